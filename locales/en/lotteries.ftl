@@ -1,0 +1,166 @@
+host = Host
+prizes = Prizes
+rules = Rules
+rule-follow = You must follow { $name } (@{ $handle }), when you enter and at the close.
+rule-age = { $n ->
+    [one] Your account must be at least a day old.
+   *[other] Your account must be at least { $n } days old.
+}
+rule-no-winners = { $n ->
+    [one] Not for anyone who won here in the last day.
+   *[other] Not for anyone who won here in the last { $n } days.
+}
+rule-code = You need the entry code that is shown in the room.
+rule-one-prize = Nobody wins more than one prize.
+rule-many-prizes = One person can win several prizes.
+rule-claim = { $n ->
+    [one] Winners have a day to collect.
+   *[other] Winners have { $n } days to collect.
+}
+left-out = Left out at the close
+check-it = Check it yourself
+proof-link = How this draw is proved
+your-entry = Your entry
+preview = This is a preview. Only admins can see it.
+you-left-out = Your entry was left out.
+no-luck = Not this time. Thank you for entering.
+your-number = Your number is { $id }.
+refused-closed = Entries have closed.
+sign-up-to-enter = Sign up to enter
+follow-again = Your entry will be left out unless you follow again.
+entry-code = Entry code
+follow-and-enter = Follow { $name } and enter
+enter = Enter
+withdraw = Withdraw
+withdraw-ask = You can enter again while it is open.
+withdraw-yes = Yes, withdraw
+all-entrants = All entrants
+manage = Manage
+mail-me-not = Don't email me if I win
+mail-me = Email me if I win
+collect-by = Show this code by { $time }.
+no-entrants = Nobody has entered.
+to-lottery = Back to the lottery
+past = Past lotteries
+entries = Entries
+no-entries = You haven't entered a lottery yet.
+proof-lead = The winners follow from three things: the rules, the list of entrants and a piece of chance. Each has a digest, a fingerprint that changes if one letter does.
+proof-record = The record
+proof-commitment = Digest of the sealed secret
+proof-round = Round of the public drand beacon
+proof-secret = The secret
+witness = Witness
+signature = The round's signature
+proof-seed = The seed, made from all of these
+proof-later = The list appears at the close, and the proof once every winner is revealed. Note the digests now, and compare them then.
+proof-mine = Your tickets
+proof-rank = rank { $n }
+proof-rank-about = rank about { $n }
+proof-redo = Work it out yourself
+proof-method = For each prize, every entrant gets a ticket: the digest of the seed, the prize's number and their own. The lowest tickets win. With Potluck installed, one command checks it all:
+proof-shell = Or save the three files and run this, with jq. It prints the lowest tickets for the first prize; change the 0 for the next. Where nobody may win twice, skip those who won an earlier prize.
+proof-limits = What this does not prove
+proof-limits-drand = Nobody here can know or choose drand's number. That protects you only if someone noted both digests before its round was public.
+proof-limits-sealed = It shows that the rules, the list and the secret were not changed afterwards. Someone who can read this site's database could still choose the winner, with a fake entry or by picking the witness, unless the witness was made in public, by chance, after the close.
+proof-limits-all = It does not show that each entrant is a different, real person. An admin can still replace a winner or cancel the lottery; each such act is public, with its reason.
+redeem-used = Handed over { $time } by { $name }.
+redeem-expired = The deadline for this prize has passed.
+redeem-void = This code no longer holds: the winner was replaced, or the lottery cancelled.
+redeem-yes = Confirm the handover
+claim-code = Claim code
+claim-code-hint = Type it, or scan the winner's QR code with your camera.
+look-up = Look up
+plan-title = Plan a lottery
+prize-number = Prize { $n }
+how-many = How many
+title = Title
+description = Description
+host-hint = A handle. The lottery appears on that profile. If empty, you are the host.
+prizes-hint = The best prize first. The stage reveals it last.
+more-prizes = More prizes
+one-prize-each = A winner leaves the pool, so nobody wins twice
+claim-days = Days to collect a prize
+collect-at = Where to collect
+close-and-draw = Close and draw
+closing-time = Closing time
+time-zone = Time zone
+auto-draw = Draw by itself at the close
+chance-sealed = Sealed secret: needs no internet, and can be closed early
+chance-drand = The public drand beacon: not even you can know the result, and it can't be closed early
+who-may-enter = Who may enter
+must-follow = Must follow this handle
+min-account-days = Least age of the account, in days
+no-winners-days = Bar anyone who won within this many days
+entry-code-hint = The QR code carries it, which keeps the lottery to those in the room.
+save-draft = Save the draft
+newest-first = Newest first
+no-lotteries = There are no lotteries yet.
+edit = Edit
+see-preview = Preview
+stage = Draw page
+poster = Poster
+report = Report
+public-page = Public page
+copy = Copy
+publish-ask = Once it is published, its rules can't be changed.
+publish = Publish
+discard = Discard the draft
+discard-ask = It can't be brought back.
+discard-yes = Yes, discard
+cancel = Cancel the lottery
+cancel-hint = Entrants are told, and codes not yet used stop working.
+cancel-yes = Yes, cancel it
+product-photo = Photo of the prize
+report-entrants = Entrants
+report-gained = Fans the host gained
+report-kept = Of those, still following
+claim-claimed = Collected
+claim-waiting = Waiting
+claim-expired = Expired
+entrants-csv = Entrants as CSV
+winners-csv = Winners as CSV
+scan-to-enter = Scan to enter
+print-hint = Print this page: only the poster comes out.
+full-screen = Full screen
+leave-stage = Leave the stage
+rehearsal-mark = Rehearsal. These are not the winners, and nothing is recorded.
+end-rehearsal = End the rehearsal
+close-now = Close entries now
+close-ask = Nobody can enter after this, and the page will say that it closed early.
+close-yes = Yes, close
+awaits-round = The draw waits for drand round { $n }, due { $time }.
+signature-hint = Paste it only if this server can't reach the beacon.
+witness-hint = Something that nobody could know before, such as dice thrown in the room.
+draw = Draw
+draw-at-once = Draw and reveal everyone
+reveal = Reveal: { $prize }
+space-bar = or press the space bar
+all-winners = All winners and the proof
+rehearse = Rehearse
+claim-void = Void
+left-out-gone = The account was suspended or deleted.
+left-out-not-following = Not following the required diner at the close.
+left-out-recent-winner = Won another lottery too recently.
+odds-one-in = Your odds are about 1 in { $n }.
+odds-percent = Your odds are about { $n }%.
+state-cancelled = Cancelled
+state-closed = Closed
+state-draft = Draft
+state-drawn = Drawn
+state-open = Open
+company-entered = { $n ->
+    [0] { $named ->
+        [one] { $first } entered
+       *[two] { $first } and { $second } entered
+    }
+   *[other] { $named ->
+        [one] { $first } and { $n } { $n ->
+            [one] other
+           *[other] others
+        } you follow entered
+       *[two] { $first }, { $second } and { $n } { $n ->
+            [one] other
+           *[other] others
+        } you follow entered
+    }
+}

@@ -1,0 +1,22 @@
+mail-confirm-subject = Confirm your address for { $site }
+mail-confirm-body =
+    To use this address for @{ $handle }, open this link within three days:
+
+    { $url }
+
+    If you didn't ask for this, ignore it.
+mail-reset-subject = Reset your password for { $site }
+mail-reset-body =
+    To choose a new password for @{ $handle }, open this link within an hour:
+
+    { $url }
+
+    If you didn't ask for this, ignore it. Your password has not changed.
+mail-won-subject = You won: { $prize }
+mail-reminder-subject = Your prize is waiting: { $prize }
+mail-won-body =
+    You won { $prize } in “{ $title }”. Collect it by { $deadline }.
+
+    Sign in to see your claim code:
+
+    { $url }

@@ -1,0 +1,22 @@
+mail-confirm-subject = 请确认你在{ $site的邮箱 }
+mail-confirm-body =
+    如需为 @{ $handle } 绑定此邮箱，请在三天内打开以下链接：
+
+    { $url }
+
+    如果这不是你本人的操作，请忽略本邮件。
+mail-reset-subject = 重置你在{ $site的密码 }
+mail-reset-body =
+    如需为 @{ $handle } 设置新密码，请在一小时内打开以下链接：
+
+    { $url }
+
+    如果这不是你本人的操作，请忽略本邮件，你的密码不会改变。
+mail-won-subject = 你中奖了：{ $prize }
+mail-reminder-subject = 你的奖品还未领取：{ $prize }
+mail-won-body =
+    你在“{ $title }”中获得了{ $prize }，请在 { $deadline } 之前领取。
+
+    登录后即可查看兑奖码：
+
+    { $url }

@@ -1,0 +1,83 @@
+//! Passwords: Argon2id, and the bcrypt hashes that imported diners bring with them.
+
+use std::sync::LazyLock;
+
+use anyhow::anyhow;
+use argon2::password_hash::phc;
+use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier};
+
+use crate::error::Result;
+use crate::gate::Gate;
+use crate::i18n::{Message, message};
+
+const MIN_LENGTH: usize = 10;
+const MAX_LENGTH: usize = 256;
+
+/// Each hash takes a core and 19 MB. The queue holds a full restaurant signing up at once.
+static HASHING: LazyLock<Gate> =
+    LazyLock::new(|| Gate::new(std::thread::available_parallelism().map_or(1, usize::from).min(8), 512));
+
+/// A new password that is long enough. It has no `Debug`, so it cannot reach a log.
+pub struct Password(String);
+
+#[derive(Clone, PartialEq)]
+pub struct Hash(pub(super) String);
+
+impl Password {
+    pub fn new(text: &str) -> Result<Self, Message> {
+        match text.chars().count() {
+            ..MIN_LENGTH => Err(message("problem-password-short").number(MIN_LENGTH)),
+            MIN_LENGTH..=MAX_LENGTH => Ok(Self(text.to_owned())),
+            _ => Err(message("problem-too-long").number(MAX_LENGTH)),
+        }
+    }
+
+    pub async fn hash(self) -> Result<Hash> {
+        HASHING.run(move || self.hash_blocking()).await?
+    }
+
+    pub fn hash_blocking(&self) -> Result<Hash> {
+        let hash = Argon2::default().hash_password(self.0.as_bytes()).map_err(|error| anyhow!("{error}"))?;
+        Ok(Hash(hash.to_string()))
+    }
+}
+
+impl Hash {
+    /// Another site's hash, if it is of a kind that can be checked.
+    pub fn imported(text: &str) -> Option<Self> {
+        // Spring Security names the scheme in front.
+        let text = text.strip_prefix("{bcrypt}").or(text.strip_prefix("{argon2}")).unwrap_or(text);
+        let is_argon2 =
+            text.starts_with("$argon2") && phc::PasswordHash::new(text).is_ok_and(|hash| hash.hash.is_some());
+        (text.len() <= 255 && (is_argon2 || text.parse::<bcrypt::HashParts>().is_ok()))
+            .then(|| Self(text.to_owned()))
+    }
+
+    fn matches(&self, guess: &str) -> bool {
+        if self.0.starts_with("$argon2") {
+            phc::PasswordHash::new(&self.0)
+                .is_ok_and(|hash| Argon2::default().verify_password(guess.as_bytes(), &hash).is_ok())
+        } else {
+            bcrypt::verify(guess, &self.0).unwrap_or(false)
+        }
+    }
+
+    fn is_current(&self) -> bool {
+        let (memory, passes, lanes) =
+            (Params::DEFAULT_M_COST, Params::DEFAULT_T_COST, Params::DEFAULT_P_COST);
+        self.0.starts_with(&format!("$argon2id$v=19$m={memory},t={passes},p={lanes}$"))
+    }
+}
+
+/// If the guess is right, gives the hash to keep: the same one, or a fresh one in place of an older kind.
+pub async fn check(stored: Option<Hash>, guess: String) -> Result<Option<Hash>> {
+    HASHING
+        .run(move || match stored {
+            Some(hash) if !hash.matches(&guess) => Ok(None),
+            Some(hash) if hash.is_current() => Ok(Some(hash)),
+            Some(_) => Password(guess).hash_blocking().map(Some),
+            // Takes as long as a wrong guess, so the time does not tell which accounts have a password.
+            None => Password(guess).hash_blocking().map(|_| None),
+        })
+        .await?
+}

@@ -1,0 +1,87 @@
+//! Looks up many diners at once, by id or by handle.
+
+use std::collections::HashMap;
+
+use diesel::prelude::*;
+
+use super::{Handle, Status};
+use crate::ids::DinerId;
+use crate::store::Sql;
+use crate::store::conditions::{MAX_IDS, among};
+use crate::store::schema::diners;
+
+pub enum Named {
+    Id(DinerId),
+    Handle(Handle),
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = diners)]
+pub struct Listed {
+    pub id: DinerId,
+    pub handle_key: String,
+    pub status: Status,
+}
+
+#[derive(Default)]
+pub struct Roll {
+    by_id: HashMap<DinerId, Listed>,
+    by_handle: HashMap<String, DinerId>,
+}
+
+impl Roll {
+    pub fn load<'a>(sql: &mut Sql, named: impl IntoIterator<Item = &'a Named>) -> QueryResult<Self> {
+        let mut roll = Self::default();
+        roll.look_up(sql, named)?;
+        Ok(roll)
+    }
+
+    pub fn look_up<'a>(
+        &mut self,
+        sql: &mut Sql,
+        named: impl IntoIterator<Item = &'a Named>,
+    ) -> QueryResult<()> {
+        let (mut ids, mut keys) = (Vec::new(), Vec::new());
+        for named in named {
+            match named {
+                Named::Id(id) => ids.push(*id),
+                Named::Handle(handle) => keys.push(handle.key()),
+            }
+        }
+        let mut found: Vec<Listed> = Vec::new();
+        for ids in ids.chunks(MAX_IDS) {
+            found.extend(diners::table.filter(among(diners::id, ids)).select(Listed::as_select()).load(sql)?);
+        }
+        for keys in keys.chunks(MAX_IDS) {
+            found.extend(
+                diners::table
+                    .filter(diners::handle_key.eq_any(keys))
+                    .select(Listed::as_select())
+                    .load(sql)?,
+            );
+        }
+        found.into_iter().for_each(|listed| self.insert(listed));
+        Ok(())
+    }
+
+    /// Notes a diner who is about to be created.
+    pub fn add(&mut self, id: DinerId, handle: &Handle) {
+        self.insert(Listed { id, handle_key: handle.key(), status: Status::Active });
+    }
+
+    pub fn get(&self, named: &Named) -> Option<&Listed> {
+        match named {
+            Named::Id(id) => self.by_id.get(id),
+            Named::Handle(handle) => self.with_handle(handle),
+        }
+    }
+
+    pub fn with_handle(&self, handle: &Handle) -> Option<&Listed> {
+        self.by_id.get(self.by_handle.get(&handle.key())?)
+    }
+
+    fn insert(&mut self, listed: Listed) {
+        self.by_handle.insert(listed.handle_key.clone(), listed.id);
+        self.by_id.insert(listed.id, listed);
+    }
+}

@@ -1,0 +1,123 @@
+//! Finding diners. Handles and the starts of names come from indexes; parts of names from a timed scan.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use diesel::prelude::*;
+
+use super::Status;
+use crate::ids::DinerId;
+use crate::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
+use crate::store::Sql;
+use crate::store::conditions::{seek, unindexed};
+use crate::store::dialect::Backend;
+use crate::store::schema::diners;
+use crate::text;
+
+/// Further matches of a prefix turn up in the scan.
+const MOST_BY_PREFIX: i64 = 100;
+const ROWS_PER_SCAN: i64 = 50_000;
+/// When it runs out, the page ends early and its link carries on from there.
+const SCAN_TIME: Duration = Duration::from_secs(1);
+
+/// Exact matches, then prefixes, then the rest; within each, the newest diner first.
+/// An empty query lists everyone. `up_to` is the last status that may be seen.
+pub fn page(sql: &mut Sql, query: &str, up_to: Status, cursor: Cursor) -> QueryResult<Page<DinerId>> {
+    let sought = text::fold(query.trim()).replace(char::is_control, "\u{fffd}");
+    if sought.is_empty() {
+        let listed = diners::table.filter(unindexed(diners::status, "<=", up_to as i64)).select(diners::id);
+        return Ok(Page::new(cursor, seek!(listed, cursor, diners::id).load(sql)?, |id| Key::of_id(*id)));
+    }
+    let handle = sought.strip_prefix('@').filter(|rest| !rest.is_empty()).unwrap_or(&sought);
+    let search = Search { name: &sought, handle, up_to };
+    let best = search.best(sql)?;
+    let mut ranked: Vec<Key> = best.iter().map(|(id, rank)| Key::new(*rank, *id)).collect();
+    ranked.sort_unstable();
+
+    let mut keys = Vec::new();
+    let mut stopped_at = None;
+    if let Some(start) = cursor.before {
+        if start.rank == 0 {
+            stopped_at = search.scan(sql, start.id, true, &best, &mut keys)?;
+        }
+        keys.extend(ranked.into_iter().filter(|key| *key > start && stopped_at.is_none()));
+    } else {
+        keys.extend(ranked.into_iter().rev().filter(|key| cursor.after.is_none_or(|start| *key < start)));
+        let from = cursor.after.filter(|start| start.rank == 0).map_or(i64::MAX, |start| start.id);
+        stopped_at = search.scan(sql, from, false, &best, &mut keys)?;
+    }
+    let mut page = Page::new(cursor, keys, |key| *key).map(|key| DinerId(key.id));
+    let onward = if cursor.is_backward() { &mut page.previous } else { &mut page.next };
+    *onward = onward.or(stopped_at.map(Key::of_id));
+    Ok(page)
+}
+
+struct Search<'a> {
+    name: &'a str,
+    handle: &'a str,
+    up_to: Status,
+}
+
+impl Search<'_> {
+    /// The indexed matches, each with its rank from 1 to 4.
+    fn best(&self, sql: &mut Sql) -> QueryResult<HashMap<DinerId, i64>> {
+        let mut best: HashMap<DinerId, i64> = HashMap::new();
+        macro_rules! by_prefix {
+            ($column:expr, $sought:expr, $rank:expr) => {
+                let range = diners::table.filter($column.between($sought, format!("{}\u{10ffff}", $sought)));
+                let rows =
+                    range.order($column).limit(MOST_BY_PREFIX).select((diners::id, diners::status, $column));
+                for (id, status, key) in rows.load::<(DinerId, Status, String)>(sql)? {
+                    if status <= self.up_to {
+                        let rank = best.entry(id).or_default();
+                        *rank = (*rank).max(if key == $sought { $rank + 2 } else { $rank });
+                    }
+                }
+            };
+        }
+        by_prefix!(diners::name_key, self.name, 1);
+        by_prefix!(diners::handle_key, self.handle, 2);
+        Ok(best)
+    }
+
+    /// Adds the other matches past an id until `keys` fills a page. Gives where it stopped if time ran out.
+    fn scan(
+        &self,
+        sql: &mut Sql,
+        mut from: i64,
+        upward: bool,
+        best: &HashMap<DinerId, i64>,
+        keys: &mut Vec<Key>,
+    ) -> QueryResult<Option<i64>> {
+        let anywhere =
+            |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+        // The ids after `from`, as far as `edge` or to the end.
+        let stretch = |from: i64, edge: Option<i64>| {
+            let ids = diners::table.select(diners::id).into_boxed::<Backend>();
+            if upward {
+                ids.filter(diners::id.gt(from).and(diners::id.le(edge.unwrap_or(i64::MAX)))).order(diners::id)
+            } else {
+                ids.filter(diners::id.lt(from).and(diners::id.ge(edge.unwrap_or(0)))).order(diners::id.desc())
+            }
+        };
+        let deadline = Instant::now() + SCAN_TIME;
+        while keys.len() <= PAGE_SIZE {
+            if Instant::now() > deadline {
+                return Ok(Some(from));
+            }
+            let edge: Option<i64> = stretch(from, None).offset(ROWS_PER_SCAN).first(sql).optional()?;
+            let in_name = diners::name_key.like(anywhere(self.name)).escape('!');
+            let matches = in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!'));
+            let found = stretch(from, edge).filter(matches).filter(unindexed(
+                diners::status,
+                "<=",
+                self.up_to as i64,
+            ));
+            let found: Vec<DinerId> = found.limit(ROWS_TO_LOAD + best.len() as i64).load(sql)?;
+            keys.extend(found.into_iter().filter(|id| !best.contains_key(id)).map(Key::of_id));
+            let Some(edge) = edge else { break };
+            from = edge;
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,104 @@
+//! Sign-ins. The cookie holds a random token and SQL holds its digest, so the server can end any of them.
+
+use diesel::prelude::*;
+use jiff::SignedDuration;
+
+use super::password::Hash;
+use super::{Diner, Status, Viewer, diner};
+use crate::clock::{Moment, days};
+use crate::error::{Error, Result};
+use crate::i18n::message;
+use crate::ids::DinerId;
+use crate::secrets;
+use crate::store::schema::{diners, sessions};
+use crate::store::{Reader, Tx};
+
+pub const LIFETIME: SignedDuration = days(30);
+const MAX_BROWSER: usize = 255;
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = sessions)]
+pub struct Session {
+    pub id: i64,
+    /// Its User-Agent header.
+    pub browser: String,
+    pub created_at: Moment,
+}
+
+/// Gives the token for the cookie.
+pub fn start(tx: &mut Tx, diner: DinerId, browser: &str) -> Result<String> {
+    let token = secrets::token();
+    let row = (
+        sessions::token_hash.eq(secrets::sha(&token)),
+        sessions::diner_id.eq(diner),
+        sessions::browser.eq(String::from_iter(browser.chars().take(MAX_BROWSER))),
+        sessions::created_at.eq(tx.now),
+    );
+    diesel::insert_into(sessions::table).values(row).execute(tx.sql)?;
+    Ok(token)
+}
+
+/// Starts a session for someone whose password matched `checked`, and keeps `fresh` in its place.
+pub fn sign_in(tx: &mut Tx, id: DinerId, checked: &Hash, fresh: &Hash, browser: &str) -> Result<String> {
+    // The password may have been changed while the old one was being checked.
+    if diner::password_hash(tx.sql, id)?.as_ref() != Some(checked) {
+        return Err(wrong_password());
+    }
+    if !diner::get(tx.sql, id)?.is_active() {
+        return Err(Error::forbidden("refused-suspended"));
+    }
+    if fresh != checked {
+        diner::store_hash(tx, id, fresh)?;
+    }
+    start(tx, id, browser)
+}
+
+pub fn wrong_password() -> Error {
+    Error::invalid("password", message("problem-sign-in"))
+}
+
+pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
+    let found = sessions::table
+        .inner_join(diners::table)
+        .filter(sessions::token_hash.eq(secrets::sha(token)))
+        .select((sessions::id, sessions::created_at, Diner::as_select()))
+        .first::<(i64, Moment, Diner)>(db.sql)
+        .optional()?;
+    let live =
+        found.filter(|(_, started, diner)| db.now < *started + LIFETIME && diner.status == Status::Active);
+    Ok(live.map(|(session, _, diner)| Viewer { id: diner.id(), session, diner }))
+}
+
+pub fn of_diner(db: &mut Reader, diner: DinerId) -> QueryResult<Vec<Session>> {
+    let live = sessions::table
+        .filter(sessions::diner_id.eq(diner))
+        .filter(sessions::created_at.gt(db.now - LIFETIME));
+    live.order(sessions::id.desc()).limit(100).select(Session::as_select()).load(db.sql)
+}
+
+pub fn end(tx: &mut Tx, diner: DinerId, session: i64) -> Result<()> {
+    diesel::delete(sessions::table.find(session).filter(sessions::diner_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn end_others(tx: &mut Tx, diner: DinerId, kept: i64) -> Result<()> {
+    let others = sessions::table.filter(sessions::diner_id.eq(diner)).filter(sessions::id.ne(kept));
+    diesel::delete(others).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn end_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    end_others(tx, diner, 0)
+}
+
+/// Deletes a batch of expired sessions, and says how many.
+pub fn prune(tx: &mut Tx) -> QueryResult<usize> {
+    let oldest = sessions::table.order(sessions::id).limit(1000).select((sessions::id, sessions::created_at));
+    let oldest: Vec<(i64, Moment)> = oldest.load(tx.sql)?;
+    let last = oldest
+        .iter()
+        .take_while(|(_, started)| *started + LIFETIME <= tx.now)
+        .last()
+        .map_or(0, |(id, _)| *id);
+    diesel::delete(sessions::table.filter(sessions::id.le(last))).execute(tx.sql)
+}

@@ -1,0 +1,40 @@
+use actix_web::get;
+use actix_web::web::Query;
+use askama::Template;
+
+use crate::accounts::Admin;
+use crate::audit::{self, Record};
+use crate::face::Faces;
+use crate::i18n::Message;
+use crate::ids::DinerId;
+use crate::paging::{Cursor, Page};
+use crate::web::{Db, Frame, PageResult, show};
+
+#[derive(Template)]
+#[template(path = "admin/log.html")]
+struct LogPage<'a> {
+    f: &'a Frame,
+    records: Page<Record>,
+    faces: Faces,
+}
+
+impl LogPage<'_> {
+    fn act(&self, record: &Record) -> Message {
+        Message::named(record.key.clone()).in_language(self.f.language)
+    }
+
+    fn handle(&self, id: &DinerId) -> Option<String> {
+        self.faces.get(*id).map(|face| face.handle)
+    }
+}
+
+#[get("/admin/audit")]
+pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+    let found = store.read(move |db| {
+        let records = audit::page(db.sql, cursor)?;
+        let named = records.items.iter().flat_map(|record| [record.actor, record.diner]).flatten();
+        Ok((Faces::load_with_suspended(db.sql, named)?, records))
+    });
+    let (faces, records) = found.await?;
+    show(&LogPage { f: &f, records, faces })
+}

@@ -1,0 +1,68 @@
+//! The permanent record of what admins and staff did.
+
+use diesel::prelude::*;
+
+use crate::clock::Moment;
+use crate::ids::{DinerId, LotteryId};
+use crate::paging::{Cursor, Key, Page};
+use crate::store::conditions::seek;
+use crate::store::schema::audit_log;
+use crate::store::{Sql, Tx};
+
+/// Who acts: `None` is the timer or the command line.
+pub type Actor = Option<DinerId>;
+
+pub struct Act<'a> {
+    /// Its catalogue key, which is stored and so never renamed.
+    key: &'static str,
+    diner: Option<DinerId>,
+    lottery: Option<LotteryId>,
+    note: &'a str,
+}
+
+pub fn act(key: &'static str) -> Act<'static> {
+    Act { key, diner: None, lottery: None, note: "" }
+}
+
+impl Act<'_> {
+    pub fn on_diner(self, diner: DinerId) -> Self {
+        Self { diner: Some(diner), ..self }
+    }
+
+    pub fn on_lottery(self, lottery: LotteryId) -> Self {
+        Self { lottery: Some(lottery), ..self }
+    }
+
+    pub fn because(self, note: &str) -> Act<'_> {
+        Act { key: self.key, diner: self.diner, lottery: self.lottery, note }
+    }
+
+    pub fn record(self, tx: &mut Tx, actor: Actor) -> crate::error::Result<()> {
+        let row = (
+            audit_log::actor_id.eq(actor),
+            audit_log::act.eq(self.key),
+            audit_log::diner_id.eq(self.diner),
+            audit_log::lottery_id.eq(self.lottery),
+            audit_log::note.eq(self.note),
+            audit_log::created_at.eq(tx.now),
+        );
+        diesel::insert_into(audit_log::table).values(row).execute(tx.sql)?;
+        Ok(())
+    }
+}
+
+#[derive(Queryable)]
+pub struct Record {
+    pub id: i64,
+    pub actor: Actor,
+    pub key: String,
+    pub diner: Option<DinerId>,
+    pub lottery: Option<LotteryId>,
+    pub note: String,
+    pub at: Moment,
+}
+
+pub fn page(sql: &mut Sql, cursor: Cursor) -> QueryResult<Page<Record>> {
+    let records = seek!(audit_log::table, cursor, audit_log::id).load(sql)?;
+    Ok(Page::new(cursor, records, |record: &Record| Key::of_id(record.id)))
+}

@@ -1,0 +1,75 @@
+use std::io::{self, IsTerminal};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Subcommand;
+
+use crate::accounts::diner::{self, NewDiner};
+use crate::accounts::password::{Hash, Password};
+use crate::accounts::{Handle, Role};
+use crate::audit;
+use crate::config::Config;
+use crate::transfer::export;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Create a diner. The password is prompted for, or is the first line of standard input
+    Add {
+        #[arg(value_parser = handle)]
+        handle: Handle,
+        /// Make them an admin
+        #[arg(long)]
+        admin: bool,
+    },
+    /// Set a password the same way, and sign that diner out everywhere
+    Password {
+        #[arg(value_parser = handle)]
+        handle: Handle,
+    },
+    /// Write CSV with a one-time link, good for 30 days, for each diner who has no password
+    Links,
+}
+
+impl Command {
+    pub fn run(self, config: &Config) -> Result<()> {
+        let store = super::open(config)?;
+        match self {
+            Self::Add { handle, admin } => {
+                let role = if admin { Role::Admin } else { Role::Diner };
+                let new = NewDiner {
+                    role,
+                    password: Some(read_password()?),
+                    ..NewDiner::named_after(handle.clone())
+                };
+                store.write_blocking(move |tx| {
+                    let id = diner::create(tx, &new)?;
+                    if admin { audit::act("audit-made-admin").on_diner(id).record(tx, None) } else { Ok(()) }
+                })?;
+                println!("Added {handle}.");
+            }
+            Self::Password { handle } => {
+                let found = store.read_blocking(|db| Ok(diner::find(db.sql, &handle)?))?;
+                let id = found.ok_or_else(|| anyhow!("no diner has the handle {handle}"))?.id();
+                let hash = read_password()?;
+                store.write_blocking(move |tx| diner::set_password(tx, id, &hash))?;
+                println!("Set the password of {handle}.");
+            }
+            Self::Links => export::password_links(&store, &config.origin(), io::stdout().lock())?,
+        }
+        Ok(())
+    }
+}
+
+fn handle(text: &str) -> Result<Handle, String> {
+    text.parse::<Handle>().map_err(|problem| problem.to_string())
+}
+
+fn read_password() -> Result<Hash> {
+    let typed = if io::stdin().is_terminal() {
+        let typed = rpassword::prompt_password("Password: ")?;
+        ensure!(typed == rpassword::prompt_password("Again: ")?, "the two passwords differ");
+        typed
+    } else {
+        io::stdin().lines().next().transpose()?.unwrap_or_default()
+    };
+    Ok(Password::new(&typed).map_err(|problem| anyhow!("password: {problem}"))?.hash_blocking()?)
+}

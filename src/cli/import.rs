@@ -1,0 +1,82 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Args, Subcommand};
+use encoding_rs::Encoding;
+use jiff::tz::TimeZone;
+
+use crate::config::Config;
+use crate::transfer::cells::{Calendar, DateOrder};
+use crate::transfer::report::Report;
+use crate::transfer::table::{Columns, Table};
+use crate::transfer::{diners, follows, text_file};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Columns: handle, and optionally id, name, bio, email, password_hash
+    Diners(Source),
+    /// Columns: diner_id, follow_diner_id, and optionally is_valid, create_date, update_date.
+    /// Or two columns with no header: who follows, then whom
+    Follows {
+        #[command(flatten)]
+        source: Source,
+        /// Make diner17 for an unknown id 17
+        #[arg(long)]
+        create_missing: bool,
+        /// The zone of dates that name none
+        #[arg(long, default_value = "UTC", value_parser = zone)]
+        time_zone: TimeZone,
+        /// How to read a date such as 03/04/2021
+        #[arg(long)]
+        date_order: Option<DateOrder>,
+    },
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// Delimited text, which may be gzipped; - for standard input
+    file: PathBuf,
+    /// The file's encoding, such as GBK [default: UTF-8]
+    #[arg(long, value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+    /// Report, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Command {
+    pub fn run(self, config: &Config) -> Result<()> {
+        match self {
+            Self::Diners(source) => {
+                let (table, mut report) = (source.open(&diners::COLUMNS)?, Report::new(source.dry_run));
+                diners::import(&super::open(config)?, &table, &mut report)?;
+                report.finish()
+            }
+            Self::Follows { source, create_missing, time_zone, date_order } => {
+                let (table, mut report) = (source.open(&follows::COLUMNS)?, Report::new(source.dry_run));
+                let options = follows::Options {
+                    create_missing,
+                    calendar: Calendar { zone: time_zone, order: date_order },
+                };
+                follows::import(&super::open(config)?, &table, &options, &mut report)?;
+                report.finish()
+            }
+        }
+    }
+}
+
+impl Source {
+    fn open(&self, columns: &'static Columns) -> Result<Table> {
+        let table = text_file::spool(&self.file, self.encoding).and_then(|text| Table::find(text, columns));
+        table.with_context(|| format!("cannot import {}", self.file.display()))
+    }
+}
+
+fn zone(name: &str) -> Result<TimeZone, &'static str> {
+    TimeZone::get(name).map_err(|_| "expected a zone's name, such as Asia/Shanghai")
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("expected a name such as GBK, Big5 or windows-1252")
+}

@@ -1,0 +1,139 @@
+//! The command line.
+
+mod diner;
+mod import;
+mod index;
+mod serve;
+mod verify;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use crate::config::{Config, LogFormat, given};
+use crate::lotteries::lifecycle;
+use crate::store::Store;
+use crate::transfer::{backup, export, restore};
+
+const EXAMPLES: &str = "\
+Examples:
+  potluck serve --demo                     Look around a made-up community
+  potluck diner add mei --admin            Make an admin
+  potluck import follows t_follow.csv      Bring follows from another site
+  potluck backup potluck.backup            Save everything, even while serving
+  potluck verify https://diners.example.com/lotteries/7";
+
+/// A community site for diners: follows, suggestions and prize draws that anyone can check
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    config: Config,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the site
+    Serve {
+        /// Serve a made-up community, from demo/ in the data folder
+        #[arg(long)]
+        demo: bool,
+    },
+    /// Add diners and set passwords
+    #[command(subcommand)]
+    Diner(diner::Command),
+    /// Load diners or follows from a file
+    #[command(subcommand)]
+    Import(import::Command),
+    /// Write CSV to standard output
+    #[command(subcommand)]
+    Export(Export),
+    /// Check or rebuild the sets in Redis
+    #[command(subcommand)]
+    Index(index::Command),
+    /// Check a draw. It needs no database
+    Verify {
+        /// A folder with rules.json, entrants.txt and proof.json, or a lottery's URL
+        #[arg(value_name = "DIR|URL")]
+        source: String,
+    },
+    /// Save the whole database to a file. The site may be serving
+    Backup { file: PathBuf },
+    /// Load a backup into an empty database of either kind
+    Restore { file: PathBuf },
+}
+
+#[derive(Subcommand)]
+enum Export {
+    /// The live follows
+    Follows,
+}
+
+/// Runs the `potluck` command with this process's arguments.
+pub fn run() -> ExitCode {
+    let Cli { command, config } = Cli::parse();
+    #[expect(deprecated, reason = "the post-quantum provider adds minutes of C to every install")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    match start_logging(&config, &command).and_then(|()| command.run(config)) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has had enough.
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+impl Command {
+    fn run(self, config: Config) -> Result<()> {
+        match self {
+            Self::Serve { demo } => serve::run(config, demo),
+            Self::Diner(command) => command.run(&config),
+            Self::Import(command) => command.run(&config),
+            Self::Export(Export::Follows) => export::follows(&open(&config)?, io::stdout().lock()),
+            Self::Index(command) => command.run(&config),
+            Self::Verify { source } => verify::run(&source),
+            Self::Backup { file } => {
+                let saved = backup::save(&open(&config)?, &file);
+                let rows = saved.with_context(|| format!("cannot write {}", file.display()))?;
+                println!("Saved {rows} rows to {}.", file.display());
+                Ok(())
+            }
+            Self::Restore { file } => {
+                let loaded = restore::load(&open(&config)?, file.clone());
+                let rows = loaded.with_context(|| format!("nothing was restored from {}", file.display()))?;
+                println!("Restored {rows} rows.");
+                Ok(())
+            }
+        }
+    }
+}
+
+fn open(config: &Config) -> Result<Store> {
+    Store::open(config, lifecycle::close_overdue)
+}
+
+fn is_broken_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+fn start_logging(config: &Config, command: &Command) -> Result<()> {
+    let usual = if matches!(command, Command::Serve { .. }) { "info,actix_server=warn" } else { "error" };
+    let filter =
+        EnvFilter::try_new(given(&config.log).unwrap_or(usual)).context("RUST_LOG is not a log filter")?;
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr);
+    // A full disk must not turn each lost line into a panic.
+    let log = log.log_internal_errors(false);
+    match config.log_format {
+        LogFormat::Text => log.with_ansi(io::stderr().is_terminal()).init(),
+        LogFormat::Json => log.json().flatten_event(true).init(),
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+use std::net::TcpListener;
+
+use actix_web::web::Data;
+use anyhow::{Context, Result, ensure};
+
+use crate::accounts::diner;
+use crate::accounts::links::{Link, Purpose};
+use crate::clock::days;
+use crate::config::{Config, given};
+use crate::mail::Postman;
+use crate::rate_limit::Limits;
+use crate::reindex::keeper;
+use crate::server::{self, Listeners};
+use crate::store::{Store, private_redis};
+use crate::{demo, jobs};
+
+pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
+    if is_demo {
+        ensure!(
+            given(&config.database_url).is_none(),
+            "--demo never uses a real database; unset DATABASE_URL"
+        );
+        config.data_dir.push("demo");
+        config.redis_prefix.push_str("demo:");
+    }
+    let postman = Postman::of(&config)?;
+    let listeners = Listeners {
+        site: listen(&config.bind)?,
+        metrics: given(&config.metrics_bind).map(listen).transpose()?,
+    };
+    // Port 0 has now become a real one.
+    config.bind = listeners.site.local_addr()?.to_string();
+
+    let redis = if given(&config.redis_url).is_none() { private_redis::start(&config) } else { Ok(()) };
+    let store = super::open(&config)?;
+    if let Err(error) = redis {
+        tracing::warn!(
+            "pages answer from SQL, as {error:#}; for the fast path, install Redis or set REDIS_URL"
+        );
+    }
+    let welcome = if is_demo { Some(demo::prepare(&store)?) } else { first_admin_link(&store, &config)? };
+
+    let limits = Data::new(Limits::new(config.rate_limits));
+    keeper::start(store.clone());
+    jobs::start(&store, &config, limits.clone().into_inner(), postman);
+    println!("{} is at {}", config.site_name, config.origin());
+    welcome.inspect(|welcome| println!("{welcome}"));
+    Ok(server::run(config, store, limits, listeners)?)
+}
+
+fn listen(address: &str) -> Result<TcpListener> {
+    TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))
+}
+
+fn first_admin_link(store: &Store, config: &Config) -> Result<Option<String>> {
+    let path = store.write_blocking(|tx| {
+        let link = Link { purpose: Purpose::FirstAdmin, diner_id: None, email: None };
+        Ok(diner::active_admins(tx.sql)?.is_empty().then(|| link.issue(tx, days(1))).transpose()?)
+    })?;
+    Ok(path.map(|path| format!("Make the first admin with this one-time link: {}{path}", config.origin())))
+}

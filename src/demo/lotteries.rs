@@ -1,0 +1,106 @@
+use rand::RngExt;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+
+use super::people::People;
+use crate::clock::{Moment, days};
+use crate::error::Result;
+use crate::lotteries::entries::{self, Application};
+use crate::lotteries::plan::{Conditions, Plan};
+use crate::lotteries::record::Prize;
+use crate::lotteries::{lifecycle, lottery, results};
+use crate::store::Tx;
+
+struct Sketch {
+    title: &'static str,
+    description: &'static str,
+    prizes: &'static [(&'static str, usize)],
+    /// Which of the regulars.
+    host: usize,
+    closes_in_days: i64,
+}
+
+const SKETCHES: [Sketch; 5] = [
+    Sketch {
+        title: "Autumn crab feast 秋蟹宴",
+        description: "Eight hairy crabs, ginger tea and a table by the window.",
+        prizes: &[("Crab feast for four", 1), ("A jar of chilli crisp", 3)],
+        host: 2,
+        closes_in_days: -9,
+    },
+    Sketch {
+        title: "A month of bread",
+        description: "One loaf a week, kept behind the counter with your name on it.",
+        prizes: &[("Four sourdough loaves", 2), ("A cardamom bun", 6)],
+        host: 3,
+        closes_in_days: -2,
+    },
+    Sketch {
+        title: "Friday hot pot for two",
+        description: "Two broths, hand-cut lamb and all the greens you can manage.\nWe draw on stage, after the last order.",
+        prizes: &[("Hot pot for two", 1), ("A dumpling platter", 2), ("A pot of jasmine tea", 3)],
+        host: 2,
+        closes_in_days: 3,
+    },
+    Sketch {
+        title: "跟老王吃一天",
+        description: "从早点到夜宵，五家小馆子，老王请客。",
+        prizes: &[("一日美食之旅", 1), ("桂花糕一盒", 5)],
+        host: 4,
+        closes_in_days: 6,
+    },
+    Sketch {
+        title: "Bake with us at dawn",
+        description: "Shape, score and bake beside our bakers, and take home what you make.",
+        prizes: &[("A morning in the bakery", 2)],
+        host: 3,
+        closes_in_days: 12,
+    },
+];
+
+pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) -> Result<()> {
+    let admin = Some(people.regulars[1]);
+    for sketch in SKETCHES {
+        let plan = sketch.plan(today, people);
+        let last_entry = plan.closes_at.min(today);
+        tx.now = last_entry - days(7);
+        let (id, opened) = (lifecycle::draft(tx, &plan, admin)?, tx.now);
+        lifecycle::publish(tx, id, admin)?;
+
+        let size = chance.random_range(40..140);
+        let mei = people.regulars[..1].iter().filter(|_| plan.closes_at < today);
+        for &entrant in people.crowd.sample(chance, size).chain(mei) {
+            tx.now = Moment(chance.random_range(opened.0..last_entry.0));
+            entries::enter(tx, id, entrant, &Application { will_follow: true, ..Application::default() })?;
+        }
+        if plan.closes_at < today {
+            tx.now = plan.closes_at;
+            lifecycle::close(tx, id, None)?;
+            let (closed, secret) =
+                (lottery::get(tx.sql, id)?, results::unseal(tx.sql, id, "4 6 1".to_owned())?);
+            let proof = results::compute(tx.sql, &closed, secret)?;
+            results::store_proof(tx, id, &proof, false, admin)?;
+        }
+    }
+    Ok(())
+}
+
+impl Sketch {
+    fn plan(&self, today: Moment, people: &People) -> Plan {
+        let (host, hour) = (people.regulars[self.host], days(1).as_micros() as i64 / 24);
+        Plan {
+            title: self.title.to_owned(),
+            description: self.description.to_owned(),
+            closes_at: Moment(today.0 / hour * hour) + days(self.closes_in_days),
+            time_zone: "Asia/Shanghai".to_owned(),
+            prizes: self.prizes.iter().map(|&(name, count)| Prize { name: name.to_owned(), count }).collect(),
+            one_prize_each: true,
+            auto_draw: false,
+            uses_drand: false,
+            host,
+            conditions: Conditions { must_follow: (self.host == 3).then_some(host), ..Conditions::default() },
+            claim_days: 14,
+            collect_at: "Ask at the counter.".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What it takes to show a diner anywhere: a name, a handle and a picture.
+
+use std::collections::HashMap;
+
+use diesel::prelude::*;
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::ids::DinerId;
+use crate::store::Sql;
+use crate::store::conditions::{MAX_IDS, among};
+use crate::store::schema::diners;
+
+#[derive(Clone, Debug, Queryable, Selectable)]
+#[diesel(table_name = diners)]
+pub struct Face {
+    pub id: DinerId,
+    pub handle: String,
+    pub name: String,
+    pub avatar: Option<String>,
+}
+
+impl Face {
+    /// The letter on a generated avatar.
+    pub fn initial(&self) -> &str {
+        let letter = self.name.graphemes(true).find(|letter| letter.chars().any(char::is_alphanumeric));
+        letter.or_else(|| self.handle.get(..1)).unwrap_or_default()
+    }
+
+    /// Which of the stylesheet's eight glazes a generated avatar has.
+    pub fn glaze(&self) -> i64 {
+        self.id.0 % 8
+    }
+}
+
+/// Faces by id, loaded together. Suspended and deleted diners have none.
+#[derive(Default)]
+pub struct Faces(HashMap<DinerId, Face>);
+
+impl Faces {
+    pub fn load(sql: &mut Sql, ids: impl IntoIterator<Item = DinerId>) -> QueryResult<Self> {
+        Self::load_up_to_status(sql, ids, 0)
+    }
+
+    /// For admins, who also see the suspended.
+    pub fn load_with_suspended(sql: &mut Sql, ids: impl IntoIterator<Item = DinerId>) -> QueryResult<Self> {
+        Self::load_up_to_status(sql, ids, 1)
+    }
+
+    fn load_up_to_status(
+        sql: &mut Sql,
+        ids: impl IntoIterator<Item = DinerId>,
+        most: i16,
+    ) -> QueryResult<Self> {
+        let mut faces = HashMap::new();
+        for ids in Vec::from_iter(ids).chunks(MAX_IDS) {
+            let rows =
+                diners::table.filter(among(diners::id, ids)).select((Face::as_select(), diners::status));
+            let rows = rows.load::<(Face, i16)>(sql)?.into_iter();
+            faces.extend(rows.filter(|(_, status)| *status <= most).map(|(face, _)| (face.id, face)));
+        }
+        Ok(Self(faces))
+    }
+
+    pub fn get(&self, id: DinerId) -> Option<Face> {
+        self.0.get(&id).cloned()
+    }
+
+    pub fn in_order<'a>(&self, ids: impl IntoIterator<Item = &'a DinerId>) -> Vec<Face> {
+        ids.into_iter().filter_map(|id| self.get(*id)).collect()
+    }
+}
+
+/// A few faces that stand for more: "Mei, Tom and 3 others".
+pub struct Company {
+    pub faces: Vec<Face>,
+    pub total: usize,
+}
+
+impl Company {
+    /// The ids whose faces [`Self::new`] needs.
+    pub fn named(ids: &[DinerId]) -> impl Iterator<Item = DinerId> {
+        ids.iter().copied().take(2)
+    }
+
+    pub fn new(ids: &[DinerId], faces: &Faces) -> Option<Self> {
+        let faces: Vec<Face> = Self::named(ids).filter_map(|id| faces.get(id)).collect();
+        (!faces.is_empty()).then_some(Self { faces, total: ids.len() })
+    }
+
+    /// Fills a message's `$first`, `$second`, `$named` ("one" or "two") and `$n` (the others).
+    pub fn fill(&self, message: crate::i18n::Message) -> crate::i18n::Message {
+        let name = |place: usize| self.faces.get(place).map_or("", |face| &face.name);
+        let named = if self.faces.len() == 1 { "one" } else { "two" };
+        let message = message.with("first", name(0)).with("second", name(1)).with("named", named);
+        message.number(self.total - self.faces.len())
+    }
+}

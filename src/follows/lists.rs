@@ -1,0 +1,101 @@
+//! The six lists on a profile.
+
+use diesel::prelude::*;
+use serde::Deserialize;
+
+use crate::clock::Moment;
+use crate::error::{Error, Result};
+use crate::ids::DinerId;
+use crate::paging::{Cursor, Key, Page};
+use crate::store::conditions::{seek, visible};
+use crate::store::schema::follows;
+use crate::store::sets::{Questions, Set};
+use crate::store::{Reader, Sql};
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum List {
+    Fans,
+    Following,
+    /// They follow each other.
+    Friends,
+    /// Both they and I follow.
+    Common,
+    /// People I follow who follow them.
+    KnownFans,
+    /// They follow, and I don't.
+    Discover,
+}
+
+/// A list's path segment, and the keys of its title and of what it says when empty.
+pub struct Words {
+    pub slug: &'static str,
+    pub title: &'static str,
+    pub empty: &'static str,
+}
+
+impl List {
+    pub const ALL: [Self; 6] =
+        [Self::Fans, Self::Following, Self::Friends, Self::Common, Self::KnownFans, Self::Discover];
+
+    pub fn words(self) -> Words {
+        let (slug, title, empty) = match self {
+            Self::Fans => ("fans", "list-fans", "list-fans-empty"),
+            Self::Following => ("following", "list-following", "list-following-empty"),
+            Self::Friends => ("friends", "list-friends", "list-friends-empty"),
+            Self::Common => ("common", "list-common", "list-common-empty"),
+            Self::KnownFans => ("known-fans", "list-known-fans", "list-known-fans-empty"),
+            Self::Discover => ("discover", "list-discover", "list-discover-empty"),
+        };
+        Words { slug, title, empty }
+    }
+
+    pub fn depends_on_viewer(self) -> bool {
+        matches!(self, Self::Common | Self::KnownFans | Self::Discover)
+    }
+
+    /// Fans and following are newest first, from SQL. The others are sets, which have no order but that of ids.
+    pub fn page(
+        self,
+        db: &mut Reader,
+        them: DinerId,
+        me: Option<DinerId>,
+        cursor: Cursor,
+    ) -> Result<Page<DinerId>> {
+        let mut questions = Questions::default();
+        let members = match (self, me) {
+            (Self::Fans, _) => return Ok(fans(db.sql, them, cursor)?),
+            (Self::Following, _) => return Ok(following(db.sql, them, cursor)?),
+            (Self::Friends, _) => questions.followed_in(them, Set::Fans(them)),
+            (Self::Common, Some(me)) => questions.followed_in(me, Set::Follow(them)),
+            (Self::KnownFans, Some(me)) => questions.followed_in(me, Set::Fans(them)),
+            (Self::Discover, Some(me)) => questions.followed_not_in(them, Set::Follow(me)),
+            (_, None) => return Err(Error::SignInFirst),
+        };
+        let mut ids = db.ask(&questions)?[members].clone();
+        ids.retain(|id| self != Self::Discover || Some(*id) != me);
+        Ok(Page::slice(cursor, ids, |id| Key::of_id(*id)))
+    }
+}
+
+/// One page of the diners in `$listed`, among the live follows whose `$owner` is `$diner`.
+macro_rules! newest_first {
+    ($sql:expr, $cursor:expr, $owner:expr, $diner:expr, $listed:expr) => {{
+        let live = follows::table
+            .filter($owner.eq($diner))
+            .filter(follows::is_valid.eq(true))
+            .filter(visible($listed));
+        let rows =
+            seek!(live.select((follows::updated_at, $listed)), $sql, $cursor, (follows::updated_at, $listed));
+        let rows: Vec<(Moment, DinerId)> = rows.load($sql)?;
+        Ok(Page::new($cursor, rows, |(at, id)| Key::new(*at, *id)).map(|(_, id)| id))
+    }};
+}
+
+pub fn fans(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<DinerId>> {
+    newest_first!(sql, cursor, follows::follow_diner_id, diner, follows::diner_id)
+}
+
+pub fn following(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<DinerId>> {
+    newest_first!(sql, cursor, follows::diner_id, diner, follows::follow_diner_id)
+}

@@ -1,0 +1,92 @@
+use actix_web::get;
+use actix_web::web::Data;
+use askama::Template;
+
+use crate::accounts::Viewer;
+use crate::error::Result;
+use crate::face::{Face, Faces};
+use crate::follows::lists;
+use crate::follows::rows::{Row, Ties};
+use crate::ids::DinerId;
+use crate::lotteries::awards::{self, Win};
+use crate::lotteries::cards::{self, Card, Cards};
+use crate::lotteries::{State, lottery};
+use crate::paging::Cursor;
+use crate::store::Reader;
+use crate::store::sets::{Questions, Set};
+use crate::suggestions::cache::Rankings;
+use crate::suggestions::offers::{self, Offer};
+use crate::web::{Db, Frame, PageResult, show};
+
+/// Wins by people I follow are looked for among this many of the site's latest.
+const AWARDS_SEARCHED: i64 = 200;
+
+#[derive(Template)]
+#[template(path = "home/landing.html")]
+struct LandingPage<'a> {
+    f: &'a Frame,
+    open: Vec<Card>,
+}
+
+#[derive(Template)]
+#[template(path = "home/home.html")]
+struct HomePage<'a> {
+    f: &'a Frame,
+    me: &'a Face,
+    home: Home,
+}
+
+struct Home {
+    from_my_hosts: Vec<Card>,
+    also_open: Vec<Card>,
+    wins: Vec<(Face, Win)>,
+    new_fans: Vec<Row>,
+    offers: Vec<Offer>,
+}
+
+#[get("/")]
+pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store: Db) -> PageResult {
+    let Some(me) = me else {
+        let open = store.read(|db| {
+            let soonest = lottery::in_state(db.sql, State::Open)?.into_iter().take(3).collect();
+            cards::load(db, None, soonest)
+        });
+        return show(&LandingPage { f: &f, open: open.await? });
+    };
+    let home = store.read(move |db| Home::load(db, &rankings, me.id)).await?;
+    show(&HomePage { f: &f, me: &me.diner.face, home })
+}
+
+impl Home {
+    fn load(db: &mut Reader, rankings: &Rankings, me: DinerId) -> Result<Self> {
+        let (open, mut latest) =
+            (lottery::in_state(db.sql, State::Open)?, awards::latest(db.sql, AWARDS_SEARCHED)?);
+        let mut fans = lists::fans(db.sql, me, Cursor::default())?.items;
+        fans.truncate(4);
+
+        let mut questions = Questions::default();
+        let people =
+            open.iter().map(|lottery| lottery.plan.host).chain(latest.iter().map(|award| award.diner_id));
+        let followed = questions.among(Set::Follow(me), &Vec::from_iter(people));
+        let (cards, ties) =
+            (Cards::ask(&mut questions, Some(me), open), Ties::ask(&mut questions, Some(me), &fans));
+        let answers = db.ask(&questions)?;
+
+        latest.retain(|award| answers[followed].contains(&award.diner_id));
+        latest.truncate(5);
+        let faces = Faces::load(db.sql, latest.iter().map(|award| award.diner_id).chain(fans.clone()))?;
+        let wins = awards::with_lotteries(db.sql, latest)?.into_iter();
+        let cards = cards.finish(db.sql, &answers)?.into_iter();
+        let (from_my_hosts, mut also_open): (_, Vec<_>) =
+            cards.partition(|card| answers[followed].contains(&card.lottery.plan.host));
+        also_open.sort_by_key(|card| card.company.is_none());
+        also_open.truncate(4);
+        Ok(Self {
+            from_my_hosts,
+            also_open,
+            wins: wins.filter_map(|win| Some((faces.get(win.award.diner_id)?, win))).collect(),
+            new_fans: ties.rows(&answers, &faces, &fans),
+            offers: offers::ranked_now(db, rankings, me, 4)?,
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! The notifications page. Seeing it marks them read.
+
+use actix_web::get;
+use actix_web::web::Query;
+use askama::Template;
+
+use crate::accounts::Viewer;
+use crate::clock::Moment;
+use crate::error::Result;
+use crate::follows::rows::{self, Row};
+use crate::ids::DinerId;
+use crate::lotteries::{Lottery, lottery};
+use crate::notifications::{self, Kind};
+use crate::paging::{Cursor, Page};
+use crate::store::Reader;
+use crate::web::frame::Chrome;
+use crate::web::{Db, Frame, PageResult, show};
+
+#[derive(Template)]
+#[template(path = "home/notifications.html")]
+struct NotificationsPage<'a> {
+    f: &'a Frame,
+    news: Page<Item>,
+}
+
+struct Item {
+    id: i64,
+    kind: Kind,
+    at: Moment,
+    is_unread: bool,
+    fan: Option<Row>,
+    lottery: Option<Lottery>,
+}
+
+#[get("/notifications")]
+pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+    let news = store.read(move |db| load(db, me.id, cursor)).await?;
+    if let Some(newest) = news.items.first().filter(|item| item.is_unread).map(|item| item.id) {
+        store.write(move |tx| Ok(notifications::mark_read(tx, me.id, newest)?)).await?;
+        f.set_chrome(f.chrome().map(|chrome| Chrome { unread: String::new(), ..chrome }));
+    }
+    show(&NotificationsPage { f: &f, news })
+}
+
+fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Page<Item>> {
+    let (found, read_through) =
+        (notifications::page(db.sql, me, cursor)?, notifications::read_through(db.sql, me)?);
+    let fans = rows::load(db, Some(me), &Vec::from_iter(found.items.iter().filter_map(|item| item.fan_id)))?;
+    let lotteries = lottery::by_id(db.sql, found.items.iter().filter_map(|item| item.lottery_id))?;
+    Ok(found.map(|item| Item {
+        id: item.id,
+        kind: item.kind,
+        at: item.created_at,
+        is_unread: item.id > read_through,
+        fan: fans.iter().find(|row| Some(row.face.id) == item.fan_id).cloned(),
+        lottery: item.lottery_id.and_then(|id| lotteries.get(&id).cloned()),
+    }))
+}

@@ -1,0 +1,149 @@
+//! A row of `lotteries`, and the ways to find some.
+
+use std::collections::HashMap;
+
+use diesel::prelude::*;
+
+use super::beacon;
+use super::plan::Plan;
+use super::record::Rules;
+use crate::clock::Moment;
+use crate::columns::enum_column;
+use crate::error::{Error, Result};
+use crate::i18n::Language;
+use crate::ids::{DinerId, LotteryId};
+use crate::paging::{Cursor, Key, Page};
+use crate::secrets::sha;
+use crate::store::Sql;
+use crate::store::conditions::{among, seek};
+use crate::store::schema::lotteries;
+use crate::web::paths;
+
+/// A page shows no more open lotteries than this.
+const MOST_OPEN: i64 = 100;
+
+enum_column! {
+    State { Draft = 0, Open = 1, Closed = 2, Drawn = 3, Cancelled = 4 }
+}
+
+/// It leaves the sealed secret in the database.
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = lotteries)]
+pub struct Lottery {
+    pub id: LotteryId,
+    pub state: State,
+    #[diesel(deserialize_as = String)]
+    pub plan: Plan,
+    pub photo: Option<String>,
+    #[diesel(column_name = rules)]
+    pub rules_json: Option<String>,
+    pub published_at: Option<Moment>,
+    pub closed_at: Option<Moment>,
+    pub entrant_count: Option<i64>,
+    pub entrants_sha256: Option<String>,
+    pub cancel_reason: Option<String>,
+}
+
+impl Lottery {
+    pub fn is_open(&self) -> bool {
+        self.state == State::Open
+    }
+
+    pub fn is_draft(&self) -> bool {
+        self.state == State::Draft
+    }
+
+    /// The catalogue key of its state.
+    pub fn state_key(&self) -> &'static str {
+        match self.state {
+            State::Draft => "state-draft",
+            State::Open => "state-open",
+            State::Closed => "state-closed",
+            State::Drawn => "state-drawn",
+            State::Cancelled => "state-cancelled",
+        }
+    }
+
+    pub fn rules(&self) -> Result<Rules> {
+        Ok(serde_json::from_str(self.rules_json.as_deref().ok_or(Error::NotFound)?)?)
+    }
+
+    pub fn rules_sha256(&self) -> Option<String> {
+        self.rules_json.as_ref().map(sha)
+    }
+
+    pub fn drand_round(&self) -> Option<u64> {
+        self.plan.uses_drand.then(|| beacon::round_for(self.plan.closes_at.timestamp()))
+    }
+
+    pub fn closed_early(&self) -> bool {
+        self.closed_at.is_some_and(|closed| closed < self.plan.closes_at)
+    }
+
+    /// Whether the list was fixed when the chance was already public, as after a long outage.
+    pub fn closed_after_round(&self) -> bool {
+        self.closed_at.zip(self.drand_round()).is_some_and(|(closed, round)| closed >= beacon::time_of(round))
+    }
+
+    /// A time in the lottery's own zone.
+    pub fn time(&self, language: &Language, moment: &Moment) -> String {
+        language.time(*moment, &self.plan.zone())
+    }
+
+    /// The path that its QR code opens.
+    pub fn entry_path(&self) -> String {
+        match self.plan.conditions.entry_code.as_str() {
+            "" => paths::lottery(self.id),
+            code => format!("{}?code={}", paths::lottery(self.id), paths::encode(code)),
+        }
+    }
+}
+
+pub fn get(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
+    Ok(lotteries::table.find(id).select(Lottery::as_select()).first(sql)?)
+}
+
+/// A lottery that everyone may see, or `NotFound`.
+pub fn published(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
+    Some(get(sql, id)?).filter(|lottery| !lottery.is_draft()).ok_or(Error::NotFound)
+}
+
+pub fn by_id(sql: &mut Sql, ids: impl IntoIterator<Item = LotteryId>) -> Result<HashMap<LotteryId, Lottery>> {
+    let ids = Vec::from_iter(ids);
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let rows = lotteries::table
+        .filter(among(lotteries::id, &ids))
+        .select(Lottery::as_select())
+        .load::<Lottery>(sql)?;
+    Ok(rows.into_iter().map(|lottery| (lottery.id, lottery)).collect())
+}
+
+/// The soonest to close first.
+pub fn in_state(sql: &mut Sql, state: State) -> Result<Vec<Lottery>> {
+    let rows =
+        lotteries::table.filter(lotteries::state.eq(state)).order((lotteries::closes_at, lotteries::id));
+    Ok(rows
+        .limit(if state == State::Open { MOST_OPEN } else { i64::MAX })
+        .select(Lottery::as_select())
+        .load(sql)?)
+}
+
+pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
+    let open = lotteries::table.filter(lotteries::state.eq(State::Open));
+    open.filter(lotteries::closes_at.le(now)).select(lotteries::id).load(sql)
+}
+
+/// The newest first, from `state` on: `Closed` gives the past ones, and `Draft` all.
+pub fn page_from(sql: &mut Sql, state: State, cursor: Cursor) -> Result<Page<Lottery>> {
+    let rows = lotteries::table.filter(lotteries::state.ge(state)).select(Lottery::as_select());
+    Ok(Page::new(cursor, seek!(rows, cursor, lotteries::id).load(sql)?, |lottery: &Lottery| {
+        Key::of_id(lottery.id)
+    }))
+}
+
+pub fn hosted_by(sql: &mut Sql, host: DinerId, limit: i64) -> Result<Vec<Lottery>> {
+    let hosted = lotteries::table.filter(lotteries::host_id.eq(host)).filter(lotteries::rules.is_not_null());
+    Ok(hosted.order(lotteries::closes_at.desc()).limit(limit).select(Lottery::as_select()).load(sql)?)
+}

@@ -1,0 +1,129 @@
+//! Keyset paging: a page starts at a row's key, so a list may change without rows repeating or vanishing.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+pub const PAGE_SIZE: usize = 20;
+/// One row more than is shown tells whether there is another page.
+pub const ROWS_TO_LOAD: i64 = PAGE_SIZE as i64 + 1;
+
+/// A row's place in a list that runs from the greatest key to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Key {
+    pub rank: i64,
+    /// Breaks ties: two follows can share a timestamp.
+    pub id: i64,
+}
+
+impl Key {
+    pub fn new(rank: impl Into<i64>, id: impl Into<i64>) -> Self {
+        Self { rank: rank.into(), id: id.into() }
+    }
+
+    pub fn of_id(id: impl Into<i64>) -> Self {
+        Self::new(0, id)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}_{}", self.rank, self.id)
+    }
+}
+
+impl TryFrom<String> for Key {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let (rank, id) = text.split_once('_').unwrap_or((&text, ""));
+        Ok(Self { rank: rank.parse()?, id: id.parse()? })
+    }
+}
+
+/// Which page is wanted, as a query string has it.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Cursor {
+    pub after: Option<Key>,
+    pub before: Option<Key>,
+}
+
+impl Cursor {
+    pub fn is_backward(self) -> bool {
+        self.before.is_some()
+    }
+
+    pub fn key(self) -> Option<Key> {
+        self.before.or(self.after)
+    }
+}
+
+#[derive(Debug)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    pub previous: Option<Key>,
+    pub next: Option<Key>,
+}
+
+impl<T> Page<T> {
+    /// From up to [`ROWS_TO_LOAD`] rows, nearest to the cursor first.
+    pub fn new(cursor: Cursor, mut items: Vec<T>, key: impl Fn(&T) -> Key) -> Self {
+        let onward = items.get(PAGE_SIZE).map(|_| key(&items[PAGE_SIZE - 1]));
+        // The way back stays open even when the page has emptied.
+        let back = cursor.key().map(|start| items.first().map_or(start, &key));
+        items.truncate(PAGE_SIZE);
+        if cursor.is_backward() {
+            items.reverse();
+            Self { items, previous: onward, next: back }
+        } else {
+            Self { items, previous: back, next: onward }
+        }
+    }
+
+    /// From a whole list, in any order.
+    pub fn slice(cursor: Cursor, mut all: Vec<T>, key: impl Fn(&T) -> Key) -> Self {
+        all.sort_unstable_by_key(&key);
+        if let Some(start) = cursor.before {
+            all.retain(|item| key(item) > start);
+        } else {
+            all.retain(|item| cursor.after.is_none_or(|start| key(item) < start));
+            all.reverse();
+        }
+        Self::new(cursor, all, key)
+    }
+
+    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
+        Page {
+            items: self.items.into_iter().map(convert).collect(),
+            previous: self.previous,
+            next: self.next,
+        }
+    }
+
+    /// The same place in the list, with fuller rows.
+    pub fn with<U>(&self, items: Vec<U>) -> Page<U> {
+        Page { items, previous: self.previous, next: self.next }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn page(after: Option<Key>, before: Option<Key>) -> Page<i64> {
+        Page::slice(Cursor { after, before }, (1..=45).collect(), |id| Key::of_id(*id))
+    }
+
+    #[test]
+    fn going_back_retraces_going_forward() {
+        let first = page(None, None);
+        let second = page(first.next, None);
+        let last = page(second.next, None);
+        assert_eq!((first.previous, last.next), (None, None));
+        assert_eq!(last.items, [5, 4, 3, 2, 1]);
+        assert_eq!(page(None, last.previous).items, second.items);
+        let again = page(None, second.previous);
+        assert_eq!((again.items, again.previous), (first.items, None));
+    }
+}

@@ -1,0 +1,39 @@
+//! Search, and with no query the list of everyone.
+
+use actix_web::get;
+use actix_web::web::{Data, Query};
+use askama::Template;
+
+use crate::accounts::{Status, Viewer, search};
+use crate::follows::rows::{self, Row};
+use crate::paging::{Cursor, Page};
+use crate::rate_limit::{Limit, Limits};
+use crate::web::{Db, Frame, PageResult, Sought, show};
+
+#[derive(Template)]
+#[template(path = "profiles/directory.html")]
+struct DirectoryPage<'a> {
+    f: &'a Frame,
+    sought: &'a Sought,
+    rows: Page<Row>,
+}
+
+#[get("/diners")]
+pub async fn view(
+    f: Frame,
+    me: Option<Viewer>,
+    sought: Query<Sought>,
+    Query(cursor): Query<Cursor>,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
+    let (me, query) = (me.map(|me| me.id), sought.q.clone());
+    if !query.trim().is_empty() {
+        limits.spend(Limit::Search, me.map_or_else(|| f.address.to_string(), |me| me.to_string()))?;
+    }
+    let rows = store.read(move |db| {
+        let ids = search::page(db.sql, &query, Status::Active, cursor)?;
+        rows::load_page(db, me, &ids)
+    });
+    show(&DirectoryPage { f: &f, rows: rows.await?, sought: &sought })
+}

@@ -1,0 +1,95 @@
+//! The top of a profile and of each of its lists.
+
+use crate::accounts::Diner;
+use crate::error::Result;
+use crate::face::{Company, Faces};
+use crate::follows::blocks;
+use crate::follows::lists::List;
+use crate::follows::rows::{Row, Ties};
+use crate::ids::DinerId;
+use crate::store::Sql;
+use crate::store::sets::{Answers, CountKey, MembersKey, Questions, Set};
+
+pub struct Header {
+    pub diner: Diner,
+    pub row: Row,
+    pub fans: u64,
+    pub following: u64,
+    pub is_blocked: bool,
+    /// What the viewer has in common with them, unless they hide it.
+    pub shared: Option<Shared>,
+}
+
+pub struct Shared {
+    pub common: usize,
+    pub known_fans: usize,
+    pub followed_by: Option<Company>,
+}
+
+impl Header {
+    pub fn shows_lists(&self) -> bool {
+        self.row.is_me || !self.diner.hides_lists
+    }
+
+    pub fn tabs(&self) -> impl Iterator<Item = List> {
+        List::ALL
+            .into_iter()
+            .filter(|list| self.shows_lists() && (self.shared.is_some() || !list.depends_on_viewer()))
+    }
+}
+
+pub struct Asked {
+    diner: Diner,
+    me: Option<DinerId>,
+    ties: Ties,
+    fans: CountKey,
+    following: CountKey,
+    shared: Option<(MembersKey, MembersKey)>,
+}
+
+impl Asked {
+    pub fn new(questions: &mut Questions, me: Option<DinerId>, diner: Diner) -> Self {
+        let them = diner.id();
+        let shared = me.filter(|me| *me != them && !diner.hides_lists);
+        Self {
+            ties: Ties::ask(questions, me, &[them]),
+            fans: questions.count(Set::Fans(them)),
+            following: questions.count(Set::Follow(them)),
+            shared: shared.map(|me| {
+                (questions.followed_in(me, Set::Follow(them)), questions.followed_in(me, Set::Fans(them)))
+            }),
+            me,
+            diner,
+        }
+    }
+
+    /// The diners whose faces [`Self::finish`] needs.
+    pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
+        self.shared.iter().flat_map(|(_, known_fans)| Company::named(&answers[*known_fans])).collect()
+    }
+
+    pub fn common<'a>(&self, answers: &'a Answers) -> &'a [DinerId] {
+        self.shared.map_or(&[], |(common, _)| &answers[common])
+    }
+
+    pub fn finish(self, sql: &mut Sql, answers: &Answers, faces: &Faces) -> Result<Header> {
+        let row = self.ties.row(answers, self.diner.face.clone());
+        // A block and a follow never stand together.
+        let stranger = self.me.filter(|_| !(row.is_me || row.is_followed || row.follows_me));
+        Ok(Header {
+            is_blocked: stranger
+                .map(|me| blocks::has_blocked(sql, me, row.face.id))
+                .transpose()?
+                .unwrap_or(false),
+            fans: answers[self.fans],
+            following: answers[self.following],
+            shared: self.shared.map(|(common, known_fans)| Shared {
+                common: answers[common].len(),
+                known_fans: answers[known_fans].len(),
+                followed_by: Company::new(&answers[known_fans], faces),
+            }),
+            diner: self.diner,
+            row,
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! The one page behind all six lists.
+
+use actix_web::get;
+use actix_web::web::{Path, Query};
+use askama::Template;
+
+use super::header::{self, Header};
+use crate::accounts::{Handle, Viewer, diner};
+use crate::error::{Error, Result};
+use crate::face::Faces;
+use crate::follows::lists::List;
+use crate::follows::rows::{Row, Ties};
+use crate::ids::DinerId;
+use crate::paging::{Cursor, Page};
+use crate::store::Reader;
+use crate::store::sets::Questions;
+use crate::web::{Db, Frame, PageResult, show};
+
+#[derive(Template)]
+#[template(path = "profiles/list.html")]
+struct ListPage<'a> {
+    f: &'a Frame,
+    header: Header,
+    list: List,
+    rows: Page<Row>,
+}
+
+#[get("/diners/{handle}/{list:fans|following|friends|common|known-fans|discover}")]
+pub async fn view(
+    f: Frame,
+    me: Option<Viewer>,
+    path: Path<(Handle, List)>,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
+    let (me, (handle, list)) = (me.map(|me| me.id), path.into_inner());
+    let (header, rows) = store.read(move |db| load(db, me, &handle, list, cursor)).await?;
+    show(&ListPage { f: &f, header, list, rows })
+}
+
+fn load(
+    db: &mut Reader,
+    me: Option<DinerId>,
+    handle: &Handle,
+    list: List,
+    cursor: Cursor,
+) -> Result<(Header, Page<Row>)> {
+    let diner = diner::visible(db.sql, handle)?;
+    if diner.hides_lists && me != Some(diner.id()) {
+        return Err(Error::forbidden("profile-lists-hidden"));
+    }
+    let ids = list.page(db, diner.id(), me, cursor)?;
+    let mut questions = Questions::default();
+    let (header, ties) =
+        (header::Asked::new(&mut questions, me, diner), Ties::ask(&mut questions, me, &ids.items));
+    let answers = db.ask(&questions)?;
+    let faces = Faces::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
+    Ok((header.finish(db.sql, &answers, &faces)?, ids.with(ties.rows(&answers, &faces, &ids.items))))
+}

@@ -1,0 +1,12 @@
+//! A diner as others see them: the profile, its lists, and the directory.
+
+mod directory;
+mod header;
+mod list;
+mod profile;
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(site: &mut ServiceConfig) {
+    site.service((profile::view, list::view, profile::view_qr, directory::view));
+}

@@ -1,0 +1,92 @@
+use actix_web::get;
+use actix_web::web::{Data, Path};
+use askama::Template;
+
+use super::header::{self, Header};
+use crate::accounts::{Handle, Viewer, diner};
+use crate::error::Result;
+use crate::face::{Face, Faces};
+use crate::ids::DinerId;
+use crate::lotteries::awards::{self, Win};
+use crate::lotteries::cards::{Card, Cards};
+use crate::lotteries::lottery;
+use crate::store::Reader;
+use crate::store::sets::Questions;
+use crate::suggestions::cache::Rankings;
+use crate::suggestions::offers::{self, Panel};
+use crate::web::{Db, Frame, PageResult, paths, qr, show};
+
+const OFFERS: usize = 4;
+const COMMON_FACES: usize = 6;
+
+#[derive(Template)]
+#[template(path = "profiles/profile.html")]
+struct ProfilePage<'a> {
+    f: &'a Frame,
+    header: &'a Header,
+    profile: &'a Profile,
+}
+
+struct Profile {
+    header: Header,
+    common: Vec<Face>,
+    hosted: Vec<Card>,
+    wins: Vec<Win>,
+    panel: Option<Panel>,
+}
+
+#[get("/diners/{handle}")]
+pub async fn view(
+    f: Frame,
+    me: Option<Viewer>,
+    handle: Path<Handle>,
+    rankings: Data<Rankings>,
+    store: Db,
+) -> PageResult {
+    let (me, cached) = (me.map(|me| me.id), rankings.clone());
+    let profile = store.read(move |db| Profile::load(db, &cached, me, &handle)).await?;
+    if let Some(me) = me.filter(|_| profile.panel.as_ref().is_some_and(|panel| panel.is_stale)) {
+        rankings.into_inner().refresh_later(store.get_ref().clone(), me);
+    }
+    show(&ProfilePage { f: &f, header: &profile.header, profile: &profile })
+}
+
+impl Profile {
+    /// Gathers every part's questions first, so that the page makes one round trip to Redis.
+    fn load(db: &mut Reader, rankings: &Rankings, me: Option<DinerId>, handle: &Handle) -> Result<Self> {
+        let diner = diner::visible(db.sql, handle)?;
+        let them = diner.id();
+        let mut questions = Questions::default();
+        let header = header::Asked::new(&mut questions, me, diner);
+        let hosted = Cards::ask(&mut questions, me, lottery::hosted_by(db.sql, them, 4)?);
+        let panel = me
+            .map(|me| offers::Asked::new(db, &mut questions, rankings, me, OFFERS, Some(them)))
+            .transpose()?;
+        let answers = db.ask(&questions)?;
+
+        let common = Vec::from_iter(header.common(&answers).iter().copied().take(COMMON_FACES));
+        let faces = Faces::load(db.sql, [header.named(&answers), common.clone()].concat())?;
+        Ok(Self {
+            header: header.finish(db.sql, &answers, &faces)?,
+            common: faces.in_order(&common),
+            hosted: hosted.finish(db.sql, &answers)?,
+            wins: awards::wins_of(db.sql, them, 10)?,
+            panel: panel.map(|panel| panel.finish(db, &answers, rankings)).transpose()?,
+        })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "profiles/qr.html")]
+struct QrPage<'a> {
+    f: &'a Frame,
+    qr: String,
+    face: Face,
+}
+
+/// A QR code to show across the table.
+#[get("/diners/{handle}/qr")]
+pub async fn view_qr(f: Frame, handle: Path<Handle>, store: Db) -> PageResult {
+    let face = store.read(move |db| diner::visible(db.sql, &handle)).await?.face;
+    show(&QrPage { f: &f, qr: qr::svg(&f.url(paths::diner(&face.handle)))?, face })
+}

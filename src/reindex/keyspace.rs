@@ -1,0 +1,75 @@
+//! Which keys in Redis are Potluck's, and whether this Redis is fit to hold them.
+
+use anyhow::{Result, bail};
+use redis::{Cmd, InfoDict};
+
+use crate::store::index::{Index, Patience};
+use crate::store::sets::Set;
+
+/// Outlives the position, to show that sets found without one are still ours.
+const OWNER: &str = "potluck:owner";
+
+/// A reason not to use this Redis, which only whoever runs it can mend.
+#[derive(Debug, thiserror::Error)]
+pub enum Unfit {
+    #[error(
+        "Redis may evict the sets unnoticed (maxmemory-policy {0}); use noeviction or a volatile-* policy"
+    )]
+    Evicts(String),
+    #[error(
+        "Redis holds another program's keys, such as {0:?}; set POTLUCK_REDIS_PREFIX to keep Potluck's apart"
+    )]
+    Foreign(String),
+}
+
+/// Fails with [`Unfit`], or claims the keyspace. `was_ours` remembers the claim while its key may be evicted.
+pub fn claim(index: &Index, was_ours: &mut bool) -> Result<()> {
+    let memory: InfoDict = index.query(redis::cmd("INFO").arg("memory"), Patience::Background)?;
+    let has_owner = || index.query::<bool>(&Cmd::exists(index.key(OWNER)), Patience::Background);
+    let is_claimed = has_owner()?;
+    let has_trace = is_claimed || !index.mark(Patience::Background)?.0.is_empty();
+
+    let policy: String = memory.get("maxmemory_policy").unwrap_or_default();
+    if policy.starts_with("allkeys-") && memory.get::<u64>("maxmemory").unwrap_or(0) > 0 {
+        *was_ours |= has_trace || index.breaker.is_in_use();
+        // So that no process trusts what is left, now or once the policy is mended.
+        index.forget_mark()?;
+        bail!(Unfit::Evicts(policy));
+    }
+    if !has_trace && !*was_ours {
+        each_batch_of_names(index, |names| match names.iter().find(|name| looks_like_ours(name)) {
+            // Another Potluck may have claimed it since.
+            Some(name) if !has_owner()? => bail!(Unfit::Foreign(index.key(name))),
+            _ => Ok(()),
+        })?;
+    }
+    if !is_claimed {
+        index.query::<()>(&Cmd::set(index.key(OWNER), "potluck"), Patience::Background)?;
+    }
+    *was_ours = false;
+    Ok(())
+}
+
+fn looks_like_ours(name: &str) -> bool {
+    ["follow:", "fans:", "luck:product:"].iter().any(|start| name.starts_with(start))
+}
+
+pub fn each_batch_of_sets(index: &Index, mut visit: impl FnMut(Vec<Set>) -> Result<()>) -> Result<()> {
+    each_batch_of_names(index, |names| visit(names.iter().filter_map(|name| Set::parse(name)).collect()))
+}
+
+/// The keys under the prefix, without it.
+fn each_batch_of_names(index: &Index, mut visit: impl FnMut(Vec<String>) -> Result<()>) -> Result<()> {
+    let mut cursor = 0_u64;
+    loop {
+        let mut scan = redis::cmd("SCAN");
+        let (next, keys): (u64, Vec<Vec<u8>>) =
+            index.query(scan.arg(cursor).arg("COUNT").arg(1000), Patience::Background)?;
+        let names = keys.iter().filter_map(|key| str::from_utf8(key).ok()?.strip_prefix(index.prefix()));
+        visit(names.map(str::to_owned).collect())?;
+        if next == 0 {
+            return Ok(());
+        }
+        cursor = next;
+    }
+}

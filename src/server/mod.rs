@@ -1,0 +1,94 @@
+//! The HTTP server: what surrounds every request, and where each route is mounted.
+
+mod observe;
+mod plain;
+mod visit;
+
+use std::net::TcpListener;
+
+use actix_session::SessionMiddleware;
+use actix_session::config::PersistentSession;
+use actix_session::storage::CookieSessionStore;
+use actix_web::cookie::{Key, time};
+use actix_web::middleware::from_fn;
+use actix_web::web::{self, Data, ServiceConfig};
+use actix_web::{App, HttpServer};
+
+use crate::accounts::{self, Admin, sessions};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::rate_limit::Limits;
+use crate::store::{Store, site_settings};
+use crate::suggestions::cache::Rankings;
+use crate::web::{PageResult, assets};
+use crate::{admin, follows, home, lotteries, profiles, secrets, settings, suggestions};
+
+const COOKIE_KEY: &str = "cookie_key";
+
+pub struct Listeners {
+    pub site: TcpListener,
+    pub metrics: Option<TcpListener>,
+}
+
+/// Serves until SIGTERM or SIGINT. On SIGTERM it first finishes the requests in flight.
+pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listeners) -> Result<()> {
+    let key = cookie_key(&store)?;
+    let (config, store, rankings) = (Data::new(config), Data::new(store), Data::new(Rankings::new()));
+    let watched = store.clone();
+    let site = move || {
+        let pages = web::scope("").configure(routes).default_service(web::to(not_found));
+        App::new()
+            .app_data(config.clone())
+            .app_data(store.clone())
+            .app_data(limits.clone())
+            .app_data(rankings.clone())
+            .wrap(from_fn(observe::observe))
+            .service((plain::health, plain::readiness, assets::serve, plain::picture))
+            .service(pages.wrap(from_fn(visit::frame)).wrap(cookies(&config, key.clone())))
+    };
+    actix_web::rt::System::new().block_on(async {
+        if let Some(listener) = listeners.metrics {
+            let metrics =
+                HttpServer::new(move || App::new().app_data(watched.clone()).service(plain::metrics));
+            actix_web::rt::spawn(metrics.workers(1).disable_signals().listen(listener)?.run());
+        }
+        Ok(HttpServer::new(site).listen(listeners.site)?.run().await?)
+    })
+}
+
+/// Routes are tried in order, so the busiest come first.
+fn routes(site: &mut ServiceConfig) {
+    site.configure(profiles::routes).configure(follows::pages::routes).configure(home::routes);
+    site.configure(suggestions::pages::routes)
+        .configure(lotteries::pages::routes)
+        .configure(accounts::pages::routes);
+    site.configure(settings::routes).configure(admin::routes).service(visit::switch_language);
+    site.route("/admin/{rest:.*}", web::to(|_: Admin| not_found()));
+}
+
+async fn not_found() -> PageResult {
+    Err(Error::NotFound)
+}
+
+fn cookies(config: &Config, key: Key) -> SessionMiddleware<CookieSessionStore> {
+    let lifetime =
+        PersistentSession::default().session_ttl(time::Duration::seconds(sessions::LIFETIME.as_secs()));
+    SessionMiddleware::builder(CookieSessionStore::default(), key)
+        .cookie_name("potluck".to_owned())
+        .cookie_secure(config.is_https())
+        .session_lifecycle(lifetime)
+        .build()
+}
+
+/// Made once and kept in SQL, so that every server reads every cookie.
+fn cookie_key(store: &Store) -> Result<Key> {
+    let key = store.write_blocking(|tx| {
+        if let Some(key) = site_settings::get(tx.sql, COOKIE_KEY)? {
+            return Ok(key);
+        }
+        let key = hex::encode(secrets::random_bytes::<64>());
+        site_settings::set(tx, COOKIE_KEY, &key)?;
+        Ok(key)
+    })?;
+    Key::try_from(hex::decode(key).map_err(Error::fault)?.as_slice()).map_err(Error::fault)
+}

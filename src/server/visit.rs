@@ -1,0 +1,80 @@
+//! The layer around every page: it finds out who is asking, and turns errors into the site's error page.
+
+use actix_web::body::{BoxBody, MessageBody};
+use actix_web::cookie::{Cookie, SameSite, time};
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::middleware::Next;
+use actix_web::web::{Data, ReqData};
+use actix_web::{HttpMessage, post};
+use serde::Deserialize;
+
+use super::observe::RequestId;
+use crate::accounts::{Role, Viewer, sessions, viewer};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::i18n::Language;
+use crate::lotteries::awards;
+use crate::notifications::{self, MOST_COUNTED};
+use crate::store::Reader;
+use crate::web::frame::{Chrome, LANGUAGE_COOKIE};
+use crate::web::{Db, Form, Frame, PageResult, errors, see_other};
+
+pub async fn frame(
+    config: Data<Config>,
+    store: Db,
+    id: ReqData<RequestId>,
+    mut request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> actix_web::Result<ServiceResponse<BoxBody>> {
+    let f = Frame::new(request.request(), config);
+    request.extensions_mut().insert(f.clone());
+    let response = match prepare(&f, &mut request, &store).await {
+        Ok(()) => next.call(request).await?.map_into_boxed_body(),
+        Err(error) => request.error_response(error),
+    };
+    Ok(match response.response().error().map(|error| errors::respond(&f, response.request(), &id.0, error)) {
+        Some(page) => response.into_response(page),
+        None => response,
+    })
+}
+
+async fn prepare(f: &Frame, request: &mut ServiceRequest, store: &Db) -> Result<()> {
+    if let Some(token) = viewer::token(f)
+        && let Some((viewer, chrome)) = store.read(move |db| recognise(db, &token)).await?
+    {
+        request.extensions_mut().insert(viewer);
+        f.set_chrome(Some(chrome));
+    }
+    f.receive_form(request).await
+}
+
+fn recognise(db: &mut Reader, token: &str) -> Result<Option<(Viewer, Chrome)>> {
+    let Some(viewer) = sessions::viewer(db, token)? else { return Ok(None) };
+    let chrome = Chrome {
+        face: viewer.diner.face.clone(),
+        is_staff: viewer.diner.role >= Role::Staff,
+        is_admin: viewer.diner.role == Role::Admin,
+        unread: match notifications::unread(db.sql, viewer.id)? {
+            0 => String::new(),
+            count @ ..=MOST_COUNTED => count.to_string(),
+            _ => format!("{MOST_COUNTED}+"),
+        },
+        unclaimed_win: awards::waiting_for(db.sql, viewer.id, db.now)?,
+    };
+    Ok(Some((viewer, chrome)))
+}
+
+#[derive(Deserialize)]
+struct Choice {
+    language: String,
+}
+
+#[post("/language")]
+pub async fn switch_language(f: Frame, Form(sent): Form<Choice>) -> PageResult {
+    let language = Language::of_tag(&sent.language).ok_or(Error::Malformed)?;
+    let cookie = Cookie::build(LANGUAGE_COOKIE, language.tag()).path("/").max_age(time::Duration::days(400));
+    let cookie = cookie.http_only(true).same_site(SameSite::Lax).secure(f.config.is_https()).finish();
+    let mut response = see_other(&f.here());
+    response.add_cookie(&cookie).map_err(Error::fault)?;
+    Ok(response)
+}

@@ -1,0 +1,25 @@
+//! What a diner may change about their own account.
+
+mod my_data;
+mod page;
+mod profile;
+mod security;
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(site: &mut ServiceConfig) {
+    site.service((
+        page::view,
+        page::view_blocks,
+        profile::edit,
+        profile::upload_avatar,
+        profile::remove_avatar,
+    ));
+    site.service((
+        profile::privacy,
+        security::change_password,
+        security::change_email,
+        security::end_sessions,
+    ));
+    site.service((security::download_my_data, security::delete));
+}

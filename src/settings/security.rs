@@ -1,0 +1,134 @@
+//! Password, address, sessions, and leaving. Whatever could take an account over asks for its password.
+
+use actix_web::web::Data;
+use actix_web::{HttpRequest, get, post};
+use serde::Deserialize;
+
+use super::my_data;
+use super::page::{Typed, conclude};
+use crate::accounts::password::{self, Password};
+use crate::accounts::{Viewer, diner, email, sessions, viewer};
+use crate::error::{Error, InField, Result};
+use crate::i18n::message;
+use crate::ids::DinerId;
+use crate::rate_limit::{Limit, Limits};
+use crate::web::{Db, Form, Frame, PageResult, download};
+use crate::{mail, membership};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Guarded {
+    password: String,
+    new_password: String,
+    email: String,
+}
+
+impl Guarded {
+    /// `field` says which of the page's three password boxes a mistake belongs to.
+    async fn check_password(
+        &self,
+        me: DinerId,
+        field: &'static str,
+        limits: &Limits,
+        store: &Db,
+    ) -> Result<()> {
+        limits.spend(Limit::Account, me)?;
+        let stored = store.read(move |db| Ok(diner::password_hash(db.sql, me)?)).await?;
+        password::check(stored, self.password.clone())
+            .await?
+            .map(drop)
+            .ok_or(message("problem-password-wrong"))
+            .in_field(field)
+    }
+}
+
+#[post("/settings/password")]
+pub async fn change_password(
+    f: Frame,
+    me: Viewer,
+    Form(sent): Form<Guarded>,
+    request: HttpRequest,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
+    let (id, browser) = (me.id, viewer::browser(&request));
+    let changed = async {
+        sent.check_password(id, "password", &limits, &store).await?;
+        let hash = Password::new(&sent.new_password).in_field("new_password")?.hash().await?;
+        let token = store.write(move |tx| {
+            diner::ensure_active(tx, id)?;
+            diner::set_password(tx, id, &hash)?;
+            sessions::start(tx, id, &browser)
+        });
+        viewer::sign_in(&f, &token.await?, &me.diner.face.handle);
+        Ok("notice-password-changed")
+    };
+    conclude(&f, &me, Typed::stored(&me), changed.await, &store).await
+}
+
+/// An empty address removes the stored one.
+#[post("/settings/email")]
+pub async fn change_email(
+    f: Frame,
+    me: Viewer,
+    Form(sent): Form<Guarded>,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
+    let (diner, config, language) = (me.diner.clone(), f.config.clone(), f.language);
+    let changed = async {
+        sent.check_password(diner.id(), "email_password", &limits, &store).await?;
+        if sent.email.trim().is_empty() {
+            return store
+                .write(move |tx| email::set(tx, diner.id(), None, language).map(|()| "notice-saved"))
+                .await;
+        }
+        if !mail::is_set_up(&config) {
+            return Err(Error::conflict("refused-no-mail"));
+        }
+        let address = email::parse(&sent.email).in_field("email")?;
+        limits.spend(Limit::Mail, format!("{} {address}", diner.id()))?;
+        store.write(move |tx| email::ask_to_confirm(tx, &config, &diner, &address, language)).await?;
+        Ok("notice-confirmation-sent")
+    };
+    conclude(&f, &me, Typed { email: &sent.email, ..Typed::stored(&me) }, changed.await, &store).await
+}
+
+#[derive(Deserialize)]
+struct Ending {
+    /// Every other session, if absent.
+    session: Option<i64>,
+}
+
+#[post("/settings/sessions/end")]
+pub async fn end_sessions(f: Frame, me: Viewer, Form(sent): Form<Ending>, store: Db) -> PageResult {
+    let ended = store.write(move |tx| match sent.session {
+        Some(session) => sessions::end(tx, me.id, session),
+        None => sessions::end_others(tx, me.id, me.session),
+    });
+    ended.await?;
+    f.confirm(message("notice-sessions-ended"), "/settings")
+}
+
+#[get("/settings/my-data.json")]
+pub async fn download_my_data(me: Viewer, limits: Data<Limits>, store: Db) -> PageResult {
+    limits.spend(Limit::Account, me.id)?;
+    let json = store.at_length(move |store| store.read_blocking(|db| my_data::json(db, &me.diner))).await?;
+    Ok(download("my-data.json", "application/json").body(json))
+}
+
+#[post("/settings/delete")]
+pub async fn delete(
+    f: Frame,
+    me: Viewer,
+    Form(sent): Form<Guarded>,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
+    if let Err(error) = sent.check_password(me.id, "delete_password", &limits, &store).await {
+        return conclude(&f, &me, Typed::stored(&me), Err(error), &store).await;
+    }
+    store.write(move |tx| membership::delete(tx, me.id)).await?;
+    f.session.clear();
+    f.confirm(message("notice-deleted"), "/")
+}

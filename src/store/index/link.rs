@@ -1,0 +1,129 @@
+//! Pooled Redis connections on which nothing can hang.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use redis::{Client, ErrorKind, Pipeline, RedisError, RedisResult, Value};
+
+use crate::metrics::METRICS;
+
+const CONNECT_PATIENCE: Duration = Duration::from_secs(2);
+
+/// How long to wait for a connection, and then again for the answer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patience {
+    /// Someone is waiting, and SQL can answer instead.
+    Request,
+    Background,
+}
+
+impl Patience {
+    fn limit(self) -> Duration {
+        Duration::from_millis(if self == Self::Request { 200 } else { 2_000 })
+    }
+}
+
+pub struct Links {
+    pool: r2d2::Pool<Manager>,
+    generation: Arc<AtomicU64>,
+}
+
+impl Links {
+    pub fn new(client: Client, size: u32) -> Self {
+        let generation = Arc::<AtomicU64>::default();
+        let builder = r2d2::Pool::builder()
+            .max_size(size)
+            .min_idle(Some(1))
+            .max_lifetime(None)
+            .connection_timeout(CONNECT_PATIENCE)
+            .error_handler(Box::new(r2d2::NopErrorHandler));
+        Self { pool: builder.build_unchecked(Manager { client, generation: generation.clone() }), generation }
+    }
+
+    pub fn state(&self) -> r2d2::State {
+        self.pool.state()
+    }
+
+    /// One round trip. Gives a reply for each command; every command that Potluck sends is safe to repeat.
+    pub fn send(&self, commands: &Pipeline, patience: Patience) -> RedisResult<Vec<Value>> {
+        if patience == Patience::Request {
+            METRICS.redis_round_trips.inc();
+        }
+        match self.attempt(commands, patience) {
+            Err(error) if error.is_connection_dropped() && !error.is_timeout() => {
+                self.attempt(commands, patience)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn attempt(&self, commands: &Pipeline, patience: Patience) -> RedisResult<Vec<Value>> {
+        let unreachable =
+            |error: r2d2::Error| RedisError::from((ErrorKind::Client, "no connection", error.to_string()));
+        let mut link = self.pool.get_timeout(patience.limit()).map_err(unreachable)?;
+        let replies = link.exchange(commands, patience);
+        if let Err(error) = &replies {
+            // Replies may still be on their way, and would be taken for the next caller's.
+            link.generation = None;
+            if error.is_io_error() || error.code() == Some("READONLY") {
+                // The other connections lead to the same dead or demoted server.
+                self.generation.fetch_add(1, Relaxed);
+            }
+        }
+        replies
+    }
+}
+
+struct Link {
+    connection: redis::Connection,
+    patience: Option<Patience>,
+    generation: Option<u64>,
+}
+
+impl Link {
+    /// `Pipeline::query` goes on reading after a timeout, and would wait it out once for each reply.
+    fn exchange(&mut self, commands: &Pipeline, patience: Patience) -> RedisResult<Vec<Value>> {
+        if self.patience.replace(patience) != Some(patience) {
+            self.connection.set_read_timeout(Some(patience.limit()))?;
+            self.connection.set_write_timeout(Some(patience.limit()))?;
+        }
+        self.connection.send_packed_command(&commands.get_packed_pipeline())?;
+        let mut receive = || self.connection.recv_response()?.extract_error();
+        if !commands.is_transaction() {
+            return (0..commands.len()).map(|_| receive()).collect();
+        }
+        // MULTI and each queued command are acknowledged; EXEC brings the answers.
+        for _ in 0..=commands.len() {
+            receive()?;
+        }
+        receive()?.into_sequence().map_err(|_| (ErrorKind::Client, "EXEC gave no answers").into())
+    }
+}
+
+struct Manager {
+    client: Client,
+    generation: Arc<AtomicU64>,
+}
+
+impl r2d2::ManageConnection for Manager {
+    type Connection = Link;
+    type Error = RedisError;
+
+    fn connect(&self) -> RedisResult<Link> {
+        let connection = self.client.get_connection_with_timeout(CONNECT_PATIENCE)?;
+        Ok(Link { connection, patience: None, generation: Some(self.generation.load(Relaxed)) })
+    }
+
+    fn is_valid(&self, link: &mut Link) -> RedisResult<()> {
+        if self.has_broken(link) {
+            Err((ErrorKind::Client, "the connection was lost").into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn has_broken(&self, link: &mut Link) -> bool {
+        link.generation != Some(self.generation.load(Relaxed))
+    }
+}

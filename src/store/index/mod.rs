@@ -1,0 +1,182 @@
+//! The Redis side: the sets, and beside them the mark that says how much of the change log they hold.
+
+mod breaker;
+mod link;
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use redis::{Client, Cmd, FromRedisValue, Pipeline, RedisResult, Script, Value};
+
+pub use self::link::Patience;
+
+use self::breaker::Breaker;
+use self::link::Links;
+use super::change_log::{self, Entry, Position};
+use super::{Sql, private_redis};
+use crate::config::{Config, given};
+
+const APPLY: &str = include_str!("apply.lua");
+const MARK: &str = "potluck:position";
+/// More entries than a request should stop to replay. Further behind, it is the keeper's job.
+const SHORT_LAG: i64 = 32;
+
+pub struct Index {
+    pub breaker: Breaker,
+    links: Links,
+    prefix: String,
+}
+
+/// What stands beside the sets: nothing, a position, or the token of a rebuild in progress.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark(pub String);
+
+impl Mark {
+    pub fn position(&self) -> Option<Position> {
+        Position::parse(&self.0)
+    }
+
+    pub fn is_rebuilding(&self) -> bool {
+        self.0.starts_with("rebuilding:")
+    }
+
+    pub fn rebuilding() -> Self {
+        Self(format!("rebuilding:{:x}", rand::random::<u64>()))
+    }
+}
+
+impl From<Position> for Mark {
+    fn from(position: Position) -> Self {
+        Self(position.to_string())
+    }
+}
+
+impl FromRedisValue for Mark {
+    fn from_redis_value(value: Value) -> Result<Self, redis::ParsingError> {
+        Ok(Self(Option::<String>::from_redis_value(value)?.unwrap_or_default()))
+    }
+}
+
+impl Index {
+    pub(super) fn of(config: &Config, connections: u32) -> anyhow::Result<Option<Self>> {
+        let client = match given(&config.redis_url) {
+            Some("off") => return Ok(None),
+            Some(url) => {
+                Client::open(url).context("REDIS_URL is not a Redis URL, such as redis://127.0.0.1:6379")?
+            }
+            None if private_redis::is_running(config) => {
+                Client::open(redis::ConnectionAddr::Unix(private_redis::socket(config)))?
+            }
+            None => return Ok(None),
+        };
+        let links = Links::new(client, connections);
+        Ok(Some(Self { breaker: Breaker::default(), links, prefix: config.redis_prefix.clone() }))
+    }
+
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    pub fn key(&self, name: impl std::fmt::Display) -> String {
+        format!("{}{name}", self.prefix)
+    }
+
+    pub(super) fn pool_state(&self) -> r2d2::State {
+        self.links.state()
+    }
+
+    pub fn query<T: FromRedisValue>(&self, command: &Cmd, patience: Patience) -> RedisResult<T> {
+        let reply = self.links.send(redis::pipe().add_command(command.clone()), patience)?.pop();
+        Ok(T::from_redis_value(reply.unwrap_or(Value::Nil))?)
+    }
+
+    pub fn mark(&self, patience: Patience) -> RedisResult<Mark> {
+        self.query(&Cmd::get(self.key(MARK)), patience)
+    }
+
+    pub fn forget_mark(&self) -> RedisResult<()> {
+        self.query(&Cmd::del(self.key(MARK)), Patience::Background)
+    }
+
+    /// Runs `commands` and reads the mark in one MULTI, so that no flush or rebuild can come between them.
+    pub fn read_marked(&self, mut commands: Pipeline, patience: Patience) -> RedisResult<(Mark, Vec<Value>)> {
+        let mut replies = self.links.send(commands.get(self.key(MARK)).atomic(), patience)?;
+        Ok((Mark::from_redis_value(replies.pop().unwrap_or(Value::Nil))?, replies))
+    }
+
+    /// Applies `changes` and moves the mark, if it is still `from`. Gives the mark that it found.
+    /// With a lease, the new mark vanishes unless it is moved again in time.
+    pub fn advance(&self, step: Step, patience: Patience) -> RedisResult<Mark> {
+        static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(APPLY));
+        let run = |command: &str, script: &str| {
+            let mut command = redis::cmd(command);
+            command.arg(script).arg(1).arg(self.key(MARK)).arg(&step.from.0).arg(&step.to.0);
+            command
+                .arg(step.lease.unwrap_or_default().as_millis() as u64)
+                .arg(&self.prefix)
+                .arg(step.changes);
+            self.query(&command, patience)
+        };
+        match run("EVALSHA", SCRIPT.get_hash()) {
+            Err(error) if error.code() == Some("NOSCRIPT") => run("EVAL", APPLY),
+            outcome => outcome,
+        }
+    }
+
+    /// Replays the log from `mark` until the sets hold `goal`. False if only a rebuild can get them there.
+    pub fn catch_up(
+        &self,
+        sql: &mut Sql,
+        mut mark: Mark,
+        goal: Position,
+        patience: Patience,
+    ) -> anyhow::Result<bool> {
+        loop {
+            let Some(position) = mark.position() else { return Ok(false) };
+            if position.seq >= goal.seq {
+                // Being ahead is healthy if another writer got there first, and not after a restored backup.
+                return Ok(position == goal || change_log::holds(sql, position)?);
+            }
+            if patience == Patience::Request && goal.seq - position.seq > SHORT_LAG {
+                return Ok(false);
+            }
+            match change_log::after(sql, position)? {
+                Some(entries) if !entries.is_empty() => mark = self.replay(position, &entries, patience)?,
+                _ => return Ok(false),
+            }
+        }
+    }
+
+    /// Brings the sets up to a commit. Failing that, readers will see that they are behind.
+    pub(super) fn follow_commit(&self, sql: &mut Sql, before: Position, appended: &[Entry]) {
+        let Some(last) = appended.last().filter(|_| self.breaker.is_in_use()) else { return };
+        let mark = self.replay(before, appended, Patience::Request).map_err(|error| anyhow!(error));
+        if let Err(error) = mark.and_then(|mark| self.catch_up(sql, mark, last.position, Patience::Request)) {
+            self.breaker.fall_behind(error);
+        }
+    }
+
+    /// Applies entries until someone else moves the mark, and gives the mark as it then stands.
+    fn replay(&self, from: Position, entries: &[Entry], patience: Patience) -> RedisResult<Mark> {
+        let mut mark = Mark::from(from);
+        for entry in entries {
+            let to = Mark::from(entry.position);
+            let found =
+                self.advance(Step { from: &mark, to: &to, changes: &entry.changes, lease: None }, patience)?;
+            if found != mark {
+                return Ok(found);
+            }
+            mark = to;
+        }
+        Ok(mark)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub from: &'a Mark,
+    pub to: &'a Mark,
+    pub changes: &'a str,
+    pub lease: Option<Duration>,
+}

@@ -1,0 +1,141 @@
+//! SQL, which holds the truth, and the Redis sets that index it. `docs/architecture.md` has the rules.
+
+pub mod change_log;
+pub mod conditions;
+pub mod dialect;
+pub mod index;
+pub mod migrations;
+pub mod private_redis;
+pub mod schema;
+pub mod sets;
+pub mod site_settings;
+
+mod pool;
+mod reader;
+mod writer;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use tokio::time::timeout;
+
+pub use self::dialect::Sql;
+pub use self::reader::Reader;
+pub use self::writer::{Prelude, Tx};
+
+use self::dialect::Database;
+use self::index::Index;
+use self::pool::ReadPool;
+use self::writer::Writer;
+use crate::clock::{Clock, Moment};
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::gate::Gate;
+use crate::metrics::METRICS;
+
+/// Reads that run at once.
+const READERS: u32 = 12;
+/// Connections beyond those, for work outside any request.
+const SPARE_CONNECTIONS: u32 = 8;
+/// Reads that may wait their turn. Past this, requests are shed.
+const READ_QUEUE: usize = 1024;
+const READ_PATIENCE: Duration = Duration::from_secs(5);
+/// Long enough to sit behind the close of a very large lottery.
+const WRITE_PATIENCE: Duration = Duration::from_secs(20);
+
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    pool: ReadPool,
+    writer: Writer,
+    index: Option<Arc<Index>>,
+    clock: Clock,
+    readers: Gate,
+    long_work: Gate,
+}
+
+impl Store {
+    /// Creates and migrates the database as needed. `prelude` runs at the start of every write transaction.
+    pub fn open(config: &Config, prelude: Prelude) -> anyhow::Result<Self> {
+        let database = Database::of(config)?;
+        migrations::run(&database).with_context(|| format!("cannot open {database}"))?;
+        let index = Index::of(config, READERS + SPARE_CONNECTIONS)?.map(Arc::new);
+        let clock = Clock { shift_file: config.test_clock.clone() };
+        Ok(Self(Arc::new(Shared {
+            writer: Writer::start(database.clone(), index.clone(), clock.clone(), prelude),
+            pool: ReadPool::new(database, READERS + SPARE_CONNECTIONS),
+            readers: Gate::new(READERS as usize, READ_QUEUE),
+            long_work: Gate::new(2, 64),
+            index,
+            clock,
+        })))
+    }
+
+    pub fn now(&self) -> Moment {
+        self.0.clock.now()
+    }
+
+    pub fn index(&self) -> Option<&Index> {
+        self.0.index.as_deref()
+    }
+
+    /// Reads off the request threads. `work` runs again if its connection turns out to be dead.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let store = self.clone();
+        let reading = self.0.readers.run(move || {
+            store.0.pool.retrying(&mut |sql| work(&mut Reader::new(sql, store.index(), store.now())))
+        });
+        timeout(READ_PATIENCE, reading).await.map_err(|_| Error::Overloaded)??
+    }
+
+    /// Reads on this thread, once, for as long as it takes.
+    pub fn read_blocking<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
+        self.0.pool.once(|sql| work(&mut Reader::new(sql, self.index(), self.now())))
+    }
+
+    /// Runs `work` as the only writer anywhere, and answers once it is durable. An error undoes it.
+    /// It runs again if the transaction is lost before the commit.
+    pub async fn write<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let outcome = timeout(WRITE_PATIENCE, self.0.writer.submit(work)?).await;
+        outcome.map_err(|_| Error::Overloaded)?.map_err(Error::fault)?
+    }
+
+    pub fn write_blocking<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.0.writer.submit(work)?.blocking_recv().map_err(Error::fault)?
+    }
+
+    /// For the few requests that may take seconds, such as a draw. They take no reader's place.
+    pub async fn at_length<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let store = self.clone();
+        self.0.long_work.run(move || work(&store)).await?
+    }
+
+    /// One short write of many. The pause after it gives other processes' writers a turn.
+    pub fn write_batch<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.write_blocking(work).inspect(|_| std::thread::sleep(Duration::from_millis(5)))
+    }
+
+    pub fn note_pool_sizes(&self) {
+        METRICS.note_pool("sql", self.0.pool.state());
+        if let Some(index) = self.index() {
+            METRICS.note_pool("redis", index.pool_state());
+        }
+    }
+}

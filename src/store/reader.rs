@@ -1,0 +1,71 @@
+//! One request's view of the store, and the rule for when Redis is believed.
+
+use super::Sql;
+use super::change_log::{self, Position};
+use super::index::{Index, Mark, Patience};
+use super::sets::{Answers, Questions, from_redis, from_sql};
+use crate::clock::Moment;
+use crate::error::Result;
+use crate::metrics::METRICS;
+
+pub struct Reader<'a> {
+    pub sql: &'a mut Sql,
+    pub now: Moment,
+    index: Option<&'a Index>,
+    /// The log's head when this reader first asked: all that was acknowledged before its request.
+    head: Option<Position>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(sql: &'a mut Sql, index: Option<&'a Index>, now: Moment) -> Self {
+        Self { sql, now, index, head: None }
+    }
+
+    /// Answers all the questions in one round trip to Redis if it is current, and otherwise from SQL.
+    pub fn ask(&mut self, questions: &Questions) -> Result<Answers> {
+        if questions.is_empty() {
+            return Ok(Answers::default());
+        }
+        if let Some(answers) = self.ask_index(questions)? {
+            return Ok(answers);
+        }
+        METRICS.sql_fallbacks.inc();
+        Ok(from_sql::answer(self.sql, questions)?)
+    }
+
+    /// Whether a page would be answered from Redis right now.
+    pub fn index_is_current(&mut self) -> Result<bool> {
+        self.head()?;
+        Ok(self.ask_index(&Questions::default())?.is_some())
+    }
+
+    fn ask_index(&mut self, questions: &Questions) -> Result<Option<Answers>> {
+        let Some(index) = self.index.filter(|index| index.breaker.is_in_use()) else { return Ok(None) };
+        let head = self.head()?;
+        let mut attempt = || -> anyhow::Result<Option<Answers>> {
+            // The second try follows a short catch-up.
+            for _ in 0..2 {
+                let (mark, answers) = from_redis::answer(index, questions)?;
+                let was_reached = Mark::position(&mark).is_some_and(|position| position.seq >= head.seq);
+                if !index.catch_up(self.sql, mark, head, Patience::Request)? {
+                    break;
+                }
+                if was_reached {
+                    return Ok(Some(answers));
+                }
+            }
+            Ok(None)
+        };
+        Ok(attempt().unwrap_or_else(|error| {
+            index.breaker.fall_behind(error);
+            None
+        }))
+    }
+
+    fn head(&mut self) -> Result<Position> {
+        match self.head {
+            Some(head) => Ok(head),
+            None => Ok(*self.head.insert(change_log::head(self.sql)?)),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! The tables, as both databases have them. `migrations/` holds the constraints and indexes.
+
+diesel::table! {
+    change_log (seq) {
+        seq -> BigInt,
+        stamp -> BigInt,
+        changes -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    site_settings (name) {
+        name -> Text,
+        value -> Text,
+    }
+}
+
+diesel::table! {
+    pictures (id) {
+        id -> Text,
+        jpeg -> Binary,
+    }
+}
+
+diesel::table! {
+    diners (id) {
+        id -> BigInt,
+        handle -> Text,
+        handle_key -> Text,
+        name -> Text,
+        name_key -> Text,
+        bio -> Text,
+        avatar -> Nullable<Text>,
+        status -> SmallInt,
+        role -> SmallInt,
+        hides_lists -> Bool,
+        is_suggestible -> Bool,
+        password_hash -> Nullable<Text>,
+        email -> Nullable<Text>,
+        language -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    sessions (id) {
+        id -> BigInt,
+        token_hash -> Text,
+        diner_id -> BigInt,
+        browser -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    links (token_hash) {
+        token_hash -> Text,
+        purpose -> SmallInt,
+        diner_id -> Nullable<BigInt>,
+        email -> Nullable<Text>,
+        expires_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    follows (diner_id, follow_diner_id) {
+        diner_id -> BigInt,
+        follow_diner_id -> BigInt,
+        is_valid -> Bool,
+        is_dated -> Bool,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    blocks (diner_id, blocked_id) {
+        diner_id -> BigInt,
+        blocked_id -> BigInt,
+    }
+}
+
+diesel::table! {
+    dismissals (diner_id, dismissed_id) {
+        diner_id -> BigInt,
+        dismissed_id -> BigInt,
+    }
+}
+
+diesel::table! {
+    lotteries (id) {
+        id -> BigInt,
+        state -> SmallInt,
+        plan -> Text,
+        host_id -> BigInt,
+        closes_at -> BigInt,
+        photo -> Nullable<Text>,
+        rules -> Nullable<Text>,
+        secret -> Nullable<Text>,
+        published_at -> Nullable<BigInt>,
+        closed_at -> Nullable<BigInt>,
+        entrant_count -> Nullable<BigInt>,
+        entrants_sha256 -> Nullable<Text>,
+        notified_through -> Nullable<BigInt>,
+        cancel_reason -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    entries (lottery_id, diner_id) {
+        lottery_id -> BigInt,
+        diner_id -> BigInt,
+        standing -> SmallInt,
+        wants_mail -> Bool,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    entrant_lists (lottery_id, part) {
+        lottery_id -> BigInt,
+        part -> BigInt,
+        ids -> Text,
+    }
+}
+
+diesel::table! {
+    draws (lottery_id) {
+        lottery_id -> BigInt,
+        proof -> Text,
+        revealed -> BigInt,
+        drawn_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    awards (id) {
+        id -> BigInt,
+        lottery_id -> BigInt,
+        prize -> BigInt,
+        diner_id -> BigInt,
+        code -> Text,
+        is_held -> Bool,
+        created_at -> BigInt,
+        deadline -> BigInt,
+        claimed_at -> Nullable<BigInt>,
+        claimed_by -> Nullable<BigInt>,
+        mail_due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    notifications (id) {
+        id -> BigInt,
+        diner_id -> BigInt,
+        kind -> SmallInt,
+        fan_id -> Nullable<BigInt>,
+        lottery_id -> Nullable<BigInt>,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    notification_marks (diner_id) {
+        diner_id -> BigInt,
+        read_through -> BigInt,
+    }
+}
+
+diesel::table! {
+    outbox (id) {
+        id -> BigInt,
+        diner_id -> BigInt,
+        recipient -> Text,
+        subject -> Text,
+        body -> Text,
+        attempts -> BigInt,
+        due_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    audit_log (id) {
+        id -> BigInt,
+        actor_id -> Nullable<BigInt>,
+        act -> Text,
+        diner_id -> Nullable<BigInt>,
+        lottery_id -> Nullable<BigInt>,
+        note -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::joinable!(sessions -> diners (diner_id));
+diesel::joinable!(entries -> diners (diner_id));
+diesel::joinable!(entries -> lotteries (lottery_id));
+diesel::joinable!(awards -> lotteries (lottery_id));
+
+diesel::allow_tables_to_appear_in_same_query!(
+    awards,
+    blocks,
+    diners,
+    dismissals,
+    entries,
+    follows,
+    lotteries,
+    notification_marks,
+    notifications,
+    sessions
+);

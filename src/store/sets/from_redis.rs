@@ -1,0 +1,77 @@
+//! The Redis answer to each question.
+
+use std::collections::HashSet;
+
+use redis::{FromRedisValue, Pipeline, RedisResult, Value};
+
+use super::{Answer, Answers, Question, Questions, Set};
+use crate::ids::DinerId;
+use crate::store::index::{Index, Mark, Patience};
+
+/// The answers, and the mark that says whether to believe them.
+pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
+    let mut commands = redis::pipe();
+    for question in &questions.0 {
+        write(index, question, &mut commands);
+    }
+    let (mark, replies) = index.read_marked(commands, Patience::Request)?;
+    let mut replies = replies.into_iter();
+    let answers =
+        questions.0.iter().map(|question| read(question, &mut replies)).collect::<RedisResult<_>>()?;
+    Ok((mark, Answers(answers)))
+}
+
+fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
+    let key = |set: &Set| index.key(set);
+    match question {
+        Question::Count(set) => commands.scard(key(set)),
+        Question::Among(set, ids) => match ids.as_slice() {
+            [] => return,
+            [id] => commands.sismember(key(set), id.0),
+            ids => commands.smismember(key(set), ids.iter().map(|id| id.0).collect::<Vec<_>>()),
+        },
+        Question::FollowedIn(diner, set) => commands.sinter(&[key(&Set::Follow(*diner)), key(set)]),
+        Question::FollowedNotIn(diner, set) => commands.sdiff(&[key(&Set::Follow(*diner)), key(set)]),
+        Question::Sample(set, size) => commands.cmd("SRANDMEMBER").arg(key(set)).arg(size),
+    };
+    if let Some(diner) = may_hold_the_gone(question) {
+        commands.sinter(&[key(&Set::Follow(diner)), key(&Set::Gone)]);
+    }
+}
+
+fn read(question: &Question, replies: &mut impl Iterator<Item = Value>) -> RedisResult<Answer> {
+    let mut reply = || replies.next().unwrap_or(Value::Nil);
+    let mut answer = match question {
+        Question::Count(_) => Answer::count(u64::from_redis_value(reply())?),
+        Question::Among(_, ids) if ids.is_empty() => return Ok(Answer::default()),
+        Question::Among(_, ids) => {
+            let found = match reply() {
+                Value::Array(found) => found,
+                one => vec![one],
+            };
+            Answer::members(
+                ids.iter().zip(found).filter(|(_, is)| *is == Value::Int(1)).map(|(id, _)| *id).collect(),
+            )
+        }
+        _ => Answer::members(Vec::<i64>::from_redis_value(reply())?.into_iter().map(DinerId).collect()),
+    };
+    if may_hold_the_gone(question).is_some() {
+        let gone: HashSet<i64> = HashSet::from_redis_value(reply())?;
+        answer.count = answer.count.saturating_sub(gone.len() as u64);
+        answer.members.retain(|member| !gone.contains(&member.0));
+    }
+    Ok(answer)
+}
+
+/// The diner whose `follow` set could bring hidden diners into this answer.
+fn may_hold_the_gone(question: &Question) -> Option<DinerId> {
+    match *question {
+        Question::FollowedIn(_, Set::Fans(_) | Set::Entrants(_)) => None,
+        Question::FollowedIn(diner, _)
+        | Question::FollowedNotIn(diner, _)
+        | Question::Count(Set::Follow(diner))
+        | Question::Among(Set::Follow(diner), _)
+        | Question::Sample(Set::Follow(diner), _) => Some(diner),
+        _ => None,
+    }
+}

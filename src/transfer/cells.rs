@@ -1,0 +1,138 @@
+//! Ids, truth values and dates, as spreadsheets and databases spell them.
+
+use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+
+use crate::clock::Moment;
+use crate::ids::DinerId;
+
+/// Ids go into JSON, where larger numbers lose digits.
+const MAX_ID: i64 = (1 << 53) - 1;
+
+/// `None` if the cell is not a number at all.
+pub fn id(cell: &str) -> Option<Result<DinerId>> {
+    // A data frame with one gap in a column writes all of it as decimals.
+    let digits = cell.strip_suffix(".0").unwrap_or(cell);
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| {
+        let id = digits.parse().ok().filter(|id| (1..=MAX_ID).contains(id));
+        id.map(DinerId).with_context(|| format!("the id {digits:.30} is not from 1 to {MAX_ID}"))
+    })
+}
+
+pub fn truth(cell: &str) -> Result<bool> {
+    match cell.to_lowercase().as_str() {
+        "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "是" | "\u{1}" | "0x01" | "b'1'" => Ok(true),
+        "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "否" | "\0" | "\\0" | "0x00" | "b'0'" => {
+            Ok(false)
+        }
+        "" => bail!("is_valid is empty"),
+        _ => bail!("is_valid is {}, which is neither true nor false", quoted(cell)),
+    }
+}
+
+/// The start of a cell, safe to print.
+pub fn quoted(cell: &str) -> String {
+    format!("{:?}", String::from_iter(cell.chars().take(40)))
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum DateOrder {
+    /// Day, month, year
+    Dmy,
+    /// Month, day, year
+    Mdy,
+    /// Year, month, day
+    Ymd,
+}
+
+/// Slashes, dots and dashes have all become dashes by the time these are tried.
+const DATES: [(&str, Option<DateOrder>); 12] = [
+    ("%Y-%m-%d", None),
+    ("%Y年%m月%d日", None),
+    ("%d-%m-%Y", Some(DateOrder::Dmy)),
+    ("%m-%d-%Y", Some(DateOrder::Mdy)),
+    ("%d-%m-%y", Some(DateOrder::Dmy)),
+    ("%m-%d-%y", Some(DateOrder::Mdy)),
+    ("%y-%m-%d", Some(DateOrder::Ymd)),
+    ("%d-%b-%Y", None),
+    ("%d-%b-%y", None),
+    ("%d %b %Y", None),
+    ("%d %B %Y", None),
+    ("%b %d %Y", None),
+];
+const TIMES: [&str; 6] = ["", " %H:%M:%S", " %H:%M:%S-%f", " %H:%M", " %I:%M:%S %p", " %I:%M %p"];
+
+pub struct Calendar {
+    pub zone: TimeZone,
+    pub order: Option<DateOrder>,
+}
+
+impl Calendar {
+    pub fn moment(&self, cell: &str) -> Result<Option<Moment>> {
+        // MySQL's way of saying that there is no date.
+        if cell.is_empty() || cell.starts_with("0000-00-00") {
+            return Ok(None);
+        }
+        let with_offset =
+            || cell.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-").parse::<Timestamp>();
+        let time = match (cell.parse::<u64>(), cell.len()) {
+            (Ok(seconds), 9 | 10) => Timestamp::from_second(seconds as i64)?,
+            (Ok(milliseconds), 12 | 13) => Timestamp::from_millisecond(milliseconds as i64)?,
+            _ => with_offset().or_else(|_| anyhow::Ok(self.zone.to_timestamp(self.local(cell)?)?))?,
+        };
+        Ok(Some(time.into()))
+    }
+
+    fn local(&self, cell: &str) -> Result<DateTime> {
+        if let Ok(iso) = cell.parse() {
+            return Ok(iso);
+        }
+        let text = cell.replace(['/', '.'], "-").replace(',', "");
+        let dates =
+            DATES.iter().filter(|(_, order)| order.zip(self.order).is_none_or(|(its, wanted)| its == wanted));
+        let formats = dates
+            .map(|(date, _)| *date)
+            .chain(["%B %d %Y"])
+            .flat_map(|date| TIMES.map(|time| [date, time].concat()));
+        let mut readings = formats
+            .filter_map(|format| DateTime::strptime(format, &text).ok())
+            .filter(|date| date.year() >= 1900);
+        let reading = readings
+            .next()
+            .with_context(|| format!("{} is not a date such as 2021-03-01 10:00:00", quoted(cell)))?;
+        if readings.any(|other| other != reading) {
+            bail!("in {}, day and month could be swapped; say which with --date-order", quoted(cell));
+        }
+        Ok(reading)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(cell: &str, order: Option<DateOrder>) -> Result<String> {
+        let calendar = Calendar { zone: TimeZone::get("Asia/Shanghai").unwrap(), order };
+        Ok(calendar.moment(cell)?.unwrap().timestamp().to_string())
+    }
+
+    #[test]
+    fn the_usual_spellings_give_the_same_moment() {
+        let spellings = "2021-03-14 18:00:00|2021-03-14T18:00|2021/3/14 18:00|2021年3月14日 18:00:00|14.03.2021 18:00|\
+                         3/14/2021 6:00 PM|14 Mar 2021 18:00|March 14, 2021 18:00|2021/03/14 18:00:00.000|1615716000|\
+                         1615716000000|2021-03-14T10:00:00Z|2021-03-14 11:00:00 +0100|2021-03-14 10:00:00 UTC";
+        for cell in spellings.split('|') {
+            assert_eq!(read(cell, None).unwrap(), "2021-03-14T10:00:00Z", "{cell}");
+        }
+    }
+
+    #[test]
+    fn day_and_month_are_never_guessed() {
+        assert!(read("03/04/2021", None).unwrap_err().to_string().contains("--date-order"));
+        assert_eq!(read("03/04/2021 8:00", Some(DateOrder::Dmy)).unwrap(), "2021-04-03T00:00:00Z");
+        assert_eq!(read("3/4/21 8:00", Some(DateOrder::Mdy)).unwrap(), "2021-03-04T00:00:00Z");
+    }
+}

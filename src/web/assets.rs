@@ -1,0 +1,79 @@
+//! The files in `static/`: fingerprinted and compressed once, and then cached for ever.
+
+use std::io::Read;
+use std::sync::LazyLock;
+
+use actix_web::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, VARY};
+use actix_web::{HttpRequest, HttpResponse, get, web};
+use flate2::{Compression, read::GzEncoder};
+use rust_embed::Embed;
+
+use super::headers::KEEP_FOR_EVER;
+use crate::secrets;
+
+#[derive(Embed)]
+#[folder = "static"]
+struct Static;
+
+struct Asset {
+    name: &'static str,
+    path: String,
+    content_type: &'static str,
+    plain: Vec<u8>,
+    gzipped: Vec<u8>,
+}
+
+static ASSETS: LazyLock<[Asset; 5]> = LazyLock::new(|| {
+    [
+        Asset::new("site.css", "css/", "text/css; charset=utf-8"),
+        Asset::new("site.js", "site.js", "text/javascript; charset=utf-8"),
+        Asset::new("stage.js", "stage.js", "text/javascript; charset=utf-8"),
+        Asset::new("icon.svg", "icon.svg", "image/svg+xml"),
+        Asset::new("share.png", "share.png", "image/png"),
+    ]
+});
+
+impl Asset {
+    /// Joins the files whose paths start with `source`, in the order of their names.
+    fn new(name: &'static str, source: &str, content_type: &'static str) -> Self {
+        let files =
+            Static::iter().filter(|file| file.starts_with(source)).filter_map(|file| Static::get(&file));
+        let plain: Vec<u8> = files.flat_map(|file| file.data.into_owned()).collect();
+        let mut gzipped = Vec::new();
+        GzEncoder::new(plain.as_slice(), Compression::best())
+            .read_to_end(&mut gzipped)
+            .expect("memory is readable");
+        Self {
+            name,
+            path: format!("/static/{}/{name}", &secrets::sha(&plain)[..12]),
+            content_type,
+            plain,
+            gzipped,
+        }
+    }
+}
+
+pub fn path(name: &str) -> &'static str {
+    ASSETS.iter().find(|asset| asset.name == name).map_or("", |asset| &asset.path)
+}
+
+#[get("/static/{fingerprint}/{name}")]
+pub async fn serve(request: HttpRequest, path: web::Path<(String, String)>) -> HttpResponse {
+    let Some(asset) = ASSETS.iter().find(|asset| asset.name == path.1) else {
+        return HttpResponse::NotFound().finish();
+    };
+    let mut response = HttpResponse::Ok();
+    // During an upgrade, a page from one release can ask a server of another. That answer must not be kept.
+    response.insert_header(if request.path() == asset.path {
+        KEEP_FOR_EVER
+    } else {
+        (CACHE_CONTROL, "no-cache")
+    });
+    response.content_type(asset.content_type).insert_header((VARY, "Accept-Encoding"));
+    let accepted = request.headers().get(ACCEPT_ENCODING).and_then(|header| header.to_str().ok());
+    if accepted.is_some_and(|encodings| encodings.contains("gzip")) {
+        response.insert_header((CONTENT_ENCODING, "gzip")).body(asset.gzipped.as_slice())
+    } else {
+        response.body(asset.plain.as_slice())
+    }
+}
