@@ -1,11 +1,11 @@
-mail-confirm-subject = 请确认你在{ $site的邮箱 }
+mail-confirm-subject = 请确认你在{ $site }的邮箱
 mail-confirm-body =
     如需为 @{ $handle } 绑定此邮箱，请在三天内打开以下链接：
 
     { $url }
 
     如果这不是你本人的操作，请忽略本邮件。
-mail-reset-subject = 重置你在{ $site的密码 }
+mail-reset-subject = 重置你在{ $site }的密码
 mail-reset-body =
     如需为 @{ $handle } 设置新密码，请在一小时内打开以下链接：
 

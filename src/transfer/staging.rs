@@ -26,7 +26,7 @@ impl Staging {
         let mut sql = SqliteConnection::establish("")?;
         sql.batch_execute(
             "PRAGMA journal_mode = OFF;
-             CREATE TABLE staged (line, fan, star, is_valid, is_dated, created_at, updated_at);
+             CREATE TABLE staged (line, fan, followed, is_valid, is_dated, created_at, updated_at);
              BEGIN",
         )?;
         Ok(Self(sql))
