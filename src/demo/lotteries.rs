@@ -87,11 +87,12 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
 
 impl Sketch {
     fn plan(&self, today: Moment, people: &People) -> Plan {
-        let (host, hour) = (people.regulars[self.host], days(1).as_micros() as i64 / 24);
+        let (host, day) = (people.regulars[self.host], days(1).as_micros() as i64);
+        let eight_in_shanghai = Moment(today.0 / day * day + day / 2);
         Plan {
             title: self.title.to_owned(),
             description: self.description.to_owned(),
-            closes_at: Moment(today.0 / hour * hour) + days(self.closes_in_days),
+            closes_at: eight_in_shanghai + days(self.closes_in_days),
             time_zone: "Asia/Shanghai".to_owned(),
             prizes: self.prizes.iter().map(|&(name, count)| Prize { name: name.to_owned(), count }).collect(),
             one_prize_each: true,

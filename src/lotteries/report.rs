@@ -29,7 +29,7 @@ pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
     let gained = follows::table
         .filter(follows::follow_diner_id.eq(lottery.plan.host).and(follows::diner_id.eq_any(entered)))
         .filter(follows::is_dated.and(follows::created_at.between(opened, closed)));
-    let kept = gained.clone().filter(follows::is_valid).filter(visible_in_bulk(follows::diner_id));
+    let kept = gained.filter(follows::is_valid).filter(visible_in_bulk(follows::diner_id));
 
     let (awards, now) = (awards::held_in(db.sql, lottery.id)?, db.now);
     let count = |claim| awards.iter().filter(|award| award.claim(now) == claim).count();

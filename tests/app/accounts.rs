@@ -1,0 +1,128 @@
+use crate::support::*;
+
+#[test]
+fn a_refused_sign_up_keeps_what_was_typed_and_names_the_field() {
+    let app = TestApp::start();
+    app.diner("Mei");
+    for (handle, password, field) in [
+        ("mEI", PASSWORD, "handle"),
+        ("Admin", PASSWORD, "handle"),
+        ("123", PASSWORD, "handle"),
+        ("tom", "too short", "password"),
+    ] {
+        let page =
+            app.guest().post("/signup", &[("handle", handle), ("name", "汤姆"), ("password", password)]);
+        assert_eq!((page.status, page.values("[aria-invalid]", "name")), (422, vec![field.to_owned()]));
+        assert_eq!(page.values("#name, #handle, #password", "value"), ["汤姆", handle]);
+    }
+}
+
+#[test]
+fn signing_in_returns_only_to_this_site() {
+    let app = TestApp::start();
+    app.diner("mei");
+    let lands =
+        |next| app.guest().act("/signin", &[("handle", "MEI"), ("password", PASSWORD), ("next", next)]);
+    assert_eq!(lands("/lotteries/1?code=x"), "/lotteries/1?code=x");
+    assert_eq!(
+        ["//a.invalid", "https://a.invalid", "/\\a.invalid", "/\t/a.invalid", "/a\r\nX: y"].map(lands),
+        ["/"; 5]
+    );
+    assert_eq!(
+        app.guest().post("/signin", &[("handle", "mei"), ("password", "not the password")]).status,
+        422
+    );
+}
+
+#[test]
+fn the_server_can_end_any_session() {
+    let app = TestApp::start();
+    let is_in = |diner: &Visitor| diner.get("/settings").status == 200;
+    let (here, phone) = (app.diner("mei"), app.sign_in("mei"));
+    let copied = phone.at(&app.server.origin);
+    phone.act("/signout", &[]);
+    assert!(!is_in(&copied));
+
+    let laptop = app.sign_in("mei");
+    here.press("/settings", "End");
+    assert!(!is_in(&laptop) && is_in(&here));
+
+    let tablet = app.sign_in("mei");
+    assert_eq!(
+        here.post("/settings/password", &[("password", "wrong"), ("new_password", PASSWORD)]).status,
+        422
+    );
+    here.act("/settings/password", &[("password", PASSWORD), ("new_password", "a new long password")]);
+    assert!(!is_in(&tablet) && is_in(&here));
+    app.run(&["diner", "password", "mei"]);
+    assert!(!is_in(&here));
+}
+
+#[test]
+fn a_sign_in_lasts_thirty_days() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    app.shift_clock(29 * DAY);
+    mei.visit("/settings");
+    app.shift_clock(30 * DAY);
+    assert_eq!(mei.get("/settings").header("Location"), "/signin?next=%2Fsettings");
+}
+
+#[test]
+fn the_first_admins_link_works_once() {
+    let app = TestApp::start();
+    let log = app.server.process.log();
+    let link = &log[log.find("/setup/").unwrap()..][..39];
+    let founder = app.guest();
+    assert_eq!(founder.act(link, &[("handle", "rosa"), ("name", "Rosa"), ("password", PASSWORD)]), "/admin");
+    founder.visit("/admin");
+    assert_eq!(app.guest().get(link).status, 403);
+}
+
+#[test]
+fn an_admins_reset_link_works_once() {
+    let app = TestApp::start();
+    let (admin, old) = (app.admin(), app.diner("mei"));
+    let link = admin.press("/admin/diners/mei", "Make a reset link").texts("#reset-link")[0]
+        .replace(&app.server.origin, "");
+    let mei = app.guest();
+    mei.act(&link, &[("password", "another long password")]);
+    assert_eq!(
+        [mei.get("/settings"), old.get("/settings"), mei.get(&link)].map(|page| page.status),
+        [200, 303, 403]
+    );
+}
+
+#[test]
+fn a_diner_can_take_their_data_and_leave() {
+    let app = TestApp::start();
+    app.load("mei tom", "mei tom, tom mei");
+    let mei = app.sign_in("mei");
+    mei.act("/settings/profile", &[("name", "林梅"), ("bio", "Dumplings")]);
+    let data: serde_json::Value = serde_json::from_str(&mei.visit("/settings/my-data.json").body).unwrap();
+    assert_eq!(
+        [&data["name"], &data["bio"], &data["fans"][0], &data["following"][0]],
+        ["林梅", "Dumplings", "tom", "tom"]
+    );
+
+    assert_eq!(mei.post("/settings/delete", &[("password", "wrong")]).status, 422);
+    mei.act("/settings/delete", &[("password", PASSWORD)]);
+    let tom = mei.visit("/diners/tom");
+    assert_eq!((mei.get("/diners/mei").status, tom.count("fans"), tom.count("following")), (404, 0, 0));
+    assert!(app.follows().is_empty() && mei.listed("/diners?q=%E6%A2%85").is_empty());
+    wait_for("her rows to be swept", || app.redis.members("follow:2").is_empty());
+    app.run(&["index", "check"]);
+
+    app.diner("mei").act("/diners/tom/follow", &[]);
+    assert_eq!(app.follows(), ["3 2"], "an id is never reused");
+}
+
+#[test]
+fn the_language_comes_from_the_browser_until_it_is_switched() {
+    let app = TestApp::start();
+    let mut guest = app.guest();
+    guest.headers.push(("Accept-Language", "fr, zh-CN;q=0.9, en;q=0.5".into()));
+    assert_eq!(guest.visit("/lotteries").texts("h1"), ["抽奖"]);
+    assert_eq!(guest.act("/language", &[("language", "en"), ("next", "/lotteries")]), "/lotteries");
+    assert_eq!(guest.visit("/lotteries").texts("h1"), ["Lotteries"]);
+}

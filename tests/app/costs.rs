@@ -1,0 +1,116 @@
+//! What a page costs, in counts: a star's must be what anyone's is.
+
+use crate::support::*;
+
+const FANS: usize = 6000;
+
+fn load(app: &TestApp) -> Visitor {
+    let fans = Vec::from_iter((10..10 + FANS).map(|id| format!("{id} 2, {id} {}", id + 1)));
+    app.load(
+        "mei star tom",
+        &format!("mei star, mei 10, mei 11, star 10, star 12, 10 tom, {}", fans.join(", ")),
+    );
+    app.admin().publish(&[1], &[]);
+    app.sql("INSERT INTO entries SELECT 1, id, 0, 0, id FROM diners WHERE id >= 10");
+    app.run(&["index", "rebuild"]);
+    app.settle();
+    let mei = app.sign_in("mei");
+    mei.visit("/suggestions");
+    mei
+}
+
+/// Each page, with its SQL statements and Redis round trips.
+const PAGES: [(&str, [usize; 2]); 9] = [
+    ("/diners/star", [11, 1]),
+    ("/diners/star/fans", [8, 1]),
+    ("/diners/star/fans?after=9000000000000000_3000", [8, 1]),
+    ("/diners/star/following", [8, 1]),
+    ("/diners/star/known-fans", [7, 2]),
+    ("/lotteries/1", [8, 1]),
+    ("/lotteries/1/entrants?after=3000_3000", [8, 1]),
+    ("/notifications", [7, 1]),
+    ("/diners?after=0_3000", [7, 1]),
+];
+
+#[test]
+fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
+    let metrics = format!("127.0.0.1:{}", free_port());
+    let app = TestApp::with(&[("POTLUCK_METRICS_BIND", &metrics)]);
+    let mei = load(&app);
+    let counters = || {
+        let text = Visitor::new(&format!("http://{metrics}")).visit("/metrics").body;
+        let value =
+            |name| text.lines().find_map(|line| line.strip_prefix(name)).unwrap().parse::<usize>().unwrap();
+        ["potluck_sql_statements_total ", "potluck_redis_round_trips_total "].map(value)
+    };
+    // Background jobs read too, now and then, so the least of a few tries is the page's own.
+    let cost = |path: &str| {
+        let once = |_| (counters(), mei.visit(path), counters());
+        (0..6)
+            .map(once)
+            .map(|(before, _, after)| [0, 1].map(|kind| after[kind] - before[kind]))
+            .min()
+            .unwrap()
+    };
+    assert_eq!(PAGES.map(|(path, _)| (path, cost(path))), PAGES);
+}
+
+#[test]
+fn sqlite_plans_no_scan_or_sort_for_any_list() {
+    use diesel::prelude::*;
+    #[derive(QueryableByName)]
+    struct Step {
+        #[diesel(sql_type = diesel::sql_types::Text)]
+        detail: String,
+    }
+    let app = TestApp::with(&[("DATABASE_URL", ""), ("RUST_LOG", "potluck=trace")]);
+    let mei = load(&app);
+    PAGES.iter().for_each(|(path, _)| drop(mei.visit(path)));
+    let (log, mut sql) = (app.server.process.log(), database::sqlite(app.path("data")));
+    let lists = Vec::from_iter(
+        log.lines()
+            .filter_map(|line| Some(line.split_once("prepared ")?.1))
+            .filter(|query| query.contains("seen.id")),
+    );
+    assert!(lists.len() >= 5);
+    for query in lists {
+        for Step { detail } in
+            diesel::sql_query(format!("EXPLAIN QUERY PLAN {query}")).load(&mut sql).unwrap()
+        {
+            assert!(!detail.starts_with("SCAN") && !detail.contains("TEMP B-TREE"), "{detail} in {query}");
+        }
+    }
+}
+
+#[cfg(feature = "mysql")]
+#[test]
+fn mysql_reads_few_rows_for_any_page() {
+    let mysql = database::MySql::private();
+    let app = TestApp::with(&[("DATABASE_URL", &mysql.create())]);
+    let mei = load(&app);
+    let rows_read = || {
+        let status = mysql.query("SHOW GLOBAL STATUS LIKE 'Handler_read%'");
+        status.split_whitespace().filter_map(|word| word.parse::<usize>().ok()).sum::<usize>()
+    };
+    for (path, _) in PAGES {
+        let (before, _, after) = (rows_read(), mei.visit(path), rows_read());
+        assert!(after - before < FANS / 4, "{path} read {} rows", after - before);
+    }
+}
+
+#[test]
+fn a_cold_profile_is_under_sixty_kilobytes_and_its_assets_are_kept() {
+    let app = TestApp::start();
+    let mut mei = load(&app);
+    mei.headers.push(("Accept-Encoding", "gzip".into()));
+    let page = mei.visit("/diners/star");
+    let assets = Vec::from_iter(
+        [page.values("link", "href"), page.values("script", "src")]
+            .concat()
+            .iter()
+            .map(|path| mei.visit(path)),
+    );
+    assert!(assets.iter().all(|asset| asset.header("Cache-Control").contains("immutable")
+        && asset.header("Content-Encoding") == "gzip"));
+    assert!(assets.iter().chain([&page]).map(|part| part.bytes.len()).sum::<usize>() < 60_000);
+}

@@ -1,0 +1,180 @@
+//! Whatever befalls Redis, pages stay right, writes go on, and the index heals.
+
+use crate::support::*;
+
+/// Ana already follows Tom.
+fn site(app: &TestApp) -> Visitor {
+    app.load("mei tom ana", "ana tom");
+    app.settle();
+    app.sign_in("mei")
+}
+
+#[track_caller]
+fn a_follow_shows(mei: &Visitor) {
+    assert_eq!(mei.visit("/diners/tom").count("fans"), 1);
+    let page = mei.press("/diners/tom", "Follow");
+    assert!(page.count("fans") == 2 && page.says("Unfollow"));
+}
+
+#[track_caller]
+fn heals(app: &TestApp) {
+    app.settle();
+    assert_eq!(app.redis.members("fans:2"), [1, 3]);
+    app.run(&["index", "check"]);
+}
+
+#[test]
+fn stopped_and_the_log_says_so_once() {
+    let mut app = TestApp::start();
+    let mei = site(&app);
+    app.redis.process.kill();
+    a_follow_shows(&mei);
+    assert_eq!(app.index(), "behind");
+    app.redis.restart();
+    heals(&app);
+    let log = app.server.process.log();
+    assert_eq!(["fell behind", "is back"].map(|words| log.matches(words).count()), [1, 1]);
+}
+
+#[test]
+fn frozen() {
+    let app = TestApp::start();
+    let mei = site(&app);
+    app.redis.process.signal("STOP");
+    a_follow_shows(&mei);
+    app.redis.process.signal("CONT");
+    heals(&app);
+}
+
+#[test]
+fn emptied() {
+    let app = TestApp::start();
+    let mei = site(&app);
+    app.redis.tell("FLUSHALL");
+    a_follow_shows(&mei);
+    heals(&app);
+}
+
+#[test]
+fn full_or_evicting() {
+    for (policy, state) in [("noeviction", "behind"), ("allkeys-lru", "off")] {
+        let app = TestApp::start();
+        let mei = site(&app);
+        app.redis.tell(&format!("CONFIG SET maxmemory-policy {policy} maxmemory 1"));
+        a_follow_shows(&mei);
+        wait_for(state, || app.index() == state);
+        app.redis.tell("CONFIG SET maxmemory 0");
+        heals(&app);
+    }
+}
+
+#[test]
+fn back_from_an_old_snapshot() {
+    let mut app = TestApp::start();
+    let mei = site(&app);
+    app.redis.tell("SAVE");
+    a_follow_shows(&mei);
+    app.redis.restart();
+    assert_eq!(mei.visit("/diners/tom").count("fans"), 2);
+    heals(&app);
+}
+
+#[test]
+fn replaced_by_a_lagging_replica() {
+    let port = free_port().to_string();
+    let mut primary = Redis::start(&["--port", &port, "--repl-diskless-sync-delay", "0"]);
+    let replica = Redis::start(&["--replicaof", "127.0.0.1", &port]);
+    let app = TestApp::with(&[("REDIS_URL", &format!("redis://127.0.0.1:{port}"))]);
+    let mei = site(&app);
+    wait_for("the replica", || {
+        replica.ask::<String>("INFO replication").contains("link_status:up")
+            && replica.members("fans:2") == [3]
+    });
+    replica.tell("REPLICAOF NO ONE");
+    a_follow_shows(&mei);
+
+    primary.process.kill();
+    replica.tell(&format!("CONFIG SET port {port}"));
+    assert_eq!(mei.visit("/diners/tom").count("fans"), 2);
+    app.settle();
+    assert_eq!(replica.members("fans:2"), [1, 3]);
+}
+
+#[test]
+fn ahead_of_a_database_that_went_back_in_time() {
+    let app = TestApp::start();
+    let mei = site(&app);
+    a_follow_shows(&mei);
+    app.sql("BEGIN; DELETE FROM follows WHERE diner_id = 1; DELETE FROM change_log WHERE changes LIKE '%follow:1 2%'; COMMIT");
+    a_follow_shows(&mei);
+    heals(&app);
+}
+
+#[test]
+fn holding_another_programs_keys() {
+    let mut app = TestApp::stopped(&[]);
+    app.redis.tell("SADD fans:2 77");
+    app.server.start();
+    app.load("mei tom ana", "ana tom");
+    wait_for("the index to be off", || app.index() == "off");
+    a_follow_shows(&app.sign_in("mei"));
+    assert!(
+        app.server.process.log().contains("POTLUCK_REDIS_PREFIX")
+            && app.fail(&["index", "rebuild"]).contains("POTLUCK_REDIS_PREFIX")
+    );
+
+    app.server.process.kill();
+    app.server.process.command.env("POTLUCK_REDIS_PREFIX", "ours:");
+    app.server.start();
+    app.settle();
+    assert_eq!([app.redis.members("fans:2"), app.redis.members("ours:fans:2")], [vec![77], vec![1, 3]]);
+}
+
+#[test]
+fn damaged_by_hand() {
+    let app = TestApp::start();
+    a_follow_shows(&site(&app));
+    app.redis.tell("SREM fans:2 3");
+    app.redis.tell("SADD follow:9 1");
+    let complaint = app.fail(&["index", "check"]);
+    assert!(complaint.contains("fans:2 lacks 3") && complaint.contains("follow:9 should not hold 1"));
+    app.run(&["index", "rebuild"]);
+    heals(&app);
+}
+
+#[test]
+fn behind_a_password_and_tls() {
+    let folder = tempfile::tempdir().unwrap();
+    let [certificate, key] =
+        ["certificate", "key"].map(|name| folder.path().join(name).display().to_string());
+    let request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=redis -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+    let words = Vec::from_iter(request.split(' ').chain([
+        "-config",
+        "/dev/null",
+        "-out",
+        &certificate,
+        "-keyout",
+        &key,
+    ]));
+    assert!(Process::started("openssl", &words).wait().success());
+    let port = free_port().to_string();
+    let tls = [
+        "--tls-port",
+        &port,
+        "--tls-cert-file",
+        &certificate,
+        "--tls-key-file",
+        &key,
+        "--tls-auth-clients",
+        "no",
+    ];
+    let _redis = Redis::start(&[&tls[..], &["--requirepass", "sesame"]].concat());
+
+    let app = TestApp::with(&[
+        ("REDIS_URL", &format!("rediss://:sesame@127.0.0.1:{port}")),
+        ("SSL_CERT_FILE", &certificate),
+    ]);
+    a_follow_shows(&site(&app));
+    app.run(&["index", "check"]);
+    assert!(!app.server.process.log().contains("sesame"));
+}

@@ -1,0 +1,173 @@
+//! Who may use each route, and what becomes of awkward text.
+
+use std::collections::BTreeSet;
+
+use regex::Regex;
+
+use crate::support::*;
+
+/// By the least role that may use them: guest, diner, staff, admin.
+const ROUTES: [&str; 4] = [
+    "get / /healthz /readyz /metrics /static/*/* /pictures/*.jpg /signin /signup /reset /reset/* /setup/* /confirm/*
+     /diners /diners/* /diners/*/qr /diners/*/fans /diners/*/following /diners/*/friends
+     /lotteries /lotteries/* /lotteries/*/entrants /lotteries/*/left-out /lotteries/*/proof
+     /lotteries/*/rules.json /lotteries/*/entrants.txt /lotteries/*/proof.json
+     post /signin /signup /reset /reset/* /setup/* /confirm/* /language",
+    "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
+     /diners/*/common /diners/*/known-fans /diners/*/discover
+     post /diners/*/follow /diners/*/unfollow /diners/*/block /diners/*/unblock /diners/*/remove-fan /diners/*/dismiss
+     /lotteries/*/enter /lotteries/*/withdraw /lotteries/*/mail /settings/profile /settings/avatar
+     /settings/avatar/remove /settings/privacy /settings/password /settings/email /settings/delete
+     /settings/sessions/end /signout",
+    "get /redeem post /redeem",
+    "get /admin /admin/audit /admin/diners /admin/diners/* /admin/lotteries /admin/lotteries/new /admin/lotteries/*
+     /admin/lotteries/*/edit /admin/lotteries/*/draw /admin/lotteries/*/poster /admin/lotteries/*/report
+     /admin/lotteries/*/entrants.csv /admin/lotteries/*/winners.csv
+     post /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend /admin/diners/*/restore
+     /admin/lotteries /admin/lotteries/*/edit /admin/lotteries/*/photo /admin/lotteries/*/copy /admin/lotteries/*/publish
+     /admin/lotteries/*/discard /admin/lotteries/*/close /admin/lotteries/*/cancel /admin/lotteries/*/rehearse
+     /admin/lotteries/*/draw /admin/lotteries/*/reveal /admin/lotteries/*/replace",
+];
+
+fn table() -> Vec<(usize, &'static str, &'static str)> {
+    let (mut routes, mut method) = (Vec::new(), "");
+    for (role, words) in ROUTES.iter().enumerate() {
+        for word in words.split_whitespace() {
+            if word.starts_with('/') { routes.push((role, method, word)) } else { method = word }
+        }
+    }
+    routes
+}
+
+#[test]
+fn the_table_holds_every_route() {
+    let (route, hole) = (
+        Regex::new(r#"#\[(get|post|put|delete|route)\("([^":]*?)(?:\{\w+:(.*)\})?"\)\]"#).unwrap(),
+        Regex::new(r"\{\w+\}").unwrap(),
+    );
+    let mut mounted = BTreeSet::new();
+    for found in route.captures_iter(&sources("src")) {
+        let endings = found.get(3).map_or("", |endings| endings.as_str()).split('|');
+        mounted.extend(
+            endings.map(|ending| format!("{} {}{ending}", &found[1], hole.replace_all(&found[2], "*"))),
+        );
+    }
+    assert_eq!(mounted, table().iter().map(|(_, method, path)| format!("{method} {path}")).collect());
+}
+
+#[test]
+fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
+    let app = TestApp::start();
+    app.load("mei waiter tom", "");
+    let admin = app.admin();
+    admin.act("/admin/diners/waiter/role", &[("role", "staff")]);
+    admin.publish(&[1], &[]);
+    let visitors = || [app.guest(), app.sign_in("mei"), app.sign_in("waiter"), admin.at(&app.server.origin)];
+    let (mut routes, everyone) = (table(), visitors());
+    routes.sort_by_key(|(_, _, path)| *path == "/signout");
+
+    for (least, method, pattern) in routes {
+        let path = pattern.replace('*', if pattern.contains("/diners") { "tom" } else { "1" });
+        for (role, visitor) in everyone.iter().enumerate() {
+            let fields = [
+                ("csrf", visitor.csrf()),
+                ("language", "en".into()),
+                ("role", "diner".into()),
+                ("open", "on".into()),
+            ];
+            let fields = fields.each_ref().map(|(name, value)| (*name, value.as_str()));
+            if method == "post" && (role > 0 || least == 0) {
+                for forged in [&fields[1..], &[("csrf", "guess")]] {
+                    let page = visitor.try_post(&path, forged).unwrap();
+                    assert!(
+                        page.status == 403 && page.says("out of date") == (role >= least),
+                        "{path} as {role}"
+                    );
+                }
+            }
+            let page = match method {
+                "get" => visitor.get(&path),
+                _ if path.ends_with("/avatar") || path.ends_with("/photo") => {
+                    visitor.upload(&path, b"no picture")
+                }
+                _ => visitor.try_post(&path, &fields).unwrap(),
+            };
+            let is_sent_to_sign_in =
+                page.header("Location").starts_with("/signin?") || page.header("Location") == "/signin";
+            let is_barred = page.status == 403 && page.says("may not use this page");
+            assert_eq!(
+                [is_sent_to_sign_in, is_barred],
+                [role == 0 && least > 0, role > 0 && role < least],
+                "{method} {path} as {role}"
+            );
+            assert!(
+                page.status < 500 && page.header("Content-Security-Policy").starts_with("default-src 'none'"),
+                "{path}"
+            );
+            assert_eq!(page.header("Cache-Control"), "private, no-store", "{path}");
+        }
+    }
+}
+
+const AWKWARD: [&str; 6] = [
+    "=1+1<script>alert('x')</script>",
+    "\"><img src=x> & {{ 7*7 }} { $n }",
+    "🥟👩‍👩‍👧\u{202e}שלום",
+    "'; DROP TABLE diners; -- \\",
+    "a\0b",
+    "a\r\nBcc: b",
+];
+
+#[test]
+fn awkward_text_comes_out_as_text_or_is_refused() {
+    let app = TestApp::start();
+    let (admin, mei) = (app.admin(), app.diner("mei"));
+    let long = "W".repeat(5000);
+    for text in AWKWARD.into_iter().chain([long.as_str()]) {
+        let is_fit = !text.contains(char::is_control) && text.len() < 100;
+        let fields = ["name", "bio", "title", "description", "prize_name", "collect_at", "witness", "reason"]
+            .map(|name| (name, text));
+        let (saved, draft) = (mei.post("/settings/profile", &fields), admin.draft(&[], &fields));
+        assert_eq!([saved.status, draft.status], [if is_fit { 303 } else { 422 }; 2], "{text}");
+        let mut pages = vec![
+            saved,
+            draft,
+            app.guest().post("/signin", &[("handle", text), ("password", text), ("next", text)]),
+        ];
+        pages.push(
+            admin.draft(
+                &[],
+                &["host", "must_follow", "entry_code", "time_zone", "closes_at", "claim_days", "chance"]
+                    .map(|name| (name, text)),
+            ),
+        );
+
+        if is_fit {
+            let lottery = admin.publish(&[], &fields);
+            mei.enter(&lottery);
+            ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &fields));
+            for path in [
+                "/diners/mei",
+                "/diners",
+                &lottery,
+                &format!("{lottery}/proof"),
+                &format!("/admin{lottery}/draw?prize=0"),
+            ] {
+                pages.push(admin.visit(path));
+                assert!(pages.last().unwrap().says(text), "{text} on {path}");
+            }
+            for sheet in
+                ["entrants", "winners"].map(|name| admin.visit(&format!("/admin{lottery}/{name}.csv")).bytes)
+            {
+                let row = csv::Reader::from_reader(&sheet[..]).records().next().unwrap().unwrap();
+                assert!(sheet.starts_with("\u{feff}".as_bytes()) && row[2] == text.replace("=1", "'=1"));
+            }
+            admin.step(&lottery, "cancel", &fields);
+            pages.extend([admin.visit("/admin/audit"), admin.visit(&lottery)]);
+            app.verify(&lottery);
+        }
+        assert!(
+            pages.iter().all(|page| page.status < 500 && page.texts("body script, img[src=x]").is_empty())
+        );
+    }
+}

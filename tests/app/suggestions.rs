@@ -1,0 +1,95 @@
+use crate::support::*;
+
+fn reasons(diner: &Visitor) -> Vec<String> {
+    let page = diner.visit("/suggestions");
+    page.diners()
+        .iter()
+        .zip(page.texts("[data-diner] .hint"))
+        .map(|(handle, why)| format!("{handle}: {why}"))
+        .collect()
+}
+
+#[test]
+fn friends_of_friends_come_with_true_reasons_with_or_without_redis() {
+    let mut app = TestApp::start();
+    app.load("mei tom ana ben cy di", "mei tom, mei ana, tom ben, ana ben, tom cy, di mei");
+    let mei = app.sign_in("mei");
+    let expected = ["di: Follows you", "ben: Followed by tom and ana", "cy: Followed by tom"];
+    assert_eq!(reasons(&mei), expected);
+    assert_eq!(mei.visit("/diners/tom").values(".offers [data-diner]", "data-diner"), ["di", "ben", "cy"]);
+
+    app.redis.process.kill();
+    app.server.process.kill();
+    app.server.start();
+    assert_eq!(reasons(&mei), expected);
+}
+
+#[test]
+fn whoever_may_not_be_offered_drops_out_at_once() {
+    let app = TestApp::start();
+    let others = ["followed", "dismissed", "blocked", "blocker", "suspended", "deleted", "shy", "kept"];
+    app.load(&format!("mei tom {}", others.join(" ")), &format!("mei tom, tom {}", others.join(", tom ")));
+    let (mei, admin) = (app.sign_in("mei"), app.admin());
+    assert_eq!(mei.listed("/suggestions").len(), 9);
+
+    let phone = app.sign_in("mei");
+    for path in ["followed/follow", "dismissed/dismiss", "blocked/block"] {
+        phone.act(&format!("/diners/{path}"), &[]);
+    }
+    app.sign_in("blocker").act("/diners/mei/block", &[]);
+    admin.act("/admin/diners/suspended/suspend", &[("reason", "Spam")]);
+    app.sign_in("deleted").act("/settings/delete", &[("password", PASSWORD)]);
+    app.sign_in("shy").act("/settings/privacy", &[("never_suggest", "on")]);
+    assert_eq!(mei.visit("/diners/tom").values(".offers [data-diner]", "data-diner"), ["kept", "chef"]);
+    assert_eq!(mei.listed("/suggestions"), ["kept", "chef"]);
+}
+
+#[test]
+fn hidden_follows_feed_no_suggestion() {
+    let app = TestApp::start();
+    app.load("mei tom ana", "mei tom, tom ana");
+    let mei = app.sign_in("mei");
+    assert_eq!(reasons(&mei), ["ana: Followed by tom"]);
+    app.sign_in("tom").act("/settings/privacy", &[("hide_lists", "on")]);
+    assert_eq!(reasons(&mei), ["ana: Also dines here"]);
+}
+
+#[test]
+fn a_newcomer_is_offered_the_popular_then_fellow_entrants_then_friends_of_friends() {
+    let app = TestApp::start();
+    app.load("star tom ana ben", "tom star, ana star, ben star, star ben");
+    let lottery = app.admin().publish(&[1], &[]);
+    app.sign_in("ana").enter(&lottery);
+    let mei = app.guest();
+    assert_eq!(
+        mei.act("/signup", &[("handle", "mei"), ("name", "Mei"), ("password", PASSWORD)]),
+        "/suggestions"
+    );
+    assert_eq!(reasons(&mei)[0], "star: Popular here");
+    mei.enter(&lottery);
+    assert_eq!(reasons(&mei)[0], "ana: In the same lottery as you");
+    mei.act("/diners/star/follow", &[]);
+    assert_eq!(reasons(&mei)[0], "ben: Followed by star");
+}
+
+#[test]
+fn search_finds_any_part_of_a_name_with_exact_matches_first() {
+    let app = TestApp::start();
+    let noodles = String::from_iter((1..=30).map(|n| format!("fan{n},Noodle {n}\n")));
+    let diners =
+        format!("handle,name\nmei,林小梅\nmeiling,Ling\nzoe,ZOË Almeida\nsale,100% Ἀθηνᾶ\n{noodles}");
+    app.run(&["import", "diners", &app.file("diners.csv", diners)]);
+    let find = |query: &str| {
+        app.guest().listed(&format!(
+            "/diners?q={}",
+            String::from_iter(url::form_urlencoded::byte_serialize(query.as_bytes()))
+        ))
+    };
+    assert_eq!(find(" MEI "), ["mei", "meiling", "zoe"]);
+    assert_eq!(find("@mei")[0], "mei");
+    assert_eq!(
+        ["小梅", "zoë a", "%", "ἀθηνᾶ", "_", "\0"].map(|query| find(query).join(" ")),
+        ["mei", "zoe", "sale", "sale", "", ""]
+    );
+    assert_eq!([find("oodle").len(), find("noodle").len(), find("").len()], [30, 30, 34]);
+}

@@ -1,0 +1,139 @@
+//! A real Chromium, driven by the keyboard alone. Any error in its console fails the test.
+
+use actix_web::rt::Runtime;
+use serde_json::{Value, json};
+use thirtyfour::prelude::*;
+
+use super::{PASSWORD, Process, free_port, in_project, wait_for};
+
+const FLAGS: &str = "--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-dev-shm-usage \
+                     --disable-background-networking --disable-component-update --disable-sync";
+
+pub struct Chromium {
+    driver: WebDriver,
+    runtime: Runtime,
+    origin: String,
+    _server: Process,
+}
+
+impl Chromium {
+    pub fn open(origin: &str, has_javascript: bool) -> Self {
+        let (port, runtime) = (free_port(), Runtime::new().unwrap());
+        let server = Process::started("chromedriver", &[&format!("--port={port}")]);
+        wait_for("chromedriver", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
+        let mut wanted = DesiredCapabilities::chrome();
+        FLAGS.split_whitespace().for_each(|flag| wanted.add_arg(flag).unwrap());
+        let scripts = json!({"profile.managed_default_content_settings.javascript": if has_javascript { 1 } else { 2 }});
+        wanted.add_experimental_option("prefs", scripts).unwrap();
+        let driver = runtime
+            .block_on(async { WebDriver::new(format!("http://127.0.0.1:{port}"), wanted).await })
+            .unwrap();
+        Self { driver, runtime, origin: origin.to_owned(), _server: server }
+    }
+
+    pub fn devtools(&self, command: &str, parameters: Value) {
+        self.runtime.block_on(self.driver.cdp().send_raw(command, parameters)).unwrap();
+    }
+
+    pub fn look(&self, width: u32, theme: &str) {
+        self.devtools(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
+        );
+        let features = json!([{"name": "prefers-color-scheme", "value": theme}, {"name": "prefers-reduced-motion", "value": "reduce"}]);
+        self.devtools("Emulation.setEmulatedMedia", json!({ "features": features }));
+    }
+
+    pub fn visit(&self, path: &str) {
+        self.runtime.block_on(self.driver.goto(format!("{}{path}", self.origin))).unwrap();
+    }
+
+    pub fn reload(&self) {
+        self.runtime.block_on(self.driver.refresh()).unwrap();
+    }
+
+    /// Null while the page is being replaced.
+    pub fn eval(&self, script: &str) -> Value {
+        self.runtime
+            .block_on(self.driver.execute(script, Vec::new()))
+            .map_or(Value::Null, |reply| reply.json().clone())
+    }
+
+    pub fn text(&self, expression: &str) -> String {
+        self.eval(&format!("return {expression}")).as_str().unwrap_or_default().to_owned()
+    }
+
+    pub fn keys(&self, keys: &str) {
+        self.runtime.block_on(self.driver.action_chain().send_keys(keys).perform()).unwrap();
+    }
+
+    pub fn focused(&self) -> String {
+        let label = "(it => it.matches('main, body') ? '' : (it.labels?.[0] ?? it).textContent.trim() + (it.ariaLabel ?? ''))";
+        self.text(&format!("{label}(document.activeElement)"))
+    }
+
+    #[track_caller]
+    pub fn tab_to(&self, label: &str) {
+        let mut tabs = (0..200).map(|_| {
+            self.focused().starts_with(label) || (self.keys(&Key::Tab.value().to_string()), false).1
+        });
+        assert!(tabs.any(|is_there| is_there), "no {label} at {}", self.text("location.href"));
+    }
+
+    #[track_caller]
+    pub fn fill(&self, label: &str, text: &str) {
+        self.tab_to(label);
+        self.keys(text);
+    }
+
+    /// Presses a button or link, and waits until the page shows `outcome`.
+    #[track_caller]
+    pub fn press(&self, label: &str, outcome: &str) {
+        self.fill(label, &Key::Enter.value().to_string());
+        self.sees(outcome);
+    }
+
+    #[track_caller]
+    pub fn sees(&self, words: &str) {
+        wait_for(words, || {
+            self.text("document.readyState == 'complete' && document.body.innerText").contains(words)
+        });
+    }
+
+    pub fn sign_in(&self, handle: &str) {
+        self.visit("/signin");
+        self.fill("Handle", handle);
+        self.fill("Password", PASSWORD);
+        self.press("Sign in", "Signed in");
+    }
+
+    /// What axe-core finds against WCAG 2.2 AA and good practice, and whether the page scrolls sideways.
+    pub fn violations(&self) -> String {
+        let axe = std::fs::read_to_string(in_project("target/tools/node_modules/axe-core/axe.min.js"))
+            .expect("run scripts/test");
+        if self.eval("return !window.axe") == true {
+            self.eval(&axe);
+        }
+        let script = "return axe.run({preload: false, rules: {'target-size': {enabled: true}}}).then(found => JSON.stringify([
+            ...found.violations.map(rule => rule.id + ' ' + rule.nodes[0].html),
+            ...(document.documentElement.scrollWidth > innerWidth ? ['too wide'] : [])]))";
+        self.eval(script).as_str().unwrap().to_owned()
+    }
+
+    pub fn take_errors(&self) -> Vec<String> {
+        self.runtime
+            .block_on(self.driver.browser_log())
+            .unwrap()
+            .into_iter()
+            .map(|entry| entry.message)
+            .collect()
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        let errors = if std::thread::panicking() { Vec::new() } else { self.take_errors() };
+        let _ = self.runtime.block_on(self.driver.clone().quit());
+        assert_eq!(errors, Vec::<String>::new());
+    }
+}

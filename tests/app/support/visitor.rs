@@ -1,0 +1,241 @@
+//! A browser without JavaScript, and the pages that it gets.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use scraper::{ElementRef, Html, Selector};
+use ureq::http::{HeaderMap, Request};
+
+pub type Fields<'a> = &'a [(&'a str, &'a str)];
+
+pub struct Visitor {
+    pub origin: String,
+    pub headers: Vec<(&'static str, String)>,
+    cookies: Mutex<BTreeMap<String, String>>,
+    csrf: Mutex<Option<String>>,
+}
+
+pub struct Page {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub bytes: Vec<u8>,
+    pub body: String,
+}
+
+impl Visitor {
+    pub fn new(origin: &str) -> Self {
+        Self {
+            origin: origin.to_owned(),
+            headers: Vec::new(),
+            cookies: Mutex::default(),
+            csrf: Mutex::default(),
+        }
+    }
+
+    /// The same cookies, sent to another server.
+    pub fn at(&self, origin: &str) -> Self {
+        Self {
+            cookies: self.cookies.lock().unwrap().clone().into(),
+            csrf: self.csrf.lock().unwrap().clone().into(),
+            ..Self::new(origin)
+        }
+    }
+
+    pub fn send(
+        &self,
+        method: &str,
+        path: &str,
+        content_type: &str,
+        body: &[u8],
+    ) -> Result<Page, ureq::Error> {
+        let cookies = Vec::from_iter(
+            self.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")),
+        );
+        let request = Request::builder().method(method).uri(format!("{}{path}", self.origin));
+        let request = request.header("Cookie", cookies.join("; ")).header("Content-Type", content_type);
+        let request =
+            self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
+        let config = ureq::config::Config::builder().max_redirects(0).http_status_as_error(false).proxy(None);
+        let agent = config.timeout_global(Some(Duration::from_secs(60))).build().new_agent();
+        let mut reply =
+            if method == "POST" { agent.run(request.body(body)?) } else { agent.run(request.body(())?) }?;
+        for cookie in reply.headers().get_all("Set-Cookie") {
+            let (name, value) = cookie.to_str().unwrap().split(';').next().unwrap().split_once('=').unwrap();
+            self.cookies.lock().unwrap().insert(name.to_owned(), value.to_owned());
+        }
+        let bytes = reply.body_mut().read_to_vec()?;
+        Ok(Page {
+            status: reply.status().as_u16(),
+            headers: reply.headers().clone(),
+            body: String::from_utf8_lossy(&bytes).into(),
+            bytes,
+        })
+    }
+
+    pub fn try_get(&self, path: &str) -> Result<Page, ureq::Error> {
+        self.send("GET", path, "text/plain", &[])
+    }
+
+    #[track_caller]
+    pub fn get(&self, path: &str) -> Page {
+        self.try_get(path).unwrap()
+    }
+
+    #[track_caller]
+    pub fn visit(&self, path: &str) -> Page {
+        let page = self.get(path);
+        assert_eq!(page.status, 200, "{path}: {:?}", page.texts("#reason"));
+        page
+    }
+
+    pub fn csrf(&self) -> String {
+        self.csrf
+            .lock()
+            .unwrap()
+            .get_or_insert_with(|| self.visit("/signin").values("[name=csrf]", "value").remove(0))
+            .clone()
+    }
+
+    /// Sends exactly these fields.
+    pub fn try_post(&self, path: &str, fields: Fields) -> Result<Page, ureq::Error> {
+        let body = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        let page = self.send("POST", path, "application/x-www-form-urlencoded", body.as_bytes())?;
+        if page.status == 303
+            && ["/sign", "/reset/", "/setup/", "/settings/password", "/settings/delete"]
+                .iter()
+                .any(|start| path.starts_with(start))
+        {
+            *self.csrf.lock().unwrap() = None;
+        }
+        Ok(page)
+    }
+
+    #[track_caller]
+    pub fn post(&self, path: &str, fields: Fields) -> Page {
+        self.try_post(path, &[&[("csrf", self.csrf().as_str())], fields].concat()).unwrap()
+    }
+
+    /// Posts a form that must succeed, and gives where it leads.
+    #[track_caller]
+    pub fn act(&self, path: &str, fields: Fields) -> String {
+        let page = self.post(path, fields);
+        assert_eq!(page.status, 303, "{path}: {:?}", page.texts("#reason, .problem"));
+        page.header("Location").to_owned()
+    }
+
+    /// Opens a page, presses the first button with this label, and follows the answer.
+    #[track_caller]
+    pub fn press(&self, path: &str, label: &str) -> Page {
+        let html = Html::parse_document(&self.visit(path).body);
+        let has_label =
+            |form: &ElementRef| form.select(&css("button")).any(|button| text_of(button).starts_with(label));
+        let form =
+            html.select(&css("main form")).find(has_label).unwrap_or_else(|| panic!("no {label} on {path}"));
+        let inputs = Vec::from_iter(
+            form.select(&css("input")).filter_map(|input| input.attr("name").zip(input.attr("value"))),
+        );
+        let reply = self.try_post(form.attr("action").unwrap(), &inputs).unwrap();
+        if reply.status == 303 {
+            self.visit(reply.header("Location").split('#').next().unwrap())
+        } else {
+            reply
+        }
+    }
+
+    pub fn upload(&self, path: &str, photo: &[u8]) -> Page {
+        let part = |name: &str| format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
+        let opening = format!("{}{}\r\n{}", part("csrf"), self.csrf(), part("photo"));
+        let body = [opening.as_bytes(), photo, b"\r\n--edge--\r\n"].concat();
+        self.send("POST", path, "multipart/form-data; boundary=edge", &body).unwrap()
+    }
+
+    /// Every diner in a list, over all its pages.
+    #[track_caller]
+    pub fn listed(&self, path: &str) -> Vec<String> {
+        let page = self.visit(path);
+        [page.diners(), page.link("next").map(|next| self.listed(&next)).unwrap_or_default()].concat()
+    }
+
+    /// An admin's new lottery, with a prize for each count. `given` overrides the usual fields.
+    pub fn draft(&self, counts: &[usize], given: Fields) -> Page {
+        let closes_at = super::in_seconds(3600);
+        let usual =
+            [("title", "Supper"), ("closes_at", &closes_at), ("time_zone", "UTC"), ("one_prize_each", "on")];
+        let mut fields = Vec::from_iter(
+            usual.into_iter().filter(|(name, _)| given.iter().all(|(other, _)| other != name)),
+        );
+        let prizes = Vec::from_iter(
+            counts.iter().enumerate().map(|(index, count)| (format!("Dish {index}"), count.to_string())),
+        );
+        fields.extend(
+            prizes.iter().flat_map(|(name, count)| [("prize_name", name.as_str()), ("prize_count", count)]),
+        );
+        self.post("/admin/lotteries", &[&fields, given].concat())
+    }
+
+    /// As [`Self::draft`], and gives the public path.
+    #[track_caller]
+    pub fn publish(&self, counts: &[usize], given: Fields) -> String {
+        let draft = self.draft(counts, given);
+        assert_eq!(draft.status, 303, "{:?}", draft.texts(".problem"));
+        self.act(&format!("{}/publish", draft.header("Location")), &[]).replace("/admin", "")
+    }
+
+    /// An admin's step on a lottery, such as "close".
+    #[track_caller]
+    pub fn step(&self, lottery: &str, step: &str, fields: Fields) {
+        self.act(&format!("/admin{lottery}/{step}"), fields);
+    }
+
+    #[track_caller]
+    pub fn enter(&self, lottery: &str) {
+        self.act(&format!("{lottery}/enter"), &[]);
+    }
+}
+
+impl Page {
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    pub fn texts(&self, selector: &str) -> Vec<String> {
+        Html::parse_document(&self.body).select(&css(selector)).map(text_of).collect()
+    }
+
+    pub fn values(&self, selector: &str, attribute: &str) -> Vec<String> {
+        Html::parse_document(&self.body)
+            .select(&css(selector))
+            .filter_map(|found| Some(found.attr(attribute)?.to_owned()))
+            .collect()
+    }
+
+    pub fn says(&self, words: &str) -> bool {
+        self.texts("body").concat().contains(words)
+    }
+
+    pub fn diners(&self) -> Vec<String> {
+        self.values("[data-list] [data-diner]", "data-diner")
+    }
+
+    pub fn winners(&self) -> Vec<String> {
+        self.values("[data-winner]", "data-winner")
+    }
+
+    #[track_caller]
+    pub fn count(&self, name: &str) -> usize {
+        self.values(&format!("[data-count={name}]"), "value")[0].parse().unwrap()
+    }
+
+    pub fn link(&self, rel: &str) -> Option<String> {
+        self.values(&format!("a[rel={rel}]"), "href").pop()
+    }
+}
+
+fn css(selector: &str) -> Selector {
+    Selector::parse(selector).unwrap()
+}
+
+fn text_of(element: ElementRef) -> String {
+    Vec::from_iter(String::from_iter(element.text()).split_whitespace()).join(" ")
+}
