@@ -63,6 +63,13 @@ pub struct Record {
 }
 
 pub fn page(sql: &mut Sql, cursor: Cursor) -> QueryResult<Page<Record>> {
-    let records = seek!(audit_log::table, cursor, audit_log::id).load(sql)?;
+    let records = seek!(sql, audit_log::table, cursor, audit_log::id)?;
     Ok(Page::new(cursor, records, |record: &Record| Key::of_id(record.id)))
+}
+
+/// Why a diner was suspended or restored may be personal. A replacement's reason is public, and stays.
+pub fn forget_notes_on(tx: &mut Tx, diner: DinerId) -> QueryResult<()> {
+    let about =
+        audit_log::table.filter(audit_log::diner_id.eq(diner)).filter(audit_log::lottery_id.is_null());
+    diesel::update(about).set(audit_log::note.eq("")).execute(tx.sql).map(drop)
 }

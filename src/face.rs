@@ -7,7 +7,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::ids::DinerId;
 use crate::store::Sql;
-use crate::store::conditions::{MAX_IDS, among};
+use crate::store::conditions::{MAX_IDS, among, unindexed};
+use crate::store::dialect::each_dialect;
 use crate::store::schema::diners;
 
 #[derive(Clone, Debug, Queryable, Selectable)]
@@ -49,14 +50,14 @@ impl Faces {
     fn load_up_to_status(
         sql: &mut Sql,
         ids: impl IntoIterator<Item = DinerId>,
-        most: i16,
+        most: i64,
     ) -> QueryResult<Self> {
         let mut faces = HashMap::new();
         for ids in Vec::from_iter(ids).chunks(MAX_IDS) {
-            let rows =
-                diners::table.filter(among(diners::id, ids)).select((Face::as_select(), diners::status));
-            let rows = rows.load::<(Face, i16)>(sql)?.into_iter();
-            faces.extend(rows.filter(|(_, status)| *status <= most).map(|(face, _)| (face.id, face)));
+            let seen =
+                diners::table.filter(among(diners::id, ids)).filter(unindexed(diners::status, "<=", most));
+            let rows: Vec<Face> = each_dialect!(sql, |sql| seen.select(Face::as_select()).load(sql))?;
+            faces.extend(rows.into_iter().map(|face| (face.id, face)));
         }
         Ok(Self(faces))
     }

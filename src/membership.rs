@@ -42,6 +42,7 @@ pub fn delete(tx: &mut Tx, id: DinerId) -> Result<()> {
     blocks::erase(tx, id)?;
     dismissals::erase(tx, id)?;
     mail::forget(tx, id)?;
+    audit::forget_notes_on(tx, id)?;
     let mut waiting = to_sweep(tx.sql)?;
     waiting.insert(id);
     Ok(site_settings::set(tx, TO_SWEEP, &serde_json::to_string(&waiting)?)?)

@@ -1,6 +1,7 @@
 //! What has happened to a diner since they last looked.
 
 use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable};
 
 use crate::clock::Moment;
 use crate::columns::enum_column;
@@ -15,7 +16,7 @@ use crate::store::{Sql, Tx};
 pub const MOST_COUNTED: usize = 20;
 
 enum_column! {
-    Kind { NewFan = 0, Closed = 1, Won = 2, Cancelled = 3 }
+    Kind { NewFan = 0, Closed = 1, Won = 2, Cancelled = 3, Replaced = 4 }
 }
 
 #[derive(Queryable, Selectable)]
@@ -53,19 +54,26 @@ pub fn of_lottery(tx: &mut Tx, diners: &[DinerId], kind: Kind, lottery: LotteryI
         .map(drop)
 }
 
+#[diesel::declare_sql_function]
+extern "SQL" {
+    fn coalesce(value: Nullable<BigInt>, otherwise: BigInt) -> BigInt;
+}
+
 /// At most one more than [`MOST_COUNTED`].
 pub fn unread(sql: &mut Sql, diner: DinerId) -> QueryResult<usize> {
+    let mark = notification_marks::table.find(diner).select(notification_marks::read_through).single_value();
     let unread = notifications::table
         .filter(notifications::diner_id.eq(diner))
-        .filter(notifications::id.gt(read_through(sql, diner)?))
+        .filter(notifications::id.gt(coalesce(mark, 0)))
         .filter(visible(notifications::fan_id));
-    Ok(unread.select(notifications::id).limit(MOST_COUNTED as i64 + 1).load::<i64>(sql)?.len())
+    let unread = unread.select(notifications::id).limit(MOST_COUNTED as i64 + 1);
+    Ok(each_dialect!(sql, |sql| unread.load::<i64>(sql))?.len())
 }
 
 pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Notification>> {
     let mine =
         notifications::table.filter(notifications::diner_id.eq(diner)).filter(visible(notifications::fan_id));
-    let rows = seek!(mine.select(Notification::as_select()), cursor, notifications::id).load(sql)?;
+    let rows = seek!(sql, mine.select(Notification::as_select()), cursor, notifications::id)?;
     Ok(Page::new(cursor, rows, |row: &Notification| Key::of_id(row.id)))
 }
 

@@ -42,7 +42,9 @@ pub fn convert(upload: &[u8], Shape(width, height): Shape) -> Result<Jpeg, Messa
     let reader = ImageReader::new(Cursor::new(upload)).with_guessed_format().map_err(unreadable)?;
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let pixels = u64::from(decoder.dimensions().0) * u64::from(decoder.dimensions().1);
-    if !(1..=MAX_MEGAPIXELS * 1_000_000).contains(&pixels) {
+    // Sixteen bits to a channel count double.
+    let most = MAX_MEGAPIXELS * 1_000_000;
+    if !(1..=most).contains(&pixels) || decoder.total_bytes() > 4 * most {
         return Err(message("problem-picture-pixels").number(MAX_MEGAPIXELS));
     }
     let orientation = decoder.orientation().map_err(unreadable)?;

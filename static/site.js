@@ -5,6 +5,8 @@ const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 /** Counts presses, so that a poll begun before one can't undo it. */
 let presses = 0;
+/** When a row leaves, the next one slides under the pointer. The second half of a double click must miss it. */
+let restsUntil = 0;
 
 /**
  * Makes `old` look like `fresh`, keeping the elements that are alike, and so focus and typing.
@@ -54,7 +56,7 @@ function announce(words, stays) {
   const line = document.createElement("p");
   line.classList.toggle("stays", stays);
   line.append(...words);
-  notice.replaceChildren(line);
+  notice.replaceChildren(...(line.textContent ? [line] : []));
 }
 
 /**
@@ -62,7 +64,7 @@ function announce(words, stays) {
  * @param {HTMLElement | null} button
  */
 async function post(form, button) {
-  const place = [...document.querySelectorAll("[data-swap]")].indexOf(form);
+  const place = [...document.querySelectorAll("form[data-swap]")].indexOf(form);
   const body = new URLSearchParams(/** @type {any} */ (new FormData(form, button)));
   const response = await fetch(form.action, { method: "POST", body });
   const [fresh, landed] = [await parse(response), new URL(response.url)];
@@ -73,7 +75,11 @@ async function post(form, button) {
     return announce([`${notice.dataset.signedOut} `, link], true);
   }
   if (!response.ok) {
-    return announce([fresh.querySelector("#reason, .problem")?.textContent ?? notice.dataset.offline ?? ""], true);
+    const reason = fresh.querySelector("#reason, .problem")?.textContent ?? notice.dataset.offline ?? "";
+    const field = [...form.querySelectorAll(".field")].pop();
+    if (!field) return announce([reason], true);
+    form.querySelector(".problem")?.remove();
+    return field.after(Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: reason }));
   }
   if (landed.pathname !== location.pathname) return location.assign(landed);
 
@@ -81,7 +87,8 @@ async function post(form, button) {
   announce([fresh.getElementById("notice")?.textContent ?? ""], false);
   show(fresh, false);
   if (button && (!button.isConnected || !button.checkVisibility())) {
-    const heir = document.querySelectorAll("[data-swap]")[place]?.querySelector("button");
+    restsUntil = performance.now() + 600;
+    const heir = document.querySelectorAll("form[data-swap]")[place]?.querySelector("button");
     (heir?.checkVisibility() ? heir : document.querySelector("main"))?.focus({ preventScroll: true });
   }
 }
@@ -96,6 +103,18 @@ document.addEventListener("submit", async (event) => {
   await post(form, event.submitter).catch(() => announce([notice.dataset.offline ?? ""], true));
   presses += 1;
   form.ariaBusy = null;
+});
+
+document.addEventListener("click", async (event) => {
+  const marked = /** @type {Element} */ (event.target).closest("[data-swap]");
+  if (marked && event.detail && performance.now() < restsUntil) return event.preventDefault();
+  if (!(marked instanceof HTMLAnchorElement)) return;
+  // A new page would leave full screen.
+  event.preventDefault();
+  const response = await fetch(marked.href).catch(() => null);
+  if (!response?.ok || response.redirected) return location.assign(marked.href);
+  history.replaceState(null, "", marked.href);
+  show(await parse(response), false);
 });
 
 /** A page with `data-live` is fetched again every so many seconds. */

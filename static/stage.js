@@ -1,12 +1,16 @@
 // @ts-check
 // The draw page's full screen and space bar.
 
-document.addEventListener("click", ({ target }) => {
-  if (!(target instanceof HTMLElement) || !target.hasAttribute("data-full-screen")) return;
+document.addEventListener("click", (event) => {
+  const control = /** @type {Element} */ (event.target).closest("button, summary");
+  if (!(control instanceof HTMLElement)) return;
+  // Or the space bar would press it again.
+  if (event.detail) control.blur();
+  // A second press must not skip winners whom the room has yet to see.
+  if (control.matches("[data-space]") && document.querySelector(".drumroll")?.getAnimations().length) event.preventDefault();
+  if (!control.matches("[data-full-screen]")) return;
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen();
-  // Or the space bar would press this button again.
-  target.blur();
 });
 
 document.addEventListener("keydown", (event) => {

@@ -24,7 +24,7 @@ your-entry = Your entry
 preview = This is a preview. Only admins can see it.
 you-left-out = Your entry was left out.
 no-luck = Not this time. Thank you for entering.
-your-number = Your number is { $id }.
+your-number = Your number in the draw is { $id }.
 refused-closed = Entries have closed.
 sign-up-to-enter = Sign up to enter
 follow-again = Your entry will be left out unless you follow again.
@@ -62,7 +62,7 @@ proof-shell = Or save the three files and run this, with jq. It prints the lowes
 proof-limits = What this does not prove
 proof-limits-drand = Nobody here can know or choose drand's number. That protects you only if someone noted both digests before its round was public.
 proof-limits-sealed = It shows that the rules, the list and the secret were not changed afterwards. Someone who can read this site's database could still choose the winner, with a fake entry or by picking the witness, unless the witness was made in public, by chance, after the close.
-proof-limits-all = It does not show that each entrant is a different, real person. An admin can still replace a winner or cancel the lottery; each such act is public, with its reason.
+proof-limits-all = It does not show that each entrant is a different, real person. Whoever must be followed can also put an entrant out, by removing or blocking them. An admin can still replace a winner or cancel the lottery; each such act is public, with its reason.
 redeem-used = Handed over { $time } by { $name }.
 redeem-expired = The deadline for this prize has passed.
 redeem-void = This code no longer holds: the winner was replaced, or the lottery cancelled.
@@ -164,3 +164,5 @@ company-entered = { $n ->
         } you follow entered
     }
 }
+you-replaced = Your prize has gone to someone else. The lottery's page gives the reason.
+redeem-next = Another code

@@ -69,3 +69,5 @@ refused-role = Your account may not use this page.
 refused-round-early = drand round { $n } is not public yet, so the draw waits. Try again in a minute.
 refused-sign-ups-closed = Sign-ups are closed for now.
 refused-suspended = This account is suspended.
+problem-prize-name = Prize { $row } needs a name: one line of up to { $n } characters.
+problem-prize-count = Prize { $row } needs a count from 1 to { $n }.

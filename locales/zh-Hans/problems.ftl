@@ -60,3 +60,5 @@ refused-role = 你的账号无权访问此页面。
 refused-round-early = drand 第 { $n } 轮尚未公布，请一分钟后再试。
 refused-sign-ups-closed = 目前暂停注册。
 refused-suspended = 该账号已被停用。
+problem-prize-name = 请填写奖品 { $row } 的名称，限一行，最多 { $n } 个字符。
+problem-prize-count = 奖品 { $row } 的数量须在 1 到 { $n } 之间。

@@ -11,6 +11,7 @@ use crate::face::Face;
 use crate::i18n::{Message, message};
 use crate::ids::DinerId;
 use crate::pictures::{self, Jpeg};
+use crate::store::dialect::each_dialect;
 use crate::store::schema::diners;
 use crate::store::sets::Set;
 use crate::store::{Sql, Tx, site_settings};
@@ -88,7 +89,13 @@ pub fn visible(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
 
 /// A diner who is active or suspended.
 pub fn find(sql: &mut Sql, handle: &Handle) -> QueryResult<Option<Diner>> {
-    diners::table.filter(diners::handle_key.eq(handle.key())).select(Diner::as_select()).first(sql).optional()
+    each_dialect!(sql, |sql| {
+        diners::table
+            .filter(diners::handle_key.eq(handle.key()))
+            .select(Diner::as_select())
+            .first(sql)
+            .optional()
+    })
 }
 
 pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Diner> {

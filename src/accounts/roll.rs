@@ -1,4 +1,4 @@
-//! Looks up many diners at once, by id or by handle.
+//! For imports: looks up many diners at once, by id or by handle.
 
 use std::collections::HashMap;
 
@@ -6,9 +6,9 @@ use diesel::prelude::*;
 
 use super::{Handle, Status};
 use crate::ids::DinerId;
-use crate::store::Sql;
 use crate::store::conditions::{MAX_IDS, among};
 use crate::store::schema::diners;
+use crate::store::{Sql, Tx};
 
 pub enum Named {
     Id(DinerId),
@@ -84,4 +84,22 @@ impl Roll {
         self.by_handle.insert(listed.handle_key.clone(), listed.id);
         self.by_id.insert(listed.id, listed);
     }
+}
+
+/// Keeps whoever signs up from now on above `highest`. Both databases remember the id of a deleted row.
+pub fn reserve_ids(tx: &mut Tx, highest: DinerId) -> crate::error::Result<()> {
+    if diners::table
+        .filter(diners::id.ge(highest))
+        .select(diners::id)
+        .first::<i64>(tx.sql)
+        .optional()?
+        .is_none()
+    {
+        let blank =
+            (diners::handle.eq(""), diners::handle_key.eq(""), diners::name.eq(""), diners::name_key.eq(""));
+        let row = (diners::id.eq(highest), blank, diners::bio.eq(""), diners::created_at.eq(tx.now));
+        diesel::insert_into(diners::table).values(row).execute(tx.sql)?;
+        diesel::delete(diners::table.find(highest)).execute(tx.sql)?;
+    }
+    Ok(())
 }

@@ -26,7 +26,7 @@ pub fn page(sql: &mut Sql, query: &str, up_to: Status, cursor: Cursor) -> QueryR
     let sought = text::fold(query.trim()).replace(char::is_control, "\u{fffd}");
     if sought.is_empty() {
         let listed = diners::table.filter(unindexed(diners::status, "<=", up_to as i64)).select(diners::id);
-        return Ok(Page::new(cursor, seek!(listed, cursor, diners::id).load(sql)?, |id| Key::of_id(*id)));
+        return Ok(Page::new(cursor, seek!(sql, listed, cursor, diners::id)?, |id| Key::of_id(*id)));
     }
     let handle = sought.strip_prefix('@').filter(|rest| !rest.is_empty()).unwrap_or(&sought);
     let search = Search { name: &sought, handle, up_to };

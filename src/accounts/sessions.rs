@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::i18n::message;
 use crate::ids::DinerId;
 use crate::secrets;
+use crate::store::dialect::each_dialect;
 use crate::store::schema::{diners, sessions};
 use crate::store::{Reader, Tx};
 
@@ -58,12 +59,14 @@ pub fn wrong_password() -> Error {
 }
 
 pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
-    let found = sessions::table
-        .inner_join(diners::table)
-        .filter(sessions::token_hash.eq(secrets::sha(token)))
-        .select((sessions::id, sessions::created_at, Diner::as_select()))
-        .first::<(i64, Moment, Diner)>(db.sql)
-        .optional()?;
+    let found = each_dialect!(db.sql, |sql| {
+        sessions::table
+            .inner_join(diners::table)
+            .filter(sessions::token_hash.eq(secrets::sha(token)))
+            .select((sessions::id, sessions::created_at, Diner::as_select()))
+            .first::<(i64, Moment, Diner)>(sql)
+            .optional()
+    })?;
     let live =
         found.filter(|(_, started, diner)| db.now < *started + LIFETIME && diner.status == Status::Active);
     Ok(live.map(|(session, _, diner)| Viewer { id: diner.id(), session, diner }))

@@ -7,9 +7,14 @@ use actix_web::http::header::USER_AGENT;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 
 use super::{Diner, Role};
+use super::{diner, password};
 use crate::audit::Actor;
+use crate::error::InField;
 use crate::error::{Error, Result};
+use crate::i18n::message;
 use crate::ids::DinerId;
+use crate::rate_limit::{Limit, Limits};
+use crate::store::Store;
 use crate::web::Frame;
 
 const TOKEN: &str = "token";
@@ -30,6 +35,23 @@ pub struct Staff(pub DinerId);
 
 #[derive(Clone, Copy)]
 pub struct Admin(pub DinerId);
+
+impl Viewer {
+    /// For whatever could take the account over. `field` is the password box that a mistake belongs to.
+    pub async fn check_password(
+        &self,
+        typed: &str,
+        field: &'static str,
+        limits: &Limits,
+        store: &Store,
+    ) -> Result<()> {
+        let id = self.id;
+        limits.spend(Limit::Account, id)?;
+        let stored = store.read(move |db| Ok(diner::password_hash(db.sql, id)?)).await?;
+        let matched = password::check(stored, typed.to_owned()).await?;
+        matched.map(drop).ok_or(message("problem-password-wrong")).in_field(field)
+    }
+}
 
 impl Admin {
     pub fn actor(self) -> Actor {

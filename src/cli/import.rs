@@ -7,8 +7,9 @@ use jiff::tz::TimeZone;
 
 use crate::config::Config;
 use crate::transfer::cells::{Calendar, DateOrder};
+use crate::transfer::layout::Columns;
 use crate::transfer::report::Report;
-use crate::transfer::table::{Columns, Table};
+use crate::transfer::table::Table;
 use crate::transfer::{diners, follows, text_file};
 
 #[derive(Subcommand)]
@@ -54,11 +55,10 @@ impl Command {
             }
             Self::Follows { source, create_missing, time_zone, date_order } => {
                 let (table, mut report) = (source.open(&follows::COLUMNS)?, Report::new(source.dry_run));
-                let options = follows::Options {
-                    create_missing,
-                    calendar: Calendar { zone: time_zone, order: date_order },
-                };
-                follows::import(&super::open(config)?, &table, &options, &mut report)?;
+                let store = super::open(config)?;
+                let calendar = Calendar { now: store.now(), zone: time_zone, order: date_order };
+                let options = follows::Options { create_missing, calendar };
+                follows::import(&store, &table, &options, &mut report)?;
                 report.finish()
             }
         }
@@ -68,7 +68,9 @@ impl Command {
 impl Source {
     fn open(&self, columns: &'static Columns) -> Result<Table> {
         let table = text_file::spool(&self.file, self.encoding).and_then(|text| Table::find(text, columns));
-        table.with_context(|| format!("cannot import {}", self.file.display()))
+        let table = table.with_context(|| format!("cannot import {}", self.file.display()))?;
+        table.layout.notes.iter().for_each(|note| println!("{note}"));
+        Ok(table)
     }
 }
 

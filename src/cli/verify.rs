@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use url::Url;
 
 use crate::lotteries::record::Record;
@@ -35,10 +35,15 @@ pub fn run(source: &str) -> Result<()> {
 
 fn read(source: &str, name: &str) -> Result<Vec<u8>> {
     let Some(mut url) = Url::parse(source).ok().filter(|url| matches!(url.scheme(), "http" | "https")) else {
-        return Ok(std::fs::read(Path::new(source).join(name))?);
+        let path = Path::new(source);
+        return Ok(std::fs::read(if path.is_file() { path.with_file_name(name) } else { path.join(name) })?);
     };
     url.set_path(&format!("{}/{name}", url.path().trim_end_matches('/').trim_end_matches("/proof")));
-    let mut reply =
-        ureq::get(url.as_str()).config().timeout_global(Some(Duration::from_secs(120))).build().call()?;
-    Ok(reply.body_mut().with_config().limit(MAX_DOWNLOAD).read_to_vec()?)
+    let reply =
+        ureq::get(url.as_str()).config().timeout_global(Some(Duration::from_secs(120))).build().call();
+    ensure!(
+        !matches!(reply, Err(ureq::Error::StatusCode(404))),
+        "there is no such lottery, or it is not yet drawn"
+    );
+    Ok(reply?.body_mut().with_config().limit(MAX_DOWNLOAD).read_to_vec()?)
 }

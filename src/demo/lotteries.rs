@@ -36,7 +36,7 @@ const SKETCHES: [Sketch; 5] = [
         closes_in_days: -2,
     },
     Sketch {
-        title: "Friday hot pot for two",
+        title: "Hot pot night",
         description: "Two broths, hand-cut lamb and all the greens you can manage.\nWe draw on stage, after the last order.",
         prizes: &[("Hot pot for two", 1), ("A dumpling platter", 2), ("A pot of jasmine tea", 3)],
         host: 2,

@@ -16,7 +16,7 @@ use crate::store::Tx;
 const REGULARS: [(&str, &str, &str); 6] = [
     ("mei", "Mei Lin 林梅", "Will cross town for a good dumpling. 为了一只好饺子可以穿过整座城。"),
     ("chef", "Chef Rosa", "I run the kitchen, and the draws."),
-    ("redlantern", "Red Lantern 红灯笼", "Sichuan hot pot on Canal Street. A draw every Friday."),
+    ("redlantern", "Red Lantern 红灯笼", "Sichuan hot pot on Canal Street. A draw every week."),
     ("crumb", "Crumb & Co.", "Sourdough from six, buns until they are gone."),
     ("laowang", "老王探店", "一周三家小馆子，只说实话。"),
     ("priya_eats", "Priya Raman", "Four hundred restaurants in, and still hungry."),

@@ -10,6 +10,7 @@ use crate::ids::DinerId;
 use crate::notifications;
 use crate::paging::{Cursor, Key, Page};
 use crate::store::conditions::{seek, visible};
+use crate::store::dialect::each_dialect;
 use crate::store::schema::blocks;
 use crate::store::{Sql, Tx};
 
@@ -34,7 +35,7 @@ pub fn unblock(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
 }
 
 pub fn has_blocked(sql: &mut Sql, diner: DinerId, other: DinerId) -> QueryResult<bool> {
-    diesel::select(exists(blocks::table.find((diner, other)))).get_result(sql)
+    each_dialect!(sql, |sql| { diesel::select(exists(blocks::table.find((diner, other)))).get_result(sql) })
 }
 
 pub fn stands_between(sql: &mut Sql, one: DinerId, other: DinerId) -> QueryResult<bool> {
@@ -44,7 +45,7 @@ pub fn stands_between(sql: &mut Sql, one: DinerId, other: DinerId) -> QueryResul
 
 pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Face>> {
     let mine = blocks::table.filter(blocks::diner_id.eq(diner)).filter(visible(blocks::blocked_id));
-    let ids = seek!(mine.select(blocks::blocked_id), cursor, blocks::blocked_id).load::<DinerId>(sql)?;
+    let ids = seek!(sql, mine.select(blocks::blocked_id), cursor, blocks::blocked_id)?;
     let page = Page::new(cursor, ids, |id| Key::of_id(*id));
     Ok(page.with(Faces::load(sql, page.items.clone())?.in_order(&page.items)))
 }

@@ -85,9 +85,12 @@ macro_rules! newest_first {
             .filter($owner.eq($diner))
             .filter(follows::is_valid.eq(true))
             .filter(visible($listed));
-        let rows =
-            seek!(live.select((follows::updated_at, $listed)), $sql, $cursor, (follows::updated_at, $listed));
-        let rows: Vec<(Moment, DinerId)> = rows.load($sql)?;
+        let rows: Vec<(Moment, DinerId)> = seek!(
+            $sql,
+            live.select((follows::updated_at, $listed)),
+            $cursor,
+            (follows::updated_at, $listed)
+        )?;
         Ok(Page::new($cursor, rows, |(at, id)| Key::new(*at, *id)).map(|(_, id)| id))
     }};
 }

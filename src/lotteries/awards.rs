@@ -8,6 +8,7 @@ use crate::clock::{Moment, days};
 use crate::error::{Error, Result};
 use crate::ids::{DinerId, LotteryId};
 use crate::notifications::{self, Kind};
+use crate::store::dialect::each_dialect;
 use crate::store::schema::awards;
 use crate::store::{Sql, Tx};
 use crate::{audit, text};
@@ -91,7 +92,10 @@ pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId)
     let theirs =
         unclaimed(lottery).filter(awards::prize.eq(prize as i64)).filter(awards::diner_id.eq(winner));
     let changed = diesel::update(theirs).set(awards::is_held.eq(false)).execute(tx.sql)?;
-    if changed == 0 { Err(Error::conflict("refused-already-claimed")) } else { Ok(()) }
+    if changed == 0 {
+        return Err(Error::conflict("refused-already-claimed"));
+    }
+    Ok(notifications::of_lottery(tx, &[winner], Kind::Replaced, lottery)?)
 }
 
 pub fn void_unclaimed(tx: &mut Tx, lottery: LotteryId) -> QueryResult<()> {
@@ -135,10 +139,12 @@ pub fn held_in(sql: &mut Sql, lottery: LotteryId) -> QueryResult<Vec<Award>> {
 
 pub fn waiting_for(sql: &mut Sql, diner: DinerId, now: Moment) -> QueryResult<Option<LotteryId>> {
     let held = awards::table.filter(awards::diner_id.eq(diner)).filter(awards::is_held);
-    held.filter(awards::claimed_at.is_null().and(awards::deadline.gt(now)))
-        .select(awards::lottery_id)
-        .first(sql)
-        .optional()
+    each_dialect!(sql, |sql| {
+        held.filter(awards::claimed_at.is_null().and(awards::deadline.gt(now)))
+            .select(awards::lottery_id)
+            .first(sql)
+            .optional()
+    })
 }
 
 /// An award with the lottery that it came from.
@@ -155,7 +161,9 @@ impl Win {
 
 pub fn wins_of(sql: &mut Sql, diner: DinerId, limit: i64) -> Result<Vec<Win>> {
     let held = awards::table.filter(awards::diner_id.eq(diner)).filter(awards::is_held);
-    let awards = held.order(awards::id.desc()).limit(limit).select(Award::as_select()).load(sql)?;
+    let awards = each_dialect!(sql, |sql| {
+        held.order(awards::id.desc()).limit(limit).select(Award::as_select()).load(sql)
+    })?;
     with_lotteries(sql, awards)
 }
 

@@ -63,7 +63,8 @@ pub fn obstacle(sql: &mut Sql, now: Moment, lottery: &Lottery, diner: &Diner) ->
     {
         return Ok(Some(Obstacle::RecentWinner(conditions.no_winners_within_days)));
     }
-    Ok(match required_follow(sql, lottery)? {
+    // Nobody can follow themselves.
+    Ok(match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
         Some(star) if !graph::is_following(sql, diner.id(), star.id)? => Some(Obstacle::MustFollow(star)),
         _ => None,
     })
@@ -85,7 +86,9 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
     left_out.set(entries::standing.eq(Standing::AccountGone)).execute(tx.sql)?;
     if let Some(star) = required_follow(tx.sql, lottery)? {
         let pair = follows::diner_id.eq(entries::diner_id).and(follows::follow_diner_id.eq(star.id));
-        let left_out = standing().filter(not(exists(follows::table.filter(pair).filter(follows::is_valid))));
+        let left_out = standing()
+            .filter(entries::diner_id.ne(star.id))
+            .filter(not(exists(follows::table.filter(pair).filter(follows::is_valid))));
         left_out.set(entries::standing.eq(Standing::NotFollowing)).execute(tx.sql)?;
     }
     if let Some(since) = winners_barred_since(lottery, tx.now) {

@@ -95,20 +95,22 @@ pub fn entrants(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Pag
     let standing =
         of_lottery(id).filter(entries::standing.eq(Standing::Stands)).filter(visible(entries::diner_id));
     let columns = (entries::created_at, entries::diner_id);
-    let rows = seek!(standing.select(columns), sql, cursor, (entries::created_at, entries::diner_id));
-    let rows: Vec<(Moment, DinerId)> = rows.load(sql)?;
+    let rows: Vec<(Moment, DinerId)> =
+        seek!(sql, standing.select(columns), cursor, (entries::created_at, entries::diner_id))?;
     Ok(Page::new(cursor, rows, |(at, id)| Key::new(*at, *id)).map(|(_, id)| id))
 }
 
 pub fn left_out(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<Entry>> {
-    let left_out = of_lottery(id).filter(entries::standing.gt(Standing::Stands)).select(Entry::as_select());
-    let rows = seek!(left_out, sql, cursor, (entries::standing, entries::diner_id)).load(sql)?;
+    let left_out = of_lottery(id).filter(entries::standing.gt(Standing::Stands));
+    let rows =
+        seek!(sql, left_out.select(Entry::as_select()), cursor, (entries::standing, entries::diner_id))?;
     Ok(Page::new(cursor, rows, |entry: &Entry| Key::new(entry.standing as i64, entry.diner_id)))
 }
 
 pub fn of_diner(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Entry>> {
-    let theirs = entries::table.filter(entries::diner_id.eq(diner)).select(Entry::as_select());
-    let rows = seek!(theirs, sql, cursor, (entries::created_at, entries::lottery_id)).load(sql)?;
+    let theirs = entries::table.filter(entries::diner_id.eq(diner));
+    let rows =
+        seek!(sql, theirs.select(Entry::as_select()), cursor, (entries::created_at, entries::lottery_id))?;
     Ok(Page::new(cursor, rows, |entry: &Entry| Key::new(entry.created_at, entry.lottery_id)))
 }
 

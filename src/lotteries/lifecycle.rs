@@ -60,8 +60,10 @@ pub fn still_a_draft(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
 
 pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     let lottery = lottery::get(tx.sql, id)?;
-    if !lottery.is_draft() {
-        return Ok(());
+    match lottery.state {
+        State::Draft => {}
+        State::Cancelled => return Err(Error::conflict("refused-cancelled")),
+        State::Open | State::Closed | State::Drawn => return Ok(()),
     }
     if lottery.plan.closes_at <= tx.now {
         return Err(Error::conflict("problem-time-past"));

@@ -16,6 +16,7 @@ use crate::paging::{Cursor, Key, Page};
 use crate::secrets::sha;
 use crate::store::Sql;
 use crate::store::conditions::{among, seek};
+use crate::store::dialect::each_dialect;
 use crate::store::schema::lotteries;
 use crate::web::paths;
 
@@ -138,12 +139,14 @@ pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
 /// The newest first, from `state` on: `Closed` gives the past ones, and `Draft` all.
 pub fn page_from(sql: &mut Sql, state: State, cursor: Cursor) -> Result<Page<Lottery>> {
     let rows = lotteries::table.filter(lotteries::state.ge(state)).select(Lottery::as_select());
-    Ok(Page::new(cursor, seek!(rows, cursor, lotteries::id).load(sql)?, |lottery: &Lottery| {
+    Ok(Page::new(cursor, seek!(sql, rows, cursor, lotteries::id)?, |lottery: &Lottery| {
         Key::of_id(lottery.id)
     }))
 }
 
 pub fn hosted_by(sql: &mut Sql, host: DinerId, limit: i64) -> Result<Vec<Lottery>> {
     let hosted = lotteries::table.filter(lotteries::host_id.eq(host)).filter(lotteries::rules.is_not_null());
-    Ok(hosted.order(lotteries::closes_at.desc()).limit(limit).select(Lottery::as_select()).load(sql)?)
+    Ok(each_dialect!(sql, |sql| {
+        hosted.order(lotteries::closes_at.desc()).limit(limit).select(Lottery::as_select()).load(sql)
+    })?)
 }

@@ -157,11 +157,16 @@ impl PlanForm {
     }
 
     fn prizes(&self) -> Result<Vec<Prize>, Message> {
-        let rows = (0..self.prize_name.len().max(self.prize_count.len())).map(|row| self.prize(row));
-        let prize = |(name, count)| {
-            Ok(Prize { name: text::line(name, 100)?, count: number(count, 1, MAX_PRIZE_COUNT, 1)? as usize })
+        let prize = |row: usize| {
+            let ((name, count), problem) = (self.prize(row), |key| message(key).with("row", row + 1));
+            let name = text::line(name, 100).map_err(|_| problem("problem-prize-name").number(100))?;
+            let count = number(count, 1, MAX_PRIZE_COUNT, 1)
+                .map_err(|_| problem("problem-prize-count").number(MAX_PRIZE_COUNT))?;
+            Ok(Prize { name, count: count as usize })
         };
-        let prizes = rows.filter(|row| *row != ("", "")).map(prize).collect::<Result<Vec<_>, Message>>()?;
+        let rows =
+            (0..self.prize_name.len().max(self.prize_count.len())).filter(|row| self.prize(*row) != ("", ""));
+        let prizes = rows.map(prize).collect::<Result<Vec<_>, Message>>()?;
         if (1..=MAX_PRIZES).contains(&prizes.len()) {
             Ok(prizes)
         } else {

@@ -10,7 +10,7 @@ pub enum Forgery {
     Unreadable(&'static str, serde_json::Error),
     #[error("the record is of version {0}, and this Potluck knows version {VERSION}")]
     Version(u32),
-    #[error("entrants.txt is not ascending ids, one to a line, each ended by a line feed")]
+    #[error("entrants.txt is not ascending ids, one to a line, each ended by a line feed and not by CRLF")]
     EntrantsForm,
     #[error("{0} has changed: its digest is not the one in the proof")]
     Digest(&'static str),

@@ -6,11 +6,10 @@ use serde::Deserialize;
 
 use super::my_data;
 use super::page::{Typed, conclude};
-use crate::accounts::password::{self, Password};
+use crate::accounts::password::Password;
 use crate::accounts::{Viewer, diner, email, sessions, viewer};
-use crate::error::{Error, InField, Result};
+use crate::error::{Error, InField};
 use crate::i18n::message;
-use crate::ids::DinerId;
 use crate::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, PageResult, download};
 use crate::{mail, membership};
@@ -21,25 +20,6 @@ struct Guarded {
     password: String,
     new_password: String,
     email: String,
-}
-
-impl Guarded {
-    /// `field` says which of the page's three password boxes a mistake belongs to.
-    async fn check_password(
-        &self,
-        me: DinerId,
-        field: &'static str,
-        limits: &Limits,
-        store: &Db,
-    ) -> Result<()> {
-        limits.spend(Limit::Account, me)?;
-        let stored = store.read(move |db| Ok(diner::password_hash(db.sql, me)?)).await?;
-        password::check(stored, self.password.clone())
-            .await?
-            .map(drop)
-            .ok_or(message("problem-password-wrong"))
-            .in_field(field)
-    }
 }
 
 #[post("/settings/password")]
@@ -53,7 +33,7 @@ pub async fn change_password(
 ) -> PageResult {
     let (id, browser) = (me.id, viewer::browser(&request));
     let changed = async {
-        sent.check_password(id, "password", &limits, &store).await?;
+        me.check_password(&sent.password, "password", &limits, &store).await?;
         let hash = Password::new(&sent.new_password).in_field("new_password")?.hash().await?;
         let token = store.write(move |tx| {
             diner::ensure_active(tx, id)?;
@@ -77,7 +57,7 @@ pub async fn change_email(
 ) -> PageResult {
     let (diner, config, language) = (me.diner.clone(), f.config.clone(), f.language);
     let changed = async {
-        sent.check_password(diner.id(), "email_password", &limits, &store).await?;
+        me.check_password(&sent.password, "email_password", &limits, &store).await?;
         if sent.email.trim().is_empty() {
             return store
                 .write(move |tx| email::set(tx, diner.id(), None, language).map(|()| "notice-saved"))
@@ -125,7 +105,7 @@ pub async fn delete(
     limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
-    if let Err(error) = sent.check_password(me.id, "delete_password", &limits, &store).await {
+    if let Err(error) = me.check_password(&sent.password, "delete_password", &limits, &store).await {
         return conclude(&f, &me, Typed::stored(&me), Err(error), &store).await;
     }
     store.write(move |tx| membership::delete(tx, me.id)).await?;

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use diesel::prelude::*;
 
 use super::Sql;
+use super::dialect::each_dialect;
 use super::schema::change_log;
 use super::sets::Set;
 use crate::clock::Moment;
@@ -95,7 +96,9 @@ impl Changes {
 
 /// The newest row. There always is one.
 pub fn head(sql: &mut Sql) -> QueryResult<Position> {
-    change_log::table.select(Position::as_select()).order(change_log::seq.desc()).first(sql)
+    each_dialect!(sql, |sql| {
+        change_log::table.select(Position::as_select()).order(change_log::seq.desc()).first(sql)
+    })
 }
 
 /// Whether this database's history includes `position`.

@@ -63,31 +63,28 @@ pub fn beyond<R: Column, I: Column>(sql: &Sql, _: (R, I), key: Key, upward: bool
     }
 }
 
-/// Narrows a query to the rows that `Page::new` wants for a cursor, by `(rank, id)` or by `id` alone.
+/// Loads the rows that `Page::new` wants for a cursor, in the order of `(rank, id)` or of `id` alone.
 macro_rules! seek {
-    ($query:expr, $sql:expr, $cursor:expr, ($rank:expr, $id:expr)) => {{
-        let mut query =
-            $query.into_boxed::<$crate::store::dialect::Backend>().limit($crate::paging::ROWS_TO_LOAD);
-        if let Some(key) = $cursor.key() {
-            query = query.filter($crate::store::conditions::beyond(
-                $sql,
-                ($rank, $id),
-                key,
-                $cursor.is_backward(),
-            ));
-        }
-        if $cursor.is_backward() {
-            query.order(($rank, $id))
-        } else {
-            query.order(($rank.desc(), $id.desc()))
-        }
+    ($sql:expr, $query:expr, $cursor:expr, ($rank:expr, $id:expr)) => {{
+        use $crate::store::conditions::{anyone, beyond};
+        let start =
+            $cursor.key().map_or_else(anyone, |key| beyond($sql, ($rank, $id), key, $cursor.is_backward()));
+        $crate::store::dialect::each_dialect!($sql, |sql| {
+            let rows = $query.filter(start).limit($crate::paging::ROWS_TO_LOAD);
+            if $cursor.is_backward() {
+                rows.order(($rank, $id)).load(sql)
+            } else {
+                rows.order(($rank.desc(), $id.desc())).load(sql)
+            }
+        })
     }};
-    ($query:expr, $cursor:expr, $id:expr) => {{
-        let query =
-            $query.into_boxed::<$crate::store::dialect::Backend>().limit($crate::paging::ROWS_TO_LOAD);
-        match ($cursor.before, $cursor.after) {
-            (Some(key), _) => query.filter($id.gt(key.id)).order($id),
-            (None, key) => query.filter($id.lt(key.map_or(i64::MAX, |key| key.id))).order($id.desc()),
+    ($sql:expr, $query:expr, $cursor:expr, $id:expr) => {{
+        let (rows, edge) =
+            ($query.limit($crate::paging::ROWS_TO_LOAD), $cursor.key().map_or(i64::MAX, |key| key.id));
+        if $cursor.is_backward() {
+            rows.filter($id.gt(edge)).order($id).load($sql)
+        } else {
+            rows.filter($id.lt(edge)).order($id.desc()).load($sql)
         }
     }};
 }

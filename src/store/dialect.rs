@@ -27,6 +27,7 @@ pub enum Sql {
 pub type Backend = <Sql as Connection>::Backend;
 
 /// Compiles one body for each back end, for what `MultiConnection` lacks, such as batch inserts.
+/// The busiest reads use it too: `MultiConnection` spells a query out again at each of diesel's passes over it.
 macro_rules! each_dialect {
     ($sql:expr, |$connection:ident| $body:expr) => {
         match &mut *$sql {

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::face::Face;
 use crate::ids::DinerId;
 use crate::store::conditions::{Condition, among, anyone, unindexed};
+use crate::store::dialect::each_dialect;
 use crate::store::schema::{blocks, diners, dismissals, follows};
 use crate::store::{Reader, Sql};
 
@@ -22,6 +23,7 @@ const MOST_MOMENTUM: i64 = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
+    Fan,
     Graph,
     Lottery,
     Popular,
@@ -36,7 +38,9 @@ pub struct Candidate {
 
 pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
     let mut list = List { me, candidates: Vec::new() };
-    list.extend(db, Origin::Graph, |db| from_graph(db, me))?;
+    for (origin, ids) in from_graph(db, me)? {
+        list.extend(db, origin, |_| Ok(ids))?;
+    }
     list.extend(db, Origin::Lottery, |db| fillers::fellow_entrants(db, me))?;
     list.extend(db, Origin::Popular, fillers::popular)?;
     list.extend(db, Origin::Directory, |db| {
@@ -45,7 +49,7 @@ pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
     Ok(list.candidates)
 }
 
-fn from_graph(db: &mut Reader, me: DinerId) -> Result<Vec<DinerId>> {
+fn from_graph(db: &mut Reader, me: DinerId) -> Result<[(Origin, Vec<DinerId>); 3]> {
     let (around, admirers) = sampling::neighbourhood(db, me)?;
     let scores = ranking::rank(&around);
     let mut admirers = offerable_ids(db.sql, me, &admirers)?;
@@ -57,11 +61,8 @@ fn from_graph(db: &mut Reader, me: DinerId) -> Result<Vec<DinerId>> {
     for (id, score) in scores.into_iter().take(SHORTLIST) {
         shortlist.push((id, ranking::with_momentum(score, fans_since(db.sql, id, db.now - days(365))?)));
     }
-    Ok(admirers
-        .into_iter()
-        .chain(ranking::best_first(shortlist).into_iter().map(|(id, _)| id))
-        .chain(other_admirers)
-        .collect())
+    let ranked = ranking::best_first(shortlist).into_iter().map(|(id, _)| id).collect();
+    Ok([(Origin::Fan, admirers), (Origin::Graph, ranked), (Origin::Fan, other_admirers)])
 }
 
 struct List {
@@ -110,16 +111,22 @@ pub fn offerable(sql: &mut Sql, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec
 fn offerable_where(sql: &mut Sql, me: DinerId, which: Condition, limit: usize) -> QueryResult<Vec<Face>> {
     let them = diners::id;
     let followed = follows::diner_id.eq(me).and(follows::follow_diner_id.eq(them)).and(follows::is_valid);
-    diners::table
-        .filter(which.and(them.ne(me)).and(unindexed(diners::status, "=", 0)).and(diners::is_suggestible))
-        .filter(not(exists(follows::table.filter(followed))))
-        .filter(not(exists(
-            dismissals::table.filter(dismissals::diner_id.eq(me).and(dismissals::dismissed_id.eq(them))),
-        )))
-        .filter(not(exists(blocks::table.filter(blocks::diner_id.eq(me).and(blocks::blocked_id.eq(them))))))
-        .filter(not(exists(blocks::table.filter(blocks::diner_id.eq(them).and(blocks::blocked_id.eq(me))))))
-        .order(them.desc())
-        .limit(limit as i64)
-        .select(Face::as_select())
-        .load(sql)
+    each_dialect!(sql, |sql| {
+        diners::table
+            .filter(which.and(them.ne(me)).and(unindexed(diners::status, "=", 0)).and(diners::is_suggestible))
+            .filter(not(exists(follows::table.filter(followed))))
+            .filter(not(exists(
+                dismissals::table.filter(dismissals::diner_id.eq(me).and(dismissals::dismissed_id.eq(them))),
+            )))
+            .filter(not(exists(
+                blocks::table.filter(blocks::diner_id.eq(me).and(blocks::blocked_id.eq(them))),
+            )))
+            .filter(not(exists(
+                blocks::table.filter(blocks::diner_id.eq(them).and(blocks::blocked_id.eq(me))),
+            )))
+            .order(them.desc())
+            .limit(limit as i64)
+            .select(Face::as_select())
+            .load(sql)
+    })
 }

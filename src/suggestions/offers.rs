@@ -103,7 +103,7 @@ impl Asked {
                 (None, Origin::Graph) => message("reason-taste"),
                 (None, Origin::Lottery) => message("reason-lottery"),
                 (None, Origin::Popular) => message("reason-popular"),
-                (None, Origin::Directory) => message("reason-directory"),
+                (None, Origin::Fan | Origin::Directory) => message("reason-directory"),
             };
             Offer { row: Row { face, is_me: false, is_followed: false, follows_me }, reason }
         };

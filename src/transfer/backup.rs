@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use diesel::prelude::*;
 use diesel::query_builder::{BoxedSqlQuery, SqlQuery};
 use diesel::sql_types::{BigInt, Nullable, Text};
@@ -80,6 +80,12 @@ pub fn save(store: &Store, path: &Path) -> Result<u64> {
     let rows = store.read_blocking(|db| Ok(db.sql.transaction(snapshot)?))?;
     write(&Line::End { rows })?;
 
+    // A wrong data folder makes an empty database, which must not cost anyone their last backup.
+    let would_destroy = rows == 0 && path.metadata().is_ok_and(|file| file.len() > 0);
+    ensure!(
+        !would_destroy,
+        "the database is empty and the file is not; check POTLUCK_DATA_DIR and DATABASE_URL"
+    );
     let file = out.into_inner().map_err(std::io::Error::from)?.finish()?;
     file.as_file().sync_all()?;
     file.persist(path)?;

@@ -1,12 +1,12 @@
 //! Ids, truth values and dates, as spreadsheets and databases spell them.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use crate::clock::Moment;
+use crate::clock::{Moment, days};
 use crate::ids::DinerId;
 
 /// Ids go into JSON, where larger numbers lose digits.
@@ -16,6 +16,8 @@ const MAX_ID: i64 = (1 << 53) - 1;
 pub fn id(cell: &str) -> Option<Result<DinerId>> {
     // A data frame with one gap in a column writes all of it as decimals.
     let digits = cell.strip_suffix(".0").unwrap_or(cell);
+    let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3);
+    let digits = if is_grouped { digits.replace(',', "") } else { digits.to_owned() };
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| {
         let id = digits.parse().ok().filter(|id| (1..=MAX_ID).contains(id));
         id.map(DinerId).with_context(|| format!("the id {digits:.30} is not from 1 to {MAX_ID}"))
@@ -49,7 +51,7 @@ pub enum DateOrder {
 }
 
 /// Slashes, dots and dashes have all become dashes by the time these are tried.
-const DATES: [(&str, Option<DateOrder>); 12] = [
+const DATES: [(&str, Option<DateOrder>); 15] = [
     ("%Y-%m-%d", None),
     ("%Y年%m月%d日", None),
     ("%d-%m-%Y", Some(DateOrder::Dmy)),
@@ -62,10 +64,14 @@ const DATES: [(&str, Option<DateOrder>); 12] = [
     ("%d %b %Y", None),
     ("%d %B %Y", None),
     ("%b %d %Y", None),
+    ("%B %d %Y", None),
+    ("%Y%m%d%H%M%S", None),
+    ("%Y%m%d%H%M", None),
 ];
 const TIMES: [&str; 6] = ["", " %H:%M:%S", " %H:%M:%S-%f", " %H:%M", " %I:%M:%S %p", " %I:%M %p"];
 
 pub struct Calendar {
+    pub now: Moment,
     pub zone: TimeZone,
     pub order: Option<DateOrder>,
 }
@@ -80,9 +86,11 @@ impl Calendar {
             || cell.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-").parse::<Timestamp>();
         let time = match (cell.parse::<u64>(), cell.len()) {
             (Ok(seconds), 9 | 10) => Timestamp::from_second(seconds as i64)?,
-            (Ok(milliseconds), 12 | 13) => Timestamp::from_millisecond(milliseconds as i64)?,
+            (Ok(milliseconds), 13) => Timestamp::from_millisecond(milliseconds as i64)?,
             _ => with_offset().or_else(|_| anyhow::Ok(self.zone.to_timestamp(self.local(cell)?)?))?,
         };
+        // It would outrank whatever the diner does until then. A day allows for a wrong zone.
+        ensure!(Moment::from(time) < self.now + days(1), "{} is in the future", quoted(cell));
         Ok(Some(time.into()))
     }
 
@@ -93,10 +101,7 @@ impl Calendar {
         let text = cell.replace(['/', '.'], "-").replace(',', "");
         let dates =
             DATES.iter().filter(|(_, order)| order.zip(self.order).is_none_or(|(its, wanted)| its == wanted));
-        let formats = dates
-            .map(|(date, _)| *date)
-            .chain(["%B %d %Y"])
-            .flat_map(|date| TIMES.map(|time| [date, time].concat()));
+        let formats = dates.flat_map(|(date, _)| TIMES.map(|time| [date, time].concat()));
         let mut readings = formats
             .filter_map(|format| DateTime::strptime(format, &text).ok())
             .filter(|date| date.year() >= 1900);
@@ -115,7 +120,8 @@ mod tests {
     use super::*;
 
     fn read(cell: &str, order: Option<DateOrder>) -> Result<String> {
-        let calendar = Calendar { zone: TimeZone::get("Asia/Shanghai").unwrap(), order };
+        let calendar =
+            Calendar { now: Timestamp::now().into(), zone: TimeZone::get("Asia/Shanghai").unwrap(), order };
         Ok(calendar.moment(cell)?.unwrap().timestamp().to_string())
     }
 
@@ -123,7 +129,7 @@ mod tests {
     fn the_usual_spellings_give_the_same_moment() {
         let spellings = "2021-03-14 18:00:00|2021-03-14T18:00|2021/3/14 18:00|2021年3月14日 18:00:00|14.03.2021 18:00|\
                          3/14/2021 6:00 PM|14 Mar 2021 18:00|March 14, 2021 18:00|2021/03/14 18:00:00.000|1615716000|\
-                         1615716000000|2021-03-14T10:00:00Z|2021-03-14 11:00:00 +0100|2021-03-14 10:00:00 UTC";
+                         1615716000000|20210314180000|2021-03-14T10:00:00Z|2021-03-14 11:00:00 +0100|2021-03-14 10:00:00 UTC";
         for cell in spellings.split('|') {
             assert_eq!(read(cell, None).unwrap(), "2021-03-14T10:00:00Z", "{cell}");
         }

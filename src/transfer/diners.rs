@@ -6,11 +6,12 @@ use std::hash::{BuildHasher, RandomState};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::cells::{self, quoted};
+use super::layout::Columns;
 use super::report::Report;
-use super::table::{Columns, Row, Table};
+use super::table::{Row, Table};
 use crate::accounts::diner::{self, NewDiner};
 use crate::accounts::password::Hash;
-use crate::accounts::roll::{Named, Roll};
+use crate::accounts::roll::{self, Named, Roll};
 use crate::accounts::{Handle, Status, email};
 use crate::ids::DinerId;
 use crate::secrets;
@@ -56,7 +57,15 @@ struct Parsed {
 pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
     let mut import =
         Import { store, hasher: RandomState::new(), seen: HashMap::new(), roll: Roll::default() };
-    table.each_batch("Checking", report, |rows, report| import.check_ids(&parse_all(&rows, report)))?;
+    let mut highest = None;
+    table.each_batch("Checking", report, |rows, report| {
+        let rows = parse_all(&rows, report);
+        highest = highest.max(rows.iter().filter_map(|row| row.diner.id).max());
+        import.check_ids(&rows)
+    })?;
+    if let Some(highest) = highest.filter(|_| !report.is_dry_run) {
+        store.write_blocking(move |tx| roll::reserve_ids(tx, highest))?;
+    }
     report.count("Imported", 0);
     import.seen.clear();
     for turn in [Turn::OwnHandle, Turn::DerivedHandle, Turn::NoId] {
@@ -117,7 +126,7 @@ impl Import<'_> {
         for row in rows {
             match self.free_handle(&row) {
                 Err(why) => report.refuse(row.line, why),
-                Ok(None) => report.count("Already here", 1),
+                Ok(None) => self.pass_over(&row, report)?,
                 Ok(Some(handle)) => {
                     if row.is_derived {
                         report.note(
@@ -138,6 +147,21 @@ impl Import<'_> {
         if !report.is_dry_run && !new.is_empty() {
             self.store
                 .write_batch(move |tx| new.iter().try_for_each(|new| diner::create(tx, new).map(drop)))?;
+        }
+        Ok(())
+    }
+
+    /// With no id to go by, the diner who has the handle may be somebody else.
+    fn pass_over(&self, row: &Parsed, report: &mut Report) -> Result<()> {
+        report.count("Already here", 1);
+        if row.diner.id.is_none()
+            && let Some(here) = self.store.read_blocking(|db| Ok(diner::find(db.sql, &row.diner.handle)?))?
+            && (&here.face.name, &here.email) != (&row.diner.name, &row.diner.email)
+        {
+            report.note(
+                row.line,
+                format!("{} is already here, with another name or address", here.face.handle),
+            );
         }
         Ok(())
     }
@@ -178,6 +202,8 @@ fn parse_all(rows: &[Row], report: &mut Report) -> Vec<Parsed> {
 fn parse(row: &Row) -> Result<Parsed> {
     let (old, given) = (row.text(HANDLE), |column| Some(row.text(column)).filter(|cell| !cell.is_empty()));
     ensure!(!old.is_empty(), "handle is empty");
+    let is_rounded = old.contains("E+") && old.parse::<f64>().is_ok();
+    ensure!(!is_rounded, "a spreadsheet has rounded the user name to {}", quoted(old));
     let id = given(ID)
         .map(|cell| cells::id(cell).unwrap_or_else(|| bail!("the id {} is not a number", quoted(cell))))
         .transpose()?;

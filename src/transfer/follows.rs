@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::cells::{self, Calendar, quoted};
+use super::layout::Columns;
 use super::report::Report;
 use super::staging::Staging;
-use super::table::{Columns, Row, Table};
+use super::table::{Row, Table};
 use crate::accounts::diner::{self, NewDiner};
 use crate::accounts::roll::{Named, Roll};
 use crate::accounts::{Handle, Status};

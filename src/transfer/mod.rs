@@ -5,6 +5,7 @@ pub mod cells;
 pub mod diners;
 pub mod export;
 pub mod follows;
+pub mod layout;
 pub mod report;
 pub mod restore;
 pub mod table;

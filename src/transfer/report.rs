@@ -51,7 +51,7 @@ impl Report {
     pub fn finish(self) -> Result<()> {
         self.bar.finish_and_clear();
         if self.is_dry_run {
-            println!("A dry run: nothing was written.");
+            println!("A dry run: nothing was written. A real one would give:");
         }
         for (what, count) in self.counts {
             println!("{what}: {count}");

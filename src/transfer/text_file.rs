@@ -38,7 +38,7 @@ pub fn spool(path: &Path, encoding: Option<&'static Encoding>) -> Result<File> {
             str::from_utf8(&line).ok().filter(|line| encoding.is_none() || !line.contains('\u{fffd}'))
         else {
             bail!(
-                "line {number} is not {} text. Name the file's encoding with --encoding, such as --encoding GBK; \
+                "line {number} is not {} text. Name the file's encoding with --encoding, such as GBK or windows-1252; \
                  save a workbook as CSV first",
                 encoding.map_or("UTF-8", Encoding::name)
             );

@@ -117,3 +117,10 @@ fn a_database_from_a_newer_potluck_is_refused() {
     app.sql("INSERT INTO __diesel_schema_migrations (version) VALUES ('9999')");
     assert!(app.fail(&["export", "follows"]).contains("newer Potluck"));
 }
+
+#[test]
+fn a_wrong_data_folder_does_not_overwrite_a_backup() {
+    let app = TestApp::stopped(&[]);
+    assert!(app.fail(&["backup", &app.file("backup", "last night")]).contains("the database is empty"));
+    assert_eq!(fs::read(app.path("backup")).unwrap(), b"last night");
+}

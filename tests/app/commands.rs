@@ -25,7 +25,7 @@ fn a_wrong_setting_gives_one_clear_line() {
 
 #[test]
 fn with_no_redis_to_be_had_the_site_works_and_says_how_to_get_one() {
-    let mut app = TestApp::stopped(&[("REDIS_URL", ""), ("PATH", "")]);
+    let mut app = TestApp::stopped(&[("REDIS_URL", ""), ("PATH", "/nowhere")]);
     app.server.start();
     app.load("mei tom", "mei tom");
     assert_eq!((app.index().as_str(), app.guest().visit("/diners/tom").count("fans")), ("off", 1));

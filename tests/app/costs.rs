@@ -21,15 +21,15 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 9] = [
-    ("/diners/star", [11, 1]),
-    ("/diners/star/fans", [8, 1]),
-    ("/diners/star/fans?after=9000000000000000_3000", [8, 1]),
-    ("/diners/star/following", [8, 1]),
-    ("/diners/star/known-fans", [7, 2]),
-    ("/lotteries/1", [8, 1]),
-    ("/lotteries/1/entrants?after=3000_3000", [8, 1]),
-    ("/notifications", [7, 1]),
-    ("/diners?after=0_3000", [7, 1]),
+    ("/diners/star", [10, 1]),
+    ("/diners/star/fans", [7, 1]),
+    ("/diners/star/fans?after=9000000000000000_3000", [7, 1]),
+    ("/diners/star/following", [7, 1]),
+    ("/diners/star/known-fans", [6, 2]),
+    ("/lotteries/1", [7, 1]),
+    ("/lotteries/1/entrants?after=3000_3000", [7, 1]),
+    ("/notifications", [6, 1]),
+    ("/diners?after=0_3000", [6, 1]),
 ];
 
 #[test]
@@ -85,7 +85,7 @@ fn sqlite_plans_no_scan_or_sort_for_any_list() {
 #[cfg(feature = "mysql")]
 #[test]
 fn mysql_reads_few_rows_for_any_page() {
-    let mysql = database::MySql::private();
+    let mysql = database::MySql::private("");
     let app = TestApp::with(&[("DATABASE_URL", &mysql.create())]);
     let mei = load(&app);
     let rows_read = || {

@@ -163,7 +163,7 @@ fn a_disk_that_takes_no_more_gives_no_false_success() {
 #[cfg(feature = "mysql")]
 #[test]
 fn mysql_may_drop_connections_or_go_away() {
-    let mut mysql = database::MySql::private();
+    let mut mysql = database::MySql::private("");
     let app = TestApp::with(&[("DATABASE_URL", &mysql.create())]);
     let [mei, _] = ["mei", "tom"].map(|handle| app.diner(handle));
     for id in mysql.query("SELECT id FROM information_schema.processlist WHERE db LIKE 'potluck%'").lines() {

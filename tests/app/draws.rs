@@ -101,6 +101,11 @@ fn a_replacement_is_never_an_earlier_holder_and_the_proof_outlives_an_account() 
         assert_eq!(now.pop(), Some(stays.clone()));
         held.extend(now);
     }
+    assert!(
+        ["/notifications", &lottery]
+            .iter()
+            .all(|path| app.sign_in(&held[0]).visit(path).says("gone to someone else"))
+    );
     assert_eq!(sorted([held, vec![stays.clone()]].concat()), numbered("fan", 5));
 
     app.sign_in(&stays).act("/settings/delete", &[("password", PASSWORD)]);

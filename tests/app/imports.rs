@@ -41,7 +41,7 @@ fn bad_rows_are_listed_by_line_and_the_rest_applied() {
     app.load("mei tom ana", "");
     app.sign_in("ana").act("/diners/mei/block", &[]);
     let file = "diner_id,follow_diner_id,is_valid,create_date\r\n1,2,1,\r\n\r\n# note\r\nNULL,2,1,\r\n1,99,1,\r\n2,1,,\r\n\
-                2,3,1,03/04/2021\r\n1,3,1,\r\n1,2\r\n3,2,1,\\N\r\n";
+                2,3,1,03/04/2021\r\n1,3,1,\r\n1,2\r\n3,2,1,\\N\r\n#N/A,1,1,\r\n2,1,1,2999-01-01\r\n";
     let ran = import(&app, "follows", file, &[]);
     for reason in [
         "5: diner_id is empty",
@@ -50,6 +50,8 @@ fn bad_rows_are_listed_by_line_and_the_rest_applied() {
         "8: in \"03/04/2021\", day and month",
         "9: one of them has blocked",
         "10: it has 2 cells",
+        "12: \"#N/A\" is neither",
+        "13: \"2999-01-01\" is in the future",
     ] {
         assert!(!ran.succeeded && ran.err.contains(&format!("line {reason}")), "{reason} in {}", ran.err);
     }
@@ -60,7 +62,10 @@ fn bad_rows_are_listed_by_line_and_the_rest_applied() {
 fn a_file_that_cannot_be_read_names_the_cause() {
     let app = TestApp::stopped(&[]);
     let (gbk, ..) = encoding_rs::GBK.encode("handle,name\nmei,林梅\n");
-    let cases: [(_, &[u8], _); 5] = [
+    let cases: [(_, &[u8], _); 8] = [
+        ("diners", b"handle,bio\n\nmei,\"Noodles\ntom,secret\n", "line 3: a quote is never closed"),
+        ("diners", b"handle\tbio\nmei\t\"Noodles\ntom\t\"Big\" Tom\n", "line 2: a quote is never closed"),
+        ("follows", b"followed_id,follower_id\n1,2\n", "no header line names"),
         ("diners", &gbk, "--encoding"),
         ("diners", b"", "empty"),
         ("diners", b"who,what\nmei,Mei\n", "no header line names handle"),
@@ -162,4 +167,25 @@ fn an_old_mysql_site_moves_in_with_matching_counts_and_working_passwords() {
     assert_eq!(links.lines().count(), 3);
     app.guest().act(&links[links.find("/reset/").unwrap()..][..39], &[("password", PASSWORD)]);
     app.sign_in("wang_wei");
+}
+
+#[test]
+fn whatever_is_left_aside_is_named() {
+    let app = TestApp::stopped(&[]);
+    app.load("mei tom", "");
+    let said = import(&app, "diners", "handle,name,city\nmei,Another Mei,Leeds\n", &[]).out;
+    assert!(
+        said.contains("\"city\" is ignored")
+            && said.contains("line 2: mei is already here, with another name")
+    );
+    assert!(import(&app, "follows", "n/a,2\n1,2\n", &[]).out.contains("Line 1 is taken for a title"));
+}
+
+#[test]
+fn a_sign_up_never_takes_an_id_that_an_unfinished_import_needs() {
+    let app = TestApp::start();
+    app.load("taken", "");
+    assert!(!import(&app, "diners", "id,handle\n2,mei\n3,taken\n", &[]).succeeded);
+    app.diner("newcomer");
+    assert!(import(&app, "diners", "id,handle\n2,mei\n3,tom\n", &[]).succeeded);
 }

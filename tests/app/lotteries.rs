@@ -6,7 +6,7 @@ use crate::support::*;
 fn a_draft_is_private_and_published_rules_are_fixed() {
     let app = TestApp::start();
     let (admin, guest) = (app.admin(), app.guest());
-    let lottery = admin.draft(&[1], &[]).header("Location").replace("/admin", "");
+    let lottery = admin.draft(&[1], &[("entry_code", "lotus")]).header("Location").replace("/admin", "");
     assert!(admin.visit(&lottery).says("This is a preview"));
     assert_eq!(
         ["", "/rules.json", "/entrants"].map(|page| guest.get(&format!("{lottery}{page}")).status),
@@ -24,7 +24,8 @@ fn a_draft_is_private_and_published_rules_are_fixed() {
     assert!(guest.visit("/diners/chef").says("Supper"));
 
     let copy = admin.act(&format!("/admin{lottery}/copy"), &[]);
-    assert_eq!(admin.visit(&format!("{copy}/edit")).values("#title", "value"), ["Supper"]);
+    let copied = admin.visit(&format!("{copy}/edit")).values("#title, #entry_code", "value");
+    assert!(copied[0] == "Supper" && copied[1].len() == 6, "a copy gets a fresh entry code");
 }
 
 #[test]
@@ -41,6 +42,7 @@ fn a_closing_time_is_read_in_its_zone_and_an_unclear_one_is_refused() {
         assert!(page.status == 422 && page.texts("#closes_at-help")[0].contains(problem), "{time}");
     }
     assert_eq!([&[][..], &[0], &[1; 21]].map(|counts| admin.draft(counts, &[]).status), [422; 3]);
+    assert!(admin.draft(&[1, 0], &[]).says("Prize 2 needs a count"));
     let lottery = admin.publish(&[1], &[("closes_at", "2091-05-01T20:00"), ("time_zone", "Asia/Shanghai")]);
     assert!(admin.visit(&lottery).says("1 May 2091, 20:00 (Asia/Shanghai)"));
     assert!(admin.visit(&format!("{lottery}/rules.json")).body.contains("2091-05-01T12:00:00Z"));
@@ -57,7 +59,7 @@ fn a_diner_enters_once_and_may_withdraw_until_the_close() {
     mei.enter(&lottery);
     let page = mei.visit(&lottery);
     assert!(
-        ["You have already entered", "tom entered", "Your number is 1", "about 50%"]
+        ["You have already entered", "tom entered", "in the draw is 1", "about 50%"]
             .iter()
             .all(|words| page.says(words))
     );
@@ -151,7 +153,17 @@ fn cancelling_is_public_and_ends_the_lottery() {
             && mei.visit("/notifications").says("cancelled")
     );
     assert_eq!(
-        ["close", "draw"].map(|step| admin.post(&format!("/admin{lottery}/{step}"), &[]).status),
-        [409; 2]
+        ["publish", "close", "draw"].map(|step| admin.post(&format!("/admin{lottery}/{step}"), &[]).status),
+        [409; 3]
     );
+}
+
+#[test]
+fn the_diner_who_must_be_followed_need_not_follow_herself() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.publish(&[1], &[("must_follow", "chef")]);
+    admin.enter(&lottery);
+    admin.step(&lottery, "close", &[]);
+    assert_eq!(admin.visit(&lottery).count("entrants"), 1);
 }

@@ -69,7 +69,14 @@ fn a_winner_who_asked_is_told_and_then_reminded() {
     let (admin, mei) = (app.admin(), app.diner("mei"));
     let lottery = admin.publish(&[], &[("prize_name", "火锅 <b>\"Bcc: x\"</b> 🥟")]);
     assert!(mei.press(&lottery, "Enter").says("Email me if I win"));
-    mei.act(&format!("{lottery}/mail"), &[("wants_mail", "on"), ("email", "mei@example.com")]);
+    let ask = |password| {
+        mei.post(
+            &format!("{lottery}/mail"),
+            &[("wants_mail", "on"), ("email", "mei@example.com"), ("password", password)],
+        )
+        .status
+    };
+    assert_eq!(["a borrowed session", PASSWORD].map(ask), [422, 303]);
     mei.press(&inbox.next().path, "This is my address");
 
     ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &[]));

@@ -29,6 +29,8 @@ fn suspension_hides_a_diner_everywhere_and_restoring_brings_all_back() {
     assert_eq!(traces(), [1; 7]);
     let log = admin.visit("/admin/audit");
     assert!(log.says("Suspended a diner · @tom · Spam") && log.says("Restored a diner · @tom · Appeal"));
+    app.sign_in("tom").act("/settings/delete", &[("password", PASSWORD)]);
+    assert!(!admin.visit("/admin/audit").says("Spam"));
 }
 
 #[test]

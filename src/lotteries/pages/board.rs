@@ -77,6 +77,10 @@ impl Board {
         })
     }
 
+    pub fn has_replaced(&self, id: DinerId) -> bool {
+        self.prizes.iter().flat_map(|place| &place.changes).any(|change| change.out.id == id)
+    }
+
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {
         self.prizes.iter().flat_map(|place| &place.holders)
     }

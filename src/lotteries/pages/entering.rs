@@ -59,6 +59,7 @@ struct MailForm {
     wants_mail: bool,
     /// Only from a diner who has no confirmed address yet.
     email: Option<String>,
+    password: String,
 }
 
 #[post("/lotteries/{id}/mail")]
@@ -74,7 +75,8 @@ pub async fn ask_for_mail(
     let typed = sent.email.filter(|_| me.diner.email.is_none() && mail::is_set_up(&f.config));
     let address = typed.map(|typed| email::parse(&typed).in_field("email")).transpose()?;
     if let Some(address) = &address {
-        limits.spend(Limit::Account, me.id)?;
+        // The address will also get password resets.
+        me.check_password(&sent.password, "password", &limits, &store).await?;
         limits.spend(Limit::Mail, format!("{} {address}", me.id))?;
     }
     let notice = if address.is_some() { "notice-confirmation-sent" } else { "notice-saved" };

@@ -105,6 +105,10 @@ pub async fn duplicate(
         let weeks = (tx.now.0 - original.plan.closes_at.0).max(0) / days(7).as_micros() as i64 + 1;
         let local = zone.to_datetime(original.plan.closes_at.timestamp()).saturating_add(days(7 * weeks));
         original.plan.closes_at = zone.to_timestamp(local).map_err(Error::fault)?.into();
+        if !original.plan.conditions.entry_code.is_empty() {
+            // Last week's guests know the old one.
+            original.plan.conditions.entry_code = rand::random_range(100_000..1_000_000).to_string();
+        }
         let copy = lifecycle::draft(tx, &original.plan, admin.actor())?;
         if let Some(photo) = &original.photo {
             let photo = pictures::load(tx.sql, photo)?;

@@ -15,12 +15,16 @@ use crate::rate_limit::{Limit, Limits};
 use crate::store::Reader;
 use crate::web::{Db, Form, Frame, PageResult, paths, show_form};
 
+const JUST_REDEEMED: &str = "redeemed";
+
 #[derive(Template)]
 #[template(path = "lotteries/redeem.html")]
 struct RedeemPage<'a> {
     f: &'a Frame,
     code: &'a str,
     found: Option<Found>,
+    /// This page answers the press that claimed the prize.
+    is_receipt: bool,
     problems: &'a Problems,
 }
 
@@ -53,7 +57,8 @@ pub async fn look_up(
     } else {
         problems.check("code", found.ok_or(message("problem-code")))
     };
-    show_form(&RedeemPage { f: &f, code: &typed.code, found, problems: &problems }, &problems)
+    let is_receipt = f.take(JUST_REDEEMED).is_some();
+    show_form(&RedeemPage { f: &f, code: &typed.code, found, is_receipt, problems: &problems }, &problems)
 }
 
 fn find(db: &mut Reader, code: &str) -> Result<Option<Found>> {
@@ -79,5 +84,8 @@ pub async fn confirm(
     limits.spend(Limit::Redeem, staff.0)?;
     let receipt = paths::redeem(&typed.code);
     let is_first = store.write(move |tx| awards::redeem(tx, &typed.code, staff.0)).await?;
+    if is_first {
+        f.remember(JUST_REDEEMED, "yes");
+    }
     f.confirm(message(if is_first { "notice-redeemed" } else { "notice-already-redeemed" }), &receipt)
 }

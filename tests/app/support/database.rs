@@ -14,7 +14,7 @@ use super::{Process, free_port, wait_for};
 /// A static is never dropped, so the server is tied to this process's end by its standard input.
 const TETHER: &str = r#"exec 3<&0; (read _ <&3; kill -9 $$; rm -rf "$FOLDER") & exec "$@""#;
 
-pub static SHARED: LazyLock<MySql> = LazyLock::new(|| MySql::launch(true));
+pub static SHARED: LazyLock<MySql> = LazyLock::new(|| MySql::launch(TETHER, ""));
 
 pub fn is_mysql() -> bool {
     env::var("POTLUCK_TEST_DATABASE").is_ok_and(|kind| kind == "mysql")
@@ -33,11 +33,11 @@ pub struct MySql {
 
 impl MySql {
     /// For a test that stops it, or reads its counters.
-    pub fn private() -> Self {
-        Self::launch(false)
+    pub fn private(options: &str) -> Self {
+        Self::launch(r#"exec "$@""#, options)
     }
 
-    fn launch(is_shared: bool) -> Self {
+    fn launch(script: &str, more: &str) -> Self {
         let (folder, port, oracle) =
             (TempDir::new().unwrap(), free_port(), env::var("POTLUCK_TEST_MYSQLD").ok());
         let place = folder.path().display();
@@ -61,10 +61,10 @@ impl MySql {
         );
 
         let serve = format!(
-            "{server} --user=root --bind-address=127.0.0.1 --port={port} --socket={place}/socket --max-connections=1000"
+            "{server} --user=root --bind-address=127.0.0.1 --port={port} --socket={place}/socket --max-connections=1000 {more}"
         );
         let mut command = Command::new("sh");
-        command.args(["-c", if is_shared { TETHER } else { r#"exec "$@""# }, "sh"]).args(serve.split(' '));
+        command.args(["-c", script, "sh"]).args(serve.split_whitespace());
         command.env("FOLDER", folder.path());
         let mut mysql = Self { process: Process::new(command), port, _folder: folder };
         mysql.start();

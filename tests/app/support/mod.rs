@@ -102,8 +102,12 @@ impl TestApp {
         self.path(name).display().to_string()
     }
 
+    pub fn command(&self) -> Command {
+        potluck(&self.settings)
+    }
+
     pub fn try_run(&self, words: &[&str], input: &[u8]) -> Ran {
-        let mut command = potluck(&self.settings);
+        let mut command = self.command();
         let mut child = command
             .args(words)
             .stdin(Stdio::piped())
@@ -208,7 +212,8 @@ impl Server {
 
 fn potluck(settings: &BTreeMap<String, String>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_potluck"));
-    command.env_clear().env("PATH", std::env::var("PATH").unwrap()).envs(settings);
+    command.env_clear().env("PATH", std::env::var("PATH").unwrap());
+    command.envs(settings.iter().filter(|(_, value)| !value.is_empty()));
     command
 }
 

@@ -1,0 +1,89 @@
+//! Sixteen connections, each sending its next request when the last is answered.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use ureq::Agent;
+
+use crate::graph::CSRF;
+use crate::support::at_once;
+use crate::usage;
+
+const CONNECTIONS: usize = 16;
+
+pub struct Site {
+    pub origin: String,
+    pub process: u32,
+    /// The signed-in diners' cookies.
+    pub crowd: Vec<String>,
+}
+
+pub enum Request {
+    /// A path, and what its page must hold.
+    Get(String, String),
+    Post(String),
+}
+
+#[derive(Clone, Copy)]
+pub enum Until {
+    Seconds(u64),
+    Requests(usize),
+}
+
+impl Site {
+    pub fn agent(&self) -> Agent {
+        Agent::config_builder().max_redirects(0).proxy(None).build().new_agent()
+    }
+
+    /// Panics at a wrong answer.
+    pub fn send(&self, agent: &Agent, who: usize, request: &Request) -> Result<Duration, ureq::Error> {
+        let (started, cookie) = (Instant::now(), &self.crowd[who]);
+        match request {
+            Request::Get(path, expected) => {
+                let mut reply =
+                    agent.get(format!("{}{path}", self.origin)).header("Cookie", cookie).call()?;
+                assert!(reply.body_mut().read_to_string()?.contains(expected), "{path} lacks {expected}");
+            }
+            Request::Post(path) => {
+                let reply = agent
+                    .post(format!("{}{path}", self.origin))
+                    .header("Cookie", cookie)
+                    .send_form([("csrf", CSRF)])?;
+                assert!(
+                    reply.status() == 303 && !reply.headers()["Location"].as_bytes().starts_with(b"/signin")
+                );
+            }
+        }
+        Ok(started.elapsed())
+    }
+
+    /// Prints a row of the table. `request` gives the sender and the request of each number.
+    pub fn measure(&self, name: &str, until: Until, request: impl Fn(usize) -> (usize, Request) + Sync) {
+        let (started, cpu, sent, shed) =
+            (Instant::now(), usage::cpu(self.process), AtomicUsize::new(0), AtomicUsize::new(0));
+        let goes_on = |number: &usize| match until {
+            Until::Seconds(seconds) => started.elapsed().as_secs() < seconds,
+            Until::Requests(count) => *number < count,
+        };
+        let connection = |_| {
+            let (agent, numbers) =
+                (self.agent(), std::iter::repeat_with(|| sent.fetch_add(1, Ordering::Relaxed)));
+            let send = |(who, request)| match self.send(&agent, who, &request) {
+                Err(ureq::Error::StatusCode(503)) => (shed.fetch_add(1, Ordering::Relaxed), None).1,
+                answer => Some(answer.unwrap()),
+            };
+            Vec::from_iter(numbers.take_while(goes_on).map(&request).filter_map(send))
+        };
+        let mut times = at_once(CONNECTIONS, connection).concat();
+        times.sort_unstable();
+
+        let rate = times.len() as f64 / started.elapsed().as_secs_f64();
+        let [p50, p99] = [50, 99].map(|part| {
+            times.get(times.len() * part / 100).map_or(f64::NAN, |time| time.as_secs_f64() * 1e3)
+        });
+        let cpu = (usage::cpu(self.process) - cpu).as_micros() / times.len().max(1) as u128;
+        let shed =
+            Some(shed.into_inner()).filter(|shed| *shed > 0).map(|shed| format!(" {shed} shed with 503"));
+        println!("| {name} | {rate:.0} | {p50:.1} | {p99:.1} | {cpu} |{}", shed.unwrap_or_default());
+    }
+}

@@ -1,0 +1,135 @@
+//! The work that is measured.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::graph::{CROWD, REGULARS};
+use crate::load::{Request, Site, Until};
+use crate::support::TestApp;
+
+const A_WHILE: Until = Until::Seconds(4);
+
+fn get(number: usize, path: impl Into<String>, expected: impl Into<String>) -> (usize, Request) {
+    (number % REGULARS, Request::Get(path.into(), expected.into()))
+}
+
+fn regular(number: usize) -> String {
+    format!("diner{}", 2 + number * 7 / 3 % REGULARS)
+}
+
+fn profile(number: usize) -> (usize, Request) {
+    get(number, format!("/diners/{}", regular(number)), r#"data-count="following" value="5"#)
+}
+
+fn list(number: usize, list: &str) -> (usize, Request) {
+    get(
+        number,
+        format!("/diners/{}/{list}", regular(number)),
+        if list == "fans" { "rel=\"next\"" } else { "data-list" },
+    )
+}
+
+/// Each regular follows one diner, then unfollows them, so that every request changes a row.
+fn toggle(number: usize) -> (usize, Request) {
+    let (round, who) = (number / REGULARS, number % REGULARS);
+    (
+        who,
+        Request::Post(format!(
+            "/diners/diner{}/{}",
+            20_000 + round / 2 * REGULARS % 50_000 + who,
+            ["follow", "unfollow"][round % 2]
+        )),
+    )
+}
+
+pub fn suggestions(site: &Site, note: &str) {
+    let page = |number| get(number, "/suggestions", "data-diner");
+    site.measure(&format!("Suggestions, cold{note}"), Until::Requests(REGULARS), page);
+    site.measure(&format!("Suggestions, cached{note}"), A_WHILE, page);
+}
+
+pub fn pages(site: &Site, fans: usize, note: &str) {
+    let measure = |name: &str, request: &(dyn Fn(usize) -> (usize, Request) + Sync)| {
+        site.measure(&format!("{name}{note}"), A_WHILE, request)
+    };
+    measure("Fixed body", &|number| get(number, "/healthz", "ok"));
+    measure("Profile", &profile);
+    measure("Fans", &|number| list(number, "fans"));
+    measure("Known fans", &|number| list(number, "known-fans"));
+    measure("Star's profile", &|number| {
+        get(number, "/diners/diner1", format!("data-count=\"fans\" value=\"{fans}\""))
+    });
+    measure("Star's fans, first page", &|number| {
+        get(number, "/diners/diner1/fans", format!("\"diner{}\"", fans + 1))
+    });
+    measure("Star's fans, last page", &|number| get(number, "/diners/diner1/fans?before=0_0", "\"diner2\""));
+}
+
+pub fn search(site: &Site) {
+    let searches = [
+        ("a handle", "diner2000", "diner2000"),
+        ("the start of a name", "meitom", "meitom"),
+        ("part of a name", "omwenk", "omwenk"),
+    ];
+    for (name, query, expected) in searches {
+        site.measure(&format!("Search: {name}"), A_WHILE, |number| {
+            get(number, format!("/diners?q={query}"), expected)
+        });
+    }
+    site.measure("Search: no match", A_WHILE, |number| get(number, "/diners?q=zzz", "Nobody"));
+}
+
+pub fn writes(app: &TestApp, site: &Site) {
+    site.measure("Mix, 90% reads", A_WHILE, |number| match number % 10 {
+        0 => toggle(number / 10),
+        1..6 => profile(number),
+        6..9 => list(number, "fans"),
+        _ => list(number, "common"),
+    });
+    site.measure("Follow and unfollow", A_WHILE, toggle);
+    let lottery = app.admin().publish(&[1, 3, 10], &[]);
+    site.measure("Rush of 10,000 entries", Until::Requests(CROWD), |who| {
+        (who, Request::Post(format!("{lottery}/enter")))
+    });
+    assert_eq!(app.guest().visit(&lottery).count("entrants"), CROWD);
+}
+
+/// Everyone enters the lottery of the rush, which is then drawn.
+pub fn long_work(app: &TestApp, site: &Site) {
+    app.sql(&format!(
+        "INSERT INTO entries SELECT 1, id, 0, 0, id FROM diners WHERE id >= {} AND role = 0",
+        2 + CROWD
+    ));
+    app.run(&["index", "rebuild"]);
+    app.settle();
+    let admin = app.sign_in("chef");
+    println!(
+        "\n| Long work | Seconds | Slowest page meanwhile, ms | Slowest follow meanwhile, ms |\n|---|---|---|---|"
+    );
+    meanwhile(site, "Close, everyone entered", || admin.step("/lotteries/1", "close", &[]));
+    meanwhile(site, "Draw three prizes", || admin.step("/lotteries/1", "draw", &[]));
+    meanwhile(site, "Suspend the star", || {
+        drop(admin.act("/admin/diners/diner1/suspend", &[("reason", "Benchmark")]))
+    });
+    app.verify("/lotteries/1");
+}
+
+fn meanwhile(site: &Site, name: &str, work: impl FnOnce()) {
+    let is_over = AtomicBool::new(false);
+    let slowest = |request: fn(usize) -> (usize, Request)| {
+        let (agent, numbers) =
+            (site.agent(), (0..).take_while(|number| *number == 0 || !is_over.load(Ordering::Relaxed)));
+        let times = numbers.map(request).map(|(who, request)| site.send(&agent, who, &request).unwrap());
+        times.inspect(|_| thread::sleep(Duration::from_millis(10))).max().unwrap().as_millis()
+    };
+    thread::scope(|scope| {
+        let [pages, follows] =
+            [|number| list(number, "fans"), toggle].map(|request| scope.spawn(move || slowest(request)));
+        let started = Instant::now();
+        work();
+        let seconds = started.elapsed().as_secs_f64();
+        is_over.store(true, Ordering::Relaxed);
+        println!("| {name} | {seconds:.2} | {} | {} |", pages.join().unwrap(), follows.join().unwrap());
+    });
+}
