@@ -65,13 +65,14 @@ impl Profile {
         let answers = db.ask(&questions)?;
 
         let common = Vec::from_iter(header.common(&answers).iter().copied().take(COMMON_FACES));
-        let faces = Faces::load(db.sql, [header.named(&answers), common.clone()].concat())?;
+        let in_reasons = panel.as_ref().map(|panel| panel.named(&answers)).unwrap_or_default();
+        let faces = Faces::load(db.sql, [header.named(&answers), common.clone(), in_reasons].concat())?;
         Ok(Self {
             header: header.finish(db.sql, &answers, &faces)?,
             common: faces.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
             wins: awards::wins_of(db.sql, them, 10)?,
-            panel: panel.map(|panel| panel.finish(db, &answers, rankings)).transpose()?,
+            panel: panel.map(|panel| panel.finish(db.now, &answers, &faces, rankings)),
         })
     }
 }

@@ -40,7 +40,7 @@ pub async fn frame(
 
 async fn prepare(f: &Frame, request: &mut ServiceRequest, store: &Db) -> Result<()> {
     if let Some(token) = viewer::token(f)
-        && let Some((viewer, chrome)) = store.read(move |db| recognise(db, &token)).await?
+        && let Some((viewer, chrome)) = store.glance(move |db| recognise(db, &token)).await?
     {
         request.extensions_mut().insert(viewer);
         f.set_chrome(Some(chrome));

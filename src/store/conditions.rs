@@ -22,7 +22,7 @@ pub struct Condition {
 /// `column IN (ids)`, padded to one of a few lengths so that few statements are prepared.
 pub fn among<C: Column>(_: C, ids: &[impl Copy + Into<i64>]) -> Condition {
     let length =
-        [1, 8, 32, 256, MAX_IDS].into_iter().find(|length| *length >= ids.len()).unwrap_or(ids.len());
+        [1, 8, 16, 32, 256, MAX_IDS].into_iter().find(|length| *length >= ids.len()).unwrap_or(ids.len());
     // No row has the id 0.
     let values = ids.iter().map(|id| (*id).into()).chain(std::iter::repeat(0)).take(length).collect();
     Condition { text: format!("{} IN (?{})", C::NAME, ",?".repeat(length - 1)), values }

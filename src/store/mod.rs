@@ -88,9 +88,20 @@ impl Store {
     ) -> Result<T> {
         let store = self.clone();
         let reading = self.0.readers.run(move || {
-            store.0.pool.retrying(&mut |sql| work(&mut Reader::new(sql, store.index(), store.now())))
+            store.0.pool.retrying(&mut |sql| Reader::new(sql, store.index(), store.now()).in_snapshot(&work))
         });
         timeout(READ_PATIENCE, reading).await.map_err(|_| Error::Overloaded)??
+    }
+
+    /// As [`Self::read`], for a few look-ups by key. SQLite does those in less time than a change of thread takes.
+    pub async fn glance<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        match self.0.pool.if_sqlite_is_idle(|sql| Reader::new(sql, None, self.now()).in_snapshot(&work)) {
+            Some(outcome) => outcome,
+            None => self.read(work).await,
+        }
     }
 
     /// Reads on this thread, once, for as long as it takes.

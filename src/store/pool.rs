@@ -34,6 +34,10 @@ impl ReadPool {
         self.checkout()?.run(work)
     }
 
+    pub fn if_sqlite_is_idle<T>(&self, work: impl FnOnce(&mut Sql) -> Result<T>) -> Option<Result<T>> {
+        Some(self.0.try_get().filter(|pooled| pooled.sql.is_sqlite())?.run(work))
+    }
+
     /// After a restart or an idle timeout, every pooled connection may be dead.
     pub fn retrying<T>(&self, work: &mut dyn FnMut(&mut Sql) -> Result<T>) -> Result<T> {
         for _ in 0..self.0.max_size() {

@@ -1,5 +1,7 @@
 //! One request's view of the store, and the rule for when Redis is believed.
 
+use diesel::connection::SimpleConnection;
+
 use super::Sql;
 use super::change_log::{self, Position};
 use super::index::{Index, Mark, Patience};
@@ -14,11 +16,30 @@ pub struct Reader<'a> {
     index: Option<&'a Index>,
     /// The log's head when this reader first asked: all that was acknowledged before its request.
     head: Option<Position>,
+    has_snapshot: bool,
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn new(sql: &'a mut Sql, index: Option<&'a Index>, now: Moment) -> Self {
-        Self { sql, now, index, head: None }
+        Self { sql, now, index, head: None, has_snapshot: false }
+    }
+
+    /// SQLite locks its file for each statement, unless they share a transaction.
+    pub(super) fn in_snapshot<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.sql.is_sqlite() {
+            self.sql.batch_execute("BEGIN")?;
+            self.has_snapshot = true;
+        }
+        let outcome = work(&mut self);
+        self.leave_snapshot()?;
+        outcome
+    }
+
+    fn leave_snapshot(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.has_snapshot) {
+            self.sql.batch_execute("ROLLBACK")?;
+        }
+        Ok(())
     }
 
     /// Answers all the questions in one round trip to Redis if it is current, and otherwise from SQL.
@@ -46,6 +67,10 @@ impl<'a> Reader<'a> {
             // The second try follows a short catch-up.
             for _ in 0..2 {
                 let (mark, answers) = from_redis::answer(index, questions)?;
+                if mark.position() != Some(head) {
+                    // Redis may hold a commit that is newer than the snapshot.
+                    self.leave_snapshot()?;
+                }
                 let was_reached = Mark::position(&mark).is_some_and(|position| position.seq >= head.seq);
                 if !index.catch_up(self.sql, mark, head, Patience::Request)? {
                     break;

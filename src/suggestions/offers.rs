@@ -2,6 +2,7 @@
 
 use super::cache::{BasisKeys, Rankings};
 use super::candidates::{self, Origin};
+use crate::clock::Moment;
 use crate::error::Result;
 use crate::face::{Company, Face, Faces};
 use crate::follows::rows::Row;
@@ -23,12 +24,13 @@ pub struct Panel {
 
 /// Ranks on the spot if nothing fresh is cached.
 pub fn ranked_now(db: &mut Reader, rankings: &Rankings, me: DinerId, count: usize) -> Result<Vec<Offer>> {
-    let mut attempt = || {
+    let mut attempt = || -> Result<Panel> {
         rankings.refresh_if_stale(db, me)?;
         let mut questions = Questions::default();
         let asked = Asked::new(db, &mut questions, rankings, me, count, None)?;
         let answers = db.ask(&questions)?;
-        asked.finish(db, &answers, rankings)
+        let faces = Faces::load(db.sql, asked.named(&answers))?;
+        Ok(asked.finish(db.now, &answers, &faces, rankings))
     };
     // Filtering can use a ranking up.
     let panel = attempt()?;
@@ -89,15 +91,24 @@ impl Asked {
         })
     }
 
-    pub fn finish(self, db: &mut Reader, answers: &Answers, rankings: &Rankings) -> Result<Panel> {
-        let open = |key: MembersKey| {
-            Vec::from_iter(answers[key].iter().copied().filter(|id| !answers[self.private].contains(id)))
-        };
-        let known_fans: Vec<Vec<DinerId>> = self.chosen.iter().map(|(_, _, key)| open(*key)).collect();
-        let faces = Faces::load(db.sql, known_fans.iter().flat_map(|ids| Company::named(ids)))?;
+    /// The diners whose faces [`Self::finish`] needs.
+    pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
+        self.known_fans(answers).iter().flat_map(|ids| Company::named(ids)).collect()
+    }
+
+    fn known_fans(&self, answers: &Answers) -> Vec<Vec<DinerId>> {
+        let is_open = |id: &DinerId| !answers[self.private].contains(id);
+        self.chosen
+            .iter()
+            .map(|(_, _, key)| answers[*key].iter().copied().filter(is_open).collect())
+            .collect()
+    }
+
+    pub fn finish(self, now: Moment, answers: &Answers, faces: &Faces, rankings: &Rankings) -> Panel {
+        let known_fans = self.known_fans(answers);
         let offer = |((face, origin, _), known_fans): ((Face, Origin, _), Vec<DinerId>)| {
             let follows_me = answers[self.fans].contains(&face.id);
-            let reason = match (Company::new(&known_fans, &faces), origin) {
+            let reason = match (Company::new(&known_fans, faces), origin) {
                 _ if follows_me => message("mark-follows-you"),
                 (Some(company), _) => company.fill(message("reason-followed-by")),
                 (None, Origin::Graph) => message("reason-taste"),
@@ -108,6 +119,6 @@ impl Asked {
             Offer { row: Row { face, is_me: false, is_followed: false, follows_me }, reason }
         };
         let offers = self.chosen.into_iter().zip(known_fans).map(offer).collect();
-        Ok(Panel { offers, is_stale: !rankings.is_fresh(self.me, self.basis.read(answers, db.now)) })
+        Panel { offers, is_stale: !rankings.is_fresh(self.me, self.basis.read(answers, now)) }
     }
 }

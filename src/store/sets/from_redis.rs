@@ -1,6 +1,6 @@
 //! The Redis answer to each question.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use redis::{FromRedisValue, Pipeline, RedisResult, Value};
 
@@ -11,14 +11,30 @@ use crate::store::index::{Index, Mark, Patience};
 /// The answers, and the mark that says whether to believe them.
 pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
     let mut commands = redis::pipe();
+    let mut fans = Vec::from_iter(questions.0.iter().filter_map(may_hold_the_gone));
+    fans.sort_unstable();
+    fans.dedup();
+    for fan in &fans {
+        commands.sinter(&[index.key(Set::Follow(*fan)), index.key(Set::Gone)]);
+    }
     for question in &questions.0 {
         write(index, question, &mut commands);
     }
     let (mark, replies) = index.read_marked(commands, Patience::Request)?;
+
     let mut replies = replies.into_iter();
-    let answers =
-        questions.0.iter().map(|question| read(question, &mut replies)).collect::<RedisResult<_>>()?;
-    Ok((mark, Answers(answers)))
+    let gone_among_follows = |(fan, reply)| Ok((fan, HashSet::from_redis_value(reply)?));
+    let gone: HashMap<DinerId, HashSet<i64>> =
+        fans.into_iter().zip(&mut replies).map(gone_among_follows).collect::<RedisResult<_>>()?;
+    let answer = |question| {
+        let mut answer = read(question, &mut replies)?;
+        if let Some(gone) = may_hold_the_gone(question).map(|fan| &gone[&fan]) {
+            answer.count = answer.count.saturating_sub(gone.len() as u64);
+            answer.members.retain(|member| !gone.contains(&member.0));
+        }
+        Ok(answer)
+    };
+    Ok((mark, Answers(questions.0.iter().map(answer).collect::<RedisResult<_>>()?)))
 }
 
 fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
@@ -34,16 +50,13 @@ fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
         Question::FollowedNotIn(diner, set) => commands.sdiff(&[key(&Set::Follow(*diner)), key(set)]),
         Question::Sample(set, size) => commands.cmd("SRANDMEMBER").arg(key(set)).arg(size),
     };
-    if let Some(diner) = may_hold_the_gone(question) {
-        commands.sinter(&[key(&Set::Follow(diner)), key(&Set::Gone)]);
-    }
 }
 
 fn read(question: &Question, replies: &mut impl Iterator<Item = Value>) -> RedisResult<Answer> {
     let mut reply = || replies.next().unwrap_or(Value::Nil);
-    let mut answer = match question {
+    Ok(match question {
         Question::Count(_) => Answer::count(u64::from_redis_value(reply())?),
-        Question::Among(_, ids) if ids.is_empty() => return Ok(Answer::default()),
+        Question::Among(_, ids) if ids.is_empty() => Answer::default(),
         Question::Among(_, ids) => {
             let found = match reply() {
                 Value::Array(found) => found,
@@ -54,13 +67,7 @@ fn read(question: &Question, replies: &mut impl Iterator<Item = Value>) -> Redis
             )
         }
         _ => Answer::members(Vec::<i64>::from_redis_value(reply())?.into_iter().map(DinerId).collect()),
-    };
-    if may_hold_the_gone(question).is_some() {
-        let gone: HashSet<i64> = HashSet::from_redis_value(reply())?;
-        answer.count = answer.count.saturating_sub(gone.len() as u64);
-        answer.members.retain(|member| !gone.contains(&member.0));
-    }
-    Ok(answer)
+    })
 }
 
 /// The diner whose `follow` set could bring hidden diners into this answer.
