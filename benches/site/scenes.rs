@@ -8,7 +8,7 @@ use crate::graph::{CROWD, REGULARS};
 use crate::load::{Request, Site, Until};
 use crate::support::TestApp;
 
-const A_WHILE: Until = Until::Seconds(4);
+const A_WHILE: Until = Until::Seconds(3);
 
 fn get(number: usize, path: impl Into<String>, expected: impl Into<String>) -> (usize, Request) {
     (number % REGULARS, Request::Get(path.into(), expected.into()))

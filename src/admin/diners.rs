@@ -33,7 +33,7 @@ pub async fn find(
     store: Db,
 ) -> PageResult {
     let query = sought.q.clone();
-    let diners = store.read(move |db| {
+    let diners = store.scan(move |db| {
         let ids = search::page(db.sql, &query, Status::Suspended, cursor)?;
         Ok(ids.with(ids.items.iter().map(|id| diner::get(db.sql, *id)).collect::<Result<_, _>>()?))
     });

@@ -31,7 +31,7 @@ pub async fn view(
     if !query.trim().is_empty() {
         limits.spend(Limit::Search, me.map_or_else(|| f.address.to_string(), |me| me.to_string()))?;
     }
-    let rows = store.read(move |db| {
+    let rows = store.scan(move |db| {
         let ids = search::page(db.sql, &query, Status::Active, cursor)?;
         rows::load_page(db, me, &ids)
     });

@@ -36,8 +36,8 @@ use crate::metrics::METRICS;
 
 /// Reads that run at once.
 const READERS: u32 = 12;
-/// Connections beyond those, for work outside any request.
-const SPARE_CONNECTIONS: u32 = 8;
+/// Connections beyond those, for scans and for work outside any request.
+const SPARE_CONNECTIONS: u32 = 12;
 /// Reads that may wait their turn. Past this, requests are shed.
 const READ_QUEUE: usize = 1024;
 const READ_PATIENCE: Duration = Duration::from_secs(5);
@@ -53,6 +53,7 @@ struct Shared {
     index: Option<Arc<Index>>,
     clock: Clock,
     readers: Gate,
+    scans: Gate,
     long_work: Gate,
 }
 
@@ -67,6 +68,7 @@ impl Store {
             writer: Writer::start(database.clone(), index.clone(), clock.clone(), prelude),
             pool: ReadPool::new(database, READERS + SPARE_CONNECTIONS),
             readers: Gate::new(READERS as usize, READ_QUEUE),
+            scans: Gate::new(3, 32),
             long_work: Gate::new(2, 64),
             index,
             clock,
@@ -86,8 +88,24 @@ impl Store {
         &self,
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.read_behind(&self.0.readers, work).await
+    }
+
+    /// As [`Self::read`], for a search that may walk a table. However many there are, pages keep their readers.
+    pub async fn scan<T: Send + 'static>(
+        &self,
+        work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.read_behind(&self.0.scans, work).await
+    }
+
+    async fn read_behind<T: Send + 'static>(
+        &self,
+        gate: &Gate,
+        work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let store = self.clone();
-        let reading = self.0.readers.run(move || {
+        let reading = gate.run(move || {
             store.0.pool.retrying(&mut |sql| Reader::new(sql, store.index(), store.now()).in_snapshot(&work))
         });
         timeout(READ_PATIENCE, reading).await.map_err(|_| Error::Overloaded)??

@@ -91,6 +91,7 @@ fn a_three_prize_stage_draw_survives_a_reload() {
     };
     let third = reveal("Reveal: Dish 1");
     stage.reload();
+    stage.sees("@fan");
     assert_eq!((on_stage(), admin.visit(&lottery).winners()), (third.clone(), vec![third.clone()]));
     let (second, absent) = (reveal("Reveal: Dish 0"), reveal("All winners"));
 

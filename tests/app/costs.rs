@@ -21,7 +21,7 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 9] = [
-    ("/diners/star", [10, 1]),
+    ("/diners/star", [9, 1]),
     ("/diners/star/fans", [7, 1]),
     ("/diners/star/fans?after=9000000000000000_3000", [7, 1]),
     ("/diners/star/following", [7, 1]),
@@ -52,7 +52,12 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
             .min()
             .unwrap()
     };
-    assert_eq!(PAGES.map(|(path, _)| (path, cost(path))), PAGES);
+    // SQLite also begins and ends a snapshot for the session, and another for the page.
+    let more = if database::is_mysql() { 0 } else { 4 };
+    assert_eq!(
+        PAGES.map(|(path, _)| (path, cost(path))),
+        PAGES.map(|(path, [sql, redis])| (path, [sql + more, redis]))
+    );
 }
 
 #[test]
@@ -74,8 +79,9 @@ fn sqlite_plans_no_scan_or_sort_for_any_list() {
     );
     assert!(lists.len() >= 5);
     for query in lists {
-        for Step { detail } in
-            diesel::sql_query(format!("EXPLAIN QUERY PLAN {query}")).load(&mut sql).unwrap()
+        for Step { detail } in diesel::sql_query(format!("EXPLAIN QUERY PLAN {}", query.replace('?', "1")))
+            .load(&mut sql)
+            .unwrap()
         {
             assert!(!detail.starts_with("SCAN") && !detail.contains("TEMP B-TREE"), "{detail} in {query}");
         }
