@@ -26,14 +26,14 @@ fn heals(app: &TestApp) {
 #[test]
 fn stopped_and_the_log_says_so_once() {
     let mut app = TestApp::start();
-    let mei = site(&app);
+    let (mei, earlier) = (site(&app), app.server.process.log().len());
     app.redis.process.kill();
     a_follow_shows(&mei);
     assert_eq!(app.index(), "behind");
     app.redis.restart();
     heals(&app);
     let log = app.server.process.log();
-    assert_eq!(["fell behind", "is back"].map(|words| log.matches(words).count()), [1, 1]);
+    assert_eq!(["fell behind", "is back"].map(|words| log[earlier..].matches(words).count()), [1, 1]);
 }
 
 #[test]
