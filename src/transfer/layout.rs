@@ -107,7 +107,9 @@ impl Layout {
     fn bare(lines: &[String], columns: &Columns) -> Option<Self> {
         let is_word = |cell: &String| cell.chars().all(|c| c.is_ascii_alphanumeric() || "_@.".contains(c));
         let (mut notes, mut start) = (Vec::new(), None);
-        let is_wordy = |line: &str| line.contains(char::is_alphanumeric) && !is_remark(line.trim());
+        let is_wordy = |line: &str| {
+            is_half_a_row(line) || line.contains(char::is_alphanumeric) && !is_remark(line.trim())
+        };
         for (number, line) in lines.iter().enumerate().filter(|(_, line)| is_wordy(line)).take(5) {
             let readings = DELIMITERS.map(|delimiter| (delimiter, split(line, delimiter, true)));
             // Half a header may name the columns the other way round.
@@ -132,7 +134,7 @@ impl Layout {
                     starts_with_text: false,
                 });
             }
-            if start.is_none() && line.contains(char::is_alphabetic) {
+            if start.is_none() && line.contains(char::is_alphabetic) && !is_half_a_row(line) {
                 notes.push(format!("Line {} is taken for a title: {}", number + 1, quoted(line)));
             } else {
                 start = start.or(Some(number));
@@ -147,6 +149,12 @@ impl Columns {
         let place = |known: &&str| header.iter().position(|name| plain(name) == plain(known));
         self.names.iter().map(|names| names.iter().find_map(place)).collect()
     }
+}
+
+/// Two cells, of which one is an id: a bad row such as `#N/A,2`, and neither a title nor a comment.
+fn is_half_a_row(line: &str) -> bool {
+    let has_id = |cells: &[String]| cells.len() == 2 && cells.iter().any(|cell| cell.parse::<u64>().is_ok());
+    !line.starts_with("# ") && b",;\t".iter().any(|delimiter| has_id(&split(line, *delimiter, false)))
 }
 
 fn plain(name: &str) -> String {

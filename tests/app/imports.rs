@@ -178,7 +178,17 @@ fn whatever_is_left_aside_is_named() {
         said.contains("\"city\" is ignored")
             && said.contains("line 2: mei is already here, with another name")
     );
-    assert!(import(&app, "follows", "n/a,2\n1,2\n", &[]).out.contains("Line 1 is taken for a title"));
+    assert!(
+        import(&app, "follows", "Our follows, exported\n1,2\n", &[])
+            .out
+            .contains("Line 1 is taken for a title")
+    );
+    for first in ["n/a", "#N/A", "about 1"] {
+        assert!(
+            import(&app, "follows", format!("{first},2\n1,2\n"), &[]).err.starts_with("line 1: "),
+            "{first}"
+        );
+    }
 }
 
 #[test]
