@@ -1,6 +1,7 @@
 //! A site of one's own for each test.
 
 pub mod chromium;
+#[cfg_attr(not(feature = "mysql"), allow(dead_code, reason = "some of it serves only tests of MySQL"))]
 pub mod database;
 pub mod process;
 pub mod redis;
