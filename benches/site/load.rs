@@ -1,5 +1,6 @@
 //! Sixteen connections, each sending its next request when the last is answered.
 
+use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,10 @@ use crate::support::at_once;
 use crate::usage;
 
 const CONNECTIONS: usize = 16;
+const ROUNDS: usize = 7;
+
+/// Gives the sender and the request of each number.
+pub type Requests<'a> = &'a (dyn Fn(usize) -> (usize, Request) + Sync);
 
 pub struct Site {
     pub origin: String,
@@ -57,8 +62,26 @@ impl Site {
         Ok(started.elapsed())
     }
 
-    /// Prints a row of the table. `request` gives the sender and the request of each number.
-    pub fn measure(&self, name: &str, until: Until, request: impl Fn(usize) -> (usize, Request) + Sync) {
+    /// Prints a row of the table.
+    pub fn measure(&self, name: &str, until: Until, requests: Requests) {
+        println!("| {name} {}", self.load(until, requests));
+    }
+
+    /// Prints each one's median round. They take turns, so that a machine whose speed drifts treats them alike.
+    pub fn compare(&self, note: &str, rivals: &[(&str, Requests)]) {
+        let mut rounds = Vec::from_iter(rivals.iter().map(|_| Vec::new()));
+        for _ in 0..ROUNDS {
+            for ((_, requests), rounds) in rivals.iter().zip(&mut rounds) {
+                rounds.push(self.load(Until::Seconds(1), requests));
+            }
+        }
+        for ((name, _), mut rounds) in rivals.iter().zip(rounds) {
+            rounds.sort_by(|one, other| one.rate.total_cmp(&other.rate));
+            println!("| {name}{note} {}", rounds[ROUNDS / 2]);
+        }
+    }
+
+    fn load(&self, until: Until, requests: Requests) -> Figures {
         let (started, cpu, sent, shed) =
             (Instant::now(), usage::cpu(self.process), AtomicUsize::new(0), AtomicUsize::new(0));
         let goes_on = |number: &usize| match until {
@@ -69,21 +92,41 @@ impl Site {
             let (agent, numbers) =
                 (self.agent(), std::iter::repeat_with(|| sent.fetch_add(1, Ordering::Relaxed)));
             let send = |(who, request)| match self.send(&agent, who, &request) {
-                Err(ureq::Error::StatusCode(503)) => (shed.fetch_add(1, Ordering::Relaxed), None).1,
+                Err(ureq::Error::StatusCode(503)) => {
+                    shed.fetch_add(1, Ordering::Relaxed);
+                    None
+                }
                 answer => Some(answer.unwrap()),
             };
-            Vec::from_iter(numbers.take_while(goes_on).map(&request).filter_map(send))
+            Vec::from_iter(numbers.take_while(goes_on).map(requests).filter_map(send))
         };
         let mut times = at_once(CONNECTIONS, connection).concat();
         times.sort_unstable();
+        Figures {
+            rate: times.len() as f64 / started.elapsed().as_secs_f64(),
+            cpu: usage::cpu(self.process) - cpu,
+            shed: shed.into_inner(),
+            times,
+        }
+    }
+}
 
-        let rate = times.len() as f64 / started.elapsed().as_secs_f64();
+struct Figures {
+    rate: f64,
+    /// Of each answered request, shortest first.
+    times: Vec<Duration>,
+    cpu: Duration,
+    shed: usize,
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { rate, times, cpu, shed } = self;
         let [p50, p99] = [50, 99].map(|part| {
             times.get(times.len() * part / 100).map_or(f64::NAN, |time| time.as_secs_f64() * 1e3)
         });
-        let cpu = (usage::cpu(self.process) - cpu).as_micros() / times.len().max(1) as u128;
-        let shed =
-            Some(shed.into_inner()).filter(|shed| *shed > 0).map(|shed| format!(" {shed} shed with 503"));
-        println!("| {name} | {rate:.0} | {p50:.1} | {p99:.1} | {cpu} |{}", shed.unwrap_or_default());
+        let cpu = cpu.as_micros() / times.len().max(1) as u128;
+        write!(f, "| {rate:.0} | {p50:.1} | {p99:.1} | {cpu} |")?;
+        if *shed > 0 { write!(f, " {shed} shed with 503") } else { Ok(()) }
     }
 }

@@ -45,25 +45,24 @@ fn toggle(number: usize) -> (usize, Request) {
 
 pub fn suggestions(site: &Site, note: &str) {
     let page = |number| get(number, "/suggestions", "data-diner");
-    site.measure(&format!("Suggestions, cold{note}"), Until::Requests(REGULARS), page);
-    site.measure(&format!("Suggestions, cached{note}"), A_WHILE, page);
+    site.measure(&format!("Suggestions, cold{note}"), Until::Requests(REGULARS), &page);
+    site.measure(&format!("Suggestions, cached{note}"), A_WHILE, &page);
 }
 
 pub fn pages(site: &Site, fans: usize, note: &str) {
-    let measure = |name: &str, request: &(dyn Fn(usize) -> (usize, Request) + Sync)| {
-        site.measure(&format!("{name}{note}"), A_WHILE, request)
-    };
-    measure("Fixed body", &|number| get(number, "/healthz", "ok"));
-    measure("Profile", &profile);
-    measure("Fans", &|number| list(number, "fans"));
-    measure("Known fans", &|number| list(number, "known-fans"));
-    measure("Star's profile", &|number| {
-        get(number, "/diners/diner1", format!("data-count=\"fans\" value=\"{fans}\""))
-    });
-    measure("Star's fans, first page", &|number| {
-        get(number, "/diners/diner1/fans", format!("\"diner{}\"", fans + 1))
-    });
-    measure("Star's fans, last page", &|number| get(number, "/diners/diner1/fans?before=0_0", "\"diner2\""));
+    let (count, newest) = (format!("data-count=\"fans\" value=\"{fans}\""), format!("\"diner{}\"", fans + 1));
+    site.compare(
+        note,
+        &[
+            ("Fixed body", &|number| get(number, "/healthz", "ok")),
+            ("Profile", &profile),
+            ("Star's profile", &|number| get(number, "/diners/diner1", &count)),
+            ("Fans", &|number| list(number, "fans")),
+            ("Star's fans, first page", &|number| get(number, "/diners/diner1/fans", &newest)),
+            ("Star's fans, last page", &|number| get(number, "/diners/diner1/fans?before=0_0", "\"diner2\"")),
+            ("Known fans", &|number| list(number, "known-fans")),
+        ],
+    );
 }
 
 pub fn search(site: &Site) {
@@ -73,23 +72,23 @@ pub fn search(site: &Site) {
         ("part of a name", "omwenk", "omwenk"),
     ];
     for (name, query, expected) in searches {
-        site.measure(&format!("Search: {name}"), A_WHILE, |number| {
+        site.measure(&format!("Search: {name}"), A_WHILE, &|number| {
             get(number, format!("/diners?q={query}"), expected)
         });
     }
-    site.measure("Search: no match", A_WHILE, |number| get(number, "/diners?q=zzz", "Nobody"));
+    site.measure("Search: no match", A_WHILE, &|number| get(number, "/diners?q=zzz", "Nobody"));
 }
 
 pub fn writes(app: &TestApp, site: &Site) {
-    site.measure("Mix, 90% reads", A_WHILE, |number| match number % 10 {
+    site.measure("Mix, 90% reads", A_WHILE, &|number| match number % 10 {
         0 => toggle(number / 10),
         1..6 => profile(number),
         6..9 => list(number, "fans"),
         _ => list(number, "common"),
     });
-    site.measure("Follow and unfollow", A_WHILE, toggle);
+    site.measure("Follow and unfollow", A_WHILE, &toggle);
     let lottery = app.admin().publish(&[1, 3, 10], &[]);
-    site.measure("Rush of 10,000 entries", Until::Requests(CROWD), |who| {
+    site.measure("Rush of 10,000 entries", Until::Requests(CROWD), &|who| {
         (who, Request::Post(format!("{lottery}/enter")))
     });
     assert_eq!(app.guest().visit(&lottery).count("entrants"), CROWD);
