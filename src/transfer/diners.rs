@@ -1,6 +1,6 @@
 //! Imports diners. It never changes one who is already here.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -56,7 +56,7 @@ struct Parsed {
 
 pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
     let mut import =
-        Import { store, hasher: RandomState::new(), seen: HashMap::new(), roll: Roll::default() };
+        Import { store, hasher: RandomState::new(), seen: BTreeMap::new(), roll: Roll::default() };
     let mut highest = None;
     table.each_batch("Checking", report, |rows, report| {
         let rows = parse_all(&rows, report);
@@ -83,8 +83,8 @@ pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
 struct Import<'a> {
     store: &'a Store,
     hasher: RandomState,
-    /// Digests of what earlier rows said about an id or a user name.
-    seen: HashMap<u64, u64>,
+    /// Digests of what earlier rows said about an id or a user name. A hash map would take twice the memory.
+    seen: BTreeMap<u64, u64>,
     roll: Roll,
 }
 
