@@ -16,9 +16,13 @@ use crate::text;
 
 /// Further matches of a prefix turn up in the scan.
 const MOST_BY_PREFIX: i64 = 100;
-const ROWS_PER_SCAN: i64 = 50_000;
+/// Lifts an exact match above every match of a prefix.
+const EXACT_BONUS: i64 = 2;
+const ROWS_PER_SCAN: i64 = 20_000;
 /// When it runs out, the page ends early and its link carries on from there.
 const SCAN_TIME: Duration = Duration::from_secs(1);
+/// Whoever typed a whole handle or name should not wait long for others that only contain it.
+const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
 
 /// Exact matches, then prefixes, then the rest; within each, the newest diner first.
 /// An empty query lists everyone. `up_to` is the last status that may be seen.
@@ -70,7 +74,7 @@ impl Search<'_> {
                 for (id, status, key) in rows.load::<(DinerId, Status, String)>(sql)? {
                     if status <= self.up_to {
                         let rank = best.entry(id).or_default();
-                        *rank = (*rank).max(if key == $sought { $rank + 2 } else { $rank });
+                        *rank = (*rank).max(if key == $sought { $rank + EXACT_BONUS } else { $rank });
                     }
                 }
             };
@@ -100,11 +104,9 @@ impl Search<'_> {
                 ids.filter(diners::id.lt(from).and(diners::id.ge(edge.unwrap_or(0)))).order(diners::id.desc())
             }
         };
-        let deadline = Instant::now() + SCAN_TIME;
+        let has_exact = keys.first().is_some_and(|key| key.rank > EXACT_BONUS);
+        let deadline = Instant::now() + if has_exact { SCAN_TIME_AFTER_EXACT } else { SCAN_TIME };
         while keys.len() <= PAGE_SIZE {
-            if Instant::now() > deadline {
-                return Ok(Some(from));
-            }
             let edge: Option<i64> = stretch(from, None).offset(ROWS_PER_SCAN).first(sql).optional()?;
             let in_name = diners::name_key.like(anywhere(self.name)).escape('!');
             let matches = in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!'));
@@ -116,6 +118,9 @@ impl Search<'_> {
             let found: Vec<DinerId> = found.limit(ROWS_TO_LOAD + best.len() as i64).load(sql)?;
             keys.extend(found.into_iter().filter(|id| !best.contains_key(id)).map(Key::of_id));
             let Some(edge) = edge else { break };
+            if Instant::now() > deadline {
+                return Ok(Some(edge));
+            }
             from = edge;
         }
         Ok(None)

@@ -93,3 +93,15 @@ fn search_finds_any_part_of_a_name_with_exact_matches_first() {
     );
     assert_eq!([find("oodle").len(), find("noodle").len(), find("").len()], [30, 30, 34]);
 }
+
+#[test]
+fn a_search_that_takes_several_stretches_misses_nobody() {
+    let app = TestApp::start();
+    let name = |id| if [1, 999, 1000, 1001, 21_000].contains(&id) { "Almeida" } else { "Tom" };
+    let rows = String::from_iter((1..=21_000).map(|id| format!("{id},fan{id},{}\n", name(id))));
+    app.run(&["import", "diners", &app.file("diners.csv", format!("id,handle,name\n{rows}21001,mei,Mei"))]);
+    assert_eq!(
+        app.guest().listed("/diners?q=mei"),
+        ["mei", "fan21000", "fan1001", "fan1000", "fan999", "fan1"]
+    );
+}
