@@ -1,6 +1,8 @@
 //! The `diners` table.
 
 use diesel::prelude::*;
+use diesel::result::DatabaseErrorKind::UniqueViolation;
+use diesel::result::Error::DatabaseError;
 
 use super::password::Hash;
 use super::{Handle, links, sessions};
@@ -109,26 +111,31 @@ pub fn ensure_active(tx: &mut Tx, id: DinerId) -> Result<()> {
 }
 
 pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
-    if find(tx.sql, &new.handle)?.is_some() {
-        return Err(Error::invalid("handle", message("problem-handle-taken")));
+    create_all(tx, std::slice::from_ref(new))?;
+    Ok(new.id.unwrap_or(DinerId(tx.sql.last_insert_id()?)))
+}
+
+pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
+    let rows = Vec::from_iter(new.iter().map(|new| {
+        (
+            new.id.map(|id| diners::id.eq(id)),
+            diners::handle.eq(new.handle.as_str()),
+            diners::handle_key.eq(new.handle.key()),
+            diners::name.eq(&new.name),
+            diners::name_key.eq(text::fold(&new.name)),
+            diners::bio.eq(&new.bio),
+            diners::email.eq(&new.email),
+            diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
+            diners::role.eq(new.role),
+            diners::created_at.eq(tx.now),
+        )
+    }));
+    match each_dialect!(tx.sql, |sql| diesel::insert_into(diners::table).values(rows).execute(sql)) {
+        Err(DatabaseError(UniqueViolation, _)) => {
+            Err(Error::invalid("handle", message("problem-handle-taken")))
+        }
+        outcome => Ok(outcome.map(drop)?),
     }
-    let row = (
-        diners::handle.eq(new.handle.as_str()),
-        diners::handle_key.eq(new.handle.key()),
-        diners::name.eq(&new.name),
-        diners::name_key.eq(text::fold(&new.name)),
-        diners::bio.eq(&new.bio),
-        diners::email.eq(&new.email),
-        diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
-        diners::role.eq(new.role),
-        diners::created_at.eq(tx.now),
-    );
-    if let Some(id) = new.id {
-        diesel::insert_into(diners::table).values((diners::id.eq(id), row)).execute(tx.sql)?;
-        return Ok(id);
-    }
-    diesel::insert_into(diners::table).values(row).execute(tx.sql)?;
-    Ok(DinerId(tx.sql.last_insert_id()?))
 }
 
 pub fn set_profile(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Result<()> {

@@ -11,6 +11,7 @@ use crate::follows::graph;
 use crate::ids::{DinerId, LotteryId};
 use crate::paging::{Cursor, Key, Page};
 use crate::store::conditions::{beyond, seek, unindexed, visible};
+use crate::store::dialect::each_dialect;
 use crate::store::schema::entries;
 use crate::store::sets::Set;
 use crate::store::{Sql, Tx};
@@ -37,7 +38,14 @@ pub struct Application {
 pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application) -> Result<bool> {
     let lottery = open(tx, id)?;
     let diner = Some(diner::get(tx.sql, me)?).filter(|diner| diner.is_active()).ok_or(Error::SignInFirst)?;
-    let is_new = find(tx.sql, id, me)?.is_none();
+    let row = (
+        (entries::lottery_id.eq(id), entries::diner_id.eq(me), entries::created_at.eq(tx.now)),
+        (entries::standing.eq(Standing::Stands), entries::wants_mail.eq(false)),
+    );
+    // Inserting first saves a look-up in a rush; a refusal below undoes it.
+    let is_new =
+        each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(entries::table).values(row).execute(sql))?
+            > 0;
     let code = &lottery.plan.conditions.entry_code;
     if is_new && !code.is_empty() && !secrets::same(&text::fold(code), &text::fold(application.code.trim())) {
         return Err(Error::forbidden("refused-entry-code"));
@@ -48,11 +56,6 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
         _ => {}
     }
     if is_new {
-        let row = (
-            (entries::lottery_id.eq(id), entries::diner_id.eq(me), entries::created_at.eq(tx.now)),
-            (entries::standing.eq(Standing::Stands), entries::wants_mail.eq(false)),
-        );
-        diesel::insert_into(entries::table).values(row).execute(tx.sql)?;
         tx.sets.add(Set::Entrants(id), &[me]);
     }
     Ok(is_new)

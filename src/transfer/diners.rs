@@ -145,8 +145,7 @@ impl Import<'_> {
             }
         }
         if !report.is_dry_run && !new.is_empty() {
-            self.store
-                .write_batch(move |tx| new.iter().try_for_each(|new| diner::create(tx, new).map(drop)))?;
+            self.store.write_batch(move |tx| diner::create_all(tx, &new))?;
         }
         Ok(())
     }

@@ -209,8 +209,7 @@ impl Reading<'_> {
             missing.iter().for_each(|(id, handle)| roll.add(*id, handle));
             let new = |(id, handle)| NewDiner { id: Some(id), ..NewDiner::named_after(handle) };
             let new = Vec::from_iter(missing.into_iter().map(new));
-            self.store
-                .write_batch(move |tx| new.iter().try_for_each(|new| diner::create(tx, new).map(drop)))?;
+            self.store.write_batch(move |tx| diner::create_all(tx, &new))?;
         }
         Ok(())
     }
