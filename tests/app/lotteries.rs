@@ -96,6 +96,7 @@ fn conditions_are_checked_at_entry_with_the_reason() {
         let lottery = admin.publish(&[1], &[condition, ("closes_at", &closes_at)]);
         let refusal = mei.post(&format!("{lottery}/enter"), &[]);
         assert!(refusal.status == 403 && refusal.says(reason), "{reason}");
+        assert!(admin.listed(&format!("{lottery}/entrants")).is_empty());
         lottery
     });
     app.shift_clock(3 * DAY);
