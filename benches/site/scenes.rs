@@ -67,7 +67,7 @@ pub fn pages(site: &Site, fans: usize, note: &str) {
 
 pub fn search(site: &Site) {
     let searches = [
-        ("a handle", "diner2000", "diner2000"),
+        ("a handle", "diner99999", "diner99999"),
         ("the start of a name", "meitom", "meitom"),
         ("part of a name", "omwenk", "omwenk"),
     ];
