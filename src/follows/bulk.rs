@@ -9,7 +9,7 @@ use crate::accounts::Status;
 use crate::clock::Moment;
 use crate::ids::DinerId;
 use crate::paging::Key;
-use crate::store::conditions::{among, beyond};
+use crate::store::conditions::{among, beyond, unindexed};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::{blocks, diners, follows};
 use crate::store::sets::Set;
@@ -126,6 +126,27 @@ pub fn after(sql: &mut Sql, pair: Key, limit: i64) -> QueryResult<Vec<Follow>> {
         .limit(limit)
         .select(Follow::as_select())
         .load(sql)
+}
+
+/// The next live follows after one of `star`'s fans, as who is followed, since when and by whom, in that order.
+pub fn fans_after(
+    sql: &mut Sql,
+    star: DinerId,
+    fan: Key,
+    limit: i64,
+) -> QueryResult<Vec<(DinerId, Moment, DinerId)>> {
+    use follows::{diner_id, follow_diner_id, is_valid, updated_at};
+    let rows = follows::table.select((follow_diner_id, updated_at, diner_id)).limit(limit);
+    let theirs = rows.filter(follow_diner_id.eq(star)).filter(is_valid.eq(true));
+    let rest = theirs
+        .filter(beyond(sql, (updated_at, diner_id), fan, true))
+        .order((updated_at, diner_id))
+        .load(sql)?;
+    if !rest.is_empty() {
+        return Ok(rest);
+    }
+    let others = rows.filter(follow_diner_id.gt(star)).filter(unindexed(is_valid, "=", 1));
+    others.order((follow_diner_id, is_valid, updated_at, diner_id)).load(sql)
 }
 
 fn fans_in(batch: &[Follow]) -> Vec<DinerId> {

@@ -18,19 +18,42 @@ const ROWS: i64 = 5000;
 
 pub type Members = HashMap<Set, Vec<DinerId>>;
 
-/// Reads the rows after a key into `Members`, and gives the last one's key.
-type Source = fn(&mut Sql, Key, &mut Members) -> QueryResult<Option<Key>>;
+pub fn each_batch(store: &Store, visit: impl FnMut(Members) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let (mut walk, start) = (Walk { store, visit, gone: HashSet::new() }, Key::of_id(0));
+    walk.through(DinerId(0), of_diners)?;
+    walk.through(start, of_follows)?;
+    // In the order of who is followed, each set takes one command and not one for every fan.
+    walk.through((DinerId(0), start), of_fans)?;
+    walk.through(start, of_entries)
+}
 
-pub fn each_batch(store: &Store, mut visit: impl FnMut(Members) -> anyhow::Result<()>) -> anyhow::Result<()> {
-    for source in [of_diners as Source, of_follows, of_entries] {
-        let mut place = Some(Key::of_id(0));
+/// Reads the rows after a place into `Members`, and gives the last one's place.
+type Source<Place> = fn(&mut Sql, Place, &mut Members) -> QueryResult<Option<Place>>;
+
+struct Walk<'a, Visit> {
+    store: &'a Store,
+    visit: Visit,
+    gone: HashSet<DinerId>,
+}
+
+impl<Visit: FnMut(Members) -> anyhow::Result<()>> Walk<'_, Visit> {
+    fn through<Place>(&mut self, start: Place, source: Source<Place>) -> anyhow::Result<()> {
+        let mut place = Some(start);
         while let Some(after) = place {
             let mut members = Members::new();
-            place = store.read_blocking(|db| Ok(source(db.sql, after, &mut members)?))?;
-            visit(members)?;
+            place = self.store.read_blocking(|db| Ok(source(db.sql, after, &mut members)?))?;
+            for (set, ids) in &mut members {
+                match set {
+                    Set::Gone => self.gone.extend(ids.iter()),
+                    Set::Fans(_) | Set::Entrants(_) => ids.retain(|id| !self.gone.contains(id)),
+                    Set::Follow(_) | Set::Private => {}
+                }
+            }
+            members.retain(|_, ids| !ids.is_empty());
+            (self.visit)(members)?;
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Which of `ids` the set should hold as it is stored: a `follow` set keeps hidden diners.
@@ -47,8 +70,8 @@ pub fn stored_among(sql: &mut Sql, set: Set, ids: &[DinerId]) -> QueryResult<Has
     Ok(stored)
 }
 
-fn of_diners(sql: &mut Sql, after: Key, members: &mut Members) -> QueryResult<Option<Key>> {
-    let rows = diners::table.filter(diners::id.gt(after.id)).order(diners::id).limit(ROWS);
+fn of_diners(sql: &mut Sql, after: DinerId, members: &mut Members) -> QueryResult<Option<DinerId>> {
+    let rows = diners::table.filter(diners::id.gt(after)).order(diners::id).limit(ROWS);
     let rows: Vec<(DinerId, i16, bool)> =
         rows.select((diners::id, diners::status, diners::hides_lists)).load(sql)?;
     for &(id, status, is_private) in &rows {
@@ -58,34 +81,33 @@ fn of_diners(sql: &mut Sql, after: Key, members: &mut Members) -> QueryResult<Op
             members.entry(set).or_default().push(id);
         }
     }
-    Ok(rows.last().map(|(id, ..)| Key::of_id(*id)))
+    Ok(rows.last().map(|(id, ..)| *id))
 }
 
 fn of_follows(sql: &mut Sql, after: Key, members: &mut Members) -> QueryResult<Option<Key>> {
     let rows = bulk::after(sql, after, ROWS)?;
-    let gone = gone_among(sql, rows.iter().map(|follow| follow.fan))?;
     for follow in rows.iter().filter(|follow| follow.is_valid) {
         members.entry(Set::Follow(follow.fan)).or_default().push(follow.star);
-        if !gone.contains(&follow.fan) {
-            members.entry(Set::Fans(follow.star)).or_default().push(follow.fan);
-        }
     }
     Ok(rows.last().map(|follow| Key::new(follow.fan, follow.star)))
 }
 
+fn of_fans(
+    sql: &mut Sql,
+    (star, fan): (DinerId, Key),
+    members: &mut Members,
+) -> QueryResult<Option<(DinerId, Key)>> {
+    let rows = bulk::fans_after(sql, star, fan, ROWS)?;
+    for &(star, _, fan) in &rows {
+        members.entry(Set::Fans(star)).or_default().push(fan);
+    }
+    Ok(rows.last().map(|&(star, since, fan)| (star, Key::new(since, fan))))
+}
+
 fn of_entries(sql: &mut Sql, after: Key, members: &mut Members) -> QueryResult<Option<Key>> {
     let rows = entries::after(sql, after, ROWS)?;
-    let gone = gone_among(sql, rows.iter().map(|entry| entry.diner_id))?;
-    for entry in
-        rows.iter().filter(|entry| entry.standing == Standing::Stands && !gone.contains(&entry.diner_id))
-    {
+    for entry in rows.iter().filter(|entry| entry.standing == Standing::Stands) {
         members.entry(Set::Entrants(entry.lottery_id)).or_default().push(entry.diner_id);
     }
     Ok(rows.last().map(|entry| Key::new(entry.lottery_id, entry.diner_id)))
-}
-
-fn gone_among(sql: &mut Sql, ids: impl Iterator<Item = DinerId>) -> QueryResult<HashSet<DinerId>> {
-    let mut ids = Vec::from_iter(ids);
-    ids.dedup();
-    stored_among(sql, Set::Gone, &ids)
 }

@@ -178,3 +178,13 @@ fn behind_a_password_and_tls() {
     app.run(&["index", "check"]);
     assert!(!app.server.process.log().contains("sesame"));
 }
+
+#[test]
+fn a_rebuild_holds_every_visible_fan_of_a_set_larger_than_a_batch() {
+    let app = TestApp::start();
+    let fans = Vec::from_iter((10..11_010).map(|id| format!("{id} 2")));
+    app.load("mei star tom", &format!("tom mei, mei star, mei tom, star tom, {}", fans.join(", ")));
+    app.admin().act("/admin/diners/mei/suspend", &[("reason", "Spam")]);
+    app.run(&["index", "rebuild"]);
+    assert_eq!([1, 2, 3].map(|id| app.redis.ask::<usize>(&format!("SCARD fans:{id}"))), [1, 11_000, 1]);
+}
