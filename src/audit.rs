@@ -2,9 +2,9 @@
 
 use diesel::prelude::*;
 
-use crate::clock::Moment;
-use crate::ids::{DinerId, LotteryId};
-use crate::paging::{Cursor, Key, Page};
+use crate::base::clock::Moment;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::paging::{Cursor, Key, Page};
 use crate::store::conditions::seek;
 use crate::store::schema::audit_log;
 use crate::store::{Sql, Tx};
@@ -37,7 +37,7 @@ impl Act<'_> {
         Act { key: self.key, diner: self.diner, lottery: self.lottery, note }
     }
 
-    pub fn record(self, tx: &mut Tx, actor: Actor) -> crate::error::Result<()> {
+    pub fn record(self, tx: &mut Tx, actor: Actor) -> crate::base::error::Result<()> {
         let row = (
             audit_log::actor_id.eq(actor),
             audit_log::act.eq(self.key),

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::ids::DinerId;
+use crate::base::ids::DinerId;
 use crate::store::Sql;
 use crate::store::conditions::{MAX_IDS, among, unindexed};
 use crate::store::dialect::each_dialect;
@@ -89,7 +89,7 @@ impl Company {
     }
 
     /// Fills a message's `$first`, `$second`, `$named` ("one" or "two") and `$n` (the others).
-    pub fn fill(&self, message: crate::i18n::Message) -> crate::i18n::Message {
+    pub fn fill(&self, message: crate::base::i18n::Message) -> crate::base::i18n::Message {
         let name = |place: usize| self.faces.get(place).map_or("", |face| &face.name);
         let named = if self.faces.len() == 1 { "one" } else { "two" };
         let message = message.with("first", name(0)).with("second", name(1)).with("named", named);

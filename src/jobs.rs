@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use jiff::SignedDuration;
 
 use crate::accounts::{links, sessions};
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::ids::LotteryId;
+use crate::base::config::Config;
+use crate::base::error::{Error, Result};
+use crate::base::ids::LotteryId;
 use crate::lotteries::results::{self, Order};
 use crate::lotteries::{State, lifecycle, lottery, winner_mail};
 use crate::mail::Postman;

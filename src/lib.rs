@@ -3,6 +3,7 @@
 //! Each group of modules below imports only from the groups after it.
 
 // The ways in.
+mod base;
 mod cli;
 
 mod jobs;
@@ -36,17 +37,5 @@ mod web;
 mod store;
 
 // Plain values.
-mod clock;
-mod columns;
-mod config;
-mod error;
-mod gate;
-mod i18n;
-mod ids;
-mod metrics;
-mod paging;
-mod secrets;
-mod spreadsheet;
-mod text;
 
 pub use cli::run;

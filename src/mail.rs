@@ -9,10 +9,10 @@ use lettre::message::Mailbox;
 use lettre::message::header::ContentType;
 use lettre::{Address, SmtpTransport, Transport};
 
-use crate::config::{Config, given};
-use crate::error::Result;
-use crate::i18n::{Language, Message};
-use crate::ids::DinerId;
+use crate::base::config::{Config, given};
+use crate::base::error::Result;
+use crate::base::i18n::{Language, Message};
+use crate::base::ids::DinerId;
 use crate::store::schema::outbox;
 use crate::store::{Store, Tx};
 
@@ -89,7 +89,7 @@ impl Postman {
             .from(self.from.clone())
             .to(Mailbox::new(None, queued.recipient.parse()?))
             .subject(&queued.subject)
-            .message_id(Some(format!("<{}@{}>", crate::secrets::token(), self.from.email.domain())))
+            .message_id(Some(format!("<{}@{}>", crate::base::secrets::token(), self.from.email.domain())))
             .header(ContentType::TEXT_PLAIN)
             .body(queued.body.clone())?;
         self.transport.send(&mail)?;

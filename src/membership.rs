@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 
 use crate::accounts::{Status, diner};
 use crate::audit::{self, Actor};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::follows::{blocks, graph};
-use crate::ids::DinerId;
 use crate::lotteries::entries;
 use crate::store::{Sql, Tx, site_settings};
 use crate::suggestions::dismissals;

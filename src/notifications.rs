@@ -3,10 +3,10 @@
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable};
 
-use crate::clock::Moment;
-use crate::columns::enum_column;
-use crate::ids::{DinerId, LotteryId};
-use crate::paging::{Cursor, Key, Page};
+use crate::base::clock::Moment;
+use crate::base::columns::enum_column;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::paging::{Cursor, Key, Page};
 use crate::store::conditions::{seek, visible};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::{notification_marks, notifications};

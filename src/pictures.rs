@@ -8,10 +8,10 @@ use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
 
-use crate::error::{InField, Result};
-use crate::gate::Gate;
-use crate::i18n::{Message, message};
-use crate::secrets;
+use crate::base::error::{InField, Result};
+use crate::base::gate::Gate;
+use crate::base::i18n::{Message, message};
+use crate::base::secrets;
 use crate::store::schema::pictures;
 use crate::store::{Sql, Tx};
 

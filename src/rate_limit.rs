@@ -7,8 +7,8 @@ use std::time::Duration;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
-use crate::config::Switch;
-use crate::error::{Error, Result};
+use crate::base::config::Switch;
+use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy)]
 pub enum Limit {

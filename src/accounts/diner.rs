@@ -6,18 +6,18 @@ use diesel::result::Error::DatabaseError;
 
 use super::password::Hash;
 use super::{Handle, links, sessions};
-use crate::clock::Moment;
-use crate::columns::enum_column;
-use crate::error::{Error, Result};
+use crate::base::clock::Moment;
+use crate::base::columns::enum_column;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::base::text;
 use crate::face::Face;
-use crate::i18n::{Message, message};
-use crate::ids::DinerId;
 use crate::pictures::{self, Jpeg};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::diners;
 use crate::store::sets::Set;
 use crate::store::{Sql, Tx, site_settings};
-use crate::text;
 
 pub const MAX_NAME: usize = 50;
 pub const MAX_BIO: usize = 500;

@@ -7,11 +7,11 @@ use jiff::SignedDuration;
 
 use super::links::{self, Link, Purpose};
 use super::{Diner, Status};
-use crate::clock::days;
-use crate::config::Config;
-use crate::error::Result;
-use crate::i18n::{Language, Message, message};
-use crate::ids::DinerId;
+use crate::base::clock::days;
+use crate::base::config::Config;
+use crate::base::error::Result;
+use crate::base::i18n::{Language, Message, message};
+use crate::base::ids::DinerId;
 use crate::mail::{self, Letter};
 use crate::store::schema::diners;
 use crate::store::{Sql, Tx};

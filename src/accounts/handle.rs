@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use crate::i18n::{Message, message};
+use crate::base::i18n::{Message, message};
 
 pub const MAX_LENGTH: usize = 30;
 

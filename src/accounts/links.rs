@@ -3,11 +3,11 @@
 use diesel::prelude::*;
 use jiff::SignedDuration;
 
-use crate::clock::Moment;
-use crate::columns::enum_column;
-use crate::error::{Error, Result};
-use crate::ids::DinerId;
-use crate::secrets;
+use crate::base::clock::Moment;
+use crate::base::columns::enum_column;
+use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
+use crate::base::secrets;
 use crate::store::schema::links;
 use crate::store::{Sql, Tx};
 

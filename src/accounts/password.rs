@@ -6,9 +6,9 @@ use anyhow::anyhow;
 use argon2::password_hash::phc;
 use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier};
 
-use crate::error::Result;
-use crate::gate::Gate;
-use crate::i18n::{Message, message};
+use crate::base::error::Result;
+use crate::base::gate::Gate;
+use crate::base::i18n::{Message, message};
 
 const MIN_LENGTH: usize = 10;
 const MAX_LENGTH: usize = 256;

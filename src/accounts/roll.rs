@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 
 use super::{Handle, Status};
-use crate::ids::DinerId;
+use crate::base::ids::DinerId;
 use crate::store::conditions::{MAX_IDS, among};
 use crate::store::schema::diners;
 use crate::store::{Sql, Tx};
@@ -87,7 +87,7 @@ impl Roll {
 }
 
 /// Keeps whoever signs up from now on above `highest`. Both databases remember the id of a deleted row.
-pub fn reserve_ids(tx: &mut Tx, highest: DinerId) -> crate::error::Result<()> {
+pub fn reserve_ids(tx: &mut Tx, highest: DinerId) -> crate::base::error::Result<()> {
     if diners::table
         .filter(diners::id.ge(highest))
         .select(diners::id)

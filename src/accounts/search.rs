@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use diesel::prelude::*;
 
 use super::Status;
-use crate::ids::DinerId;
-use crate::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
+use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
+use crate::base::text;
 use crate::store::Sql;
 use crate::store::conditions::{seek, unindexed};
 use crate::store::dialect::Backend;
 use crate::store::schema::diners;
-use crate::text;
 
 /// Further matches of a prefix turn up in the scan.
 const MOST_BY_PREFIX: i64 = 100;

@@ -5,11 +5,11 @@ use jiff::SignedDuration;
 
 use super::password::Hash;
 use super::{Diner, Status, Viewer, diner};
-use crate::clock::{Moment, days};
-use crate::error::{Error, Result};
-use crate::i18n::message;
-use crate::ids::DinerId;
-use crate::secrets;
+use crate::base::clock::{Moment, days};
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::DinerId;
+use crate::base::secrets;
 use crate::store::dialect::each_dialect;
 use crate::store::schema::{diners, sessions};
 use crate::store::{Reader, Tx};

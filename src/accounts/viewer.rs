@@ -6,13 +6,11 @@ use actix_web::dev::Payload;
 use actix_web::http::header::USER_AGENT;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 
-use super::{Diner, Role};
-use super::{diner, password};
+use super::{Diner, Role, diner, password};
 use crate::audit::Actor;
-use crate::error::InField;
-use crate::error::{Error, Result};
-use crate::i18n::message;
-use crate::ids::DinerId;
+use crate::base::error::{Error, InField, Result};
+use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::rate_limit::{Limit, Limits};
 use crate::store::Store;
 use crate::web::Frame;

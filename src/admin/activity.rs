@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 
-use crate::clock::{Moment, days};
+use crate::base::clock::{Moment, days};
 use crate::store::Reader;
 use crate::store::schema::{diners, entries, follows};
 

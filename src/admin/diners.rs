@@ -7,10 +7,10 @@ use serde::Deserialize;
 
 use crate::accounts::links::Link;
 use crate::accounts::{Admin, Diner, Handle, Role, Status, diner, search};
-use crate::clock::days;
-use crate::error::{Error, Problems, Result};
-use crate::i18n::message;
-use crate::paging::{Cursor, Page};
+use crate::base::clock::days;
+use crate::base::error::{Error, Problems, Result};
+use crate::base::i18n::message;
+use crate::base::paging::{Cursor, Page};
 use crate::store::Sql;
 use crate::web::forms::Reasoned;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, Sought, show, show_form};

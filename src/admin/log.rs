@@ -4,10 +4,10 @@ use askama::Template;
 
 use crate::accounts::Admin;
 use crate::audit::{self, Record};
+use crate::base::i18n::Message;
+use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, Page};
 use crate::face::Faces;
-use crate::i18n::Message;
-use crate::ids::DinerId;
-use crate::paging::{Cursor, Page};
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]

@@ -7,7 +7,7 @@ use crate::accounts::diner::{self, NewDiner};
 use crate::accounts::password::{Hash, Password};
 use crate::accounts::{Handle, Role};
 use crate::audit;
-use crate::config::Config;
+use crate::base::config::Config;
 use crate::transfer::export;
 
 #[derive(Subcommand)]

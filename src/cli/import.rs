@@ -5,7 +5,7 @@ use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
-use crate::config::Config;
+use crate::base::config::Config;
 use crate::transfer::cells::{Calendar, DateOrder};
 use crate::transfer::layout::Columns;
 use crate::transfer::report::Report;

@@ -1,7 +1,7 @@
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 
-use crate::config::Config;
+use crate::base::config::Config;
 use crate::reindex::{check, rebuild};
 
 #[derive(Subcommand)]

@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
-use crate::config::{Config, LogFormat, given};
+use crate::base::config::{Config, LogFormat, given};
 use crate::lotteries::lifecycle;
 use crate::store::Store;
 use crate::transfer::{backup, export, restore};

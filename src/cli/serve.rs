@@ -5,8 +5,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::accounts::diner;
 use crate::accounts::links::{Link, Purpose};
-use crate::clock::days;
-use crate::config::{Config, given};
+use crate::base::clock::days;
+use crate::base::config::{Config, given};
 use crate::mail::Postman;
 use crate::rate_limit::Limits;
 use crate::reindex::keeper;

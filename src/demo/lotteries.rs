@@ -3,8 +3,8 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
 use super::people::People;
-use crate::clock::{Moment, days};
-use crate::error::Result;
+use crate::base::clock::{Moment, days};
+use crate::base::error::Result;
 use crate::lotteries::entries::{self, Application};
 use crate::lotteries::plan::{Conditions, Plan};
 use crate::lotteries::record::Prize;

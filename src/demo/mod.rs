@@ -8,7 +8,7 @@ use rand::rngs::StdRng;
 
 use crate::accounts::password::Password;
 use crate::accounts::{Status, diner};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::store::{Store, site_settings};
 
 const MARK: &str = "demo";

@@ -6,10 +6,10 @@ use rand::seq::IndexedRandom;
 use crate::accounts::Role;
 use crate::accounts::diner::{self, NewDiner};
 use crate::accounts::password::Hash;
-use crate::clock::{Moment, days};
-use crate::error::{InField, Result};
+use crate::base::clock::{Moment, days};
+use crate::base::error::{InField, Result};
+use crate::base::ids::DinerId;
 use crate::follows::graph;
-use crate::ids::DinerId;
 use crate::store::Tx;
 
 /// The two who can sign in, and then the popular ones.

@@ -4,11 +4,11 @@ use diesel::dsl::exists;
 use diesel::prelude::*;
 
 use super::graph;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, Key, Page};
 use crate::face::{Face, Faces};
-use crate::ids::DinerId;
 use crate::notifications;
-use crate::paging::{Cursor, Key, Page};
 use crate::store::conditions::{seek, visible};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::blocks;

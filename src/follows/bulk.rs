@@ -6,9 +6,9 @@ use diesel::prelude::*;
 
 use super::graph::MAX_FOLLOWS;
 use crate::accounts::Status;
-use crate::clock::Moment;
-use crate::ids::DinerId;
-use crate::paging::Key;
+use crate::base::clock::Moment;
+use crate::base::ids::DinerId;
+use crate::base::paging::Key;
 use crate::store::conditions::{among, beyond, unindexed};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::{blocks, diners, follows};

@@ -4,9 +4,9 @@ use diesel::prelude::*;
 
 use super::blocks;
 use crate::accounts::diner;
-use crate::error::{Error, Result};
-use crate::i18n::message;
-use crate::ids::DinerId;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::notifications;
 use crate::store::conditions::among;
 use crate::store::schema::follows;

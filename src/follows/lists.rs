@@ -3,10 +3,10 @@
 use diesel::prelude::*;
 use serde::Deserialize;
 
-use crate::clock::Moment;
-use crate::error::{Error, Result};
-use crate::ids::DinerId;
-use crate::paging::{Cursor, Key, Page};
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, Key, Page};
 use crate::store::conditions::{seek, visible};
 use crate::store::schema::follows;
 use crate::store::sets::{Questions, Set};

@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::{blocks, graph};
 use crate::accounts::{Handle, Viewer, diner};
-use crate::error::Result;
-use crate::i18n::message;
-use crate::ids::DinerId;
+use crate::base::error::Result;
+use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::rate_limit::{Limit, Limits};
 use crate::store::Tx;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths};

@@ -1,9 +1,9 @@
 //! A diner in a list, with how they stand to the viewer.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::base::paging::Page;
 use crate::face::{Face, Faces};
-use crate::ids::DinerId;
-use crate::paging::Page;
 use crate::store::Reader;
 use crate::store::sets::{Answers, MembersKey, Questions, Set};
 

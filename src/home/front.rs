@@ -3,15 +3,15 @@ use actix_web::web::Data;
 use askama::Template;
 
 use crate::accounts::Viewer;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::base::paging::Cursor;
 use crate::face::{Face, Faces};
 use crate::follows::lists;
 use crate::follows::rows::{Row, Ties};
-use crate::ids::DinerId;
 use crate::lotteries::awards::{self, Win};
 use crate::lotteries::cards::{self, Card, Cards};
 use crate::lotteries::{State, lottery};
-use crate::paging::Cursor;
 use crate::store::Reader;
 use crate::store::sets::{Questions, Set};
 use crate::suggestions::cache::Rankings;

@@ -5,13 +5,13 @@ use actix_web::web::Query;
 use askama::Template;
 
 use crate::accounts::Viewer;
-use crate::clock::Moment;
-use crate::error::Result;
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, Page};
 use crate::follows::rows::{self, Row};
-use crate::ids::DinerId;
 use crate::lotteries::{Lottery, lottery};
 use crate::notifications::{self, Kind};
-use crate::paging::{Cursor, Page};
 use crate::store::Reader;
 use crate::web::frame::Chrome;
 use crate::web::{Db, Frame, PageResult, show};

@@ -4,14 +4,15 @@ use diesel::prelude::*;
 use rand::seq::IndexedRandom;
 
 use super::{Lottery, entries, lottery};
-use crate::clock::{Moment, days};
-use crate::error::{Error, Result};
-use crate::ids::{DinerId, LotteryId};
+use crate::audit;
+use crate::base::clock::{Moment, days};
+use crate::base::error::{Error, Result};
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::text;
 use crate::notifications::{self, Kind};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::awards;
 use crate::store::{Sql, Tx};
-use crate::{audit, text};
 
 /// No letter that could be misread as a digit. Ten of them make 49 bits.
 const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";

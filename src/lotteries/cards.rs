@@ -1,9 +1,9 @@
 //! A lottery in a list, with its host and its entrants.
 
 use super::Lottery;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::face::{Company, Face, Faces};
-use crate::ids::DinerId;
 use crate::store::sets::{Answers, CountKey, MembersKey, Questions, Set};
 use crate::store::{Reader, Sql};
 

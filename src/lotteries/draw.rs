@@ -6,8 +6,8 @@ use std::io::Write;
 use sha2::{Digest, Sha256};
 
 use super::record::{Chance, Prize, Proof, Rules};
-use crate::ids::DinerId;
-use crate::secrets::sha;
+use crate::base::ids::DinerId;
+use crate::base::secrets::sha;
 
 pub type Ticket = [u8; 32];
 

@@ -5,13 +5,13 @@ use diesel::prelude::*;
 
 use super::Lottery;
 use crate::accounts::{Diner, diner};
-use crate::clock::{Moment, days};
-use crate::columns::enum_column;
-use crate::error::Result;
+use crate::base::clock::{Moment, days};
+use crate::base::columns::enum_column;
+use crate::base::error::Result;
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
 use crate::face::Face;
 use crate::follows::graph;
-use crate::i18n::{Message, message};
-use crate::ids::DinerId;
 use crate::store::schema::{awards, diners, entries, follows};
 use crate::store::sets::Set;
 use crate::store::{Sql, Tx};

@@ -5,8 +5,8 @@ use diesel::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::entries;
-use crate::error::Result;
-use crate::ids::{DinerId, LotteryId};
+use crate::base::error::Result;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::store::schema::entrant_lists;
 use crate::store::{Sql, Tx};
 

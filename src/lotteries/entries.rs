@@ -5,17 +5,17 @@ use diesel::prelude::*;
 use super::eligibility::{self, Obstacle, Standing};
 use super::{Lottery, lottery};
 use crate::accounts::diner;
-use crate::clock::Moment;
-use crate::error::{Error, Result};
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result};
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::paging::{Cursor, Key, Page};
+use crate::base::{secrets, text};
 use crate::follows::graph;
-use crate::ids::{DinerId, LotteryId};
-use crate::paging::{Cursor, Key, Page};
 use crate::store::conditions::{beyond, seek, unindexed, visible};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::entries;
 use crate::store::sets::Set;
 use crate::store::{Sql, Tx};
-use crate::{secrets, text};
 
 #[derive(Clone, Copy, Queryable, Selectable)]
 #[diesel(table_name = entries)]

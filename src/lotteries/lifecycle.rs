@@ -6,11 +6,11 @@ use super::plan::Plan;
 use super::record::{self, Promise, Rules};
 use super::{Lottery, State, awards, beacon, eligibility, entrant_list, entries, lottery};
 use crate::audit::{self, Actor};
-use crate::error::{Error, Result};
-use crate::ids::{DinerId, LotteryId};
+use crate::base::error::{Error, Result};
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::secrets;
 use crate::notifications::{self, Kind};
 use crate::pictures::{self, Jpeg};
-use crate::secrets;
 use crate::store::schema::lotteries;
 use crate::store::{Sql, Tx};
 

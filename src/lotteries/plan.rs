@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::record::Prize;
 use crate::accounts::diner;
-use crate::clock::{Moment, days};
-use crate::error::{Error, Problems, Result};
-use crate::i18n::{Message, message};
-use crate::ids::DinerId;
+use crate::base::clock::{Moment, days};
+use crate::base::error::{Error, Problems, Result};
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::base::text;
 use crate::store::Sql;
-use crate::text;
 use crate::web::forms::checkbox;
 
 pub const MAX_PRIZES: usize = 20;

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::ids::{DinerId, LotteryId};
+use crate::base::error::Result;
+use crate::base::ids::{DinerId, LotteryId};
 
 pub const VERSION: u32 = 1;
 

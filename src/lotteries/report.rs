@@ -4,7 +4,7 @@ use diesel::prelude::*;
 
 use super::Lottery;
 use super::awards::{self, Claim};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::store::Reader;
 use crate::store::conditions::visible_in_bulk;
 use crate::store::schema::{entries, follows};

@@ -7,10 +7,10 @@ use url::Url;
 use super::record::{self, Chance, Proof, Replacement};
 use super::{Lottery, State, awards, beacon, draw, entrant_list, lottery};
 use crate::audit::{self, Actor};
-use crate::clock::Moment;
-use crate::error::{Error, Result};
-use crate::i18n::message;
-use crate::ids::{DinerId, LotteryId};
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::store::schema::{diners, draws, lotteries};
 use crate::store::{Sql, Store, Tx};
 

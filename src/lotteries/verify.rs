@@ -2,7 +2,7 @@
 
 use super::record::{Chance, Promise, Proof, Record, Rules, VERSION};
 use super::{beacon, draw, entrant_list};
-use crate::secrets::sha;
+use crate::base::secrets::sha;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Forgery {

@@ -5,8 +5,8 @@ use actix_web::web::{Data, Query};
 use askama::Template;
 
 use crate::accounts::{Status, Viewer, search};
+use crate::base::paging::{Cursor, Page};
 use crate::follows::rows::{self, Row};
-use crate::paging::{Cursor, Page};
 use crate::rate_limit::{Limit, Limits};
 use crate::web::{Db, Frame, PageResult, Sought, show};
 

@@ -6,12 +6,12 @@ use askama::Template;
 
 use super::header::{self, Header};
 use crate::accounts::{Handle, Viewer, diner};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, Page};
 use crate::face::Faces;
 use crate::follows::lists::List;
 use crate::follows::rows::{Row, Ties};
-use crate::ids::DinerId;
-use crate::paging::{Cursor, Page};
 use crate::store::Reader;
 use crate::store::sets::Questions;
 use crate::web::{Db, Frame, PageResult, show};

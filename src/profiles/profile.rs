@@ -4,9 +4,9 @@ use askama::Template;
 
 use super::header::{self, Header};
 use crate::accounts::{Handle, Viewer, diner};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::face::{Face, Faces};
-use crate::ids::DinerId;
 use crate::lotteries::awards::{self, Win};
 use crate::lotteries::cards::{Card, Cards};
 use crate::lotteries::lottery;

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use redis::{FromRedisValue, Pipeline};
 
 use super::{keeper, keyspace, truth};
-use crate::ids::DinerId;
+use crate::base::ids::DinerId;
 use crate::store::index::{Index, Patience};
 use crate::store::sets::Set;
 use crate::store::{Store, change_log};

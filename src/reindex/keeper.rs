@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::keyspace::{self, Unfit};
 use super::rebuild;
-use crate::error::Error;
-use crate::metrics::METRICS;
+use crate::base::error::Error;
+use crate::base::metrics::METRICS;
 use crate::store::index::{Index, Mark, Patience};
 use crate::store::{Store, change_log};
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::{keyspace, truth};
-use crate::metrics::METRICS;
+use crate::base::metrics::METRICS;
 use crate::store::Store;
 use crate::store::change_log::{self, Changes};
 use crate::store::index::{Index, Mark, Patience, Step};

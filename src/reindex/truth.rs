@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use diesel::prelude::*;
 
+use crate::base::ids::DinerId;
+use crate::base::paging::Key;
 use crate::follows::bulk;
-use crate::ids::DinerId;
 use crate::lotteries::eligibility::Standing;
 use crate::lotteries::entries;
-use crate::paging::Key;
 use crate::store::conditions::{MAX_IDS, among};
 use crate::store::schema::{diners, follows};
 use crate::store::sets::{Set, from_sql};

@@ -15,13 +15,14 @@ use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
 use crate::accounts::{self, Admin, sessions};
-use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::base::config::Config;
+use crate::base::error::{Error, Result};
+use crate::base::secrets;
 use crate::rate_limit::Limits;
 use crate::store::{Store, site_settings};
 use crate::suggestions::cache::Rankings;
 use crate::web::{PageResult, assets};
-use crate::{admin, follows, home, lotteries, profiles, secrets, settings, suggestions};
+use crate::{admin, follows, home, lotteries, profiles, settings, suggestions};
 
 const COOKIE_KEY: &str = "cookie_key";
 

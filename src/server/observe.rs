@@ -10,8 +10,8 @@ use actix_web::http::header::{HeaderName, HeaderValue};
 use actix_web::middleware::Next;
 use actix_web::web::Data;
 
-use crate::config::Config;
-use crate::metrics::METRICS;
+use crate::base::config::Config;
+use crate::base::metrics::METRICS;
 use crate::web::headers;
 
 #[derive(Clone)]

@@ -4,8 +4,8 @@ use actix_web::http::header::ContentType;
 use actix_web::web::Path;
 use actix_web::{HttpResponse, get};
 
-use crate::error::Error;
-use crate::metrics::METRICS;
+use crate::base::error::Error;
+use crate::base::metrics::METRICS;
 use crate::pictures;
 use crate::web::headers::KEEP_FOR_EVER;
 use crate::web::{Db, PageResult};

@@ -10,9 +10,9 @@ use serde::Deserialize;
 
 use super::observe::RequestId;
 use crate::accounts::{Role, Viewer, sessions, viewer};
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::i18n::Language;
+use crate::base::config::Config;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::Language;
 use crate::lotteries::awards;
 use crate::notifications::{self, MOST_COUNTED};
 use crate::store::Reader;

@@ -4,9 +4,9 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use crate::accounts::{Diner, sessions};
-use crate::clock::Moment;
-use crate::error::Result;
-use crate::ids::LotteryId;
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::ids::LotteryId;
 use crate::lotteries::awards;
 use crate::store::Reader;
 use crate::store::schema::{blocks, diners, dismissals, entries, follows};

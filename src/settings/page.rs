@@ -6,11 +6,11 @@ use askama::Template;
 
 use crate::accounts::Viewer;
 use crate::accounts::sessions::{self, Session};
-use crate::error::{Problems, Result};
+use crate::base::error::{Problems, Result};
+use crate::base::i18n::message;
+use crate::base::paging::{Cursor, Page};
 use crate::face::Face;
 use crate::follows::blocks;
-use crate::i18n::message;
-use crate::paging::{Cursor, Page};
 use crate::web::{Db, Frame, PageResult, show, show_form};
 
 #[derive(Template)]

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::page::{Typed, conclude};
 use crate::accounts::{Viewer, diner};
-use crate::error::{Error, Problems};
-use crate::i18n::message;
+use crate::base::error::{Error, Problems};
+use crate::base::i18n::message;
 use crate::pictures;
 use crate::rate_limit::{Limit, Limits};
 use crate::web::forms::checkbox;

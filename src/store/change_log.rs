@@ -8,8 +8,8 @@ use super::Sql;
 use super::dialect::each_dialect;
 use super::schema::change_log;
 use super::sets::Set;
-use crate::clock::Moment;
-use crate::ids::DinerId;
+use crate::base::clock::Moment;
+use crate::base::ids::DinerId;
 
 /// Lua's `unpack` takes about 8,000 values.
 const MEMBERS_PER_LINE: usize = 500;

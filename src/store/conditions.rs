@@ -8,7 +8,7 @@ use diesel::serialize::ToSql;
 use diesel::sql_types::{BigInt, Bool, HasSqlType};
 
 use super::Sql;
-use crate::paging::Key;
+use crate::base::paging::Key;
 
 /// The most ids that one statement takes. Callers with more go in chunks.
 pub const MAX_IDS: usize = 2048;
@@ -70,7 +70,7 @@ macro_rules! seek {
         let start =
             $cursor.key().map_or_else(anyone, |key| beyond($sql, ($rank, $id), key, $cursor.is_backward()));
         $crate::store::dialect::each_dialect!($sql, |sql| {
-            let rows = $query.filter(start).limit($crate::paging::ROWS_TO_LOAD);
+            let rows = $query.filter(start).limit($crate::base::paging::ROWS_TO_LOAD);
             if $cursor.is_backward() {
                 rows.order(($rank, $id)).load(sql)
             } else {
@@ -80,7 +80,7 @@ macro_rules! seek {
     }};
     ($sql:expr, $query:expr, $cursor:expr, $id:expr) => {{
         let (rows, edge) =
-            ($query.limit($crate::paging::ROWS_TO_LOAD), $cursor.key().map_or(i64::MAX, |key| key.id));
+            ($query.limit($crate::base::paging::ROWS_TO_LOAD), $cursor.key().map_or(i64::MAX, |key| key.id));
         if $cursor.is_backward() {
             rows.filter($id.gt(edge)).order($id).load($sql)
         } else {

@@ -12,7 +12,7 @@ use diesel::dsl::sql;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
-use crate::config::{Config, given};
+use crate::base::config::{Config, given};
 
 /// How long a writer waits for another process's transaction.
 const LOCK_PATIENCE: Duration = Duration::from_secs(15);

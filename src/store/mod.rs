@@ -20,19 +20,19 @@ use std::time::Duration;
 use anyhow::Context;
 use tokio::time::timeout;
 
-pub use self::dialect::Sql;
-pub use self::reader::Reader;
-pub use self::writer::{Prelude, Tx};
-
 use self::dialect::Database;
 use self::index::Index;
 use self::pool::ReadPool;
 use self::writer::Writer;
-use crate::clock::{Clock, Moment};
-use crate::config::Config;
-use crate::error::{Error, Result};
-use crate::gate::Gate;
-use crate::metrics::METRICS;
+use crate::base::clock::{Clock, Moment};
+use crate::base::config::Config;
+use crate::base::error::{Error, Result};
+use crate::base::gate::Gate;
+use crate::base::metrics::METRICS;
+
+pub use self::dialect::Sql;
+pub use self::reader::Reader;
+pub use self::writer::{Prelude, Tx};
 
 /// Reads that run at once.
 const READERS: u32 = 12;

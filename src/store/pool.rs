@@ -6,8 +6,8 @@ use diesel::Connection;
 use diesel::connection::InstrumentationEvent;
 
 use super::dialect::{Database, Sql};
-use crate::error::{Error, Result};
-use crate::metrics::METRICS;
+use crate::base::error::{Error, Result};
+use crate::base::metrics::METRICS;
 
 /// The pool is larger than the number of readers, so a wait means that the database is away.
 const CONNECT_PATIENCE: Duration = Duration::from_secs(1);

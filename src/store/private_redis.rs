@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 use super::dialect::create_data_dir;
-use crate::config::Config;
+use crate::base::config::Config;
 
 /// Standard input closes when Potluck ends, even by `kill -9`. The watcher then ends its process group.
 const TETHER: &str = r#"exec 3<&0; (read _ <&3; kill -9 0) & exec "$@""#;

@@ -6,9 +6,9 @@ use super::Sql;
 use super::change_log::{self, Position};
 use super::index::{Index, Mark, Patience};
 use super::sets::{Answers, Questions, from_redis, from_sql};
-use crate::clock::Moment;
-use crate::error::Result;
-use crate::metrics::METRICS;
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::metrics::METRICS;
 
 pub struct Reader<'a> {
     pub sql: &'a mut Sql,

@@ -12,8 +12,8 @@ use tokio::sync::oneshot;
 use super::change_log::{self, Changes, Entry, Position};
 use super::dialect::{Database, Sql};
 use super::index::Index;
-use crate::clock::{Clock, Moment};
-use crate::error::{Error, Result};
+use crate::base::clock::{Clock, Moment};
+use crate::base::error::{Error, Result};
 
 /// Writes that may wait their turn. Past this, requests are shed.
 const QUEUE: usize = 1024;

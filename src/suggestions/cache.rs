@@ -6,10 +6,10 @@ use jiff::SignedDuration;
 use quick_cache::sync::Cache;
 
 use super::candidates::{self, Candidate};
-use crate::clock::Moment;
-use crate::error::Result;
-use crate::gate::Gate;
-use crate::ids::DinerId;
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::gate::Gate;
+use crate::base::ids::DinerId;
 use crate::store::sets::{Answers, CountKey, Questions, Set};
 use crate::store::{Reader, Store};
 

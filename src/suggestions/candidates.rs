@@ -6,10 +6,10 @@ use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
 use super::{fillers, ranking, sampling};
-use crate::clock::{Moment, days};
-use crate::error::Result;
+use crate::base::clock::{Moment, days};
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::face::Face;
-use crate::ids::DinerId;
 use crate::store::conditions::{Condition, among, anyone, unindexed};
 use crate::store::dialect::each_dialect;
 use crate::store::schema::{blocks, diners, dismissals, follows};

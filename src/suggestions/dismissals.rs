@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 
-use crate::ids::DinerId;
+use crate::base::ids::DinerId;
 use crate::store::Tx;
 use crate::store::dialect::each_dialect;
 use crate::store::schema::dismissals;

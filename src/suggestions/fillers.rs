@@ -4,10 +4,10 @@ use diesel::dsl::max;
 use diesel::prelude::*;
 
 use super::{ranking, sampling};
-use crate::error::Result;
-use crate::ids::DinerId;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::base::paging::Cursor;
 use crate::lotteries::entries;
-use crate::paging::Cursor;
 use crate::store::Reader;
 use crate::store::conditions::unindexed;
 use crate::store::schema::diners;

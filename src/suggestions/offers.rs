@@ -2,12 +2,12 @@
 
 use super::cache::{BasisKeys, Rankings};
 use super::candidates::{self, Origin};
-use crate::clock::Moment;
-use crate::error::Result;
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
 use crate::face::{Company, Face, Faces};
 use crate::follows::rows::Row;
-use crate::i18n::{Message, message};
-use crate::ids::DinerId;
 use crate::store::Reader;
 use crate::store::sets::{Answers, MembersKey, Questions, Set};
 

@@ -6,8 +6,8 @@ use super::cache::Rankings;
 use super::dismissals;
 use super::offers::{self, Offer};
 use crate::accounts::{Handle, Viewer, diner};
-use crate::i18n::message;
-use crate::paging::PAGE_SIZE;
+use crate::base::i18n::message;
+use crate::base::paging::PAGE_SIZE;
 use crate::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::ids::DinerId;
+use crate::base::ids::DinerId;
 
 /// Some members of a set, and its true size.
 pub struct Sample {

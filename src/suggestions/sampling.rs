@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use rand::seq::SliceRandom;
 
 use super::ranking::{self, Neighbourhood, Sample};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::follows::graph::MAX_FOLLOWS;
-use crate::ids::DinerId;
 use crate::store::Reader;
 use crate::store::sets::{Questions, Set};
 

@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
-use crate::clock::{Moment, days};
-use crate::ids::DinerId;
+use crate::base::clock::{Moment, days};
+use crate::base::ids::DinerId;
 
 /// Ids go into JSON, where larger numbers lose digits.
 const MAX_ID: i64 = (1 << 53) - 1;

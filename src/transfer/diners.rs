@@ -13,8 +13,8 @@ use crate::accounts::diner::{self, NewDiner};
 use crate::accounts::password::Hash;
 use crate::accounts::roll::{self, Named, Roll};
 use crate::accounts::{Handle, Status, email};
-use crate::ids::DinerId;
-use crate::secrets;
+use crate::base::ids::DinerId;
+use crate::base::secrets;
 use crate::store::Store;
 
 pub const COLUMNS: Columns = Columns {

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use crate::accounts::links::Link;
 use crate::accounts::{Status, diner};
-use crate::clock::{Moment, days};
+use crate::base::clock::{Moment, days};
+use crate::base::ids::DinerId;
+use crate::base::paging::Key;
+use crate::base::spreadsheet;
 use crate::follows::bulk;
-use crate::ids::DinerId;
-use crate::paging::Key;
-use crate::spreadsheet;
 use crate::store::Store;
 
 /// In the columns that `import follows` reads.

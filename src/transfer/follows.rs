@@ -12,10 +12,10 @@ use super::table::{Row, Table};
 use crate::accounts::diner::{self, NewDiner};
 use crate::accounts::roll::{Named, Roll};
 use crate::accounts::{Handle, Status};
-use crate::clock::Moment;
+use crate::base::clock::Moment;
+use crate::base::ids::DinerId;
 use crate::follows::bulk::{self, Follow, Verdict};
 use crate::follows::graph::MAX_FOLLOWS;
-use crate::ids::DinerId;
 use crate::store::Store;
 
 pub const COLUMNS: Columns = Columns {

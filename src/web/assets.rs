@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use actix_web::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, VARY};
 use actix_web::{HttpRequest, HttpResponse, get, web};
-use flate2::{Compression, read::GzEncoder};
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use rust_embed::Embed;
 
 use super::headers::KEEP_FOR_EVER;
-use crate::secrets;
+use crate::base::secrets;
 
 #[derive(Embed)]
 #[folder = "static"]

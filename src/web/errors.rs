@@ -6,8 +6,8 @@ use actix_web::{HttpRequest, HttpResponse, ResponseError};
 use askama::Template;
 
 use super::{Frame, paths, see_other, show_with_status};
-use crate::error::Error;
-use crate::i18n::{Message, message};
+use crate::base::error::Error;
+use crate::base::i18n::{Message, message};
 
 impl ResponseError for Error {
     fn status_code(&self) -> StatusCode {

@@ -12,9 +12,10 @@ use serde::{Deserialize, Deserializer};
 
 use super::frame::{Frame, Visit};
 use super::paths;
-use crate::error::{Error, InField, Result};
-use crate::i18n::message;
-use crate::{pictures, secrets, text};
+use crate::base::error::{Error, InField, Result};
+use crate::base::i18n::message;
+use crate::base::{secrets, text};
+use crate::pictures;
 
 /// Holds the longest lottery, in Chinese, percent-encoded.
 const MAX_FORM_KILOBYTES: usize = 64;

@@ -14,13 +14,13 @@ use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use jiff::tz::TimeZone;
 
 use super::{PageResult, paths, see_other};
-use crate::clock::Moment;
-use crate::config::Config;
-use crate::error::{Error, Result};
+use crate::base::clock::Moment;
+use crate::base::config::Config;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::{Countable, Language, Message, message};
+use crate::base::ids::LotteryId;
+use crate::base::secrets;
 use crate::face::Face;
-use crate::i18n::{Countable, Language, Message, message};
-use crate::ids::LotteryId;
-use crate::secrets;
 
 pub const LANGUAGE_COOKIE: &str = "language";
 

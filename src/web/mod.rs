@@ -15,11 +15,11 @@ use actix_web::web::Bytes;
 use askama::Template;
 use futures_util::{Stream, StreamExt, stream};
 
+use crate::base::error::{Problems, Result};
+use crate::store::Reader;
+
 pub use self::forms::{Form, NoFields, Sought};
 pub use self::frame::Frame;
-
-use crate::error::{Problems, Result};
-use crate::store::Reader;
 
 pub type PageResult = Result<HttpResponse>;
 pub type Db = actix_web::web::Data<crate::store::Store>;

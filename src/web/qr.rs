@@ -3,7 +3,7 @@
 use qrcode::render::svg;
 use qrcode::{EcLevel, QrCode};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// SVG markup that holds nothing but squares, and so is safe to include as it is.
 pub fn svg(url: &str) -> Result<String> {

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::Onward;
 use crate::accounts::{Handle, Viewer, diner, password, sessions, viewer};
-use crate::error::{Problems, Result};
-use crate::i18n::message;
+use crate::base::error::{Problems, Result};
+use crate::base::i18n::message;
 use crate::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show, show_form};
 

@@ -1,8 +1,8 @@
 //! A lottery's prizes and who holds them, as far as they are revealed.
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::face::{Face, Faces};
-use crate::ids::DinerId;
 use crate::lotteries::awards::{self, Award, Claim};
 use crate::lotteries::{Lottery, results};
 use crate::store::Reader;

@@ -5,13 +5,13 @@ use actix_web::web::Path;
 use actix_web::{HttpResponse, get};
 
 use crate::accounts::Admin;
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::paging::Key;
+use crate::base::spreadsheet;
 use crate::face::Faces;
-use crate::i18n::message;
-use crate::ids::{DinerId, LotteryId};
 use crate::lotteries::{awards, entrant_list, entries, lottery, results};
-use crate::paging::Key;
-use crate::spreadsheet;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
 
 const CSV: &str = "text/csv; charset=utf-8";

@@ -5,9 +5,9 @@ use actix_web::web::{Data, Path};
 use serde::Deserialize;
 
 use crate::accounts::{Viewer, email};
-use crate::error::InField;
-use crate::i18n::message;
-use crate::ids::LotteryId;
+use crate::base::error::InField;
+use crate::base::i18n::message;
+use crate::base::ids::LotteryId;
 use crate::lotteries::entries::{self, Application};
 use crate::mail;
 use crate::rate_limit::{Limit, Limits};

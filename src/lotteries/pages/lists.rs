@@ -6,14 +6,14 @@ use askama::Template;
 
 use super::board::Entrant;
 use crate::accounts::Viewer;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::ids::LotteryId;
+use crate::base::paging::{Cursor, Page};
 use crate::face::Faces;
 use crate::follows::rows::{self, Row};
-use crate::ids::LotteryId;
 use crate::lotteries::awards::{self, Claim, Win};
 use crate::lotteries::cards::{self, Card};
 use crate::lotteries::{Lottery, State, entries, lottery};
-use crate::paging::{Cursor, Page};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, show};
 

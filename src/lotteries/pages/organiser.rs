@@ -7,13 +7,13 @@ use askama::Template;
 
 use super::board::Board;
 use crate::accounts::Admin;
-use crate::error::Problems;
-use crate::i18n::message;
-use crate::ids::LotteryId;
+use crate::base::error::Problems;
+use crate::base::i18n::message;
+use crate::base::ids::LotteryId;
+use crate::base::paging::{Cursor, Page};
 use crate::lotteries::cards::{self, Card};
 use crate::lotteries::report::{self, Report};
 use crate::lotteries::{Lottery, State, lifecycle, lottery};
-use crate::paging::{Cursor, Page};
 use crate::pictures;
 use crate::rate_limit::{Limit, Limits};
 use crate::web::forms::Reasoned;

@@ -5,10 +5,10 @@ use actix_web::{get, post};
 use askama::Template;
 
 use crate::accounts::Admin;
-use crate::clock::days;
-use crate::error::{Error, Problems};
-use crate::i18n::message;
-use crate::ids::LotteryId;
+use crate::base::clock::days;
+use crate::base::error::{Error, Problems};
+use crate::base::i18n::message;
+use crate::base::ids::LotteryId;
 use crate::lotteries::plan::{MAX_PRIZES, PlanForm};
 use crate::lotteries::{lifecycle, lottery};
 use crate::pictures;

@@ -5,8 +5,8 @@ use actix_web::web::Path;
 use askama::Template;
 
 use crate::accounts::Viewer;
-use crate::error::Result;
-use crate::ids::{DinerId, LotteryId};
+use crate::base::error::Result;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::lotteries::eligibility::Standing;
 use crate::lotteries::record::{Chance, Promise, Proof};
 use crate::lotteries::{Lottery, draw, entrant_list, entries, lottery, results};

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::board::Entrant;
 use crate::accounts::Staff;
-use crate::error::{Problems, Result};
+use crate::base::error::{Problems, Result};
+use crate::base::i18n::message;
 use crate::face::Faces;
-use crate::i18n::message;
 use crate::lotteries::awards::{self, Claim, Win};
 use crate::rate_limit::{Limit, Limits};
 use crate::store::Reader;

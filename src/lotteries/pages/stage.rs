@@ -8,16 +8,16 @@ use serde::Deserialize;
 
 use super::board::{Board, Place};
 use crate::accounts::Admin;
-use crate::error::{InField, Problems, Result};
+use crate::base::error::{InField, Problems, Result};
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::text;
 use crate::face::{Face, Faces};
-use crate::i18n::message;
-use crate::ids::{DinerId, LotteryId};
 use crate::lotteries::awards::Claim;
 use crate::lotteries::results::{self, Order};
 use crate::lotteries::{Lottery, State, lifecycle, lottery};
 use crate::store::Reader;
 use crate::store::sets::{Questions, Set};
-use crate::text;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, see_other, show_form};
 
 const FACES_ON_REEL: usize = 40;

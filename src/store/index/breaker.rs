@@ -1,7 +1,8 @@
 //! Whether requests use Redis at all. Any failure opens the breaker; only the keeper closes it.
 
 use std::fmt::Display;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 const IN_USE: u8 = 0;
 const STARTING: u8 = 1;

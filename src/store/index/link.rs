@@ -1,12 +1,13 @@
 //! Pooled Redis connections on which nothing can hang.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use redis::{Client, ErrorKind, Pipeline, RedisError, RedisResult, Value};
 
-use crate::metrics::METRICS;
+use crate::base::metrics::METRICS;
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(2);
 

@@ -9,13 +9,13 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use redis::{Client, Cmd, FromRedisValue, Pipeline, RedisResult, Script, Value};
 
-pub use self::link::Patience;
-
 use self::breaker::Breaker;
 use self::link::Links;
 use super::change_log::{self, Entry, Position};
 use super::{Sql, private_redis};
-use crate::config::{Config, given};
+use crate::base::config::{Config, given};
+
+pub use self::link::Patience;
 
 const APPLY: &str = include_str!("apply.lua");
 const MARK: &str = "potluck:position";

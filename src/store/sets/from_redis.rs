@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use redis::{FromRedisValue, Pipeline, RedisResult, Value};
 
 use super::{Answer, Answers, Question, Questions, Set};
-use crate::ids::DinerId;
+use crate::base::ids::DinerId;
 use crate::store::index::{Index, Mark, Patience};
 
 /// The answers, and the mark that says whether to believe them.

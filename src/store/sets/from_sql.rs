@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use rand::seq::SliceRandom;
 
 use super::{Answer, Answers, Question, Questions, Set};
-use crate::ids::DinerId;
+use crate::base::ids::DinerId;
 use crate::store::Sql;
 use crate::store::conditions::{MAX_IDS, among, visible, visible_in_bulk};
 use crate::store::dialect::Backend;

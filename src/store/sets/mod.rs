@@ -6,7 +6,7 @@ pub mod from_sql;
 use std::fmt;
 use std::ops::Index;
 
-use crate::ids::{DinerId, LotteryId};
+use crate::base::ids::{DinerId, LotteryId};
 
 /// No answer includes a suspended or deleted diner, except about `Gone` and `Private` themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

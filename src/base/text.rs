@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::i18n::{Message, message};
+use super::i18n::{Message, message};
 
 /// The longest reason that an admin may give for an act.
 const MAX_REASON: usize = 200;

@@ -9,7 +9,7 @@ use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use jiff::tz::TimeZone;
 use rust_embed::Embed;
 
-use crate::clock::Moment;
+use super::clock::Moment;
 
 #[derive(Embed)]
 #[folder = "locales"]

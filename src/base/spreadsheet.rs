@@ -1,7 +1,7 @@
 //! CSV for Excel: it needs a byte-order mark to read Chinese, and runs cells that look like formulas.
 
-use crate::clock::Moment;
-use crate::error::{Error, Result};
+use super::clock::Moment;
+use super::error::{Error, Result};
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::columns::integer_column;
+use super::columns::integer_column;
 
 integer_column! {
     /// Microseconds since 1970, UTC.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::Semaphore;
 
-use crate::error::{Error, Result};
+use super::error::{Error, Result};
 
 pub struct Gate {
     running: Arc<Semaphore>,

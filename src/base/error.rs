@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use diesel::result::{DatabaseErrorKind, Error as SqlError};
 
-use crate::i18n::{Message, message};
+use super::i18n::{Message, message};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

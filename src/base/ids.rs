@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::columns::integer_column;
+use super::columns::integer_column;
 
 integer_column!(DinerId);
 integer_column!(LotteryId);

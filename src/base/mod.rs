@@ -1,0 +1,14 @@
+//! Plain values, which know nothing of storage or HTTP.
+
+pub mod clock;
+pub mod columns;
+pub mod config;
+pub mod error;
+pub mod gate;
+pub mod i18n;
+pub mod ids;
+pub mod metrics;
+pub mod paging;
+pub mod secrets;
+pub mod spreadsheet;
+pub mod text;
