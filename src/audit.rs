@@ -5,8 +5,8 @@ use diesel::prelude::*;
 use crate::base::clock::Moment;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
-use crate::store::conditions::seek;
-use crate::store::schema::audit_log;
+use crate::store::sql::conditions::seek;
+use crate::store::sql::schema::audit_log;
 use crate::store::{Sql, Tx};
 
 /// Who acts: `None` is the timer or the command line.

@@ -7,9 +7,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::base::ids::DinerId;
 use crate::store::Sql;
-use crate::store::conditions::{MAX_IDS, among, unindexed};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::diners;
+use crate::store::sql::conditions::{MAX_IDS, among, unindexed};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::diners;
 
 #[derive(Clone, Debug, Queryable, Selectable)]
 #[diesel(table_name = diners)]

@@ -15,7 +15,8 @@ use crate::lotteries::{State, lifecycle, lottery, winner_mail};
 use crate::mail::Postman;
 use crate::membership;
 use crate::rate_limit::Limits;
-use crate::store::{Store, Tx, change_log};
+use crate::store::index::change_log;
+use crate::store::{Store, Tx};
 
 const SECOND: Duration = Duration::from_secs(1);
 /// A Redis that is away for longer than this is rebuilt, and not caught up.

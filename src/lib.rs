@@ -15,7 +15,6 @@ mod demo;
 mod home;
 mod membership;
 mod profiles;
-mod reindex;
 mod settings;
 mod transfer;
 

@@ -13,7 +13,7 @@ use crate::base::config::{Config, given};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message};
 use crate::base::ids::DinerId;
-use crate::store::schema::outbox;
+use crate::store::sql::schema::outbox;
 use crate::store::{Store, Tx};
 
 /// Each wait doubles from a minute, so the last try comes about four hours after the first.

@@ -7,9 +7,9 @@ use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
-use crate::store::conditions::{seek, visible};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::{notification_marks, notifications};
+use crate::store::sql::conditions::{seek, visible};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::{notification_marks, notifications};
 use crate::store::{Sql, Tx};
 
 /// The unread count stops here, so that it costs a star no more than anyone else.
@@ -96,7 +96,7 @@ pub fn forget_fan(tx: &mut Tx, diner: DinerId, fan: DinerId) -> QueryResult<()> 
 
 /// Erases a batch of a deleted diner's notifications, received and caused, and says whether it found any.
 pub fn erase_some(tx: &mut Tx, diner: DinerId) -> QueryResult<bool> {
-    use crate::store::conditions::among;
+    use crate::store::sql::conditions::among;
     let some = notifications::table.select(notifications::id).limit(1000);
     let mut ids: Vec<i64> = some.filter(notifications::diner_id.eq(diner)).load(tx.sql)?;
     ids.extend(some.filter(notifications::fan_id.eq(diner)).load::<i64>(tx.sql)?);

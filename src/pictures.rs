@@ -12,7 +12,7 @@ use crate::base::error::{InField, Result};
 use crate::base::gate::Gate;
 use crate::base::i18n::{Message, message};
 use crate::base::secrets;
-use crate::store::schema::pictures;
+use crate::store::sql::schema::pictures;
 use crate::store::{Sql, Tx};
 
 pub const MAX_MEGABYTES: usize = 10;

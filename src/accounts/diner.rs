@@ -14,9 +14,9 @@ use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::face::Face;
 use crate::pictures::{self, Jpeg};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::diners;
-use crate::store::sets::Set;
+use crate::store::index::sets::Set;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::diners;
 use crate::store::{Sql, Tx, site_settings};
 
 pub const MAX_NAME: usize = 50;

@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::mail::{self, Letter};
-use crate::store::schema::diners;
+use crate::store::sql::schema::diners;
 use crate::store::{Sql, Tx};
 
 const RESET_LIFETIME: SignedDuration = SignedDuration::from_hours(1);

@@ -8,7 +8,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::secrets;
-use crate::store::schema::links;
+use crate::store::sql::schema::links;
 use crate::store::{Sql, Tx};
 
 enum_column! {

@@ -6,8 +6,8 @@ use diesel::prelude::*;
 
 use super::{Handle, Status};
 use crate::base::ids::DinerId;
-use crate::store::conditions::{MAX_IDS, among};
-use crate::store::schema::diners;
+use crate::store::sql::conditions::{MAX_IDS, among};
+use crate::store::sql::schema::diners;
 use crate::store::{Sql, Tx};
 
 pub enum Named {

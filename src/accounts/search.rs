@@ -10,9 +10,9 @@ use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
 use crate::base::text;
 use crate::store::Sql;
-use crate::store::conditions::{seek, unindexed};
-use crate::store::dialect::Backend;
-use crate::store::schema::diners;
+use crate::store::sql::conditions::{seek, unindexed};
+use crate::store::sql::dialect::Backend;
+use crate::store::sql::schema::diners;
 
 /// Further matches of a prefix turn up in the scan.
 const MOST_BY_PREFIX: i64 = 100;

@@ -10,8 +10,8 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
-use crate::store::dialect::each_dialect;
-use crate::store::schema::{diners, sessions};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::{diners, sessions};
 use crate::store::{Reader, Tx};
 
 pub const LIFETIME: SignedDuration = days(30);

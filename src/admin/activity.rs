@@ -4,7 +4,7 @@ use diesel::prelude::*;
 
 use crate::base::clock::{Moment, days};
 use crate::store::Reader;
-use crate::store::schema::{diners, entries, follows};
+use crate::store::sql::schema::{diners, entries, follows};
 
 const DAYS: i64 = 14;
 

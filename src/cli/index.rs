@@ -2,7 +2,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 
 use crate::base::config::Config;
-use crate::reindex::{check, rebuild};
+use crate::store::index::{check, rebuild};
 
 #[derive(Subcommand)]
 pub enum Command {

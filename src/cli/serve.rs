@@ -9,9 +9,9 @@ use crate::base::clock::days;
 use crate::base::config::{Config, given};
 use crate::mail::Postman;
 use crate::rate_limit::Limits;
-use crate::reindex::keeper;
 use crate::server::{self, Listeners};
-use crate::store::{Store, private_redis};
+use crate::store::Store;
+use crate::store::index::{keeper, private_redis};
 use crate::{demo, jobs};
 
 pub fn run(mut config: Config, is_demo: bool) -> Result<()> {

@@ -9,9 +9,9 @@ use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::face::{Face, Faces};
 use crate::notifications;
-use crate::store::conditions::{seek, visible};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::blocks;
+use crate::store::sql::conditions::{seek, visible};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::blocks;
 use crate::store::{Sql, Tx};
 
 pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {

@@ -9,10 +9,10 @@ use crate::accounts::Status;
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
-use crate::store::conditions::{among, beyond, unindexed};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::{blocks, diners, follows};
-use crate::store::sets::Set;
+use crate::store::index::sets::Set;
+use crate::store::sql::conditions::{among, beyond, unindexed};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::{blocks, diners, follows};
 use crate::store::{Sql, Tx};
 
 #[derive(Clone, Copy, Debug, Queryable, Selectable, Insertable)]

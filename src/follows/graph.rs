@@ -8,9 +8,9 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::notifications;
-use crate::store::conditions::among;
-use crate::store::schema::follows;
-use crate::store::sets::Set;
+use crate::store::index::sets::Set;
+use crate::store::sql::conditions::among;
+use crate::store::sql::schema::follows;
 use crate::store::{Sql, Tx};
 
 /// It bounds every intersection.

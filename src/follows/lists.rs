@@ -7,9 +7,9 @@ use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
-use crate::store::conditions::{seek, visible};
-use crate::store::schema::follows;
-use crate::store::sets::{Questions, Set};
+use crate::store::index::sets::{Questions, Set};
+use crate::store::sql::conditions::{seek, visible};
+use crate::store::sql::schema::follows;
 use crate::store::{Reader, Sql};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -5,7 +5,7 @@ use crate::base::ids::DinerId;
 use crate::base::paging::Page;
 use crate::face::{Face, Faces};
 use crate::store::Reader;
-use crate::store::sets::{Answers, MembersKey, Questions, Set};
+use crate::store::index::sets::{Answers, MembersKey, Questions, Set};
 
 #[derive(Clone)]
 pub struct Row {

@@ -13,7 +13,7 @@ use crate::lotteries::awards::{self, Win};
 use crate::lotteries::cards::{self, Card, Cards};
 use crate::lotteries::{State, lottery};
 use crate::store::Reader;
-use crate::store::sets::{Questions, Set};
+use crate::store::index::sets::{Questions, Set};
 use crate::suggestions::cache::Rankings;
 use crate::suggestions::offers::{self, Offer};
 use crate::web::{Db, Frame, PageResult, show};

@@ -10,8 +10,8 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
 use crate::notifications::{self, Kind};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::awards;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::awards;
 use crate::store::{Sql, Tx};
 
 /// No letter that could be misread as a digit. Ten of them make 49 bits.

@@ -4,7 +4,7 @@ use super::Lottery;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::face::{Company, Face, Faces};
-use crate::store::sets::{Answers, CountKey, MembersKey, Questions, Set};
+use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
 use crate::store::{Reader, Sql};
 
 pub struct Card {

@@ -12,8 +12,8 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::face::Face;
 use crate::follows::graph;
-use crate::store::schema::{awards, diners, entries, follows};
-use crate::store::sets::Set;
+use crate::store::index::sets::Set;
+use crate::store::sql::schema::{awards, diners, entries, follows};
 use crate::store::{Sql, Tx};
 
 enum_column! {

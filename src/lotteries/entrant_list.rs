@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use super::entries;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::store::schema::entrant_lists;
+use crate::store::sql::schema::entrant_lists;
 use crate::store::{Sql, Tx};
 
 const IDS_PER_PART: i64 = 100_000;

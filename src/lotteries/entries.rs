@@ -11,10 +11,10 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::base::{secrets, text};
 use crate::follows::graph;
-use crate::store::conditions::{beyond, seek, unindexed, visible};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::entries;
-use crate::store::sets::Set;
+use crate::store::index::sets::Set;
+use crate::store::sql::conditions::{beyond, seek, unindexed, visible};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::entries;
 use crate::store::{Sql, Tx};
 
 #[derive(Clone, Copy, Queryable, Selectable)]

@@ -11,7 +11,7 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::secrets;
 use crate::notifications::{self, Kind};
 use crate::pictures::{self, Jpeg};
-use crate::store::schema::lotteries;
+use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
 
 const NOTIFIED_PER_COMMIT: i64 = 2000;

@@ -15,9 +15,9 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::base::secrets::sha;
 use crate::store::Sql;
-use crate::store::conditions::{among, seek};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::lotteries;
+use crate::store::sql::conditions::{among, seek};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::lotteries;
 use crate::web::paths;
 
 /// A page shows no more open lotteries than this.

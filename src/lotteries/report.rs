@@ -6,9 +6,9 @@ use super::Lottery;
 use super::awards::{self, Claim};
 use crate::base::error::Result;
 use crate::store::Reader;
-use crate::store::conditions::visible_in_bulk;
-use crate::store::schema::{entries, follows};
-use crate::store::sets::{Questions, Set};
+use crate::store::index::sets::{Questions, Set};
+use crate::store::sql::conditions::visible_in_bulk;
+use crate::store::sql::schema::{entries, follows};
 
 pub struct Report {
     pub entrants: u64,

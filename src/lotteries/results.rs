@@ -11,7 +11,7 @@ use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::store::schema::{diners, draws, lotteries};
+use crate::store::sql::schema::{diners, draws, lotteries};
 use crate::store::{Sql, Store, Tx};
 
 pub struct Outcome {

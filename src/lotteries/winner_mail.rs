@@ -10,7 +10,7 @@ use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::mail::{self, Letter};
-use crate::store::schema::awards;
+use crate::store::sql::schema::awards;
 use crate::store::{Sql, Tx};
 use crate::web::paths;
 

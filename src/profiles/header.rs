@@ -8,7 +8,7 @@ use crate::follows::blocks;
 use crate::follows::lists::List;
 use crate::follows::rows::{Row, Ties};
 use crate::store::Sql;
-use crate::store::sets::{Answers, CountKey, MembersKey, Questions, Set};
+use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
 
 pub struct Header {
     pub diner: Diner,

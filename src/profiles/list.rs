@@ -13,7 +13,7 @@ use crate::face::Faces;
 use crate::follows::lists::List;
 use crate::follows::rows::{Row, Ties};
 use crate::store::Reader;
-use crate::store::sets::Questions;
+use crate::store::index::sets::Questions;
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]

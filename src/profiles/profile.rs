@@ -11,7 +11,7 @@ use crate::lotteries::awards::{self, Win};
 use crate::lotteries::cards::{Card, Cards};
 use crate::lotteries::lottery;
 use crate::store::Reader;
-use crate::store::sets::Questions;
+use crate::store::index::sets::Questions;
 use crate::suggestions::cache::Rankings;
 use crate::suggestions::offers::{self, Panel};
 use crate::web::{Db, Frame, PageResult, paths, qr, show};

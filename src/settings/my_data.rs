@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::lotteries::awards;
 use crate::store::Reader;
-use crate::store::schema::{blocks, diners, dismissals, entries, follows};
+use crate::store::sql::schema::{blocks, diners, dismissals, entries, follows};
 use crate::web::paths;
 
 pub fn json(db: &mut Reader, diner: &Diner) -> Result<Vec<u8>> {

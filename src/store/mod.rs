@@ -1,18 +1,8 @@
 //! SQL, which holds the truth, and the Redis sets that index it. `docs/architecture.md` has the rules.
 
-pub mod change_log;
-pub mod conditions;
-pub mod dialect;
 pub mod index;
-pub mod migrations;
-pub mod private_redis;
-pub mod schema;
-pub mod sets;
 pub mod site_settings;
-
-mod pool;
-mod reader;
-mod writer;
+pub mod sql;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,19 +10,20 @@ use std::time::Duration;
 use anyhow::Context;
 use tokio::time::timeout;
 
-use self::dialect::Database;
 use self::index::Index;
-use self::pool::ReadPool;
-use self::writer::Writer;
+use self::sql::dialect::Database;
+use self::sql::migrations;
+use self::sql::pool::ReadPool;
+use self::sql::writer::Writer;
 use crate::base::clock::{Clock, Moment};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::gate::Gate;
 use crate::base::metrics::METRICS;
 
-pub use self::dialect::Sql;
-pub use self::reader::Reader;
-pub use self::writer::{Prelude, Tx};
+pub use self::sql::dialect::Sql;
+pub use self::sql::reader::Reader;
+pub use self::sql::writer::{Prelude, Tx};
 
 /// Reads that run at once.
 const READERS: u32 = 12;

@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 
-use super::schema::site_settings;
+use super::sql::schema::site_settings;
 use super::{Sql, Tx};
 
 pub fn get(sql: &mut Sql, name: &str) -> QueryResult<Option<String>> {

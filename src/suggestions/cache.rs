@@ -10,7 +10,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::gate::Gate;
 use crate::base::ids::DinerId;
-use crate::store::sets::{Answers, CountKey, Questions, Set};
+use crate::store::index::sets::{Answers, CountKey, Questions, Set};
 use crate::store::{Reader, Store};
 
 /// Each takes under a kilobyte.

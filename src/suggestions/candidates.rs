@@ -10,9 +10,9 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::face::Face;
-use crate::store::conditions::{Condition, among, anyone, unindexed};
-use crate::store::dialect::each_dialect;
-use crate::store::schema::{blocks, diners, dismissals, follows};
+use crate::store::sql::conditions::{Condition, among, anyone, unindexed};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::{blocks, diners, dismissals, follows};
 use crate::store::{Reader, Sql};
 
 const KEPT: usize = 40;

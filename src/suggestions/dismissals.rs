@@ -4,8 +4,8 @@ use diesel::prelude::*;
 
 use crate::base::ids::DinerId;
 use crate::store::Tx;
-use crate::store::dialect::each_dialect;
-use crate::store::schema::dismissals;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::dismissals;
 
 pub fn dismiss(tx: &mut Tx, me: DinerId, them: DinerId) -> QueryResult<()> {
     let row = (dismissals::diner_id.eq(me), dismissals::dismissed_id.eq(them));

@@ -9,9 +9,9 @@ use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
 use crate::lotteries::entries;
 use crate::store::Reader;
-use crate::store::conditions::unindexed;
-use crate::store::schema::diners;
-use crate::store::sets::{Questions, Set};
+use crate::store::index::sets::{Questions, Set};
+use crate::store::sql::conditions::unindexed;
+use crate::store::sql::schema::diners;
 
 const POPULAR: usize = 60;
 

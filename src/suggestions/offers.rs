@@ -9,7 +9,7 @@ use crate::base::ids::DinerId;
 use crate::face::{Company, Face, Faces};
 use crate::follows::rows::Row;
 use crate::store::Reader;
-use crate::store::sets::{Answers, MembersKey, Questions, Set};
+use crate::store::index::sets::{Answers, MembersKey, Questions, Set};
 
 pub struct Offer {
     pub row: Row,

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::follows::graph::MAX_FOLLOWS;
 use crate::store::Reader;
-use crate::store::sets::{Questions, Set};
+use crate::store::index::sets::{Questions, Set};
 
 const FOLLOWEES: usize = 50;
 const FANS: usize = 25;

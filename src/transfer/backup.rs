@@ -11,7 +11,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
-use crate::store::dialect::Backend;
+use crate::store::sql::dialect::Backend;
 use crate::store::{Sql, Store};
 
 pub const VERSION: u32 = 1;

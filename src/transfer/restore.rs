@@ -10,8 +10,9 @@ use diesel::sql_types::Binary;
 use flate2::read::GzDecoder;
 
 use super::backup::{BINARY, Cell, Line, TABLES, VERSION};
-use crate::store::schema::{diners, links, site_settings};
-use crate::store::{Sql, Store, change_log};
+use crate::store::index::change_log;
+use crate::store::sql::schema::{diners, links, site_settings};
+use crate::store::{Sql, Store};
 
 const DAMAGED: &str = "the file is damaged, or is not a Potluck backup";
 /// Keeps a statement within both databases' limits on size and on bound values.

@@ -17,7 +17,7 @@ use crate::lotteries::awards::Claim;
 use crate::lotteries::results::{self, Order};
 use crate::lotteries::{Lottery, State, lifecycle, lottery};
 use crate::store::Reader;
-use crate::store::sets::{Questions, Set};
+use crate::store::index::sets::{Questions, Set};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, see_other, show_form};
 
 const FACES_ON_REEL: usize = 40;

@@ -1,7 +1,15 @@
 //! The Redis side: the sets, and beside them the mark that says how much of the change log they hold.
 
 mod breaker;
+pub mod change_log;
+pub mod check;
+pub mod keeper;
+pub mod keyspace;
 mod link;
+pub mod private_redis;
+pub mod rebuild;
+pub mod sets;
+pub mod truth;
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -10,9 +18,9 @@ use anyhow::{Context, anyhow};
 use redis::{Client, Cmd, FromRedisValue, Pipeline, RedisResult, Script, Value};
 
 use self::breaker::Breaker;
+use self::change_log::{Entry, Position};
 use self::link::Links;
-use super::change_log::{self, Entry, Position};
-use super::{Sql, private_redis};
+use super::Sql;
 use crate::base::config::{Config, given};
 
 pub use self::link::Patience;
@@ -59,7 +67,7 @@ impl FromRedisValue for Mark {
 }
 
 impl Index {
-    pub(super) fn of(config: &Config, connections: u32) -> anyhow::Result<Option<Self>> {
+    pub fn of(config: &Config, connections: u32) -> anyhow::Result<Option<Self>> {
         let client = match given(&config.redis_url) {
             Some("off") => return Ok(None),
             Some(url) => {
@@ -82,7 +90,7 @@ impl Index {
         format!("{}{name}", self.prefix)
     }
 
-    pub(super) fn pool_state(&self) -> r2d2::State {
+    pub fn pool_state(&self) -> r2d2::State {
         self.links.state()
     }
 
@@ -149,7 +157,7 @@ impl Index {
     }
 
     /// Brings the sets up to a commit. Failing that, readers will see that they are behind.
-    pub(super) fn follow_commit(&self, sql: &mut Sql, before: Position, appended: &[Entry]) {
+    pub fn follow_commit(&self, sql: &mut Sql, before: Position, appended: &[Entry]) {
         let Some(last) = appended.last().filter(|_| self.breaker.is_in_use()) else { return };
         let mark = self.replay(before, appended, Patience::Request).map_err(|error| anyhow!(error));
         if let Err(error) = mark.and_then(|mark| self.catch_up(sql, mark, last.position, Patience::Request)) {

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use redis::{Cmd, InfoDict};
 
-use crate::store::index::{Index, Patience};
-use crate::store::sets::Set;
+use super::sets::Set;
+use super::{Index, Patience};
 
 /// Outlives the position, to show that sets found without one are still ours.
 const OWNER: &str = "potluck:owner";

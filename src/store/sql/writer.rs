@@ -9,11 +9,11 @@ use anyhow::anyhow;
 use diesel::connection::SimpleConnection;
 use tokio::sync::oneshot;
 
-use super::change_log::{self, Changes, Entry, Position};
 use super::dialect::{Database, Sql};
-use super::index::Index;
 use crate::base::clock::{Clock, Moment};
 use crate::base::error::{Error, Result};
+use crate::store::index::Index;
+use crate::store::index::change_log::{self, Changes, Entry, Position};
 
 /// Writes that may wait their turn. Past this, requests are shed.
 const QUEUE: usize = 1024;

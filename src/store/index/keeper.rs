@@ -5,11 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::keyspace::{self, Unfit};
-use super::rebuild;
+use super::{Index, Mark, Patience, change_log, rebuild};
 use crate::base::error::Error;
 use crate::base::metrics::METRICS;
-use crate::store::index::{Index, Mark, Patience};
-use crate::store::{Store, change_log};
+use crate::store::Store;
 
 const ROUND: Duration = Duration::from_millis(500);
 /// Looking for another program's keys means a SCAN, so it is not done so often.

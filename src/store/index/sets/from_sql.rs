@@ -8,9 +8,9 @@ use rand::seq::SliceRandom;
 use super::{Answer, Answers, Question, Questions, Set};
 use crate::base::ids::DinerId;
 use crate::store::Sql;
-use crate::store::conditions::{MAX_IDS, among, visible, visible_in_bulk};
-use crate::store::dialect::Backend;
-use crate::store::schema::{diners, entries, follows};
+use crate::store::sql::conditions::{MAX_IDS, among, visible, visible_in_bulk};
+use crate::store::sql::dialect::Backend;
+use crate::store::sql::schema::{diners, entries, follows};
 
 /// A sample is drawn from this many times its size of the set's first rows, so that its cost is bounded.
 const SAMPLE_WINDOW: i64 = 4;

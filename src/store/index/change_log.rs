@@ -4,12 +4,12 @@ use std::fmt::{self, Write};
 
 use diesel::prelude::*;
 
-use super::Sql;
-use super::dialect::each_dialect;
-use super::schema::change_log;
 use super::sets::Set;
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
+use crate::store::Sql;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::change_log;
 
 /// Lua's `unpack` takes about 8,000 values.
 const MEMBERS_PER_LINE: usize = 500;
@@ -73,11 +73,11 @@ impl Changes {
         self.0.push(format!("!{set}\n"));
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(super) fn truncate(&mut self, len: usize) {
+    pub fn truncate(&mut self, len: usize) {
         self.0.truncate(len);
     }
 
@@ -116,12 +116,7 @@ pub fn after(sql: &mut Sql, position: Position) -> QueryResult<Option<Vec<Entry>
     Ok(rows.next().is_some_and(|first| first.position == position).then(|| rows.collect()))
 }
 
-pub(super) fn append(
-    sql: &mut Sql,
-    head: Position,
-    changes: &Changes,
-    now: Moment,
-) -> QueryResult<Vec<Entry>> {
+pub fn append(sql: &mut Sql, head: Position, changes: &Changes, now: Moment) -> QueryResult<Vec<Entry>> {
     let mut appended = Vec::new();
     for (seq, changes) in (head.seq + 1..).zip(changes.batches()) {
         let position = Position { seq, stamp: rand::random() };

@@ -7,8 +7,8 @@ use diesel::query_builder::{AstPass, QueryFragment, QueryId};
 use diesel::serialize::ToSql;
 use diesel::sql_types::{BigInt, Bool, HasSqlType};
 
-use super::Sql;
 use crate::base::paging::Key;
+use crate::store::Sql;
 
 /// The most ids that one statement takes. Callers with more go in chunks.
 pub const MAX_IDS: usize = 2048;
@@ -66,10 +66,10 @@ pub fn beyond<R: Column, I: Column>(sql: &Sql, _: (R, I), key: Key, upward: bool
 /// Loads the rows that `Page::new` wants for a cursor, in the order of `(rank, id)` or of `id` alone.
 macro_rules! seek {
     ($sql:expr, $query:expr, $cursor:expr, ($rank:expr, $id:expr)) => {{
-        use $crate::store::conditions::{anyone, beyond};
+        use $crate::store::sql::conditions::{anyone, beyond};
         let start =
             $cursor.key().map_or_else(anyone, |key| beyond($sql, ($rank, $id), key, $cursor.is_backward()));
-        $crate::store::dialect::each_dialect!($sql, |sql| {
+        $crate::store::sql::dialect::each_dialect!($sql, |sql| {
             let rows = $query.filter(start).limit($crate::base::paging::ROWS_TO_LOAD);
             if $cursor.is_backward() {
                 rows.order(($rank, $id)).load(sql)

@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{keyspace, truth};
+use super::change_log::{self, Changes};
+use super::{Index, Mark, Patience, Step, keyspace, truth};
 use crate::base::metrics::METRICS;
 use crate::store::Store;
-use crate::store::change_log::{self, Changes};
-use crate::store::index::{Index, Mark, Patience, Step};
 
 /// If the rebuilder dies, its token vanishes after this long and another takes over.
 const LEASE: Duration = Duration::from_secs(6);

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use diesel::prelude::*;
 
+use super::sets::{Set, from_sql};
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::follows::bulk;
 use crate::lotteries::eligibility::Standing;
 use crate::lotteries::entries;
-use crate::store::conditions::{MAX_IDS, among};
-use crate::store::schema::{diners, follows};
-use crate::store::sets::{Set, from_sql};
+use crate::store::sql::conditions::{MAX_IDS, among};
+use crate::store::sql::schema::{diners, follows};
 use crate::store::{Sql, Store};
 
 const ROWS: i64 = 5000;

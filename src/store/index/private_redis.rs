@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use super::dialect::create_data_dir;
 use crate::base::config::Config;
+use crate::store::sql::dialect::create_data_dir;
 
 /// Standard input closes when Potluck ends, even by `kill -9`. The watcher then ends its process group.
 const TETHER: &str = r#"exec 3<&0; (read _ <&3; kill -9 0) & exec "$@""#;

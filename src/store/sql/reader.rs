@@ -2,13 +2,13 @@
 
 use diesel::connection::SimpleConnection;
 
-use super::Sql;
-use super::change_log::{self, Position};
-use super::index::{Index, Mark, Patience};
-use super::sets::{Answers, Questions, from_redis, from_sql};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::metrics::METRICS;
+use crate::store::Sql;
+use crate::store::index::change_log::{self, Position};
+use crate::store::index::sets::{Answers, Questions, from_redis, from_sql};
+use crate::store::index::{Index, Mark, Patience};
 
 pub struct Reader<'a> {
     pub sql: &'a mut Sql,
@@ -20,12 +20,12 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(sql: &'a mut Sql, index: Option<&'a Index>, now: Moment) -> Self {
+    pub fn new(sql: &'a mut Sql, index: Option<&'a Index>, now: Moment) -> Self {
         Self { sql, now, index, head: None, has_snapshot: false }
     }
 
     /// SQLite locks its file for each statement, unless they share a transaction.
-    pub(super) fn in_snapshot<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn in_snapshot<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.sql.is_sqlite() {
             self.sql.batch_execute("BEGIN")?;
             self.has_snapshot = true;

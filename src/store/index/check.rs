@@ -3,11 +3,10 @@
 use anyhow::{Result, ensure};
 use redis::{FromRedisValue, Pipeline};
 
-use super::{keeper, keyspace, truth};
+use super::sets::Set;
+use super::{Index, Patience, change_log, keeper, keyspace, truth};
 use crate::base::ids::DinerId;
-use crate::store::index::{Index, Patience};
-use crate::store::sets::Set;
-use crate::store::{Store, change_log};
+use crate::store::Store;
 
 /// The check reports no more than this.
 const MOST_DIFFERENCES: usize = 20;
