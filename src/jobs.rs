@@ -6,15 +6,14 @@ use std::time::{Duration, Instant};
 
 use jiff::SignedDuration;
 
-use crate::accounts::{links, sessions};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::ids::LotteryId;
-use crate::lotteries::results::{self, Order};
-use crate::lotteries::{State, lifecycle, lottery, winner_mail};
-use crate::mail::Postman;
-use crate::membership;
-use crate::rate_limit::Limits;
+use crate::features::accounts::{links, membership, sessions};
+use crate::features::lotteries::results::{self, Order};
+use crate::features::lotteries::{State, lifecycle, lottery, winner_mail};
+use crate::services::mail::Postman;
+use crate::services::rate_limit::Limits;
 use crate::store::index::change_log;
 use crate::store::{Store, Tx};
 

@@ -5,6 +5,8 @@
 // The ways in.
 mod base;
 mod cli;
+mod features;
+mod services;
 
 mod jobs;
 mod server;
@@ -13,24 +15,13 @@ mod server;
 mod admin;
 mod demo;
 mod home;
-mod membership;
 mod profiles;
 mod settings;
 mod transfer;
 
 // Features, each with its own tables.
-mod accounts;
-mod follows;
-mod lotteries;
-mod notifications;
-mod suggestions;
 
 // What features share.
-mod audit;
-mod face;
-mod mail;
-mod pictures;
-mod rate_limit;
 mod web;
 
 mod store;

@@ -5,16 +5,16 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::accounts::links::Link;
-use crate::accounts::{Admin, Diner, Handle, Role, Status, diner, search};
 use crate::base::clock::days;
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::links::Link;
+use crate::features::accounts::{Admin, Diner, Handle, Role, Status, diner, membership, search};
+use crate::services::audit;
 use crate::store::Sql;
 use crate::web::forms::Reasoned;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, Sought, show, show_form};
-use crate::{audit, membership};
 
 #[derive(Template)]
 #[template(path = "admin/diners.html")]

@@ -2,12 +2,12 @@ use actix_web::get;
 use actix_web::web::Query;
 use askama::Template;
 
-use crate::accounts::Admin;
-use crate::audit::{self, Record};
 use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
-use crate::face::Faces;
+use crate::features::accounts::Admin;
+use crate::features::accounts::summary::Faces;
+use crate::services::audit::{self, Record};
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]

@@ -3,12 +3,12 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::activity::{self, Chart};
-use crate::accounts::{Admin, Diner, diner};
-use crate::audit;
 use crate::base::error::Result;
 use crate::base::i18n::message;
-use crate::lotteries::cards::{self, Card};
-use crate::lotteries::{State, lottery};
+use crate::features::accounts::{Admin, Diner, diner};
+use crate::features::lotteries::cards::{self, Card};
+use crate::features::lotteries::{State, lottery};
+use crate::services::audit;
 use crate::store::Reader;
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, PageResult, show};

@@ -3,11 +3,11 @@ use std::io::{self, IsTerminal};
 use anyhow::{Result, anyhow, ensure};
 use clap::Subcommand;
 
-use crate::accounts::diner::{self, NewDiner};
-use crate::accounts::password::{Hash, Password};
-use crate::accounts::{Handle, Role};
-use crate::audit;
 use crate::base::config::Config;
+use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::password::{Hash, Password};
+use crate::features::accounts::{Handle, Role};
+use crate::services::audit;
 use crate::transfer::export;
 
 #[derive(Subcommand)]

@@ -15,7 +15,7 @@ use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::base::config::{Config, LogFormat, given};
-use crate::lotteries::lifecycle;
+use crate::features::lotteries::lifecycle;
 use crate::store::Store;
 use crate::transfer::{backup, export, restore};
 

@@ -3,13 +3,13 @@ use std::net::TcpListener;
 use actix_web::web::Data;
 use anyhow::{Context, Result, ensure};
 
-use crate::accounts::diner;
-use crate::accounts::links::{Link, Purpose};
 use crate::base::clock::days;
 use crate::base::config::{Config, given};
-use crate::mail::Postman;
-use crate::rate_limit::Limits;
+use crate::features::accounts::diner;
+use crate::features::accounts::links::{Link, Purpose};
 use crate::server::{self, Listeners};
+use crate::services::mail::Postman;
+use crate::services::rate_limit::Limits;
 use crate::store::Store;
 use crate::store::index::{keeper, private_redis};
 use crate::{demo, jobs};

@@ -5,10 +5,10 @@ use rand::seq::IndexedRandom;
 use super::people::People;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
-use crate::lotteries::entries::{self, Application};
-use crate::lotteries::plan::{Conditions, Plan};
-use crate::lotteries::record::Prize;
-use crate::lotteries::{lifecycle, lottery, results};
+use crate::features::lotteries::entries::{self, Application};
+use crate::features::lotteries::plan::{Conditions, Plan};
+use crate::features::lotteries::record::Prize;
+use crate::features::lotteries::{lifecycle, lottery, results};
 use crate::store::Tx;
 
 struct Sketch {

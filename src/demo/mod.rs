@@ -6,10 +6,11 @@ mod people;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-use crate::accounts::password::Password;
-use crate::accounts::{Status, diner};
 use crate::base::error::{Error, Result};
-use crate::store::{Store, site_settings};
+use crate::features::accounts::password::Password;
+use crate::features::accounts::{Status, diner};
+use crate::services::site_settings;
+use crate::store::Store;
 
 const MARK: &str = "demo";
 const PASSWORD: &str = "pass-the-dumplings";

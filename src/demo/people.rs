@@ -3,13 +3,13 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use crate::accounts::Role;
-use crate::accounts::diner::{self, NewDiner};
-use crate::accounts::password::Hash;
 use crate::base::clock::{Moment, days};
 use crate::base::error::{InField, Result};
 use crate::base::ids::DinerId;
-use crate::follows::graph;
+use crate::features::accounts::Role;
+use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::password::Hash;
+use crate::features::follows::graph;
 use crate::store::Tx;
 
 /// The two who can sign in, and then the popular ones.

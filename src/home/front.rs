@@ -2,20 +2,20 @@ use actix_web::get;
 use actix_web::web::Data;
 use askama::Template;
 
-use crate::accounts::Viewer;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
-use crate::face::{Face, Faces};
-use crate::follows::lists;
-use crate::follows::rows::{Row, Ties};
-use crate::lotteries::awards::{self, Win};
-use crate::lotteries::cards::{self, Card, Cards};
-use crate::lotteries::{State, lottery};
+use crate::features::accounts::Viewer;
+use crate::features::accounts::summary::{Face, Faces};
+use crate::features::follows::lists;
+use crate::features::follows::rows::{Row, Ties};
+use crate::features::lotteries::awards::{self, Win};
+use crate::features::lotteries::cards::{self, Card, Cards};
+use crate::features::lotteries::{State, lottery};
+use crate::features::suggestions::cache::Rankings;
+use crate::features::suggestions::offers::{self, Offer};
 use crate::store::Reader;
 use crate::store::index::sets::{Questions, Set};
-use crate::suggestions::cache::Rankings;
-use crate::suggestions::offers::{self, Offer};
 use crate::web::{Db, Frame, PageResult, show};
 
 /// Wins by people I follow are looked for among this many of the site's latest.

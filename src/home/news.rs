@@ -4,14 +4,14 @@ use actix_web::get;
 use actix_web::web::Query;
 use askama::Template;
 
-use crate::accounts::Viewer;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
-use crate::follows::rows::{self, Row};
-use crate::lotteries::{Lottery, lottery};
-use crate::notifications::{self, Kind};
+use crate::features::accounts::Viewer;
+use crate::features::follows::rows::{self, Row};
+use crate::features::lotteries::{Lottery, lottery};
+use crate::features::notifications::{self, Kind};
 use crate::store::Reader;
 use crate::web::frame::Chrome;
 use crate::web::{Db, Frame, PageResult, show};

@@ -4,10 +4,10 @@ use actix_web::get;
 use actix_web::web::{Data, Query};
 use askama::Template;
 
-use crate::accounts::{Status, Viewer, search};
 use crate::base::paging::{Cursor, Page};
-use crate::follows::rows::{self, Row};
-use crate::rate_limit::{Limit, Limits};
+use crate::features::accounts::{Status, Viewer, search};
+use crate::features::follows::rows::{self, Row};
+use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Frame, PageResult, Sought, show};
 
 #[derive(Template)]

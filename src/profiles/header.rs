@@ -1,12 +1,12 @@
 //! The top of a profile and of each of its lists.
 
-use crate::accounts::Diner;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::face::{Company, Faces};
-use crate::follows::blocks;
-use crate::follows::lists::List;
-use crate::follows::rows::{Row, Ties};
+use crate::features::accounts::Diner;
+use crate::features::accounts::summary::{Company, Faces};
+use crate::features::follows::blocks;
+use crate::features::follows::lists::List;
+use crate::features::follows::rows::{Row, Ties};
 use crate::store::Sql;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
 

@@ -5,13 +5,13 @@ use actix_web::web::{Path, Query};
 use askama::Template;
 
 use super::header::{self, Header};
-use crate::accounts::{Handle, Viewer, diner};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
-use crate::face::Faces;
-use crate::follows::lists::List;
-use crate::follows::rows::{Row, Ties};
+use crate::features::accounts::summary::Faces;
+use crate::features::accounts::{Handle, Viewer, diner};
+use crate::features::follows::lists::List;
+use crate::features::follows::rows::{Row, Ties};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
 use crate::web::{Db, Frame, PageResult, show};

@@ -3,17 +3,17 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 
 use super::header::{self, Header};
-use crate::accounts::{Handle, Viewer, diner};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::face::{Face, Faces};
-use crate::lotteries::awards::{self, Win};
-use crate::lotteries::cards::{Card, Cards};
-use crate::lotteries::lottery;
+use crate::features::accounts::summary::{Face, Faces};
+use crate::features::accounts::{Handle, Viewer, diner};
+use crate::features::lotteries::awards::{self, Win};
+use crate::features::lotteries::cards::{Card, Cards};
+use crate::features::lotteries::lottery;
+use crate::features::suggestions::cache::Rankings;
+use crate::features::suggestions::offers::{self, Panel};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
-use crate::suggestions::cache::Rankings;
-use crate::suggestions::offers::{self, Panel};
 use crate::web::{Db, Frame, PageResult, paths, qr, show};
 
 const OFFERS: usize = 4;

@@ -14,15 +14,17 @@ use actix_web::middleware::from_fn;
 use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
-use crate::accounts::{self, Admin, sessions};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
-use crate::rate_limit::Limits;
-use crate::store::{Store, site_settings};
-use crate::suggestions::cache::Rankings;
+use crate::features::accounts::{self, Admin, sessions};
+use crate::features::suggestions::cache::Rankings;
+use crate::features::{follows, lotteries, suggestions};
+use crate::services::rate_limit::Limits;
+use crate::services::site_settings;
+use crate::store::Store;
 use crate::web::{PageResult, assets};
-use crate::{admin, follows, home, lotteries, profiles, settings, suggestions};
+use crate::{admin, home, profiles, settings};
 
 const COOKIE_KEY: &str = "cookie_key";
 

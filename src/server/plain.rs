@@ -6,7 +6,7 @@ use actix_web::{HttpResponse, get};
 
 use crate::base::error::Error;
 use crate::base::metrics::METRICS;
-use crate::pictures;
+use crate::services::pictures;
 use crate::web::headers::KEEP_FOR_EVER;
 use crate::web::{Db, PageResult};
 

@@ -9,12 +9,12 @@ use actix_web::{HttpMessage, post};
 use serde::Deserialize;
 
 use super::observe::RequestId;
-use crate::accounts::{Role, Viewer, sessions, viewer};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
-use crate::lotteries::awards;
-use crate::notifications::{self, MOST_COUNTED};
+use crate::features::accounts::{Role, Viewer, sessions, viewer};
+use crate::features::lotteries::awards;
+use crate::features::notifications::{self, MOST_COUNTED};
 use crate::store::Reader;
 use crate::web::frame::{Chrome, LANGUAGE_COOKIE};
 use crate::web::{Db, Form, Frame, PageResult, errors, see_other};

@@ -3,11 +3,11 @@
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use crate::accounts::{Diner, sessions};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
-use crate::lotteries::awards;
+use crate::features::accounts::{Diner, sessions};
+use crate::features::lotteries::awards;
 use crate::store::Reader;
 use crate::store::sql::schema::{blocks, diners, dismissals, entries, follows};
 use crate::web::paths;

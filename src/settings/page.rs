@@ -4,13 +4,13 @@ use actix_web::get;
 use actix_web::web::Query;
 use askama::Template;
 
-use crate::accounts::Viewer;
-use crate::accounts::sessions::{self, Session};
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
-use crate::face::Face;
-use crate::follows::blocks;
+use crate::features::accounts::Viewer;
+use crate::features::accounts::sessions::{self, Session};
+use crate::features::accounts::summary::Face;
+use crate::features::follows::blocks;
 use crate::web::{Db, Frame, PageResult, show, show_form};
 
 #[derive(Template)]

@@ -6,11 +6,11 @@ use actix_web::{HttpRequest, post};
 use serde::Deserialize;
 
 use super::page::{Typed, conclude};
-use crate::accounts::{Viewer, diner};
 use crate::base::error::{Error, Problems};
 use crate::base::i18n::message;
-use crate::pictures;
-use crate::rate_limit::{Limit, Limits};
+use crate::features::accounts::{Viewer, diner};
+use crate::services::pictures;
+use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, NoFields, PageResult};
 

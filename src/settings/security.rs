@@ -6,13 +6,13 @@ use serde::Deserialize;
 
 use super::my_data;
 use super::page::{Typed, conclude};
-use crate::accounts::password::Password;
-use crate::accounts::{Viewer, diner, email, sessions, viewer};
 use crate::base::error::{Error, InField};
 use crate::base::i18n::message;
-use crate::rate_limit::{Limit, Limits};
+use crate::features::accounts::password::Password;
+use crate::features::accounts::{Viewer, diner, email, membership, sessions, viewer};
+use crate::services::mail;
+use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, PageResult, download};
-use crate::{mail, membership};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

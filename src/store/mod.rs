@@ -1,7 +1,6 @@
 //! SQL, which holds the truth, and the Redis sets that index it. `docs/architecture.md` has the rules.
 
 pub mod index;
-pub mod site_settings;
 pub mod sql;
 
 use std::sync::Arc;

@@ -9,12 +9,12 @@ use super::cells::{self, quoted};
 use super::layout::Columns;
 use super::report::Report;
 use super::table::{Row, Table};
-use crate::accounts::diner::{self, NewDiner};
-use crate::accounts::password::Hash;
-use crate::accounts::roll::{self, Named, Roll};
-use crate::accounts::{Handle, Status, email};
 use crate::base::ids::DinerId;
 use crate::base::secrets;
+use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::password::Hash;
+use crate::features::accounts::roll::{self, Named, Roll};
+use crate::features::accounts::{Handle, Status, email};
 use crate::store::Store;
 
 pub const COLUMNS: Columns = Columns {

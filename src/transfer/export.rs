@@ -4,13 +4,13 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::accounts::links::Link;
-use crate::accounts::{Status, diner};
 use crate::base::clock::{Moment, days};
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::base::spreadsheet;
-use crate::follows::bulk;
+use crate::features::accounts::links::Link;
+use crate::features::accounts::{Status, diner};
+use crate::features::follows::bulk;
 use crate::store::Store;
 
 /// In the columns that `import follows` reads.

@@ -9,13 +9,13 @@ use super::layout::Columns;
 use super::report::Report;
 use super::staging::Staging;
 use super::table::{Row, Table};
-use crate::accounts::diner::{self, NewDiner};
-use crate::accounts::roll::{Named, Roll};
-use crate::accounts::{Handle, Status};
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
-use crate::follows::bulk::{self, Follow, Verdict};
-use crate::follows::graph::MAX_FOLLOWS;
+use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::roll::{Named, Roll};
+use crate::features::accounts::{Handle, Status};
+use crate::features::follows::bulk::{self, Follow, Verdict};
+use crate::features::follows::graph::MAX_FOLLOWS;
 use crate::store::Store;
 
 pub const COLUMNS: Columns = Columns {

@@ -15,7 +15,7 @@ use super::paths;
 use crate::base::error::{Error, InField, Result};
 use crate::base::i18n::message;
 use crate::base::{secrets, text};
-use crate::pictures;
+use crate::services::pictures;
 
 /// Holds the longest lottery, in Chinese, percent-encoded.
 const MAX_FORM_KILOBYTES: usize = 64;

@@ -20,7 +20,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::{Countable, Language, Message, message};
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
-use crate::face::Face;
+use crate::features::accounts::summary::Face;
 
 pub const LANGUAGE_COOKIE: &str = "language";
 

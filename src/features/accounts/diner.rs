@@ -1,0 +1,246 @@
+//! The `diners` table.
+
+use diesel::prelude::*;
+use diesel::result::DatabaseErrorKind::UniqueViolation;
+use diesel::result::Error::DatabaseError;
+
+use super::password::Hash;
+use super::summary::Face;
+use super::{Handle, links, sessions};
+use crate::base::clock::Moment;
+use crate::base::columns::enum_column;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::base::text;
+use crate::services::pictures::{self, Jpeg};
+use crate::services::site_settings;
+use crate::store::index::sets::Set;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::diners;
+use crate::store::{Sql, Tx};
+
+pub const MAX_NAME: usize = 50;
+pub const MAX_BIO: usize = 500;
+const SIGN_UPS: &str = "sign_ups";
+
+enum_column! {
+    Status { Active = 0, Suspended = 1, Deleted = 2 }
+}
+
+enum_column! {
+    /// Each role may do all that the ones before it may.
+    Role { Diner = 0, Staff = 1, Admin = 2 }
+}
+
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = diners)]
+pub struct Diner {
+    #[diesel(embed)]
+    pub face: Face,
+    pub bio: String,
+    pub status: Status,
+    pub role: Role,
+    pub hides_lists: bool,
+    pub is_suggestible: bool,
+    /// Only ever a confirmed address.
+    pub email: Option<String>,
+    pub created_at: Moment,
+}
+
+impl Diner {
+    pub fn id(&self) -> DinerId {
+        self.face.id
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.status == Status::Active
+    }
+}
+
+#[derive(Clone)]
+pub struct NewDiner {
+    /// Only an import chooses the id.
+    pub id: Option<DinerId>,
+    pub handle: Handle,
+    pub name: String,
+    pub bio: String,
+    pub email: Option<String>,
+    pub password: Option<Hash>,
+    pub role: Role,
+}
+
+impl NewDiner {
+    pub fn named_after(handle: Handle) -> Self {
+        let name = handle.to_string();
+        Self { id: None, handle, name, bio: String::new(), email: None, password: None, role: Role::Diner }
+    }
+}
+
+pub fn parse_name(name: &str) -> Result<String, Message> {
+    text::line(name, MAX_NAME)
+}
+
+pub fn parse_bio(bio: &str) -> Result<String, Message> {
+    text::paragraphs(bio, MAX_BIO)
+}
+
+/// A diner whom everyone may see, or `NotFound`.
+pub fn visible(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
+    find(sql, handle)?.filter(Diner::is_active).ok_or(Error::NotFound)
+}
+
+/// A diner who is active or suspended.
+pub fn find(sql: &mut Sql, handle: &Handle) -> QueryResult<Option<Diner>> {
+    each_dialect!(sql, |sql| {
+        diners::table
+            .filter(diners::handle_key.eq(handle.key()))
+            .select(Diner::as_select())
+            .first(sql)
+            .optional()
+    })
+}
+
+pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Diner> {
+    diners::table.find(id).select(Diner::as_select()).first(sql)
+}
+
+/// For a write on someone's behalf: they may have been suspended since their session was read.
+pub fn ensure_active(tx: &mut Tx, id: DinerId) -> Result<()> {
+    let status: Status = diners::table.find(id).select(diners::status).first(tx.sql)?;
+    if status == Status::Active { Ok(()) } else { Err(Error::SignInFirst) }
+}
+
+pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
+    create_all(tx, std::slice::from_ref(new))?;
+    Ok(new.id.unwrap_or(DinerId(tx.sql.last_insert_id()?)))
+}
+
+pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
+    let rows = Vec::from_iter(new.iter().map(|new| {
+        (
+            new.id.map(|id| diners::id.eq(id)),
+            diners::handle.eq(new.handle.as_str()),
+            diners::handle_key.eq(new.handle.key()),
+            diners::name.eq(&new.name),
+            diners::name_key.eq(text::fold(&new.name)),
+            diners::bio.eq(&new.bio),
+            diners::email.eq(&new.email),
+            diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
+            diners::role.eq(new.role),
+            diners::created_at.eq(tx.now),
+        )
+    }));
+    match each_dialect!(tx.sql, |sql| diesel::insert_into(diners::table).values(rows).execute(sql)) {
+        Err(DatabaseError(UniqueViolation, _)) => {
+            Err(Error::invalid("handle", message("problem-handle-taken")))
+        }
+        outcome => Ok(outcome.map(drop)?),
+    }
+}
+
+pub fn set_profile(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Result<()> {
+    ensure_active(tx, id)?;
+    let profile = (diners::name.eq(name), diners::name_key.eq(text::fold(name)), diners::bio.eq(bio));
+    diesel::update(diners::table.find(id)).set(profile).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&Jpeg>) -> Result<()> {
+    let old = get(tx.sql, id)?.face.avatar;
+    let new = picture.map(|picture| pictures::save(tx, picture)).transpose()?;
+    diesel::update(diners::table.find(id)).set(diners::avatar.eq(new)).execute(tx.sql)?;
+    Ok(pictures::delete(tx, old.as_deref())?)
+}
+
+pub fn set_privacy(tx: &mut Tx, id: DinerId, hides_lists: bool, is_suggestible: bool) -> Result<()> {
+    let privacy = (diners::hides_lists.eq(hides_lists), diners::is_suggestible.eq(is_suggestible));
+    diesel::update(diners::table.find(id)).set(privacy).execute(tx.sql)?;
+    tx.sets.set_membership(Set::Private, &[id], hides_lists);
+    Ok(())
+}
+
+pub fn password_hash(sql: &mut Sql, id: DinerId) -> QueryResult<Option<Hash>> {
+    Ok(diners::table.find(id).select(diners::password_hash).first::<Option<String>>(sql)?.map(Hash))
+}
+
+/// Also ends the diner's sessions and unused links: whoever knew the old password may hold one.
+pub fn set_password(tx: &mut Tx, id: DinerId, hash: &Hash) -> Result<()> {
+    store_hash(tx, id, hash)?;
+    links::revoke_all(tx, id)?;
+    sessions::end_all(tx, id)
+}
+
+pub(super) fn store_hash(tx: &mut Tx, id: DinerId, hash: &Hash) -> QueryResult<()> {
+    diesel::update(diners::table.find(id)).set(diners::password_hash.eq(&hash.0)).execute(tx.sql).map(drop)
+}
+
+pub fn without_password(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResult<Vec<Diner>> {
+    let rows = diners::table.filter(diners::id.gt(after)).filter(diners::password_hash.is_null());
+    rows.filter(diners::status.eq(Status::Active))
+        .order(diners::id)
+        .limit(limit)
+        .select(Diner::as_select())
+        .load(sql)
+}
+
+pub fn set_role(tx: &mut Tx, id: DinerId, role: Role) -> Result<()> {
+    diesel::update(diners::table.find(id)).set(diners::role.eq(role)).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn with_a_role(sql: &mut Sql) -> QueryResult<Vec<Diner>> {
+    diners::table.filter(diners::role.gt(Role::Diner)).select(Diner::as_select()).load(sql)
+}
+
+pub fn active_admins(sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
+    Ok(with_a_role(sql)?
+        .iter()
+        .filter(|diner| diner.role == Role::Admin && diner.is_active())
+        .map(Diner::id)
+        .collect())
+}
+
+/// Refuses to go on if the site would be left with nobody to run it.
+pub fn ensure_not_last_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
+    if active_admins(tx.sql)? == [id] { Err(Error::conflict("refused-last-admin")) } else { Ok(()) }
+}
+
+pub fn set_status(tx: &mut Tx, id: DinerId, status: Status) -> Result<()> {
+    diesel::update(diners::table.find(id)).set(diners::status.eq(status)).execute(tx.sql)?;
+    tx.sets.set_membership(Set::Gone, &[id], status != Status::Active);
+    if status != Status::Active {
+        links::revoke_all(tx, id)?;
+        sessions::end_all(tx, id)?;
+    }
+    Ok(())
+}
+
+/// Leaves a tombstone with nothing personal on it. Its handle is its id, which nobody can choose.
+pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
+    set_avatar(tx, id, None)?;
+    set_privacy(tx, id, false, false)?;
+    let blank = (
+        (diners::handle.eq(id.to_string()), diners::handle_key.eq(id.to_string())),
+        (diners::name.eq(""), diners::name_key.eq(""), diners::bio.eq(""), diners::language.eq("en")),
+        (
+            diners::email.eq(None::<String>),
+            diners::password_hash.eq(None::<String>),
+            diners::role.eq(Role::Diner),
+        ),
+    );
+    diesel::update(diners::table.find(id)).set(blank).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn with_status(sql: &mut Sql, status: Status) -> QueryResult<Vec<DinerId>> {
+    diners::table.filter(diners::status.eq(status)).select(diners::id).load(sql)
+}
+
+pub fn sign_ups_are_open(sql: &mut Sql) -> QueryResult<bool> {
+    Ok(site_settings::get(sql, SIGN_UPS)?.is_none_or(|value| value == "open"))
+}
+
+pub fn set_sign_ups(tx: &mut Tx, are_open: bool) -> QueryResult<()> {
+    site_settings::set(tx, SIGN_UPS, if are_open { "open" } else { "closed" })
+}

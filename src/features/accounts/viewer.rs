@@ -1,0 +1,104 @@
+//! Who is asking. A handler's permission is which of these it takes.
+
+use std::future::{Ready, ready};
+
+use actix_web::dev::Payload;
+use actix_web::http::header::USER_AGENT;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+
+use super::{Diner, Role, diner, password};
+use crate::base::error::{Error, InField, Result};
+use crate::base::i18n::message;
+use crate::base::ids::DinerId;
+use crate::services::audit::Actor;
+use crate::services::rate_limit::{Limit, Limits};
+use crate::store::Store;
+use crate::web::Frame;
+
+const TOKEN: &str = "token";
+/// The handle that last signed in with this browser. It outlives signing out.
+const KNOWN_AS: &str = "known_as";
+
+/// Anyone signed in.
+#[derive(Clone)]
+pub struct Viewer {
+    pub id: DinerId,
+    pub session: i64,
+    pub diner: Diner,
+}
+
+/// Someone who may hand over prizes: staff, or an admin.
+#[derive(Clone, Copy)]
+pub struct Staff(pub DinerId);
+
+#[derive(Clone, Copy)]
+pub struct Admin(pub DinerId);
+
+impl Viewer {
+    /// For whatever could take the account over. `field` is the password box that a mistake belongs to.
+    pub async fn check_password(
+        &self,
+        typed: &str,
+        field: &'static str,
+        limits: &Limits,
+        store: &Store,
+    ) -> Result<()> {
+        let id = self.id;
+        limits.spend(Limit::Account, id)?;
+        let stored = store.read(move |db| Ok(diner::password_hash(db.sql, id)?)).await?;
+        let matched = password::check(stored, typed.to_owned()).await?;
+        matched.map(drop).ok_or(message("problem-password-wrong")).in_field(field)
+    }
+}
+
+impl Admin {
+    pub fn actor(self) -> Actor {
+        Some(self.0)
+    }
+}
+
+fn with_role(request: &HttpRequest, role: Role) -> Result<Viewer> {
+    let viewer = request.extensions().get::<Viewer>().cloned().ok_or(Error::SignInFirst)?;
+    if viewer.diner.role >= role { Ok(viewer) } else { Err(Error::forbidden("refused-role")) }
+}
+
+macro_rules! extractor {
+    ($who:ty, $role:expr, $make:expr) => {
+        impl FromRequest for $who {
+            type Error = Error;
+            type Future = Ready<Result<Self>>;
+
+            fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+                ready(with_role(request, $role).map($make))
+            }
+        }
+    };
+}
+extractor!(Viewer, Role::Diner, std::convert::identity);
+extractor!(Staff, Role::Staff, |viewer| Self(viewer.id));
+extractor!(Admin, Role::Admin, |viewer| Self(viewer.id));
+
+pub fn token(f: &Frame) -> Option<String> {
+    f.recall(TOKEN)
+}
+
+pub fn browser(request: &HttpRequest) -> String {
+    request.headers().get(USER_AGENT).and_then(|agent| agent.to_str().ok()).unwrap_or_default().to_owned()
+}
+
+/// Clearing the cookie also retires its CSRF token.
+pub fn sign_in(f: &Frame, token: &str, handle: &str) {
+    f.session.clear();
+    f.remember(TOKEN, token);
+    f.remember(KNOWN_AS, &handle.to_ascii_lowercase());
+}
+
+pub fn sign_out(f: &Frame) {
+    let known_as = known_as(f);
+    f.session.clear();
+    f.remember(KNOWN_AS, &known_as.unwrap_or_default());
+}
+
+pub fn known_as(f: &Frame) -> Option<String> {
+    f.recall(KNOWN_AS)
+}

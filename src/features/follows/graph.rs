@@ -1,0 +1,96 @@
+//! The `follows` table: one row for each pair, kept through unfollows.
+
+use diesel::prelude::*;
+
+use super::blocks;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::DinerId;
+use crate::features::accounts::diner;
+use crate::features::notifications;
+use crate::store::index::sets::Set;
+use crate::store::sql::conditions::among;
+use crate::store::sql::schema::follows;
+use crate::store::{Sql, Tx};
+
+/// It bounds every intersection.
+pub const MAX_FOLLOWS: usize = 10_000;
+
+/// Says whether anything changed. `star` must be a visible diner.
+pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
+    if fan == star {
+        return Err(Error::conflict("refused-follow-self"));
+    }
+    let row = follows::table.find((fan, star));
+    let before: Option<bool> = row.select(follows::is_valid).first(tx.sql).optional()?;
+    if before == Some(true) {
+        return Ok(false);
+    }
+    diner::ensure_active(tx, fan)?;
+    if blocks::stands_between(tx.sql, fan, star)? {
+        return Err(Error::forbidden("refused-blocked"));
+    }
+    if live_follows_of(fan).count().get_result::<i64>(tx.sql)? >= MAX_FOLLOWS as i64 {
+        return Err(Error::Conflict(message("refused-follow-limit").number(MAX_FOLLOWS)));
+    }
+    let live = (follows::is_valid.eq(true), follows::is_dated.eq(true), follows::updated_at.eq(tx.now));
+    if before.is_some() {
+        diesel::update(row).set(live).execute(tx.sql)?;
+    } else {
+        let pair =
+            (follows::diner_id.eq(fan), follows::follow_diner_id.eq(star), follows::created_at.eq(tx.now));
+        diesel::insert_into(follows::table).values((pair, live)).execute(tx.sql)?;
+        // Only a pair's first follow is news, so toggling cannot pester anyone.
+        notifications::of_new_fan(tx, star, fan)?;
+    }
+    tx.sets.add(Set::Follow(fan), &[star]);
+    tx.sets.add(Set::Fans(star), &[fan]);
+    Ok(true)
+}
+
+/// Says whether anything changed.
+pub fn unfollow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
+    let live = follows::table.find((fan, star)).filter(follows::is_valid.eq(true));
+    let ended = (follows::is_valid.eq(false), follows::is_dated.eq(true), follows::updated_at.eq(tx.now));
+    let changed = diesel::update(live).set(ended).execute(tx.sql)? > 0;
+    if changed {
+        tx.sets.remove(Set::Follow(fan), &[star]);
+        tx.sets.remove(Set::Fans(star), &[fan]);
+    }
+    Ok(changed)
+}
+
+pub fn is_following(sql: &mut Sql, fan: DinerId, star: DinerId) -> QueryResult<bool> {
+    Ok(follows::table.find((fan, star)).select(follows::is_valid).first(sql).optional()?.unwrap_or(false))
+}
+
+/// Takes a diner out of the `fans` set of everyone they follow, or puts them back.
+pub fn set_counted_as_fan(tx: &mut Tx, fan: DinerId, is_counted: bool) -> Result<()> {
+    for star in live_follows_of(fan).select(follows::follow_diner_id).load(tx.sql)? {
+        tx.sets.set_membership(Set::Fans(star), &[fan], is_counted);
+    }
+    Ok(())
+}
+
+/// Erases a batch of a deleted diner's rows, in both directions, and says whether it found any.
+pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
+    const BATCH: i64 = 1000;
+    let outgoing = follows::table.filter(follows::diner_id.eq(diner));
+    let stars: Vec<DinerId> = outgoing.select(follows::follow_diner_id).limit(BATCH).load(tx.sql)?;
+    diesel::delete(outgoing.filter(among(follows::follow_diner_id, &stars))).execute(tx.sql)?;
+    tx.sets.remove(Set::Follow(diner), &stars);
+
+    let incoming = follows::table.filter(follows::follow_diner_id.eq(diner));
+    let fans: Vec<DinerId> = incoming.select(follows::diner_id).limit(BATCH).load(tx.sql)?;
+    diesel::delete(incoming.filter(among(follows::diner_id, &fans))).execute(tx.sql)?;
+    tx.sets.remove(Set::Fans(diner), &fans);
+    for fan in &fans {
+        tx.sets.remove(Set::Follow(*fan), &[diner]);
+    }
+    Ok(!stars.is_empty() || !fans.is_empty())
+}
+
+#[diesel::dsl::auto_type]
+fn live_follows_of(fan: DinerId) -> _ {
+    follows::table.filter(follows::diner_id.eq(fan)).filter(follows::is_valid.eq(true))
+}

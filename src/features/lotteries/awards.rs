@@ -1,0 +1,187 @@
+//! Revealed wins and their claim codes. A hidden winner has no row here, so no query can leak one.
+
+use diesel::prelude::*;
+use rand::seq::IndexedRandom;
+
+use super::{Lottery, entries, lottery};
+use crate::base::clock::{Moment, days};
+use crate::base::error::{Error, Result};
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::text;
+use crate::features::notifications::{self, Kind};
+use crate::services::audit;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::awards;
+use crate::store::{Sql, Tx};
+
+/// No letter that could be misread as a digit. Ten of them make 49 bits.
+const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
+const CODE_LENGTH: usize = 10;
+
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = awards)]
+pub struct Award {
+    pub id: i64,
+    pub lottery_id: LotteryId,
+    #[diesel(deserialize_as = i64)]
+    pub prize: usize,
+    pub diner_id: DinerId,
+    code: String,
+    /// False once the winner is replaced or the lottery cancelled.
+    pub is_held: bool,
+    pub created_at: Moment,
+    pub deadline: Moment,
+    pub claimed_at: Option<Moment>,
+    pub claimed_by: Option<DinerId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Claim {
+    Waiting,
+    Claimed,
+    Expired,
+    Void,
+}
+
+impl Claim {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Waiting => "claim-waiting",
+            Self::Claimed => "claim-claimed",
+            Self::Expired => "claim-expired",
+            Self::Void => "claim-void",
+        }
+    }
+}
+
+impl Award {
+    pub fn code(&self) -> String {
+        let (left, right) = self.code.split_at(CODE_LENGTH / 2);
+        format!("{left}-{right}")
+    }
+
+    pub fn claim(&self, now: Moment) -> Claim {
+        match self.claimed_at {
+            Some(_) => Claim::Claimed,
+            None if !self.is_held => Claim::Void,
+            None if self.deadline <= now => Claim::Expired,
+            None => Claim::Waiting,
+        }
+    }
+}
+
+/// A day before the deadline, or halfway to a nearer one.
+pub fn reminder_time(won_at: Moment, deadline: Moment) -> Moment {
+    (deadline - days(1)).max(Moment(won_at.0.midpoint(deadline.0)))
+}
+
+pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> Result<()> {
+    let letters = (0..CODE_LENGTH).filter_map(|_| ALPHABET.choose(&mut rand::rng()).copied().map(char::from));
+    let deadline = tx.now + days(lottery.plan.claim_days.into());
+    let wants_mail = entries::find(tx.sql, lottery.id, winner)?.is_some_and(|entry| entry.wants_mail);
+    let row = (
+        (awards::lottery_id.eq(lottery.id), awards::prize.eq(prize as i64), awards::diner_id.eq(winner)),
+        (awards::code.eq(String::from_iter(letters)), awards::is_held.eq(true)),
+        (awards::created_at.eq(tx.now), awards::deadline.eq(deadline)),
+        awards::mail_due_at.eq(if wants_mail { tx.now } else { reminder_time(tx.now, deadline) }),
+    );
+    diesel::insert_into(awards::table).values(row).execute(tx.sql)?;
+    Ok(notifications::of_lottery(tx, &[winner], Kind::Won, lottery.id)?)
+}
+
+pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId) -> Result<()> {
+    let theirs =
+        unclaimed(lottery).filter(awards::prize.eq(prize as i64)).filter(awards::diner_id.eq(winner));
+    let changed = diesel::update(theirs).set(awards::is_held.eq(false)).execute(tx.sql)?;
+    if changed == 0 {
+        return Err(Error::conflict("refused-already-claimed"));
+    }
+    Ok(notifications::of_lottery(tx, &[winner], Kind::Replaced, lottery)?)
+}
+
+pub fn void_unclaimed(tx: &mut Tx, lottery: LotteryId) -> QueryResult<()> {
+    diesel::update(unclaimed(lottery)).set(awards::is_held.eq(false)).execute(tx.sql).map(drop)
+}
+
+#[diesel::dsl::auto_type]
+fn unclaimed(lottery: LotteryId) -> _ {
+    awards::table.filter(awards::lottery_id.eq(lottery)).filter(awards::claimed_at.is_null())
+}
+
+/// Takes the code however it was typed: in any case, with or without its dash.
+pub fn with_code(sql: &mut Sql, typed: &str) -> QueryResult<Option<Award>> {
+    let code = text::fold(typed).to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    awards::table.filter(awards::code.eq(code)).select(Award::as_select()).first(sql).optional()
+}
+
+/// Says whether this was the press that claimed it, so that two tills never both hand a prize over.
+pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<bool> {
+    let award = with_code(tx.sql, typed)?.ok_or(Error::conflict("problem-code"))?;
+    match award.claim(tx.now) {
+        Claim::Claimed => return Ok(false),
+        Claim::Expired => return Err(Error::conflict("redeem-expired")),
+        Claim::Void => return Err(Error::conflict("redeem-void")),
+        Claim::Waiting => {}
+    }
+    let claimed = (awards::claimed_at.eq(tx.now), awards::claimed_by.eq(staff));
+    diesel::update(awards::table.find(award.id)).set(claimed).execute(tx.sql)?;
+    audit::act("audit-redeemed")
+        .on_lottery(award.lottery_id)
+        .on_diner(award.diner_id)
+        .record(tx, Some(staff))?;
+    Ok(true)
+}
+
+/// Present holders, in the order in which they won.
+pub fn held_in(sql: &mut Sql, lottery: LotteryId) -> QueryResult<Vec<Award>> {
+    let held = awards::table.filter(awards::lottery_id.eq(lottery)).filter(awards::is_held);
+    held.order((awards::prize, awards::id)).select(Award::as_select()).load(sql)
+}
+
+pub fn waiting_for(sql: &mut Sql, diner: DinerId, now: Moment) -> QueryResult<Option<LotteryId>> {
+    let held = awards::table.filter(awards::diner_id.eq(diner)).filter(awards::is_held);
+    each_dialect!(sql, |sql| {
+        held.filter(awards::claimed_at.is_null().and(awards::deadline.gt(now)))
+            .select(awards::lottery_id)
+            .first(sql)
+            .optional()
+    })
+}
+
+/// An award with the lottery that it came from.
+pub struct Win {
+    pub award: Award,
+    pub lottery: Lottery,
+}
+
+impl Win {
+    pub fn prize(&self) -> &str {
+        self.lottery.plan.prize_name(self.award.prize)
+    }
+}
+
+pub fn wins_of(sql: &mut Sql, diner: DinerId, limit: i64) -> Result<Vec<Win>> {
+    let held = awards::table.filter(awards::diner_id.eq(diner)).filter(awards::is_held);
+    let awards = each_dialect!(sql, |sql| {
+        held.order(awards::id.desc()).limit(limit).select(Award::as_select()).load(sql)
+    })?;
+    with_lotteries(sql, awards)
+}
+
+/// The site's latest awards.
+pub fn latest(sql: &mut Sql, limit: i64) -> QueryResult<Vec<Award>> {
+    awards::table
+        .filter(awards::is_held)
+        .order(awards::id.desc())
+        .limit(limit)
+        .select(Award::as_select())
+        .load(sql)
+}
+
+pub fn with_lotteries(sql: &mut Sql, awards: Vec<Award>) -> Result<Vec<Win>> {
+    let lotteries = lottery::by_id(sql, awards.iter().map(|award| award.lottery_id))?;
+    Ok(awards
+        .into_iter()
+        .filter_map(|award| Some(Win { lottery: lotteries.get(&award.lottery_id)?.clone(), award }))
+        .collect())
+}

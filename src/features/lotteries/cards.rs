@@ -1,0 +1,68 @@
+//! A lottery in a list, with its host and its entrants.
+
+use super::Lottery;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::features::accounts::summary::{Company, Face, Faces};
+use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
+use crate::store::{Reader, Sql};
+
+pub struct Card {
+    pub lottery: Lottery,
+    pub host: Option<Face>,
+    pub entrants: u64,
+    pub is_entered: bool,
+    /// People whom the viewer follows that entered.
+    pub company: Option<Company>,
+}
+
+/// The questions behind some cards, which can share a round trip with others.
+pub struct Cards(Vec<Asked>);
+
+struct Asked {
+    lottery: Lottery,
+    entrants: CountKey,
+    me: Option<MembersKey>,
+    followed: Option<MembersKey>,
+}
+
+impl Cards {
+    pub fn ask(questions: &mut Questions, me: Option<DinerId>, lotteries: Vec<Lottery>) -> Self {
+        let ask = |lottery: Lottery| {
+            let set = Set::Entrants(lottery.id);
+            let followed = me.map(|me| questions.followed_in(me, set));
+            Asked {
+                lottery,
+                entrants: questions.count(set),
+                me: me.map(|me| questions.among(set, &[me])),
+                followed,
+            }
+        };
+        Self(lotteries.into_iter().map(ask).collect())
+    }
+
+    pub fn finish(self, sql: &mut Sql, answers: &Answers) -> Result<Vec<Card>> {
+        let members = |key: Option<MembersKey>| key.map_or(&[][..], |key| &answers[key]);
+        let shown = |asked: &Asked| Company::named(members(asked.followed)).chain([asked.lottery.plan.host]);
+        let faces = Faces::load(sql, self.0.iter().flat_map(shown))?;
+        let card = |asked: Asked| Card {
+            host: faces.get(asked.lottery.plan.host),
+            entrants: answers[asked.entrants],
+            is_entered: !members(asked.me).is_empty(),
+            company: Company::new(members(asked.followed), &faces),
+            lottery: asked.lottery,
+        };
+        Ok(self.0.into_iter().map(card).collect())
+    }
+}
+
+pub fn load(db: &mut Reader, me: Option<DinerId>, lotteries: Vec<Lottery>) -> Result<Vec<Card>> {
+    let mut questions = Questions::default();
+    let cards = Cards::ask(&mut questions, me, lotteries);
+    let answers = db.ask(&questions)?;
+    cards.finish(db.sql, &answers)
+}
+
+pub fn load_one(db: &mut Reader, me: Option<DinerId>, lottery: Lottery) -> Result<Card> {
+    Ok(load(db, me, vec![lottery])?.remove(0))
+}

@@ -1,0 +1,113 @@
+//! A lottery's conditions, checked at entry and again at the close.
+
+use diesel::dsl::{exists, not};
+use diesel::prelude::*;
+
+use super::Lottery;
+use crate::base::clock::{Moment, days};
+use crate::base::columns::enum_column;
+use crate::base::error::Result;
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::features::accounts::summary::Face;
+use crate::features::accounts::{Diner, diner};
+use crate::features::follows::graph;
+use crate::store::index::sets::Set;
+use crate::store::sql::schema::{awards, diners, entries, follows};
+use crate::store::{Sql, Tx};
+
+enum_column! {
+    /// Whether an entry stands, or why it was left out at the close.
+    Standing { Stands = 0, AccountGone = 1, NotFollowing = 2, RecentWinner = 3 }
+}
+
+impl Standing {
+    /// The catalogue key of why the entry was left out, if it was.
+    pub fn reason(self) -> Option<&'static str> {
+        match self {
+            Self::Stands => None,
+            Self::AccountGone => Some("left-out-gone"),
+            Self::NotFollowing => Some("left-out-not-following"),
+            Self::RecentWinner => Some("left-out-recent-winner"),
+        }
+    }
+}
+
+pub enum Obstacle {
+    AccountTooNew(u32),
+    RecentWinner(u32),
+    MustFollow(Face),
+}
+
+impl Obstacle {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::AccountTooNew(days) => message("refused-account-too-new").number(days),
+            Self::RecentWinner(days) => message("refused-recent-winner").number(days),
+            Self::MustFollow(star) => {
+                message("refused-must-follow").with("name", &star.name).with("handle", &star.handle)
+            }
+        }
+    }
+}
+
+/// What keeps a diner out. A missing follow comes last, as it is the one that they can mend.
+pub fn obstacle(sql: &mut Sql, now: Moment, lottery: &Lottery, diner: &Diner) -> Result<Option<Obstacle>> {
+    let conditions = &lottery.plan.conditions;
+    if conditions.min_account_days > 0 && now < diner.created_at + days(conditions.min_account_days.into()) {
+        return Ok(Some(Obstacle::AccountTooNew(conditions.min_account_days)));
+    }
+    if let Some(since) = winners_barred_since(lottery, now)
+        && diesel::select(exists(wins_since(since).filter(awards::diner_id.eq(diner.id()))))
+            .get_result(sql)?
+    {
+        return Ok(Some(Obstacle::RecentWinner(conditions.no_winners_within_days)));
+    }
+    // Nobody can follow themselves.
+    Ok(match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
+        Some(star) if !graph::is_following(sql, diner.id(), star.id)? => Some(Obstacle::MustFollow(star)),
+        _ => None,
+    })
+}
+
+/// The condition lapses while that diner is suspended or deleted, since nobody could meet it.
+pub fn required_follow(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Option<Face>> {
+    let star = lottery.plan.conditions.must_follow.map(|id| diner::get(sql, id)).transpose()?;
+    Ok(star.filter(Diner::is_active).map(|star| star.face))
+}
+
+/// An account only gets older, so its age needs no second look.
+pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
+    let of_lottery = entries::table.filter(entries::lottery_id.eq(lottery.id));
+    let standing = || diesel::update(of_lottery.filter(entries::standing.eq(Standing::Stands)));
+
+    let gone = diners::table.filter(diners::status.gt(0)).select(diners::id);
+    let left_out = standing().filter(entries::diner_id.eq_any(gone));
+    left_out.set(entries::standing.eq(Standing::AccountGone)).execute(tx.sql)?;
+    if let Some(star) = required_follow(tx.sql, lottery)? {
+        let pair = follows::diner_id.eq(entries::diner_id).and(follows::follow_diner_id.eq(star.id));
+        let left_out = standing()
+            .filter(entries::diner_id.ne(star.id))
+            .filter(not(exists(follows::table.filter(pair).filter(follows::is_valid))));
+        left_out.set(entries::standing.eq(Standing::NotFollowing)).execute(tx.sql)?;
+    }
+    if let Some(since) = winners_barred_since(lottery, tx.now) {
+        let left_out =
+            standing().filter(entries::diner_id.eq_any(wins_since(since).select(awards::diner_id)));
+        left_out.set(entries::standing.eq(Standing::RecentWinner)).execute(tx.sql)?;
+    }
+
+    let left_out = of_lottery.filter(entries::standing.gt(Standing::Stands)).select(entries::diner_id);
+    tx.sets.remove(Set::Entrants(lottery.id), &left_out.load::<DinerId>(tx.sql)?);
+    Ok(())
+}
+
+fn winners_barred_since(lottery: &Lottery, now: Moment) -> Option<Moment> {
+    let within = lottery.plan.conditions.no_winners_within_days;
+    (within > 0).then(|| now - days(within.into()))
+}
+
+#[diesel::dsl::auto_type]
+fn wins_since(since: Moment) -> _ {
+    awards::table.filter(awards::is_held).filter(awards::created_at.gt(since))
+}

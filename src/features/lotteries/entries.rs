@@ -1,0 +1,146 @@
+//! The `entries` table.
+
+use diesel::prelude::*;
+
+use super::eligibility::{self, Obstacle, Standing};
+use super::{Lottery, lottery};
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result};
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::paging::{Cursor, Key, Page};
+use crate::base::{secrets, text};
+use crate::features::accounts::diner;
+use crate::features::follows::graph;
+use crate::store::index::sets::Set;
+use crate::store::sql::conditions::{beyond, seek, unindexed, visible};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::entries;
+use crate::store::{Sql, Tx};
+
+#[derive(Clone, Copy, Queryable, Selectable)]
+#[diesel(table_name = entries)]
+pub struct Entry {
+    pub lottery_id: LotteryId,
+    pub diner_id: DinerId,
+    pub standing: Standing,
+    pub wants_mail: bool,
+    pub created_at: Moment,
+}
+
+#[derive(Default)]
+pub struct Application {
+    pub code: String,
+    /// Follow the diner that the rules require, if need be.
+    pub will_follow: bool,
+}
+
+/// Says whether the entry is new.
+pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application) -> Result<bool> {
+    let lottery = open(tx, id)?;
+    let diner = Some(diner::get(tx.sql, me)?).filter(|diner| diner.is_active()).ok_or(Error::SignInFirst)?;
+    let row = (
+        (entries::lottery_id.eq(id), entries::diner_id.eq(me), entries::created_at.eq(tx.now)),
+        (entries::standing.eq(Standing::Stands), entries::wants_mail.eq(false)),
+    );
+    // Inserting first saves a look-up in a rush; a refusal below undoes it.
+    let is_new =
+        each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(entries::table).values(row).execute(sql))?
+            > 0;
+    let code = &lottery.plan.conditions.entry_code;
+    if is_new && !code.is_empty() && !secrets::same(&text::fold(code), &text::fold(application.code.trim())) {
+        return Err(Error::forbidden("refused-entry-code"));
+    }
+    match eligibility::obstacle(tx.sql, tx.now, &lottery, &diner)? {
+        Some(Obstacle::MustFollow(star)) if application.will_follow => _ = graph::follow(tx, me, star.id)?,
+        Some(obstacle) if is_new => return Err(Error::Forbidden(obstacle.message())),
+        _ => {}
+    }
+    if is_new {
+        tx.sets.add(Set::Entrants(id), &[me]);
+    }
+    Ok(is_new)
+}
+
+pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
+    open(tx, id)?;
+    if diesel::delete(entries::table.find((id, me))).execute(tx.sql)? > 0 {
+        tx.sets.remove(Set::Entrants(id), &[me]);
+    }
+    Ok(())
+}
+
+fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
+    Some(lottery::published(tx.sql, id)?).filter(Lottery::is_open).ok_or(Error::conflict("refused-closed"))
+}
+
+pub fn set_wants_mail(tx: &mut Tx, id: LotteryId, me: DinerId, wants_mail: bool) -> Result<()> {
+    find(tx.sql, id, me)?.ok_or(Error::conflict("refused-not-entered"))?;
+    diesel::update(entries::table.find((id, me))).set(entries::wants_mail.eq(wants_mail)).execute(tx.sql)?;
+    Ok(())
+}
+
+/// Takes a diner out of the set of every lottery that they are in, or puts them back.
+pub fn set_counted(tx: &mut Tx, diner: DinerId, is_counted: bool) -> Result<()> {
+    let theirs =
+        entries::table.filter(entries::diner_id.eq(diner)).filter(entries::standing.eq(Standing::Stands));
+    for lottery in theirs.select(entries::lottery_id).load(tx.sql)? {
+        tx.sets.set_membership(Set::Entrants(lottery), &[diner], is_counted);
+    }
+    Ok(())
+}
+
+pub fn find(sql: &mut Sql, id: LotteryId, diner: DinerId) -> QueryResult<Option<Entry>> {
+    entries::table.find((id, diner)).select(Entry::as_select()).first(sql).optional()
+}
+
+/// The newest first.
+pub fn entrants(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<DinerId>> {
+    let standing =
+        of_lottery(id).filter(entries::standing.eq(Standing::Stands)).filter(visible(entries::diner_id));
+    let columns = (entries::created_at, entries::diner_id);
+    let rows: Vec<(Moment, DinerId)> =
+        seek!(sql, standing.select(columns), cursor, (entries::created_at, entries::diner_id))?;
+    Ok(Page::new(cursor, rows, |(at, id)| Key::new(*at, *id)).map(|(_, id)| id))
+}
+
+pub fn left_out(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<Entry>> {
+    let left_out = of_lottery(id).filter(entries::standing.gt(Standing::Stands));
+    let rows =
+        seek!(sql, left_out.select(Entry::as_select()), cursor, (entries::standing, entries::diner_id))?;
+    Ok(Page::new(cursor, rows, |entry: &Entry| Key::new(entry.standing as i64, entry.diner_id)))
+}
+
+pub fn of_diner(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Entry>> {
+    let theirs = entries::table.filter(entries::diner_id.eq(diner));
+    let rows =
+        seek!(sql, theirs.select(Entry::as_select()), cursor, (entries::created_at, entries::lottery_id))?;
+    Ok(Page::new(cursor, rows, |entry: &Entry| Key::new(entry.created_at, entry.lottery_id)))
+}
+
+pub fn standing_after(sql: &mut Sql, id: LotteryId, after: DinerId, limit: i64) -> QueryResult<Vec<DinerId>> {
+    let stands = unindexed(entries::standing, "=", Standing::Stands as i64);
+    let rows = of_lottery(id).filter(entries::diner_id.gt(after)).filter(stands);
+    rows.order(entries::diner_id).limit(limit).select(entries::diner_id).load(sql)
+}
+
+/// Those left out included.
+pub fn entered_after(sql: &mut Sql, id: LotteryId, after: DinerId, limit: i64) -> QueryResult<Vec<DinerId>> {
+    let rows = of_lottery(id).filter(entries::diner_id.gt(after));
+    rows.order(entries::diner_id).limit(limit).select(entries::diner_id).load(sql)
+}
+
+/// The next entries after a lottery and diner, in that order.
+pub fn after(sql: &mut Sql, pair: Key, limit: i64) -> QueryResult<Vec<Entry>> {
+    let columns = (entries::lottery_id, entries::diner_id);
+    entries::table
+        .filter(beyond(sql, columns, pair, true))
+        .order(columns)
+        .limit(limit)
+        .select(Entry::as_select())
+        .load(sql)
+}
+
+#[diesel::dsl::auto_type]
+fn of_lottery(id: LotteryId) -> _ {
+    entries::table.filter(entries::lottery_id.eq(id))
+}

@@ -1,0 +1,84 @@
+//! A draw's public record, and the organiser's spreadsheets.
+
+use actix_web::http::header::ContentType;
+use actix_web::web::Path;
+use actix_web::{HttpResponse, get};
+
+use crate::base::error::Error;
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::paging::Key;
+use crate::base::spreadsheet;
+use crate::features::accounts::Admin;
+use crate::features::accounts::summary::Faces;
+use crate::features::lotteries::{awards, entrant_list, entries, lottery, results};
+use crate::web::{Db, Frame, PageResult, download, in_parts};
+
+const CSV: &str = "text/csv; charset=utf-8";
+
+#[get("/lotteries/{id}/rules.json")]
+pub async fn rules_file(id: Path<LotteryId>, store: Db) -> PageResult {
+    let json = store.read(move |db| lottery::get(db.sql, *id)?.rules_json.ok_or(Error::NotFound)).await?;
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(json))
+}
+
+#[get("/lotteries/{id}/entrants.txt")]
+pub async fn entrants_file(id: Path<LotteryId>, store: Db) -> PageResult {
+    let id = *id;
+    store.read(move |db| lottery::get(db.sql, id)?.closed_at.ok_or(Error::NotFound)).await?;
+    let parts = in_parts(store, Vec::new(), 0, move |db, part| {
+        Ok(entrant_list::part(db.sql, id, part)?.map(|text| (text.into_bytes(), part + 1)))
+    });
+    Ok(HttpResponse::Ok().content_type(ContentType::plaintext()).streaming(parts))
+}
+
+#[get("/lotteries/{id}/proof.json")]
+pub async fn proof_file(id: Path<LotteryId>, store: Db) -> PageResult {
+    let outcome = store.read(move |db| results::outcome(db.sql, *id)).await?;
+    let outcome = outcome.filter(|outcome| outcome.is_public()).ok_or(Error::NotFound)?;
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(outcome.json))
+}
+
+#[get("/admin/lotteries/{id}/entrants.csv")]
+pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+    let (id, language) = (*id, f.language);
+    store.read(move |db| lottery::get(db.sql, id)).await?;
+    let header = spreadsheet::header(&["id", "handle", "name", "entered_at", "left_out"])?;
+    let parts = in_parts(store, header, DinerId(0), move |db, last| {
+        let mut batch = entries::after(db.sql, Key::new(id, last), 2000)?;
+        batch.retain(|entry| entry.lottery_id == id);
+        let Some(last) = batch.last().map(|entry| entry.diner_id) else { return Ok(None) };
+        let faces = Faces::load_with_suspended(db.sql, batch.iter().map(|entry| entry.diner_id))?;
+        let rows = batch.iter().map(|entry| {
+            let [id, handle, name] = identity(&faces, entry.diner_id);
+            let reason = entry.standing.reason().map(|key| message(key).in_language(language).to_string());
+            [id, handle, name, spreadsheet::time(entry.created_at), reason.unwrap_or_default()]
+        });
+        Ok(Some((spreadsheet::rows(rows)?, last)))
+    });
+    Ok(download(&format!("lottery-{id}-entrants.csv"), CSV).streaming(parts))
+}
+
+#[get("/admin/lotteries/{id}/winners.csv")]
+pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+    let id = *id;
+    let found = store.read(move |db| {
+        let (lottery, awards) = (lottery::get(db.sql, id)?, awards::held_in(db.sql, id)?);
+        Ok((lottery, Faces::load_with_suspended(db.sql, awards.iter().map(|award| award.diner_id))?, awards))
+    });
+    let (lottery, faces, awards) = found.await?;
+    let rows = awards.iter().map(|award| {
+        let [id, handle, name] = identity(&faces, award.diner_id);
+        let (prize, status) =
+            (lottery.plan.prize_name(award.prize).to_owned(), f.t(award.claim(store.now()).key()));
+        let claimed_at = award.claimed_at.map(spreadsheet::time).unwrap_or_default();
+        [id, handle, name, prize, status.to_string(), spreadsheet::time(award.deadline), claimed_at]
+    });
+    let header = spreadsheet::header(&["id", "handle", "name", "prize", "status", "deadline", "claimed_at"])?;
+    Ok(download(&format!("lottery-{id}-winners.csv"), CSV).body([header, spreadsheet::rows(rows)?].concat()))
+}
+
+fn identity(faces: &Faces, id: DinerId) -> [String; 3] {
+    let (handle, name) = faces.get(id).map(|face| (face.handle, face.name)).unwrap_or_default();
+    [id.to_string(), handle, name]
+}

@@ -1,0 +1,121 @@
+//! Lists of lotteries, and of the diners in one.
+
+use actix_web::get;
+use actix_web::web::{Path, Query};
+use askama::Template;
+
+use super::board::Entrant;
+use crate::base::error::Result;
+use crate::base::ids::LotteryId;
+use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::Viewer;
+use crate::features::accounts::summary::Faces;
+use crate::features::follows::rows::{self, Row};
+use crate::features::lotteries::awards::{self, Claim, Win};
+use crate::features::lotteries::cards::{self, Card};
+use crate::features::lotteries::{Lottery, State, entries, lottery};
+use crate::store::Reader;
+use crate::web::{Db, Frame, PageResult, show};
+
+#[derive(Template)]
+#[template(path = "lotteries/all.html")]
+struct AllPage<'a> {
+    f: &'a Frame,
+    open: Vec<Card>,
+    past: Page<Card>,
+}
+
+#[get("/lotteries")]
+pub async fn index(f: Frame, me: Option<Viewer>, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+    let me = me.map(|me| me.id);
+    let lists = store.read(move |db| {
+        let past = lottery::page_from(db.sql, State::Closed, cursor)?;
+        let open = if past.previous.is_none() { lottery::in_state(db.sql, State::Open)? } else { Vec::new() };
+        let mut open = cards::load(db, me, [open, past.items.clone()].concat())?;
+        Ok((past.with(open.split_off(open.len() - past.items.len())), open))
+    });
+    let (past, open) = lists.await?;
+    show(&AllPage { f: &f, open, past })
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/mine.html")]
+struct MinePage<'a> {
+    f: &'a Frame,
+    wins: Vec<(Claim, Win)>,
+    entered: Page<Card>,
+}
+
+#[get("/lotteries/mine")]
+pub async fn my_entries(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+    let lists = store.read(move |db| {
+        let page = entries::of_diner(db.sql, me.id, cursor)?;
+        let mut found = lottery::by_id(db.sql, page.items.iter().map(|entry| entry.lottery_id))?;
+        let lotteries = page.items.iter().filter_map(|entry| found.remove(&entry.lottery_id)).collect();
+        let wins = awards::wins_of(db.sql, me.id, 100)?
+            .into_iter()
+            .map(|win| (win.award.claim(db.now), win))
+            .collect();
+        Ok((wins, page.with(cards::load(db, Some(me.id), lotteries)?)))
+    });
+    let (wins, entered) = lists.await?;
+    show(&MinePage { f: &f, wins, entered })
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/entrants.html")]
+struct EntrantsPage<'a> {
+    f: &'a Frame,
+    lottery: Lottery,
+    page: Page<Row>,
+}
+
+#[get("/lotteries/{id}/entrants")]
+pub async fn entrant_list(
+    f: Frame,
+    me: Option<Viewer>,
+    id: Path<LotteryId>,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
+    let list = store.read(move |db| {
+        let (lottery, ids) = (lottery::published(db.sql, *id)?, entries::entrants(db.sql, *id, cursor)?);
+        Ok((lottery, rows::load_page(db, me.as_ref().map(|me| me.id), &ids)?))
+    });
+    let (lottery, page) = list.await?;
+    show(&EntrantsPage { f: &f, lottery, page })
+}
+
+pub struct LeftOut {
+    pub who: Entrant,
+    pub reason: &'static str,
+}
+
+pub fn load_left_out(db: &mut Reader, id: LotteryId, cursor: Cursor) -> Result<Page<LeftOut>> {
+    let page = entries::left_out(db.sql, id, cursor)?;
+    let faces = Faces::load(db.sql, page.items.iter().map(|entry| entry.diner_id))?;
+    Ok(page.map(|entry| LeftOut {
+        who: Entrant::new(entry.diner_id, &faces),
+        reason: entry.standing.reason().unwrap_or_default(),
+    }))
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/left_out.html")]
+struct LeftOutPage<'a> {
+    f: &'a Frame,
+    lottery: Lottery,
+    page: Page<LeftOut>,
+}
+
+#[get("/lotteries/{id}/left-out")]
+pub async fn left_out_list(
+    f: Frame,
+    id: Path<LotteryId>,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
+    let list = store.read(move |db| Ok((lottery::published(db.sql, *id)?, load_left_out(db, *id, cursor)?)));
+    let (lottery, page) = list.await?;
+    show(&LeftOutPage { f: &f, lottery, page })
+}

@@ -1,0 +1,155 @@
+//! An admin's desk for each lottery.
+
+use actix_multipart::Multipart;
+use actix_web::web::{Data, Path, Query};
+use actix_web::{HttpRequest, get, post};
+use askama::Template;
+
+use super::board::Board;
+use crate::base::error::Problems;
+use crate::base::i18n::message;
+use crate::base::ids::LotteryId;
+use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::Admin;
+use crate::features::lotteries::cards::{self, Card};
+use crate::features::lotteries::report::{self, Report};
+use crate::features::lotteries::{Lottery, State, lifecycle, lottery};
+use crate::services::pictures;
+use crate::services::rate_limit::{Limit, Limits};
+use crate::web::forms::Reasoned;
+use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, show, show_form};
+
+#[derive(Template)]
+#[template(path = "lotteries/admin_all.html")]
+struct AllPage<'a> {
+    f: &'a Frame,
+    page: Page<Card>,
+}
+
+#[get("/admin/lotteries")]
+pub async fn index(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+    let cards = store.read(move |db| {
+        let lotteries = lottery::page_from(db.sql, State::Draft, cursor)?;
+        Ok(lotteries.with(cards::load(db, None, lotteries.items.clone())?))
+    });
+    show(&AllPage { f: &f, page: cards.await? })
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/desk.html")]
+struct DeskPage<'a> {
+    f: &'a Frame,
+    lottery: &'a Lottery,
+    card: &'a Card,
+    board: Board,
+    reason: &'a str,
+    problems: &'a Problems,
+}
+
+#[get("/admin/lotteries/{id}")]
+pub async fn view(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+    desk(&f, &store, *id, "", &Problems::default()).await
+}
+
+async fn desk(f: &Frame, store: &Db, id: LotteryId, reason: &str, problems: &Problems) -> PageResult {
+    let found = store.read(move |db| {
+        let lottery = lottery::get(db.sql, id)?;
+        Ok((Board::load(db, &lottery)?, cards::load_one(db, None, lottery)?))
+    });
+    let (board, card) = found.await?;
+    show_form(&DeskPage { f, lottery: &card.lottery, card: &card, board, reason, problems }, problems)
+}
+
+#[post("/admin/lotteries/{id}/photo")]
+pub async fn upload_photo(
+    f: Frame,
+    admin: Admin,
+    id: Path<LotteryId>,
+    request: HttpRequest,
+    form: Multipart,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
+    limits.spend(Limit::Upload, admin.0)?;
+    let id = *id;
+    match pictures::prepare(f.receive_photo(&request, form).await?, pictures::PHOTO).await {
+        Ok(jpeg) => store.write(move |tx| lifecycle::set_photo(tx, id, &jpeg, admin.actor())).await?,
+        Err(error) => return desk(&f, &store, id, "", &error.into_problems()?).await,
+    }
+    f.confirm(message("notice-saved"), &paths::admin_lottery(id))
+}
+
+#[post("/admin/lotteries/{id}/publish")]
+pub async fn publish(
+    f: Frame,
+    admin: Admin,
+    _: Form<NoFields>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    let id = *id;
+    store.write(move |tx| lifecycle::publish(tx, id, admin.actor())).await?;
+    f.confirm(message("notice-published"), &paths::admin_lottery(id))
+}
+
+#[post("/admin/lotteries/{id}/discard")]
+pub async fn discard(
+    f: Frame,
+    admin: Admin,
+    _: Form<NoFields>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    store.write(move |tx| lifecycle::discard(tx, *id, admin.actor())).await?;
+    f.confirm(message("notice-discarded"), "/admin/lotteries")
+}
+
+#[post("/admin/lotteries/{id}/cancel")]
+pub async fn cancel(
+    f: Frame,
+    admin: Admin,
+    Form(sent): Form<Reasoned>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    let id = *id;
+    match sent.parse() {
+        Ok(reason) => store.write(move |tx| lifecycle::cancel(tx, id, &reason, admin.actor())).await?,
+        Err(error) => return desk(&f, &store, id, &sent.reason, &error.into_problems()?).await,
+    }
+    f.confirm(message("notice-cancelled"), &paths::admin_lottery(id))
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/report.html")]
+struct ReportPage<'a> {
+    f: &'a Frame,
+    lottery: Lottery,
+    report: Report,
+}
+
+#[get("/admin/lotteries/{id}/report")]
+pub async fn view_report(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+    let found = store.at_length(move |store| {
+        store.read_blocking(|db| {
+            let lottery = lottery::get(db.sql, *id)?;
+            Ok((report::of(db, &lottery)?, lottery))
+        })
+    });
+    let (report, lottery) = found.await?;
+    show(&ReportPage { f: &f, lottery, report })
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/poster.html")]
+struct PosterPage<'a> {
+    f: &'a Frame,
+    qr: String,
+    lottery: Lottery,
+}
+
+#[get("/admin/lotteries/{id}/poster")]
+pub async fn poster(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+    let lottery = store.read(move |db| lottery::get(db.sql, *id)).await?;
+    show(&PosterPage { f: &f, qr: qr::svg(&f.url(lottery.entry_path()))?, lottery })
+}

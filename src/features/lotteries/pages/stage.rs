@@ -1,0 +1,201 @@
+//! The draw page, made for a projector. It only ever shows what is already stored.
+
+use actix_web::web::{Path, Query};
+use actix_web::{get, post};
+use askama::Template;
+use rand::seq::SliceRandom;
+use serde::Deserialize;
+
+use super::board::{Board, Place};
+use crate::base::error::{InField, Problems, Result};
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::base::text;
+use crate::features::accounts::Admin;
+use crate::features::accounts::summary::{Face, Faces};
+use crate::features::lotteries::awards::Claim;
+use crate::features::lotteries::results::{self, Order};
+use crate::features::lotteries::{Lottery, State, lifecycle, lottery};
+use crate::store::Reader;
+use crate::store::index::sets::{Questions, Set};
+use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, see_other, show_form};
+
+const FACES_ON_REEL: usize = 40;
+const MOST_REHEARSED: usize = 12;
+const MAX_WITNESS: usize = 200;
+
+#[derive(Template)]
+#[template(path = "lotteries/stage.html")]
+struct StagePage<'a> {
+    f: &'a Frame,
+    lottery: &'a Lottery,
+    stage: &'a Stage,
+    spotlight: Option<&'a Place>,
+    /// Prizes are listed best first, so the stage works upward from the last.
+    upcoming: Option<&'a Place>,
+    qr: String,
+    sent: &'a DrawForm,
+    problems: &'a Problems,
+}
+
+struct Stage {
+    lottery: Lottery,
+    board: Board,
+    entrants: u64,
+    reel: Vec<Face>,
+    /// Pretend winners of each prize.
+    rehearsal: Option<Vec<Vec<Face>>>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(default)]
+struct Scene {
+    prize: Option<usize>,
+    rehearsal: bool,
+}
+
+#[get("/admin/lotteries/{id}/draw")]
+pub async fn view(
+    f: Frame,
+    _: Admin,
+    id: Path<LotteryId>,
+    Query(scene): Query<Scene>,
+    store: Db,
+) -> PageResult {
+    show_stage(&f, &store, *id, scene, &DrawForm::default(), &Problems::default()).await
+}
+
+async fn show_stage(
+    f: &Frame,
+    store: &Db,
+    id: LotteryId,
+    scene: Scene,
+    sent: &DrawForm,
+    problems: &Problems,
+) -> PageResult {
+    let stage = &store.read(move |db| Stage::load(db, id, scene.rehearsal)).await?;
+    let (lottery, prizes) = (&stage.lottery, &stage.board.prizes);
+    let spotlight = scene.prize.and_then(|prize| prizes.get(prize)).filter(|place| place.is_revealed);
+    let upcoming = prizes.iter().rfind(|place| lottery.state == State::Drawn && !place.is_revealed);
+    let qr = qr::svg(&f.url(lottery.entry_path()))?;
+    show_form(&StagePage { f, lottery, stage, spotlight, upcoming, qr, sent, problems }, problems)
+}
+
+impl Stage {
+    fn load(db: &mut Reader, id: LotteryId, is_rehearsal: bool) -> Result<Self> {
+        let lottery = lottery::get(db.sql, id)?;
+        let board = Board::load(db, &lottery)?;
+        let is_rehearsal = is_rehearsal && lottery.state < State::Drawn;
+        let places: Vec<usize> = board.prizes.iter().map(|place| place.count.min(MOST_REHEARSED)).collect();
+
+        let mut questions = Questions::default();
+        let entrants = questions.count(Set::Entrants(id));
+        let sample = questions.sample(Set::Entrants(id), FACES_ON_REEL.max(places.iter().sum()));
+        let answers = db.ask(&questions)?;
+        // Hidden winners stay on the reel, or their absence would give them away.
+        let has_left =
+            |id: DinerId| lottery.plan.one_prize_each && board.holders().any(|holder| holder.who.id == id);
+        let mut reel = Faces::load(db.sql, answers[sample].clone())?.in_order(&answers[sample]);
+        reel.retain(|face| !has_left(face.id));
+        // Redis gives a small set whole, in order.
+        reel.shuffle(&mut rand::rng());
+
+        let mut pool = reel.iter().cloned();
+        let rehearsal =
+            is_rehearsal.then(|| places.iter().map(|count| pool.by_ref().take(*count).collect()).collect());
+        reel.truncate(FACES_ON_REEL);
+        Ok(Self { entrants: answers[entrants], lottery, board, rehearsal, reel })
+    }
+}
+
+#[post("/admin/lotteries/{id}/rehearse")]
+pub async fn rehearse(_: Admin, _: Form<NoFields>, id: Path<LotteryId>) -> PageResult {
+    Ok(see_other(&format!("{}?rehearsal=true", paths::stage(*id))))
+}
+
+#[post("/admin/lotteries/{id}/close")]
+pub async fn close(f: Frame, admin: Admin, _: Form<NoFields>, id: Path<LotteryId>, store: Db) -> PageResult {
+    let id = *id;
+    store
+        .at_length(move |store| store.write_blocking(move |tx| lifecycle::close(tx, id, admin.actor())))
+        .await?;
+    f.confirm(message("notice-closed"), &paths::stage(id))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct DrawForm {
+    witness: String,
+    signature: String,
+    reveal: String,
+}
+
+#[post("/admin/lotteries/{id}/draw")]
+pub async fn draw(
+    f: Frame,
+    admin: Admin,
+    Form(sent): Form<DrawForm>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    let (id, relay) = (*id, f.config.drand_url.clone());
+    let drawn = async {
+        let order = Order {
+            witness: text::optional_line(&sent.witness, MAX_WITNESS).in_field("witness")?,
+            signature: sent.signature.trim().to_owned(),
+            reveal_later: sent.reveal == "later",
+            actor: admin.actor(),
+        };
+        store.at_length(move |store| results::draw(store, &relay, id, order)).await
+    };
+    match drawn.await {
+        Ok(()) => f.confirm(message("notice-drawn"), &paths::stage(id)),
+        Err(error) => show_stage(&f, &store, id, Scene::default(), &sent, &error.into_problems()?).await,
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PrizeForm {
+    prize: String,
+    handle: String,
+    reason: String,
+}
+
+impl PrizeForm {
+    fn prize(&self) -> Result<usize> {
+        self.prize.parse().map_err(|_| message("problem-choice")).in_field("prize")
+    }
+}
+
+#[post("/admin/lotteries/{id}/reveal")]
+pub async fn reveal_prize(
+    f: Frame,
+    admin: Admin,
+    Form(sent): Form<PrizeForm>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    let (id, prize) = (*id, sent.prize()?);
+    store.write(move |tx| results::reveal(tx, id, prize, admin.actor())).await?;
+    f.confirm(message("notice-revealed"), &in_spotlight(id, prize))
+}
+
+#[post("/admin/lotteries/{id}/replace")]
+pub async fn replace(
+    f: Frame,
+    admin: Admin,
+    Form(sent): Form<PrizeForm>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    let (id, prize, reason) = (*id, sent.prize()?, text::reason(&sent.reason).in_field("reason")?);
+    store
+        .at_length(move |store| results::replace(store, id, prize, &sent.handle, &reason, admin.actor()))
+        .await?;
+    f.confirm(message("notice-replaced"), &in_spotlight(id, prize))
+}
+
+fn in_spotlight(id: LotteryId, prize: usize) -> String {
+    format!("{}?prize={prize}", paths::stage(id))
+}

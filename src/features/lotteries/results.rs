@@ -1,0 +1,226 @@
+//! Drawing, revealing and replacing. The hashing is done outside the write lock, and stored only if
+//! nothing has changed meanwhile.
+
+use diesel::prelude::*;
+use url::Url;
+
+use super::record::{self, Chance, Proof, Replacement};
+use super::{Lottery, State, awards, beacon, draw, entrant_list, lottery};
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::services::audit::{self, Actor};
+use crate::store::sql::schema::{diners, draws, lotteries};
+use crate::store::{Sql, Store, Tx};
+
+pub struct Outcome {
+    /// It names every winner, so no page may show it before [`Self::is_public`].
+    pub proof: Proof,
+    pub json: String,
+    revealed: i64,
+}
+
+impl Outcome {
+    pub fn is_revealed(&self, prize: usize) -> bool {
+        self.revealed >> prize & 1 == 1
+    }
+
+    pub fn is_public(&self) -> bool {
+        (0..self.proof.winners.len()).all(|prize| self.is_revealed(prize))
+    }
+}
+
+pub fn outcome(sql: &mut Sql, id: LotteryId) -> Result<Option<Outcome>> {
+    let row = draws::table
+        .find(id)
+        .select((draws::proof, draws::revealed))
+        .first::<(String, i64)>(sql)
+        .optional()?;
+    row.map(|(json, revealed)| Ok(Outcome { proof: serde_json::from_str(&json)?, json, revealed }))
+        .transpose()
+}
+
+#[derive(Clone, Default)]
+pub struct Order {
+    pub witness: String,
+    /// A drand signature that an admin pasted; empty to ask the relay.
+    pub signature: String,
+    pub reveal_later: bool,
+    pub actor: Actor,
+}
+
+pub fn draw(store: &Store, relay: &Url, id: LotteryId, order: Order) -> Result<()> {
+    // Through the writer, which first closes the lottery if that is due.
+    let lottery = store.write_blocking(move |tx| lottery::get(tx.sql, id))?;
+    if !awaits_draw(&lottery)? {
+        return Ok(());
+    }
+    let chance = match lottery.drand_round() {
+        Some(round) => Chance::Drand { signature: signature(relay, round, &order.signature, store.now())? },
+        None => store.read_blocking(|db| unseal(db.sql, id, order.witness))?,
+    };
+    let proof = store.read_blocking(|db| compute(db.sql, &lottery, chance))?;
+    store.write_blocking(move |tx| store_proof(tx, id, &proof, order.reveal_later, order.actor))
+}
+
+fn awaits_draw(lottery: &Lottery) -> Result<bool> {
+    match lottery.state {
+        State::Closed => Ok(true),
+        State::Drawn => Ok(false),
+        State::Cancelled => Err(Error::conflict("refused-cancelled")),
+        State::Draft | State::Open => Err(Error::conflict("refused-close-first")),
+    }
+}
+
+pub fn unseal(sql: &mut Sql, id: LotteryId, witness: String) -> Result<Chance> {
+    Ok(Chance::Sealed {
+        secret: lotteries::table.find(id).select(lotteries::secret.assume_not_null()).first(sql)?,
+        witness,
+    })
+}
+
+fn signature(relay: &Url, round: u64, pasted: &str, now: Moment) -> Result<String> {
+    if !pasted.is_empty() {
+        let wrong = Error::invalid("signature", message("problem-signature").number(round));
+        return Some(pasted.to_ascii_lowercase())
+            .filter(|pasted| beacon::is_signature_of(round, pasted))
+            .ok_or(wrong);
+    }
+    if now < beacon::time_of(round) {
+        return Err(Error::Conflict(message("refused-round-early").number(round)));
+    }
+    beacon::fetch(relay, round).map_err(|error| {
+        tracing::warn!("a draw is waiting for drand round {round}: {error}");
+        Error::Conflict(message("refused-beacon-away").number(round))
+    })
+}
+
+pub fn compute(sql: &mut Sql, lottery: &Lottery, chance: Chance) -> Result<Proof> {
+    let (rules_sha256, entrants_sha256) =
+        lottery.rules_sha256().zip(lottery.entrants_sha256.clone()).ok_or(Error::NotFound)?;
+    let seed = draw::seed(&rules_sha256, &entrants_sha256, &chance);
+    let winners = draw::winners(&seed, &lottery.rules()?, &entrant_list::load(sql, lottery.id)?);
+    Ok(Proof {
+        version: record::VERSION,
+        rules_sha256,
+        entrants_sha256,
+        chance,
+        seed,
+        winners,
+        replacements: Vec::new(),
+    })
+}
+
+pub fn store_proof(
+    tx: &mut Tx,
+    id: LotteryId,
+    proof: &Proof,
+    reveal_later: bool,
+    actor: Actor,
+) -> Result<()> {
+    if !awaits_draw(&lottery::get(tx.sql, id)?)? {
+        return Ok(());
+    }
+    let json = record::to_json(proof)?;
+    let row =
+        (draws::lottery_id.eq(id), draws::proof.eq(json), draws::revealed.eq(0), draws::drawn_at.eq(tx.now));
+    diesel::insert_into(draws::table).values(row).execute(tx.sql)?;
+    diesel::update(lotteries::table.find(id)).set(lotteries::state.eq(State::Drawn)).execute(tx.sql)?;
+    audit::act("audit-drew").on_lottery(id).record(tx, actor)?;
+    if !reveal_later {
+        (0..proof.winners.len()).try_for_each(|prize| unveil(tx, id, prize).map(drop))?;
+    }
+    Ok(())
+}
+
+pub fn reveal(tx: &mut Tx, id: LotteryId, prize: usize, actor: Actor) -> Result<()> {
+    match unveil(tx, id, prize)? {
+        Some(name) => audit::act("audit-revealed").on_lottery(id).because(&name).record(tx, actor),
+        None => Ok(()),
+    }
+}
+
+/// Gives the prize's name, unless it was revealed already.
+fn unveil(tx: &mut Tx, id: LotteryId, prize: usize) -> Result<Option<String>> {
+    let (lottery, outcome) = drawn(tx.sql, id, prize)?;
+    if outcome.is_revealed(prize) {
+        return Ok(None);
+    }
+    diesel::update(draws::table.find(id))
+        .set(draws::revealed.eq(outcome.revealed | 1 << prize))
+        .execute(tx.sql)?;
+    outcome.proof.holders(prize).try_for_each(|winner| awards::grant(tx, &lottery, prize, winner))?;
+    Ok(Some(lottery.plan.prize_name(prize).to_owned()))
+}
+
+fn drawn(sql: &mut Sql, id: LotteryId, prize: usize) -> Result<(Lottery, Outcome)> {
+    let lottery = lottery::get(sql, id)?;
+    if prize >= lottery.plan.prizes.len() {
+        return Err(Error::invalid("prize", message("problem-choice")));
+    }
+    match (lottery.state, outcome(sql, id)?) {
+        (State::Drawn, Some(outcome)) => Ok((lottery, outcome)),
+        (State::Cancelled, _) => Err(Error::conflict("refused-cancelled")),
+        _ => Err(Error::conflict("refused-draw-first")),
+    }
+}
+
+/// A suspended or deleted winner shows no handle, so `handle` may be an id.
+pub fn replace(
+    store: &Store,
+    id: LotteryId,
+    prize: usize,
+    handle: &str,
+    reason: &str,
+    actor: Actor,
+) -> Result<()> {
+    let key = handle.trim().trim_start_matches('@').to_ascii_lowercase();
+    let named = diners::table
+        .filter(diners::handle_key.eq(&key).or(diners::id.eq(key.parse().unwrap_or(0_i64))))
+        .select(diners::id);
+    loop {
+        let (lottery, outcome) = store.read_blocking(|db| drawn(db.sql, id, prize))?;
+        let out = store.read_blocking(|db| Ok(named.first::<DinerId>(db.sql).optional()?))?;
+        // An unrevealed winner gets the same answer as a stranger, so this gives nothing away.
+        let out = out.filter(|out| {
+            outcome.is_revealed(prize) && outcome.proof.ever_held(prize).any(|held| held == *out)
+        });
+        let out = out.ok_or(Error::conflict("refused-not-a-winner"))?;
+        if outcome.proof.changes_to(prize).any(|change| change.out == out) {
+            return Ok(());
+        }
+        let entrants = store.read_blocking(|db| entrant_list::load(db.sql, id))?;
+        let successor = draw::successor(&outcome.proof, &lottery.rules()?, &entrants, prize);
+        let change = Replacement { prize, out, successor, reason: reason.to_owned() };
+        if store.write_blocking(move |tx| store_replacement(tx, id, &outcome.proof, &change, actor))? {
+            return Ok(());
+        }
+    }
+}
+
+/// False if another replacement got there first, since `change` may then name the wrong successor.
+fn store_replacement(
+    tx: &mut Tx,
+    id: LotteryId,
+    before: &Proof,
+    change: &Replacement,
+    actor: Actor,
+) -> Result<bool> {
+    let (lottery, Outcome { mut proof, .. }) = drawn(tx.sql, id, change.prize)?;
+    if proof != *before {
+        return Ok(false);
+    }
+    awards::take_back(tx, id, change.prize, change.out)?;
+    if let Some(successor) = change.successor {
+        awards::grant(tx, &lottery, change.prize, successor)?;
+    }
+    proof.replacements.push(change.clone());
+    diesel::update(draws::table.find(id)).set(draws::proof.eq(record::to_json(&proof)?)).execute(tx.sql)?;
+    audit::act("audit-replaced")
+        .on_lottery(id)
+        .on_diner(change.out)
+        .because(&change.reason)
+        .record(tx, actor)?;
+    Ok(true)
+}

@@ -1,0 +1,124 @@
+//! Suggestions as they are shown: filtered just now, each with a reason that is true just now.
+
+use super::cache::{BasisKeys, Rankings};
+use super::candidates::{self, Origin};
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::features::accounts::summary::{Company, Face, Faces};
+use crate::features::follows::rows::Row;
+use crate::store::Reader;
+use crate::store::index::sets::{Answers, MembersKey, Questions, Set};
+
+pub struct Offer {
+    pub row: Row,
+    pub reason: Message,
+}
+
+pub struct Panel {
+    pub offers: Vec<Offer>,
+    /// The ranking is missing or old.
+    pub is_stale: bool,
+}
+
+/// Ranks on the spot if nothing fresh is cached.
+pub fn ranked_now(db: &mut Reader, rankings: &Rankings, me: DinerId, count: usize) -> Result<Vec<Offer>> {
+    let mut attempt = || -> Result<Panel> {
+        rankings.refresh_if_stale(db, me)?;
+        let mut questions = Questions::default();
+        let asked = Asked::new(db, &mut questions, rankings, me, count, None)?;
+        let answers = db.ask(&questions)?;
+        let faces = Faces::load(db.sql, asked.named(&answers))?;
+        Ok(asked.finish(db.now, &answers, &faces, rankings))
+    };
+    // Filtering can use a ranking up.
+    let panel = attempt()?;
+    Ok(if panel.is_stale { attempt()? } else { panel }.offers)
+}
+
+/// The questions behind a panel, which can share a round trip with others. It never ranks.
+pub struct Asked {
+    me: DinerId,
+    chosen: Vec<(Face, Origin, MembersKey)>,
+    fans: MembersKey,
+    private: MembersKey,
+    basis: BasisKeys,
+}
+
+impl Asked {
+    pub fn new(
+        db: &mut Reader,
+        questions: &mut Questions,
+        rankings: &Rankings,
+        me: DinerId,
+        count: usize,
+        except: Option<DinerId>,
+    ) -> Result<Self> {
+        let (mut chosen, mut unfit) = (Vec::new(), Vec::new());
+        for window in rankings.cached(me).unwrap_or_default().chunks(count + 1) {
+            let faces = candidates::offerable(
+                db.sql,
+                me,
+                &Vec::from_iter(window.iter().map(|candidate| candidate.id)),
+            )?;
+            for candidate in window.iter().filter(|candidate| Some(candidate.id) != except) {
+                match faces.iter().find(|face| face.id == candidate.id) {
+                    Some(face) => chosen.push((face.clone(), candidate.origin)),
+                    None => unfit.push(candidate.id),
+                }
+            }
+            if chosen.len() >= count {
+                break;
+            }
+        }
+        if !unfit.is_empty() {
+            rankings.strike(me, &unfit, count);
+        }
+        chosen.truncate(count);
+        let fans = questions.among(Set::Fans(me), &Vec::from_iter(chosen.iter().map(|(face, _)| face.id)));
+        let with_known_fans = |(face, origin): (Face, Origin)| {
+            let known_fans = questions.followed_in(me, Set::Fans(face.id));
+            (face, origin, known_fans)
+        };
+        let chosen = chosen.into_iter().map(with_known_fans).collect();
+        Ok(Self {
+            me,
+            chosen,
+            fans,
+            private: questions.followed_in(me, Set::Private),
+            basis: BasisKeys::ask(questions, me),
+        })
+    }
+
+    /// The diners whose faces [`Self::finish`] needs.
+    pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
+        self.known_fans(answers).iter().flat_map(|ids| Company::named(ids)).collect()
+    }
+
+    fn known_fans(&self, answers: &Answers) -> Vec<Vec<DinerId>> {
+        let is_open = |id: &DinerId| !answers[self.private].contains(id);
+        self.chosen
+            .iter()
+            .map(|(_, _, key)| answers[*key].iter().copied().filter(is_open).collect())
+            .collect()
+    }
+
+    pub fn finish(self, now: Moment, answers: &Answers, faces: &Faces, rankings: &Rankings) -> Panel {
+        let known_fans = self.known_fans(answers);
+        let offer = |((face, origin, _), known_fans): ((Face, Origin, _), Vec<DinerId>)| {
+            let follows_me = answers[self.fans].contains(&face.id);
+            let reason = match (Company::new(&known_fans, faces), origin) {
+                _ if follows_me => message("mark-follows-you"),
+                (Some(company), _) => company.fill(message("reason-followed-by")),
+                (None, Origin::Graph) => message("reason-taste"),
+                (None, Origin::Lottery) => message("reason-lottery"),
+                (None, Origin::Popular) => message("reason-popular"),
+                (None, Origin::Fan | Origin::Directory) => message("reason-directory"),
+            };
+            Offer { row: Row { face, is_me: false, is_followed: false, follows_me }, reason }
+        };
+        let offers = self.chosen.into_iter().zip(known_fans).map(offer).collect();
+        Panel { offers, is_stale: !rankings.is_fresh(self.me, self.basis.read(answers, now)) }
+    }
+}

@@ -1,0 +1,47 @@
+use actix_web::web::{Data, Path, ServiceConfig};
+use actix_web::{get, post};
+use askama::Template;
+
+use super::cache::Rankings;
+use super::dismissals;
+use super::offers::{self, Offer};
+use crate::base::i18n::message;
+use crate::base::paging::PAGE_SIZE;
+use crate::features::accounts::{Handle, Viewer, diner};
+use crate::services::rate_limit::{Limit, Limits};
+use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
+
+pub fn routes(site: &mut ServiceConfig) {
+    site.service((view, dismiss));
+}
+
+#[derive(Template)]
+#[template(path = "suggestions.html")]
+struct SuggestionsPage<'a> {
+    f: &'a Frame,
+    offers: Vec<Offer>,
+}
+
+#[get("/suggestions")]
+async fn view(f: Frame, me: Viewer, rankings: Data<Rankings>, store: Db) -> PageResult {
+    let offers = store.read(move |db| offers::ranked_now(db, &rankings, me.id, PAGE_SIZE)).await?;
+    show(&SuggestionsPage { f: &f, offers })
+}
+
+#[post("/diners/{handle}/dismiss")]
+async fn dismiss(
+    f: Frame,
+    me: Viewer,
+    _: Form<NoFields>,
+    handle: Path<Handle>,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
+    limits.spend(Limit::Follow, me.id)?;
+    let dismissed = store.write(move |tx| {
+        let them = diner::visible(tx.sql, &handle)?.face;
+        dismissals::dismiss(tx, me.id, them.id)?;
+        Ok(them.name)
+    });
+    f.confirm(message("notice-dismissed").with("name", dismissed.await?), "/suggestions")
+}
