@@ -5,19 +5,13 @@
 // The ways in.
 mod base;
 mod cli;
+mod data;
 mod features;
+mod pages;
 mod services;
-
-mod jobs;
-mod server;
+mod site;
 
 // Work that spans features.
-mod admin;
-mod demo;
-mod home;
-mod profiles;
-mod settings;
-mod transfer;
 
 // Features, each with its own tables.
 

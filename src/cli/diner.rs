@@ -4,11 +4,11 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Subcommand;
 
 use crate::base::config::Config;
+use crate::data::export;
 use crate::features::accounts::diner::{self, NewDiner};
 use crate::features::accounts::password::{Hash, Password};
 use crate::features::accounts::{Handle, Role};
 use crate::services::audit;
-use crate::transfer::export;
 
 #[derive(Subcommand)]
 pub enum Command {

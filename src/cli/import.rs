@@ -6,11 +6,11 @@ use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
 use crate::base::config::Config;
-use crate::transfer::cells::{Calendar, DateOrder};
-use crate::transfer::layout::Columns;
-use crate::transfer::report::Report;
-use crate::transfer::table::Table;
-use crate::transfer::{diners, follows, text_file};
+use crate::data::import::cells::{Calendar, DateOrder};
+use crate::data::import::layout::Columns;
+use crate::data::import::report::Report;
+use crate::data::import::table::Table;
+use crate::data::import::{diners, follows, text_file};
 
 #[derive(Subcommand)]
 pub enum Command {

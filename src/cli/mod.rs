@@ -15,9 +15,10 @@ use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::base::config::{Config, LogFormat, given};
+use crate::data::backup::{restore, save};
+use crate::data::export;
 use crate::features::lotteries::lifecycle;
 use crate::store::Store;
-use crate::transfer::{backup, export, restore};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -101,7 +102,7 @@ impl Command {
             Self::Index(command) => command.run(&config),
             Self::Verify { source } => verify::run(&source),
             Self::Backup { file } => {
-                let saved = backup::save(&open(&config)?, &file);
+                let saved = save::save(&open(&config)?, &file);
                 let rows = saved.with_context(|| format!("cannot write {}", file.display()))?;
                 println!("Saved {rows} rows to {}.", file.display());
                 Ok(())

@@ -5,14 +5,15 @@ use anyhow::{Context, Result, ensure};
 
 use crate::base::clock::days;
 use crate::base::config::{Config, given};
+use crate::data::demo;
 use crate::features::accounts::diner;
 use crate::features::accounts::links::{Link, Purpose};
-use crate::server::{self, Listeners};
 use crate::services::mail::Postman;
 use crate::services::rate_limit::Limits;
+use crate::site::runner;
+use crate::site::server::{self, Listeners};
 use crate::store::Store;
 use crate::store::index::{keeper, private_redis};
-use crate::{demo, jobs};
 
 pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     if is_demo {
@@ -42,7 +43,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
 
     let limits = Data::new(Limits::new(config.rate_limits));
     keeper::start(store.clone());
-    jobs::start(&store, &config, limits.clone().into_inner(), postman);
+    runner::start(&store, &config, limits.clone().into_inner(), postman);
     println!("{} is at {}", config.site_name, config.origin());
     welcome.inspect(|welcome| println!("{welcome}"));
     Ok(server::run(config, store, limits, listeners)?)

@@ -9,7 +9,7 @@ use diesel::prelude::*;
 use diesel::sql_types::Binary;
 use flate2::read::GzDecoder;
 
-use super::backup::{BINARY, Cell, Line, TABLES, VERSION};
+use super::save::{BINARY, Cell, Line, TABLES, VERSION};
 use crate::store::index::change_log;
 use crate::store::sql::schema::{diners, links, site_settings};
 use crate::store::{Sql, Store};

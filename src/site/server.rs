@@ -1,9 +1,5 @@
 //! The HTTP server: what surrounds every request, and where each route is mounted.
 
-mod observe;
-mod plain;
-mod visit;
-
 use std::net::TcpListener;
 
 use actix_session::SessionMiddleware;
@@ -14,17 +10,18 @@ use actix_web::middleware::from_fn;
 use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
+use super::{observe, plain, visit};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
 use crate::features::accounts::{self, Admin, sessions};
 use crate::features::suggestions::cache::Rankings;
 use crate::features::{follows, lotteries, suggestions};
+use crate::pages::{self, admin, profiles, settings};
 use crate::services::rate_limit::Limits;
 use crate::services::site_settings;
 use crate::store::Store;
 use crate::web::{PageResult, assets};
-use crate::{admin, home, profiles, settings};
 
 const COOKIE_KEY: &str = "cookie_key";
 
@@ -39,7 +36,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
     let (config, store, rankings) = (Data::new(config), Data::new(store), Data::new(Rankings::new()));
     let watched = store.clone();
     let site = move || {
-        let pages = web::scope("").configure(routes).default_service(web::to(not_found));
+        let framed = web::scope("").configure(routes).default_service(web::to(not_found));
         App::new()
             .app_data(config.clone())
             .app_data(store.clone())
@@ -47,7 +44,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
             .app_data(rankings.clone())
             .wrap(from_fn(observe::observe))
             .service((plain::health, plain::readiness, assets::serve, plain::picture))
-            .service(pages.wrap(from_fn(visit::frame)).wrap(cookies(&config, key.clone())))
+            .service(framed.wrap(from_fn(visit::frame)).wrap(cookies(&config, key.clone())))
     };
     actix_web::rt::System::new().block_on(async {
         if let Some(listener) = listeners.metrics {
@@ -61,7 +58,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
 
 /// Routes are tried in order, so the busiest come first.
 fn routes(site: &mut ServiceConfig) {
-    site.configure(profiles::routes).configure(follows::pages::routes).configure(home::routes);
+    site.configure(profiles::routes).configure(follows::pages::routes).configure(pages::routes);
     site.configure(suggestions::pages::routes)
         .configure(lotteries::pages::routes)
         .configure(accounts::pages::routes);

@@ -1,0 +1,4 @@
+//! Backups: one snapshot of the database, which either kind of database can load.
+
+pub mod restore;
+pub mod save;

@@ -1,0 +1,6 @@
+//! Data in and out: imports, exports, backups and the demo.
+
+pub mod backup;
+pub mod demo;
+pub mod export;
+pub mod import;
