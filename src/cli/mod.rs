@@ -17,7 +17,7 @@ use tracing_subscriber::EnvFilter;
 use crate::base::config::{Config, LogFormat, given};
 use crate::data::backup::{restore, save};
 use crate::data::export;
-use crate::features::lotteries::lifecycle;
+use crate::features::lotteries::draw::closing;
 use crate::store::Store;
 
 const EXAMPLES: &str = "\
@@ -118,7 +118,7 @@ impl Command {
 }
 
 fn open(config: &Config) -> Result<Store> {
-    Store::open(config, lifecycle::close_overdue)
+    Store::open(config, closing::close_overdue)
 }
 
 fn is_broken_pipe(error: &io::Error) -> bool {

@@ -4,8 +4,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use url::Url;
 
-use crate::features::lotteries::record::Record;
-use crate::features::lotteries::verify::{Verified, verify};
+use crate::features::lotteries::draw::record::Record;
+use crate::features::lotteries::draw::verify::{Verified, verify};
 
 /// Room for fifty million entrants.
 const MAX_DOWNLOAD: u64 = 512 << 20;

@@ -10,8 +10,10 @@ use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::ids::LotteryId;
 use crate::features::accounts::{links, membership, sessions};
-use crate::features::lotteries::results::{self, Order};
-use crate::features::lotteries::{State, lifecycle, lottery, winner_mail};
+use crate::features::lotteries::collect::winner_mail;
+use crate::features::lotteries::draw::closing;
+use crate::features::lotteries::draw::results::{self, Order};
+use crate::features::lotteries::{State, lottery};
 use crate::services::mail::Postman;
 use crate::services::rate_limit::Limits;
 use crate::store::index::change_log;
@@ -60,7 +62,7 @@ fn repeat(
 
 fn close_on_time(store: &Store) -> Result<()> {
     let is_due = store.read_blocking(|db| Ok(!lottery::overdue(db.sql, db.now)?.is_empty()))?;
-    if is_due { store.write_blocking(lifecycle::close_overdue) } else { Ok(()) }
+    if is_due { store.write_blocking(closing::close_overdue) } else { Ok(()) }
 }
 
 fn draw_when_asked_to(
@@ -82,8 +84,8 @@ fn draw_when_asked_to(
 }
 
 fn finish_long_work(store: &Store) -> Result<()> {
-    if store.read_blocking(|db| Ok(lifecycle::still_notifying(db.sql)?.is_some()))? {
-        until_done(store, lifecycle::notify_more)?;
+    if store.read_blocking(|db| Ok(closing::still_notifying(db.sql)?.is_some()))? {
+        until_done(store, closing::notify_more)?;
     }
     if store.read_blocking(|db| Ok(!membership::to_sweep(db.sql)?.is_empty()))? {
         until_done(store, membership::sweep_some)?;

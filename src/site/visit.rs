@@ -13,7 +13,7 @@ use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::features::accounts::{Role, Viewer, sessions, viewer};
-use crate::features::lotteries::awards;
+use crate::features::lotteries::collect::awards;
 use crate::features::notifications::{self, MOST_COUNTED};
 use crate::store::Reader;
 use crate::web::frame::{Chrome, LANGUAGE_COOKIE};

@@ -5,10 +5,11 @@ use rand::seq::IndexedRandom;
 use super::people::People;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
-use crate::features::lotteries::entries::{self, Application};
+use crate::features::lotteries::draw::record::Prize;
+use crate::features::lotteries::draw::{closing, results};
+use crate::features::lotteries::enter::entries::{self, Application};
+use crate::features::lotteries::lottery;
 use crate::features::lotteries::plan::{Conditions, Plan};
-use crate::features::lotteries::record::Prize;
-use crate::features::lotteries::{lifecycle, lottery, results};
 use crate::store::Tx;
 
 struct Sketch {
@@ -64,8 +65,8 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
         let plan = sketch.plan(today, people);
         let last_entry = plan.closes_at.min(today);
         tx.now = last_entry - days(7);
-        let (id, opened) = (lifecycle::draft(tx, &plan, admin)?, tx.now);
-        lifecycle::publish(tx, id, admin)?;
+        let (id, opened) = (closing::draft(tx, &plan, admin)?, tx.now);
+        closing::publish(tx, id, admin)?;
 
         let size = chance.random_range(40..140);
         let mei = people.regulars[..1].iter().filter(|_| plan.closes_at < today);
@@ -75,7 +76,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
         }
         if plan.closes_at < today {
             tx.now = plan.closes_at;
-            lifecycle::close(tx, id, None)?;
+            closing::close(tx, id, None)?;
             let (closed, secret) =
                 (lottery::get(tx.sql, id)?, results::unseal(tx.sql, id, "4 6 1".to_owned())?);
             let proof = results::compute(tx.sql, &closed, secret)?;

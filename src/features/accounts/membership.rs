@@ -8,7 +8,7 @@ use super::{Status, diner};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::follows::{blocks, graph};
-use crate::features::lotteries::entries;
+use crate::features::lotteries::enter::entries;
 use crate::features::notifications;
 use crate::features::suggestions::dismissals;
 use crate::services::audit::{self, Actor};

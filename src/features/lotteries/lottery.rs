@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use diesel::prelude::*;
 
-use super::beacon;
+use super::draw::beacon;
+use super::draw::record::Rules;
 use super::plan::Plan;
-use super::record::Rules;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};

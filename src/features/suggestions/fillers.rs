@@ -7,7 +7,7 @@ use super::{ranking, sampling};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
-use crate::features::lotteries::entries;
+use crate::features::lotteries::enter::entries;
 use crate::store::Reader;
 use crate::store::index::sets::{Questions, Set};
 use crate::store::sql::conditions::unindexed;

@@ -7,7 +7,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::{Diner, sessions};
-use crate::features::lotteries::awards;
+use crate::features::lotteries::collect::awards;
 use crate::store::Reader;
 use crate::store::sql::schema::{blocks, diners, dismissals, entries, follows};
 use crate::web::paths;

@@ -3,8 +3,9 @@
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{Face, Faces};
-use crate::features::lotteries::awards::{self, Award, Claim};
-use crate::features::lotteries::{Lottery, results};
+use crate::features::lotteries::Lottery;
+use crate::features::lotteries::collect::awards::{self, Award, Claim};
+use crate::features::lotteries::draw::results;
 use crate::store::Reader;
 
 pub struct Board {

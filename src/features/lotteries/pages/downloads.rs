@@ -11,7 +11,10 @@ use crate::base::paging::Key;
 use crate::base::spreadsheet;
 use crate::features::accounts::Admin;
 use crate::features::accounts::summary::Faces;
-use crate::features::lotteries::{awards, entrant_list, entries, lottery, results};
+use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::draw::{entrant_list, results};
+use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::lottery;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
 
 const CSV: &str = "text/csv; charset=utf-8";

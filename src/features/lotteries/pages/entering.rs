@@ -8,7 +8,7 @@ use crate::base::error::InField;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::{Viewer, email};
-use crate::features::lotteries::entries::{self, Application};
+use crate::features::lotteries::enter::entries::{self, Application};
 use crate::services::mail;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::checkbox;

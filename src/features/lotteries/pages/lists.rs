@@ -11,9 +11,10 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::Faces;
 use crate::features::follows::rows::{self, Row};
-use crate::features::lotteries::awards::{self, Claim, Win};
 use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::{Lottery, State, entries, lottery};
+use crate::features::lotteries::collect::awards::{self, Claim, Win};
+use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::{Lottery, State, lottery};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, show};
 

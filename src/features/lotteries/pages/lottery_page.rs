@@ -13,11 +13,12 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::Face;
 use crate::features::accounts::{Role, Viewer};
-use crate::features::lotteries::awards::{Award, Claim};
 use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::eligibility::{self, Obstacle};
-use crate::features::lotteries::entries::{self, Entry};
-use crate::features::lotteries::{Lottery, State, draw, lottery};
+use crate::features::lotteries::collect::awards::{Award, Claim};
+use crate::features::lotteries::draw::tickets;
+use crate::features::lotteries::enter::eligibility::{self, Obstacle};
+use crate::features::lotteries::enter::entries::{self, Entry};
+use crate::features::lotteries::{Lottery, State, lottery};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, paths, qr, show};
 
@@ -100,7 +101,7 @@ impl LotteryPage<'_> {
     fn odds(&self) -> Message {
         let plan = &self.lottery.plan;
         let entrants = self.lottery.entrant_count.map_or(self.seen.card.entrants, |count| count as u64);
-        match draw::odds(plan.prizes.iter().map(|prize| prize.count), plan.one_prize_each, entrants) {
+        match tickets::odds(plan.prizes.iter().map(|prize| prize.count), plan.one_prize_each, entrants) {
             odds @ 0.25.. => self.f.t("odds-percent").number((odds * 100.0) as u64),
             odds => self.f.t("odds-one-in").number((1.0 / odds).round() as u64),
         }

@@ -12,8 +12,9 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Admin;
 use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::report::{self, Report};
-use crate::features::lotteries::{Lottery, State, lifecycle, lottery};
+use crate::features::lotteries::collect::report::{self, Report};
+use crate::features::lotteries::draw::closing;
+use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::pictures;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::Reasoned;
@@ -73,7 +74,7 @@ pub async fn upload_photo(
     limits.spend(Limit::Upload, admin.0)?;
     let id = *id;
     match pictures::prepare(f.receive_photo(&request, form).await?, pictures::PHOTO).await {
-        Ok(jpeg) => store.write(move |tx| lifecycle::set_photo(tx, id, &jpeg, admin.actor())).await?,
+        Ok(jpeg) => store.write(move |tx| closing::set_photo(tx, id, &jpeg, admin.actor())).await?,
         Err(error) => return desk(&f, &store, id, "", &error.into_problems()?).await,
     }
     f.confirm(message("notice-saved"), &paths::admin_lottery(id))
@@ -88,7 +89,7 @@ pub async fn publish(
     store: Db,
 ) -> PageResult {
     let id = *id;
-    store.write(move |tx| lifecycle::publish(tx, id, admin.actor())).await?;
+    store.write(move |tx| closing::publish(tx, id, admin.actor())).await?;
     f.confirm(message("notice-published"), &paths::admin_lottery(id))
 }
 
@@ -100,7 +101,7 @@ pub async fn discard(
     id: Path<LotteryId>,
     store: Db,
 ) -> PageResult {
-    store.write(move |tx| lifecycle::discard(tx, *id, admin.actor())).await?;
+    store.write(move |tx| closing::discard(tx, *id, admin.actor())).await?;
     f.confirm(message("notice-discarded"), "/admin/lotteries")
 }
 
@@ -114,7 +115,7 @@ pub async fn cancel(
 ) -> PageResult {
     let id = *id;
     match sent.parse() {
-        Ok(reason) => store.write(move |tx| lifecycle::cancel(tx, id, &reason, admin.actor())).await?,
+        Ok(reason) => store.write(move |tx| closing::cancel(tx, id, &reason, admin.actor())).await?,
         Err(error) => return desk(&f, &store, id, &sent.reason, &error.into_problems()?).await,
     }
     f.confirm(message("notice-cancelled"), &paths::admin_lottery(id))

@@ -9,8 +9,9 @@ use crate::base::error::{Error, Problems};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::Admin;
+use crate::features::lotteries::draw::closing;
+use crate::features::lotteries::lottery;
 use crate::features::lotteries::plan::{MAX_PRIZES, PlanForm};
-use crate::features::lotteries::{lifecycle, lottery};
 use crate::services::pictures;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, show_form};
 
@@ -52,7 +53,7 @@ pub async fn create(f: Frame, admin: Admin, Form(sent): Form<PlanForm>, store: D
     let typed = sent.clone();
     let drafted = store.write(move |tx| {
         let plan = typed.parse(tx.sql, tx.now, admin.0)?;
-        lifecycle::draft(tx, &plan, admin.actor())
+        closing::draft(tx, &plan, admin.actor())
     });
     match drafted.await {
         Ok(id) => f.confirm(message("notice-drafted"), &paths::admin_lottery(id)),
@@ -64,7 +65,7 @@ pub async fn create(f: Frame, admin: Admin, Form(sent): Form<PlanForm>, store: D
 pub async fn edit_form(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
     let id = *id;
     let stored = store.read(move |db| {
-        let draft = lifecycle::still_a_draft(db.sql, id)?;
+        let draft = closing::still_a_draft(db.sql, id)?;
         PlanForm::of(db.sql, &draft.plan)
     });
     form(&f, Some(id), &stored.await?, &Problems::default())
@@ -80,9 +81,9 @@ pub async fn edit(
 ) -> PageResult {
     let (id, typed) = (*id, sent.clone());
     let edited = store.write(move |tx| {
-        lifecycle::still_a_draft(tx.sql, id)?;
+        closing::still_a_draft(tx.sql, id)?;
         let plan = typed.parse(tx.sql, tx.now, admin.0)?;
-        lifecycle::edit(tx, id, &plan, admin.actor())
+        closing::edit(tx, id, &plan, admin.actor())
     });
     match edited.await {
         Ok(()) => f.confirm(message("notice-saved"), &paths::admin_lottery(id)),
@@ -109,10 +110,10 @@ pub async fn duplicate(
             // Last week's guests know the old one.
             original.plan.conditions.entry_code = rand::random_range(100_000..1_000_000).to_string();
         }
-        let copy = lifecycle::draft(tx, &original.plan, admin.actor())?;
+        let copy = closing::draft(tx, &original.plan, admin.actor())?;
         if let Some(photo) = &original.photo {
             let photo = pictures::load(tx.sql, photo)?;
-            lifecycle::set_photo(tx, copy, &photo, admin.actor())?;
+            closing::set_photo(tx, copy, &photo, admin.actor())?;
         }
         Ok(copy)
     });

@@ -7,9 +7,11 @@ use askama::Template;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::Viewer;
-use crate::features::lotteries::eligibility::Standing;
-use crate::features::lotteries::record::{Chance, Promise, Proof};
-use crate::features::lotteries::{Lottery, draw, entrant_list, entries, lottery, results};
+use crate::features::lotteries::draw::record::{Chance, Promise, Proof};
+use crate::features::lotteries::draw::{entrant_list, results, tickets};
+use crate::features::lotteries::enter::eligibility::Standing;
+use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::{Lottery, lottery};
 use crate::store::Sql;
 use crate::web::{Db, Frame, PageResult, show};
 
@@ -55,7 +57,7 @@ fn tickets_of(sql: &mut Sql, lottery: &Lottery, proof: &Proof, me: DinerId) -> R
     let entrants =
         (count * prizes <= MOST_HASHED).then(|| entrant_list::load(sql, lottery.id)).transpose()?;
     let ticket = |prize| {
-        let mut ticket_of = draw::tickets(&proof.seed, prize);
+        let mut ticket_of = tickets::tickets(&proof.seed, prize);
         let mine = ticket_of(me);
         let lower = match &entrants {
             Some(entrants) => entrants.iter().filter(|other| ticket_of(**other) < mine).count(),

@@ -10,7 +10,7 @@ use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::Staff;
 use crate::features::accounts::summary::Faces;
-use crate::features::lotteries::awards::{self, Claim, Win};
+use crate::features::lotteries::collect::awards::{self, Claim, Win};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
 use crate::web::{Db, Form, Frame, PageResult, paths, show_form};

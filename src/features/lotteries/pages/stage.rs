@@ -13,9 +13,10 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
 use crate::features::accounts::Admin;
 use crate::features::accounts::summary::{Face, Faces};
-use crate::features::lotteries::awards::Claim;
-use crate::features::lotteries::results::{self, Order};
-use crate::features::lotteries::{Lottery, State, lifecycle, lottery};
+use crate::features::lotteries::collect::awards::Claim;
+use crate::features::lotteries::draw::closing;
+use crate::features::lotteries::draw::results::{self, Order};
+use crate::features::lotteries::{Lottery, State, lottery};
 use crate::store::Reader;
 use crate::store::index::sets::{Questions, Set};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, see_other, show_form};
@@ -117,7 +118,7 @@ pub async fn rehearse(_: Admin, _: Form<NoFields>, id: Path<LotteryId>) -> PageR
 pub async fn close(f: Frame, admin: Admin, _: Form<NoFields>, id: Path<LotteryId>, store: Db) -> PageResult {
     let id = *id;
     store
-        .at_length(move |store| store.write_blocking(move |tx| lifecycle::close(tx, id, admin.actor())))
+        .at_length(move |store| store.write_blocking(move |tx| closing::close(tx, id, admin.actor())))
         .await?;
     f.confirm(message("notice-closed"), &paths::stage(id))
 }

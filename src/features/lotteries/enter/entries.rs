@@ -3,7 +3,6 @@
 use diesel::prelude::*;
 
 use super::eligibility::{self, Obstacle, Standing};
-use super::{Lottery, lottery};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
@@ -11,6 +10,7 @@ use crate::base::paging::{Cursor, Key, Page};
 use crate::base::{secrets, text};
 use crate::features::accounts::diner;
 use crate::features::follows::graph;
+use crate::features::lotteries::{Lottery, lottery};
 use crate::store::index::sets::Set;
 use crate::store::sql::conditions::{beyond, seek, unindexed, visible};
 use crate::store::sql::dialect::each_dialect;

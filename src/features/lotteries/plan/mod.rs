@@ -4,7 +4,7 @@ use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use serde::{Deserialize, Serialize};
 
-use super::record::Prize;
+use super::draw::record::Prize;
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};

@@ -3,12 +3,12 @@
 use diesel::prelude::*;
 
 use super::awards::{Award, Claim, reminder_time};
-use super::lottery;
 use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::features::accounts::email;
+use crate::features::lotteries::lottery;
 use crate::services::mail::{self, Letter};
 use crate::store::sql::schema::awards;
 use crate::store::{Sql, Tx};

@@ -3,11 +3,12 @@
 use diesel::prelude::*;
 use rand::seq::IndexedRandom;
 
-use super::{Lottery, entries, lottery};
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
+use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::{Lottery, lottery};
 use crate::features::notifications::{self, Kind};
 use crate::services::audit;
 use crate::store::sql::dialect::each_dialect;

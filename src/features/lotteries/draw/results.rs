@@ -5,11 +5,13 @@ use diesel::prelude::*;
 use url::Url;
 
 use super::record::{self, Chance, Proof, Replacement};
-use super::{Lottery, State, awards, beacon, draw, entrant_list, lottery};
+use super::{beacon, entrant_list, tickets};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::{diners, draws, lotteries};
 use crate::store::{Sql, Store, Tx};
@@ -99,8 +101,8 @@ fn signature(relay: &Url, round: u64, pasted: &str, now: Moment) -> Result<Strin
 pub fn compute(sql: &mut Sql, lottery: &Lottery, chance: Chance) -> Result<Proof> {
     let (rules_sha256, entrants_sha256) =
         lottery.rules_sha256().zip(lottery.entrants_sha256.clone()).ok_or(Error::NotFound)?;
-    let seed = draw::seed(&rules_sha256, &entrants_sha256, &chance);
-    let winners = draw::winners(&seed, &lottery.rules()?, &entrant_list::load(sql, lottery.id)?);
+    let seed = tickets::seed(&rules_sha256, &entrants_sha256, &chance);
+    let winners = tickets::winners(&seed, &lottery.rules()?, &entrant_list::load(sql, lottery.id)?);
     Ok(Proof {
         version: record::VERSION,
         rules_sha256,
@@ -191,7 +193,7 @@ pub fn replace(
             return Ok(());
         }
         let entrants = store.read_blocking(|db| entrant_list::load(db.sql, id))?;
-        let successor = draw::successor(&outcome.proof, &lottery.rules()?, &entrants, prize);
+        let successor = tickets::successor(&outcome.proof, &lottery.rules()?, &entrants, prize);
         let change = Replacement { prize, out, successor, reason: reason.to_owned() };
         if store.write_blocking(move |tx| store_replacement(tx, id, &outcome.proof, &change, actor))? {
             return Ok(());

@@ -4,9 +4,9 @@ use anyhow::Context;
 use diesel::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::entries;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::features::lotteries::enter::entries;
 use crate::store::sql::schema::entrant_lists;
 use crate::store::{Sql, Tx};
 

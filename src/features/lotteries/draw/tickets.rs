@@ -86,7 +86,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::features::lotteries::record::Replacement;
+    use crate::features::lotteries::draw::record::Replacement;
 
     fn rules(counts: &[usize], one_prize_each: bool) -> Rules {
         let prizes: Vec<_> =

@@ -3,7 +3,6 @@
 use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
-use super::Lottery;
 use crate::base::clock::{Moment, days};
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
@@ -12,6 +11,7 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::summary::Face;
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::graph;
+use crate::features::lotteries::Lottery;
 use crate::store::index::sets::Set;
 use crate::store::sql::schema::{awards, diners, entries, follows};
 use crate::store::{Sql, Tx};

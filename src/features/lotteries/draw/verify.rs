@@ -1,7 +1,7 @@
 //! Checks a published draw from its three files alone.
 
 use super::record::{Chance, Promise, Proof, Record, Rules, VERSION};
-use super::{beacon, draw, entrant_list};
+use super::{beacon, entrant_list, tickets};
 use crate::base::secrets::sha;
 
 #[derive(Debug, thiserror::Error)]
@@ -53,15 +53,15 @@ pub fn verify(record: &Record) -> Result<Verified, Forgery> {
     require(proof.entrants_sha256 == sha(&record.entrants), Forgery::Digest("entrants.txt"))?;
     check_chance(&rules, &proof.chance)?;
     require(
-        proof.seed == draw::seed(&proof.rules_sha256, &proof.entrants_sha256, &proof.chance),
+        proof.seed == tickets::seed(&proof.rules_sha256, &proof.entrants_sha256, &proof.chance),
         Forgery::Seed,
     )?;
-    require(proof.winners == draw::winners(&proof.seed, &rules, &entrants), Forgery::Winners)?;
+    require(proof.winners == tickets::winners(&proof.seed, &rules, &entrants), Forgery::Winners)?;
 
     let mut so_far = Proof { replacements: Vec::new(), ..proof.clone() };
     for (number, change) in (1..).zip(&proof.replacements) {
         require(so_far.holders(change.prize).any(|holder| holder == change.out), Forgery::Outgoing(number))?;
-        let due = draw::successor(&so_far, &rules, &entrants, change.prize);
+        let due = tickets::successor(&so_far, &rules, &entrants, change.prize);
         require(change.successor == due, Forgery::Successor(number))?;
         so_far.replacements.push(change.clone());
     }

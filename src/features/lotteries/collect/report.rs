@@ -2,9 +2,9 @@
 
 use diesel::prelude::*;
 
-use super::Lottery;
 use super::awards::{self, Claim};
 use crate::base::error::Result;
+use crate::features::lotteries::Lottery;
 use crate::store::Reader;
 use crate::store::index::sets::{Questions, Set};
 use crate::store::sql::conditions::visible_in_bulk;

@@ -2,12 +2,15 @@
 
 use diesel::prelude::*;
 
-use super::plan::Plan;
 use super::record::{self, Promise, Rules};
-use super::{Lottery, State, awards, beacon, eligibility, entrant_list, entries, lottery};
+use super::{beacon, entrant_list};
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::secrets;
+use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::enter::{eligibility, entries};
+use crate::features::lotteries::plan::Plan;
+use crate::features::lotteries::{Lottery, State, lottery};
 use crate::features::notifications::{self, Kind};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures::{self, Jpeg};

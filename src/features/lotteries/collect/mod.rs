@@ -1,0 +1,5 @@
+//! Prizes, from the reveal to the handover.
+
+pub mod awards;
+pub mod report;
+pub mod winner_mail;

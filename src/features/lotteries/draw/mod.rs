@@ -1,0 +1,9 @@
+//! From the close to a result that anyone can check.
+
+pub mod beacon;
+pub mod closing;
+pub mod entrant_list;
+pub mod record;
+pub mod results;
+pub mod tickets;
+pub mod verify;

@@ -1,0 +1,4 @@
+//! Entering a lottery, and who may.
+
+pub mod eligibility;
+pub mod entries;
