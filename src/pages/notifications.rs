@@ -11,7 +11,7 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::{Lottery, lottery};
-use crate::features::notifications::{self, Kind};
+use crate::features::notifications::inbox::{self, Kind};
 use crate::store::Reader;
 use crate::web::frame::Chrome;
 use crate::web::{Db, Frame, PageResult, show};
@@ -36,15 +36,14 @@ struct Item {
 pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
     let news = store.read(move |db| load(db, me.id, cursor)).await?;
     if let Some(newest) = news.items.first().filter(|item| item.is_unread).map(|item| item.id) {
-        store.write(move |tx| Ok(notifications::mark_read(tx, me.id, newest)?)).await?;
+        store.write(move |tx| Ok(inbox::mark_read(tx, me.id, newest)?)).await?;
         f.set_chrome(f.chrome().map(|chrome| Chrome { unread: String::new(), ..chrome }));
     }
     show(&NotificationsPage { f: &f, news })
 }
 
 fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Page<Item>> {
-    let (found, read_through) =
-        (notifications::page(db.sql, me, cursor)?, notifications::read_through(db.sql, me)?);
+    let (found, read_through) = (inbox::page(db.sql, me, cursor)?, inbox::read_through(db.sql, me)?);
     let fans = rows::load(db, Some(me), &Vec::from_iter(found.items.iter().filter_map(|item| item.fan_id)))?;
     let lotteries = lottery::by_id(db.sql, found.items.iter().filter_map(|item| item.lottery_id))?;
     Ok(found.map(|item| Item {

@@ -1,7 +1,7 @@
 //! The running site: the HTTP server, the job runner, and the one list of features.
 
 pub mod observe;
-pub mod plain;
+pub mod probes;
 pub mod runner;
 pub mod server;
 pub mod visit;

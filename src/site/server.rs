@@ -10,7 +10,7 @@ use actix_web::middleware::from_fn;
 use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
-use super::{observe, plain, visit};
+use super::{observe, probes, visit};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
@@ -43,13 +43,13 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
             .app_data(limits.clone())
             .app_data(rankings.clone())
             .wrap(from_fn(observe::observe))
-            .service((plain::health, plain::readiness, assets::serve, plain::picture))
+            .service((probes::health, probes::readiness, assets::serve, probes::picture))
             .service(framed.wrap(from_fn(visit::frame)).wrap(cookies(&config, key.clone())))
     };
     actix_web::rt::System::new().block_on(async {
         if let Some(listener) = listeners.metrics {
             let metrics =
-                HttpServer::new(move || App::new().app_data(watched.clone()).service(plain::metrics));
+                HttpServer::new(move || App::new().app_data(watched.clone()).service(probes::metrics));
             actix_web::rt::spawn(metrics.workers(1).disable_signals().listen(listener)?.run());
         }
         Ok(HttpServer::new(site).listen(listeners.site)?.run().await?)
@@ -60,7 +60,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
 fn routes(site: &mut ServiceConfig) {
     site.configure(profiles::routes).configure(follows::pages::routes).configure(pages::routes);
     site.configure(suggestions::pages::routes)
-        .configure(lotteries::pages::routes)
+        .configure(lotteries::routes)
         .configure(accounts::pages::routes);
     site.configure(settings::routes).configure(admin::routes).service(visit::switch_language);
     site.route("/admin/{rest:.*}", web::to(|_: Admin| not_found()));

@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::features::accounts::{Role, Viewer, sessions, viewer};
 use crate::features::lotteries::collect::awards;
-use crate::features::notifications::{self, MOST_COUNTED};
+use crate::features::notifications::inbox::{self, MOST_COUNTED};
 use crate::store::Reader;
 use crate::web::frame::{Chrome, LANGUAGE_COOKIE};
 use crate::web::{Db, Form, Frame, PageResult, errors, see_other};
@@ -54,7 +54,7 @@ fn recognise(db: &mut Reader, token: &str) -> Result<Option<(Viewer, Chrome)>> {
         face: viewer.diner.face.clone(),
         is_staff: viewer.diner.role >= Role::Staff,
         is_admin: viewer.diner.role == Role::Admin,
-        unread: match notifications::unread(db.sql, viewer.id)? {
+        unread: match inbox::unread(db.sql, viewer.id)? {
             0 => String::new(),
             count @ ..=MOST_COUNTED => count.to_string(),
             _ => format!("{MOST_COUNTED}+"),

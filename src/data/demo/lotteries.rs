@@ -9,7 +9,7 @@ use crate::features::lotteries::draw::record::Prize;
 use crate::features::lotteries::draw::{closing, results};
 use crate::features::lotteries::enter::entries::{self, Application};
 use crate::features::lotteries::lottery;
-use crate::features::lotteries::plan::{Conditions, Plan};
+use crate::features::lotteries::plan::{Conditions, Plan, drafts};
 use crate::store::Tx;
 
 struct Sketch {
@@ -65,8 +65,8 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
         let plan = sketch.plan(today, people);
         let last_entry = plan.closes_at.min(today);
         tx.now = last_entry - days(7);
-        let (id, opened) = (closing::draft(tx, &plan, admin)?, tx.now);
-        closing::publish(tx, id, admin)?;
+        let (id, opened) = (drafts::draft(tx, &plan, admin)?, tx.now);
+        drafts::publish(tx, id, admin)?;
 
         let size = chance.random_range(40..140);
         let mei = people.regulars[..1].iter().filter(|_| plan.closes_at < today);

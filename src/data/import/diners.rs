@@ -12,8 +12,8 @@ use super::table::{Row, Table};
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::lookup::{self, Named, Roll};
 use crate::features::accounts::password::Hash;
-use crate::features::accounts::roll::{self, Named, Roll};
 use crate::features::accounts::{Handle, Status, email};
 use crate::store::Store;
 
@@ -64,7 +64,7 @@ pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
         import.check_ids(&rows)
     })?;
     if let Some(highest) = highest.filter(|_| !report.is_dry_run) {
-        store.write_blocking(move |tx| roll::reserve_ids(tx, highest))?;
+        store.write_blocking(move |tx| lookup::reserve_ids(tx, highest))?;
     }
     report.count("Imported", 0);
     import.seen.clear();

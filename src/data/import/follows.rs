@@ -12,7 +12,7 @@ use super::table::{Row, Table};
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::features::accounts::diner::{self, NewDiner};
-use crate::features::accounts::roll::{Named, Roll};
+use crate::features::accounts::lookup::{Named, Roll};
 use crate::features::accounts::{Handle, Status};
 use crate::features::follows::bulk::{self, Follow, Verdict};
 use crate::features::follows::graph::MAX_FOLLOWS;

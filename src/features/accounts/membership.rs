@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::follows::{blocks, graph};
 use crate::features::lotteries::enter::entries;
-use crate::features::notifications;
+use crate::features::notifications::inbox;
 use crate::features::suggestions::dismissals;
 use crate::services::audit::{self, Actor};
 use crate::services::{mail, site_settings};
@@ -66,7 +66,7 @@ pub fn to_sweep(sql: &mut Sql) -> Result<BTreeSet<DinerId>> {
 pub fn sweep_some(tx: &mut Tx) -> Result<bool> {
     let mut waiting = to_sweep(tx.sql)?;
     let Some(id) = waiting.pop_first() else { return Ok(false) };
-    if !graph::erase_some(tx, id)? && !notifications::erase_some(tx, id)? {
+    if !graph::erase_some(tx, id)? && !inbox::erase_some(tx, id)? {
         site_settings::set(tx, TO_SWEEP, &serde_json::to_string(&waiting)?)?;
     }
     Ok(true)

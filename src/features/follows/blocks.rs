@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::accounts::summary::{Face, Faces};
-use crate::features::notifications;
+use crate::features::notifications::inbox;
 use crate::store::sql::conditions::{seek, visible};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::blocks;
@@ -24,7 +24,7 @@ pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     }
     for (fan, star) in [(diner, other), (other, diner)] {
         graph::unfollow(tx, fan, star)?;
-        notifications::forget_fan(tx, star, fan)?;
+        inbox::forget_fan(tx, star, fan)?;
     }
     Ok(())
 }

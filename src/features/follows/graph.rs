@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::features::accounts::diner;
-use crate::features::notifications;
+use crate::features::notifications::inbox;
 use crate::store::index::sets::Set;
 use crate::store::sql::conditions::among;
 use crate::store::sql::schema::follows;
@@ -41,7 +41,7 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
             (follows::diner_id.eq(fan), follows::follow_diner_id.eq(star), follows::created_at.eq(tx.now));
         diesel::insert_into(follows::table).values((pair, live)).execute(tx.sql)?;
         // Only a pair's first follow is news, so toggling cannot pester anyone.
-        notifications::of_new_fan(tx, star, fan)?;
+        inbox::of_new_fan(tx, star, fan)?;
     }
     tx.sets.add(Set::Follow(fan), &[star]);
     tx.sets.add(Set::Fans(star), &[fan]);

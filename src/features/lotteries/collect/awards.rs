@@ -9,7 +9,7 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::{Lottery, lottery};
-use crate::features::notifications::{self, Kind};
+use crate::features::notifications::inbox::{self, Kind};
 use crate::services::audit;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
@@ -87,7 +87,7 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> R
         awards::mail_due_at.eq(if wants_mail { tx.now } else { reminder_time(tx.now, deadline) }),
     );
     diesel::insert_into(awards::table).values(row).execute(tx.sql)?;
-    Ok(notifications::of_lottery(tx, &[winner], Kind::Won, lottery.id)?)
+    Ok(inbox::of_lottery(tx, &[winner], Kind::Won, lottery.id)?)
 }
 
 pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId) -> Result<()> {
@@ -97,7 +97,7 @@ pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId)
     if changed == 0 {
         return Err(Error::conflict("refused-already-claimed"));
     }
-    Ok(notifications::of_lottery(tx, &[winner], Kind::Replaced, lottery)?)
+    Ok(inbox::of_lottery(tx, &[winner], Kind::Replaced, lottery)?)
 }
 
 pub fn void_unclaimed(tx: &mut Tx, lottery: LotteryId) -> QueryResult<()> {

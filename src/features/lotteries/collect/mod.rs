@@ -1,5 +1,6 @@
 //! Prizes, from the reveal to the handover.
 
 pub mod awards;
+pub mod pages;
 pub mod report;
 pub mod winner_mail;

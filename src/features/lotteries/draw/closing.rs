@@ -1,111 +1,19 @@
-//! Draft, publish, close and cancel. Repeating a step changes nothing.
+//! Closing and cancelling. Repeating either changes nothing.
 
 use diesel::prelude::*;
 
-use super::record::{self, Promise, Rules};
-use super::{beacon, entrant_list};
+use super::entrant_list;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
-use crate::base::secrets;
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::{eligibility, entries};
-use crate::features::lotteries::plan::Plan;
-use crate::features::lotteries::{Lottery, State, lottery};
-use crate::features::notifications::{self, Kind};
+use crate::features::lotteries::{State, lottery};
+use crate::features::notifications::inbox::{self, Kind};
 use crate::services::audit::{self, Actor};
-use crate::services::pictures::{self, Jpeg};
 use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
 
 const NOTIFIED_PER_COMMIT: i64 = 2000;
-
-pub fn draft(tx: &mut Tx, plan: &Plan, actor: Actor) -> Result<LotteryId> {
-    let row = (
-        lotteries::state.eq(State::Draft),
-        lotteries::plan.eq(serde_json::to_string(plan)?),
-        lotteries::host_id.eq(plan.host),
-        lotteries::closes_at.eq(plan.closes_at),
-    );
-    diesel::insert_into(lotteries::table).values(row).execute(tx.sql)?;
-    let id = LotteryId(tx.sql.last_insert_id()?);
-    audit::act("audit-drafted").on_lottery(id).record(tx, actor)?;
-    Ok(id)
-}
-
-pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()> {
-    still_a_draft(tx.sql, id)?;
-    let json = serde_json::to_string(plan)?;
-    let row =
-        (lotteries::plan.eq(json), lotteries::host_id.eq(plan.host), lotteries::closes_at.eq(plan.closes_at));
-    diesel::update(lotteries::table.find(id)).set(row).execute(tx.sql)?;
-    audit::act("audit-edited").on_lottery(id).record(tx, actor)
-}
-
-/// The photo is no part of the rules, so it may change at any time.
-pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &Jpeg, actor: Actor) -> Result<()> {
-    let old = lottery::get(tx.sql, id)?.photo;
-    let new = pictures::save(tx, photo)?;
-    diesel::update(lotteries::table.find(id)).set(lotteries::photo.eq(new)).execute(tx.sql)?;
-    pictures::delete(tx, old.as_deref())?;
-    audit::act("audit-photo").on_lottery(id).record(tx, actor)
-}
-
-pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
-    let draft = still_a_draft(tx.sql, id)?;
-    diesel::delete(lotteries::table.find(id)).execute(tx.sql)?;
-    pictures::delete(tx, draft.photo.as_deref())?;
-    audit::act("audit-discarded").because(&draft.plan.title).record(tx, actor)
-}
-
-pub fn still_a_draft(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Some(lottery::get(sql, id)?).filter(Lottery::is_draft).ok_or(Error::conflict("refused-published"))
-}
-
-pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
-    let lottery = lottery::get(tx.sql, id)?;
-    match lottery.state {
-        State::Draft => {}
-        State::Cancelled => return Err(Error::conflict("refused-cancelled")),
-        State::Open | State::Closed | State::Drawn => return Ok(()),
-    }
-    if lottery.plan.closes_at <= tx.now {
-        return Err(Error::conflict("problem-time-past"));
-    }
-    let (chance, secret) = match lottery.drand_round() {
-        Some(round) => (Promise::Drand { chain: beacon::CHAIN.to_owned(), round }, None),
-        None => {
-            let secret = hex::encode(secrets::random_bytes::<32>());
-            (Promise::Sealed { commitment: secrets::sha(&secret) }, Some(secret))
-        }
-    };
-    let published = (
-        lotteries::state.eq(State::Open),
-        lotteries::rules.eq(record::to_json(&rules_of(lottery, chance))?),
-        lotteries::secret.eq(secret),
-        lotteries::published_at.eq(tx.now),
-    );
-    diesel::update(lotteries::table.find(id)).set(published).execute(tx.sql)?;
-    audit::act("audit-published").on_lottery(id).record(tx, actor)
-}
-
-fn rules_of(Lottery { id, plan, .. }: Lottery, chance: Promise) -> Rules {
-    Rules {
-        version: record::VERSION,
-        lottery: id,
-        title: plan.title,
-        closes_at: plan.closes_at.timestamp(),
-        one_prize_each: plan.one_prize_each,
-        prizes: plan.prizes,
-        chance,
-        conditions: serde_json::json!({
-            "must_follow": plan.conditions.must_follow,
-            "min_account_days": plan.conditions.min_account_days,
-            "no_winners_within_days": plan.conditions.no_winners_within_days,
-            "needs_entry_code": !plan.conditions.entry_code.is_empty(),
-        }),
-        claim_days: plan.claim_days,
-    }
-}
 
 /// Runs before every write, so nothing done after the closing time can change who is in the list.
 pub fn close_overdue(tx: &mut Tx) -> Result<()> {
@@ -165,7 +73,7 @@ pub fn notify_more(tx: &mut Tx) -> Result<bool> {
 fn notify(tx: &mut Tx, id: LotteryId, kind: Kind, after: DinerId) -> Result<()> {
     let batch = entries::entered_after(tx.sql, id, after, NOTIFIED_PER_COMMIT)?;
     if !batch.is_empty() {
-        notifications::of_lottery(tx, &batch, kind, id)?;
+        inbox::of_lottery(tx, &batch, kind, id)?;
     }
     let through = batch.get(NOTIFIED_PER_COMMIT as usize - 1);
     diesel::update(lotteries::table.find(id)).set(lotteries::notified_through.eq(through)).execute(tx.sql)?;

@@ -3,7 +3,9 @@
 pub mod beacon;
 pub mod closing;
 pub mod entrant_list;
+pub mod pages;
 pub mod record;
+pub mod replacements;
 pub mod results;
 pub mod tickets;
 pub mod verify;

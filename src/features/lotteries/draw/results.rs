@@ -1,19 +1,19 @@
-//! Drawing, revealing and replacing. The hashing is done outside the write lock, and stored only if
+//! Drawing and revealing. The hashing is done outside the write lock, and stored only if
 //! nothing has changed meanwhile.
 
 use diesel::prelude::*;
 use url::Url;
 
-use super::record::{self, Chance, Proof, Replacement};
+use super::record::{self, Chance, Proof};
 use super::{beacon, entrant_list, tickets};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::LotteryId;
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
-use crate::store::sql::schema::{diners, draws, lotteries};
+use crate::store::sql::schema::{draws, lotteries};
 use crate::store::{Sql, Store, Tx};
 
 pub struct Outcome {
@@ -156,7 +156,7 @@ fn unveil(tx: &mut Tx, id: LotteryId, prize: usize) -> Result<Option<String>> {
     Ok(Some(lottery.plan.prize_name(prize).to_owned()))
 }
 
-fn drawn(sql: &mut Sql, id: LotteryId, prize: usize) -> Result<(Lottery, Outcome)> {
+pub(super) fn drawn(sql: &mut Sql, id: LotteryId, prize: usize) -> Result<(Lottery, Outcome)> {
     let lottery = lottery::get(sql, id)?;
     if prize >= lottery.plan.prizes.len() {
         return Err(Error::invalid("prize", message("problem-choice")));
@@ -166,63 +166,4 @@ fn drawn(sql: &mut Sql, id: LotteryId, prize: usize) -> Result<(Lottery, Outcome
         (State::Cancelled, _) => Err(Error::conflict("refused-cancelled")),
         _ => Err(Error::conflict("refused-draw-first")),
     }
-}
-
-/// A suspended or deleted winner shows no handle, so `handle` may be an id.
-pub fn replace(
-    store: &Store,
-    id: LotteryId,
-    prize: usize,
-    handle: &str,
-    reason: &str,
-    actor: Actor,
-) -> Result<()> {
-    let key = handle.trim().trim_start_matches('@').to_ascii_lowercase();
-    let named = diners::table
-        .filter(diners::handle_key.eq(&key).or(diners::id.eq(key.parse().unwrap_or(0_i64))))
-        .select(diners::id);
-    loop {
-        let (lottery, outcome) = store.read_blocking(|db| drawn(db.sql, id, prize))?;
-        let out = store.read_blocking(|db| Ok(named.first::<DinerId>(db.sql).optional()?))?;
-        // An unrevealed winner gets the same answer as a stranger, so this gives nothing away.
-        let out = out.filter(|out| {
-            outcome.is_revealed(prize) && outcome.proof.ever_held(prize).any(|held| held == *out)
-        });
-        let out = out.ok_or(Error::conflict("refused-not-a-winner"))?;
-        if outcome.proof.changes_to(prize).any(|change| change.out == out) {
-            return Ok(());
-        }
-        let entrants = store.read_blocking(|db| entrant_list::load(db.sql, id))?;
-        let successor = tickets::successor(&outcome.proof, &lottery.rules()?, &entrants, prize);
-        let change = Replacement { prize, out, successor, reason: reason.to_owned() };
-        if store.write_blocking(move |tx| store_replacement(tx, id, &outcome.proof, &change, actor))? {
-            return Ok(());
-        }
-    }
-}
-
-/// False if another replacement got there first, since `change` may then name the wrong successor.
-fn store_replacement(
-    tx: &mut Tx,
-    id: LotteryId,
-    before: &Proof,
-    change: &Replacement,
-    actor: Actor,
-) -> Result<bool> {
-    let (lottery, Outcome { mut proof, .. }) = drawn(tx.sql, id, change.prize)?;
-    if proof != *before {
-        return Ok(false);
-    }
-    awards::take_back(tx, id, change.prize, change.out)?;
-    if let Some(successor) = change.successor {
-        awards::grant(tx, &lottery, change.prize, successor)?;
-    }
-    proof.replacements.push(change.clone());
-    diesel::update(draws::table.find(id)).set(draws::proof.eq(record::to_json(&proof)?)).execute(tx.sql)?;
-    audit::act("audit-replaced")
-        .on_lottery(id)
-        .on_diner(change.out)
-        .because(&change.reason)
-        .record(tx, actor)?;
-    Ok(true)
 }

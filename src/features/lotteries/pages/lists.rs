@@ -4,13 +4,13 @@ use actix_web::get;
 use actix_web::web::{Path, Query};
 use askama::Template;
 
-use super::board::Entrant;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::Faces;
 use crate::features::follows::rows::{self, Row};
+use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
 use crate::features::lotteries::enter::entries;

@@ -5,7 +5,6 @@ use actix_web::web::{Path, Query};
 use askama::Template;
 use serde::Deserialize;
 
-use super::board::Board;
 use super::lists::{self, LeftOut};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Message;
@@ -13,6 +12,7 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::Face;
 use crate::features::accounts::{Role, Viewer};
+use crate::features::lotteries::board::Board;
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards::{Award, Claim};
 use crate::features::lotteries::draw::tickets;

@@ -1,50 +1,13 @@
-//! The pages of lotteries: for diners, for the organiser and for staff.
+//! The pages that show a lottery as a whole, in any state.
 
-mod board;
-mod downloads;
-mod entering;
-mod lists;
-mod lottery_page;
-mod organiser;
-mod planning;
-mod proof;
-mod redeem;
-mod stage;
+pub mod desk;
+pub mod lists;
+pub mod lottery_page;
 
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((entering::enter, entering::withdraw, entering::ask_for_mail));
-    site.service((
-        lists::index,
-        lists::my_entries,
-        lottery_page::view,
-        lists::entrant_list,
-        lists::left_out_list,
-    ));
-    site.service((proof::view, downloads::rules_file, downloads::entrants_file, downloads::proof_file));
-    site.service((downloads::entrants_sheet, downloads::winners_sheet, redeem::look_up, redeem::confirm));
-    site.service((
-        planning::new_form,
-        planning::create,
-        planning::edit_form,
-        planning::edit,
-        planning::duplicate,
-    ));
-    site.service((
-        organiser::index,
-        organiser::view,
-        organiser::view_report,
-        organiser::poster,
-        organiser::upload_photo,
-    ));
-    site.service((organiser::publish, organiser::discard, organiser::cancel));
-    site.service((
-        stage::view,
-        stage::close,
-        stage::draw,
-        stage::reveal_prize,
-        stage::rehearse,
-        stage::replace,
-    ));
+    site.service((lists::index, lists::my_entries, lists::entrant_list, lists::left_out_list));
+    site.service((desk::index, desk::view, desk::poster, desk::upload_photo, desk::cancel));
+    site.service(lottery_page::view);
 }

@@ -1,10 +1,8 @@
-//! A draw's public record, and the organiser's spreadsheets.
+//! The organiser's spreadsheets.
 
-use actix_web::http::header::ContentType;
+use actix_web::get;
 use actix_web::web::Path;
-use actix_web::{HttpResponse, get};
 
-use crate::base::error::Error;
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::Key;
@@ -12,35 +10,11 @@ use crate::base::spreadsheet;
 use crate::features::accounts::Admin;
 use crate::features::accounts::summary::Faces;
 use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::draw::{entrant_list, results};
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::lottery;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
 
 const CSV: &str = "text/csv; charset=utf-8";
-
-#[get("/lotteries/{id}/rules.json")]
-pub async fn rules_file(id: Path<LotteryId>, store: Db) -> PageResult {
-    let json = store.read(move |db| lottery::get(db.sql, *id)?.rules_json.ok_or(Error::NotFound)).await?;
-    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(json))
-}
-
-#[get("/lotteries/{id}/entrants.txt")]
-pub async fn entrants_file(id: Path<LotteryId>, store: Db) -> PageResult {
-    let id = *id;
-    store.read(move |db| lottery::get(db.sql, id)?.closed_at.ok_or(Error::NotFound)).await?;
-    let parts = in_parts(store, Vec::new(), 0, move |db, part| {
-        Ok(entrant_list::part(db.sql, id, part)?.map(|text| (text.into_bytes(), part + 1)))
-    });
-    Ok(HttpResponse::Ok().content_type(ContentType::plaintext()).streaming(parts))
-}
-
-#[get("/lotteries/{id}/proof.json")]
-pub async fn proof_file(id: Path<LotteryId>, store: Db) -> PageResult {
-    let outcome = store.read(move |db| results::outcome(db.sql, *id)).await?;
-    let outcome = outcome.filter(|outcome| outcome.is_public()).ok_or(Error::NotFound)?;
-    Ok(HttpResponse::Ok().content_type(ContentType::json()).body(outcome.json))
-}
 
 #[get("/admin/lotteries/{id}/entrants.csv")]
 pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {

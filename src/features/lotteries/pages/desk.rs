@@ -5,20 +5,20 @@ use actix_web::web::{Data, Path, Query};
 use actix_web::{HttpRequest, get, post};
 use askama::Template;
 
-use super::board::Board;
 use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Admin;
+use crate::features::lotteries::board::Board;
 use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::collect::report::{self, Report};
 use crate::features::lotteries::draw::closing;
+use crate::features::lotteries::plan::drafts;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::pictures;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::Reasoned;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, show, show_form};
+use crate::web::{Db, Form, Frame, PageResult, paths, qr, show, show_form};
 
 #[derive(Template)]
 #[template(path = "lotteries/admin_all.html")]
@@ -74,35 +74,10 @@ pub async fn upload_photo(
     limits.spend(Limit::Upload, admin.0)?;
     let id = *id;
     match pictures::prepare(f.receive_photo(&request, form).await?, pictures::PHOTO).await {
-        Ok(jpeg) => store.write(move |tx| closing::set_photo(tx, id, &jpeg, admin.actor())).await?,
+        Ok(jpeg) => store.write(move |tx| drafts::set_photo(tx, id, &jpeg, admin.actor())).await?,
         Err(error) => return desk(&f, &store, id, "", &error.into_problems()?).await,
     }
     f.confirm(message("notice-saved"), &paths::admin_lottery(id))
-}
-
-#[post("/admin/lotteries/{id}/publish")]
-pub async fn publish(
-    f: Frame,
-    admin: Admin,
-    _: Form<NoFields>,
-    id: Path<LotteryId>,
-    store: Db,
-) -> PageResult {
-    let id = *id;
-    store.write(move |tx| closing::publish(tx, id, admin.actor())).await?;
-    f.confirm(message("notice-published"), &paths::admin_lottery(id))
-}
-
-#[post("/admin/lotteries/{id}/discard")]
-pub async fn discard(
-    f: Frame,
-    admin: Admin,
-    _: Form<NoFields>,
-    id: Path<LotteryId>,
-    store: Db,
-) -> PageResult {
-    store.write(move |tx| closing::discard(tx, *id, admin.actor())).await?;
-    f.confirm(message("notice-discarded"), "/admin/lotteries")
 }
 
 #[post("/admin/lotteries/{id}/cancel")]
@@ -119,26 +94,6 @@ pub async fn cancel(
         Err(error) => return desk(&f, &store, id, &sent.reason, &error.into_problems()?).await,
     }
     f.confirm(message("notice-cancelled"), &paths::admin_lottery(id))
-}
-
-#[derive(Template)]
-#[template(path = "lotteries/report.html")]
-struct ReportPage<'a> {
-    f: &'a Frame,
-    lottery: Lottery,
-    report: Report,
-}
-
-#[get("/admin/lotteries/{id}/report")]
-pub async fn view_report(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
-    let found = store.at_length(move |store| {
-        store.read_blocking(|db| {
-            let lottery = lottery::get(db.sql, *id)?;
-            Ok((report::of(db, &lottery)?, lottery))
-        })
-    });
-    let (report, lottery) = found.await?;
-    show(&ReportPage { f: &f, lottery, report })
 }
 
 #[derive(Template)]

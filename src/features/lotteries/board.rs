@@ -1,11 +1,11 @@
 //! A lottery's prizes and who holds them, as far as they are revealed.
 
+use super::Lottery;
+use super::collect::awards::{self, Award, Claim};
+use super::draw::results;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{Face, Faces};
-use crate::features::lotteries::Lottery;
-use crate::features::lotteries::collect::awards::{self, Award, Claim};
-use crate::features::lotteries::draw::results;
 use crate::store::Reader;
 
 pub struct Board {

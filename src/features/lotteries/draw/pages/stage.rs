@@ -6,16 +6,16 @@ use askama::Template;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
-use super::board::{Board, Place};
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
 use crate::features::accounts::Admin;
 use crate::features::accounts::summary::{Face, Faces};
+use crate::features::lotteries::board::{Board, Place};
 use crate::features::lotteries::collect::awards::Claim;
-use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::draw::results::{self, Order};
+use crate::features::lotteries::draw::{closing, replacements};
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::store::Reader;
 use crate::store::index::sets::{Questions, Set};
@@ -192,7 +192,7 @@ pub async fn replace(
 ) -> PageResult {
     let (id, prize, reason) = (*id, sent.prize()?, text::reason(&sent.reason).in_field("reason")?);
     store
-        .at_length(move |store| results::replace(store, id, prize, &sent.handle, &reason, admin.actor()))
+        .at_length(move |store| replacements::replace(store, id, prize, &sent.handle, &reason, admin.actor()))
         .await?;
     f.confirm(message("notice-replaced"), &in_spotlight(id, prize))
 }

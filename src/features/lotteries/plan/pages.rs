@@ -1,19 +1,23 @@
 //! The form that makes or changes a draft.
 
-use actix_web::web::Path;
+use actix_web::web::{Path, ServiceConfig};
 use actix_web::{get, post};
 use askama::Template;
 
+use super::drafts;
+use super::form::{MAX_PRIZES, PlanForm};
 use crate::base::clock::days;
 use crate::base::error::{Error, Problems};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::Admin;
-use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::lottery;
-use crate::features::lotteries::plan::{MAX_PRIZES, PlanForm};
 use crate::services::pictures;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, show_form};
+
+pub fn routes(site: &mut ServiceConfig) {
+    site.service((new_form, create, edit_form, edit, duplicate, publish, discard));
+}
 
 #[derive(Template)]
 #[template(path = "lotteries/plan.html")]
@@ -53,7 +57,7 @@ pub async fn create(f: Frame, admin: Admin, Form(sent): Form<PlanForm>, store: D
     let typed = sent.clone();
     let drafted = store.write(move |tx| {
         let plan = typed.parse(tx.sql, tx.now, admin.0)?;
-        closing::draft(tx, &plan, admin.actor())
+        drafts::draft(tx, &plan, admin.actor())
     });
     match drafted.await {
         Ok(id) => f.confirm(message("notice-drafted"), &paths::admin_lottery(id)),
@@ -65,7 +69,7 @@ pub async fn create(f: Frame, admin: Admin, Form(sent): Form<PlanForm>, store: D
 pub async fn edit_form(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
     let id = *id;
     let stored = store.read(move |db| {
-        let draft = closing::still_a_draft(db.sql, id)?;
+        let draft = drafts::still_a_draft(db.sql, id)?;
         PlanForm::of(db.sql, &draft.plan)
     });
     form(&f, Some(id), &stored.await?, &Problems::default())
@@ -81,9 +85,9 @@ pub async fn edit(
 ) -> PageResult {
     let (id, typed) = (*id, sent.clone());
     let edited = store.write(move |tx| {
-        closing::still_a_draft(tx.sql, id)?;
+        drafts::still_a_draft(tx.sql, id)?;
         let plan = typed.parse(tx.sql, tx.now, admin.0)?;
-        closing::edit(tx, id, &plan, admin.actor())
+        drafts::edit(tx, id, &plan, admin.actor())
     });
     match edited.await {
         Ok(()) => f.confirm(message("notice-saved"), &paths::admin_lottery(id)),
@@ -110,12 +114,37 @@ pub async fn duplicate(
             // Last week's guests know the old one.
             original.plan.conditions.entry_code = rand::random_range(100_000..1_000_000).to_string();
         }
-        let copy = closing::draft(tx, &original.plan, admin.actor())?;
+        let copy = drafts::draft(tx, &original.plan, admin.actor())?;
         if let Some(photo) = &original.photo {
             let photo = pictures::load(tx.sql, photo)?;
-            closing::set_photo(tx, copy, &photo, admin.actor())?;
+            drafts::set_photo(tx, copy, &photo, admin.actor())?;
         }
         Ok(copy)
     });
     f.confirm(message("notice-copied"), &paths::admin_lottery(copied.await?))
+}
+
+#[post("/admin/lotteries/{id}/publish")]
+pub async fn publish(
+    f: Frame,
+    admin: Admin,
+    _: Form<NoFields>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    let id = *id;
+    store.write(move |tx| drafts::publish(tx, id, admin.actor())).await?;
+    f.confirm(message("notice-published"), &paths::admin_lottery(id))
+}
+
+#[post("/admin/lotteries/{id}/discard")]
+pub async fn discard(
+    f: Frame,
+    admin: Admin,
+    _: Form<NoFields>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
+    store.write(move |tx| drafts::discard(tx, *id, admin.actor())).await?;
+    f.confirm(message("notice-discarded"), "/admin/lotteries")
 }

@@ -1,18 +1,22 @@
 //! A diner's buttons on a lottery.
 
 use actix_web::post;
-use actix_web::web::{Data, Path};
+use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
+use super::entries::{self, Application};
 use crate::base::error::InField;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::{Viewer, email};
-use crate::features::lotteries::enter::entries::{self, Application};
 use crate::services::mail;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths};
+
+pub fn routes(site: &mut ServiceConfig) {
+    site.service((enter, withdraw, ask_for_mail));
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -5,11 +5,11 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::board::Entrant;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::Staff;
 use crate::features::accounts::summary::Faces;
+use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;

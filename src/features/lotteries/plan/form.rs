@@ -1,0 +1,180 @@
+//! A plan as the organiser types it.
+
+use jiff::civil::DateTime;
+use jiff::tz::{AmbiguousOffset, TimeZone};
+use serde::Deserialize;
+
+use super::{Conditions, Plan};
+use crate::base::clock::{Moment, days};
+use crate::base::error::{Error, Problems, Result};
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::base::text;
+use crate::features::accounts::diner;
+use crate::features::lotteries::draw::record::Prize;
+use crate::store::Sql;
+use crate::web::forms::checkbox;
+
+pub const MAX_PRIZES: usize = 20;
+const MAX_PRIZE_COUNT: u32 = 1000;
+const MAX_DAYS: u32 = 3650;
+const DEFAULT_CLAIM_DAYS: u32 = 14;
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct PlanForm {
+    pub title: String,
+    pub description: String,
+    pub closes_at: String,
+    pub time_zone: String,
+    pub prize_name: Vec<String>,
+    pub prize_count: Vec<String>,
+    #[serde(deserialize_with = "checkbox")]
+    pub one_prize_each: bool,
+    #[serde(deserialize_with = "checkbox")]
+    pub auto_draw: bool,
+    pub chance: String,
+    pub host: String,
+    pub must_follow: String,
+    pub min_account_days: String,
+    pub no_winners_within_days: String,
+    pub entry_code: String,
+    pub claim_days: String,
+    pub collect_at: String,
+}
+
+impl PlanForm {
+    pub fn blank() -> Self {
+        Self { one_prize_each: true, claim_days: DEFAULT_CLAIM_DAYS.to_string(), ..Self::default() }
+    }
+
+    pub fn of(sql: &mut Sql, plan: &Plan) -> Result<Self> {
+        let mut handle = |id| diner::get(sql, id).map(|diner| diner.face.handle);
+        let unless_zero = |days: u32| if days == 0 { String::new() } else { days.to_string() };
+        Ok(Self {
+            title: plan.title.clone(),
+            description: plan.description.clone(),
+            closes_at: plan
+                .zone()
+                .to_datetime(plan.closes_at.timestamp())
+                .strftime("%Y-%m-%dT%H:%M")
+                .to_string(),
+            time_zone: plan.time_zone.clone(),
+            prize_name: plan.prizes.iter().map(|prize| prize.name.clone()).collect(),
+            prize_count: plan.prizes.iter().map(|prize| prize.count.to_string()).collect(),
+            one_prize_each: plan.one_prize_each,
+            auto_draw: plan.auto_draw,
+            chance: if plan.uses_drand { "drand" } else { "sealed" }.to_owned(),
+            host: handle(plan.host)?,
+            must_follow: plan.conditions.must_follow.map(handle).transpose()?.unwrap_or_default(),
+            min_account_days: unless_zero(plan.conditions.min_account_days),
+            no_winners_within_days: unless_zero(plan.conditions.no_winners_within_days),
+            entry_code: plan.conditions.entry_code.clone(),
+            claim_days: plan.claim_days.to_string(),
+            collect_at: plan.collect_at.clone(),
+        })
+    }
+
+    /// The name and count typed in one row of prizes.
+    pub fn prize(&self, row: usize) -> (&str, &str) {
+        [&self.prize_name, &self.prize_count]
+            .map(|cells| cells.get(row).map_or("", |cell| cell.trim()))
+            .into()
+    }
+
+    /// The organiser is the host unless the form names another.
+    pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: DinerId) -> Result<Plan> {
+        let mut problems = Problems::default();
+        let zone = TimeZone::get(self.time_zone.trim()).ok().filter(|zone| zone.iana_name().is_some());
+        let zone = problems.check("time_zone", zone.ok_or(message("problem-time-zone")));
+        let closes_at =
+            zone.as_ref().and_then(|zone| problems.check("closes_at", closing(&self.closes_at, zone, now)));
+        let plan = Plan {
+            title: problems.or_default("title", text::line(&self.title, 100)),
+            description: problems.or_default("description", text::paragraphs(&self.description, 2000)),
+            closes_at: closes_at.unwrap_or(now),
+            time_zone: zone.as_ref().and_then(TimeZone::iana_name).unwrap_or_default().to_owned(),
+            prizes: problems.or_default("prizes", self.prizes()),
+            one_prize_each: self.one_prize_each,
+            auto_draw: self.auto_draw,
+            uses_drand: problems.or_default("chance", uses_drand(&self.chance)),
+            host: problems.or_default("host", named(sql, &self.host)?).unwrap_or(organiser),
+            conditions: Conditions {
+                must_follow: problems.or_default("must_follow", named(sql, &self.must_follow)?),
+                min_account_days: problems.or_default("min_account_days", day_count(&self.min_account_days)),
+                no_winners_within_days: problems
+                    .or_default("no_winners_within_days", day_count(&self.no_winners_within_days)),
+                entry_code: problems.or_default("entry_code", text::optional_line(&self.entry_code, 30)),
+            },
+            claim_days: problems
+                .or_default("claim_days", number(&self.claim_days, 1, MAX_DAYS, DEFAULT_CLAIM_DAYS)),
+            collect_at: problems.or_default("collect_at", text::optional_line(&self.collect_at, 200)),
+        };
+        if problems.first().is_some() { Err(Error::Invalid(problems)) } else { Ok(plan) }
+    }
+
+    fn prizes(&self) -> Result<Vec<Prize>, Message> {
+        let prize = |row: usize| {
+            let ((name, count), problem) = (self.prize(row), |key| message(key).with("row", row + 1));
+            let name = text::line(name, 100).map_err(|_| problem("problem-prize-name").number(100))?;
+            let count = number(count, 1, MAX_PRIZE_COUNT, 1)
+                .map_err(|_| problem("problem-prize-count").number(MAX_PRIZE_COUNT))?;
+            Ok(Prize { name, count: count as usize })
+        };
+        let rows =
+            (0..self.prize_name.len().max(self.prize_count.len())).filter(|row| self.prize(*row) != ("", ""));
+        let prizes = rows.map(prize).collect::<Result<Vec<_>, Message>>()?;
+        if (1..=MAX_PRIZES).contains(&prizes.len()) {
+            Ok(prizes)
+        } else {
+            Err(message("problem-prizes").number(MAX_PRIZES))
+        }
+    }
+}
+
+fn closing(typed: &str, zone: &TimeZone, now: Moment) -> Result<Moment, Message> {
+    let parse = |format| DateTime::strptime(format, typed.trim().replace(' ', "T"));
+    let local = parse("%Y-%m-%dT%H:%M:%S")
+        .or_else(|_| parse("%Y-%m-%dT%H:%M"))
+        .map_err(|_| message("problem-time"))?;
+    let offset = match zone.to_ambiguous_timestamp(local).offset() {
+        AmbiguousOffset::Unambiguous { offset } => offset,
+        AmbiguousOffset::Gap { .. } => return Err(message("problem-time-skipped")),
+        AmbiguousOffset::Fold { .. } => return Err(message("problem-time-repeated")),
+    };
+    match offset.to_timestamp(local).map(Moment::from) {
+        Ok(moment) if moment <= now => Err(message("problem-time-past")),
+        Ok(moment) if moment <= now + days(36_500) => Ok(moment),
+        _ => Err(message("problem-time")),
+    }
+}
+
+fn uses_drand(chance: &str) -> Result<bool, Message> {
+    match chance {
+        "" | "sealed" => Ok(false),
+        "drand" => Ok(true),
+        _ => Err(message("problem-choice")),
+    }
+}
+
+fn named(sql: &mut Sql, typed: &str) -> Result<Result<Option<DinerId>, Message>> {
+    if typed.trim().is_empty() {
+        return Ok(Ok(None));
+    }
+    let found = typed.parse().ok().map(|handle| diner::find(sql, &handle)).transpose()?.flatten();
+    Ok(found
+        .filter(|diner| diner.is_active())
+        .map(|diner| Some(diner.id()))
+        .ok_or(message("problem-no-such-diner")))
+}
+
+fn day_count(typed: &str) -> Result<u32, Message> {
+    number(typed, 0, MAX_DAYS, 0)
+}
+
+fn number(typed: &str, least: u32, most: u32, if_empty: u32) -> Result<u32, Message> {
+    let number = if typed.trim().is_empty() { Some(if_empty) } else { typed.trim().parse().ok() };
+    number
+        .filter(|number| (least..=most).contains(number))
+        .ok_or(message("problem-number").with("least", least).number(most))
+}
