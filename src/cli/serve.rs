@@ -8,7 +8,7 @@ use crate::base::config::{Config, given};
 use crate::data::demo;
 use crate::features::accounts::diner;
 use crate::features::accounts::links::{Link, Purpose};
-use crate::services::mail::Postman;
+use crate::services::mail::Mailer;
 use crate::services::rate_limit::Limits;
 use crate::site::runner;
 use crate::site::server::{self, Listeners};
@@ -24,7 +24,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
         config.data_dir.push("demo");
         config.redis_prefix.push_str("demo:");
     }
-    let postman = Postman::of(&config)?;
+    let mailer = Mailer::of(&config)?;
     let listeners = Listeners {
         site: listen(&config.bind)?,
         metrics: given(&config.metrics_bind).map(listen).transpose()?,
@@ -43,7 +43,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
 
     let limits = Data::new(Limits::new(config.rate_limits));
     keeper::start(store.clone());
-    runner::start(&store, &config, limits.clone().into_inner(), postman);
+    runner::start(&store, &config, limits.clone().into_inner(), mailer);
     println!("{} is at {}", config.site_name, config.origin());
     welcome.inspect(|welcome| println!("{welcome}"));
     Ok(server::run(config, store, limits, listeners)?)

@@ -61,8 +61,8 @@ pub fn password_links(store: &Store, origin: &str, mut out: impl Write) -> Resul
         out.write_all(&spreadsheet::rows(batch.into_iter().map(|(path, diner)| {
             [
                 diner.id().to_string(),
-                diner.face.handle,
-                diner.face.name,
+                diner.summary.handle,
+                diner.summary.name,
                 diner.email.unwrap_or_default(),
                 format!("{origin}{path}"),
             ]

@@ -6,9 +6,9 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
 use crate::features::accounts::Viewer;
-use crate::features::accounts::summary::{Face, Faces};
+use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::follows::lists;
-use crate::features::follows::rows::{Row, Ties};
+use crate::features::follows::rows::{Relationships, Row};
 use crate::features::lotteries::cards::{self, Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
 use crate::features::lotteries::{State, lottery};
@@ -32,14 +32,14 @@ struct LandingPage<'a> {
 #[template(path = "home/home.html")]
 struct HomePage<'a> {
     f: &'a Frame,
-    me: &'a Face,
+    me: &'a DinerSummary,
     home: Home,
 }
 
 struct Home {
     from_my_hosts: Vec<Card>,
     also_open: Vec<Card>,
-    wins: Vec<(Face, Win)>,
+    wins: Vec<(DinerSummary, Win)>,
     new_fans: Vec<Row>,
     offers: Vec<Offer>,
 }
@@ -54,7 +54,7 @@ pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store:
         return show(&LandingPage { f: &f, open: open.await? });
     };
     let home = store.read(move |db| Home::load(db, &rankings, me.id)).await?;
-    show(&HomePage { f: &f, me: &me.diner.face, home })
+    show(&HomePage { f: &f, me: &me.diner.summary, home })
 }
 
 impl Home {
@@ -68,24 +68,25 @@ impl Home {
         let people =
             open.iter().map(|lottery| lottery.plan.host).chain(latest.iter().map(|award| award.diner_id));
         let followed = questions.among(Set::Follow(me), &Vec::from_iter(people));
-        let (cards, ties) =
-            (Cards::ask(&mut questions, Some(me), open), Ties::ask(&mut questions, Some(me), &fans));
+        let (cards, relationships) =
+            (Cards::ask(&mut questions, Some(me), open), Relationships::ask(&mut questions, Some(me), &fans));
         let answers = db.ask(&questions)?;
 
         latest.retain(|award| answers[followed].contains(&award.diner_id));
         latest.truncate(5);
-        let faces = Faces::load(db.sql, latest.iter().map(|award| award.diner_id).chain(fans.clone()))?;
+        let summaries =
+            Summaries::load(db.sql, latest.iter().map(|award| award.diner_id).chain(fans.clone()))?;
         let wins = awards::with_lotteries(db.sql, latest)?.into_iter();
         let cards = cards.finish(db.sql, &answers)?.into_iter();
         let (from_my_hosts, mut also_open): (_, Vec<_>) =
             cards.partition(|card| answers[followed].contains(&card.lottery.plan.host));
-        also_open.sort_by_key(|card| card.company.is_none());
+        also_open.sort_by_key(|card| card.group.is_none());
         also_open.truncate(4);
         Ok(Self {
             from_my_hosts,
             also_open,
-            wins: wins.filter_map(|win| Some((faces.get(win.award.diner_id)?, win))).collect(),
-            new_fans: ties.rows(&answers, &faces, &fans),
+            wins: wins.filter_map(|win| Some((summaries.get(win.award.diner_id)?, win))).collect(),
+            new_fans: relationships.rows(&answers, &summaries, &fans),
             offers: offers::ranked_now(db, rankings, me, 4)?,
         })
     }

@@ -13,14 +13,14 @@ use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::{Lottery, lottery};
 use crate::features::notifications::inbox::{self, Kind};
 use crate::store::Reader;
-use crate::web::frame::Chrome;
+use crate::web::frame::Masthead;
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "home/notifications.html")]
 struct NotificationsPage<'a> {
     f: &'a Frame,
-    news: Page<Item>,
+    page: Page<Item>,
 }
 
 struct Item {
@@ -34,12 +34,12 @@ struct Item {
 
 #[get("/notifications")]
 pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
-    let news = store.read(move |db| load(db, me.id, cursor)).await?;
-    if let Some(newest) = news.items.first().filter(|item| item.is_unread).map(|item| item.id) {
+    let page = store.read(move |db| load(db, me.id, cursor)).await?;
+    if let Some(newest) = page.items.first().filter(|item| item.is_unread).map(|item| item.id) {
         store.write(move |tx| Ok(inbox::mark_read(tx, me.id, newest)?)).await?;
-        f.set_chrome(f.chrome().map(|chrome| Chrome { unread: String::new(), ..chrome }));
+        f.set_masthead(f.masthead().map(|masthead| Masthead { unread: String::new(), ..masthead }));
     }
-    show(&NotificationsPage { f: &f, news })
+    show(&NotificationsPage { f: &f, page })
 }
 
 fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Page<Item>> {
@@ -51,7 +51,7 @@ fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Page<Item>> {
         kind: item.kind,
         at: item.created_at,
         is_unread: item.id > read_through,
-        fan: fans.iter().find(|row| Some(row.face.id) == item.fan_id).cloned(),
+        fan: fans.iter().find(|row| Some(row.summary.id) == item.fan_id).cloned(),
         lottery: item.lottery_id.and_then(|id| lotteries.get(&id).cloned()),
     }))
 }

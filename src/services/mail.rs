@@ -47,12 +47,12 @@ pub fn forget(tx: &mut Tx, diner: DinerId) -> QueryResult<()> {
     diesel::delete(outbox::table.filter(outbox::diner_id.eq(diner))).execute(tx.sql).map(drop)
 }
 
-pub struct Postman {
+pub struct Mailer {
     transport: SmtpTransport,
     from: Mailbox,
 }
 
-impl Postman {
+impl Mailer {
     pub fn of(config: &Config) -> anyhow::Result<Option<Self>> {
         let Some(url) = given(&config.smtp_url) else { return Ok(None) };
         let transport = SmtpTransport::from_url(url).context("POTLUCK_SMTP_URL is not an SMTP URL")?;

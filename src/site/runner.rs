@@ -12,9 +12,9 @@ use crate::base::ids::LotteryId;
 use crate::features::accounts::{links, membership, sessions};
 use crate::features::lotteries::collect::winner_mail;
 use crate::features::lotteries::draw::closing;
-use crate::features::lotteries::draw::results::{self, Order};
+use crate::features::lotteries::draw::results::{self, DrawRequest};
 use crate::features::lotteries::{State, lottery};
-use crate::services::mail::Postman;
+use crate::services::mail::Mailer;
 use crate::services::rate_limit::Limits;
 use crate::store::index::change_log;
 use crate::store::{Store, Tx};
@@ -24,7 +24,7 @@ const SECOND: Duration = Duration::from_secs(1);
 const CHANGE_LOG_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 const BEACON_RETRY: Duration = Duration::from_secs(5);
 
-pub fn start(store: &Store, config: &Config, limits: Arc<Limits>, postman: Option<Postman>) {
+pub fn start(store: &Store, config: &Config, limits: Arc<Limits>, mailer: Option<Mailer>) {
     repeat("closing lotteries", SECOND, store, close_on_time);
     let (relay, mut tried) = (config.drand_url.clone(), HashMap::new());
     repeat("drawing lotteries", SECOND, store, move |store| draw_when_asked_to(store, &relay, &mut tried));
@@ -33,9 +33,9 @@ pub fn start(store: &Store, config: &Config, limits: Arc<Limits>, postman: Optio
         limits.tidy();
         until_done(store, prune_some)
     });
-    if let Some(postman) = postman {
+    if let Some(mailer) = mailer {
         let config = Arc::new(config.clone());
-        repeat("sending mail", SECOND, store, move |store| send_mail(store, &postman, config.clone()));
+        repeat("sending mail", SECOND, store, move |store| send_mail(store, &mailer, config.clone()));
     }
 }
 
@@ -73,7 +73,7 @@ fn draw_when_asked_to(
     tried.retain(|_, at| at.elapsed() < BEACON_RETRY);
     for lottery in store.read_blocking(|db| lottery::in_state(db.sql, State::Closed))? {
         if lottery.plan.auto_draw && !tried.contains_key(&lottery.id) {
-            match results::draw(store, relay, lottery.id, Order::default()) {
+            match results::draw(store, relay, lottery.id, DrawRequest::default()) {
                 // The beacon's round has not come, or cannot be had yet.
                 Err(Error::Conflict(_)) => _ = tried.insert(lottery.id, Instant::now()),
                 outcome => outcome?,
@@ -103,9 +103,9 @@ fn until_done(store: &Store, batch: fn(&mut Tx) -> Result<bool>) -> Result<()> {
     Ok(())
 }
 
-fn send_mail(store: &Store, postman: &Postman, config: Arc<Config>) -> Result<()> {
+fn send_mail(store: &Store, mailer: &Mailer, config: Arc<Config>) -> Result<()> {
     if store.read_blocking(|db| Ok(!winner_mail::due(db.sql, db.now)?.is_empty()))? {
         store.write_blocking(move |tx| winner_mail::queue_what_is_due(tx, &config))?;
     }
-    postman.send_what_is_due(store)
+    mailer.send_what_is_due(store)
 }

@@ -16,7 +16,7 @@ use crate::features::accounts::{Role, Viewer, sessions, viewer};
 use crate::features::lotteries::collect::awards;
 use crate::features::notifications::inbox::{self, MOST_COUNTED};
 use crate::store::Reader;
-use crate::web::frame::{Chrome, LANGUAGE_COOKIE};
+use crate::web::frame::{LANGUAGE_COOKIE, Masthead};
 use crate::web::{Db, Form, Frame, PageResult, errors, see_other};
 
 pub async fn frame(
@@ -40,18 +40,18 @@ pub async fn frame(
 
 async fn prepare(f: &Frame, request: &mut ServiceRequest, store: &Db) -> Result<()> {
     if let Some(token) = viewer::token(f)
-        && let Some((viewer, chrome)) = store.glance(move |db| recognise(db, &token)).await?
+        && let Some((viewer, masthead)) = store.quick_read(move |db| recognise(db, &token)).await?
     {
         request.extensions_mut().insert(viewer);
-        f.set_chrome(Some(chrome));
+        f.set_masthead(Some(masthead));
     }
     f.receive_form(request).await
 }
 
-fn recognise(db: &mut Reader, token: &str) -> Result<Option<(Viewer, Chrome)>> {
+fn recognise(db: &mut Reader, token: &str) -> Result<Option<(Viewer, Masthead)>> {
     let Some(viewer) = sessions::viewer(db, token)? else { return Ok(None) };
-    let chrome = Chrome {
-        face: viewer.diner.face.clone(),
+    let masthead = Masthead {
+        summary: viewer.diner.summary.clone(),
         is_staff: viewer.diner.role >= Role::Staff,
         is_admin: viewer.diner.role == Role::Admin,
         unread: match inbox::unread(db.sql, viewer.id)? {
@@ -61,7 +61,7 @@ fn recognise(db: &mut Reader, token: &str) -> Result<Option<(Viewer, Chrome)>> {
         },
         unclaimed_win: awards::waiting_for(db.sql, viewer.id, db.now)?,
     };
-    Ok(Some((viewer, chrome)))
+    Ok(Some((viewer, masthead)))
 }
 
 #[derive(Deserialize)]

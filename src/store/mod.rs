@@ -102,7 +102,7 @@ impl Store {
     }
 
     /// As [`Self::read`], for a few look-ups by key. SQLite does those in less time than a change of thread takes.
-    pub async fn glance<T: Send + 'static>(
+    pub async fn quick_read<T: Send + 'static>(
         &self,
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
@@ -135,7 +135,7 @@ impl Store {
     }
 
     /// For the few requests that may take seconds, such as a draw. They take no reader's place.
-    pub async fn at_length<T: Send + 'static>(
+    pub async fn run_long<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {

@@ -28,12 +28,12 @@ pub struct NoFields {}
 
 /// For an admin's act that needs only a reason.
 #[derive(Deserialize)]
-pub struct Reasoned {
+pub struct ReasonForm {
     #[serde(default)]
     pub reason: String,
 }
 
-impl Reasoned {
+impl ReasonForm {
     pub fn parse(&self) -> Result<String> {
         text::reason(&self.reason).in_field("reason")
     }
@@ -41,12 +41,12 @@ impl Reasoned {
 
 /// The query string of a search box.
 #[derive(Deserialize)]
-pub struct Sought {
+pub struct SearchQuery {
     #[serde(default)]
     pub q: String,
 }
 
-impl Sought {
+impl SearchQuery {
     /// What the links to other pages of results must carry.
     pub fn query_string(&self) -> String {
         if self.q.is_empty() { String::new() } else { format!("q={}&", paths::encode(&self.q)) }

@@ -20,14 +20,14 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::{Countable, Language, Message, message};
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
-use crate::features::accounts::summary::Face;
+use crate::features::accounts::summary::DinerSummary;
 
 pub const LANGUAGE_COOKIE: &str = "language";
 
 /// The signed-in diner, as the header shows them.
 #[derive(Clone)]
-pub struct Chrome {
-    pub face: Face,
+pub struct Masthead {
+    pub summary: DinerSummary,
     pub is_staff: bool,
     pub is_admin: bool,
     /// Ready to print; empty when there is nothing unread.
@@ -47,7 +47,7 @@ pub struct Visit {
     /// The path and query of a GET.
     location: Option<String>,
     pub(super) form: OnceCell<Bytes>,
-    chrome: RefCell<Option<Chrome>>,
+    masthead: RefCell<Option<Masthead>>,
     csrf: OnceCell<String>,
 }
 
@@ -68,7 +68,7 @@ impl Frame {
             address: client_address(request, &config),
             location: location.map(ToString::to_string),
             form: OnceCell::new(),
-            chrome: RefCell::default(),
+            masthead: RefCell::default(),
             csrf: OnceCell::new(),
             config,
         }))
@@ -100,16 +100,16 @@ impl Visit {
         format!("{}{path}", self.config.origin())
     }
 
-    pub fn chrome(&self) -> Option<Chrome> {
-        self.chrome.borrow().clone()
+    pub fn masthead(&self) -> Option<Masthead> {
+        self.masthead.borrow().clone()
     }
 
-    pub fn set_chrome(&self, chrome: Option<Chrome>) {
-        self.chrome.replace(chrome);
+    pub fn set_masthead(&self, masthead: Option<Masthead>) {
+        self.masthead.replace(masthead);
     }
 
     pub fn is_guest(&self) -> bool {
-        self.chrome.borrow().is_none()
+        self.masthead.borrow().is_none()
     }
 
     /// The page that the visitor is on: this one, or the one that a form was sent from.

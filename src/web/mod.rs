@@ -18,7 +18,7 @@ use futures_util::{Stream, StreamExt, stream};
 use crate::base::error::{Problems, Result};
 use crate::store::Reader;
 
-pub use self::forms::{Form, NoFields, Sought};
+pub use self::forms::{Form, NoFields, SearchQuery};
 pub use self::frame::Frame;
 
 pub type PageResult = Result<HttpResponse>;

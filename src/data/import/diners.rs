@@ -12,7 +12,7 @@ use super::table::{Row, Table};
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::features::accounts::diner::{self, NewDiner};
-use crate::features::accounts::lookup::{self, Named, Roll};
+use crate::features::accounts::lookup::{self, DinerKey, KnownDiners};
 use crate::features::accounts::password::Hash;
 use crate::features::accounts::{Handle, Status, email};
 use crate::store::Store;
@@ -56,7 +56,7 @@ struct Parsed {
 
 pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
     let mut import =
-        Import { store, hasher: RandomState::new(), seen: BTreeMap::new(), roll: Roll::default() };
+        Import { store, hasher: RandomState::new(), seen: BTreeMap::new(), known: KnownDiners::default() };
     let mut highest = None;
     table.each_batch("Checking", report, |rows, report| {
         let rows = parse_all(&rows, report);
@@ -85,19 +85,20 @@ struct Import<'a> {
     hasher: RandomState,
     /// Digests of what earlier rows said about an id or a user name. A hash map would take twice the memory.
     seen: BTreeMap<u64, u64>,
-    roll: Roll,
+    known: KnownDiners,
 }
 
 impl Import<'_> {
     /// The follows that come next name diners by id, so a clash would tie them to the wrong person.
     fn check_ids(&mut self, rows: &[Parsed]) -> Result<()> {
-        let ids = Vec::from_iter(rows.iter().filter_map(|row| row.diner.id).map(Named::Id));
-        let roll = self.store.read_blocking(|db| Ok(Roll::load(db.sql, &ids)?))?;
+        let ids = Vec::from_iter(rows.iter().filter_map(|row| row.diner.id).map(DinerKey::Id));
+        let known = self.store.read_blocking(|db| Ok(KnownDiners::load(db.sql, &ids)?))?;
         for (row, id) in rows.iter().filter_map(|row| Some((row, row.diner.id?))) {
             let stop = |owner: &str| {
                 anyhow!("line {}: the id {id} belongs to {owner}; nothing was imported", row.line)
             };
-            if let Some(owner) = roll.get(&Named::Id(id)).filter(|owner| owner.status != Status::Deleted) {
+            if let Some(owner) = known.get(&DinerKey::Id(id)).filter(|owner| owner.status != Status::Deleted)
+            {
                 ensure!(
                     row.handles.iter().any(|handle| handle.key() == owner.handle_key),
                     stop(&owner.handle_key)
@@ -116,11 +117,12 @@ impl Import<'_> {
     fn create(&mut self, rows: Vec<Parsed>, report: &mut Report) -> Result<()> {
         // A dry run keeps those it would have created.
         if !report.is_dry_run {
-            self.roll = Roll::default();
+            self.known = KnownDiners::default();
         }
-        let handles = rows.iter().flat_map(|row| row.handles.clone()).map(Named::Handle);
-        let named = Vec::from_iter(handles.chain(rows.iter().filter_map(|row| row.diner.id).map(Named::Id)));
-        self.store.read_blocking(|db| Ok(self.roll.look_up(db.sql, &named)?))?;
+        let handles = rows.iter().flat_map(|row| row.handles.clone()).map(DinerKey::Handle);
+        let named =
+            Vec::from_iter(handles.chain(rows.iter().filter_map(|row| row.diner.id).map(DinerKey::Id)));
+        self.store.read_blocking(|db| Ok(self.known.look_up(db.sql, &named)?))?;
 
         let mut new = Vec::new();
         for row in rows {
@@ -139,7 +141,7 @@ impl Import<'_> {
                         "With no password; see `potluck diner links`",
                         row.diner.password.is_none().into(),
                     );
-                    self.roll.add(row.diner.id.unwrap_or(DinerId(-(row.line as i64))), &handle);
+                    self.known.add(row.diner.id.unwrap_or(DinerId(-(row.line as i64))), &handle);
                     new.push(NewDiner { handle, ..row.diner });
                 }
             }
@@ -155,11 +157,11 @@ impl Import<'_> {
         report.count("Already here", 1);
         if row.diner.id.is_none()
             && let Some(here) = self.store.read_blocking(|db| Ok(diner::find(db.sql, &row.diner.handle)?))?
-            && (&here.face.name, &here.email) != (&row.diner.name, &row.diner.email)
+            && (&here.summary.name, &here.email) != (&row.diner.name, &row.diner.email)
         {
             report.note(
                 row.line,
-                format!("{} is already here, with another name or address", here.face.handle),
+                format!("{} is already here, with another name or address", here.summary.handle),
             );
         }
         Ok(())
@@ -172,8 +174,8 @@ impl Import<'_> {
             self.agrees((row.old.to_lowercase(), id), (name.to_lowercase(), bio, email)),
             "an earlier row has this handle, with other details"
         );
-        let free = row.handles.iter().find(|handle| self.roll.with_handle(handle).is_none());
-        match (id.map(|id| self.roll.get(&Named::Id(id))), free) {
+        let free = row.handles.iter().find(|handle| self.known.with_handle(handle).is_none());
+        match (id.map(|id| self.known.get(&DinerKey::Id(id))), free) {
             (Some(Some(owner)), _) if owner.status == Status::Deleted => {
                 bail!("diner {} was deleted", owner.id)
             }

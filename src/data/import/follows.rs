@@ -12,7 +12,7 @@ use super::table::{Row, Table};
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::features::accounts::diner::{self, NewDiner};
-use crate::features::accounts::lookup::{Named, Roll};
+use crate::features::accounts::lookup::{DinerKey, KnownDiners};
 use crate::features::accounts::{Handle, Status};
 use crate::features::follows::bulk::{self, Follow, Verdict};
 use crate::features::follows::graph::MAX_FOLLOWS;
@@ -120,7 +120,7 @@ struct Reading<'a> {
 
 struct Parsed {
     line: u64,
-    pair: [Named; 2],
+    pair: [DinerKey; 2],
     is_valid: bool,
     created_at: Option<Moment>,
     updated_at: Option<Moment>,
@@ -130,13 +130,15 @@ impl Reading<'_> {
     fn stage(&mut self, rows: Vec<Row>, report: &mut Report) -> Result<()> {
         let parse = |row: &Row| self.parse(row).map_err(|why| report.refuse(row.line, why)).ok();
         let rows = Vec::from_iter(rows.iter().filter_map(parse));
-        let mut roll =
-            self.store.read_blocking(|db| Ok(Roll::load(db.sql, rows.iter().flat_map(|row| &row.pair))?))?;
+        let mut known = self
+            .store
+            .read_blocking(|db| Ok(KnownDiners::load(db.sql, rows.iter().flat_map(|row| &row.pair))?))?;
         if self.options.create_missing {
-            self.create_missing(&rows, &mut roll, report)?;
+            self.create_missing(&rows, &mut known, report)?;
         }
         for row in rows {
-            match self.find(&roll, &row.pair[0]).and_then(|fan| Ok((fan, self.find(&roll, &row.pair[1])?))) {
+            match self.find(&known, &row.pair[0]).and_then(|fan| Ok((fan, self.find(&known, &row.pair[1])?)))
+            {
                 Err(why) => report.refuse(row.line, why),
                 Ok((fan, star)) if fan == star => report.count("Self-follows skipped", 1),
                 Ok((fan, star)) => {
@@ -157,10 +159,10 @@ impl Reading<'_> {
     fn parse(&self, row: &Row) -> Result<Parsed> {
         let named = |column: usize| match (row.text(column), cells::id(row.text(column))) {
             ("", _) => bail!("{} is empty", COLUMNS.names[column][0]),
-            (_, Some(id)) => id.map(Named::Id),
+            (_, Some(id)) => id.map(DinerKey::Id),
             (cell, None) => cell
                 .parse()
-                .map(Named::Handle)
+                .map(DinerKey::Handle)
                 .map_err(|_| anyhow!("{} is neither an id nor a handle", quoted(cell))),
         };
         Ok(Parsed {
@@ -172,25 +174,30 @@ impl Reading<'_> {
         })
     }
 
-    fn find(&self, roll: &Roll, named: &Named) -> Result<DinerId> {
-        match (roll.get(named), named) {
+    fn find(&self, known: &KnownDiners, named: &DinerKey) -> Result<DinerId> {
+        match (known.get(named), named) {
             (Some(listed), _) if listed.status == Status::Deleted => bail!("diner {} was deleted", listed.id),
             (Some(listed), _) => Ok(listed.id),
-            (None, Named::Id(id)) if self.unwritten.contains(id) => Ok(*id),
-            (None, Named::Id(id)) if self.options.create_missing => {
+            (None, DinerKey::Id(id)) if self.unwritten.contains(id) => Ok(*id),
+            (None, DinerKey::Id(id)) if self.options.create_missing => {
                 bail!("the handle diner{id} is someone else's")
             }
-            (None, Named::Id(id)) => {
+            (None, DinerKey::Id(id)) => {
                 bail!("no diner has the id {id}; import diners first, or use --create-missing")
             }
-            (None, Named::Handle(handle)) => bail!("no diner has the handle {handle}"),
+            (None, DinerKey::Handle(handle)) => bail!("no diner has the handle {handle}"),
         }
     }
 
-    fn create_missing(&mut self, rows: &[Parsed], roll: &mut Roll, report: &mut Report) -> Result<()> {
+    fn create_missing(
+        &mut self,
+        rows: &[Parsed],
+        known: &mut KnownDiners,
+        report: &mut Report,
+    ) -> Result<()> {
         let mut missing = HashMap::new();
-        for named in rows.iter().flat_map(|row| &row.pair).filter(|named| roll.get(named).is_none()) {
-            if let Named::Id(id) = named
+        for named in rows.iter().flat_map(|row| &row.pair).filter(|named| known.get(named).is_none()) {
+            if let DinerKey::Id(id) = named
                 && !self.unwritten.contains(id)
             {
                 missing.insert(
@@ -199,14 +206,14 @@ impl Reading<'_> {
                 );
             }
         }
-        let handles = Vec::from_iter(missing.values().cloned().map(Named::Handle));
-        let taken = self.store.read_blocking(|db| Ok(Roll::load(db.sql, &handles)?))?;
+        let handles = Vec::from_iter(missing.values().cloned().map(DinerKey::Handle));
+        let taken = self.store.read_blocking(|db| Ok(KnownDiners::load(db.sql, &handles)?))?;
         missing.retain(|_, handle| taken.with_handle(handle).is_none());
         report.count("Diners created", missing.len());
         if report.is_dry_run {
             self.unwritten.extend(missing.keys());
         } else if !missing.is_empty() {
-            missing.iter().for_each(|(id, handle)| roll.add(*id, handle));
+            missing.iter().for_each(|(id, handle)| known.add(*id, handle));
             let new = |(id, handle)| NewDiner { id: Some(id), ..NewDiner::named_after(handle) };
             let new = Vec::from_iter(missing.into_iter().map(new));
             self.store.write_batch(move |tx| diner::create_all(tx, &new))?;

@@ -5,7 +5,7 @@ use diesel::result::DatabaseErrorKind::UniqueViolation;
 use diesel::result::Error::DatabaseError;
 
 use super::password::Hash;
-use super::summary::Face;
+use super::summary::DinerSummary;
 use super::{Handle, links, sessions};
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
@@ -37,7 +37,7 @@ enum_column! {
 #[diesel(table_name = diners)]
 pub struct Diner {
     #[diesel(embed)]
-    pub face: Face,
+    pub summary: DinerSummary,
     pub bio: String,
     pub status: Status,
     pub role: Role,
@@ -50,7 +50,7 @@ pub struct Diner {
 
 impl Diner {
     pub fn id(&self) -> DinerId {
-        self.face.id
+        self.summary.id
     }
 
     pub fn is_active(&self) -> bool {
@@ -147,7 +147,7 @@ pub fn set_profile(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Result<()
 }
 
 pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&Jpeg>) -> Result<()> {
-    let old = get(tx.sql, id)?.face.avatar;
+    let old = get(tx.sql, id)?.summary.avatar;
     let new = picture.map(|picture| pictures::save(tx, picture)).transpose()?;
     diesel::update(diners::table.find(id)).set(diners::avatar.eq(new)).execute(tx.sql)?;
     Ok(pictures::delete(tx, old.as_deref())?)

@@ -36,7 +36,7 @@ pub fn ask_to_confirm(
         Link { purpose: Purpose::ConfirmEmail, diner_id: Some(diner.id()), email: Some(address.to_owned()) };
     let url = config.origin() + &link.issue(tx, days(3))?;
     let subject = message("mail-confirm-subject").with("site", &config.site_name);
-    let body = message("mail-confirm-body").with("handle", &diner.face.handle).with("url", url);
+    let body = message("mail-confirm-body").with("handle", &diner.summary.handle).with("url", url);
     Ok(mail::queue(tx, Letter { diner: diner.id(), to: address, language, subject, body })?)
 }
 
@@ -67,7 +67,7 @@ pub fn send_reset(tx: &mut Tx, config: &Config, address: &str, language: Languag
     for diner in owners.load::<Diner>(tx.sql)?.into_iter().filter(Diner::is_active) {
         let url = config.origin() + &Link::set_password(diner.id()).issue(tx, RESET_LIFETIME)?;
         let subject = message("mail-reset-subject").with("site", &config.site_name);
-        let body = message("mail-reset-body").with("handle", &diner.face.handle).with("url", url);
+        let body = message("mail-reset-body").with("handle", &diner.summary.handle).with("url", url);
         mail::queue(tx, Letter { diner: diner.id(), to: address, language, subject, body })?;
     }
     Ok(())

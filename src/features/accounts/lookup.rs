@@ -10,53 +10,55 @@ use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::schema::diners;
 use crate::store::{Sql, Tx};
 
-pub enum Named {
+pub enum DinerKey {
     Id(DinerId),
     Handle(Handle),
 }
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = diners)]
-pub struct Listed {
+pub struct KnownDiner {
     pub id: DinerId,
     pub handle_key: String,
     pub status: Status,
 }
 
 #[derive(Default)]
-pub struct Roll {
-    by_id: HashMap<DinerId, Listed>,
+pub struct KnownDiners {
+    by_id: HashMap<DinerId, KnownDiner>,
     by_handle: HashMap<String, DinerId>,
 }
 
-impl Roll {
-    pub fn load<'a>(sql: &mut Sql, named: impl IntoIterator<Item = &'a Named>) -> QueryResult<Self> {
-        let mut roll = Self::default();
-        roll.look_up(sql, named)?;
-        Ok(roll)
+impl KnownDiners {
+    pub fn load<'a>(sql: &mut Sql, named: impl IntoIterator<Item = &'a DinerKey>) -> QueryResult<Self> {
+        let mut known = Self::default();
+        known.look_up(sql, named)?;
+        Ok(known)
     }
 
     pub fn look_up<'a>(
         &mut self,
         sql: &mut Sql,
-        named: impl IntoIterator<Item = &'a Named>,
+        named: impl IntoIterator<Item = &'a DinerKey>,
     ) -> QueryResult<()> {
         let (mut ids, mut keys) = (Vec::new(), Vec::new());
         for named in named {
             match named {
-                Named::Id(id) => ids.push(*id),
-                Named::Handle(handle) => keys.push(handle.key()),
+                DinerKey::Id(id) => ids.push(*id),
+                DinerKey::Handle(handle) => keys.push(handle.key()),
             }
         }
-        let mut found: Vec<Listed> = Vec::new();
+        let mut found: Vec<KnownDiner> = Vec::new();
         for ids in ids.chunks(MAX_IDS) {
-            found.extend(diners::table.filter(among(diners::id, ids)).select(Listed::as_select()).load(sql)?);
+            found.extend(
+                diners::table.filter(among(diners::id, ids)).select(KnownDiner::as_select()).load(sql)?,
+            );
         }
         for keys in keys.chunks(MAX_IDS) {
             found.extend(
                 diners::table
                     .filter(diners::handle_key.eq_any(keys))
-                    .select(Listed::as_select())
+                    .select(KnownDiner::as_select())
                     .load(sql)?,
             );
         }
@@ -66,21 +68,21 @@ impl Roll {
 
     /// Notes a diner who is about to be created.
     pub fn add(&mut self, id: DinerId, handle: &Handle) {
-        self.insert(Listed { id, handle_key: handle.key(), status: Status::Active });
+        self.insert(KnownDiner { id, handle_key: handle.key(), status: Status::Active });
     }
 
-    pub fn get(&self, named: &Named) -> Option<&Listed> {
+    pub fn get(&self, named: &DinerKey) -> Option<&KnownDiner> {
         match named {
-            Named::Id(id) => self.by_id.get(id),
-            Named::Handle(handle) => self.with_handle(handle),
+            DinerKey::Id(id) => self.by_id.get(id),
+            DinerKey::Handle(handle) => self.with_handle(handle),
         }
     }
 
-    pub fn with_handle(&self, handle: &Handle) -> Option<&Listed> {
+    pub fn with_handle(&self, handle: &Handle) -> Option<&KnownDiner> {
         self.by_id.get(self.by_handle.get(&handle.key())?)
     }
 
-    fn insert(&mut self, listed: Listed) {
+    fn insert(&mut self, listed: KnownDiner) {
         self.by_handle.insert(listed.handle_key.clone(), listed.id);
         self.by_id.insert(listed.id, listed);
     }

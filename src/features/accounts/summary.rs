@@ -13,14 +13,14 @@ use crate::store::sql::schema::diners;
 
 #[derive(Clone, Debug, Queryable, Selectable)]
 #[diesel(table_name = diners)]
-pub struct Face {
+pub struct DinerSummary {
     pub id: DinerId,
     pub handle: String,
     pub name: String,
     pub avatar: Option<String>,
 }
 
-impl Face {
+impl DinerSummary {
     /// The letter on a generated avatar.
     pub fn initial(&self) -> &str {
         let letter = self.name.graphemes(true).find(|letter| letter.chars().any(char::is_alphanumeric));
@@ -33,11 +33,11 @@ impl Face {
     }
 }
 
-/// Faces by id, loaded together. Suspended and deleted diners have none.
+/// Summaries by id, loaded together. Suspended and deleted diners have none.
 #[derive(Default)]
-pub struct Faces(HashMap<DinerId, Face>);
+pub struct Summaries(HashMap<DinerId, DinerSummary>);
 
-impl Faces {
+impl Summaries {
     pub fn load(sql: &mut Sql, ids: impl IntoIterator<Item = DinerId>) -> QueryResult<Self> {
         Self::load_up_to_status(sql, ids, 0)
     }
@@ -52,47 +52,48 @@ impl Faces {
         ids: impl IntoIterator<Item = DinerId>,
         most: i64,
     ) -> QueryResult<Self> {
-        let mut faces = HashMap::new();
+        let mut summaries = HashMap::new();
         for ids in Vec::from_iter(ids).chunks(MAX_IDS) {
             let seen =
                 diners::table.filter(among(diners::id, ids)).filter(unindexed(diners::status, "<=", most));
-            let rows: Vec<Face> = each_dialect!(sql, |sql| seen.select(Face::as_select()).load(sql))?;
-            faces.extend(rows.into_iter().map(|face| (face.id, face)));
+            let rows: Vec<DinerSummary> =
+                each_dialect!(sql, |sql| seen.select(DinerSummary::as_select()).load(sql))?;
+            summaries.extend(rows.into_iter().map(|summary| (summary.id, summary)));
         }
-        Ok(Self(faces))
+        Ok(Self(summaries))
     }
 
-    pub fn get(&self, id: DinerId) -> Option<Face> {
+    pub fn get(&self, id: DinerId) -> Option<DinerSummary> {
         self.0.get(&id).cloned()
     }
 
-    pub fn in_order<'a>(&self, ids: impl IntoIterator<Item = &'a DinerId>) -> Vec<Face> {
+    pub fn in_order<'a>(&self, ids: impl IntoIterator<Item = &'a DinerId>) -> Vec<DinerSummary> {
         ids.into_iter().filter_map(|id| self.get(*id)).collect()
     }
 }
 
-/// A few faces that stand for more: "Mei, Tom and 3 others".
-pub struct Company {
-    pub faces: Vec<Face>,
+/// A few diners who stand for more: "Mei, Tom and 3 others".
+pub struct DinerGroup {
+    pub summaries: Vec<DinerSummary>,
     pub total: usize,
 }
 
-impl Company {
-    /// The ids whose faces [`Self::new`] needs.
+impl DinerGroup {
+    /// The ids whose summaries [`Self::new`] needs.
     pub fn named(ids: &[DinerId]) -> impl Iterator<Item = DinerId> {
         ids.iter().copied().take(2)
     }
 
-    pub fn new(ids: &[DinerId], faces: &Faces) -> Option<Self> {
-        let faces: Vec<Face> = Self::named(ids).filter_map(|id| faces.get(id)).collect();
-        (!faces.is_empty()).then_some(Self { faces, total: ids.len() })
+    pub fn new(ids: &[DinerId], summaries: &Summaries) -> Option<Self> {
+        let summaries: Vec<DinerSummary> = Self::named(ids).filter_map(|id| summaries.get(id)).collect();
+        (!summaries.is_empty()).then_some(Self { summaries, total: ids.len() })
     }
 
     /// Fills a message's `$first`, `$second`, `$named` ("one" or "two") and `$n` (the others).
     pub fn fill(&self, message: crate::base::i18n::Message) -> crate::base::i18n::Message {
-        let name = |place: usize| self.faces.get(place).map_or("", |face| &face.name);
-        let named = if self.faces.len() == 1 { "one" } else { "two" };
+        let name = |place: usize| self.summaries.get(place).map_or("", |summary| &summary.name);
+        let named = if self.summaries.len() == 1 { "one" } else { "two" };
         let message = message.with("first", name(0)).with("second", name(1)).with("named", named);
-        message.number(self.total - self.faces.len())
+        message.number(self.total - self.summaries.len())
     }
 }

@@ -7,7 +7,7 @@ use super::graph;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
-use crate::features::accounts::summary::{Face, Faces};
+use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::notifications::inbox;
 use crate::store::sql::conditions::{seek, visible};
 use crate::store::sql::dialect::each_dialect;
@@ -43,11 +43,11 @@ pub fn stands_between(sql: &mut Sql, one: DinerId, other: DinerId) -> QueryResul
     diesel::select(either).get_result(sql)
 }
 
-pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Face>> {
+pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<DinerSummary>> {
     let mine = blocks::table.filter(blocks::diner_id.eq(diner)).filter(visible(blocks::blocked_id));
     let ids = seek!(sql, mine.select(blocks::blocked_id), cursor, blocks::blocked_id)?;
     let page = Page::new(cursor, ids, |id| Key::of_id(*id));
-    Ok(page.with(Faces::load(sql, page.items.clone())?.in_order(&page.items)))
+    Ok(page.with(Summaries::load(sql, page.items.clone())?.in_order(&page.items)))
 }
 
 pub fn erase(tx: &mut Tx, diner: DinerId) -> QueryResult<()> {

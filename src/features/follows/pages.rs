@@ -53,7 +53,7 @@ async fn press(
     limits.spend(Limit::Follow, me.id)?;
     let (handle, button) = path.into_inner();
     let pressed = store.write(move |tx| {
-        let them = diner::visible(tx.sql, &handle)?.face;
+        let them = diner::visible(tx.sql, &handle)?.summary;
         Ok((button.act(tx, me.id, them.id)?, them))
     });
     let (notice, them) = pressed.await?;

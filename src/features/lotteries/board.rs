@@ -5,15 +5,15 @@ use super::collect::awards::{self, Award, Claim};
 use super::draw::results;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::features::accounts::summary::{Face, Faces};
+use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::store::Reader;
 
 pub struct Board {
-    pub prizes: Vec<Place>,
+    pub prizes: Vec<PrizeResult>,
     pub has_proof: bool,
 }
 
-pub struct Place {
+pub struct PrizeResult {
     pub index: usize,
     pub name: String,
     pub count: usize,
@@ -25,7 +25,7 @@ pub struct Place {
 /// An entrant, who is only a number once suspended or deleted.
 pub struct Entrant {
     pub id: DinerId,
-    pub face: Option<Face>,
+    pub summary: Option<DinerSummary>,
 }
 
 pub struct Holder {
@@ -40,13 +40,13 @@ pub struct Change {
 }
 
 impl Entrant {
-    pub fn new(id: DinerId, faces: &Faces) -> Self {
-        Self { id, face: faces.get(id) }
+    pub fn new(id: DinerId, summaries: &Summaries) -> Self {
+        Self { id, summary: summaries.get(id) }
     }
 
     /// What the form that replaces a winner calls them.
     pub fn handle_or_id(&self) -> String {
-        self.face.as_ref().map_or_else(|| self.id.to_string(), |face| face.handle.clone())
+        self.summary.as_ref().map_or_else(|| self.id.to_string(), |summary| summary.handle.clone())
     }
 }
 
@@ -56,20 +56,23 @@ impl Board {
         let awards = if outcome.is_some() { awards::held_in(db.sql, lottery.id)? } else { Vec::new() };
         let changes = outcome.as_ref().map_or(&[][..], |outcome| &outcome.proof.replacements);
         let shown = awards.iter().map(|award| award.diner_id).chain(changes.iter().map(|change| change.out));
-        let faces = Faces::load(db.sql, shown)?;
+        let summaries = Summaries::load(db.sql, shown)?;
         let holder = |award: &Award| Holder {
-            who: Entrant::new(award.diner_id, &faces),
+            who: Entrant::new(award.diner_id, &summaries),
             claim: award.claim(db.now),
             award: award.clone(),
         };
-        let prizes = lottery.plan.prizes.iter().enumerate().map(|(index, prize)| Place {
+        let prizes = lottery.plan.prizes.iter().enumerate().map(|(index, prize)| PrizeResult {
             index,
             name: prize.name.clone(),
             count: prize.count,
             is_revealed: outcome.as_ref().is_some_and(|outcome| outcome.is_revealed(index)),
             holders: awards.iter().filter(|award| award.prize == index).map(holder).collect(),
             changes: (changes.iter().filter(|change| change.prize == index))
-                .map(|change| Change { out: Entrant::new(change.out, &faces), reason: change.reason.clone() })
+                .map(|change| Change {
+                    out: Entrant::new(change.out, &summaries),
+                    reason: change.reason.clone(),
+                })
                 .collect(),
         });
         Ok(Self {

@@ -3,17 +3,17 @@
 use super::Lottery;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::features::accounts::summary::{Company, Face, Faces};
+use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
 use crate::store::{Reader, Sql};
 
 pub struct Card {
     pub lottery: Lottery,
-    pub host: Option<Face>,
+    pub host: Option<DinerSummary>,
     pub entrants: u64,
     pub is_entered: bool,
     /// People whom the viewer follows that entered.
-    pub company: Option<Company>,
+    pub group: Option<DinerGroup>,
 }
 
 /// The questions behind some cards, which can share a round trip with others.
@@ -43,13 +43,14 @@ impl Cards {
 
     pub fn finish(self, sql: &mut Sql, answers: &Answers) -> Result<Vec<Card>> {
         let members = |key: Option<MembersKey>| key.map_or(&[][..], |key| &answers[key]);
-        let shown = |asked: &Asked| Company::named(members(asked.followed)).chain([asked.lottery.plan.host]);
-        let faces = Faces::load(sql, self.0.iter().flat_map(shown))?;
+        let shown =
+            |asked: &Asked| DinerGroup::named(members(asked.followed)).chain([asked.lottery.plan.host]);
+        let summaries = Summaries::load(sql, self.0.iter().flat_map(shown))?;
         let card = |asked: Asked| Card {
-            host: faces.get(asked.lottery.plan.host),
+            host: summaries.get(asked.lottery.plan.host),
             entrants: answers[asked.entrants],
             is_entered: !members(asked.me).is_empty(),
-            company: Company::new(members(asked.followed), &faces),
+            group: DinerGroup::new(members(asked.followed), &summaries),
             lottery: asked.lottery,
         };
         Ok(self.0.into_iter().map(card).collect())

@@ -9,7 +9,7 @@ use super::{fillers, ranking, sampling};
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::features::accounts::summary::Face;
+use crate::features::accounts::summary::DinerSummary;
 use crate::store::sql::conditions::{Condition, among, anyone, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{blocks, diners, dismissals, follows};
@@ -44,7 +44,7 @@ pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
     list.extend(db, Origin::Lottery, |db| fillers::fellow_entrants(db, me))?;
     list.extend(db, Origin::Popular, fillers::popular)?;
     list.extend(db, Origin::Directory, |db| {
-        Ok(offerable_where(db.sql, me, anyone(), 2 * KEPT)?.iter().map(|face| face.id).collect())
+        Ok(offerable_where(db.sql, me, anyone(), 2 * KEPT)?.iter().map(|summary| summary.id).collect())
     })?;
     Ok(list.candidates)
 }
@@ -99,16 +99,21 @@ fn fans_since(sql: &mut Sql, star: DinerId, since: Moment) -> QueryResult<usize>
 }
 
 fn offerable_ids(sql: &mut Sql, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
-    let allowed: HashSet<DinerId> = offerable(sql, me, ids)?.iter().map(|face| face.id).collect();
+    let allowed: HashSet<DinerId> = offerable(sql, me, ids)?.iter().map(|summary| summary.id).collect();
     Ok(ids.iter().copied().filter(|id| allowed.contains(id)).collect())
 }
 
 /// Those of `ids` who may be offered to `me` right now, in no order.
-pub fn offerable(sql: &mut Sql, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<Face>> {
+pub fn offerable(sql: &mut Sql, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerSummary>> {
     offerable_where(sql, me, among(diners::id, ids), ids.len())
 }
 
-fn offerable_where(sql: &mut Sql, me: DinerId, which: Condition, limit: usize) -> QueryResult<Vec<Face>> {
+fn offerable_where(
+    sql: &mut Sql,
+    me: DinerId,
+    which: Condition,
+    limit: usize,
+) -> QueryResult<Vec<DinerSummary>> {
     let them = diners::id;
     let followed = follows::diner_id.eq(me).and(follows::follow_diner_id.eq(them)).and(follows::is_valid);
     each_dialect!(sql, |sql| {
@@ -126,7 +131,7 @@ fn offerable_where(sql: &mut Sql, me: DinerId, which: Condition, limit: usize) -
             )))
             .order(them.desc())
             .limit(limit as i64)
-            .select(Face::as_select())
+            .select(DinerSummary::as_select())
             .load(sql)
     })
 }

@@ -6,7 +6,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
-use crate::features::accounts::summary::{Company, Face, Faces};
+use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::rows::Row;
 use crate::store::Reader;
 use crate::store::index::sets::{Answers, MembersKey, Questions, Set};
@@ -29,8 +29,8 @@ pub fn ranked_now(db: &mut Reader, rankings: &Rankings, me: DinerId, count: usiz
         let mut questions = Questions::default();
         let asked = Asked::new(db, &mut questions, rankings, me, count, None)?;
         let answers = db.ask(&questions)?;
-        let faces = Faces::load(db.sql, asked.named(&answers))?;
-        Ok(asked.finish(db.now, &answers, &faces, rankings))
+        let summaries = Summaries::load(db.sql, asked.named(&answers))?;
+        Ok(asked.finish(db.now, &answers, &summaries, rankings))
     };
     // Filtering can use a ranking up.
     let panel = attempt()?;
@@ -40,7 +40,7 @@ pub fn ranked_now(db: &mut Reader, rankings: &Rankings, me: DinerId, count: usiz
 /// The questions behind a panel, which can share a round trip with others. It never ranks.
 pub struct Asked {
     me: DinerId,
-    chosen: Vec<(Face, Origin, MembersKey)>,
+    chosen: Vec<(DinerSummary, Origin, MembersKey)>,
     fans: MembersKey,
     private: MembersKey,
     basis: BasisKeys,
@@ -57,14 +57,14 @@ impl Asked {
     ) -> Result<Self> {
         let (mut chosen, mut unfit) = (Vec::new(), Vec::new());
         for window in rankings.cached(me).unwrap_or_default().chunks(count + 1) {
-            let faces = candidates::offerable(
+            let summaries = candidates::offerable(
                 db.sql,
                 me,
                 &Vec::from_iter(window.iter().map(|candidate| candidate.id)),
             )?;
             for candidate in window.iter().filter(|candidate| Some(candidate.id) != except) {
-                match faces.iter().find(|face| face.id == candidate.id) {
-                    Some(face) => chosen.push((face.clone(), candidate.origin)),
+                match summaries.iter().find(|summary| summary.id == candidate.id) {
+                    Some(summary) => chosen.push((summary.clone(), candidate.origin)),
                     None => unfit.push(candidate.id),
                 }
             }
@@ -76,10 +76,11 @@ impl Asked {
             rankings.strike(me, &unfit, count);
         }
         chosen.truncate(count);
-        let fans = questions.among(Set::Fans(me), &Vec::from_iter(chosen.iter().map(|(face, _)| face.id)));
-        let with_known_fans = |(face, origin): (Face, Origin)| {
-            let known_fans = questions.followed_in(me, Set::Fans(face.id));
-            (face, origin, known_fans)
+        let fans =
+            questions.among(Set::Fans(me), &Vec::from_iter(chosen.iter().map(|(summary, _)| summary.id)));
+        let with_known_fans = |(summary, origin): (DinerSummary, Origin)| {
+            let known_fans = questions.followed_in(me, Set::Fans(summary.id));
+            (summary, origin, known_fans)
         };
         let chosen = chosen.into_iter().map(with_known_fans).collect();
         Ok(Self {
@@ -91,9 +92,9 @@ impl Asked {
         })
     }
 
-    /// The diners whose faces [`Self::finish`] needs.
+    /// The diners whose summaries [`Self::finish`] needs.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
-        self.known_fans(answers).iter().flat_map(|ids| Company::named(ids)).collect()
+        self.known_fans(answers).iter().flat_map(|ids| DinerGroup::named(ids)).collect()
     }
 
     fn known_fans(&self, answers: &Answers) -> Vec<Vec<DinerId>> {
@@ -104,19 +105,19 @@ impl Asked {
             .collect()
     }
 
-    pub fn finish(self, now: Moment, answers: &Answers, faces: &Faces, rankings: &Rankings) -> Panel {
+    pub fn finish(self, now: Moment, answers: &Answers, summaries: &Summaries, rankings: &Rankings) -> Panel {
         let known_fans = self.known_fans(answers);
-        let offer = |((face, origin, _), known_fans): ((Face, Origin, _), Vec<DinerId>)| {
-            let follows_me = answers[self.fans].contains(&face.id);
-            let reason = match (Company::new(&known_fans, faces), origin) {
+        let offer = |((summary, origin, _), known_fans): ((DinerSummary, Origin, _), Vec<DinerId>)| {
+            let follows_me = answers[self.fans].contains(&summary.id);
+            let reason = match (DinerGroup::new(&known_fans, summaries), origin) {
                 _ if follows_me => message("mark-follows-you"),
-                (Some(company), _) => company.fill(message("reason-followed-by")),
+                (Some(group), _) => group.fill(message("reason-followed-by")),
                 (None, Origin::Graph) => message("reason-taste"),
                 (None, Origin::Lottery) => message("reason-lottery"),
                 (None, Origin::Popular) => message("reason-popular"),
                 (None, Origin::Fan | Origin::Directory) => message("reason-directory"),
             };
-            Offer { row: Row { face, is_me: false, is_followed: false, follows_me }, reason }
+            Offer { row: Row { summary, is_me: false, is_followed: false, follows_me }, reason }
         };
         let offers = self.chosen.into_iter().zip(known_fans).map(offer).collect();
         Panel { offers, is_stale: !rankings.is_fresh(self.me, self.basis.read(answers, now)) }

@@ -39,7 +39,7 @@ async fn dismiss(
 ) -> PageResult {
     limits.spend(Limit::Follow, me.id)?;
     let dismissed = store.write(move |tx| {
-        let them = diner::visible(tx.sql, &handle)?.face;
+        let them = diner::visible(tx.sql, &handle)?.summary;
         dismissals::dismiss(tx, me.id, them.id)?;
         Ok(them.name)
     });

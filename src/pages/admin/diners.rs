@@ -13,14 +13,14 @@ use crate::features::accounts::links::Link;
 use crate::features::accounts::{Admin, Diner, Handle, Role, Status, diner, membership, search};
 use crate::services::audit;
 use crate::store::Sql;
-use crate::web::forms::Reasoned;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, Sought, show, show_form};
+use crate::web::forms::ReasonForm;
+use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show, show_form};
 
 #[derive(Template)]
 #[template(path = "admin/diners.html")]
 struct FindPage<'a> {
     f: &'a Frame,
-    sought: &'a Sought,
+    query: &'a SearchQuery,
     diners: Page<Diner>,
 }
 
@@ -28,16 +28,16 @@ struct FindPage<'a> {
 pub async fn find(
     f: Frame,
     _: Admin,
-    sought: Query<Sought>,
+    query: Query<SearchQuery>,
     Query(cursor): Query<Cursor>,
     store: Db,
 ) -> PageResult {
-    let query = sought.q.clone();
+    let text = query.q.clone();
     let diners = store.scan(move |db| {
-        let ids = search::page(db.sql, &query, Status::Suspended, cursor)?;
+        let ids = search::page(db.sql, &text, Status::Suspended, cursor)?;
         Ok(ids.with(ids.items.iter().map(|id| diner::get(db.sql, *id)).collect::<Result<_, _>>()?))
     });
-    show(&FindPage { f: &f, sought: &sought, diners: diners.await? })
+    show(&FindPage { f: &f, query: &query, diners: diners.await? })
 }
 
 #[derive(Template)]
@@ -73,7 +73,7 @@ fn path_of(handle: &Handle) -> String {
 pub async fn moderate(
     f: Frame,
     admin: Admin,
-    Form(sent): Form<Reasoned>,
+    Form(sent): Form<ReasonForm>,
     path: Path<(Handle, String)>,
     store: Db,
 ) -> PageResult {

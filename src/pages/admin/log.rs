@@ -6,7 +6,7 @@ use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Admin;
-use crate::features::accounts::summary::Faces;
+use crate::features::accounts::summary::Summaries;
 use crate::services::audit::{self, Record};
 use crate::web::{Db, Frame, PageResult, show};
 
@@ -15,7 +15,7 @@ use crate::web::{Db, Frame, PageResult, show};
 struct LogPage<'a> {
     f: &'a Frame,
     records: Page<Record>,
-    faces: Faces,
+    summaries: Summaries,
 }
 
 impl LogPage<'_> {
@@ -24,7 +24,7 @@ impl LogPage<'_> {
     }
 
     fn handle(&self, id: &DinerId) -> Option<String> {
-        self.faces.get(*id).map(|face| face.handle)
+        self.summaries.get(*id).map(|summary| summary.handle)
     }
 }
 
@@ -33,8 +33,8 @@ pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -
     let found = store.read(move |db| {
         let records = audit::page(db.sql, cursor)?;
         let named = records.items.iter().flat_map(|record| [record.actor, record.diner]).flatten();
-        Ok((Faces::load_with_suspended(db.sql, named)?, records))
+        Ok((Summaries::load_with_suspended(db.sql, named)?, records))
     });
-    let (faces, records) = found.await?;
-    show(&LogPage { f: &f, records, faces })
+    let (summaries, records) = found.await?;
+    show(&LogPage { f: &f, records, summaries })
 }

@@ -31,7 +31,7 @@ struct Overview {
 pub async fn view(f: Frame, _: Admin, store: Db) -> PageResult {
     show(&OverviewPage {
         f: &f,
-        overview: store.at_length(|store| store.read_blocking(Overview::load)).await?,
+        overview: store.run_long(|store| store.read_blocking(Overview::load)).await?,
     })
 }
 

@@ -8,13 +8,13 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{Status, Viewer, search};
 use crate::features::follows::rows::{self, Row};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::web::{Db, Frame, PageResult, Sought, show};
+use crate::web::{Db, Frame, PageResult, SearchQuery, show};
 
 #[derive(Template)]
 #[template(path = "profiles/directory.html")]
 struct DirectoryPage<'a> {
     f: &'a Frame,
-    sought: &'a Sought,
+    query: &'a SearchQuery,
     rows: Page<Row>,
 }
 
@@ -22,18 +22,18 @@ struct DirectoryPage<'a> {
 pub async fn view(
     f: Frame,
     me: Option<Viewer>,
-    sought: Query<Sought>,
+    query: Query<SearchQuery>,
     Query(cursor): Query<Cursor>,
     limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
-    let (me, query) = (me.map(|me| me.id), sought.q.clone());
-    if !query.trim().is_empty() {
+    let (me, text) = (me.map(|me| me.id), query.q.clone());
+    if !text.trim().is_empty() {
         limits.spend(Limit::Search, me.map_or_else(|| f.address.to_string(), |me| me.to_string()))?;
     }
     let rows = store.scan(move |db| {
-        let ids = search::page(db.sql, &query, Status::Active, cursor)?;
+        let ids = search::page(db.sql, &text, Status::Active, cursor)?;
         rows::load_page(db, me, &ids)
     });
-    show(&DirectoryPage { f: &f, rows: rows.await?, sought: &sought })
+    show(&DirectoryPage { f: &f, rows: rows.await?, query: &query })
 }

@@ -3,10 +3,10 @@
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::Diner;
-use crate::features::accounts::summary::{Company, Faces};
+use crate::features::accounts::summary::{DinerGroup, Summaries};
 use crate::features::follows::blocks;
 use crate::features::follows::lists::List;
-use crate::features::follows::rows::{Row, Ties};
+use crate::features::follows::rows::{Relationships, Row};
 use crate::store::Sql;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
 
@@ -23,7 +23,7 @@ pub struct Header {
 pub struct Shared {
     pub common: usize,
     pub known_fans: usize,
-    pub followed_by: Option<Company>,
+    pub followed_by: Option<DinerGroup>,
 }
 
 impl Header {
@@ -41,7 +41,7 @@ impl Header {
 pub struct Asked {
     diner: Diner,
     me: Option<DinerId>,
-    ties: Ties,
+    relationships: Relationships,
     fans: CountKey,
     following: CountKey,
     shared: Option<(MembersKey, MembersKey)>,
@@ -52,7 +52,7 @@ impl Asked {
         let them = diner.id();
         let shared = me.filter(|me| *me != them && !diner.hides_lists);
         Self {
-            ties: Ties::ask(questions, me, &[them]),
+            relationships: Relationships::ask(questions, me, &[them]),
             fans: questions.count(Set::Fans(them)),
             following: questions.count(Set::Follow(them)),
             shared: shared.map(|me| {
@@ -63,22 +63,22 @@ impl Asked {
         }
     }
 
-    /// The diners whose faces [`Self::finish`] needs.
+    /// The diners whose summaries [`Self::finish`] needs.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
-        self.shared.iter().flat_map(|(_, known_fans)| Company::named(&answers[*known_fans])).collect()
+        self.shared.iter().flat_map(|(_, known_fans)| DinerGroup::named(&answers[*known_fans])).collect()
     }
 
     pub fn common<'a>(&self, answers: &'a Answers) -> &'a [DinerId] {
         self.shared.map_or(&[], |(common, _)| &answers[common])
     }
 
-    pub fn finish(self, sql: &mut Sql, answers: &Answers, faces: &Faces) -> Result<Header> {
-        let row = self.ties.row(answers, self.diner.face.clone());
+    pub fn finish(self, sql: &mut Sql, answers: &Answers, summaries: &Summaries) -> Result<Header> {
+        let row = self.relationships.row(answers, self.diner.summary.clone());
         // A block and a follow never stand together.
         let stranger = self.me.filter(|_| !(row.is_me || row.is_followed || row.follows_me));
         Ok(Header {
             is_blocked: stranger
-                .map(|me| blocks::has_blocked(sql, me, row.face.id))
+                .map(|me| blocks::has_blocked(sql, me, row.summary.id))
                 .transpose()?
                 .unwrap_or(false),
             fans: answers[self.fans],
@@ -86,7 +86,7 @@ impl Asked {
             shared: self.shared.map(|(common, known_fans)| Shared {
                 common: answers[common].len(),
                 known_fans: answers[known_fans].len(),
-                followed_by: Company::new(&answers[known_fans], faces),
+                followed_by: DinerGroup::new(&answers[known_fans], summaries),
             }),
             diner: self.diner,
             row,

@@ -8,10 +8,10 @@ use super::header::{self, Header};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::summary::Faces;
+use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer, diner};
 use crate::features::follows::lists::List;
-use crate::features::follows::rows::{Row, Ties};
+use crate::features::follows::rows::{Relationships, Row};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
 use crate::web::{Db, Frame, PageResult, show};
@@ -51,9 +51,12 @@ fn load(
     }
     let ids = list.page(db, diner.id(), me, cursor)?;
     let mut questions = Questions::default();
-    let (header, ties) =
-        (header::Asked::new(&mut questions, me, diner), Ties::ask(&mut questions, me, &ids.items));
+    let (header, relationships) =
+        (header::Asked::new(&mut questions, me, diner), Relationships::ask(&mut questions, me, &ids.items));
     let answers = db.ask(&questions)?;
-    let faces = Faces::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
-    Ok((header.finish(db.sql, &answers, &faces)?, ids.with(ties.rows(&answers, &faces, &ids.items))))
+    let summaries = Summaries::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
+    Ok((
+        header.finish(db.sql, &answers, &summaries)?,
+        ids.with(relationships.rows(&answers, &summaries, &ids.items)),
+    ))
 }

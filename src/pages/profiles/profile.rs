@@ -5,7 +5,7 @@ use askama::Template;
 use super::header::{self, Header};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::features::accounts::summary::{Face, Faces};
+use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{Handle, Viewer, diner};
 use crate::features::lotteries::cards::{Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
@@ -17,7 +17,7 @@ use crate::store::index::sets::Questions;
 use crate::web::{Db, Frame, PageResult, paths, qr, show};
 
 const OFFERS: usize = 4;
-const COMMON_FACES: usize = 6;
+const COMMON_SHOWN: usize = 6;
 
 #[derive(Template)]
 #[template(path = "profiles/profile.html")]
@@ -29,7 +29,7 @@ struct ProfilePage<'a> {
 
 struct Profile {
     header: Header,
-    common: Vec<Face>,
+    common: Vec<DinerSummary>,
     hosted: Vec<Card>,
     wins: Vec<Win>,
     panel: Option<Panel>,
@@ -64,15 +64,16 @@ impl Profile {
             .transpose()?;
         let answers = db.ask(&questions)?;
 
-        let common = Vec::from_iter(header.common(&answers).iter().copied().take(COMMON_FACES));
+        let common = Vec::from_iter(header.common(&answers).iter().copied().take(COMMON_SHOWN));
         let in_reasons = panel.as_ref().map(|panel| panel.named(&answers)).unwrap_or_default();
-        let faces = Faces::load(db.sql, [header.named(&answers), common.clone(), in_reasons].concat())?;
+        let summaries =
+            Summaries::load(db.sql, [header.named(&answers), common.clone(), in_reasons].concat())?;
         Ok(Self {
-            header: header.finish(db.sql, &answers, &faces)?,
-            common: faces.in_order(&common),
+            header: header.finish(db.sql, &answers, &summaries)?,
+            common: summaries.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
             wins: awards::wins_of(db.sql, them, 10)?,
-            panel: panel.map(|panel| panel.finish(db.now, &answers, &faces, rankings)),
+            panel: panel.map(|panel| panel.finish(db.now, &answers, &summaries, rankings)),
         })
     }
 }
@@ -82,12 +83,12 @@ impl Profile {
 struct QrPage<'a> {
     f: &'a Frame,
     qr: String,
-    face: Face,
+    summary: DinerSummary,
 }
 
 /// A QR code to show across the table.
 #[get("/diners/{handle}/qr")]
 pub async fn view_qr(f: Frame, handle: Path<Handle>, store: Db) -> PageResult {
-    let face = store.read(move |db| diner::visible(db.sql, &handle)).await?.face;
-    show(&QrPage { f: &f, qr: qr::svg(&f.url(paths::diner(&face.handle)))?, face })
+    let summary = store.read(move |db| diner::visible(db.sql, &handle)).await?.summary;
+    show(&QrPage { f: &f, qr: qr::svg(&f.url(paths::diner(&summary.handle)))?, summary })
 }

@@ -35,11 +35,11 @@ pub fn json(db: &mut Reader, diner: &Diner) -> Result<Vec<u8>> {
     let session = |session: sessions::Session| json!({"browser": session.browser, "since": session.created_at.timestamp()});
     let data = json!({
         "id": me,
-        "handle": diner.face.handle,
-        "name": diner.face.name,
+        "handle": diner.summary.handle,
+        "name": diner.summary.name,
         "bio": diner.bio,
         "email": diner.email,
-        "avatar": diner.face.avatar.as_deref().map(paths::picture),
+        "avatar": diner.summary.avatar.as_deref().map(paths::picture),
         "joined_at": diner.created_at.timestamp(),
         "role": diner.role,
         "hides_lists": diner.hides_lists,

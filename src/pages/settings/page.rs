@@ -9,7 +9,7 @@ use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::sessions::{self, Session};
-use crate::features::accounts::summary::Face;
+use crate::features::accounts::summary::DinerSummary;
 use crate::features::follows::blocks;
 use crate::web::{Db, Frame, PageResult, show, show_form};
 
@@ -32,7 +32,7 @@ pub struct Typed<'a> {
 
 impl<'a> Typed<'a> {
     pub fn stored(Viewer { diner, .. }: &'a Viewer) -> Self {
-        Self { name: &diner.face.name, bio: &diner.bio, email: diner.email.as_deref().unwrap_or_default() }
+        Self { name: &diner.summary.name, bio: &diner.bio, email: diner.email.as_deref().unwrap_or_default() }
     }
 }
 
@@ -65,10 +65,13 @@ async fn render(f: &Frame, me: &Viewer, typed: Typed<'_>, problems: &Problems, s
 #[template(path = "settings/blocked.html")]
 struct BlockedPage<'a> {
     f: &'a Frame,
-    faces: Page<Face>,
+    summaries: Page<DinerSummary>,
 }
 
 #[get("/settings/blocks")]
 pub async fn view_blocks(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
-    show(&BlockedPage { f: &f, faces: store.read(move |db| Ok(blocks::page(db.sql, me.id, cursor)?)).await? })
+    show(&BlockedPage {
+        f: &f,
+        summaries: store.read(move |db| Ok(blocks::page(db.sql, me.id, cursor)?)).await?,
+    })
 }

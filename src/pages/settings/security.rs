@@ -40,7 +40,7 @@ pub async fn change_password(
             diner::set_password(tx, id, &hash)?;
             sessions::start(tx, id, &browser)
         });
-        viewer::sign_in(&f, &token.await?, &me.diner.face.handle);
+        viewer::sign_in(&f, &token.await?, &me.diner.summary.handle);
         Ok("notice-password-changed")
     };
     conclude(&f, &me, Typed::stored(&me), changed.await, &store).await
@@ -93,7 +93,7 @@ pub async fn end_sessions(f: Frame, me: Viewer, Form(sent): Form<Ending>, store:
 #[get("/settings/my-data.json")]
 pub async fn download_my_data(me: Viewer, limits: Data<Limits>, store: Db) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
-    let json = store.at_length(move |store| store.read_blocking(|db| my_data::json(db, &me.diner))).await?;
+    let json = store.run_long(move |store| store.read_blocking(|db| my_data::json(db, &me.diner))).await?;
     Ok(download("my-data.json", "application/json").body(json))
 }
 

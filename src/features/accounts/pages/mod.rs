@@ -18,12 +18,12 @@ pub fn routes(site: &mut ServiceConfig) {
 
 /// The page that the visitor was on the way to.
 #[derive(Deserialize)]
-struct Onward {
+struct NextPage {
     #[serde(default)]
     next: String,
 }
 
-impl Onward {
+impl NextPage {
     fn path(&self) -> &str {
         paths::on_this_site(&self.next).unwrap_or_default()
     }

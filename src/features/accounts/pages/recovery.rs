@@ -72,7 +72,7 @@ struct NewPassword {
 #[get("/reset/{token}")]
 pub async fn reset_form(f: Frame, token: Path<String>, store: Db) -> PageResult {
     let owner = owner_of(&store, token.clone()).await?;
-    show(&ResetPage { f: &f, token: &token, handle: &owner.face.handle, problems: &Problems::default() })
+    show(&ResetPage { f: &f, token: &token, handle: &owner.summary.handle, problems: &Problems::default() })
 }
 
 #[post("/reset/{token}")]
@@ -83,7 +83,7 @@ pub async fn reset(
     request: HttpRequest,
     store: Db,
 ) -> PageResult {
-    let handle = owner_of(&store, token.clone()).await?.face.handle;
+    let handle = owner_of(&store, token.clone()).await?.summary.handle;
     let hash = match Password::new(&sent.password).in_field("password") {
         Ok(password) => password.hash().await?,
         Err(error) => {

@@ -3,7 +3,7 @@ use actix_web::{HttpRequest, get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::Onward;
+use super::NextPage;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::{Handle, Viewer, diner, password, sessions, viewer};
@@ -27,7 +27,7 @@ struct Credentials {
 }
 
 #[get("/signin")]
-pub async fn form(f: Frame, onward: Query<Onward>) -> PageResult {
+pub async fn form(f: Frame, onward: Query<NextPage>) -> PageResult {
     show(&SignInPage { f: &f, handle: "", next: onward.path(), problems: &Problems::default() })
 }
 

@@ -3,7 +3,7 @@ use actix_web::{HttpRequest, get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::Onward;
+use super::NextPage;
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::diner::{self, NewDiner};
@@ -53,7 +53,7 @@ impl Details {
 }
 
 #[get("/signup")]
-pub async fn form(f: Frame, onward: Query<Onward>, store: Db) -> PageResult {
+pub async fn form(f: Frame, onward: Query<NextPage>, store: Db) -> PageResult {
     store.read(|db| ensure_open(db.sql)).await?;
     show(&SignUpPage {
         f: &f,

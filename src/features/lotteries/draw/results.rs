@@ -44,7 +44,7 @@ pub fn outcome(sql: &mut Sql, id: LotteryId) -> Result<Option<Outcome>> {
 }
 
 #[derive(Clone, Default)]
-pub struct Order {
+pub struct DrawRequest {
     pub witness: String,
     /// A drand signature that an admin pasted; empty to ask the relay.
     pub signature: String,
@@ -52,7 +52,7 @@ pub struct Order {
     pub actor: Actor,
 }
 
-pub fn draw(store: &Store, relay: &Url, id: LotteryId, order: Order) -> Result<()> {
+pub fn draw(store: &Store, relay: &Url, id: LotteryId, order: DrawRequest) -> Result<()> {
     // Through the writer, which first closes the lottery if that is due.
     let lottery = store.write_blocking(move |tx| lottery::get(tx.sql, id))?;
     if !awaits_draw(&lottery)? {

@@ -8,7 +8,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
-use crate::features::accounts::summary::Face;
+use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::graph;
 use crate::features::lotteries::Lottery;
@@ -36,7 +36,7 @@ impl Standing {
 pub enum Obstacle {
     AccountTooNew(u32),
     RecentWinner(u32),
-    MustFollow(Face),
+    MustFollow(DinerSummary),
 }
 
 impl Obstacle {
@@ -71,9 +71,9 @@ pub fn obstacle(sql: &mut Sql, now: Moment, lottery: &Lottery, diner: &Diner) ->
 }
 
 /// The condition lapses while that diner is suspended or deleted, since nobody could meet it.
-pub fn required_follow(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Option<Face>> {
+pub fn required_follow(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Option<DinerSummary>> {
     let star = lottery.plan.conditions.must_follow.map(|id| diner::get(sql, id)).transpose()?;
-    Ok(star.filter(Diner::is_active).map(|star| star.face))
+    Ok(star.filter(Diner::is_active).map(|star| star.summary))
 }
 
 /// An account only gets older, so its age needs no second look.

@@ -17,7 +17,7 @@ use crate::features::lotteries::plan::drafts;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::pictures;
 use crate::services::rate_limit::{Limit, Limits};
-use crate::web::forms::Reasoned;
+use crate::web::forms::ReasonForm;
 use crate::web::{Db, Form, Frame, PageResult, paths, qr, show, show_form};
 
 #[derive(Template)]
@@ -84,7 +84,7 @@ pub async fn upload_photo(
 pub async fn cancel(
     f: Frame,
     admin: Admin,
-    Form(sent): Form<Reasoned>,
+    Form(sent): Form<ReasonForm>,
     id: Path<LotteryId>,
     store: Db,
 ) -> PageResult {

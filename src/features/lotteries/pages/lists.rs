@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
-use crate::features::accounts::summary::Faces;
+use crate::features::accounts::summary::Summaries;
 use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::cards::{self, Card};
@@ -94,9 +94,9 @@ pub struct LeftOut {
 
 pub fn load_left_out(db: &mut Reader, id: LotteryId, cursor: Cursor) -> Result<Page<LeftOut>> {
     let page = entries::left_out(db.sql, id, cursor)?;
-    let faces = Faces::load(db.sql, page.items.iter().map(|entry| entry.diner_id))?;
+    let summaries = Summaries::load(db.sql, page.items.iter().map(|entry| entry.diner_id))?;
     Ok(page.map(|entry| LeftOut {
-        who: Entrant::new(entry.diner_id, &faces),
+        who: Entrant::new(entry.diner_id, &summaries),
         reason: entry.standing.reason().unwrap_or_default(),
     }))
 }

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::Message;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::summary::Face;
+use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Role, Viewer};
 use crate::features::lotteries::board::Board;
 use crate::features::lotteries::cards::{self, Card};
@@ -27,15 +27,15 @@ use crate::web::{Db, Frame, PageResult, paths, qr, show};
 struct LotteryPage<'a> {
     f: &'a Frame,
     lottery: &'a Lottery,
-    seen: &'a Seen,
+    seen: &'a LotteryView,
     code: &'a str,
     tickets: Vec<Ticket>,
 }
 
-struct Seen {
+struct LotteryView {
     card: Card,
     board: Board,
-    must_follow: Option<Face>,
+    must_follow: Option<DinerSummary>,
     left_out: Option<Page<LeftOut>>,
     entry: Option<Entry>,
     obstacle: Option<Obstacle>,
@@ -64,7 +64,7 @@ pub async fn view(
     store: Db,
 ) -> PageResult {
     let my_id = me.as_ref().map(|me| me.id);
-    let seen = store.read(move |db| Seen::load(db, *id, me.as_ref())).await?;
+    let seen = store.read(move |db| LotteryView::load(db, *id, me.as_ref())).await?;
     let mut tickets = Vec::new();
     for holder in seen.board.holders().filter(|holder| Some(holder.who.id) == my_id) {
         let qr = qr::svg(&f.url(paths::redeem(&holder.award.code())))?;
@@ -73,7 +73,7 @@ pub async fn view(
     show(&LotteryPage { f: &f, lottery: &seen.card.lottery, seen: &seen, code: &scanned.code, tickets })
 }
 
-impl Seen {
+impl LotteryView {
     fn load(db: &mut Reader, id: LotteryId, me: Option<&Viewer>) -> Result<Self> {
         let lottery = lottery::get(db.sql, id)?;
         if lottery.is_draft() && me.is_none_or(|me| me.diner.role != Role::Admin) {

@@ -49,7 +49,7 @@ impl PlanForm {
     }
 
     pub fn of(sql: &mut Sql, plan: &Plan) -> Result<Self> {
-        let mut handle = |id| diner::get(sql, id).map(|diner| diner.face.handle);
+        let mut handle = |id| diner::get(sql, id).map(|diner| diner.summary.handle);
         let unless_zero = |days: u32| if days == 0 { String::new() } else { days.to_string() };
         Ok(Self {
             title: plan.title.clone(),

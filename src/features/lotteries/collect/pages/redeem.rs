@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::Staff;
-use crate::features::accounts::summary::Faces;
+use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
 use crate::services::rate_limit::{Limit, Limits};
@@ -64,12 +64,12 @@ pub async fn look_up(
 fn find(db: &mut Reader, code: &str) -> Result<Option<Found>> {
     let awards = Vec::from_iter(awards::with_code(db.sql, code)?);
     let Some(win) = awards::with_lotteries(db.sql, awards)?.pop() else { return Ok(None) };
-    let faces = Faces::load(db.sql, win.award.claimed_by.into_iter().chain([win.award.diner_id]))?;
+    let summaries = Summaries::load(db.sql, win.award.claimed_by.into_iter().chain([win.award.diner_id]))?;
     let staff = win
         .award
         .claimed_by
-        .map(|staff| faces.get(staff).map_or_else(|| format!("#{staff}"), |face| face.name));
-    let (claim, winner) = (win.award.claim(db.now), Entrant::new(win.award.diner_id, &faces));
+        .map(|staff| summaries.get(staff).map_or_else(|| format!("#{staff}"), |summary| summary.name));
+    let (claim, winner) = (win.award.claim(db.now), Entrant::new(win.award.diner_id, &summaries));
     Ok(Some(Found { claim, winner, handed_over_by: staff.unwrap_or_default(), win }))
 }
 

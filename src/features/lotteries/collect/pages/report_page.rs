@@ -20,7 +20,7 @@ struct ReportPage<'a> {
 
 #[get("/admin/lotteries/{id}/report")]
 pub async fn view_report(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
-    let found = store.at_length(move |store| {
+    let found = store.run_long(move |store| {
         store.read_blocking(|db| {
             let lottery = lottery::get(db.sql, *id)?;
             Ok((report::of(db, &lottery)?, lottery))

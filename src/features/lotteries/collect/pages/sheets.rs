@@ -8,7 +8,7 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::Key;
 use crate::base::spreadsheet;
 use crate::features::accounts::Admin;
-use crate::features::accounts::summary::Faces;
+use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::lottery;
@@ -25,9 +25,9 @@ pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) 
         let mut batch = entries::after(db.sql, Key::new(id, last), 2000)?;
         batch.retain(|entry| entry.lottery_id == id);
         let Some(last) = batch.last().map(|entry| entry.diner_id) else { return Ok(None) };
-        let faces = Faces::load_with_suspended(db.sql, batch.iter().map(|entry| entry.diner_id))?;
+        let summaries = Summaries::load_with_suspended(db.sql, batch.iter().map(|entry| entry.diner_id))?;
         let rows = batch.iter().map(|entry| {
-            let [id, handle, name] = identity(&faces, entry.diner_id);
+            let [id, handle, name] = identity(&summaries, entry.diner_id);
             let reason = entry.standing.reason().map(|key| message(key).in_language(language).to_string());
             [id, handle, name, spreadsheet::time(entry.created_at), reason.unwrap_or_default()]
         });
@@ -41,11 +41,15 @@ pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -
     let id = *id;
     let found = store.read(move |db| {
         let (lottery, awards) = (lottery::get(db.sql, id)?, awards::held_in(db.sql, id)?);
-        Ok((lottery, Faces::load_with_suspended(db.sql, awards.iter().map(|award| award.diner_id))?, awards))
+        Ok((
+            lottery,
+            Summaries::load_with_suspended(db.sql, awards.iter().map(|award| award.diner_id))?,
+            awards,
+        ))
     });
-    let (lottery, faces, awards) = found.await?;
+    let (lottery, summaries, awards) = found.await?;
     let rows = awards.iter().map(|award| {
-        let [id, handle, name] = identity(&faces, award.diner_id);
+        let [id, handle, name] = identity(&summaries, award.diner_id);
         let (prize, status) =
             (lottery.plan.prize_name(award.prize).to_owned(), f.t(award.claim(store.now()).key()));
         let claimed_at = award.claimed_at.map(spreadsheet::time).unwrap_or_default();
@@ -55,7 +59,7 @@ pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -
     Ok(download(&format!("lottery-{id}-winners.csv"), CSV).body([header, spreadsheet::rows(rows)?].concat()))
 }
 
-fn identity(faces: &Faces, id: DinerId) -> [String; 3] {
-    let (handle, name) = faces.get(id).map(|face| (face.handle, face.name)).unwrap_or_default();
+fn identity(summaries: &Summaries, id: DinerId) -> [String; 3] {
+    let (handle, name) = summaries.get(id).map(|summary| (summary.handle, summary.name)).unwrap_or_default();
     [id.to_string(), handle, name]
 }

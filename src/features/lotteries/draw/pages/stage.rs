@@ -11,17 +11,17 @@ use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
 use crate::features::accounts::Admin;
-use crate::features::accounts::summary::{Face, Faces};
-use crate::features::lotteries::board::{Board, Place};
+use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::lotteries::board::{Board, PrizeResult};
 use crate::features::lotteries::collect::awards::Claim;
-use crate::features::lotteries::draw::results::{self, Order};
+use crate::features::lotteries::draw::results::{self, DrawRequest};
 use crate::features::lotteries::draw::{closing, replacements};
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::store::Reader;
 use crate::store::index::sets::{Questions, Set};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, see_other, show_form};
 
-const FACES_ON_REEL: usize = 40;
+const DINERS_ON_REEL: usize = 40;
 const MOST_REHEARSED: usize = 12;
 const MAX_WITNESS: usize = 200;
 
@@ -31,9 +31,9 @@ struct StagePage<'a> {
     f: &'a Frame,
     lottery: &'a Lottery,
     stage: &'a Stage,
-    spotlight: Option<&'a Place>,
+    spotlight: Option<&'a PrizeResult>,
     /// Prizes are listed best first, so the stage works upward from the last.
-    upcoming: Option<&'a Place>,
+    upcoming: Option<&'a PrizeResult>,
     qr: String,
     sent: &'a DrawForm,
     problems: &'a Problems,
@@ -43,9 +43,9 @@ struct Stage {
     lottery: Lottery,
     board: Board,
     entrants: u64,
-    reel: Vec<Face>,
+    reel: Vec<DinerSummary>,
     /// Pretend winners of each prize.
-    rehearsal: Option<Vec<Vec<Face>>>,
+    rehearsal: Option<Vec<Vec<DinerSummary>>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -91,20 +91,20 @@ impl Stage {
 
         let mut questions = Questions::default();
         let entrants = questions.count(Set::Entrants(id));
-        let sample = questions.sample(Set::Entrants(id), FACES_ON_REEL.max(places.iter().sum()));
+        let sample = questions.sample(Set::Entrants(id), DINERS_ON_REEL.max(places.iter().sum()));
         let answers = db.ask(&questions)?;
         // Hidden winners stay on the reel, or their absence would give them away.
         let has_left =
             |id: DinerId| lottery.plan.one_prize_each && board.holders().any(|holder| holder.who.id == id);
-        let mut reel = Faces::load(db.sql, answers[sample].clone())?.in_order(&answers[sample]);
-        reel.retain(|face| !has_left(face.id));
+        let mut reel = Summaries::load(db.sql, answers[sample].clone())?.in_order(&answers[sample]);
+        reel.retain(|summary| !has_left(summary.id));
         // Redis gives a small set whole, in order.
         reel.shuffle(&mut rand::rng());
 
         let mut pool = reel.iter().cloned();
         let rehearsal =
             is_rehearsal.then(|| places.iter().map(|count| pool.by_ref().take(*count).collect()).collect());
-        reel.truncate(FACES_ON_REEL);
+        reel.truncate(DINERS_ON_REEL);
         Ok(Self { entrants: answers[entrants], lottery, board, rehearsal, reel })
     }
 }
@@ -118,7 +118,7 @@ pub async fn rehearse(_: Admin, _: Form<NoFields>, id: Path<LotteryId>) -> PageR
 pub async fn close(f: Frame, admin: Admin, _: Form<NoFields>, id: Path<LotteryId>, store: Db) -> PageResult {
     let id = *id;
     store
-        .at_length(move |store| store.write_blocking(move |tx| closing::close(tx, id, admin.actor())))
+        .run_long(move |store| store.write_blocking(move |tx| closing::close(tx, id, admin.actor())))
         .await?;
     f.confirm(message("notice-closed"), &paths::stage(id))
 }
@@ -141,13 +141,13 @@ pub async fn draw(
 ) -> PageResult {
     let (id, relay) = (*id, f.config.drand_url.clone());
     let drawn = async {
-        let order = Order {
+        let order = DrawRequest {
             witness: text::optional_line(&sent.witness, MAX_WITNESS).in_field("witness")?,
             signature: sent.signature.trim().to_owned(),
             reveal_later: sent.reveal == "later",
             actor: admin.actor(),
         };
-        store.at_length(move |store| results::draw(store, &relay, id, order)).await
+        store.run_long(move |store| results::draw(store, &relay, id, order)).await
     };
     match drawn.await {
         Ok(()) => f.confirm(message("notice-drawn"), &paths::stage(id)),
@@ -192,7 +192,7 @@ pub async fn replace(
 ) -> PageResult {
     let (id, prize, reason) = (*id, sent.prize()?, text::reason(&sent.reason).in_field("reason")?);
     store
-        .at_length(move |store| replacements::replace(store, id, prize, &sent.handle, &reason, admin.actor()))
+        .run_long(move |store| replacements::replace(store, id, prize, &sent.handle, &reason, admin.actor()))
         .await?;
     f.confirm(message("notice-replaced"), &in_spotlight(id, prize))
 }
