@@ -1,11 +1,13 @@
 //! The ways a request or command can fail. Refusals have translated words; faults get a log line.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use diesel::result::{DatabaseErrorKind, Error as SqlError};
+use anyhow::anyhow;
 
-use super::i18n::{Message, message};
+use super::i18n::Message;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -20,14 +22,8 @@ pub enum Error {
     Malformed,
     #[error("{0}")]
     Invalid(Problems),
-    /// Not this person.
-    #[error("{0}")]
-    Forbidden(Message),
-    /// Not now.
-    #[error("{0}")]
-    Conflict(Message),
-    #[error("{0}")]
-    TooLarge(Message),
+    #[error("{}", .0.reason().message())]
+    Refused(Box<dyn Refusal>),
     #[error("too many requests")]
     TooFast(Duration),
     #[error("the server is too busy")]
@@ -38,13 +34,39 @@ pub enum Error {
     Fault(anyhow::Error),
 }
 
-impl Error {
-    pub const fn forbidden(key: &'static str) -> Self {
-        Self::Forbidden(message(key))
-    }
+/// A rule said no. Each feature has an enum of its own, so that a caller can tell the cases apart.
+pub trait Refusal: Any + fmt::Debug + Send + Sync {
+    fn reason(&self) -> Reason;
+}
 
-    pub const fn conflict(key: &'static str) -> Self {
-        Self::Conflict(message(key))
+/// A refusal in words.
+pub enum Reason {
+    /// Not this person.
+    Forbidden(Message),
+    /// Not now.
+    Conflict(Message),
+    TooLarge(Message),
+}
+
+impl Reason {
+    pub fn message(self) -> Message {
+        match self {
+            Self::Forbidden(message) | Self::Conflict(message) | Self::TooLarge(message) => message,
+        }
+    }
+}
+
+impl<R: Refusal> From<R> for Error {
+    fn from(refusal: R) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
+}
+
+impl Error {
+    /// The refusal, if it is one of type `R`.
+    pub fn refusal<R: Refusal>(&self) -> Option<&R> {
+        let Self::Refused(refusal) = self else { return None };
+        (refusal.as_ref() as &dyn Any).downcast_ref()
     }
 
     pub fn invalid(field: &'static str, problem: Message) -> Self {
@@ -55,26 +77,15 @@ impl Error {
         Self::Fault(cause.into())
     }
 
+    pub fn unavailable(cause: impl fmt::Display) -> Self {
+        Self::Unavailable(format!("{cause:#}"))
+    }
+
     /// What a form should show beside its fields. Any other error is passed on.
     pub fn into_problems(self) -> Result<Problems> {
         match self {
             Self::Invalid(problems) => Ok(problems),
             other => Err(other),
-        }
-    }
-}
-
-impl From<SqlError> for Error {
-    fn from(error: SqlError) -> Self {
-        use DatabaseErrorKind::{CheckViolation, ForeignKeyViolation, NotNullViolation, UniqueViolation};
-        match error {
-            SqlError::NotFound => Self::NotFound,
-            SqlError::DatabaseError(
-                CheckViolation | ForeignKeyViolation | NotNullViolation | UniqueViolation,
-                _,
-            ) => Self::fault(error),
-            SqlError::DatabaseError(..) => Self::Unavailable(error.to_string()),
-            _ => Self::fault(error),
         }
     }
 }
@@ -88,7 +99,15 @@ macro_rules! faults {
         }
     )+};
 }
+// A row that a visitor asked for is looked up with `optional()`, so any other missing row is a fault.
+// The store turns a fault into `Unavailable` if the connection proves to be lost.
+faults!(diesel::result::Error);
 faults!(anyhow::Error, askama::Error, csv::Error, serde_json::Error, std::io::Error, tokio::task::JoinError);
+
+/// Turns a panic into a fault, so that one bug does not end a thread that the whole site depends on.
+pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(anyhow!("it panicked").into()))
+}
 
 /// What is wrong with a form, field by field.
 #[derive(Clone, Debug, Default)]

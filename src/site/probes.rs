@@ -3,6 +3,7 @@
 use actix_web::http::header::ContentType;
 use actix_web::web::Path;
 use actix_web::{HttpResponse, get};
+use diesel::prelude::*;
 
 use crate::base::error::Error;
 use crate::base::metrics::METRICS;
@@ -27,7 +28,7 @@ pub async fn readiness(store: Db) -> PageResult {
 
 #[get("/pictures/{id}.jpg")]
 pub async fn picture(id: Path<String>, store: Db) -> PageResult {
-    let jpeg = store.read(move |db| Ok(pictures::load(db.sql, &id)?)).await?;
+    let jpeg = store.read(move |db| pictures::load(db.sql, &id).optional()?.ok_or(Error::NotFound)).await?;
     Ok(HttpResponse::Ok()
         .content_type(ContentType::jpeg())
         .insert_header(KEEP_FOR_EVER)

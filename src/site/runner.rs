@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use jiff::SignedDuration;
 
 use crate::base::config::Config;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::{links, membership, sessions};
 use crate::features::lotteries::collect::winner_mail;
 use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::draw::results::{self, DrawRequest};
+use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{State, lottery};
 use crate::services::mail::Mailer;
 use crate::services::rate_limit::Limits;
@@ -75,7 +76,9 @@ fn draw_when_asked_to(
         if lottery.plan.auto_draw && !tried.contains_key(&lottery.id) {
             match results::draw(store, relay, lottery.id, DrawRequest::default()) {
                 // The beacon's round has not come, or cannot be had yet.
-                Err(Error::Conflict(_)) => _ = tried.insert(lottery.id, Instant::now()),
+                Err(error) if error.refusal::<StepRefusal>().is_some() => {
+                    _ = tried.insert(lottery.id, Instant::now())
+                }
                 outcome => outcome?,
             }
         }

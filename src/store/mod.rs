@@ -55,7 +55,7 @@ impl Store {
         let index = Index::of(config, READERS + SPARE_CONNECTIONS)?.map(Arc::new);
         let clock = Clock { shift_file: config.test_clock.clone() };
         Ok(Self(Arc::new(Shared {
-            writer: Writer::start(database.clone(), index.clone(), clock.clone(), prelude),
+            writer: Writer::start(database.clone(), index.clone(), clock.clone(), vec![prelude]),
             pool: ReadPool::new(database, READERS + SPARE_CONNECTIONS),
             readers: Gate::new(READERS as usize, READ_QUEUE),
             scans: Gate::new(3, 32),

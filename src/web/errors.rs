@@ -6,7 +6,7 @@ use actix_web::{HttpRequest, HttpResponse, ResponseError};
 use askama::Template;
 
 use super::{Frame, paths, see_other, show_with_status};
-use crate::base::error::Error;
+use crate::base::error::{Error, Reason};
 use crate::base::i18n::{Message, message};
 
 impl ResponseError for Error {
@@ -14,10 +14,12 @@ impl ResponseError for Error {
         match self {
             Self::SignInFirst => StatusCode::SEE_OTHER,
             Self::Malformed => StatusCode::BAD_REQUEST,
-            Self::Forbidden(_) => StatusCode::FORBIDDEN,
+            Self::Refused(refusal) => match refusal.reason() {
+                Reason::Forbidden(_) => StatusCode::FORBIDDEN,
+                Reason::Conflict(_) => StatusCode::CONFLICT,
+                Reason::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            },
             Self::NotFound => StatusCode::NOT_FOUND,
-            Self::Conflict(_) => StatusCode::CONFLICT,
-            Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Self::TooFast(_) => StatusCode::TOO_MANY_REQUESTS,
             Self::Fault(_) => StatusCode::INTERNAL_SERVER_ERROR,
@@ -55,9 +57,7 @@ pub fn respond(f: &Frame, request: &HttpRequest, request_id: &str, error: &actix
         Error::Invalid(problems) => {
             ("error-refused-title", problems.first().cloned().unwrap_or(message("error-malformed")))
         }
-        Error::Forbidden(why) | Error::Conflict(why) | Error::TooLarge(why) => {
-            ("error-refused-title", why.clone())
-        }
+        Error::Refused(refusal) => ("error-refused-title", refusal.reason().message()),
         Error::TooFast(wait) => {
             ("error-too-fast-title", message("error-too-fast").number(wait.as_secs() + 1))
         }

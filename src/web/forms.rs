@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::frame::{Frame, Visit};
 use super::paths;
-use crate::base::error::{Error, InField, Result};
+use crate::base::error::{Error, InField, Reason, Refusal, Result};
 use crate::base::i18n::message;
 use crate::base::{secrets, text};
 use crate::services::pictures;
@@ -21,6 +21,26 @@ use crate::services::pictures;
 const MAX_FORM_KILOBYTES: usize = 64;
 
 pub struct Form<T>(pub T);
+
+#[derive(Debug)]
+pub enum FormRefusal {
+    /// Its CSRF token is missing, or is not the cookie's.
+    Stale,
+    TooLarge,
+    PictureTooLarge,
+}
+
+impl Refusal for FormRefusal {
+    fn reason(&self) -> Reason {
+        match self {
+            Self::Stale => Reason::Forbidden(message("error-stale-form")),
+            Self::TooLarge => Reason::TooLarge(message("error-form-too-large").number(MAX_FORM_KILOBYTES)),
+            Self::PictureTooLarge => {
+                Reason::TooLarge(message("error-picture-too-large").number(pictures::MAX_MEGABYTES))
+            }
+        }
+    }
+}
 
 /// For a form that is only a button.
 #[derive(Deserialize)]
@@ -76,7 +96,7 @@ impl Visit {
         if !request.content_type().eq_ignore_ascii_case("application/x-www-form-urlencoded") {
             return Ok(());
         }
-        let too_large = || Error::TooLarge(message("error-form-too-large").number(MAX_FORM_KILOBYTES));
+        let too_large = || Error::from(FormRefusal::TooLarge);
         if declared_length(request.request()) > MAX_FORM_KILOBYTES * 1024 {
             return Err(too_large());
         }
@@ -89,8 +109,7 @@ impl Visit {
     /// The picture in a multipart form's `photo` field, which follows its token.
     pub async fn receive_photo(&self, request: &HttpRequest, mut form: Multipart) -> Result<Vec<u8>> {
         let limit = pictures::MAX_MEGABYTES << 20;
-        let too_large =
-            || Error::TooLarge(message("error-picture-too-large").number(pictures::MAX_MEGABYTES));
+        let too_large = || Error::from(FormRefusal::PictureTooLarge);
         if declared_length(request) > limit + 4096 {
             return Err(too_large());
         }
@@ -116,7 +135,7 @@ impl Visit {
     fn check_token(&self, sent: Option<String>) -> Result<()> {
         match (self.recall("csrf"), sent) {
             (Some(token), Some(sent)) if secrets::same(&token, &sent) => Ok(()),
-            _ => Err(Error::forbidden("error-stale-form")),
+            _ => Err(FormRefusal::Stale.into()),
         }
     }
 

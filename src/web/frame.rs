@@ -11,6 +11,7 @@ use actix_web::http::Method;
 use actix_web::http::header::{AcceptLanguage, Header, X_FORWARDED_FOR};
 use actix_web::web::{Bytes, Data};
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use anyhow::anyhow;
 use jiff::tz::TimeZone;
 
 use super::{PageResult, paths, see_other};
@@ -160,7 +161,7 @@ impl FromRequest for Frame {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(request.extensions().get().cloned().ok_or(Error::NotFound))
+        ready(request.extensions().get().cloned().ok_or_else(|| anyhow!("the route has no frame").into()))
     }
 }
 

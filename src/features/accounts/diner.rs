@@ -5,6 +5,7 @@ use diesel::result::DatabaseErrorKind::UniqueViolation;
 use diesel::result::Error::DatabaseError;
 
 use super::password::Hash;
+use super::refusal::AccountRefusal;
 use super::summary::DinerSummary;
 use super::{Handle, links, sessions};
 use crate::base::clock::Moment;
@@ -203,7 +204,7 @@ pub fn active_admins(sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
 
 /// Refuses to go on if the site would be left with nobody to run it.
 pub fn ensure_not_last_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
-    if active_admins(tx.sql)? == [id] { Err(Error::conflict("refused-last-admin")) } else { Ok(()) }
+    if active_admins(tx.sql)? == [id] { Err(AccountRefusal::LastAdmin.into()) } else { Ok(()) }
 }
 
 pub fn set_status(tx: &mut Tx, id: DinerId, status: Status) -> Result<()> {

@@ -3,9 +3,10 @@
 use diesel::prelude::*;
 use jiff::SignedDuration;
 
+use super::refusal::AccountRefusal;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::schema::links;
@@ -47,11 +48,9 @@ impl Link {
     }
 
     pub fn diner(&self) -> Result<DinerId> {
-        self.diner_id.ok_or(SPENT)
+        self.diner_id.ok_or(AccountRefusal::LinkSpent.into())
     }
 }
-
-pub const SPENT: Error = Error::forbidden("refused-link-spent");
 
 /// Looks without using it up, as a mail scanner that opens every link must not.
 pub fn peek(sql: &mut Sql, now: Moment, purpose: Purpose, token: &str) -> Result<Link> {
@@ -59,7 +58,7 @@ pub fn peek(sql: &mut Sql, now: Moment, purpose: Purpose, token: &str) -> Result
         .find(secrets::sha(token))
         .filter(links::purpose.eq(purpose))
         .filter(links::expires_at.gt(now));
-    live.select(Link::as_select()).first(sql).optional()?.ok_or(SPENT)
+    live.select(Link::as_select()).first(sql).optional()?.ok_or(AccountRefusal::LinkSpent.into())
 }
 
 pub fn spend(tx: &mut Tx, purpose: Purpose, token: &str) -> Result<Link> {

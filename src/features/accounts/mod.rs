@@ -8,6 +8,7 @@ pub mod lookup;
 pub mod membership;
 pub mod pages;
 pub mod password;
+pub mod refusal;
 pub mod search;
 pub mod sessions;
 pub mod summary;

@@ -4,6 +4,7 @@ use diesel::prelude::*;
 use jiff::SignedDuration;
 
 use super::password::Hash;
+use super::refusal::AccountRefusal;
 use super::{Diner, Status, Viewer, diner};
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Result};
@@ -46,7 +47,7 @@ pub fn sign_in(tx: &mut Tx, id: DinerId, checked: &Hash, fresh: &Hash, browser: 
         return Err(wrong_password());
     }
     if !diner::get(tx.sql, id)?.is_active() {
-        return Err(Error::forbidden("refused-suspended"));
+        return Err(AccountRefusal::Suspended.into());
     }
     if fresh != checked {
         diner::store_hash(tx, id, fresh)?;

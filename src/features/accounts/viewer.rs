@@ -6,6 +6,7 @@ use actix_web::dev::Payload;
 use actix_web::http::header::USER_AGENT;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 
+use super::refusal::AccountRefusal;
 use super::{Diner, Role, diner, password};
 use crate::base::error::{Error, InField, Result};
 use crate::base::i18n::message;
@@ -59,7 +60,7 @@ impl Admin {
 
 fn with_role(request: &HttpRequest, role: Role) -> Result<Viewer> {
     let viewer = request.extensions().get::<Viewer>().cloned().ok_or(Error::SignInFirst)?;
-    if viewer.diner.role >= role { Ok(viewer) } else { Err(Error::forbidden("refused-role")) }
+    if viewer.diner.role >= role { Ok(viewer) } else { Err(AccountRefusal::Role.into()) }
 }
 
 macro_rules! extractor {

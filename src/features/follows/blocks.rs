@@ -4,7 +4,8 @@ use diesel::dsl::exists;
 use diesel::prelude::*;
 
 use super::graph;
-use crate::base::error::{Error, Result};
+use super::refusal::FollowRefusal;
+use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
@@ -16,7 +17,7 @@ use crate::store::{Sql, Tx};
 
 pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     if diner == other {
-        return Err(Error::conflict("refused-block-self"));
+        return Err(FollowRefusal::BlockSelf.into());
     }
     if !has_blocked(tx.sql, diner, other)? {
         let row = (blocks::diner_id.eq(diner), blocks::blocked_id.eq(other));

@@ -3,8 +3,8 @@
 use diesel::prelude::*;
 
 use super::blocks;
-use crate::base::error::{Error, Result};
-use crate::base::i18n::message;
+use super::refusal::FollowRefusal;
+use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::diner;
 use crate::features::notifications::inbox;
@@ -19,7 +19,7 @@ pub const MAX_FOLLOWS: usize = 10_000;
 /// Says whether anything changed. `star` must be a visible diner.
 pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
     if fan == star {
-        return Err(Error::conflict("refused-follow-self"));
+        return Err(FollowRefusal::FollowSelf.into());
     }
     let row = follows::table.find((fan, star));
     let before: Option<bool> = row.select(follows::is_valid).first(tx.sql).optional()?;
@@ -28,10 +28,10 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
     }
     diner::ensure_active(tx, fan)?;
     if blocks::stands_between(tx.sql, fan, star)? {
-        return Err(Error::forbidden("refused-blocked"));
+        return Err(FollowRefusal::Blocked.into());
     }
     if live_follows_of(fan).count().get_result::<i64>(tx.sql)? >= MAX_FOLLOWS as i64 {
-        return Err(Error::Conflict(message("refused-follow-limit").number(MAX_FOLLOWS)));
+        return Err(FollowRefusal::OverLimit.into());
     }
     let live = (follows::is_valid.eq(true), follows::is_dated.eq(true), follows::updated_at.eq(tx.now));
     if before.is_some() {

@@ -5,4 +5,5 @@ pub mod bulk;
 pub mod graph;
 pub mod lists;
 pub mod pages;
+pub mod refusal;
 pub mod rows;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use anyhow::Context;
 use diesel::prelude::*;
 
 use super::draw::beacon;
@@ -66,7 +67,7 @@ impl Lottery {
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        Ok(serde_json::from_str(self.rules_json.as_deref().ok_or(Error::NotFound)?)?)
+        Ok(serde_json::from_str(self.rules_json.as_deref().context("a draft has no rules")?)?)
     }
 
     pub fn rules_sha256(&self) -> Option<String> {
@@ -100,13 +101,19 @@ impl Lottery {
     }
 }
 
-pub fn get(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Ok(lotteries::table.find(id).select(Lottery::as_select()).first(sql)?)
+/// For an id that another row holds, so the lottery must exist.
+pub fn get(sql: &mut Sql, id: LotteryId) -> QueryResult<Lottery> {
+    lotteries::table.find(id).select(Lottery::as_select()).first(sql)
+}
+
+/// For an id that a visitor gave: the lottery, or `NotFound`.
+pub fn requested(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
+    get(sql, id).optional()?.ok_or(Error::NotFound)
 }
 
 /// A lottery that everyone may see, or `NotFound`.
 pub fn published(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Some(get(sql, id)?).filter(|lottery| !lottery.is_draft()).ok_or(Error::NotFound)
+    Some(requested(sql, id)?).filter(|lottery| !lottery.is_draft()).ok_or(Error::NotFound)
 }
 
 pub fn by_id(sql: &mut Sql, ids: impl IntoIterator<Item = LotteryId>) -> Result<HashMap<LotteryId, Lottery>> {

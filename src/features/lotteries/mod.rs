@@ -8,6 +8,7 @@ pub mod enter;
 pub mod lottery;
 pub mod pages;
 pub mod plan;
+pub mod refusal;
 
 pub use self::lottery::{Lottery, State};
 

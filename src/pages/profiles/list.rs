@@ -5,12 +5,13 @@ use actix_web::web::{Path, Query};
 use askama::Template;
 
 use super::header::{self, Header};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer, diner};
 use crate::features::follows::lists::List;
+use crate::features::follows::refusal::FollowRefusal;
 use crate::features::follows::rows::{Relationships, Row};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
@@ -47,7 +48,7 @@ fn load(
 ) -> Result<(Header, Page<Row>)> {
     let diner = diner::visible(db.sql, handle)?;
     if diner.hides_lists && me != Some(diner.id()) {
-        return Err(Error::forbidden("profile-lists-hidden"));
+        return Err(FollowRefusal::ListsHidden.into());
     }
     let ids = list.page(db, diner.id(), me, cursor)?;
     let mut questions = Questions::default();

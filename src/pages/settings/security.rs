@@ -6,9 +6,10 @@ use serde::Deserialize;
 
 use super::my_data;
 use super::page::{Typed, conclude};
-use crate::base::error::{Error, InField};
+use crate::base::error::InField;
 use crate::base::i18n::message;
 use crate::features::accounts::password::Password;
+use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Viewer, diner, email, membership, sessions, viewer};
 use crate::services::mail;
 use crate::services::rate_limit::{Limit, Limits};
@@ -64,7 +65,7 @@ pub async fn change_email(
                 .await;
         }
         if !mail::is_set_up(&config) {
-            return Err(Error::conflict("refused-no-mail"));
+            return Err(AccountRefusal::NoMail.into());
         }
         let address = email::parse(&sent.email).in_field("email")?;
         limits.spend(Limit::Mail, format!("{} {address}", diner.id()))?;

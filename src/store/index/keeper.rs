@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::keyspace::{self, Unfit};
 use super::{Index, Mark, Patience, change_log, rebuild};
-use crate::base::error::Error;
+use crate::base::error::{Error, catch_panic};
 use crate::base::metrics::METRICS;
 use crate::store::Store;
 
@@ -20,7 +20,8 @@ pub fn start(store: Store) {
     std::thread::spawn(move || {
         let mut was_ours = false;
         while let Some(index) = store.index() {
-            if let Err(error) = tend(&store, index, &mut was_ours) {
+            let tended = catch_panic(|| Ok(tend(&store, index, &mut was_ours)));
+            if let Err(error) = tended.unwrap_or_else(|panic| Err(panic.into())) {
                 METRICS.index_lag.set(-1);
                 match (error.downcast_ref::<Unfit>(), error.downcast_ref::<Error>()) {
                     (Some(unfit), _) => index.breaker.turn_off(unfit),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
@@ -11,8 +11,10 @@ use diesel::connection::{AnsiTransactionManager, SimpleConnection, TransactionMa
 use diesel::dsl::sql;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
+use url::Url;
 
 use crate::base::config::{Config, given};
+use crate::base::error::Error;
 
 /// How long a writer waits for another process's transaction.
 const LOCK_PATIENCE: Duration = Duration::from_secs(15);
@@ -66,38 +68,57 @@ impl Database {
         }
     }
 
-    pub fn connect(&self) -> anyhow::Result<Sql> {
-        let (mut sql, set_up) = match self {
-            Self::Sqlite(file) => (
-                Sql::Sqlite(SqliteConnection::establish(&file.to_string_lossy())?),
-                "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-                 PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = FAST"
-                    .to_owned(),
-            ),
+    /// Changes nothing, so it also serves a database that is read-only.
+    pub fn connect_reader(&self) -> anyhow::Result<Sql> {
+        match self {
+            Self::Sqlite(file) => {
+                let mut uri =
+                    Url::from_file_path(path::absolute(file)?).ok().context("its path is no URI")?;
+                uri.set_query(Some(if is_sealed(file) { "immutable=1" } else { "mode=ro" }));
+                let mut sql = Sql::Sqlite(SqliteConnection::establish(uri.as_str())?);
+                sql.batch_execute("PRAGMA busy_timeout = 5000")?;
+                Ok(sql)
+            }
             #[cfg(feature = "mysql")]
-            Self::Mysql(url) => (
-                Sql::Mysql(MysqlConnection::establish(url.as_str())?),
-                format!(
-                    "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;
-                     SET SESSION sql_mode = 'STRICT_ALL_TABLES', innodb_lock_wait_timeout = {}",
-                    LOCK_PATIENCE.as_secs()
-                ),
-            ),
-        };
-        sql.batch_execute(&set_up)?;
-        Ok(sql)
+            Self::Mysql(url) => connect_mysql(url),
+        }
     }
 
     pub fn connect_writer(&self) -> anyhow::Result<Sql> {
-        let mut sql = self.connect()?;
-        if sql.is_sqlite() {
-            // SQLite's own waiting backs off to 100 ms and would miss the gaps between an import's batches.
-            sql.batch_execute(
-                "PRAGMA busy_timeout = 1; PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 8000",
-            )?;
+        match self {
+            Self::Sqlite(file) => {
+                let mut sql = Sql::Sqlite(SqliteConnection::establish(&file.to_string_lossy())?);
+                sql.batch_execute(
+                    "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                     PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = FAST;
+                     PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 8000",
+                )?;
+                // SQLite's own waiting backs off to 100 ms and would miss the gaps between an import's batches.
+                sql.batch_execute("PRAGMA busy_timeout = 1")?;
+                Ok(sql)
+            }
+            #[cfg(feature = "mysql")]
+            Self::Mysql(url) => connect_mysql(url),
         }
-        Ok(sql)
     }
+}
+
+/// Whether the file has no write-ahead log and can't be given one, as on a read-only snapshot.
+/// SQLite reads such a file only if it is told that nothing will change it.
+fn is_sealed(file: &Path) -> bool {
+    let is_folder_writable = || file.parent().is_some_and(|folder| tempfile::tempfile_in(folder).is_ok());
+    !file.with_extension("db-wal").exists() && !is_folder_writable()
+}
+
+#[cfg(feature = "mysql")]
+fn connect_mysql(url: &Url) -> anyhow::Result<Sql> {
+    let mut sql = Sql::Mysql(MysqlConnection::establish(url.as_str())?);
+    sql.batch_execute(&format!(
+        "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+         SET SESSION sql_mode = 'STRICT_ALL_TABLES', innodb_lock_wait_timeout = {}",
+        LOCK_PATIENCE.as_secs()
+    ))?;
+    Ok(sql)
 }
 
 /// Names the database without its password.
@@ -124,8 +145,12 @@ impl Sql {
         matches!(self, Self::Sqlite(_))
     }
 
-    pub fn is_alive(&mut self) -> bool {
-        self.batch_execute("SELECT 1").is_ok()
+    /// A fault on a connection that is lost is the database being away. Any other is a fault of ours.
+    pub fn explain(&mut self, error: Error) -> Error {
+        match error {
+            Error::Fault(cause) if self.batch_execute("SELECT 1").is_err() => Error::unavailable(cause),
+            other => other,
+        }
     }
 
     /// Begins a transaction that holds the site's one write lock before it has read anything.
@@ -152,9 +177,9 @@ impl Sql {
         each_dialect!(self, |connection| AnsiTransactionManager::commit_transaction(connection))
     }
 
-    /// Forgets the savepoint `job`. MySQL does that by itself when the name is next used.
-    pub fn release_savepoint(&mut self) -> QueryResult<()> {
-        if self.is_sqlite() { self.batch_execute("RELEASE job") } else { Ok(()) }
+    /// MySQL forgets a savepoint by itself when its name is next used.
+    pub fn release_savepoint(&mut self, name: &str) -> QueryResult<()> {
+        if self.is_sqlite() { self.batch_execute(&format!("RELEASE {name}")) } else { Ok(()) }
     }
 
     pub fn columns_of(&mut self, table: &str) -> QueryResult<Vec<String>> {

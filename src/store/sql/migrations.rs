@@ -18,12 +18,12 @@ pub fn run(database: &Database) -> anyhow::Result<()> {
         Database::Sqlite(file) => {
             let lock = File::create(file.with_extension("lock"))?;
             lock.lock()?;
-            (database.connect()?, Some(lock))
+            (database.connect_writer()?, Some(lock))
         }
         #[cfg(feature = "mysql")]
         Database::Mysql(_) => {
             use diesel::{RunQueryDsl, dsl, sql_types::Bool};
-            let mut sql = database.connect()?;
+            let mut sql = database.connect_writer()?;
             let lock = dsl::sql::<Bool>("GET_LOCK(CONCAT('potluck:', LEFT(DATABASE(), 50)), 600) <=> 1");
             ensure!(
                 diesel::select(lock).get_result::<bool>(&mut sql)?,

@@ -51,7 +51,7 @@ impl ReadPool {
     }
 
     fn checkout(&self) -> Result<r2d2::PooledConnection<Manager>> {
-        self.0.get().map_err(|error| Error::Unavailable(error.to_string()))
+        self.0.get().map_err(Error::unavailable)
     }
 }
 
@@ -62,9 +62,10 @@ struct Pooled {
 
 impl Pooled {
     fn run<T>(&mut self, work: impl FnOnce(&mut Sql) -> Result<T>) -> Result<T> {
-        let outcome = work(&mut self.sql);
-        self.is_broken =
-            matches!(outcome, Err(Error::Unavailable(_) | Error::Fault(_))) && !self.sql.is_alive();
+        // This stands if `work` panics, which may leave a transaction open.
+        self.is_broken = true;
+        let outcome = work(&mut self.sql).map_err(|error| self.sql.explain(error));
+        self.is_broken = matches!(outcome, Err(Error::Unavailable(_)));
         outcome
     }
 }
@@ -76,7 +77,7 @@ impl r2d2::ManageConnection for Manager {
     type Error = Error;
 
     fn connect(&self) -> Result<Pooled> {
-        let mut sql = self.0.connect()?;
+        let mut sql = self.0.connect_reader()?;
         sql.set_instrumentation(observe);
         Ok(Pooled { sql, is_broken: false })
     }

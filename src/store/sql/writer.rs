@@ -1,6 +1,5 @@
-//! The process's one writer. Jobs that arrive together share a transaction, and so one sync to disk.
+//! The process's one writer. Writes that arrive together share a transaction, and so one sync to disk.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
@@ -11,13 +10,13 @@ use tokio::sync::oneshot;
 
 use super::dialect::{Database, Sql};
 use crate::base::clock::{Clock, Moment};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, catch_panic};
 use crate::store::index::Index;
 use crate::store::index::change_log::{self, Changes, Entry, Position};
 
 /// Writes that may wait their turn. Past this, requests are shed.
 const QUEUE: usize = 1024;
-const JOBS_PER_COMMIT: usize = 64;
+const WRITES_PER_COMMIT: usize = 64;
 const ATTEMPTS: u32 = 3;
 /// A transaction that took this long to fail would only keep its callers waiting again.
 const RETRY_WITHIN: Duration = Duration::from_secs(5);
@@ -31,17 +30,44 @@ pub struct Tx<'a> {
     /// Read after the lock was taken, so it orders this write against every other.
     pub now: Moment,
     pub sets: Changes,
+    /// How many calls of [`Self::try_step`] are under way.
+    depth: usize,
 }
 
-pub struct Writer(SyncSender<Box<dyn Job>>);
+impl Tx<'_> {
+    /// Runs a step that may fail or panic without taking the rest of the transaction with it.
+    /// The outer error means that the whole transaction is lost, as on a deadlock.
+    pub fn try_step<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
+        let savepoint = format!("step_{}", self.depth);
+        let changes_before = self.sets.len();
+        self.sql.batch_execute(&format!("SAVEPOINT {savepoint}")).map_err(Error::unavailable)?;
+        self.depth += 1;
+        let outcome = catch_panic(|| step(self));
+        self.depth -= 1;
+        if outcome.is_err() {
+            self.sets.truncate(changes_before);
+            self.sql
+                .batch_execute(&format!("ROLLBACK TO SAVEPOINT {savepoint}"))
+                .map_err(Error::unavailable)?;
+        }
+        self.sql.release_savepoint(&savepoint).map_err(Error::unavailable)?;
+        Ok(outcome)
+    }
+}
+
+pub struct Writer(SyncSender<Box<dyn Write>>);
 
 impl Writer {
-    pub fn start(database: Database, index: Option<Arc<Index>>, clock: Clock, prelude: Prelude) -> Self {
-        let (jobs, queue) = sync_channel(QUEUE);
-        std::thread::spawn(move || {
-            Worker { database, index, clock, prelude, sql: None }.work_through(&queue)
-        });
-        Self(jobs)
+    pub fn start(
+        database: Database,
+        index: Option<Arc<Index>>,
+        clock: Clock,
+        preludes: Vec<Prelude>,
+    ) -> Self {
+        let (writes, queue) = sync_channel(QUEUE);
+        let worker = Worker { database, index, clock, preludes, sql: None };
+        std::thread::spawn(move || worker.work_through(&queue));
+        Self(writes)
     }
 
     pub fn submit<T: Send + 'static>(
@@ -49,17 +75,17 @@ impl Writer {
         work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<oneshot::Receiver<Result<T>>> {
         let (reply, outcome) = oneshot::channel();
-        let job = Waiting { work: Box::new(work), outcome: Err(Error::Overloaded), reply };
-        self.0.try_send(Box::new(job)).map_err(|_| Error::Overloaded)?;
+        let write = Waiting { work: Box::new(work), outcome: Err(Error::Overloaded), reply };
+        self.0.try_send(Box::new(write)).map_err(|_| Error::Overloaded)?;
         Ok(outcome)
     }
 }
 
-/// Hides a job's result type from the queue.
-trait Job: Send {
-    /// Keeps the result until the commit, and says whether it was a success.
-    fn run(&mut self, tx: &mut Tx) -> bool;
-    fn finish(self: Box<Self>, commit: Result<()>);
+/// Hides a write's result type from the queue.
+trait Write: Send {
+    /// Keeps the result until the commit. An error means that the transaction is lost.
+    fn run(&mut self, tx: &mut Tx) -> Result<()>;
+    fn finish(self: Box<Self>, commit: &Result<()>);
     fn is_abandoned(&self) -> bool;
 }
 
@@ -71,16 +97,18 @@ struct Waiting<T> {
     reply: oneshot::Sender<Result<T>>,
 }
 
-impl<T: Send> Job for Waiting<T> {
-    fn run(&mut self, tx: &mut Tx) -> bool {
-        // One job's bug must not take the site's only writer with it.
-        let outcome = catch_unwind(AssertUnwindSafe(|| (self.work)(tx)));
-        self.outcome = outcome.unwrap_or_else(|_| Err(anyhow!("a write panicked").into()));
-        self.outcome.is_ok()
+impl<T: Send> Write for Waiting<T> {
+    fn run(&mut self, tx: &mut Tx) -> Result<()> {
+        self.outcome = tx.try_step(&self.work)?;
+        Ok(())
     }
 
-    fn finish(self: Box<Self>, commit: Result<()>) {
-        let _ = self.reply.send(commit.and(self.outcome));
+    fn finish(self: Box<Self>, commit: &Result<()>) {
+        let _ = self.reply.send(match commit {
+            Ok(()) => self.outcome,
+            Err(Error::Unavailable(cause)) => Err(Error::unavailable(cause)),
+            Err(fault) => Err(anyhow!("the transaction failed: {fault}").into()),
+        });
     }
 
     fn is_abandoned(&self) -> bool {
@@ -92,44 +120,42 @@ struct Worker {
     database: Database,
     index: Option<Arc<Index>>,
     clock: Clock,
-    prelude: Prelude,
+    preludes: Vec<Prelude>,
     sql: Option<Sql>,
 }
 
 /// A transaction with all its work done.
-struct Ready {
+struct Prepared {
     sql: Sql,
     head: Position,
     appended: Vec<Entry>,
 }
 
 impl Worker {
-    fn work_through(mut self, queue: &Receiver<Box<dyn Job>>) {
+    fn work_through(mut self, queue: &Receiver<Box<dyn Write>>) {
         while let Ok(first) = queue.recv() {
-            let waiting = std::iter::once(first).chain(queue.try_iter());
-            let mut jobs: Vec<_> = waiting.filter(|job| !job.is_abandoned()).take(JOBS_PER_COMMIT).collect();
-            let commit = self.commit(&mut jobs).map_err(|error| match error {
-                Error::Unavailable(cause) => cause,
-                other => other.to_string(),
-            });
-            for job in jobs {
-                job.finish(commit.clone().map_err(Error::Unavailable));
+            let mut writes = vec![first];
+            writes.extend(queue.try_iter().take(WRITES_PER_COMMIT - 1));
+            writes.retain(|write| !write.is_abandoned());
+            let commit = catch_panic(|| self.commit(&mut writes));
+            for write in writes {
+                write.finish(&commit);
             }
         }
     }
 
-    fn commit(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<()> {
+    fn commit(&mut self, writes: &mut [Box<dyn Write>]) -> Result<()> {
         let started = Instant::now();
-        let mut ready = self.prepare(jobs);
+        let mut prepared = self.prepare(writes);
         // A deadlock or a dropped connection has changed nothing, so trying again is safe.
         for _ in 1..ATTEMPTS {
-            if ready.is_err() && started.elapsed() < RETRY_WITHIN {
-                ready = self.prepare(jobs);
+            if prepared.is_err() && started.elapsed() < RETRY_WITHIN {
+                prepared = self.prepare(writes);
             }
         }
-        let Ready { mut sql, head, appended } = ready?;
+        let Prepared { mut sql, head, appended } = prepared?;
         // Never retried: a commit whose answer was lost may have happened.
-        sql.commit()?;
+        sql.commit().map_err(Error::unavailable)?;
         if let Some(index) = &self.index {
             index.follow_commit(&mut sql, head, &appended);
         }
@@ -138,26 +164,21 @@ impl Worker {
     }
 
     /// On an error the connection is dropped, which rolls everything back.
-    fn prepare(&mut self, jobs: &mut [Box<dyn Job>]) -> Result<Ready> {
+    fn prepare(&mut self, writes: &mut [Box<dyn Write>]) -> Result<Prepared> {
         let mut sql = match self.sql.take() {
             Some(sql) => sql,
-            None => self.database.connect_writer()?,
+            None => self.database.connect_writer().map_err(Error::unavailable)?,
         };
-        sql.begin_writing()?;
-        let mut tx = Tx { sql: &mut sql, now: self.clock.now(), sets: Changes::default() };
-        (self.prelude)(&mut tx)?;
-        for job in jobs {
-            let kept = tx.sets.len();
-            tx.sql.batch_execute("SAVEPOINT job")?;
-            if !job.run(&mut tx) {
-                tx.sets.truncate(kept);
-                // This fails if the database has ended the whole transaction, as it does on a deadlock.
-                tx.sql.batch_execute("ROLLBACK TO SAVEPOINT job")?;
-            }
-            tx.sql.release_savepoint()?;
+        sql.begin_writing().map_err(Error::unavailable)?;
+        let mut tx = Tx { sql: &mut sql, now: self.clock.now(), sets: Changes::default(), depth: 0 };
+        for prelude in &self.preludes {
+            prelude(&mut tx).map_err(|error| tx.sql.explain(error))?;
         }
-        let head = change_log::head(tx.sql)?;
-        let appended = change_log::append(tx.sql, head, &tx.sets, tx.now)?;
-        Ok(Ready { sql, head, appended })
+        for write in writes {
+            write.run(&mut tx)?;
+        }
+        let head = change_log::head(tx.sql).map_err(Error::unavailable)?;
+        let appended = change_log::append(tx.sql, head, &tx.sets, tx.now).map_err(Error::unavailable)?;
+        Ok(Prepared { sql, head, appended })
     }
 }

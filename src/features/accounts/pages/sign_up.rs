@@ -9,6 +9,7 @@ use crate::base::i18n::message;
 use crate::features::accounts::diner::{self, NewDiner};
 use crate::features::accounts::links::{self, Purpose};
 use crate::features::accounts::password::Password;
+use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Handle, Role, sessions, viewer};
 use crate::services::audit;
 use crate::services::rate_limit::{Limit, Limits};
@@ -91,7 +92,7 @@ pub async fn submit(
 }
 
 fn ensure_open(sql: &mut Sql) -> Result<()> {
-    if diner::sign_ups_are_open(sql)? { Ok(()) } else { Err(Error::forbidden("refused-sign-ups-closed")) }
+    if diner::sign_ups_are_open(sql)? { Ok(()) } else { Err(AccountRefusal::SignUpsClosed.into()) }
 }
 
 #[get("/setup/{token}")]
@@ -142,5 +143,5 @@ async fn check_setup_link(store: &Db, token: String) -> Result<()> {
 
 /// Each start without an admin prints another link. Using one must retire them all.
 fn ensure_no_admin(sql: &mut Sql) -> Result<()> {
-    if diner::active_admins(sql)?.is_empty() { Ok(()) } else { Err(links::SPENT) }
+    if diner::active_admins(sql)?.is_empty() { Ok(()) } else { Err(AccountRefusal::LinkSpent.into()) }
 }

@@ -4,10 +4,11 @@ use diesel::prelude::*;
 use rand::seq::IndexedRandom;
 
 use crate::base::clock::{Moment, days};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
 use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
 use crate::features::lotteries::{Lottery, lottery};
 use crate::features::notifications::inbox::{self, Kind};
 use crate::services::audit;
@@ -95,7 +96,7 @@ pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId)
         unclaimed(lottery).filter(awards::prize.eq(prize as i64)).filter(awards::diner_id.eq(winner));
     let changed = diesel::update(theirs).set(awards::is_held.eq(false)).execute(tx.sql)?;
     if changed == 0 {
-        return Err(Error::conflict("refused-already-claimed"));
+        return Err(StepRefusal::AlreadyClaimed.into());
     }
     Ok(inbox::of_lottery(tx, &[winner], Kind::Replaced, lottery)?)
 }
@@ -117,11 +118,11 @@ pub fn with_code(sql: &mut Sql, typed: &str) -> QueryResult<Option<Award>> {
 
 /// Says whether this was the press that claimed it, so that two tills never both hand a prize over.
 pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<bool> {
-    let award = with_code(tx.sql, typed)?.ok_or(Error::conflict("problem-code"))?;
+    let award = with_code(tx.sql, typed)?.ok_or(ClaimRefusal::UnknownCode)?;
     match award.claim(tx.now) {
         Claim::Claimed => return Ok(false),
-        Claim::Expired => return Err(Error::conflict("redeem-expired")),
-        Claim::Void => return Err(Error::conflict("redeem-void")),
+        Claim::Expired => return Err(ClaimRefusal::Expired.into()),
+        Claim::Void => return Err(ClaimRefusal::Void.into()),
         Claim::Waiting => {}
     }
     let claimed = (awards::claimed_at.eq(tx.now), awards::claimed_by.eq(staff));

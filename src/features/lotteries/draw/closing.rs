@@ -3,10 +3,11 @@
 use diesel::prelude::*;
 
 use super::entrant_list;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::{eligibility, entries};
+use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{State, lottery};
 use crate::features::notifications::inbox::{self, Kind};
 use crate::services::audit::{self, Actor};
@@ -21,12 +22,12 @@ pub fn close_overdue(tx: &mut Tx) -> Result<()> {
 }
 
 pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
-    let lottery = lottery::get(tx.sql, id)?;
+    let lottery = lottery::requested(tx.sql, id)?;
     match lottery.state {
         State::Closed | State::Drawn => return Ok(()),
-        State::Draft | State::Cancelled => return Err(Error::conflict("refused-not-open")),
+        State::Draft | State::Cancelled => return Err(StepRefusal::NotOpen.into()),
         State::Open if lottery.plan.uses_drand && tx.now < lottery.plan.closes_at => {
-            return Err(Error::conflict("refused-early-close"));
+            return Err(StepRefusal::EarlyClose.into());
         }
         State::Open => {}
     }
@@ -45,9 +46,9 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
 
 /// A published proof stays published, and collected prizes stay collected.
 pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<()> {
-    match lottery::get(tx.sql, id)?.state {
+    match lottery::requested(tx.sql, id)?.state {
         State::Cancelled => return Ok(()),
-        State::Draft => return Err(Error::conflict("refused-not-open")),
+        State::Draft => return Err(StepRefusal::NotOpen.into()),
         State::Open | State::Closed | State::Drawn => {}
     }
     let cancelled = (lotteries::state.eq(State::Cancelled), lotteries::cancel_reason.eq(reason));

@@ -5,9 +5,10 @@ use diesel::prelude::*;
 use super::record::{self, Proof, Replacement};
 use super::results::{self, Outcome};
 use super::{entrant_list, tickets};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::refusal::StepRefusal;
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::{diners, draws};
 use crate::store::{Store, Tx};
@@ -32,7 +33,7 @@ pub fn replace(
         let out = out.filter(|out| {
             outcome.is_revealed(prize) && outcome.proof.ever_held(prize).any(|held| held == *out)
         });
-        let out = out.ok_or(Error::conflict("refused-not-a-winner"))?;
+        let out = out.ok_or(StepRefusal::NotAWinner)?;
         if outcome.proof.changes_to(prize).any(|change| change.out == out) {
             return Ok(());
         }

@@ -1,6 +1,7 @@
 //! Drawing and revealing. The hashing is done outside the write lock, and stored only if
 //! nothing has changed meanwhile.
 
+use anyhow::Context;
 use diesel::prelude::*;
 use url::Url;
 
@@ -11,6 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::{draws, lotteries};
@@ -54,7 +56,7 @@ pub struct DrawRequest {
 
 pub fn draw(store: &Store, relay: &Url, id: LotteryId, order: DrawRequest) -> Result<()> {
     // Through the writer, which first closes the lottery if that is due.
-    let lottery = store.write_blocking(move |tx| lottery::get(tx.sql, id))?;
+    let lottery = store.write_blocking(move |tx| lottery::requested(tx.sql, id))?;
     if !awaits_draw(&lottery)? {
         return Ok(());
     }
@@ -70,8 +72,8 @@ fn awaits_draw(lottery: &Lottery) -> Result<bool> {
     match lottery.state {
         State::Closed => Ok(true),
         State::Drawn => Ok(false),
-        State::Cancelled => Err(Error::conflict("refused-cancelled")),
-        State::Draft | State::Open => Err(Error::conflict("refused-close-first")),
+        State::Cancelled => Err(StepRefusal::Cancelled.into()),
+        State::Draft | State::Open => Err(StepRefusal::NotClosed.into()),
     }
 }
 
@@ -90,17 +92,19 @@ fn signature(relay: &Url, round: u64, pasted: &str, now: Moment) -> Result<Strin
             .ok_or(wrong);
     }
     if now < beacon::time_of(round) {
-        return Err(Error::Conflict(message("refused-round-early").number(round)));
+        return Err(StepRefusal::RoundNotDue { round }.into());
     }
     beacon::fetch(relay, round).map_err(|error| {
         tracing::warn!("a draw is waiting for drand round {round}: {error}");
-        Error::Conflict(message("refused-beacon-away").number(round))
+        StepRefusal::BeaconAway { round }.into()
     })
 }
 
 pub fn compute(sql: &mut Sql, lottery: &Lottery, chance: Chance) -> Result<Proof> {
-    let (rules_sha256, entrants_sha256) =
-        lottery.rules_sha256().zip(lottery.entrants_sha256.clone()).ok_or(Error::NotFound)?;
+    let (rules_sha256, entrants_sha256) = lottery
+        .rules_sha256()
+        .zip(lottery.entrants_sha256.clone())
+        .context("the lottery has no fixed list")?;
     let seed = tickets::seed(&rules_sha256, &entrants_sha256, &chance);
     let winners = tickets::winners(&seed, &lottery.rules()?, &entrant_list::load(sql, lottery.id)?);
     Ok(Proof {
@@ -121,7 +125,7 @@ pub fn store_proof(
     reveal_later: bool,
     actor: Actor,
 ) -> Result<()> {
-    if !awaits_draw(&lottery::get(tx.sql, id)?)? {
+    if !awaits_draw(&lottery::requested(tx.sql, id)?)? {
         return Ok(());
     }
     let json = record::to_json(proof)?;
@@ -157,13 +161,13 @@ fn unveil(tx: &mut Tx, id: LotteryId, prize: usize) -> Result<Option<String>> {
 }
 
 pub(super) fn drawn(sql: &mut Sql, id: LotteryId, prize: usize) -> Result<(Lottery, Outcome)> {
-    let lottery = lottery::get(sql, id)?;
+    let lottery = lottery::requested(sql, id)?;
     if prize >= lottery.plan.prizes.len() {
         return Err(Error::invalid("prize", message("problem-choice")));
     }
     match (lottery.state, outcome(sql, id)?) {
         (State::Drawn, Some(outcome)) => Ok((lottery, outcome)),
-        (State::Cancelled, _) => Err(Error::conflict("refused-cancelled")),
-        _ => Err(Error::conflict("refused-draw-first")),
+        (State::Cancelled, _) => Err(StepRefusal::Cancelled.into()),
+        _ => Err(StepRefusal::NotDrawn.into()),
     }
 }

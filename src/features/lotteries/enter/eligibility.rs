@@ -6,12 +6,12 @@ use diesel::prelude::*;
 use crate::base::clock::{Moment, days};
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
-use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::graph;
 use crate::features::lotteries::Lottery;
+use crate::features::lotteries::refusal::EntryRefusal;
 use crate::store::index::sets::Set;
 use crate::store::sql::schema::{awards, diners, entries, follows};
 use crate::store::{Sql, Tx};
@@ -33,39 +33,26 @@ impl Standing {
     }
 }
 
-pub enum Obstacle {
-    AccountTooNew(u32),
-    RecentWinner(u32),
-    MustFollow(DinerSummary),
-}
-
-impl Obstacle {
-    pub fn message(&self) -> Message {
-        match self {
-            Self::AccountTooNew(days) => message("refused-account-too-new").number(days),
-            Self::RecentWinner(days) => message("refused-recent-winner").number(days),
-            Self::MustFollow(star) => {
-                message("refused-must-follow").with("name", &star.name).with("handle", &star.handle)
-            }
-        }
-    }
-}
-
 /// What keeps a diner out. A missing follow comes last, as it is the one that they can mend.
-pub fn obstacle(sql: &mut Sql, now: Moment, lottery: &Lottery, diner: &Diner) -> Result<Option<Obstacle>> {
+pub fn obstacle(
+    sql: &mut Sql,
+    now: Moment,
+    lottery: &Lottery,
+    diner: &Diner,
+) -> Result<Option<EntryRefusal>> {
     let conditions = &lottery.plan.conditions;
     if conditions.min_account_days > 0 && now < diner.created_at + days(conditions.min_account_days.into()) {
-        return Ok(Some(Obstacle::AccountTooNew(conditions.min_account_days)));
+        return Ok(Some(EntryRefusal::AccountTooNew { days: conditions.min_account_days }));
     }
     if let Some(since) = winners_barred_since(lottery, now)
         && diesel::select(exists(wins_since(since).filter(awards::diner_id.eq(diner.id()))))
             .get_result(sql)?
     {
-        return Ok(Some(Obstacle::RecentWinner(conditions.no_winners_within_days)));
+        return Ok(Some(EntryRefusal::RecentWinner { days: conditions.no_winners_within_days }));
     }
     // Nobody can follow themselves.
     Ok(match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
-        Some(star) if !graph::is_following(sql, diner.id(), star.id)? => Some(Obstacle::MustFollow(star)),
+        Some(star) if !graph::is_following(sql, diner.id(), star.id)? => Some(EntryRefusal::MustFollow(star)),
         _ => None,
     })
 }

@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 
-use super::eligibility::{self, Obstacle, Standing};
+use super::eligibility::{self, Standing};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
@@ -10,6 +10,7 @@ use crate::base::paging::{Cursor, Key, Page};
 use crate::base::{secrets, text};
 use crate::features::accounts::diner;
 use crate::features::follows::graph;
+use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{Lottery, lottery};
 use crate::store::index::sets::Set;
 use crate::store::sql::conditions::{beyond, seek, unindexed, visible};
@@ -48,11 +49,13 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
             > 0;
     let code = &lottery.plan.conditions.entry_code;
     if is_new && !code.is_empty() && !secrets::same(&text::fold(code), &text::fold(application.code.trim())) {
-        return Err(Error::forbidden("refused-entry-code"));
+        return Err(EntryRefusal::WrongCode.into());
     }
     match eligibility::obstacle(tx.sql, tx.now, &lottery, &diner)? {
-        Some(Obstacle::MustFollow(star)) if application.will_follow => _ = graph::follow(tx, me, star.id)?,
-        Some(obstacle) if is_new => return Err(Error::Forbidden(obstacle.message())),
+        Some(EntryRefusal::MustFollow(star)) if application.will_follow => {
+            _ = graph::follow(tx, me, star.id)?
+        }
+        Some(obstacle) if is_new => return Err(obstacle.into()),
         _ => {}
     }
     if is_new {
@@ -70,11 +73,11 @@ pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
 }
 
 fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
-    Some(lottery::published(tx.sql, id)?).filter(Lottery::is_open).ok_or(Error::conflict("refused-closed"))
+    Some(lottery::published(tx.sql, id)?).filter(Lottery::is_open).ok_or(EntryRefusal::Closed.into())
 }
 
 pub fn set_wants_mail(tx: &mut Tx, id: LotteryId, me: DinerId, wants_mail: bool) -> Result<()> {
-    find(tx.sql, id, me)?.ok_or(Error::conflict("refused-not-entered"))?;
+    find(tx.sql, id, me)?.ok_or(EntryRefusal::NotEntered)?;
     diesel::update(entries::table.find((id, me))).set(entries::wants_mail.eq(wants_mail)).execute(tx.sql)?;
     Ok(())
 }

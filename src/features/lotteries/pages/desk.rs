@@ -54,7 +54,7 @@ pub async fn view(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageRes
 
 async fn desk(f: &Frame, store: &Db, id: LotteryId, reason: &str, problems: &Problems) -> PageResult {
     let found = store.read(move |db| {
-        let lottery = lottery::get(db.sql, id)?;
+        let lottery = lottery::requested(db.sql, id)?;
         Ok((Board::load(db, &lottery)?, cards::load_one(db, None, lottery)?))
     });
     let (board, card) = found.await?;
@@ -106,6 +106,6 @@ struct PosterPage<'a> {
 
 #[get("/admin/lotteries/{id}/poster")]
 pub async fn poster(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
-    let lottery = store.read(move |db| lottery::get(db.sql, *id)).await?;
+    let lottery = store.read(move |db| lottery::requested(db.sql, *id)).await?;
     show(&PosterPage { f: &f, qr: qr::svg(&f.url(lottery.entry_path()))?, lottery })
 }

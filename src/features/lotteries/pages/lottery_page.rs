@@ -6,7 +6,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::lists::{self, LeftOut};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Refusal, Result};
 use crate::base::i18n::Message;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
@@ -16,8 +16,9 @@ use crate::features::lotteries::board::Board;
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards::{Award, Claim};
 use crate::features::lotteries::draw::tickets;
-use crate::features::lotteries::enter::eligibility::{self, Obstacle};
+use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::enter::entries::{self, Entry};
+use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, paths, qr, show};
@@ -38,7 +39,7 @@ struct LotteryView {
     must_follow: Option<DinerSummary>,
     left_out: Option<Page<LeftOut>>,
     entry: Option<Entry>,
-    obstacle: Option<Obstacle>,
+    obstacle: Option<EntryRefusal>,
     has_email: bool,
 }
 
@@ -75,7 +76,7 @@ pub async fn view(
 
 impl LotteryView {
     fn load(db: &mut Reader, id: LotteryId, me: Option<&Viewer>) -> Result<Self> {
-        let lottery = lottery::get(db.sql, id)?;
+        let lottery = lottery::requested(db.sql, id)?;
         if lottery.is_draft() && me.is_none_or(|me| me.diner.role != Role::Admin) {
             return Err(Error::NotFound);
         }

@@ -3,11 +3,12 @@
 use diesel::prelude::*;
 
 use super::Plan;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
 use crate::features::lotteries::draw::beacon;
 use crate::features::lotteries::draw::record::{self, Promise, Rules};
+use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures::{self, Jpeg};
@@ -38,7 +39,7 @@ pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()>
 
 /// The photo is no part of the rules, so it may change at any time.
 pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &Jpeg, actor: Actor) -> Result<()> {
-    let old = lottery::get(tx.sql, id)?.photo;
+    let old = lottery::requested(tx.sql, id)?.photo;
     let new = pictures::save(tx, photo)?;
     diesel::update(lotteries::table.find(id)).set(lotteries::photo.eq(new)).execute(tx.sql)?;
     pictures::delete(tx, old.as_deref())?;
@@ -53,18 +54,18 @@ pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
 }
 
 pub fn still_a_draft(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Some(lottery::get(sql, id)?).filter(Lottery::is_draft).ok_or(Error::conflict("refused-published"))
+    Some(lottery::requested(sql, id)?).filter(Lottery::is_draft).ok_or(StepRefusal::AlreadyPublished.into())
 }
 
 pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
-    let lottery = lottery::get(tx.sql, id)?;
+    let lottery = lottery::requested(tx.sql, id)?;
     match lottery.state {
         State::Draft => {}
-        State::Cancelled => return Err(Error::conflict("refused-cancelled")),
+        State::Cancelled => return Err(StepRefusal::Cancelled.into()),
         State::Open | State::Closed | State::Drawn => return Ok(()),
     }
     if lottery.plan.closes_at <= tx.now {
-        return Err(Error::conflict("problem-time-past"));
+        return Err(StepRefusal::ClosingTimePast.into());
     }
     let (chance, secret) = match lottery.drand_round() {
         Some(round) => (Promise::Drand { chain: beacon::CHAIN.to_owned(), round }, None),

@@ -105,7 +105,7 @@ pub async fn duplicate(
     store: Db,
 ) -> PageResult {
     let copied = store.write(move |tx| {
-        let mut original = lottery::get(tx.sql, *id)?;
+        let mut original = lottery::requested(tx.sql, *id)?;
         let zone = original.plan.zone();
         let weeks = (tx.now.0 - original.plan.closes_at.0).max(0) / days(7).as_micros() as i64 + 1;
         let local = zone.to_datetime(original.plan.closes_at.timestamp()).saturating_add(days(7 * weeks));

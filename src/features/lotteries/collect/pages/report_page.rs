@@ -22,7 +22,7 @@ struct ReportPage<'a> {
 pub async fn view_report(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
     let found = store.run_long(move |store| {
         store.read_blocking(|db| {
-            let lottery = lottery::get(db.sql, *id)?;
+            let lottery = lottery::requested(db.sql, *id)?;
             Ok((report::of(db, &lottery)?, lottery))
         })
     });

@@ -19,7 +19,7 @@ const CSV: &str = "text/csv; charset=utf-8";
 #[get("/admin/lotteries/{id}/entrants.csv")]
 pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
     let (id, language) = (*id, f.language);
-    store.read(move |db| lottery::get(db.sql, id)).await?;
+    store.read(move |db| lottery::requested(db.sql, id)).await?;
     let header = spreadsheet::header(&["id", "handle", "name", "entered_at", "left_out"])?;
     let parts = in_parts(store, header, DinerId(0), move |db, last| {
         let mut batch = entries::after(db.sql, Key::new(id, last), 2000)?;
@@ -40,7 +40,7 @@ pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) 
 pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
     let id = *id;
     let found = store.read(move |db| {
-        let (lottery, awards) = (lottery::get(db.sql, id)?, awards::held_in(db.sql, id)?);
+        let (lottery, awards) = (lottery::requested(db.sql, id)?, awards::held_in(db.sql, id)?);
         Ok((
             lottery,
             Summaries::load_with_suspended(db.sql, awards.iter().map(|award| award.diner_id))?,

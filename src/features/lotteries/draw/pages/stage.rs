@@ -84,7 +84,7 @@ async fn show_stage(
 
 impl Stage {
     fn load(db: &mut Reader, id: LotteryId, is_rehearsal: bool) -> Result<Self> {
-        let lottery = lottery::get(db.sql, id)?;
+        let lottery = lottery::requested(db.sql, id)?;
         let board = Board::load(db, &lottery)?;
         let is_rehearsal = is_rehearsal && lottery.state < State::Drawn;
         let places: Vec<usize> = board.prizes.iter().map(|place| place.count.min(MOST_REHEARSED)).collect();
