@@ -21,8 +21,12 @@ impl Gate {
         let _place = self.admitted.try_acquire().map_err(|_| Error::Overloaded)?;
         let turn = self.running.clone().acquire_owned().await.map_err(Error::fault)?;
         // The turn goes with the work, which carries on even if its caller gives up.
-        let work = move || (work(), turn).0;
-        Ok(tokio::task::spawn_blocking(work).await?)
+        let running = tokio::task::spawn_blocking(move || {
+            let outcome = work();
+            drop(turn);
+            outcome
+        });
+        Ok(running.await?)
     }
 }
 
@@ -36,7 +40,11 @@ mod tests {
     async fn work_past_the_queue_is_shed() {
         let gate = Gate::new(1, 1);
         let (release, held) = std::sync::mpsc::channel();
-        let shed = async { (gate.run(|| ()).await, release.send(())).0 };
+        let shed = async {
+            let outcome = gate.run(|| ()).await;
+            release.send(()).unwrap();
+            outcome
+        };
         let (first, second, third) = join3(gate.run(move || held.recv().is_ok()), gate.run(|| 2), shed).await;
         assert!(matches!((first, second, third), (Ok(true), Ok(2), Err(Error::Overloaded))));
     }

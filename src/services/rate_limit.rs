@@ -1,7 +1,9 @@
 //! How often each thing may be tried, on this server. `docs/security.md` has the table.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::num::NonZeroU32;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use governor::clock::Clock;
@@ -10,7 +12,7 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use crate::base::config::Switch;
 use crate::base::error::{Error, Result};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Limit {
     SignInByAddress,
     /// Slower than `Account` refills, so one address can never use up an account's allowance.
@@ -29,49 +31,64 @@ pub enum Limit {
     Redeem,
 }
 
-/// For each [`Limit`], in order: the burst, and the seconds in which one more is earned.
-const QUOTAS: [(u32, f64); 12] = [
-    // Limits by address leave room for a full restaurant on one Wi-Fi.
-    (600, 1.0),
-    (10, 12.0),
-    (100, 2.0),
-    (600, 2.0),
-    (30, 20.0),
-    (3, 1200.0),
-    (10, 30.0),
-    (150, 1.0),
-    (30, 3.0),
-    (10, 30.0),
-    (120, 0.5),
-    (60, 1.0),
-];
+#[derive(Clone, Copy)]
+struct Allowance {
+    burst: u32,
+    then_every: Duration,
+}
 
-pub struct Limits(Vec<DefaultKeyedRateLimiter<String>>);
+impl Limit {
+    /// Limits by address leave room for a full restaurant on one Wi-Fi.
+    fn allowance(self) -> Allowance {
+        let seconds = Duration::from_secs_f64;
+        match self {
+            Self::SignInByAddress => Allowance { burst: 600, then_every: seconds(1.0) },
+            Self::SignInByAddressAndAccount => Allowance { burst: 10, then_every: seconds(12.0) },
+            Self::SignInByAccount => Allowance { burst: 100, then_every: seconds(2.0) },
+            Self::SignUp => Allowance { burst: 600, then_every: seconds(2.0) },
+            Self::Reset => Allowance { burst: 30, then_every: seconds(20.0) },
+            Self::Mail => Allowance { burst: 3, then_every: seconds(1200.0) },
+            Self::Account => Allowance { burst: 10, then_every: seconds(30.0) },
+            Self::Follow => Allowance { burst: 150, then_every: seconds(1.0) },
+            Self::Enter => Allowance { burst: 30, then_every: seconds(3.0) },
+            Self::Upload => Allowance { burst: 10, then_every: seconds(30.0) },
+            Self::Search => Allowance { burst: 120, then_every: seconds(0.5) },
+            Self::Redeem => Allowance { burst: 60, then_every: seconds(1.0) },
+        }
+    }
+
+    fn limiter(self) -> Limiter {
+        let Allowance { burst, then_every } = self.allowance();
+        let quota = Quota::with_period(then_every).expect("no period is zero");
+        RateLimiter::keyed(quota.allow_burst(NonZeroU32::new(burst).expect("no burst is zero")))
+    }
+}
+
+type Limiter = DefaultKeyedRateLimiter<String>;
+
+pub struct Limits {
+    switch: Switch,
+    limiters: Mutex<HashMap<Limit, Limiter>>,
+}
 
 impl Limits {
     pub fn new(switch: Switch) -> Self {
-        let quota = |&(burst, seconds): &(u32, f64)| {
-            Some(Quota::with_period(Duration::from_secs_f64(seconds))?.allow_burst(NonZeroU32::new(burst)?))
-        };
-        let quotas = if switch == Switch::On { QUOTAS.as_slice() } else { &[] };
-        Self(
-            quotas
-                .iter()
-                .map(|numbers| RateLimiter::keyed(quota(numbers).expect("no quota is zero")))
-                .collect(),
-        )
+        Self { switch, limiters: Mutex::default() }
     }
 
     pub fn spend(&self, limit: Limit, who: impl Display) -> Result<()> {
-        let Some(limiter) = self.0.get(limit as usize) else { return Ok(()) };
-        limiter
-            .check_key(&who.to_string())
-            .map_err(|until| Error::TooFast(until.wait_time_from(limiter.clock().now())))
+        if self.switch == Switch::Off {
+            return Ok(());
+        }
+        let mut limiters = self.limiters.lock().unwrap_or_else(PoisonError::into_inner);
+        let limiter = limiters.entry(limit).or_insert_with(|| limit.limiter());
+        let checked = limiter.check_key(&who.to_string());
+        checked.map_err(|until| Error::TooFast(until.wait_time_from(limiter.clock().now())))
     }
 
     /// Forgets everyone whose allowance is whole again.
     pub fn tidy(&self) {
-        for limiter in &self.0 {
+        for limiter in self.limiters.lock().unwrap_or_else(PoisonError::into_inner).values() {
             limiter.retain_recent();
             limiter.shrink_to_fit();
         }

@@ -61,16 +61,17 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
     }
     let mut joined = Vec::new();
     for number in 0..2 * GIVEN.len() * FAMILY.len() {
-        let (given, family, is_chinese) = (number / 2 % GIVEN.len(), number / 2 % FAMILY.len(), number % 2);
-        let name = [[GIVEN[given], " ", FAMILY[family]], [CHINESE_FAMILY[family], CHINESE_GIVEN[given], ""]]
-            [is_chinese]
-            .concat();
+        let (given, family) = (number / 2 % GIVEN.len(), number / 2 % FAMILY.len());
+        let [english_bio, chinese_bio] = CIRCLES[circle(number)];
+        let (name, bio) = if number % 2 == 0 {
+            (format!("{} {}", GIVEN[given], FAMILY[family]), english_bio)
+        } else {
+            (format!("{}{}", CHINESE_FAMILY[family], CHINESE_GIVEN[given]), chinese_bio)
+        };
         let handle = deunicode::deunicode(&name).to_lowercase().replace(' ', "");
         tx.now = today - SignedDuration::from_hours(chance.random_range(1..60 * 24));
         joined.push(tx.now);
-        people
-            .crowd
-            .push(diner::create(tx, &described(&handle, &name, CIRCLES[circle(number)][is_chinese])?)?);
+        people.crowd.push(diner::create(tx, &described(&handle, &name, bio)?)?);
     }
 
     let mut follows = Vec::new();
@@ -81,14 +82,18 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
             }
         }
         for (&regular, appeal) in people.regulars.iter().zip([0.15, 0.2, 0.7, 0.45, 0.4, 0.3]) {
-            follows.extend(chance.random_bool(appeal).then_some((joined[number], fan, regular)));
+            if chance.random_bool(appeal) {
+                follows.push((joined[number], fan, regular));
+            }
         }
     }
     for &fan in &people.regulars {
         let stars = people.crowd[..60].sample(chance, 18).chain(&people.regulars[2..5]);
         follows.extend(stars.filter(|star| **star != fan).map(|star| (today - days(1), fan, *star)));
     }
-    follows.iter_mut().for_each(|(at, ..)| *at = Moment(chance.random_range(at.0..today.0)));
+    for (at, ..) in &mut follows {
+        *at = Moment(chance.random_range(at.0..today.0));
+    }
     follows.sort_unstable();
     for (at, fan, star) in follows {
         tx.now = at;

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use sha2::{Digest, Sha256};
 
-use super::record::{Chance, Prize, Proof, Rules};
+use super::record::{Chance, Proof, Rules};
 use crate::base::ids::DinerId;
 use crate::base::secrets::sha;
 
@@ -32,14 +32,15 @@ pub fn tickets(seed: &str, prize: usize) -> impl FnMut(DinerId) -> Ticket + use<
 
 pub fn winners(seed: &str, rules: &Rules, entrants: &[DinerId]) -> Vec<Vec<DinerId>> {
     let mut out = HashSet::new();
-    let draw = |(index, prize): (usize, &Prize)| {
+    let mut winners = Vec::new();
+    for (index, prize) in rules.prizes.iter().enumerate() {
         let won = lowest(seed, index, prize.count, entrants, &out);
         if rules.one_prize_each {
             out.extend(&won);
         }
-        won
-    };
-    rules.prizes.iter().enumerate().map(draw).collect()
+        winners.push(won);
+    }
+    winners
 }
 
 /// Who is next in line for a prize, after all the replacements in `proof`.
