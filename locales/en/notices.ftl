@@ -32,3 +32,4 @@ notice-unblocked = Unblocked { $name }.
 notice-unfollowed = Unfollowed { $name }.
 notice-welcome = Welcome to { $site }.
 notice-withdrawn = You have withdrawn.
+notice-all-read = All marked as read.

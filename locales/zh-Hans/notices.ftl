@@ -32,3 +32,4 @@ notice-unblocked = 已解除对{ $name }的屏蔽。
 notice-unfollowed = 已取关{ $name }。
 notice-welcome = 欢迎来到{ $site }。
 notice-withdrawn = 你已退出抽奖。
+notice-all-read = 已全部标为已读。

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod backup;
 mod diner;
 mod import;
 mod index;
@@ -15,10 +16,11 @@ use clap::{Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::base::config::{Config, LogFormat, given};
-use crate::data::backup::{restore, save};
 use crate::data::export;
-use crate::features::lotteries::draw::closing;
+use crate::site::features::FEATURES;
 use crate::store::Store;
+use crate::store::sql::dialect::Database;
+use crate::store::sql::migrations;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -101,24 +103,19 @@ impl Command {
             Self::Export(Export::Follows) => export::follows(&open(&config)?, io::stdout().lock()),
             Self::Index(command) => command.run(&config),
             Self::Verify { source } => verify::run(&source),
-            Self::Backup { file } => {
-                let saved = save::save(&open(&config)?, &file);
-                let rows = saved.with_context(|| format!("cannot write {}", file.display()))?;
-                println!("Saved {rows} rows to {}.", file.display());
-                Ok(())
-            }
-            Self::Restore { file } => {
-                let loaded = restore::load(&open(&config)?, file.clone());
-                let rows = loaded.with_context(|| format!("nothing was restored from {}", file.display()))?;
-                println!("Restored {rows} rows.");
-                Ok(())
-            }
+            Self::Backup { file } => backup::save(&config, &file),
+            Self::Restore { file } => backup::restore(&config, &file),
         }
     }
 }
 
+/// Creates and migrates the database as needed.
 fn open(config: &Config) -> Result<Store> {
-    Store::open(config, closing::close_overdue)
+    let database = Database::of(config)?;
+    if let Some(copy) = migrations::run(&database).with_context(|| format!("cannot open {database}"))? {
+        eprintln!("Upgraded {database}. The old one is kept at {}.", copy.display());
+    }
+    Store::open(config, database, FEATURES.store_extensions())
 }
 
 fn is_broken_pipe(error: &io::Error) -> bool {

@@ -1,4 +1,5 @@
 use std::net::TcpListener;
+use std::sync::Arc;
 
 use actix_web::web::Data;
 use anyhow::{Context, Result, ensure};
@@ -8,8 +9,10 @@ use crate::base::config::{Config, given};
 use crate::data::demo;
 use crate::features::accounts::diner;
 use crate::features::accounts::links::{Link, Purpose};
-use crate::services::mail::Mailer;
+use crate::services::jobs;
+use crate::services::mail::{self, Mailer};
 use crate::services::rate_limit::Limits;
+use crate::site::features::FEATURES;
 use crate::site::runner;
 use crate::site::server::{self, Listeners};
 use crate::store::Store;
@@ -24,7 +27,10 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
         config.data_dir.push("demo");
         config.redis_prefix.push_str("demo:");
     }
-    let mailer = Mailer::of(&config)?;
+    if mail::is_set_up(&config) {
+        // A wrong setting should stop the start, and not the first letter.
+        Mailer::of(&config)?;
+    }
     let listeners = Listeners {
         site: listen(&config.bind)?,
         metrics: given(&config.metrics_bind).map(listen).transpose()?,
@@ -43,9 +49,13 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
 
     let limits = Data::new(Limits::new(config.rate_limits));
     keeper::start(store.clone());
-    runner::start(&store, &config, limits.clone().into_inner(), mailer);
+    let context =
+        jobs::Context { store: store.clone(), config: Arc::new(config.clone()), features: FEATURES };
+    runner::start(&context, limits.clone().into_inner());
     println!("{} is at {}", config.site_name, config.origin());
-    welcome.inspect(|welcome| println!("{welcome}"));
+    if let Some(welcome) = welcome {
+        println!("{welcome}");
+    }
     Ok(server::run(config, store, limits, listeners)?)
 }
 

@@ -8,10 +8,11 @@ use crate::base::clock::{Moment, days};
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::base::spreadsheet;
+use crate::features::accounts::diner;
 use crate::features::accounts::links::Link;
-use crate::features::accounts::{Status, diner};
 use crate::features::follows::bulk;
 use crate::store::Store;
+use crate::store::sql::visibility::Status;
 
 /// In the columns that `import follows` reads.
 pub fn follows(store: &Store, mut out: impl Write) -> Result<()> {

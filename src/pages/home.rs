@@ -7,15 +7,15 @@ use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::follows::lists;
 use crate::features::follows::rows::{Relationships, Row};
+use crate::features::follows::{FOLLOWING, lists};
 use crate::features::lotteries::cards::{self, Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
 use crate::features::lotteries::{State, lottery};
 use crate::features::suggestions::cache::Rankings;
 use crate::features::suggestions::offers::{self, Offer};
 use crate::store::Reader;
-use crate::store::index::sets::{Questions, Set};
+use crate::store::index::sets::Questions;
 use crate::web::{Db, Frame, PageResult, show};
 
 /// Wins by people I follow are looked for among this many of the site's latest.
@@ -67,7 +67,7 @@ impl Home {
         let mut questions = Questions::default();
         let people =
             open.iter().map(|lottery| lottery.plan.host).chain(latest.iter().map(|award| award.diner_id));
-        let followed = questions.among(Set::Follow(me), &Vec::from_iter(people));
+        let followed = questions.among(FOLLOWING.of(me), &Vec::from_iter(people));
         let (cards, relationships) =
             (Cards::ask(&mut questions, Some(me), open), Relationships::ask(&mut questions, Some(me), &fans));
         let answers = db.ask(&questions)?;

@@ -8,6 +8,11 @@ pub mod settings;
 
 use actix_web::web::ServiceConfig;
 
-pub fn routes(site: &mut ServiceConfig) {
-    site.service((home::view, notifications::view));
+use crate::services::feature::Feature;
+
+pub static FEATURE: Feature = Feature { routes, ..Feature::EMPTY };
+
+fn routes(site: &mut ServiceConfig) {
+    site.configure(profiles::routes).service((home::view, notifications::view, notifications::mark_all_read));
+    site.configure(settings::routes).configure(admin::routes);
 }

@@ -1,57 +1,85 @@
-//! The notifications page. Seeing it marks them read.
+//! The notifications page. Those that it shows become read.
 
-use actix_web::get;
+use std::collections::HashMap;
+
 use actix_web::web::Query;
+use actix_web::{get, post};
 use askama::Template;
+use serde::Deserialize;
 
-use crate::base::clock::Moment;
 use crate::base::error::Result;
-use crate::base::ids::DinerId;
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::{Lottery, lottery};
-use crate::features::notifications::inbox::{self, Kind};
+use crate::features::notifications::Event;
+use crate::features::notifications::inbox::{self, Notification};
 use crate::store::Reader;
-use crate::web::frame::Masthead;
-use crate::web::{Db, Frame, PageResult, show};
+use crate::web::{Db, Form, Frame, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "home/notifications.html")]
 struct NotificationsPage<'a> {
     f: &'a Frame,
-    page: Page<Item>,
+    page: Page<Notification>,
+    subjects: Subjects,
+    /// On other pages.
+    has_more_unread: bool,
 }
 
-struct Item {
-    id: i64,
-    kind: Kind,
-    at: Moment,
-    is_unread: bool,
-    fan: Option<Row>,
-    lottery: Option<Lottery>,
+/// Whom and what the page's notifications are about.
+struct Subjects {
+    diners: Vec<Row>,
+    lotteries: HashMap<LotteryId, Lottery>,
 }
 
 #[get("/notifications")]
 pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
-    let page = store.read(move |db| load(db, me.id, cursor)).await?;
-    if let Some(newest) = page.items.first().filter(|item| item.is_unread).map(|item| item.id) {
-        store.write(move |tx| Ok(inbox::mark_read(tx, me.id, newest)?)).await?;
-        f.set_masthead(f.masthead().map(|masthead| Masthead { unread: String::new(), ..masthead }));
+    let found = store.read(move |db| {
+        let page = inbox::page(db.sql, me.id, cursor)?;
+        Ok((Subjects::load(db, me.id, &page.items)?, page))
+    });
+    let (subjects, page) = found.await?;
+    let unread: Vec<i64> = page.items.iter().filter(|item| !item.is_read).map(|item| item.id).collect();
+    if !unread.is_empty() {
+        let still_unread = store.write(move |tx| {
+            inbox::mark_read(tx, &unread)?;
+            Ok(inbox::unread(tx.sql, me.id)?)
+        });
+        f.set_unread(inbox::badge(still_unread.await?));
     }
-    show(&NotificationsPage { f: &f, page })
+    let has_more_unread = f.masthead().is_some_and(|masthead| !masthead.unread.is_empty());
+    show(&NotificationsPage { f: &f, page, subjects, has_more_unread })
 }
 
-fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Page<Item>> {
-    let (found, read_through) = (inbox::page(db.sql, me, cursor)?, inbox::read_through(db.sql, me)?);
-    let fans = rows::load(db, Some(me), &Vec::from_iter(found.items.iter().filter_map(|item| item.fan_id)))?;
-    let lotteries = lottery::by_id(db.sql, found.items.iter().filter_map(|item| item.lottery_id))?;
-    Ok(found.map(|item| Item {
-        id: item.id,
-        kind: item.kind,
-        at: item.created_at,
-        is_unread: item.id > read_through,
-        fan: fans.iter().find(|row| Some(row.summary.id) == item.fan_id).cloned(),
-        lottery: item.lottery_id.and_then(|id| lotteries.get(&id).cloned()),
-    }))
+#[derive(Deserialize)]
+struct NewestSeen {
+    through: i64,
+}
+
+#[post("/notifications/read")]
+pub async fn mark_all_read(f: Frame, me: Viewer, Form(sent): Form<NewestSeen>, store: Db) -> PageResult {
+    store.write(move |tx| Ok(inbox::mark_all_read(tx, me.id, sent.through)?)).await?;
+    f.confirm(message("notice-all-read"), "/notifications")
+}
+
+impl Subjects {
+    fn load(db: &mut Reader, me: DinerId, notifications: &[Notification]) -> Result<Self> {
+        let (mut diners, mut lotteries) = (Vec::new(), Vec::new());
+        for notification in notifications {
+            match notification.event {
+                Event::NewFan(fan) => diners.push(fan),
+                Event::EntriesClosed(id) | Event::Won(id) | Event::Cancelled(id) | Event::Replaced(id) => {
+                    lotteries.push(id)
+                }
+            }
+        }
+        Ok(Self { diners: rows::load(db, Some(me), &diners)?, lotteries: lottery::by_id(db.sql, lotteries)? })
+    }
+
+    fn diner(&self, id: &DinerId) -> Option<&Row> {
+        self.diners.iter().find(|row| row.summary.id == *id)
+    }
 }

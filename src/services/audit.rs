@@ -1,13 +1,22 @@
 //! The permanent record of what admins and staff did.
 
 use diesel::prelude::*;
+use serde_json::{Value, json};
 
+use super::feature::{Erase, Export, Feature, OwnedTable};
 use crate::base::clock::Moment;
+use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::store::sql::conditions::seek;
 use crate::store::sql::schema::audit_log;
-use crate::store::{Sql, Tx};
+use crate::store::{Reader, Sql, Tx};
+
+pub static FEATURE: Feature = Feature {
+    // The log is the site's record of its admins, so the rows stay.
+    tables: &[OwnedTable::personal("audit_log", Erase::AtOnce(forget_notes_on), Export::Fields(export))],
+    ..Feature::EMPTY
+};
 
 /// Who acts: `None` is the timer or the command line.
 pub type Actor = Option<DinerId>;
@@ -68,8 +77,17 @@ pub fn page(sql: &mut Sql, cursor: Cursor) -> QueryResult<Page<Record>> {
 }
 
 /// Why a diner was suspended or restored may be personal. A replacement's reason is public, and stays.
-pub fn forget_notes_on(tx: &mut Tx, diner: DinerId) -> QueryResult<()> {
+fn forget_notes_on(tx: &mut Tx, diner: DinerId) -> Result<()> {
     let about =
         audit_log::table.filter(audit_log::diner_id.eq(diner)).filter(audit_log::lottery_id.is_null());
-    diesel::update(about).set(audit_log::note.eq("")).execute(tx.sql).map(drop)
+    diesel::update(about).set(audit_log::note.eq("")).execute(tx.sql)?;
+    Ok(())
+}
+
+/// An admin's notes are not the diner's to read.
+fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let about = audit_log::table.filter(audit_log::diner_id.eq(diner)).order(audit_log::id);
+    let to_json =
+        |record: Record| json!({"act": record.key, "lottery": record.lottery, "at": record.at.timestamp()});
+    Ok(json!({"acts_by_admins": Value::from_iter(about.load(db.sql)?.into_iter().map(to_json))}))
 }

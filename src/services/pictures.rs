@@ -3,17 +3,25 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
+use base64::prelude::*;
 use diesel::prelude::*;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
 
+use super::feature::{Feature, OwnedTable};
 use crate::base::error::{InField, Result};
 use crate::base::gate::Gate;
 use crate::base::i18n::{Message, message};
 use crate::base::secrets;
 use crate::store::sql::schema::pictures;
 use crate::store::{Sql, Tx};
+
+pub static FEATURE: Feature = Feature {
+    // Whichever row holds a picture's id erases and exports it.
+    tables: &[OwnedTable::impersonal("pictures").with_large_rows()],
+    ..Feature::EMPTY
+};
 
 pub const MAX_MEGABYTES: usize = 10;
 /// Enough for a phone's 50-megapixel camera.
@@ -87,6 +95,13 @@ pub fn load(sql: &mut Sql, id: &str) -> QueryResult<Jpeg> {
 
 pub fn delete(tx: &mut Tx, id: Option<&str>) -> QueryResult<()> {
     id.map_or(Ok(()), |id| diesel::delete(pictures::table.find(id)).execute(tx.sql).map(drop))
+}
+
+impl Jpeg {
+    /// The picture itself, in a form that fits in JSON and that a browser opens.
+    pub fn data_url(&self) -> String {
+        format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(&self.0))
+    }
 }
 
 impl From<Jpeg> for Vec<u8> {

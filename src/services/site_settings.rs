@@ -2,8 +2,12 @@
 
 use diesel::prelude::*;
 
+use super::feature::{Feature, OwnedTable};
 use crate::store::sql::schema::site_settings;
 use crate::store::{Sql, Tx};
+
+pub static FEATURE: Feature =
+    Feature { tables: &[OwnedTable::impersonal("site_settings")], ..Feature::EMPTY };
 
 pub fn get(sql: &mut Sql, name: &str) -> QueryResult<Option<String>> {
     site_settings::table.find(name).select(site_settings::value).first(sql).optional()

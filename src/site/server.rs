@@ -10,14 +10,13 @@ use actix_web::middleware::from_fn;
 use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
+use super::features::FEATURES;
 use super::{observe, probes, visit};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
-use crate::features::accounts::{self, Admin, sessions};
+use crate::features::accounts::{Admin, sessions};
 use crate::features::suggestions::cache::Rankings;
-use crate::features::{follows, lotteries, suggestions};
-use crate::pages::{self, admin, profiles, settings};
 use crate::services::rate_limit::Limits;
 use crate::services::site_settings;
 use crate::store::Store;
@@ -42,6 +41,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
             .app_data(store.clone())
             .app_data(limits.clone())
             .app_data(rankings.clone())
+            .app_data(Data::new(FEATURES))
             .wrap(from_fn(observe::observe))
             .service((probes::health, probes::readiness, assets::serve, probes::picture))
             .service(framed.wrap(from_fn(visit::frame)).wrap(cookies(&config, key.clone())))
@@ -56,13 +56,11 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
     })
 }
 
-/// Routes are tried in order, so the busiest come first.
 fn routes(site: &mut ServiceConfig) {
-    site.configure(profiles::routes).configure(follows::pages::routes).configure(pages::routes);
-    site.configure(suggestions::pages::routes)
-        .configure(lotteries::routes)
-        .configure(accounts::pages::routes);
-    site.configure(settings::routes).configure(admin::routes).service(visit::switch_language);
+    for feature in FEATURES.iter() {
+        (feature.routes)(site);
+    }
+    site.service(visit::switch_language);
     site.route("/admin/{rest:.*}", web::to(|_: Admin| not_found()));
 }
 

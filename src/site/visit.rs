@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::features::accounts::{Role, Viewer, sessions, viewer};
 use crate::features::lotteries::collect::awards;
-use crate::features::notifications::inbox::{self, MOST_COUNTED};
+use crate::features::notifications::inbox;
 use crate::store::Reader;
 use crate::web::frame::{LANGUAGE_COOKIE, Masthead};
 use crate::web::{Db, Form, Frame, PageResult, errors, see_other};
@@ -43,7 +43,7 @@ async fn prepare(f: &Frame, request: &mut ServiceRequest, store: &Db) -> Result<
         && let Some((viewer, masthead)) = store.quick_read(move |db| recognise(db, &token)).await?
     {
         request.extensions_mut().insert(viewer);
-        f.set_masthead(Some(masthead));
+        f.set_masthead(masthead);
     }
     f.receive_form(request).await
 }
@@ -54,11 +54,7 @@ fn recognise(db: &mut Reader, token: &str) -> Result<Option<(Viewer, Masthead)>>
         summary: viewer.diner.summary.clone(),
         is_staff: viewer.diner.role >= Role::Staff,
         is_admin: viewer.diner.role == Role::Admin,
-        unread: match inbox::unread(db.sql, viewer.id)? {
-            0 => String::new(),
-            count @ ..=MOST_COUNTED => count.to_string(),
-            _ => format!("{MOST_COUNTED}+"),
-        },
+        unread: inbox::badge(inbox::unread(db.sql, viewer.id)?),
         unclaimed_win: awards::waiting_for(db.sql, viewer.id, db.now)?,
     };
     Ok(Some((viewer, masthead)))

@@ -2,16 +2,17 @@
 
 pub mod index;
 pub mod sql;
+#[cfg(test)]
+pub mod testing;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
 use tokio::time::timeout;
 
 use self::index::Index;
+use self::index::sets::Family;
 use self::sql::dialect::Database;
-use self::sql::migrations;
 use self::sql::pool::ReadPool;
 use self::sql::writer::Writer;
 use crate::base::clock::{Clock, Moment};
@@ -34,10 +35,21 @@ const READ_PATIENCE: Duration = Duration::from_secs(5);
 /// Long enough to sit behind the close of a very large lottery.
 const WRITE_PATIENCE: Duration = Duration::from_secs(20);
 
+const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(5);
+
 #[derive(Clone)]
 pub struct Store(Arc<Shared>);
 
+/// What the features add to the store.
+#[derive(Default)]
+pub struct Extensions {
+    /// These run at the start of every write transaction.
+    pub preludes: Vec<Prelude>,
+    pub families: Vec<&'static Family>,
+}
+
 struct Shared {
+    families: Vec<&'static Family>,
     pool: ReadPool,
     writer: Writer,
     index: Option<Arc<Index>>,
@@ -48,14 +60,13 @@ struct Shared {
 }
 
 impl Store {
-    /// Creates and migrates the database as needed. `prelude` runs at the start of every write transaction.
-    pub fn open(config: &Config, prelude: Prelude) -> anyhow::Result<Self> {
-        let database = Database::of(config)?;
-        migrations::run(&database).with_context(|| format!("cannot open {database}"))?;
+    /// The database must be migrated already.
+    pub fn open(config: &Config, database: Database, extensions: Extensions) -> anyhow::Result<Self> {
         let index = Index::of(config, READERS + SPARE_CONNECTIONS)?.map(Arc::new);
         let clock = Clock { shift_file: config.test_clock.clone() };
         Ok(Self(Arc::new(Shared {
-            writer: Writer::start(database.clone(), index.clone(), clock.clone(), vec![prelude]),
+            writer: Writer::start(database.clone(), index.clone(), clock.clone(), extensions.preludes),
+            families: extensions.families,
             pool: ReadPool::new(database, READERS + SPARE_CONNECTIONS),
             readers: Gate::new(READERS as usize, READ_QUEUE),
             scans: Gate::new(3, 32),
@@ -67,6 +78,10 @@ impl Store {
 
     pub fn now(&self) -> Moment {
         self.0.clock.now()
+    }
+
+    pub fn families(&self) -> impl Iterator<Item = &'static Family> {
+        self.0.families.iter().copied()
     }
 
     pub fn index(&self) -> Option<&Index> {
@@ -148,7 +163,9 @@ impl Store {
         &self,
         work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.write_blocking(work).inspect(|_| std::thread::sleep(Duration::from_millis(5)))
+        let outcome = self.write_blocking(work)?;
+        std::thread::sleep(PAUSE_BETWEEN_BATCHES);
+        Ok(outcome)
     }
 
     pub fn note_pool_sizes(&self) {
@@ -156,5 +173,70 @@ impl Store {
         if let Some(index) = self.index() {
             METRICS.note_pool("redis", index.pool_state());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use diesel::connection::SimpleConnection;
+    use diesel::prelude::*;
+
+    use super::sql::schema::site_settings;
+    use super::testing::TestDatabase;
+    use super::*;
+
+    fn insert(tx: &mut Tx, name: &str) -> Result<()> {
+        Ok(tx.sql.batch_execute(&format!("INSERT INTO site_settings VALUES ('{name}', '')"))?)
+    }
+
+    fn names(db: &mut Reader) -> Result<Vec<String>> {
+        Ok(site_settings::table.select(site_settings::name).order(site_settings::name).load(db.sql)?)
+    }
+
+    #[test]
+    fn a_write_that_fails_or_panics_leaves_nothing_and_spares_those_that_share_its_commit() {
+        let test = TestDatabase::new();
+        let store = test.store();
+        let (entered, has_entered) = channel();
+        let (release, held) = channel();
+        let blocker = store.0.writer.submit(move |_| Ok(entered.send(()).is_ok() && held.recv().is_ok()));
+        has_entered.recv().unwrap();
+
+        let writes: [fn(&mut Tx) -> Result<()>; 4] = [
+            |tx| insert(tx, "first"),
+            |tx| insert(tx, "failed").and_then(|()| Ok(tx.sql.batch_execute("SELECT no_such_column")?)),
+            |tx| insert(tx, "panicked").map(|()| panic!("a bug")),
+            |tx| insert(tx, "last"),
+        ];
+        let waiting = writes.map(|write| store.0.writer.submit(write).unwrap());
+        release.send(()).unwrap();
+        let outcomes = waiting.map(|outcome| outcome.blocking_recv().unwrap());
+
+        assert!(blocker.unwrap().blocking_recv().unwrap().unwrap());
+        assert!(matches!(outcomes, [Ok(()), Err(Error::Fault(_)), Err(Error::Fault(_)), Ok(())]));
+        assert_eq!(store.read_blocking(names).unwrap(), ["first", "last"]);
+    }
+
+    #[actix_web::test]
+    async fn a_read_that_panics_leaves_no_connection_in_a_transaction() {
+        let test = TestDatabase::new();
+        let store = test.store();
+        for _ in 0..=READERS + SPARE_CONNECTIONS {
+            let outcome: Result<()> = store.read(|db| names(db).map(|_| panic!("a bug"))).await;
+            assert!(matches!(outcome, Err(Error::Fault(_))));
+        }
+        store.write(|tx| insert(tx, "later")).await.unwrap();
+        assert_eq!(store.read(names).await.unwrap(), ["later"]);
+    }
+
+    #[actix_web::test]
+    async fn bad_sql_and_a_missing_row_are_faults() {
+        let test = TestDatabase::new();
+        let store = test.store();
+        let bad_sql = store.read(|db| Ok(db.sql.batch_execute("SELECT no_such_column")?)).await;
+        let missing = store.read(|db| Ok(site_settings::table.first::<(String, String)>(db.sql)?)).await;
+        assert!(matches!((bad_sql, missing), (Err(Error::Fault(_)), Err(Error::Fault(_)))));
     }
 }

@@ -105,8 +105,14 @@ impl Visit {
         self.masthead.borrow().clone()
     }
 
-    pub fn set_masthead(&self, masthead: Option<Masthead>) {
-        self.masthead.replace(masthead);
+    pub fn set_masthead(&self, masthead: Masthead) {
+        self.masthead.replace(Some(masthead));
+    }
+
+    pub fn set_unread(&self, unread: String) {
+        if let Some(masthead) = self.masthead.borrow_mut().as_mut() {
+            masthead.unread = unread;
+        }
     }
 
     pub fn is_guest(&self) -> bool {

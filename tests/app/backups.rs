@@ -67,13 +67,28 @@ fn a_backup_taken_while_serving_restores_into_mysql() {
 #[test]
 fn a_backup_holds_every_table_that_is_not_rebuilt() {
     let app = TestApp::stopped(&[]);
+    app.load("mei", "");
     app.run(&["backup", &app.file("backup", "")]);
-    let (text, schema) = (text_of(&app.path("backup")), sources("migrations/sqlite"));
-    let tables = schema.split("CREATE TABLE ").skip(1).map(|rest| rest.split(' ').next().unwrap());
-    assert_eq!(
-        Vec::from_iter(tables.filter(|table| !text.contains(&format!("\"table\":\"{table}\"")))),
-        ["change_log"]
-    );
+    let (text, schema) = (text_of(&app.path("backup")), sources("src/store/sql"));
+    let table = regex::Regex::new(r"table! \{\s*([a-z]\w+)").unwrap();
+    let tables = table.captures_iter(&schema).map(|found| found[1].to_owned());
+    let missing = tables.filter(|table| !text.contains(&format!("\"table\":\"{table}\"")));
+    assert_eq!(Vec::from_iter(missing), ["change_log"]);
+}
+
+#[test]
+fn a_restore_never_gives_out_a_discarded_drafts_id_again() {
+    let old = TestApp::start();
+    let admin = old.admin();
+    admin.draft(&[1], &[]);
+    admin.step("/lotteries/1", "discard", &[]);
+    old.run(&["backup", &old.file("backup", "")]);
+
+    let mut new = TestApp::start();
+    new.server.process.kill();
+    new.run(&["restore", old.path("backup").to_str().unwrap()]);
+    new.server.start();
+    assert_eq!(new.sign_in("chef").publish(&[1], &[]), "/lotteries/2");
 }
 
 #[test]
@@ -123,4 +138,5 @@ fn a_wrong_data_folder_does_not_overwrite_a_backup() {
     let app = TestApp::stopped(&[]);
     assert!(app.fail(&["backup", &app.file("backup", "last night")]).contains("the database is empty"));
     assert_eq!(fs::read(app.path("backup")).unwrap(), b"last night");
+    assert!(!app.path("data").exists());
 }

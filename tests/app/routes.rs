@@ -18,7 +18,7 @@ const ROUTES: [&str; 4] = [
      post /diners/*/follow /diners/*/unfollow /diners/*/block /diners/*/unblock /diners/*/remove-fan /diners/*/dismiss
      /lotteries/*/enter /lotteries/*/withdraw /lotteries/*/mail /settings/profile /settings/avatar
      /settings/avatar/remove /settings/privacy /settings/password /settings/email /settings/delete
-     /settings/sessions/end /signout",
+     /settings/sessions/end /notifications/read /signout",
     "get /redeem post /redeem",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/lotteries /admin/lotteries/new /admin/lotteries/*
      /admin/lotteries/*/edit /admin/lotteries/*/draw /admin/lotteries/*/poster /admin/lotteries/*/report

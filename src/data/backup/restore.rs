@@ -1,100 +1,151 @@
-//! Loads a backup in one transaction, so that a damaged one leaves nothing behind.
+//! Sets a database up at the backup's version, loads the rows in one transaction, and then migrates it.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader, Lines};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 use diesel::sql_types::Binary;
 use flate2::read::GzDecoder;
 
-use super::save::{BINARY, Cell, Line, TABLES, VERSION};
-use crate::store::index::change_log;
-use crate::store::sql::schema::{diners, links, site_settings};
-use crate::store::{Sql, Store};
+use super::{Cell, LAYOUT_VERSION, Line, tables_in};
+use crate::services::feature::Features;
+use crate::store::Sql;
+use crate::store::sql::catalogue::{self, TableShape};
+use crate::store::sql::dialect::Database;
+use crate::store::sql::migrations::{self, Migrator};
+use crate::store::sql::schema::diners;
 
 const DAMAGED: &str = "the file is damaged, or is not a Potluck backup";
 /// Keeps a statement within both databases' limits on size and on bound values.
 const BYTES_PER_INSERT: usize = 32 * 1024;
 
 /// Gives the number of rows.
-pub fn load(store: &Store, path: PathBuf) -> Result<u64> {
-    // The checksum is at the end. Reading to it first keeps damage from passing for a database error.
-    let file = File::open(&path)?;
-    std::io::copy(&mut GzDecoder::new(file), &mut std::io::sink()).context(DAMAGED)?;
-    Ok(store.write_blocking(move |tx| Ok(load_into(tx.sql, &path)?))?)
+pub fn load(database: &Database, features: Features, path: &Path) -> Result<u64> {
+    let nothing_restored = || format!("nothing was restored from {}", path.display());
+    let (mut migrator, rows) =
+        load_at_its_version(database, features, path).with_context(nothing_restored)?;
+    migrator
+        .migrate_to(migrations::newest_version())
+        .context("the backup was restored, but not yet upgraded")?;
+    Ok(rows)
 }
 
-fn load_into(sql: &mut Sql, path: &Path) -> Result<u64> {
-    ensure!(
-        diners::table.select(diners::id).first::<i64>(sql).optional()?.is_none(),
-        "the database is not empty"
-    );
-    // What a first start leaves.
-    diesel::delete(site_settings::table).execute(sql)?;
-    diesel::delete(links::table).execute(sql)?;
+fn load_at_its_version(database: &Database, features: Features, path: &Path) -> Result<(Migrator, u64)> {
+    // The checksum is at the end. Reading to it first keeps damage from passing for a database error.
+    std::io::copy(&mut GzDecoder::new(File::open(path)?), &mut std::io::sink()).context(DAMAGED)?;
+    let mut file = BackupFile(BufReader::new(GzDecoder::new(File::open(path)?)).lines());
+    let (Line::Start(start), _) = file.next_line()? else { bail!(DAMAGED) };
+    let is_known = start.potluck_backup <= LAYOUT_VERSION && start.schema <= migrations::newest_version();
+    ensure!(is_known, "it was made by a newer Potluck");
 
-    let parse = |text: std::io::Result<String>| {
-        anyhow::Ok((text.as_ref().map_or(0, String::len), serde_json::from_str(&text?)?))
-    };
-    let mut lines =
-        BufReader::new(GzDecoder::new(File::open(path)?)).lines().map(|text| parse(text).context(DAMAGED));
-    let Some((_, Line::Start { potluck_backup })) = lines.next().transpose()? else { bail!(DAMAGED) };
-    ensure!(potluck_backup <= VERSION, "it was made by a newer Potluck");
-
-    let (mut batch, mut count) = (Batch::default(), 0);
-    for line in lines {
-        let (bytes, line) = line?;
-        if batch.bytes > BYTES_PER_INSERT || !matches!(line, Line::Row(_)) {
-            batch.insert(sql)?;
-        }
-        match line {
-            Line::Table { table, columns } => batch = Batch::of(sql, table, columns)?,
-            Line::Row(cells) if cells.len() == batch.columns.len() => {
-                batch.rows.push(cells);
-                (batch.bytes, count) = (batch.bytes + bytes, count + 1);
-            }
-            Line::End { rows } if rows == count => return Ok(change_log::restart(sql).map(|()| count)?),
-            _ => break,
+    let mut migrator = Migrator::lock(database).with_context(|| format!("cannot open {database}"))?;
+    clear(&mut migrator.sql, features)?;
+    migrator.migrate_to(start.schema)?;
+    let tables = tables_in(&mut migrator.sql, features)?;
+    for table in &tables {
+        if let Some(last_id) = start.last_ids.get(&table.name) {
+            catalogue::set_last_id(&mut migrator.sql, table, *last_id)?;
         }
     }
-    bail!(DAMAGED)
+    let rows = migrator.sql.transaction(|sql| load_rows(sql, &tables, file))?;
+    Ok((migrator, rows))
 }
 
-#[derive(Default)]
-struct Batch {
-    table: String,
+/// Drops the tables that a first start leaves, which may be newer than the backup's.
+fn clear(sql: &mut Sql, features: Features) -> Result<()> {
+    if migrations::version(sql)? == 0 {
+        return Ok(());
+    }
+    let tables = tables_in(sql, features)?;
+    if tables.iter().any(|table| table.name == "diners") {
+        let first_diner = diners::table.select(diners::id).first::<i64>(sql).optional()?;
+        ensure!(first_diner.is_none(), "the database is not empty");
+    }
+    let children_first = tables.iter().rev().map(|table| table.name.as_str());
+    // The record of migrations goes last, so that an interrupted restore starts here again.
+    for name in children_first.chain(catalogue::STORES_OWN.into_iter().rev()) {
+        sql.batch_execute(&format!("DROP TABLE IF EXISTS {name}"))?;
+    }
+    Ok(())
+}
+
+fn load_rows(sql: &mut Sql, tables: &[TableShape], mut file: BackupFile) -> Result<u64> {
+    let mut batch: Option<Batch> = None;
+    let mut count = 0;
+    loop {
+        let (line, bytes) = file.next_line()?;
+        if let Some(batch) = &mut batch
+            && (batch.bytes > BYTES_PER_INSERT || !matches!(line, Line::Row(_)))
+        {
+            batch.insert(sql)?;
+        }
+        match (line, &mut batch) {
+            (Line::Table { table, columns }, _) => batch = Some(Batch::new(tables, &table, columns)?),
+            (Line::Row(cells), Some(batch)) if cells.len() == batch.columns.len() => {
+                batch.rows.push(cells);
+                batch.bytes += bytes;
+                count += 1;
+            }
+            (Line::End { rows }, _) if rows == count => return Ok(count),
+            _ => bail!(DAMAGED),
+        }
+    }
+}
+
+struct BackupFile(Lines<BufReader<GzDecoder<File>>>);
+
+impl BackupFile {
+    /// With its length in bytes.
+    fn next_line(&mut self) -> Result<(Line, usize)> {
+        let text = self.0.next().context(DAMAGED)?.context(DAMAGED)?;
+        Ok((serde_json::from_str(&text).context(DAMAGED)?, text.len()))
+    }
+}
+
+struct Batch<'a> {
+    table: &'a TableShape,
     columns: Vec<String>,
     rows: Vec<Vec<Cell>>,
     bytes: usize,
 }
 
-impl Batch {
+impl<'a> Batch<'a> {
     /// The names go into SQL, so they must be the database's own.
-    fn of(sql: &mut Sql, table: String, columns: Vec<String>) -> Result<Self> {
-        let known =
-            if TABLES.iter().any(|(name, ..)| *name == table) { sql.columns_of(&table)? } else { Vec::new() };
-        let fits = !known.is_empty() && columns.iter().all(|column| known.contains(column));
-        ensure!(fits, "it was made by a newer Potluck, with another table {table:?}");
-        Ok(Self { table, columns, ..Self::default() })
+    fn new(tables: &'a [TableShape], name: &str, columns: Vec<String>) -> Result<Self> {
+        let fits = |table: &&TableShape| {
+            table.name == name && columns.iter().all(|column| table.columns.contains(column))
+        };
+        let table = tables
+            .iter()
+            .find(fits)
+            .with_context(|| format!("its table {name:?} is not one of Potluck's"))?;
+        Ok(Self { table, columns, rows: Vec::new(), bytes: 0 })
     }
 
     fn insert(&mut self, sql: &mut Sql) -> Result<()> {
         if self.rows.is_empty() {
             return Ok(());
         }
-        let values =
-            vec![format!("({})", vec!["?"; self.columns.len()].join(",")); self.rows.len()].join(",");
-        let text = format!("INSERT INTO {} (`{}`) VALUES {values}", self.table, self.columns.join("`,`"));
+        let name = &self.table.name;
+        let one_row = format!("({})", vec!["?"; self.columns.len()].join(","));
+        let values = vec![one_row; self.rows.len()].join(",");
+        let text = format!("INSERT INTO {name} (`{}`) VALUES {values}", self.columns.join("`,`"));
         let mut statement = diesel::sql_query(text).into_boxed();
-        for (cell, column) in self.rows.drain(..).flatten().zip(self.columns.iter().cycle()) {
-            statement = match cell {
-                Cell::Text(Some(text)) if column == BINARY => statement.bind::<Binary, _>(hex::decode(text)?),
-                cell => cell.bind_to(statement),
-            };
+        for row in self.rows.drain(..) {
+            for (cell, column) in row.into_iter().zip(&self.columns) {
+                statement = match cell {
+                    Cell::Text(Some(text)) if self.table.binary_columns.contains(column) => {
+                        statement.bind::<Binary, _>(hex::decode(text)?)
+                    }
+                    cell => cell.bind_to(statement),
+                };
+            }
         }
         self.bytes = 0;
-        statement.execute(sql).map(drop).with_context(|| format!("cannot fill the table {}", self.table))
+        statement.execute(sql).with_context(|| format!("cannot fill the table {name}"))?;
+        Ok(())
     }
 }

@@ -1,86 +1,39 @@
-//! Writes one snapshot of the database as gzipped lines of JSON, which either kind of database can load.
+//! Saves the database at the version that it has, and writes nothing to it.
 
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use diesel::prelude::*;
-use diesel::query_builder::{BoxedSqlQuery, SqlQuery};
-use diesel::sql_types::{BigInt, Nullable, Text};
+use diesel::sql_types::Text;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde::{Deserialize, Serialize};
 
-use crate::store::sql::dialect::Backend;
-use crate::store::{Sql, Store};
+use super::{Cell, LAYOUT_VERSION, Line, Start, first_schema, tables_in};
+use crate::services::feature::Features;
+use crate::store::Sql;
+use crate::store::sql::catalogue::{self, TableShape};
+use crate::store::sql::dialect::Database;
+use crate::store::sql::migrations;
 
-pub const VERSION: u32 = 1;
-/// The one binary column, which is written in hex.
-pub const BINARY: &str = "jpeg";
-
-/// Each table with its key and how many rows to read at once, after the tables that it refers to.
-/// The change log is left out: an index is always rebuilt after a restore.
-pub const TABLES: [(&str, &[&str], usize); 17] = [
-    ("site_settings", &["name"], 100),
-    ("pictures", &["id"], 50),
-    ("diners", &["id"], 2000),
-    ("sessions", &["id"], 2000),
-    ("links", &["token_hash"], 2000),
-    ("follows", &["diner_id", "follow_diner_id"], 5000),
-    ("blocks", &["diner_id", "blocked_id"], 5000),
-    ("dismissals", &["diner_id", "dismissed_id"], 5000),
-    ("lotteries", &["id"], 100),
-    ("entries", &["lottery_id", "diner_id"], 5000),
-    ("entrant_lists", &["lottery_id", "part"], 5),
-    ("draws", &["lottery_id"], 50),
-    ("awards", &["id"], 2000),
-    ("notifications", &["id"], 5000),
-    ("notification_marks", &["diner_id"], 5000),
-    ("outbox", &["id"], 500),
-    ("audit_log", &["id"], 2000),
-];
-
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Line {
-    Row(Vec<Cell>),
-    Start { potluck_backup: u32 },
-    Table { table: String, columns: Vec<String> },
-    End { rows: u64 },
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Cell {
-    Number(i64),
-    Text(Option<String>),
-}
-
-pub type Statement = BoxedSqlQuery<'static, Backend, SqlQuery>;
-
-impl Cell {
-    pub fn bind_to(self, statement: Statement) -> Statement {
-        match self {
-            Self::Number(number) => statement.bind::<BigInt, _>(number),
-            Self::Text(text) => statement.bind::<Nullable<Text>, _>(text),
-        }
-    }
-}
+const ROWS_PER_READ: usize = 5000;
+const LARGE_ROWS_PER_READ: usize = 20;
 
 /// Gives the number of rows. The file appears only once it is whole, and only its owner may read it.
-pub fn save(store: &Store, path: &Path) -> Result<u64> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut out =
-        BufWriter::new(GzEncoder::new(tempfile::NamedTempFile::new_in(folder)?, Compression::fast()));
-    let mut write = |line: &Line| Ok(writeln!(out, "{}", serde_json::to_string(line)?)?);
+pub fn save(database: &Database, features: Features, path: &Path) -> Result<u64> {
+    let unfinished = tempfile::NamedTempFile::new_in(path.with_file_name("."))?;
+    let mut out = BufWriter::new(GzEncoder::new(unfinished, Compression::fast()));
+    let rows = if database.exists() {
+        let mut sql = database.connect_reader().with_context(|| format!("cannot open {database}"))?;
+        sql.transaction(|sql| save_snapshot(sql, features, &mut out))?
+    } else {
+        write_start(&mut out, first_schema(), BTreeMap::new())?;
+        0
+    };
+    write_line(&mut out, &Line::End { rows })?;
 
-    write(&Line::Start { potluck_backup: VERSION })?;
-    let snapshot =
-        |sql: &mut Sql| TABLES.iter().map(|table| save_table(sql, *table, &mut write)).sum::<Result<u64>>();
-    let rows = store.read_blocking(|db| Ok(db.sql.transaction(snapshot)?))?;
-    write(&Line::End { rows })?;
-
-    // A wrong data folder makes an empty database, which must not cost anyone their last backup.
+    // A wrong data folder looks like an empty database, which must not cost anyone their last backup.
     let would_destroy = rows == 0 && path.metadata().is_ok_and(|file| file.len() > 0);
     ensure!(
         !would_destroy,
@@ -92,55 +45,82 @@ pub fn save(store: &Store, path: &Path) -> Result<u64> {
     Ok(rows)
 }
 
-#[derive(QueryableByName)]
-struct Json {
-    #[diesel(sql_type = Text)]
-    json: String,
+fn save_snapshot(sql: &mut Sql, features: Features, out: &mut impl Write) -> Result<u64> {
+    let schema = migrations::version(sql)?;
+    let tables = if schema == 0 { Vec::new() } else { tables_in(sql, features)? };
+    let mut last_ids = BTreeMap::new();
+    for table in &tables {
+        if let Some(last_id) = catalogue::last_id(sql, &table.name)? {
+            last_ids.insert(table.name.clone(), last_id);
+        }
+    }
+    write_start(out, schema.max(first_schema()), last_ids)?;
+
+    let mut rows = 0;
+    for table in &tables {
+        let is_large = features.tables().any(|known| known.name == table.name && known.has_large_rows);
+        rows += save_table(sql, table, if is_large { LARGE_ROWS_PER_READ } else { ROWS_PER_READ }, out)?;
+    }
+    Ok(rows)
 }
 
-fn save_table(
-    sql: &mut Sql,
-    (table, key, batch): (&str, &[&str], usize),
-    write: &mut impl FnMut(&Line) -> Result<()>,
-) -> Result<u64> {
-    let columns = sql.columns_of(table)?;
-    write(&Line::Table { table: table.to_owned(), columns: columns.clone() })?;
-    let cell =
-        |column: &String| if column == BINARY { format!("HEX({column})") } else { format!("`{column}`") };
-    let select = format!(
-        "SELECT CAST(JSON_ARRAY({}) AS CHAR) AS json FROM {table}",
-        Vec::from_iter(columns.iter().map(cell)).join(",")
-    );
+fn save_table(sql: &mut Sql, table: &TableShape, limit: usize, out: &mut impl Write) -> Result<u64> {
+    write_line(out, &Line::Table { table: table.name.clone(), columns: table.columns.clone() })?;
+    let position = |key: &String| table.columns.iter().position(|column| column == key);
+    let key_places: Vec<usize> = table.primary_key.iter().filter_map(position).collect();
 
-    // Both planners seek on `a = ? AND b > ?`, and on `a > ?` once that runs dry. `shared` counts the `?`s.
-    let (mut count, mut last, mut shared) = (0, Vec::<Cell>::new(), 0_usize);
+    // Both planners seek on `a = ? AND b > ?`, and on `a > ?` once that runs dry.
+    let mut after = Vec::new();
+    let mut count = 0;
     loop {
-        let same = key.iter().take(shared.saturating_sub(1)).map(|column| format!("{column} = ? AND "));
-        let after = shared.checked_sub(1).map_or("1 = 1".to_owned(), |place| format!("{} > ?", key[place]));
-        let text = format!(
-            "{select} WHERE {}{after} ORDER BY {} LIMIT {batch}",
-            String::from_iter(same),
-            key.join(",")
-        );
-        let statement = last
-            .iter()
-            .take(shared)
-            .cloned()
-            .fold(diesel::sql_query(text).into_boxed(), |to, cell| cell.bind_to(to));
-        let rows: Vec<Json> = statement.load(sql)?;
-        match (rows.is_empty(), shared) {
-            (true, 0 | 1) => return Ok(count),
-            (true, _) => shared -= 1,
-            (false, _) => shared = key.len(),
+        let rows = rows_after(sql, table, &after, limit)?;
+        match rows.last() {
+            Some(last) => after = key_places.iter().map(|place| last[*place].clone()).collect(),
+            None if after.len() > 1 => after.truncate(after.len() - 1),
+            None => return Ok(count),
         }
-        for Json { json } in rows {
-            let cells: Vec<Cell> = serde_json::from_str(&json)?;
-            last = key
-                .iter()
-                .filter_map(|key| Some(cells[columns.iter().position(|column| column == key)?].clone()))
-                .collect();
-            write(&Line::Row(cells))?;
+        for cells in rows {
+            write_line(out, &Line::Row(cells))?;
             count += 1;
         }
     }
+}
+
+/// The rows that share all but the last cell of `after`, a start of a key, and come after it.
+fn rows_after(sql: &mut Sql, table: &TableShape, after: &[Cell], limit: usize) -> Result<Vec<Vec<Cell>>> {
+    #[derive(QueryableByName)]
+    struct Row {
+        #[diesel(sql_type = Text)]
+        json: String,
+    }
+    let cell = |column: &String| {
+        if table.binary_columns.contains(column) { format!("HEX({column})") } else { format!("`{column}`") }
+    };
+    let cells: Vec<String> = table.columns.iter().map(cell).collect();
+    let mut conditions = vec!["1 = 1".to_owned()];
+    for (place, column) in table.primary_key.iter().take(after.len()).enumerate() {
+        let operator = if place + 1 == after.len() { ">" } else { "=" };
+        conditions.push(format!("{column} {operator} ?"));
+    }
+    let text = format!(
+        "SELECT CAST(JSON_ARRAY({}) AS CHAR) AS json FROM {} WHERE {} ORDER BY {} LIMIT {limit}",
+        cells.join(","),
+        table.name,
+        conditions.join(" AND "),
+        table.primary_key.join(","),
+    );
+    let mut statement = diesel::sql_query(text).into_boxed();
+    for cell in after {
+        statement = cell.clone().bind_to(statement);
+    }
+    let rows: Vec<Row> = statement.load(sql)?;
+    rows.iter().map(|row| Ok(serde_json::from_str(&row.json)?)).collect()
+}
+
+fn write_start(out: &mut impl Write, schema: u32, last_ids: BTreeMap<String, i64>) -> Result<()> {
+    write_line(out, &Line::Start(Start { potluck_backup: LAYOUT_VERSION, schema, last_ids }))
+}
+
+fn write_line(out: &mut impl Write, line: &Line) -> Result<()> {
+    Ok(writeln!(out, "{}", serde_json::to_string(line)?)?)
 }

@@ -7,10 +7,11 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::base::error::{Error, Result};
+use crate::features::accounts::diner;
 use crate::features::accounts::password::Password;
-use crate::features::accounts::{Status, diner};
 use crate::services::site_settings;
 use crate::store::Store;
+use crate::store::sql::visibility::Status;
 
 const MARK: &str = "demo";
 const PASSWORD: &str = "pass-the-dumplings";

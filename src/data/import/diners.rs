@@ -14,8 +14,9 @@ use crate::base::secrets;
 use crate::features::accounts::diner::{self, NewDiner};
 use crate::features::accounts::lookup::{self, DinerKey, KnownDiners};
 use crate::features::accounts::password::Hash;
-use crate::features::accounts::{Handle, Status, email};
+use crate::features::accounts::{Handle, email};
 use crate::store::Store;
+use crate::store::sql::visibility::Status;
 
 pub const COLUMNS: Columns = Columns {
     names: &[
@@ -74,7 +75,9 @@ pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
             let mut rows = parse_all(&rows, report);
             rows.retain(|row| row.turn() == turn);
             report.is_quiet = false;
-            import.create(rows, report).inspect(|()| report.is_quiet = true)
+            import.create(rows, report)?;
+            report.is_quiet = true;
+            Ok(())
         })?;
     }
     Ok(())
@@ -175,14 +178,16 @@ impl Import<'_> {
             "an earlier row has this handle, with other details"
         );
         let free = row.handles.iter().find(|handle| self.known.with_handle(handle).is_none());
-        match (id.map(|id| self.known.get(&DinerKey::Id(id))), free) {
-            (Some(Some(owner)), _) if owner.status == Status::Deleted => {
-                bail!("diner {} was deleted", owner.id)
-            }
-            (Some(Some(_)), _) | (None, None) => Ok(None),
-            (_, Some(handle)) => Ok(Some(handle.clone())),
-            (Some(None), None) => bail!("the handle {} belongs to a diner with another id", row.handles[0]),
+        if let Some(owner) = id.and_then(|id| self.known.get(&DinerKey::Id(id))) {
+            ensure!(owner.status != Status::Deleted, "diner {} was deleted", owner.id);
+            return Ok(None);
         }
+        ensure!(
+            free.is_some() || id.is_none(),
+            "the handle {} belongs to a diner with another id",
+            row.handles[0]
+        );
+        Ok(free.cloned())
     }
 }
 

@@ -11,12 +11,13 @@ use super::staging::Staging;
 use super::table::{Row, Table};
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
+use crate::features::accounts::Handle;
 use crate::features::accounts::diner::{self, NewDiner};
 use crate::features::accounts::lookup::{DinerKey, KnownDiners};
-use crate::features::accounts::{Handle, Status};
 use crate::features::follows::bulk::{self, Follow, Verdict};
 use crate::features::follows::graph::MAX_FOLLOWS;
 use crate::store::Store;
+use crate::store::sql::visibility::Status;
 
 pub const COLUMNS: Columns = Columns {
     names: &[

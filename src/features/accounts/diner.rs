@@ -3,11 +3,12 @@
 use diesel::prelude::*;
 use diesel::result::DatabaseErrorKind::UniqueViolation;
 use diesel::result::Error::DatabaseError;
+use serde_json::{Value, json};
 
 use super::password::Hash;
 use super::refusal::AccountRefusal;
 use super::summary::DinerSummary;
-use super::{Handle, links, sessions};
+use super::{Handle, PRIVATE, links, sessions};
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
@@ -16,18 +17,15 @@ use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::services::pictures::{self, Jpeg};
 use crate::services::site_settings;
-use crate::store::index::sets::Set;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
-use crate::store::{Sql, Tx};
+use crate::store::sql::visibility::{Audience, Status};
+use crate::store::{Reader, Sql, Tx};
+use crate::web::paths;
 
 pub const MAX_NAME: usize = 50;
 pub const MAX_BIO: usize = 500;
 const SIGN_UPS: &str = "sign_ups";
-
-enum_column! {
-    Status { Active = 0, Suspended = 1, Deleted = 2 }
-}
 
 enum_column! {
     /// Each role may do all that the ones before it may.
@@ -55,7 +53,7 @@ impl Diner {
     }
 
     pub fn is_active(&self) -> bool {
-        self.status == Status::Active
+        Audience::Everyone.sees(self.status)
     }
 }
 
@@ -109,7 +107,7 @@ pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Diner> {
 /// For a write on someone's behalf: they may have been suspended since their session was read.
 pub fn ensure_active(tx: &mut Tx, id: DinerId) -> Result<()> {
     let status: Status = diners::table.find(id).select(diners::status).first(tx.sql)?;
-    if status == Status::Active { Ok(()) } else { Err(Error::SignInFirst) }
+    if Audience::Everyone.sees(status) { Ok(()) } else { Err(Error::SignInFirst) }
 }
 
 pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
@@ -157,7 +155,7 @@ pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&Jpeg>) -> Result<()
 pub fn set_privacy(tx: &mut Tx, id: DinerId, hides_lists: bool, is_suggestible: bool) -> Result<()> {
     let privacy = (diners::hides_lists.eq(hides_lists), diners::is_suggestible.eq(is_suggestible));
     diesel::update(diners::table.find(id)).set(privacy).execute(tx.sql)?;
-    tx.sets.set_membership(Set::Private, &[id], hides_lists);
+    tx.sets.set_membership(PRIVATE.only(), &[id], hides_lists);
     Ok(())
 }
 
@@ -207,16 +205,6 @@ pub fn ensure_not_last_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
     if active_admins(tx.sql)? == [id] { Err(AccountRefusal::LastAdmin.into()) } else { Ok(()) }
 }
 
-pub fn set_status(tx: &mut Tx, id: DinerId, status: Status) -> Result<()> {
-    diesel::update(diners::table.find(id)).set(diners::status.eq(status)).execute(tx.sql)?;
-    tx.sets.set_membership(Set::Gone, &[id], status != Status::Active);
-    if status != Status::Active {
-        links::revoke_all(tx, id)?;
-        sessions::end_all(tx, id)?;
-    }
-    Ok(())
-}
-
 /// Leaves a tombstone with nothing personal on it. Its handle is its id, which nobody can choose.
 pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
     set_avatar(tx, id, None)?;
@@ -232,6 +220,27 @@ pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
     );
     diesel::update(diners::table.find(id)).set(blank).execute(tx.sql)?;
     Ok(())
+}
+
+pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
+    let diner = get(db.sql, id)?;
+    let language: String = diners::table.find(id).select(diners::language).first(db.sql)?;
+    let avatar = diner.summary.avatar.as_deref();
+    let picture = avatar.map(|avatar| pictures::load(db.sql, avatar)).transpose()?;
+    Ok(json!({
+        "id": id,
+        "handle": diner.summary.handle,
+        "name": diner.summary.name,
+        "bio": diner.bio,
+        "email": diner.email,
+        "language": language,
+        "avatar": avatar.map(paths::picture),
+        "avatar_picture": picture.map(|picture| picture.data_url()),
+        "joined_at": diner.created_at.timestamp(),
+        "role": diner.role,
+        "hides_lists": diner.hides_lists,
+        "may_be_suggested": diner.is_suggestible,
+    }))
 }
 
 pub fn with_status(sql: &mut Sql, status: Status) -> QueryResult<Vec<DinerId>> {

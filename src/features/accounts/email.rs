@@ -5,15 +5,17 @@
 use diesel::prelude::*;
 use jiff::SignedDuration;
 
+use super::Diner;
 use super::links::{self, Link, Purpose};
-use super::{Diner, Status};
 use crate::base::clock::days;
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
-use crate::services::mail::{self, Letter};
+use crate::services::jobs;
+use crate::services::mail::Letter;
 use crate::store::sql::schema::diners;
+use crate::store::sql::visibility::Audience;
 use crate::store::{Sql, Tx};
 
 const RESET_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
@@ -37,7 +39,7 @@ pub fn ask_to_confirm(
     let url = config.origin() + &link.issue(tx, days(3))?;
     let subject = message("mail-confirm-subject").with("site", &config.site_name);
     let body = message("mail-confirm-body").with("handle", &diner.summary.handle).with("url", url);
-    Ok(mail::queue(tx, Letter { diner: diner.id(), to: address, language, subject, body })?)
+    jobs::enqueue(tx, &Letter::new(diner.id(), address, language, subject, body))
 }
 
 /// Later mail is written in the language in which the address was confirmed.
@@ -50,11 +52,11 @@ pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Languag
     let columns = (diners::email.eq(address), diners::language.eq(language.tag()));
     diesel::update(diners::table.find(diner)).set(columns).execute(tx.sql)?;
     // A reset link may be lying in the old mailbox.
-    Ok(links::revoke_all(tx, diner)?)
+    links::revoke_all(tx, diner)
 }
 
 pub fn of_diner(sql: &mut Sql, diner: DinerId) -> QueryResult<Option<(String, Language)>> {
-    let active = diners::table.find(diner).filter(diners::status.eq(Status::Active));
+    let active = diners::table.find(diner).filter(Audience::Everyone.sees_row());
     let found =
         active.select((diners::email, diners::language)).first::<(Option<String>, String)>(sql).optional()?;
     Ok(found
@@ -68,7 +70,7 @@ pub fn send_reset(tx: &mut Tx, config: &Config, address: &str, language: Languag
         let url = config.origin() + &Link::set_password(diner.id()).issue(tx, RESET_LIFETIME)?;
         let subject = message("mail-reset-subject").with("site", &config.site_name);
         let body = message("mail-reset-body").with("handle", &diner.summary.handle).with("url", url);
-        mail::queue(tx, Letter { diner: diner.id(), to: address, language, subject, body })?;
+        jobs::enqueue(tx, &Letter::new(diner.id(), address, language, subject, body))?;
     }
     Ok(())
 }

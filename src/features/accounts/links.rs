@@ -2,6 +2,7 @@
 
 use diesel::prelude::*;
 use jiff::SignedDuration;
+use serde_json::{Value, json};
 
 use super::refusal::AccountRefusal;
 use crate::base::clock::Moment;
@@ -10,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::schema::links;
-use crate::store::{Sql, Tx};
+use crate::store::{Reader, Sql, Tx};
 
 enum_column! {
     Purpose { FirstAdmin = 0, SetPassword = 1, ConfirmEmail = 2 }
@@ -67,8 +68,20 @@ pub fn spend(tx: &mut Tx, purpose: Purpose, token: &str) -> Result<Link> {
     Ok(link)
 }
 
-pub fn revoke_all(tx: &mut Tx, diner: DinerId) -> QueryResult<()> {
-    diesel::delete(links::table.filter(links::diner_id.eq(diner))).execute(tx.sql).map(drop)
+pub fn revoke_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    diesel::delete(links::table.filter(links::diner_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
+}
+
+/// The address that a diner has been asked to confirm, while that link still works.
+pub fn pending_email(db: &mut Reader, diner: DinerId) -> QueryResult<Option<String>> {
+    let live = links::table.filter(links::diner_id.eq(diner)).filter(links::expires_at.gt(db.now));
+    let newest = live.filter(links::purpose.eq(Purpose::ConfirmEmail)).order(links::expires_at.desc());
+    Ok(newest.select(links::email).first(db.sql).optional()?.flatten())
+}
+
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    Ok(json!({"unconfirmed_email": pending_email(db, diner)?}))
 }
 
 pub fn prune(tx: &mut Tx) -> QueryResult<usize> {

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use diesel::prelude::*;
 
-use super::{Handle, Status};
+use super::Handle;
 use crate::base::ids::DinerId;
 use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::schema::diners;
+use crate::store::sql::visibility::Status;
 use crate::store::{Sql, Tx};
 
 pub enum DinerKey {
@@ -62,7 +63,9 @@ impl KnownDiners {
                     .load(sql)?,
             );
         }
-        found.into_iter().for_each(|listed| self.insert(listed));
+        for diner in found {
+            self.insert(diner);
+        }
         Ok(())
     }
 

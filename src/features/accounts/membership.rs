@@ -2,72 +2,83 @@
 //!
 //! Each takes effect in one short write, whatever the number of fans. A deleted diner's rows go later.
 
-use std::collections::BTreeSet;
+use diesel::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{Status, diner};
+use super::{diner, links, sessions};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::features::follows::{blocks, graph};
-use crate::features::lotteries::enter::entries;
-use crate::features::notifications::inbox;
-use crate::features::suggestions::dismissals;
 use crate::services::audit::{self, Actor};
-use crate::services::{mail, site_settings};
-use crate::store::{Sql, Tx};
+use crate::services::feature::{Erase, Features};
+use crate::services::jobs::{self, Attempt, Job};
+use crate::store::Tx;
+use crate::store::index::sets::family::{GONE, Hidden};
+use crate::store::index::sets::from_sql;
+use crate::store::sql::schema::diners;
+use crate::store::sql::visibility::{Audience, Status};
 
-/// The site setting that lists deleted diners who still have rows.
-const TO_SWEEP: &str = "diners_to_sweep";
-
-pub fn suspend(tx: &mut Tx, id: DinerId, reason: &str, actor: Actor) -> Result<()> {
+pub fn suspend(tx: &mut Tx, features: Features, id: DinerId, reason: &str, actor: Actor) -> Result<()> {
     if diner::get(tx.sql, id)?.status == Status::Active {
         diner::ensure_not_last_admin(tx, id)?;
-        set_status(tx, id, Status::Suspended)?;
+        set_status(tx, features, id, Status::Suspended)?;
+        links::revoke_all(tx, id)?;
+        sessions::end_all(tx, id)?;
         audit::act("audit-suspended").on_diner(id).because(reason).record(tx, actor)?;
     }
     Ok(())
 }
 
-pub fn restore(tx: &mut Tx, id: DinerId, reason: &str, actor: Actor) -> Result<()> {
+pub fn restore(tx: &mut Tx, features: Features, id: DinerId, reason: &str, actor: Actor) -> Result<()> {
     if diner::get(tx.sql, id)?.status == Status::Suspended {
-        set_status(tx, id, Status::Active)?;
+        set_status(tx, features, id, Status::Active)?;
         audit::act("audit-restored").on_diner(id).because(reason).record(tx, actor)?;
     }
     Ok(())
 }
 
-/// Entries and awards stay, as bare ids, because published draws depend on them.
-pub fn delete(tx: &mut Tx, id: DinerId) -> Result<()> {
+pub fn delete(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
     diner::ensure_not_last_admin(tx, id)?;
-    set_status(tx, id, Status::Deleted)?;
-    diner::erase(tx, id)?;
-    blocks::erase(tx, id)?;
-    dismissals::erase(tx, id)?;
-    mail::forget(tx, id)?;
-    audit::forget_notes_on(tx, id)?;
-    let mut waiting = to_sweep(tx.sql)?;
-    waiting.insert(id);
-    Ok(site_settings::set(tx, TO_SWEEP, &serde_json::to_string(&waiting)?)?)
-}
-
-fn set_status(tx: &mut Tx, id: DinerId, status: Status) -> Result<()> {
-    diner::set_status(tx, id, status)?;
-    graph::set_counted_as_fan(tx, id, status == Status::Active)?;
-    entries::set_counted(tx, id, status == Status::Active)
-}
-
-pub fn to_sweep(sql: &mut Sql) -> Result<BTreeSet<DinerId>> {
-    Ok(site_settings::get(sql, TO_SWEEP)?
-        .map(|ids| serde_json::from_str(&ids))
-        .transpose()?
-        .unwrap_or_default())
-}
-
-/// Erases a batch of a deleted diner's rows, and says whether there may be more.
-pub fn sweep_some(tx: &mut Tx) -> Result<bool> {
-    let mut waiting = to_sweep(tx.sql)?;
-    let Some(id) = waiting.pop_first() else { return Ok(false) };
-    if !graph::erase_some(tx, id)? && !inbox::erase_some(tx, id)? {
-        site_settings::set(tx, TO_SWEEP, &serde_json::to_string(&waiting)?)?;
+    set_status(tx, features, id, Status::Deleted)?;
+    for erase in features.erasures() {
+        if let Erase::AtOnce(erase) = erase {
+            erase(tx, id)?;
+        }
     }
-    Ok(true)
+    jobs::enqueue(tx, &Sweep { diner: id })
+}
+
+fn set_status(tx: &mut Tx, features: Features, id: DinerId, status: Status) -> Result<()> {
+    diesel::update(diners::table.find(id)).set(diners::status.eq(status)).execute(tx.sql)?;
+    let is_visible = Audience::Everyone.sees(status);
+    tx.sets.set_membership(GONE.only(), &[id], !is_visible);
+    for family in features.families().filter(|family| family.hidden == Hidden::TakenOut) {
+        for set in from_sql::sets_of(tx.sql, family, id)? {
+            tx.sets.set_membership(set, &[id], is_visible);
+        }
+    }
+    Ok(())
+}
+
+/// Erases one batch of a deleted diner's rows, and queues the next.
+#[derive(Serialize, Deserialize)]
+pub struct Sweep {
+    diner: DinerId,
+}
+
+impl Job for Sweep {
+    const KIND: &'static str = "sweep_diner";
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        let features = attempt.context.features;
+        attempt.finish_with(move |tx| {
+            for erase in features.erasures() {
+                if let Erase::InBatches(erase_some) = erase
+                    && erase_some(tx, self.diner)?
+                {
+                    return jobs::enqueue(tx, &self);
+                }
+            }
+            Ok(())
+        })
+    }
 }

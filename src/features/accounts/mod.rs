@@ -14,6 +14,43 @@ pub mod sessions;
 pub mod summary;
 pub mod viewer;
 
-pub use self::diner::{Diner, Role, Status};
+pub use self::diner::{Diner, Role};
 pub use self::handle::Handle;
 pub use self::viewer::{Admin, Staff, Viewer};
+
+use crate::base::error::Result;
+use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::jobs::{Chore, JobKind};
+use crate::services::pruning;
+use crate::store::Store;
+use crate::store::index::sets::Family;
+use crate::store::index::sets::family::{Filter, GONE, Hidden};
+use crate::store::sql::conditions::ColumnName;
+use crate::store::sql::schema::diners;
+
+pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
+    tables: &[
+        OwnedTable::personal("diners", Erase::AtOnce(diner::erase), Export::Fields(diner::export)),
+        OwnedTable::personal("sessions", Erase::AtOnce(sessions::end_all), Export::Fields(sessions::export)),
+        OwnedTable::personal("links", Erase::AtOnce(links::revoke_all), Export::Fields(links::export)),
+    ],
+    sets: &[&GONE, &PRIVATE],
+    jobs: &[JobKind::of::<membership::Sweep>()],
+    chores: &[Chore { name: "pruning sessions and links", every: pruning::EVERY, run: prune }],
+    ..Feature::EMPTY
+};
+
+/// Diners who hide their lists.
+pub static PRIVATE: Family = Family {
+    name: "potluck:private",
+    table: "diners",
+    member: ColumnName::of(diners::id),
+    filter: Filter::equals(ColumnName::of(diners::hides_lists), 1),
+    owner: None,
+    hidden: Hidden::Kept,
+};
+
+fn prune(store: &Store) -> Result<()> {
+    pruning::until_done(store, |tx| Ok(sessions::prune(tx)? + links::prune(tx)?))
+}

@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 
 use diesel::prelude::*;
 
-use super::Status;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
 use crate::base::text;
 use crate::store::Sql;
-use crate::store::sql::conditions::{seek, unindexed};
+use crate::store::sql::conditions::seek;
 use crate::store::sql::dialect::Backend;
 use crate::store::sql::schema::diners;
+use crate::store::sql::visibility::{Audience, Status};
 
 /// Further matches of a prefix turn up in the scan.
 const MOST_BY_PREFIX: i64 = 100;
@@ -25,15 +25,15 @@ const SCAN_TIME: Duration = Duration::from_secs(1);
 const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
 
 /// Exact matches, then prefixes, then the rest; within each, the newest diner first.
-/// An empty query lists everyone. `up_to` is the last status that may be seen.
-pub fn page(sql: &mut Sql, query: &str, up_to: Status, cursor: Cursor) -> QueryResult<Page<DinerId>> {
+/// An empty query lists everyone.
+pub fn page(sql: &mut Sql, query: &str, audience: Audience, cursor: Cursor) -> QueryResult<Page<DinerId>> {
     let sought = text::fold(query.trim()).replace(char::is_control, "\u{fffd}");
     if sought.is_empty() {
-        let listed = diners::table.filter(unindexed(diners::status, "<=", up_to as i64)).select(diners::id);
+        let listed = diners::table.filter(audience.sees_row()).select(diners::id);
         return Ok(Page::new(cursor, seek!(sql, listed, cursor, diners::id)?, |id| Key::of_id(*id)));
     }
     let handle = sought.strip_prefix('@').filter(|rest| !rest.is_empty()).unwrap_or(&sought);
-    let search = Search { name: &sought, handle, up_to };
+    let search = Search { name: &sought, handle, audience };
     let best = search.best(sql)?;
     let mut ranked: Vec<Key> = best.iter().map(|(id, rank)| Key::new(*rank, *id)).collect();
     ranked.sort_unstable();
@@ -59,7 +59,7 @@ pub fn page(sql: &mut Sql, query: &str, up_to: Status, cursor: Cursor) -> QueryR
 struct Search<'a> {
     name: &'a str,
     handle: &'a str,
-    up_to: Status,
+    audience: Audience,
 }
 
 impl Search<'_> {
@@ -72,7 +72,7 @@ impl Search<'_> {
                 let rows =
                     range.order($column).limit(MOST_BY_PREFIX).select((diners::id, diners::status, $column));
                 for (id, status, key) in rows.load::<(DinerId, Status, String)>(sql)? {
-                    if status <= self.up_to {
+                    if self.audience.sees(status) {
                         let rank = best.entry(id).or_default();
                         *rank = (*rank).max(if key == $sought { $rank + EXACT_BONUS } else { $rank });
                     }
@@ -110,11 +110,7 @@ impl Search<'_> {
             let edge: Option<i64> = stretch(from, None).offset(ROWS_PER_SCAN).first(sql).optional()?;
             let in_name = diners::name_key.like(anywhere(self.name)).escape('!');
             let matches = in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!'));
-            let found = stretch(from, edge).filter(matches).filter(unindexed(
-                diners::status,
-                "<=",
-                self.up_to as i64,
-            ));
+            let found = stretch(from, edge).filter(matches).filter(self.audience.sees_row());
             let found: Vec<DinerId> = found.limit(ROWS_TO_LOAD + best.len() as i64).load(sql)?;
             keys.extend(found.into_iter().filter(|id| !best.contains_key(id)).map(Key::of_id));
             let Some(edge) = edge else { break };

@@ -2,10 +2,11 @@
 
 use diesel::prelude::*;
 use jiff::SignedDuration;
+use serde_json::{Value, json};
 
 use super::password::Hash;
 use super::refusal::AccountRefusal;
-use super::{Diner, Status, Viewer, diner};
+use super::{Diner, Viewer, diner};
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
@@ -68,8 +69,7 @@ pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
             .first::<(i64, Moment, Diner)>(sql)
             .optional()
     })?;
-    let live =
-        found.filter(|(_, started, diner)| db.now < *started + LIFETIME && diner.status == Status::Active);
+    let live = found.filter(|(_, started, diner)| db.now < *started + LIFETIME && diner.is_active());
     Ok(live.map(|(session, _, diner)| Viewer { id: diner.id(), session, diner }))
 }
 
@@ -93,6 +93,12 @@ pub fn end_others(tx: &mut Tx, diner: DinerId, kept: i64) -> Result<()> {
 
 pub fn end_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
     end_others(tx, diner, 0)
+}
+
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let to_json =
+        |session: Session| json!({"browser": session.browser, "since": session.created_at.timestamp()});
+    Ok(json!({"sessions": Value::from_iter(of_diner(db, diner)?.into_iter().map(to_json))}))
 }
 
 /// Deletes a batch of expired sessions, and says how many.

@@ -7,9 +7,10 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::base::ids::DinerId;
 use crate::store::Sql;
-use crate::store::sql::conditions::{MAX_IDS, among, unindexed};
+use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
+use crate::store::sql::visibility::Audience;
 
 #[derive(Clone, Debug, Queryable, Selectable)]
 #[diesel(table_name = diners)]
@@ -39,28 +40,28 @@ pub struct Summaries(HashMap<DinerId, DinerSummary>);
 
 impl Summaries {
     pub fn load(sql: &mut Sql, ids: impl IntoIterator<Item = DinerId>) -> QueryResult<Self> {
-        Self::load_up_to_status(sql, ids, 0)
+        Self::load_for(Audience::Everyone, sql, ids)
     }
 
-    /// For admins, who also see the suspended.
-    pub fn load_with_suspended(sql: &mut Sql, ids: impl IntoIterator<Item = DinerId>) -> QueryResult<Self> {
-        Self::load_up_to_status(sql, ids, 1)
-    }
-
-    fn load_up_to_status(
+    pub fn load_for(
+        audience: Audience,
         sql: &mut Sql,
         ids: impl IntoIterator<Item = DinerId>,
-        most: i64,
     ) -> QueryResult<Self> {
         let mut summaries = HashMap::new();
         for ids in Vec::from_iter(ids).chunks(MAX_IDS) {
-            let seen =
-                diners::table.filter(among(diners::id, ids)).filter(unindexed(diners::status, "<=", most));
+            let seen = diners::table.filter(among(diners::id, ids)).filter(audience.sees_row());
             let rows: Vec<DinerSummary> =
                 each_dialect!(sql, |sql| seen.select(DinerSummary::as_select()).load(sql))?;
             summaries.extend(rows.into_iter().map(|summary| (summary.id, summary)));
         }
         Ok(Self(summaries))
+    }
+
+    /// The handles of those of `ids` who are visible.
+    pub fn handles(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<String>> {
+        let summaries = Self::load(sql, ids.iter().copied())?.in_order(ids);
+        Ok(summaries.into_iter().map(|summary| summary.handle).collect())
     }
 
     pub fn get(&self, id: DinerId) -> Option<DinerSummary> {

@@ -2,6 +2,7 @@
 
 use diesel::dsl::exists;
 use diesel::prelude::*;
+use serde_json::{Value, json};
 
 use super::graph;
 use super::refusal::FollowRefusal;
@@ -9,11 +10,12 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::notifications::inbox;
-use crate::store::sql::conditions::{seek, visible};
+use crate::features::notifications::{Event, inbox};
+use crate::store::sql::conditions::seek;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::blocks;
-use crate::store::{Sql, Tx};
+use crate::store::sql::visibility::visible;
+use crate::store::{Reader, Sql, Tx};
 
 pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     if diner == other {
@@ -25,7 +27,7 @@ pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     }
     for (fan, star) in [(diner, other), (other, diner)] {
         graph::unfollow(tx, fan, star)?;
-        inbox::forget_fan(tx, star, fan)?;
+        inbox::retract(tx, star, Event::NewFan(fan))?;
     }
     Ok(())
 }
@@ -51,7 +53,13 @@ pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<D
     Ok(page.with(Summaries::load(sql, page.items.clone())?.in_order(&page.items)))
 }
 
-pub fn erase(tx: &mut Tx, diner: DinerId) -> QueryResult<()> {
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let blocked = blocks::table.filter(blocks::diner_id.eq(diner)).select(blocks::blocked_id).load(db.sql)?;
+    Ok(json!({"blocked": Summaries::handles(db.sql, &blocked)?}))
+}
+
+pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
     diesel::delete(blocks::table.filter(blocks::diner_id.eq(diner))).execute(tx.sql)?;
-    diesel::delete(blocks::table.filter(blocks::blocked_id.eq(diner))).execute(tx.sql).map(drop)
+    diesel::delete(blocks::table.filter(blocks::blocked_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
 }

@@ -1,18 +1,18 @@
-//! Follows by the thousand, for imports, exports and the index. They obey the same rules, and notify nobody.
+//! Follows by the thousand, for imports and exports. They obey the same rules, and notify nobody.
 
 use std::collections::{HashMap, HashSet};
 
 use diesel::prelude::*;
 
 use super::graph::MAX_FOLLOWS;
+use super::{FANS, FOLLOWING};
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
-use crate::features::accounts::Status;
-use crate::store::index::sets::Set;
-use crate::store::sql::conditions::{among, beyond, unindexed};
+use crate::store::sql::conditions::{among, beyond};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{blocks, diners, follows};
+use crate::store::sql::visibility::{Audience, Status};
 use crate::store::{Sql, Tx};
 
 #[derive(Clone, Copy, Debug, Queryable, Selectable, Insertable)]
@@ -72,20 +72,24 @@ pub fn judge(
     let blockers = blocks::table.filter(among(blocks::blocked_id, &fans));
     blocked.extend(blockers.select((blocks::blocked_id, blocks::diner_id)).load::<(DinerId, DinerId)>(sql)?);
 
-    let verdict = |follow: &Follow| {
-        let (pair, count) = ((follow.fan, follow.star), following.entry(follow.fan).or_default());
+    let mut verdicts = Vec::new();
+    for follow in batch {
+        let pair = (follow.fan, follow.star);
         let before = stored.get(&pair);
-        match (before.is_some_and(|before| before.is_valid), follow.is_valid) {
-            (_, true) if blocked.contains(&pair) => return Verdict::Blocked,
-            _ if before.is_some_and(|before| !follow.supersedes(before)) => return Verdict::Unchanged,
-            (false, true) if *count >= MAX_FOLLOWS => return Verdict::OverLimit,
-            (false, true) => *count += 1,
-            (true, false) => *count -= 1,
-            _ => {}
-        }
-        Verdict::Apply
-    };
-    Ok(batch.iter().map(verdict).collect())
+        let was_valid = before.is_some_and(|before| before.is_valid);
+        let count = following.entry(follow.fan).or_default();
+        verdicts.push(if follow.is_valid && blocked.contains(&pair) {
+            Verdict::Blocked
+        } else if before.is_some_and(|before| !follow.supersedes(before)) {
+            Verdict::Unchanged
+        } else if follow.is_valid && !was_valid && *count >= MAX_FOLLOWS {
+            Verdict::OverLimit
+        } else {
+            *count = *count + usize::from(follow.is_valid) - usize::from(was_valid);
+            Verdict::Apply
+        });
+    }
+    Ok(verdicts)
 }
 
 pub fn apply(tx: &mut Tx, batch: &[Follow]) -> QueryResult<Vec<Verdict>> {
@@ -102,15 +106,15 @@ pub fn apply(tx: &mut Tx, batch: &[Follow]) -> QueryResult<Vec<Verdict>> {
     for run in applied.chunk_by(|one, next| (one.fan, one.is_valid) == (next.fan, next.is_valid)) {
         let Follow { fan, is_valid, .. } = run[0];
         tx.sets.set_membership(
-            Set::Follow(fan),
+            FOLLOWING.of(fan),
             &Vec::from_iter(run.iter().map(|follow| follow.star)),
             is_valid,
         );
         for follow in run {
             tx.sets.set_membership(
-                Set::Fans(follow.star),
+                FANS.of(follow.star),
                 &[fan],
-                is_valid && statuses[&fan] == Status::Active,
+                is_valid && Audience::Everyone.sees(statuses[&fan]),
             );
         }
     }
@@ -126,27 +130,6 @@ pub fn after(sql: &mut Sql, pair: Key, limit: i64) -> QueryResult<Vec<Follow>> {
         .limit(limit)
         .select(Follow::as_select())
         .load(sql)
-}
-
-/// The next live follows after one of `star`'s fans, as who is followed, since when and by whom, in that order.
-pub fn fans_after(
-    sql: &mut Sql,
-    star: DinerId,
-    fan: Key,
-    limit: i64,
-) -> QueryResult<Vec<(DinerId, Moment, DinerId)>> {
-    use follows::{diner_id, follow_diner_id, is_valid, updated_at};
-    let rows = follows::table.select((follow_diner_id, updated_at, diner_id)).limit(limit);
-    let theirs = rows.filter(follow_diner_id.eq(star)).filter(is_valid.eq(true));
-    let rest = theirs
-        .filter(beyond(sql, (updated_at, diner_id), fan, true))
-        .order((updated_at, diner_id))
-        .load(sql)?;
-    if !rest.is_empty() {
-        return Ok(rest);
-    }
-    let others = rows.filter(follow_diner_id.gt(star)).filter(unindexed(is_valid, "=", 1));
-    others.order((follow_diner_id, is_valid, updated_at, diner_id)).load(sql)
 }
 
 fn fans_in(batch: &[Follow]) -> Vec<DinerId> {

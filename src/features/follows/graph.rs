@@ -1,17 +1,18 @@
 //! The `follows` table: one row for each pair, kept through unfollows.
 
 use diesel::prelude::*;
+use serde_json::{Value, json};
 
-use super::blocks;
 use super::refusal::FollowRefusal;
+use super::{FANS, FOLLOWING, blocks};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::diner;
-use crate::features::notifications::inbox;
-use crate::store::index::sets::Set;
+use crate::features::accounts::summary::Summaries;
+use crate::features::notifications::{Event, inbox};
 use crate::store::sql::conditions::among;
 use crate::store::sql::schema::follows;
-use crate::store::{Sql, Tx};
+use crate::store::{Reader, Sql, Tx};
 
 /// It bounds every intersection.
 pub const MAX_FOLLOWS: usize = 10_000;
@@ -41,10 +42,10 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
             (follows::diner_id.eq(fan), follows::follow_diner_id.eq(star), follows::created_at.eq(tx.now));
         diesel::insert_into(follows::table).values((pair, live)).execute(tx.sql)?;
         // Only a pair's first follow is news, so toggling cannot pester anyone.
-        inbox::of_new_fan(tx, star, fan)?;
+        inbox::notify(tx, &[star], Event::NewFan(fan))?;
     }
-    tx.sets.add(Set::Follow(fan), &[star]);
-    tx.sets.add(Set::Fans(star), &[fan]);
+    tx.sets.add(FOLLOWING.of(fan), &[star]);
+    tx.sets.add(FANS.of(star), &[fan]);
     Ok(true)
 }
 
@@ -54,8 +55,8 @@ pub fn unfollow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
     let ended = (follows::is_valid.eq(false), follows::is_dated.eq(true), follows::updated_at.eq(tx.now));
     let changed = diesel::update(live).set(ended).execute(tx.sql)? > 0;
     if changed {
-        tx.sets.remove(Set::Follow(fan), &[star]);
-        tx.sets.remove(Set::Fans(star), &[fan]);
+        tx.sets.remove(FOLLOWING.of(fan), &[star]);
+        tx.sets.remove(FANS.of(star), &[fan]);
     }
     Ok(changed)
 }
@@ -64,12 +65,15 @@ pub fn is_following(sql: &mut Sql, fan: DinerId, star: DinerId) -> QueryResult<b
     Ok(follows::table.find((fan, star)).select(follows::is_valid).first(sql).optional()?.unwrap_or(false))
 }
 
-/// Takes a diner out of the `fans` set of everyone they follow, or puts them back.
-pub fn set_counted_as_fan(tx: &mut Tx, fan: DinerId, is_counted: bool) -> Result<()> {
-    for star in live_follows_of(fan).select(follows::follow_diner_id).load(tx.sql)? {
-        tx.sets.set_membership(Set::Fans(star), &[fan], is_counted);
-    }
-    Ok(())
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let following = live_follows_of(diner).select(follows::follow_diner_id).load(db.sql)?;
+    let incoming =
+        follows::table.filter(follows::follow_diner_id.eq(diner)).filter(follows::is_valid.eq(true));
+    let fans = incoming.select(follows::diner_id).load(db.sql)?;
+    Ok(json!({
+        "following": Summaries::handles(db.sql, &following)?,
+        "fans": Summaries::handles(db.sql, &fans)?,
+    }))
 }
 
 /// Erases a batch of a deleted diner's rows, in both directions, and says whether it found any.
@@ -78,14 +82,14 @@ pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     let outgoing = follows::table.filter(follows::diner_id.eq(diner));
     let stars: Vec<DinerId> = outgoing.select(follows::follow_diner_id).limit(BATCH).load(tx.sql)?;
     diesel::delete(outgoing.filter(among(follows::follow_diner_id, &stars))).execute(tx.sql)?;
-    tx.sets.remove(Set::Follow(diner), &stars);
+    tx.sets.remove(FOLLOWING.of(diner), &stars);
 
     let incoming = follows::table.filter(follows::follow_diner_id.eq(diner));
     let fans: Vec<DinerId> = incoming.select(follows::diner_id).limit(BATCH).load(tx.sql)?;
     diesel::delete(incoming.filter(among(follows::diner_id, &fans))).execute(tx.sql)?;
-    tx.sets.remove(Set::Fans(diner), &fans);
+    tx.sets.remove(FANS.of(diner), &fans);
     for fan in &fans {
-        tx.sets.remove(Set::Follow(*fan), &[diner]);
+        tx.sets.remove(FOLLOWING.of(*fan), &[diner]);
     }
     Ok(!stars.is_empty() || !fans.is_empty())
 }

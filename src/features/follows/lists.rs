@@ -3,13 +3,15 @@
 use diesel::prelude::*;
 use serde::Deserialize;
 
+use super::{FANS, FOLLOWING};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
-use crate::store::index::sets::{Questions, Set};
-use crate::store::sql::conditions::{seek, visible};
+use crate::store::index::sets::Questions;
+use crate::store::sql::conditions::seek;
 use crate::store::sql::schema::follows;
+use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -66,10 +68,10 @@ impl List {
         let members = match (self, me) {
             (Self::Fans, _) => return Ok(fans(db.sql, them, cursor)?),
             (Self::Following, _) => return Ok(following(db.sql, them, cursor)?),
-            (Self::Friends, _) => questions.followed_in(them, Set::Fans(them)),
-            (Self::Common, Some(me)) => questions.followed_in(me, Set::Follow(them)),
-            (Self::KnownFans, Some(me)) => questions.followed_in(me, Set::Fans(them)),
-            (Self::Discover, Some(me)) => questions.followed_not_in(them, Set::Follow(me)),
+            (Self::Friends, _) => questions.intersection(FOLLOWING.of(them), FANS.of(them)),
+            (Self::Common, Some(me)) => questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them)),
+            (Self::KnownFans, Some(me)) => questions.intersection(FOLLOWING.of(me), FANS.of(them)),
+            (Self::Discover, Some(me)) => questions.difference(FOLLOWING.of(them), FOLLOWING.of(me)),
             (_, None) => return Err(Error::SignInFirst),
         };
         let mut ids = db.ask(&questions)?[members].clone();

@@ -7,3 +7,44 @@ pub mod lists;
 pub mod pages;
 pub mod refusal;
 pub mod rows;
+
+use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::store::index::sets::Family;
+use crate::store::index::sets::family::{Filter, Hidden, Owner};
+use crate::store::sql::conditions::ColumnName;
+use crate::store::sql::schema::follows;
+
+pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
+    tables: &[
+        OwnedTable::personal("follows", Erase::InBatches(graph::erase_some), Export::Fields(graph::export)),
+        OwnedTable::personal("blocks", Erase::AtOnce(blocks::erase), Export::Fields(blocks::export)),
+    ],
+    sets: &[&FOLLOWING, &FANS],
+    ..Feature::EMPTY
+};
+
+/// Whom each diner follows: at most 10,000. Hiding someone with a million fans must not touch a million sets.
+pub static FOLLOWING: Family = Family {
+    name: "follow",
+    table: "follows",
+    member: ColumnName::of(follows::follow_diner_id),
+    filter: Filter::equals(ColumnName::of(follows::is_valid), 1),
+    owner: Some(Owner {
+        column: ColumnName::of(follows::diner_id),
+        since: ColumnName::of(follows::updated_at),
+    }),
+    hidden: Hidden::Subtracted,
+};
+
+pub static FANS: Family = Family {
+    name: "fans",
+    table: "follows",
+    member: ColumnName::of(follows::diner_id),
+    filter: Filter::equals(ColumnName::of(follows::is_valid), 1),
+    owner: Some(Owner {
+        column: ColumnName::of(follows::follow_diner_id),
+        since: ColumnName::of(follows::updated_at),
+    }),
+    hidden: Hidden::TakenOut,
+};

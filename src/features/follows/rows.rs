@@ -1,11 +1,12 @@
 //! A diner in a list, with how they stand to the viewer.
 
+use super::{FANS, FOLLOWING};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::Page;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::store::Reader;
-use crate::store::index::sets::{Answers, MembersKey, Questions, Set};
+use crate::store::index::sets::{Answers, MembersKey, Questions};
 
 #[derive(Clone)]
 pub struct Row {
@@ -20,7 +21,7 @@ pub struct Relationships(Option<(DinerId, MembersKey, MembersKey)>);
 
 impl Relationships {
     pub fn ask(questions: &mut Questions, me: Option<DinerId>, ids: &[DinerId]) -> Self {
-        Self(me.map(|me| (me, questions.among(Set::Follow(me), ids), questions.among(Set::Fans(me), ids))))
+        Self(me.map(|me| (me, questions.among(FOLLOWING.of(me), ids), questions.among(FANS.of(me), ids))))
     }
 
     pub fn row(&self, answers: &Answers, summary: DinerSummary) -> Row {

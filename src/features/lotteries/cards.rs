@@ -1,10 +1,11 @@
 //! A lottery in a list, with its host and its entrants.
 
-use super::Lottery;
+use super::{ENTRANTS, Lottery};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
-use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
+use crate::features::follows::FOLLOWING;
+use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 use crate::store::{Reader, Sql};
 
 pub struct Card {
@@ -29,8 +30,8 @@ struct Asked {
 impl Cards {
     pub fn ask(questions: &mut Questions, me: Option<DinerId>, lotteries: Vec<Lottery>) -> Self {
         let ask = |lottery: Lottery| {
-            let set = Set::Entrants(lottery.id);
-            let followed = me.map(|me| questions.followed_in(me, set));
+            let set = ENTRANTS.of(lottery.id);
+            let followed = me.map(|me| questions.intersection(FOLLOWING.of(me), set));
             Asked {
                 lottery,
                 entrants: questions.count(set),

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::Context;
 use diesel::prelude::*;
+use serde_json::{Value, json};
 
 use super::draw::beacon;
 use super::draw::record::Rules;
@@ -15,10 +16,10 @@ use crate::base::i18n::Language;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::base::secrets::sha;
-use crate::store::Sql;
 use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::lotteries;
+use crate::store::{Reader, Sql};
 use crate::web::paths;
 
 /// A page shows no more open lotteries than this.
@@ -156,4 +157,9 @@ pub fn hosted_by(sql: &mut Sql, host: DinerId, limit: i64) -> Result<Vec<Lottery
     Ok(each_dialect!(sql, |sql| {
         hosted.order(lotteries::closes_at.desc()).limit(limit).select(Lottery::as_select()).load(sql)
     })?)
+}
+
+pub fn export(db: &mut Reader, host: DinerId) -> Result<Value> {
+    let to_json = |lottery: Lottery| json!({"lottery": lottery.id, "title": lottery.plan.title});
+    Ok(json!({"hosted": Value::from_iter(hosted_by(db.sql, host, i64::MAX)?.into_iter().map(to_json))}))
 }

@@ -12,9 +12,55 @@ pub mod refusal;
 
 pub use self::lottery::{Lottery, State};
 
+use std::time::Duration;
+
 use actix_web::web::ServiceConfig;
 
-pub fn routes(site: &mut ServiceConfig) {
+use self::collect::winner_mail::WinnerMail;
+use self::draw::announcements::NotifyEntrants;
+use self::draw::auto_draw::AutoDraw;
+use self::draw::closing;
+use self::enter::eligibility::Standing;
+use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::jobs::{Chore, JobKind};
+use crate::store::index::sets::Family;
+use crate::store::index::sets::family::{Filter, Hidden, Owner};
+use crate::store::sql::conditions::ColumnName;
+use crate::store::sql::schema::entries;
+
+pub static FEATURE: Feature = Feature {
+    routes,
+    tables: &[
+        // Published draws depend on the hosts', entrants' and winners' ids.
+        OwnedTable::personal("lotteries", Erase::Never, Export::Fields(lottery::export)).with_large_rows(),
+        OwnedTable::personal("entries", Erase::Never, Export::Fields(enter::entries::export)),
+        OwnedTable::personal("awards", Erase::Never, Export::Fields(collect::awards::export)),
+        OwnedTable::impersonal("entrant_lists").with_large_rows(),
+        OwnedTable::impersonal("draws").with_large_rows(),
+    ],
+    sets: &[&ENTRANTS],
+    jobs: &[JobKind::of::<NotifyEntrants>(), JobKind::of::<AutoDraw>(), JobKind::of::<WinnerMail>()],
+    chores: &[Chore {
+        name: "closing lotteries",
+        every: Duration::from_secs(1),
+        run: closing::close_on_time,
+    }],
+    before_each_write: Some(closing::close_overdue),
+};
+
+pub static ENTRANTS: Family = Family {
+    name: "luck:product",
+    table: "entries",
+    member: ColumnName::of(entries::diner_id),
+    filter: Filter::equals(ColumnName::of(entries::standing), Standing::Stands as i64),
+    owner: Some(Owner {
+        column: ColumnName::of(entries::lottery_id),
+        since: ColumnName::of(entries::created_at),
+    }),
+    hidden: Hidden::TakenOut,
+};
+
+fn routes(site: &mut ServiceConfig) {
     // `/admin/lotteries/new` must be tried before `/admin/lotteries/{id}`.
     site.configure(enter::pages::routes).configure(plan::pages::routes).configure(pages::routes);
     site.configure(draw::pages::routes).configure(collect::pages::routes);

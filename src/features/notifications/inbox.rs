@@ -1,57 +1,80 @@
-//! The `notifications` table.
+//! A diner's notifications. Each is read once it has been shown, or once the diner marks them all.
 
+use anyhow::Context;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable};
+use serde_json::{Value, json};
 
+use super::event::{Event, StoredEvent};
 use crate::base::clock::Moment;
-use crate::base::columns::enum_column;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
-use crate::store::sql::conditions::{seek, visible};
+use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{notification_marks, notifications};
-use crate::store::{Sql, Tx};
+use crate::store::sql::visibility::visible;
+use crate::store::{Reader, Sql, Tx};
 
 /// The unread count stops here, so that it costs a star no more than anyone else.
-pub const MOST_COUNTED: usize = 20;
+const MOST_COUNTED: usize = 20;
 
-enum_column! {
-    Kind { NewFan = 0, Closed = 1, Won = 2, Cancelled = 3, Replaced = 4 }
+pub struct Notification {
+    pub id: i64,
+    pub event: Event,
+    pub is_read: bool,
+    pub at: Moment,
 }
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = notifications)]
-pub struct Notification {
-    pub id: i64,
-    pub kind: Kind,
-    pub fan_id: Option<DinerId>,
-    pub lottery_id: Option<LotteryId>,
-    pub created_at: Moment,
+struct Row {
+    id: i64,
+    #[diesel(embed)]
+    event: StoredEvent,
+    is_read: bool,
+    created_at: Moment,
 }
 
-pub fn of_new_fan(tx: &mut Tx, diner: DinerId, fan: DinerId) -> QueryResult<()> {
-    let row = (
-        notifications::diner_id.eq(diner),
-        notifications::kind.eq(Kind::NewFan),
-        notifications::fan_id.eq(fan),
-        notifications::created_at.eq(tx.now),
-    );
-    diesel::insert_into(notifications::table).values(row).execute(tx.sql).map(drop)
+impl Row {
+    fn parse(self, read_through: i64) -> Result<Notification> {
+        Ok(Notification {
+            id: self.id,
+            event: self.event.parse().context("a notification has no subject")?,
+            is_read: self.is_read || self.id <= read_through,
+            at: self.created_at,
+        })
+    }
 }
 
-pub fn of_lottery(tx: &mut Tx, diners: &[DinerId], kind: Kind, lottery: LotteryId) -> QueryResult<()> {
-    let now = tx.now;
-    let row = |diner: &DinerId| {
-        (
-            notifications::diner_id.eq(*diner),
-            notifications::kind.eq(kind),
-            notifications::lottery_id.eq(lottery),
-            notifications::created_at.eq(now),
-        )
+pub fn notify(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> {
+    let (event, now) = (StoredEvent::from(event), tx.now);
+    let row =
+        |diner: &DinerId| (notifications::diner_id.eq(*diner), event, notifications::created_at.eq(now));
+    match diners {
+        [] => return Ok(()),
+        // Unlike a batch, this statement is prepared only once.
+        [diner] => diesel::insert_into(notifications::table).values(row(diner)).execute(tx.sql)?,
+        _ => {
+            let rows: Vec<_> = diners.iter().map(row).collect();
+            each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table).values(rows).execute(sql))?
+        }
     };
-    let rows: Vec<_> = diners.iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table).values(&rows).execute(sql))
-        .map(drop)
+    Ok(())
+}
+
+/// Takes back news that is no longer true.
+pub fn retract(tx: &mut Tx, diner: DinerId, event: Event) -> QueryResult<()> {
+    let StoredEvent { kind, actor_id, subject_id } = event.into();
+    let theirs =
+        notifications::table.filter(notifications::diner_id.eq(diner)).filter(notifications::kind.eq(kind));
+    match subject_id {
+        Some(subject) => {
+            diesel::delete(theirs.filter(notifications::subject_id.eq(subject))).execute(tx.sql)?
+        }
+        None => diesel::delete(theirs.filter(notifications::actor_id.eq(actor_id))).execute(tx.sql)?,
+    };
+    Ok(())
 }
 
 #[diesel::declare_sql_function]
@@ -64,41 +87,75 @@ pub fn unread(sql: &mut Sql, diner: DinerId) -> QueryResult<usize> {
     let mark = notification_marks::table.find(diner).select(notification_marks::read_through).single_value();
     let unread = notifications::table
         .filter(notifications::diner_id.eq(diner))
+        .filter(notifications::is_read.eq(false))
         .filter(notifications::id.gt(coalesce(mark, 0)))
-        .filter(visible(notifications::fan_id));
-    let unread = unread.select(notifications::id).limit(MOST_COUNTED as i64 + 1);
+        .filter(visible(notifications::actor_id))
+        .select(notifications::id)
+        .limit(MOST_COUNTED as i64 + 1);
     Ok(each_dialect!(sql, |sql| unread.load::<i64>(sql))?.len())
 }
 
-pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Notification>> {
-    let mine =
-        notifications::table.filter(notifications::diner_id.eq(diner)).filter(visible(notifications::fan_id));
-    let rows = seek!(sql, mine.select(Notification::as_select()), cursor, notifications::id)?;
-    Ok(Page::new(cursor, rows, |row: &Notification| Key::of_id(row.id)))
+/// An unread count as the masthead prints it: empty, "7" or "20+".
+pub fn badge(unread: usize) -> String {
+    match unread {
+        0 => String::new(),
+        1..=MOST_COUNTED => unread.to_string(),
+        _ => format!("{MOST_COUNTED}+"),
+    }
 }
 
-pub fn read_through(sql: &mut Sql, diner: DinerId) -> QueryResult<i64> {
+pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> Result<Page<Notification>> {
+    let mine = notifications::table.filter(notifications::diner_id.eq(diner));
+    let shown = mine.filter(visible(notifications::actor_id)).select(Row::as_select());
+    let rows = seek!(sql, shown, cursor, notifications::id)?;
+    Ok(Page::new(cursor, parse_all(sql, diner, rows)?, |notification| Key::of_id(notification.id)))
+}
+
+fn parse_all(sql: &mut Sql, diner: DinerId, rows: Vec<Row>) -> Result<Vec<Notification>> {
     let mark = notification_marks::table.find(diner).select(notification_marks::read_through);
-    Ok(mark.first(sql).optional()?.unwrap_or(0))
+    let read_through = mark.first(sql).optional()?.unwrap_or(0);
+    rows.into_iter().map(|row| row.parse(read_through)).collect()
 }
 
-pub fn mark_read(tx: &mut Tx, diner: DinerId, newest_seen: i64) -> QueryResult<()> {
-    let through = newest_seen.max(read_through(tx.sql, diner)?);
+pub fn mark_read(tx: &mut Tx, ids: &[i64]) -> QueryResult<()> {
+    let shown = notifications::table.filter(among(notifications::id, ids));
+    diesel::update(shown).set(notifications::is_read.eq(true)).execute(tx.sql)?;
+    Ok(())
+}
+
+/// One row does it, however many there are. Whatever came after `newest_seen` stays unread.
+pub fn mark_all_read(tx: &mut Tx, diner: DinerId, newest_seen: i64) -> QueryResult<()> {
+    let seen = notifications::table
+        .filter(notifications::diner_id.eq(diner))
+        .filter(notifications::id.le(newest_seen));
+    let newest = seen.select(diesel::dsl::max(notifications::id)).first::<Option<i64>>(tx.sql)?;
+    let mark = notification_marks::table.find(diner).select(notification_marks::read_through);
+    let through = newest.max(mark.first(tx.sql).optional()?).unwrap_or(0);
     let row = (notification_marks::diner_id.eq(diner), notification_marks::read_through.eq(through));
-    each_dialect!(tx.sql, |sql| diesel::replace_into(notification_marks::table).values(row).execute(sql))
-        .map(drop)
+    each_dialect!(tx.sql, |sql| diesel::replace_into(notification_marks::table).values(row).execute(sql))?;
+    Ok(())
 }
 
-pub fn forget_fan(tx: &mut Tx, diner: DinerId, fan: DinerId) -> QueryResult<()> {
-    let about_fan = notifications::table.filter(notifications::fan_id.eq(fan));
-    diesel::delete(about_fan.filter(notifications::diner_id.eq(diner))).execute(tx.sql).map(drop)
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let mine = notifications::table
+        .filter(notifications::diner_id.eq(diner))
+        .filter(visible(notifications::actor_id));
+    let rows = mine.order(notifications::id).select(Row::as_select()).load(db.sql)?;
+    let to_json =
+        |seen: Notification| json!({"event": seen.event, "is_read": seen.is_read, "at": seen.at.timestamp()});
+    let all = parse_all(db.sql, diner, rows)?;
+    Ok(json!({"notifications": Value::from_iter(all.into_iter().map(to_json))}))
 }
 
-/// Erases a batch of a deleted diner's notifications, received and caused, and says whether it found any.
-pub fn erase_some(tx: &mut Tx, diner: DinerId) -> QueryResult<bool> {
-    use crate::store::sql::conditions::among;
+/// Both those that the diner received and those that they caused.
+pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     let some = notifications::table.select(notifications::id).limit(1000);
     let mut ids: Vec<i64> = some.filter(notifications::diner_id.eq(diner)).load(tx.sql)?;
-    ids.extend(some.filter(notifications::fan_id.eq(diner)).load::<i64>(tx.sql)?);
+    ids.extend(some.filter(notifications::actor_id.eq(diner)).load::<i64>(tx.sql)?);
     Ok(diesel::delete(notifications::table.filter(among(notifications::id, &ids))).execute(tx.sql)? > 0)
+}
+
+pub fn erase_mark(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    diesel::delete(notification_marks::table.find(diner)).execute(tx.sql)?;
+    Ok(())
 }

@@ -10,7 +10,9 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::gate::Gate;
 use crate::base::ids::DinerId;
-use crate::store::index::sets::{Answers, CountKey, Questions, Set};
+use crate::features::accounts::PRIVATE;
+use crate::features::follows::{FANS, FOLLOWING};
+use crate::store::index::sets::{Answers, CountKey, Questions};
 use crate::store::{Reader, Store};
 
 /// Each takes under a kilobyte.
@@ -41,7 +43,7 @@ pub struct BasisKeys([CountKey; 3]);
 
 impl BasisKeys {
     pub fn ask(questions: &mut Questions, me: DinerId) -> Self {
-        Self([Set::Follow(me), Set::Fans(me), Set::Private].map(|set| questions.count(set)))
+        Self([FOLLOWING.of(me), FANS.of(me), PRIVATE.only()].map(|set| questions.count(set)))
     }
 
     pub fn read(&self, answers: &Answers, at: Moment) -> Basis {

@@ -10,9 +10,10 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
-use crate::store::sql::conditions::{Condition, among, anyone, unindexed};
+use crate::store::sql::conditions::{Condition, among, anyone};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{blocks, diners, dismissals, follows};
+use crate::store::sql::visibility::Audience;
 use crate::store::{Reader, Sql};
 
 const KEPT: usize = 40;
@@ -118,7 +119,7 @@ fn offerable_where(
     let followed = follows::diner_id.eq(me).and(follows::follow_diner_id.eq(them)).and(follows::is_valid);
     each_dialect!(sql, |sql| {
         diners::table
-            .filter(which.and(them.ne(me)).and(unindexed(diners::status, "=", 0)).and(diners::is_suggestible))
+            .filter(which.and(them.ne(me)).and(Audience::Everyone.sees_row()).and(diners::is_suggestible))
             .filter(not(exists(follows::table.filter(followed))))
             .filter(not(exists(
                 dismissals::table.filter(dismissals::diner_id.eq(me).and(dismissals::dismissed_id.eq(them))),

@@ -7,11 +7,13 @@ use super::{ranking, sampling};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
+use crate::features::follows::{FANS, FOLLOWING};
+use crate::features::lotteries::ENTRANTS;
 use crate::features::lotteries::enter::entries;
 use crate::store::Reader;
-use crate::store::index::sets::{Questions, Set};
-use crate::store::sql::conditions::unindexed;
+use crate::store::index::sets::Questions;
 use crate::store::sql::schema::diners;
+use crate::store::sql::visibility::Audience;
 
 const POPULAR: usize = 60;
 
@@ -20,7 +22,7 @@ pub fn fellow_entrants(db: &mut Reader, me: DinerId) -> Result<Vec<DinerId>> {
     let mut questions = Questions::default();
     let entered = entries::of_diner(db.sql, me, Cursor::default())?.items;
     let samples: Vec<_> =
-        entered.iter().take(2).map(|entry| questions.sample(Set::Entrants(entry.lottery_id), 4)).collect();
+        entered.iter().take(2).map(|entry| questions.sample(ENTRANTS.of(entry.lottery_id), 4)).collect();
     let answers = db.ask(&questions)?;
     Ok(samples.into_iter().flat_map(|sample| answers[sample].clone()).collect())
 }
@@ -31,19 +33,19 @@ pub fn popular(db: &mut Reader) -> Result<Vec<DinerId>> {
     let newest = diners::table.select(max(diners::id)).first::<Option<i64>>(db.sql)?.unwrap_or(0);
     let mut polled = Vec::new();
     for from in (0..3).map(|_| rand::random_range(0..=newest)).chain([newest]) {
-        let run = diners::table.filter(diners::id.le(from)).filter(unindexed(diners::status, "=", 0));
+        let run = diners::table.filter(diners::id.le(from)).filter(Audience::Everyone.sees_row());
         polled.extend(run.order(diners::id.desc()).limit(40).select(diners::id).load::<DinerId>(db.sql)?);
     }
     polled.sort_unstable();
     polled.dedup();
     let polled = sampling::without_the_private(db, polled)?;
-    let follows = sampling::read(db, polled.into_iter().map(Set::Follow))?;
+    let follows = sampling::read(db, polled.into_iter().map(|id| FOLLOWING.of(id)))?;
     let favourites =
         ranking::best_first(ranking::votes(follows.iter().map(|sample| (1.0, sample)), |_| true));
 
     let mut questions = Questions::default();
     let fans: Vec<_> =
-        favourites.iter().take(POPULAR).map(|(id, _)| (*id, questions.count(Set::Fans(*id)))).collect();
+        favourites.iter().take(POPULAR).map(|(id, _)| (*id, questions.count(FANS.of(*id)))).collect();
     let answers = db.ask(&questions)?;
     let by_fans = ranking::best_first(fans.into_iter().map(|(id, fans)| (id, answers[fans] as f64)));
     Ok(by_fans.into_iter().map(|(id, _)| id).collect())

@@ -9,3 +9,15 @@ mod candidates;
 mod fillers;
 mod ranking;
 mod sampling;
+
+use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+
+pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
+    tables: &[OwnedTable::personal(
+        "dismissals",
+        Erase::AtOnce(dismissals::erase),
+        Export::Fields(dismissals::export),
+    )],
+    ..Feature::EMPTY
+};

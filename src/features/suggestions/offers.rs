@@ -6,10 +6,12 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
+use crate::features::accounts::PRIVATE;
 use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::rows::Row;
+use crate::features::follows::{FANS, FOLLOWING};
 use crate::store::Reader;
-use crate::store::index::sets::{Answers, MembersKey, Questions, Set};
+use crate::store::index::sets::{Answers, MembersKey, Questions};
 
 pub struct Offer {
     pub row: Row,
@@ -77,9 +79,9 @@ impl Asked {
         }
         chosen.truncate(count);
         let fans =
-            questions.among(Set::Fans(me), &Vec::from_iter(chosen.iter().map(|(summary, _)| summary.id)));
+            questions.among(FANS.of(me), &Vec::from_iter(chosen.iter().map(|(summary, _)| summary.id)));
         let with_known_fans = |(summary, origin): (DinerSummary, Origin)| {
-            let known_fans = questions.followed_in(me, Set::Fans(summary.id));
+            let known_fans = questions.intersection(FOLLOWING.of(me), FANS.of(summary.id));
             (summary, origin, known_fans)
         };
         let chosen = chosen.into_iter().map(with_known_fans).collect();
@@ -87,7 +89,7 @@ impl Asked {
             me,
             chosen,
             fans,
-            private: questions.followed_in(me, Set::Private),
+            private: questions.intersection(FOLLOWING.of(me), PRIVATE.only()),
             basis: BasisKeys::ask(questions, me),
         })
     }

@@ -7,12 +7,14 @@ use rand::seq::SliceRandom;
 use super::ranking::{self, Neighbourhood, Sample};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
+use crate::features::accounts::PRIVATE;
 use crate::features::follows::graph::MAX_FOLLOWS;
+use crate::features::follows::{FANS, FOLLOWING};
 use crate::store::Reader;
 use crate::store::index::sets::{Questions, Set};
 
 const FOLLOWEES: usize = 50;
-const FANS: usize = 25;
+const ADMIRERS: usize = 25;
 /// Those with the most overlap are measured, and the most similar of them are read.
 const PEERS_MEASURED: usize = 300;
 const PEERS: usize = 50;
@@ -22,16 +24,17 @@ const MEMBERS: usize = 200;
 pub fn neighbourhood(db: &mut Reader, me: DinerId) -> Result<(Neighbourhood, Vec<DinerId>)> {
     let mut questions = Questions::default();
     let (followees, fans) =
-        (questions.sample(Set::Follow(me), MAX_FOLLOWS), questions.sample(Set::Fans(me), MEMBERS));
+        (questions.sample(FOLLOWING.of(me), MAX_FOLLOWS), questions.sample(FANS.of(me), MEMBERS));
     let answers = db.ask(&questions)?;
     let known: HashSet<DinerId> = answers[followees].iter().copied().chain([me]).collect();
     let admirers = answers[fans].iter().copied().filter(|fan| !known.contains(fan)).collect();
-    let (followees, admirers) = (pick(db, answers[followees].clone(), FOLLOWEES)?, pick(db, admirers, FANS)?);
+    let (followees, admirers) =
+        (pick(db, answers[followees].clone(), FOLLOWEES)?, pick(db, admirers, ADMIRERS)?);
 
-    let fans_of_followees = read(db, followees.iter().copied().map(Set::Fans))?;
-    let near = read(db, followees.iter().chain(&admirers).copied().map(Set::Follow))?;
+    let fans_of_followees = read(db, followees.iter().copied().map(|id| FANS.of(id)))?;
+    let near = read(db, followees.iter().chain(&admirers).copied().map(|id| FOLLOWING.of(id)))?;
     let peers = peers(db, ranking::overlaps(me, &fans_of_followees))?;
-    let follows = read(db, peers.iter().map(|(peer, _)| Set::Follow(*peer)))?;
+    let follows = read(db, peers.iter().map(|(peer, _)| FOLLOWING.of(*peer)))?;
     let peers = peers.iter().map(|(_, similarity)| *similarity).zip(follows).collect();
     Ok((Neighbourhood { known, near, peers }, admirers))
 }
@@ -45,8 +48,8 @@ fn pick(db: &mut Reader, mut ids: Vec<DinerId>, count: usize) -> Result<Vec<Dine
 fn peers(db: &mut Reader, mut overlaps: ranking::Scores) -> Result<ranking::Scores> {
     overlaps.truncate(PEERS_MEASURED);
     let mut questions = Questions::default();
-    let private = questions.among(Set::Private, &Vec::from_iter(overlaps.iter().map(|(peer, _)| *peer)));
-    let counts: Vec<_> = overlaps.iter().map(|(peer, _)| questions.count(Set::Follow(*peer))).collect();
+    let private = questions.among(PRIVATE.only(), &Vec::from_iter(overlaps.iter().map(|(peer, _)| *peer)));
+    let counts: Vec<_> = overlaps.iter().map(|(peer, _)| questions.count(FOLLOWING.of(*peer))).collect();
     let answers = db.ask(&questions)?;
     let open = overlaps.into_iter().zip(counts).filter(|((peer, _), _)| !answers[private].contains(peer));
     let mut peers = ranking::best_first(
@@ -59,7 +62,7 @@ fn peers(db: &mut Reader, mut overlaps: ranking::Scores) -> Result<ranking::Scor
 /// The follows of a diner who hides their lists feed nobody's suggestions.
 pub fn without_the_private(db: &mut Reader, mut ids: Vec<DinerId>) -> Result<Vec<DinerId>> {
     let mut questions = Questions::default();
-    let private = questions.among(Set::Private, &ids);
+    let private = questions.among(PRIVATE.only(), &ids);
     let answers = db.ask(&questions)?;
     ids.retain(|id| !answers[private].contains(id));
     Ok(ids)

@@ -1,6 +1,6 @@
 //! Finding a diner, and what an admin may do about them.
 
-use actix_web::web::{Path, Query};
+use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
@@ -10,9 +10,11 @@ use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::links::Link;
-use crate::features::accounts::{Admin, Diner, Handle, Role, Status, diner, membership, search};
+use crate::features::accounts::{Admin, Diner, Handle, Role, diner, membership, search};
 use crate::services::audit;
+use crate::services::feature::Features;
 use crate::store::Sql;
+use crate::store::sql::visibility::Audience;
 use crate::web::forms::ReasonForm;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show, show_form};
 
@@ -34,7 +36,7 @@ pub async fn find(
 ) -> PageResult {
     let text = query.q.clone();
     let diners = store.scan(move |db| {
-        let ids = search::page(db.sql, &text, Status::Suspended, cursor)?;
+        let ids = search::page(db.sql, &text, Audience::Admins, cursor)?;
         Ok(ids.with(ids.items.iter().map(|id| diner::get(db.sql, *id)).collect::<Result<_, _>>()?))
     });
     show(&FindPage { f: &f, query: &query, diners: diners.await? })
@@ -75,6 +77,7 @@ pub async fn moderate(
     admin: Admin,
     Form(sent): Form<ReasonForm>,
     path: Path<(Handle, String)>,
+    features: Data<Features>,
     store: Db,
 ) -> PageResult {
     let (handle, is_suspension) = (path.0.clone(), path.1 == "suspend");
@@ -84,12 +87,8 @@ pub async fn moderate(
     };
     let moderated = store.write(move |tx| {
         let id = named(tx.sql, &handle)?.id();
-        (if is_suspension { membership::suspend } else { membership::restore })(
-            tx,
-            id,
-            &reason,
-            admin.actor(),
-        )
+        let act = if is_suspension { membership::suspend } else { membership::restore };
+        act(tx, **features, id, &reason, admin.actor())
     });
     moderated.await?;
     f.confirm(message(if is_suspension { "notice-suspended" } else { "notice-restored" }), &path_of(&path.0))

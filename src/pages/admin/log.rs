@@ -8,6 +8,7 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Admin;
 use crate::features::accounts::summary::Summaries;
 use crate::services::audit::{self, Record};
+use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -33,7 +34,7 @@ pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -
     let found = store.read(move |db| {
         let records = audit::page(db.sql, cursor)?;
         let named = records.items.iter().flat_map(|record| [record.actor, record.diner]).flatten();
-        Ok((Summaries::load_with_suspended(db.sql, named)?, records))
+        Ok((Summaries::load_for(Audience::Admins, db.sql, named)?, records))
     });
     let (summaries, records) = found.await?;
     show(&LogPage { f: &f, records, summaries })

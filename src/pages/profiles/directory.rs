@@ -5,9 +5,10 @@ use actix_web::web::{Data, Query};
 use askama::Template;
 
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::{Status, Viewer, search};
+use crate::features::accounts::{Viewer, search};
 use crate::features::follows::rows::{self, Row};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, SearchQuery, show};
 
 #[derive(Template)]
@@ -32,7 +33,7 @@ pub async fn view(
         limits.spend(Limit::Search, me.map_or_else(|| f.address.to_string(), |me| me.to_string()))?;
     }
     let rows = store.scan(move |db| {
-        let ids = search::page(db.sql, &text, Status::Active, cursor)?;
+        let ids = search::page(db.sql, &text, Audience::Everyone, cursor)?;
         rows::load_page(db, me, &ids)
     });
     show(&DirectoryPage { f: &f, rows: rows.await?, query: &query })

@@ -4,11 +4,11 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::Diner;
 use crate::features::accounts::summary::{DinerGroup, Summaries};
-use crate::features::follows::blocks;
 use crate::features::follows::lists::List;
 use crate::features::follows::rows::{Relationships, Row};
+use crate::features::follows::{FANS, FOLLOWING, blocks};
 use crate::store::Sql;
-use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions, Set};
+use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 
 pub struct Header {
     pub diner: Diner,
@@ -53,10 +53,13 @@ impl Asked {
         let shared = me.filter(|me| *me != them && !diner.hides_lists);
         Self {
             relationships: Relationships::ask(questions, me, &[them]),
-            fans: questions.count(Set::Fans(them)),
-            following: questions.count(Set::Follow(them)),
+            fans: questions.count(FANS.of(them)),
+            following: questions.count(FOLLOWING.of(them)),
             shared: shared.map(|me| {
-                (questions.followed_in(me, Set::Follow(them)), questions.followed_in(me, Set::Fans(them)))
+                (
+                    questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them)),
+                    questions.intersection(FOLLOWING.of(me), FANS.of(them)),
+                )
             }),
             me,
             diner,

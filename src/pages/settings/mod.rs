@@ -1,6 +1,5 @@
 //! What a diner may change about their own account.
 
-mod my_data;
 mod page;
 mod profile;
 mod security;

@@ -4,13 +4,13 @@ use actix_web::web::Data;
 use actix_web::{HttpRequest, get, post};
 use serde::Deserialize;
 
-use super::my_data;
 use super::page::{Typed, conclude};
 use crate::base::error::InField;
 use crate::base::i18n::message;
 use crate::features::accounts::password::Password;
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Viewer, diner, email, membership, sessions, viewer};
+use crate::services::feature::Features;
 use crate::services::mail;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, PageResult, download};
@@ -92,15 +92,22 @@ pub async fn end_sessions(f: Frame, me: Viewer, Form(sent): Form<Ending>, store:
 }
 
 #[get("/settings/my-data.json")]
-pub async fn download_my_data(me: Viewer, limits: Data<Limits>, store: Db) -> PageResult {
+pub async fn download_my_data(
+    me: Viewer,
+    features: Data<Features>,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
-    let json = store.run_long(move |store| store.read_blocking(|db| my_data::json(db, &me.diner))).await?;
+    let data = store.run_long(move |store| store.read_blocking(|db| features.export(db, me.id))).await?;
+    let json = serde_json::to_vec_pretty(&data)?;
     Ok(download("my-data.json", "application/json").body(json))
 }
 
 #[post("/settings/delete")]
 pub async fn delete(
     f: Frame,
+    features: Data<Features>,
     me: Viewer,
     Form(sent): Form<Guarded>,
     limits: Data<Limits>,
@@ -109,7 +116,7 @@ pub async fn delete(
     if let Err(error) = me.check_password(&sent.password, "delete_password", &limits, &store).await {
         return conclude(&f, &me, Typed::stored(&me), Err(error), &store).await;
     }
-    store.write(move |tx| membership::delete(tx, me.id)).await?;
+    store.write(move |tx| membership::delete(tx, **features, me.id)).await?;
     f.session.clear();
     f.confirm(message("notice-deleted"), "/")
 }

@@ -132,13 +132,6 @@ pub fn append(sql: &mut Sql, head: Position, changes: &Changes, now: Moment) -> 
     Ok(appended)
 }
 
-/// Starts a history that no Redis has seen, so that any index of the old one is rebuilt.
-pub fn restart(sql: &mut Sql) -> QueryResult<()> {
-    let newest = head(sql)?.seq;
-    diesel::delete(change_log::table.filter(change_log::seq.lt(newest))).execute(sql)?;
-    diesel::update(change_log::table).set(change_log::stamp.eq(rand::random::<i64>())).execute(sql).map(drop)
-}
-
 /// Deletes a batch of the oldest rows written before `cutoff`, never the head, and says how many.
 pub fn prune(sql: &mut Sql, cutoff: Moment) -> QueryResult<usize> {
     let oldest =

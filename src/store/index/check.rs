@@ -1,9 +1,11 @@
 //! Compares every member of every set with SQL, in both directions, while the site takes writes.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 use redis::{FromRedisValue, Pipeline};
 
-use super::sets::Set;
+use super::sets::{Set, from_sql};
 use super::{Index, Patience, change_log, keeper, keyspace, truth};
 use crate::base::ids::DinerId;
 use crate::store::Store;
@@ -17,7 +19,7 @@ pub fn differences(store: &Store, index: &Index) -> Result<Vec<String>> {
     ensure!(keeper::catch_up(store, index, index.mark(Patience::Background)?)?, NOT_CURRENT);
     let mut check = Check { store, index, differences: Vec::new() };
     truth::each_batch(store, |members| check.look_for_missing(members))?;
-    keyspace::each_batch_of_sets(index, |sets| check.look_for_strays(sets))?;
+    keyspace::each_batch_of_sets(store, index, |sets| check.look_for_strays(sets))?;
     Ok(check.differences)
 }
 
@@ -53,13 +55,16 @@ impl Check<'_> {
                 turn.into_iter().zip(send::<(u64, Vec<String>)>(self.index, commands)?)
             {
                 let ids: Vec<DinerId> = members.iter().filter_map(|member| id_of(member)).collect();
-                let stored = self.store.read_blocking(|db| Ok(truth::stored_among(db.sql, set, &ids)?))?;
-                for stray in
-                    members.into_iter().filter(|member| id_of(member).is_none_or(|id| !stored.contains(&id)))
-                {
-                    self.look_again(set, stray)?;
+                let stored = self.store.read_blocking(|db| Ok(from_sql::stored_among(db.sql, set, &ids)?))?;
+                let stored: HashSet<DinerId> = stored.into_iter().collect();
+                for member in members {
+                    if id_of(&member).is_none_or(|id| !stored.contains(&id)) {
+                        self.look_again(set, member)?;
+                    }
                 }
-                scans.extend((cursor != 0).then_some((set, cursor)));
+                if cursor != 0 {
+                    scans.push((set, cursor));
+                }
             }
         }
         Ok(())
@@ -73,7 +78,7 @@ impl Check<'_> {
         let store = self.store.clone();
         let difference = self.store.write_blocking(move |tx| {
             let Some(index) = store.index() else { return Ok(None) };
-            let in_sql = !truth::stored_among(tx.sql, set, id_of(&member).as_slice())?.is_empty();
+            let in_sql = !from_sql::stored_among(tx.sql, set, id_of(&member).as_slice())?.is_empty();
             let head = change_log::head(tx.sql)?;
             let mut ask_redis = || -> Result<bool> {
                 ensure!(

@@ -36,7 +36,7 @@ pub fn start(store: Store) {
 }
 
 fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
-    keyspace::claim(index, was_ours)?;
+    keyspace::claim(store, index, was_ours)?;
     let mark = index.mark(Patience::Background)?;
     if !catch_up(store, index, mark.clone())? {
         METRICS.index_lag.set(-1);

@@ -5,6 +5,7 @@ use redis::{Cmd, InfoDict};
 
 use super::sets::Set;
 use super::{Index, Patience};
+use crate::store::Store;
 
 /// Outlives the position, to show that sets found without one are still ours.
 const OWNER: &str = "potluck:owner";
@@ -23,7 +24,7 @@ pub enum Unfit {
 }
 
 /// Fails with [`Unfit`], or claims the keyspace. `was_ours` remembers the claim while its key may be evicted.
-pub fn claim(index: &Index, was_ours: &mut bool) -> Result<()> {
+pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
     let memory: InfoDict = index.query(redis::cmd("INFO").arg("memory"), Patience::Background)?;
     let has_owner = || index.query::<bool>(&Cmd::exists(index.key(OWNER)), Patience::Background);
     let is_claimed = has_owner()?;
@@ -37,7 +38,7 @@ pub fn claim(index: &Index, was_ours: &mut bool) -> Result<()> {
         bail!(Unfit::Evicts(policy));
     }
     if !has_trace && !*was_ours {
-        each_batch_of_names(index, |names| match names.iter().find(|name| looks_like_ours(name)) {
+        each_batch_of_names(index, |names| match names.iter().find(|name| looks_like_ours(store, name)) {
             // Another Potluck may have claimed it since.
             Some(name) if !has_owner()? => bail!(Unfit::Foreign(index.key(name))),
             _ => Ok(()),
@@ -50,12 +51,18 @@ pub fn claim(index: &Index, was_ours: &mut bool) -> Result<()> {
     Ok(())
 }
 
-fn looks_like_ours(name: &str) -> bool {
-    ["follow:", "fans:", "luck:product:"].iter().any(|start| name.starts_with(start))
+fn looks_like_ours(store: &Store, name: &str) -> bool {
+    let families = store.families().filter(|family| family.owner.is_some());
+    families.filter_map(|family| name.strip_prefix(family.name)).any(|rest| rest.starts_with(':'))
 }
 
-pub fn each_batch_of_sets(index: &Index, mut visit: impl FnMut(Vec<Set>) -> Result<()>) -> Result<()> {
-    each_batch_of_names(index, |names| visit(names.iter().filter_map(|name| Set::parse(name)).collect()))
+pub fn each_batch_of_sets(
+    store: &Store,
+    index: &Index,
+    mut visit: impl FnMut(Vec<Set>) -> Result<()>,
+) -> Result<()> {
+    let parse = |name: &String| store.families().find_map(|family| family.parse(name));
+    each_batch_of_names(index, |names| visit(names.iter().filter_map(parse).collect()))
 }
 
 /// The keys under the prefix, without it.

@@ -5,7 +5,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 
@@ -15,6 +15,7 @@ use crate::store::sql::dialect::create_data_dir;
 /// Standard input closes when Potluck ends, even by `kill -9`. The watcher then ends its process group.
 const TETHER: &str = r#"exec 3<&0; (read _ <&3; kill -9 0) & exec "$@""#;
 const SOCKET: &str = "redis.sock";
+const STARTUP_PATIENCE: Duration = Duration::from_secs(3);
 
 pub fn socket(config: &Config) -> PathBuf {
     config.data_dir.join(SOCKET)
@@ -28,7 +29,7 @@ pub fn is_running(config: &Config) -> bool {
 pub fn start(config: &Config) -> anyhow::Result<()> {
     let program = which::which("redis-server").or_else(|_| which::which("valkey-server"));
     let program = program.ok().context("neither redis-server nor valkey-server is on PATH")?;
-    create_data_dir(config)?;
+    create_data_dir(&config.data_dir)?;
     std::os::unix::net::SocketAddr::from_pathname(socket(config))
         .context("the data folder's path is too long for a socket")?;
     let (lock, folder) = (File::create(config.data_dir.join("redis.lock"))?, config.data_dir.clone());
@@ -41,8 +42,11 @@ pub fn start(config: &Config) -> anyhow::Result<()> {
             std::thread::sleep(Duration::from_secs(1));
         }
     });
-    let mut waits = (0..300).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
-    ensure!(waits.any(|_| is_running(config)), "the private Redis did not start");
+    let deadline = Instant::now() + STARTUP_PATIENCE;
+    while !is_running(config) {
+        ensure!(Instant::now() < deadline, "the private Redis did not start");
+        std::thread::sleep(Duration::from_millis(10));
+    }
     Ok(())
 }
 

@@ -17,7 +17,7 @@ const LEASE: Duration = Duration::from_secs(6);
 
 /// For the command line: takes over from any rebuild in progress.
 pub fn now(store: &Store, index: &Index) -> Result<()> {
-    keyspace::claim(index, &mut false)?;
+    keyspace::claim(store, index, &mut false)?;
     while !from(store, index, index.mark(Patience::Background)?)? {}
     Ok(())
 }
@@ -29,14 +29,18 @@ pub(super) fn from(store: &Store, index: &Index, seen: Mark) -> Result<bool> {
         return Ok(false);
     }
     let mut position = store.read_blocking(|db| Ok(change_log::head(db.sql)?))?;
-    keyspace::each_batch_of_sets(index, |sets| {
+    keyspace::each_batch_of_sets(store, index, |sets| {
         let mut changes = Changes::default();
-        sets.into_iter().for_each(|set| changes.unlink(set));
+        for set in sets {
+            changes.unlink(set);
+        }
         rebuild.apply(&changes)
     })?;
     truth::each_batch(store, |members| {
         let mut changes = Changes::default();
-        members.into_iter().for_each(|(set, ids)| changes.add(set, &ids));
+        for (set, ids) in members {
+            changes.add(set, &ids);
+        }
         rebuild.apply(&changes)
     })?;
 
@@ -78,6 +82,8 @@ impl Rebuild<'_> {
     fn try_step(&mut self, to: Mark, changes: &str) -> Result<bool> {
         let step = Step { from: &self.token, to: &to, changes, lease: to.is_rebuilding().then_some(LEASE) };
         let found = self.index.advance(step, Patience::Background)?;
-        Ok(found == std::mem::replace(&mut self.token, to))
+        let token_stood = found == self.token;
+        self.token = to;
+        Ok(token_stood)
     }
 }

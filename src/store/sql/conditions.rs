@@ -3,9 +3,12 @@
 use diesel::backend::Backend;
 use diesel::expression::{ValidGrouping, is_aggregate};
 use diesel::prelude::*;
+use diesel::query_builder::Query;
 use diesel::query_builder::{AstPass, QueryFragment, QueryId};
 use diesel::serialize::ToSql;
 use diesel::sql_types::{BigInt, Bool, HasSqlType};
+use std::fmt;
+use std::marker::PhantomData;
 
 use crate::base::paging::Key;
 use crate::store::Sql;
@@ -14,52 +17,90 @@ use crate::store::Sql;
 pub const MAX_IDS: usize = 2048;
 
 /// SQL built only from column names, with integers bound to its `?`s. Its statement is cached by text.
-pub struct Condition {
+pub struct Fragment<SqlType> {
     text: String,
     values: Vec<i64>,
+    sql_type: PhantomData<SqlType>,
 }
 
-/// `column IN (ids)`, padded to one of a few lengths so that few statements are prepared.
-pub fn among<C: Column>(_: C, ids: &[impl Copy + Into<i64>]) -> Condition {
-    let length =
-        [1, 8, 16, 32, 256, MAX_IDS].into_iter().find(|length| *length >= ids.len()).unwrap_or(ids.len());
-    // No row has the id 0.
-    let values = ids.iter().map(|id| (*id).into()).chain(std::iter::repeat(0)).take(length).collect();
-    Condition { text: format!("{} IN (?{})", C::NAME, ",?".repeat(length - 1)), values }
-}
+pub type Condition = Fragment<Bool>;
 
-pub fn anyone() -> Condition {
-    Condition { text: "1 = 1".to_owned(), values: Vec::new() }
-}
+/// A column of the schema, as a value that can be kept.
+#[derive(Clone, Copy)]
+pub struct ColumnName(&'static str);
 
-/// A comparison that no index can serve, so that the planner keeps to the one that gives the order.
-pub fn unindexed<C: Column>(_: C, operator: &'static str, value: i64) -> Condition {
-    Condition { text: format!("{} + 0 {operator} ?", C::NAME), values: vec![value] }
-}
-
-/// The one rule of who is seen: the diner in `column` is neither suspended nor deleted.
-pub fn visible<C: Column>(_: C) -> Condition {
-    // A scalar subquery stays one look-up a row; MySQL would turn NOT EXISTS into a join of its own choosing.
-    let text = format!("COALESCE((SELECT status FROM diners seen WHERE seen.id = {}), 0) = 0", C::NAME);
-    Condition { text, values: Vec::new() }
-}
-
-/// As [`visible`], but cheaper over many rows: it lists the hidden diners once.
-pub fn visible_in_bulk<C: Column>(_: C) -> Condition {
-    Condition {
-        text: format!("{} NOT IN (SELECT id FROM diners WHERE status > 0)", C::NAME),
-        values: Vec::new(),
+impl ColumnName {
+    pub const fn of<C: Column + Copy>(_: C) -> Self {
+        Self(C::NAME)
     }
 }
 
+impl<C: Column> From<C> for ColumnName {
+    fn from(_: C) -> Self {
+        Self(C::NAME)
+    }
+}
+
+impl fmt::Display for ColumnName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl Condition {
+    pub(super) fn new(text: String, values: Vec<i64>) -> Self {
+        Self { text, values, sql_type: PhantomData }
+    }
+
+    pub fn and_also(mut self, other: Self) -> Self {
+        self.values.extend(other.values);
+        Self::new(format!("{} AND {}", self.text, other.text), self.values)
+    }
+
+    /// `{select} WHERE {self} {rest}`, for a table that is known only by name.
+    pub fn into_query<Row>(self, select: &str, rest: &str) -> RawQuery<Row> {
+        let text = format!("{select} WHERE {} {rest}", self.text);
+        RawQuery(Fragment { text, values: self.values, sql_type: PhantomData })
+    }
+}
+
+/// `column IN (ids)`, padded to one of a few lengths so that few statements are prepared.
+pub fn among(column: impl Into<ColumnName>, ids: &[impl Copy + Into<i64>]) -> Condition {
+    const LENGTHS: [usize; 6] = [1, 8, 16, 32, 256, MAX_IDS];
+    let length = LENGTHS.into_iter().find(|length| *length >= ids.len()).unwrap_or(ids.len());
+    let mut values: Vec<i64> = ids.iter().map(|id| (*id).into()).collect();
+    // No row has the id 0.
+    values.resize(length, 0);
+    Condition::new(format!("{} IN (?{})", column.into(), ",?".repeat(length - 1)), values)
+}
+
+pub fn anyone() -> Condition {
+    Condition::new("1 = 1".to_owned(), Vec::new())
+}
+
+pub fn compare(column: impl Into<ColumnName>, operator: &'static str, value: i64) -> Condition {
+    Condition::new(format!("{} {operator} ?", column.into()), vec![value])
+}
+
+/// A comparison that no index can serve, so that the planner keeps to the one that gives the order.
+pub fn unindexed(column: impl Into<ColumnName>, operator: &'static str, value: i64) -> Condition {
+    Condition::new(format!("{} + 0 {operator} ?", column.into()), vec![value])
+}
+
 /// Rows whose two columns, as a pair, are above or below `key`. Each planner seeks on only one spelling.
-pub fn beyond<R: Column, I: Column>(sql: &Sql, _: (R, I), key: Key, upward: bool) -> Condition {
-    let (rank, id, sign) = (R::NAME, I::NAME, if upward { '>' } else { '<' });
+pub fn beyond(
+    sql: &Sql,
+    columns: (impl Into<ColumnName>, impl Into<ColumnName>),
+    key: Key,
+    upward: bool,
+) -> Condition {
+    let (rank, id) = (columns.0.into(), columns.1.into());
+    let sign = if upward { '>' } else { '<' };
     if sql.is_sqlite() {
-        Condition { text: format!("({rank}, {id}) {sign} (?, ?)"), values: vec![key.rank, key.id] }
+        Condition::new(format!("({rank}, {id}) {sign} (?, ?)"), vec![key.rank, key.id])
     } else {
         let text = format!("({rank} {sign} ? OR ({rank} = ? AND {id} {sign} ?))");
-        Condition { text, values: vec![key.rank, key.rank, key.id] }
+        Condition::new(text, vec![key.rank, key.rank, key.id])
     }
 }
 
@@ -100,12 +141,12 @@ impl<Grouping> ValidGrouping<Grouping> for Condition {
     type IsAggregate = is_aggregate::Never;
 }
 
-impl QueryId for Condition {
+impl<SqlType> QueryId for Fragment<SqlType> {
     type QueryId = ();
     const HAS_STATIC_QUERY_ID: bool = false;
 }
 
-impl<DB: Backend + HasSqlType<BigInt>> QueryFragment<DB> for Condition
+impl<SqlType, DB: Backend + HasSqlType<BigInt>> QueryFragment<DB> for Fragment<SqlType>
 where
     i64: ToSql<BigInt, DB>,
 {
@@ -118,5 +159,28 @@ where
             }
         }
         Ok(())
+    }
+}
+
+/// A whole `SELECT`. Unlike `diesel::sql_query`, it is prepared only once.
+pub struct RawQuery<Row>(Fragment<Row>);
+
+impl<Row> Query for RawQuery<Row> {
+    type SqlType = Row;
+}
+
+impl<Row, Connection> RunQueryDsl<Connection> for RawQuery<Row> {}
+
+impl<Row> QueryId for RawQuery<Row> {
+    type QueryId = ();
+    const HAS_STATIC_QUERY_ID: bool = false;
+}
+
+impl<Row, DB: Backend> QueryFragment<DB> for RawQuery<Row>
+where
+    Fragment<Row>: QueryFragment<DB>,
+{
+    fn walk_ast<'b>(&'b self, out: AstPass<'_, 'b, DB>) -> QueryResult<()> {
+        self.0.walk_ast(out)
     }
 }

@@ -52,7 +52,6 @@ impl Database {
     /// Picks by scheme. The derived `establish` would make a SQLite file out of a mistyped URL.
     pub fn of(config: &Config) -> anyhow::Result<Self> {
         let Some(url) = given(&config.database_url) else {
-            create_data_dir(config)?;
             return Ok(Self::Sqlite(config.data_dir.join("potluck.db")));
         };
         match url.split_once("://") {
@@ -66,6 +65,19 @@ impl Database {
             }
             _ => bail!("DATABASE_URL must start with mysql://; leave it unset for SQLite"),
         }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Sqlite(file) => Some(file),
+            #[cfg(feature = "mysql")]
+            Self::Mysql(_) => None,
+        }
+    }
+
+    /// Only SQLite's is made by Potluck.
+    pub fn exists(&self) -> bool {
+        self.file().is_none_or(Path::exists)
     }
 
     /// Changes nothing, so it also serves a database that is read-only.
@@ -135,9 +147,9 @@ impl fmt::Display for Database {
 }
 
 /// The folder holds password hashes and sealed secrets, so only its owner may look inside.
-pub fn create_data_dir(config: &Config) -> anyhow::Result<()> {
-    let created = DirBuilder::new().recursive(true).mode(0o700).create(&config.data_dir);
-    created.with_context(|| format!("cannot create the data folder {}", config.data_dir.display()))
+pub fn create_data_dir(folder: &Path) -> anyhow::Result<()> {
+    let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
+    created.with_context(|| format!("cannot create the data folder {}", folder.display()))
 }
 
 impl Sql {
@@ -180,23 +192,6 @@ impl Sql {
     /// MySQL forgets a savepoint by itself when its name is next used.
     pub fn release_savepoint(&mut self, name: &str) -> QueryResult<()> {
         if self.is_sqlite() { self.batch_execute(&format!("RELEASE {name}")) } else { Ok(()) }
-    }
-
-    pub fn columns_of(&mut self, table: &str) -> QueryResult<Vec<String>> {
-        #[derive(QueryableByName)]
-        struct Column {
-            #[diesel(sql_type = diesel::sql_types::Text)]
-            name: String,
-        }
-        let query = if self.is_sqlite() {
-            "SELECT name FROM pragma_table_info(?)"
-        } else {
-            "SELECT CAST(column_name AS CHAR) AS name FROM information_schema.columns
-             WHERE table_schema = DATABASE() AND table_name = ? ORDER BY ordinal_position"
-        };
-        let columns =
-            diesel::sql_query(query).bind::<diesel::sql_types::Text, _>(table).load::<Column>(self)?;
-        Ok(columns.into_iter().map(|column| column.name).collect())
     }
 
     pub fn last_insert_id(&mut self) -> QueryResult<i64> {

@@ -1,9 +1,11 @@
 //! The SQL side: connections, the two dialects, the reader and the writer, and migrations.
 
+pub mod catalogue;
 pub mod conditions;
 pub mod dialect;
 pub mod migrations;
 pub mod pool;
 pub mod reader;
 pub mod schema;
+pub mod visibility;
 pub mod writer;

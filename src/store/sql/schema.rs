@@ -102,7 +102,6 @@ diesel::table! {
         closed_at -> Nullable<BigInt>,
         entrant_count -> Nullable<BigInt>,
         entrants_sha256 -> Nullable<Text>,
-        notified_through -> Nullable<BigInt>,
         cancel_reason -> Nullable<Text>,
     }
 }
@@ -112,7 +111,7 @@ diesel::table! {
         lottery_id -> BigInt,
         diner_id -> BigInt,
         standing -> SmallInt,
-        wants_mail -> Bool,
+        wants_mail -> SmallInt,
         created_at -> BigInt,
     }
 }
@@ -146,7 +145,6 @@ diesel::table! {
         deadline -> BigInt,
         claimed_at -> Nullable<BigInt>,
         claimed_by -> Nullable<BigInt>,
-        mail_due_at -> Nullable<BigInt>,
     }
 }
 
@@ -155,8 +153,9 @@ diesel::table! {
         id -> BigInt,
         diner_id -> BigInt,
         kind -> SmallInt,
-        fan_id -> Nullable<BigInt>,
-        lottery_id -> Nullable<BigInt>,
+        actor_id -> Nullable<BigInt>,
+        subject_id -> Nullable<BigInt>,
+        is_read -> Bool,
         created_at -> BigInt,
     }
 }
@@ -169,12 +168,11 @@ diesel::table! {
 }
 
 diesel::table! {
-    outbox (id) {
+    jobs (id) {
         id -> BigInt,
-        diner_id -> BigInt,
-        recipient -> Text,
-        subject -> Text,
-        body -> Text,
+        kind -> Text,
+        payload -> Text,
+        diner_id -> Nullable<BigInt>,
         attempts -> BigInt,
         due_at -> BigInt,
     }

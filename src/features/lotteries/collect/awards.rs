@@ -2,19 +2,20 @@
 
 use diesel::prelude::*;
 use rand::seq::IndexedRandom;
+use serde_json::{Value, json};
 
+use super::winner_mail::WinnerMail;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
-use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
 use crate::features::lotteries::{Lottery, lottery};
-use crate::features::notifications::inbox::{self, Kind};
-use crate::services::audit;
+use crate::features::notifications::{Event, inbox};
+use crate::services::{audit, jobs};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
-use crate::store::{Sql, Tx};
+use crate::store::{Reader, Sql, Tx};
 
 /// No letter that could be misread as a digit. Ten of them make 49 bits.
 const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -72,23 +73,18 @@ impl Award {
     }
 }
 
-/// A day before the deadline, or halfway to a nearer one.
-pub fn reminder_time(won_at: Moment, deadline: Moment) -> Moment {
-    (deadline - days(1)).max(Moment(won_at.0.midpoint(deadline.0)))
-}
-
 pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> Result<()> {
     let letters = (0..CODE_LENGTH).filter_map(|_| ALPHABET.choose(&mut rand::rng()).copied().map(char::from));
     let deadline = tx.now + days(lottery.plan.claim_days.into());
-    let wants_mail = entries::find(tx.sql, lottery.id, winner)?.is_some_and(|entry| entry.wants_mail);
     let row = (
         (awards::lottery_id.eq(lottery.id), awards::prize.eq(prize as i64), awards::diner_id.eq(winner)),
         (awards::code.eq(String::from_iter(letters)), awards::is_held.eq(true)),
         (awards::created_at.eq(tx.now), awards::deadline.eq(deadline)),
-        awards::mail_due_at.eq(if wants_mail { tx.now } else { reminder_time(tx.now, deadline) }),
     );
     diesel::insert_into(awards::table).values(row).execute(tx.sql)?;
-    Ok(inbox::of_lottery(tx, &[winner], Kind::Won, lottery.id)?)
+    let award = tx.sql.last_insert_id()?;
+    jobs::enqueue(tx, &WinnerMail { award })?;
+    Ok(inbox::notify(tx, &[winner], Event::Won(lottery.id))?)
 }
 
 pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId) -> Result<()> {
@@ -98,7 +94,7 @@ pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId)
     if changed == 0 {
         return Err(StepRefusal::AlreadyClaimed.into());
     }
-    Ok(inbox::of_lottery(tx, &[winner], Kind::Replaced, lottery)?)
+    Ok(inbox::notify(tx, &[winner], Event::Replaced(lottery))?)
 }
 
 pub fn void_unclaimed(tx: &mut Tx, lottery: LotteryId) -> QueryResult<()> {
@@ -108,6 +104,10 @@ pub fn void_unclaimed(tx: &mut Tx, lottery: LotteryId) -> QueryResult<()> {
 #[diesel::dsl::auto_type]
 fn unclaimed(lottery: LotteryId) -> _ {
     awards::table.filter(awards::lottery_id.eq(lottery)).filter(awards::claimed_at.is_null())
+}
+
+pub fn get(sql: &mut Sql, id: i64) -> QueryResult<Award> {
+    awards::table.find(id).select(Award::as_select()).first(sql)
 }
 
 /// Takes the code however it was typed: in any case, with or without its dash.
@@ -186,4 +186,16 @@ pub fn with_lotteries(sql: &mut Sql, awards: Vec<Award>) -> Result<Vec<Win>> {
         .into_iter()
         .filter_map(|award| Some(Win { lottery: lotteries.get(&award.lottery_id)?.clone(), award }))
         .collect())
+}
+
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let to_json = |win: Win| {
+        json!({
+            "lottery": win.lottery.id,
+            "title": win.lottery.plan.title,
+            "prize": win.prize(),
+            "claimed_at": win.award.claimed_at.map(Moment::timestamp),
+        })
+    };
+    Ok(json!({"wins": Value::from_iter(wins_of(db.sql, diner, i64::MAX)?.into_iter().map(to_json))}))
 }

@@ -4,11 +4,11 @@ use diesel::prelude::*;
 
 use super::awards::{self, Claim};
 use crate::base::error::Result;
-use crate::features::lotteries::Lottery;
+use crate::features::lotteries::{ENTRANTS, Lottery};
 use crate::store::Reader;
-use crate::store::index::sets::{Questions, Set};
-use crate::store::sql::conditions::visible_in_bulk;
+use crate::store::index::sets::Questions;
 use crate::store::sql::schema::{entries, follows};
+use crate::store::sql::visibility::visible_in_bulk;
 
 pub struct Report {
     pub entrants: u64,
@@ -22,7 +22,7 @@ pub struct Report {
 
 pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
     let mut questions = Questions::default();
-    let entrants = questions.count(Set::Entrants(lottery.id));
+    let entrants = questions.count(ENTRANTS.of(lottery.id));
 
     let entered = entries::table.filter(entries::lottery_id.eq(lottery.id)).select(entries::diner_id);
     let (opened, closed) = (lottery.published_at.unwrap_or(db.now), lottery.closed_at.unwrap_or(db.now));

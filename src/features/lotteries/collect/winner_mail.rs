@@ -1,43 +1,70 @@
 //! A winner's two letters: the news, if they asked for it, and a reminder before the deadline.
 
-use diesel::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::awards::{Award, Claim, reminder_time};
-use crate::base::clock::Moment;
+use super::awards::{self, Award, Claim};
+use crate::base::clock::{Moment, days};
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::features::accounts::email;
+use crate::features::lotteries::enter::entries::{self, MailChoice};
 use crate::features::lotteries::lottery;
-use crate::services::mail::{self, Letter};
-use crate::store::sql::schema::awards;
-use crate::store::{Sql, Tx};
+use crate::services::jobs::{self, Attempt, Job, Retries};
+use crate::services::mail::{self, Letter, Mailer};
+use crate::store::Reader;
 use crate::web::paths;
 
-pub fn due(sql: &mut Sql, now: Moment) -> QueryResult<Vec<Award>> {
-    awards::table.filter(awards::mail_due_at.le(now)).limit(200).select(Award::as_select()).load(sql)
+/// Runs at the reveal, and again at the reminder's time. It writes each letter only as it sends it,
+/// so none tells of a prize that was collected or taken back while the letter waited.
+#[derive(Serialize, Deserialize)]
+pub struct WinnerMail {
+    pub award: i64,
 }
 
-pub fn queue_what_is_due(tx: &mut Tx, config: &Config) -> Result<()> {
-    for award in due(tx.sql, tx.now)? {
-        let reminder = Some(reminder_time(award.created_at, award.deadline)).filter(|time| *time > tx.now);
-        diesel::update(awards::table.find(award.id)).set(awards::mail_due_at.eq(reminder)).execute(tx.sql)?;
-        let address = email::of_diner(tx.sql, award.diner_id)?;
-        let Some((to, language)) = address.filter(|_| award.claim(tx.now) == Claim::Waiting) else {
-            continue;
-        };
-        let lottery = lottery::get(tx.sql, award.lottery_id)?;
-        let prize = lottery.plan.prize_name(award.prize);
-        let subject = message(if reminder.is_some() { "mail-won-subject" } else { "mail-reminder-subject" });
-        let body = message("mail-won-body")
-            .with("prize", prize)
-            .with("title", &lottery.plan.title)
-            .with("deadline", lottery.time(&language, &award.deadline))
-            .with("url", config.origin() + &paths::lottery(lottery.id));
-        mail::queue(
-            tx,
-            Letter { diner: award.diner_id, to: &to, language, subject: subject.with("prize", prize), body },
-        )?;
+impl Job for WinnerMail {
+    const KIND: &'static str = "mail_winner";
+    const RETRIES: Retries = mail::RETRIES;
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        let jobs::Context { store, config, .. } = attempt.context;
+        let award = store.read_blocking(|db| Ok(awards::get(db.sql, self.award)?))?;
+        let remind_at = reminder_time(&award);
+        let is_reminder = remind_at <= store.now();
+        if mail::is_set_up(config)
+            && let Some(letter) = store.read_blocking(|db| letter_for(db, config, &award, is_reminder))?
+        {
+            Mailer::of(config)?.send(&letter)?;
+        }
+        attempt
+            .finish_with(move |tx| if is_reminder { Ok(()) } else { jobs::enqueue_at(tx, &self, remind_at) })
     }
-    Ok(())
+}
+
+/// A day before the deadline, or halfway to a nearer one.
+fn reminder_time(award: &Award) -> Moment {
+    (award.deadline - days(1)).max(Moment(award.created_at.0.midpoint(award.deadline.0)))
+}
+
+fn letter_for(db: &mut Reader, config: &Config, award: &Award, is_reminder: bool) -> Result<Option<Letter>> {
+    let entry = entries::find(db.sql, award.lottery_id, award.diner_id)?;
+    let is_wanted = match entry.map(|entry| entry.mail_choice) {
+        Some(MailChoice::Yes) => true,
+        Some(MailChoice::Unanswered) => is_reminder,
+        Some(MailChoice::No) | None => false,
+    };
+    if !is_wanted || award.claim(db.now) != Claim::Waiting {
+        return Ok(None);
+    }
+    let Some((to, language)) = email::of_diner(db.sql, award.diner_id)? else { return Ok(None) };
+    let lottery = lottery::get(db.sql, award.lottery_id)?;
+    let prize = lottery.plan.prize_name(award.prize);
+    let subject =
+        message(if is_reminder { "mail-reminder-subject" } else { "mail-won-subject" }).with("prize", prize);
+    let body = message("mail-won-body")
+        .with("prize", prize)
+        .with("title", &lottery.plan.title)
+        .with("deadline", lottery.time(&language, &award.deadline))
+        .with("url", config.origin() + &paths::lottery(lottery.id));
+    Ok(Some(Letter::new(award.diner_id, &to, language, subject, body)))
 }

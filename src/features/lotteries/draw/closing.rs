@@ -2,19 +2,25 @@
 
 use diesel::prelude::*;
 
+use super::announcements::{Announcement, NotifyEntrants};
+use super::auto_draw::AutoDraw;
 use super::entrant_list;
 use crate::base::error::Result;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::LotteryId;
 use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::enter::{eligibility, entries};
+use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{State, lottery};
-use crate::features::notifications::inbox::{self, Kind};
 use crate::services::audit::{self, Actor};
+use crate::services::jobs;
 use crate::store::sql::schema::lotteries;
-use crate::store::{Sql, Tx};
+use crate::store::{Store, Tx};
 
-const NOTIFIED_PER_COMMIT: i64 = 2000;
+/// For a quiet site, on which no write comes along to do it.
+pub fn close_on_time(store: &Store) -> Result<()> {
+    let is_due = store.read_blocking(|db| Ok(!lottery::overdue(db.sql, db.now)?.is_empty()))?;
+    if is_due { store.write_blocking(close_overdue) } else { Ok(()) }
+}
 
 /// Runs before every write, so nothing done after the closing time can change who is in the list.
 pub fn close_overdue(tx: &mut Tx) -> Result<()> {
@@ -40,7 +46,10 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         lotteries::entrants_sha256.eq(digest),
     );
     diesel::update(lotteries::table.find(id)).set(closed).execute(tx.sql)?;
-    notify(tx, id, Kind::Closed, DinerId(0))?;
+    NotifyEntrants::start(tx, id, Announcement::Closed)?;
+    if lottery.plan.auto_draw {
+        jobs::enqueue(tx, &AutoDraw { lottery: id })?;
+    }
     audit::act("audit-closed").on_lottery(id).record(tx, actor)
 }
 
@@ -54,29 +63,6 @@ pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<
     let cancelled = (lotteries::state.eq(State::Cancelled), lotteries::cancel_reason.eq(reason));
     diesel::update(lotteries::table.find(id)).set(cancelled).execute(tx.sql)?;
     awards::void_unclaimed(tx, id)?;
-    notify(tx, id, Kind::Cancelled, DinerId(0))?;
+    NotifyEntrants::start(tx, id, Announcement::Cancelled)?;
     audit::act("audit-cancelled").on_lottery(id).because(reason).record(tx, actor)
-}
-
-/// A lottery whose entrants have not all been told of its close or cancellation, and the last who has.
-pub fn still_notifying(sql: &mut Sql) -> QueryResult<Option<(LotteryId, State, DinerId)>> {
-    let columns = (lotteries::id, lotteries::state, lotteries::notified_through.assume_not_null());
-    lotteries::table.filter(lotteries::notified_through.ge(0)).select(columns).first(sql).optional()
-}
-
-/// Tells another batch, and says whether there may be more.
-pub fn notify_more(tx: &mut Tx) -> Result<bool> {
-    let Some((id, state, last)) = still_notifying(tx.sql)? else { return Ok(false) };
-    notify(tx, id, if state == State::Cancelled { Kind::Cancelled } else { Kind::Closed }, last)
-        .map(|()| true)
-}
-
-fn notify(tx: &mut Tx, id: LotteryId, kind: Kind, after: DinerId) -> Result<()> {
-    let batch = entries::entered_after(tx.sql, id, after, NOTIFIED_PER_COMMIT)?;
-    if !batch.is_empty() {
-        inbox::of_lottery(tx, &batch, kind, id)?;
-    }
-    let through = batch.get(NOTIFIED_PER_COMMIT as usize - 1);
-    diesel::update(lotteries::table.find(id)).set(lotteries::notified_through.eq(through)).execute(tx.sql)?;
-    Ok(())
 }

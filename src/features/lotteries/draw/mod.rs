@@ -1,5 +1,7 @@
 //! From the close to a result that anyone can check.
 
+pub mod announcements;
+pub mod auto_draw;
 pub mod beacon;
 pub mod closing;
 pub mod entrant_list;

@@ -10,10 +10,10 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::graph;
-use crate::features::lotteries::Lottery;
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::store::index::sets::Set;
+use crate::features::lotteries::{ENTRANTS, Lottery};
 use crate::store::sql::schema::{awards, diners, entries, follows};
+use crate::store::sql::visibility::hidden_row;
 use crate::store::{Sql, Tx};
 
 enum_column! {
@@ -68,7 +68,7 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
     let of_lottery = entries::table.filter(entries::lottery_id.eq(lottery.id));
     let standing = || diesel::update(of_lottery.filter(entries::standing.eq(Standing::Stands)));
 
-    let gone = diners::table.filter(diners::status.gt(0)).select(diners::id);
+    let gone = diners::table.filter(hidden_row()).select(diners::id);
     let left_out = standing().filter(entries::diner_id.eq_any(gone));
     left_out.set(entries::standing.eq(Standing::AccountGone)).execute(tx.sql)?;
     if let Some(star) = required_follow(tx.sql, lottery)? {
@@ -85,7 +85,7 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
     }
 
     let left_out = of_lottery.filter(entries::standing.gt(Standing::Stands)).select(entries::diner_id);
-    tx.sets.remove(Set::Entrants(lottery.id), &left_out.load::<DinerId>(tx.sql)?);
+    tx.sets.remove(ENTRANTS.of(lottery.id), &left_out.load::<DinerId>(tx.sql)?);
     Ok(())
 }
 

@@ -1,9 +1,11 @@
 //! The `entries` table.
 
 use diesel::prelude::*;
+use serde_json::{Value, json};
 
 use super::eligibility::{self, Standing};
 use crate::base::clock::Moment;
+use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
@@ -11,12 +13,17 @@ use crate::base::{secrets, text};
 use crate::features::accounts::diner;
 use crate::features::follows::graph;
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::features::lotteries::{Lottery, lottery};
-use crate::store::index::sets::Set;
-use crate::store::sql::conditions::{beyond, seek, unindexed, visible};
+use crate::features::lotteries::{ENTRANTS, Lottery, lottery};
+use crate::store::sql::conditions::{beyond, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::entries;
-use crate::store::{Sql, Tx};
+use crate::store::sql::visibility::visible;
+use crate::store::{Reader, Sql, Tx};
+
+enum_column! {
+    /// What an entrant said to "Email me if I win". With no answer, a winner gets only the reminder.
+    MailChoice { Unanswered = 0, Yes = 1, No = 2 }
+}
 
 #[derive(Clone, Copy, Queryable, Selectable)]
 #[diesel(table_name = entries)]
@@ -24,7 +31,8 @@ pub struct Entry {
     pub lottery_id: LotteryId,
     pub diner_id: DinerId,
     pub standing: Standing,
-    pub wants_mail: bool,
+    #[diesel(column_name = wants_mail)]
+    pub mail_choice: MailChoice,
     pub created_at: Moment,
 }
 
@@ -41,7 +49,7 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
     let diner = Some(diner::get(tx.sql, me)?).filter(|diner| diner.is_active()).ok_or(Error::SignInFirst)?;
     let row = (
         (entries::lottery_id.eq(id), entries::diner_id.eq(me), entries::created_at.eq(tx.now)),
-        (entries::standing.eq(Standing::Stands), entries::wants_mail.eq(false)),
+        (entries::standing.eq(Standing::Stands), entries::wants_mail.eq(MailChoice::Unanswered)),
     );
     // Inserting first saves a look-up in a rush; a refusal below undoes it.
     let is_new =
@@ -59,7 +67,7 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
         _ => {}
     }
     if is_new {
-        tx.sets.add(Set::Entrants(id), &[me]);
+        tx.sets.add(ENTRANTS.of(id), &[me]);
     }
     Ok(is_new)
 }
@@ -67,7 +75,7 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
 pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
     open(tx, id)?;
     if diesel::delete(entries::table.find((id, me))).execute(tx.sql)? > 0 {
-        tx.sets.remove(Set::Entrants(id), &[me]);
+        tx.sets.remove(ENTRANTS.of(id), &[me]);
     }
     Ok(())
 }
@@ -78,18 +86,22 @@ fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
 
 pub fn set_wants_mail(tx: &mut Tx, id: LotteryId, me: DinerId, wants_mail: bool) -> Result<()> {
     find(tx.sql, id, me)?.ok_or(EntryRefusal::NotEntered)?;
-    diesel::update(entries::table.find((id, me))).set(entries::wants_mail.eq(wants_mail)).execute(tx.sql)?;
+    let choice = if wants_mail { MailChoice::Yes } else { MailChoice::No };
+    diesel::update(entries::table.find((id, me))).set(entries::wants_mail.eq(choice)).execute(tx.sql)?;
     Ok(())
 }
 
-/// Takes a diner out of the set of every lottery that they are in, or puts them back.
-pub fn set_counted(tx: &mut Tx, diner: DinerId, is_counted: bool) -> Result<()> {
-    let theirs =
-        entries::table.filter(entries::diner_id.eq(diner)).filter(entries::standing.eq(Standing::Stands));
-    for lottery in theirs.select(entries::lottery_id).load(tx.sql)? {
-        tx.sets.set_membership(Set::Entrants(lottery), &[diner], is_counted);
-    }
-    Ok(())
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let theirs = entries::table.filter(entries::diner_id.eq(diner)).select(Entry::as_select());
+    let to_json = |entry: Entry| {
+        json!({
+            "lottery": entry.lottery_id,
+            "entered_at": entry.created_at.timestamp(),
+            "standing": entry.standing,
+            "mail_if_i_win": entry.mail_choice,
+        })
+    };
+    Ok(json!({"entries": Value::from_iter(theirs.load(db.sql)?.into_iter().map(to_json))}))
 }
 
 pub fn find(sql: &mut Sql, id: LotteryId, diner: DinerId) -> QueryResult<Option<Entry>> {

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use redis::{FromRedisValue, Pipeline, RedisResult, Value};
 
+use super::family::{GONE, Hidden};
 use super::{Answer, Answers, Question, Questions, Set};
 use crate::base::ids::DinerId;
 use crate::store::index::{Index, Mark, Patience};
@@ -11,11 +12,9 @@ use crate::store::index::{Index, Mark, Patience};
 /// The answers, and the mark that says whether to believe them.
 pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
     let mut commands = redis::pipe();
-    let mut fans = Vec::from_iter(questions.0.iter().filter_map(may_hold_the_gone));
-    fans.sort_unstable();
-    fans.dedup();
-    for fan in &fans {
-        commands.sinter(&[index.key(Set::Follow(*fan)), index.key(Set::Gone)]);
+    let with_hidden: HashSet<Set> = questions.0.iter().filter_map(source_of_hidden).collect();
+    for set in &with_hidden {
+        commands.sinter(&[index.key(set), index.key(GONE.only())]);
     }
     for question in &questions.0 {
         write(index, question, &mut commands);
@@ -23,18 +22,21 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
     let (mark, replies) = index.read_marked(commands, Patience::Request)?;
 
     let mut replies = replies.into_iter();
-    let gone_among_follows = |(fan, reply)| Ok((fan, HashSet::from_redis_value(reply)?));
-    let gone: HashMap<DinerId, HashSet<i64>> =
-        fans.into_iter().zip(&mut replies).map(gone_among_follows).collect::<RedisResult<_>>()?;
-    let answer = |question| {
+    let mut hidden_in: HashMap<Set, HashSet<i64>> = HashMap::new();
+    for (set, reply) in with_hidden.iter().zip(&mut replies) {
+        hidden_in.insert(*set, HashSet::from_redis_value(reply)?);
+    }
+    let mut answers = Vec::new();
+    for question in &questions.0 {
         let mut answer = read(question, &mut replies)?;
-        if let Some(gone) = may_hold_the_gone(question).map(|fan| &gone[&fan]) {
-            answer.count = answer.count.saturating_sub(gone.len() as u64);
-            answer.members.retain(|member| !gone.contains(&member.0));
+        if let Some(set) = source_of_hidden(question) {
+            let hidden = &hidden_in[&set];
+            answer.count = answer.count.saturating_sub(hidden.len() as u64);
+            answer.members.retain(|member| !hidden.contains(&member.0));
         }
-        Ok(answer)
-    };
-    Ok((mark, Answers(questions.0.iter().map(answer).collect::<RedisResult<_>>()?)))
+        answers.push(answer);
+    }
+    Ok((mark, Answers(answers)))
 }
 
 fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
@@ -46,8 +48,8 @@ fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
             [id] => commands.sismember(key(set), id.0),
             ids => commands.smismember(key(set), ids.iter().map(|id| id.0).collect::<Vec<_>>()),
         },
-        Question::FollowedIn(diner, set) => commands.sinter(&[key(&Set::Follow(*diner)), key(set)]),
-        Question::FollowedNotIn(diner, set) => commands.sdiff(&[key(&Set::Follow(*diner)), key(set)]),
+        Question::Intersection(small, other) => commands.sinter(&[key(small), key(other)]),
+        Question::Difference(small, other) => commands.sdiff(&[key(small), key(other)]),
         Question::Sample(set, size) => commands.cmd("SRANDMEMBER").arg(key(set)).arg(size),
     };
 }
@@ -70,15 +72,14 @@ fn read(question: &Question, replies: &mut impl Iterator<Item = Value>) -> Redis
     })
 }
 
-/// The diner whose `follow` set could bring hidden diners into this answer.
-fn may_hold_the_gone(question: &Question) -> Option<DinerId> {
+/// The set that could bring hidden diners into this answer.
+fn source_of_hidden(question: &Question) -> Option<Set> {
     match *question {
-        Question::FollowedIn(_, Set::Fans(_) | Set::Entrants(_)) => None,
-        Question::FollowedIn(diner, _)
-        | Question::FollowedNotIn(diner, _)
-        | Question::Count(Set::Follow(diner))
-        | Question::Among(Set::Follow(diner), _)
-        | Question::Sample(Set::Follow(diner), _) => Some(diner),
-        _ => None,
+        Question::Intersection(_, other) if other.family.hidden == Hidden::TakenOut => None,
+        Question::Count(set)
+        | Question::Among(set, _)
+        | Question::Intersection(set, _)
+        | Question::Difference(set, _)
+        | Question::Sample(set, _) => (set.family.hidden == Hidden::Subtracted).then_some(set),
     }
 }

@@ -3,53 +3,18 @@
 use std::collections::HashSet;
 
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
 use rand::seq::SliceRandom;
 
-use super::{Answer, Answers, Question, Questions, Set};
+use super::family::Hidden;
+use super::{Answer, Answers, Family, Question, Questions, Set};
 use crate::base::ids::DinerId;
 use crate::store::Sql;
-use crate::store::sql::conditions::{MAX_IDS, among, visible, visible_in_bulk};
-use crate::store::sql::dialect::Backend;
-use crate::store::sql::schema::{diners, entries, follows};
+use crate::store::sql::conditions::{ColumnName, Condition, MAX_IDS, among, compare};
+use crate::store::sql::visibility::{visible, visible_in_bulk};
 
 /// A sample is drawn from this many times its size of the set's first rows, so that its cost is bounded.
 const SAMPLE_WINDOW: i64 = 4;
-
-/// Evaluates `$body` with the rows of a set's members, and the column that holds them.
-/// `$seen` makes the condition that leaves hidden diners out.
-macro_rules! with_rows {
-    ($set:expr, $seen:expr, |$rows:ident, $member:ident| $body:expr) => {
-        match $set {
-            Set::Follow(diner) => {
-                let $member = follows::follow_diner_id;
-                let $rows = follows::table.into_boxed::<Backend>().filter($seen($member));
-                let $rows = $rows.filter(follows::diner_id.eq(diner)).filter(follows::is_valid.eq(true));
-                $body
-            }
-            Set::Fans(diner) => {
-                let $member = follows::diner_id;
-                let $rows = follows::table.into_boxed::<Backend>().filter($seen($member));
-                let $rows =
-                    $rows.filter(follows::follow_diner_id.eq(diner)).filter(follows::is_valid.eq(true));
-                $body
-            }
-            Set::Entrants(lottery) => {
-                let $member = entries::diner_id;
-                let $rows = entries::table.into_boxed::<Backend>().filter($seen($member));
-                let $rows = $rows.filter(entries::lottery_id.eq(lottery)).filter(entries::standing.eq(0));
-                $body
-            }
-            set @ (Set::Gone | Set::Private) => {
-                let ($member, $rows) = (diners::id, diners::table.into_boxed::<Backend>());
-                let $rows = match set {
-                    Set::Gone => $rows.filter(diners::status.gt(0)),
-                    _ => $rows.filter(diners::hides_lists.eq(true)),
-                };
-                $body
-            }
-        }
-    };
-}
 
 pub fn answer(sql: &mut Sql, questions: &Questions) -> QueryResult<Answers> {
     questions.0.iter().map(|question| answer_one(sql, question)).collect::<QueryResult<_>>().map(Answers)
@@ -59,15 +24,15 @@ fn answer_one(sql: &mut Sql, question: &Question) -> QueryResult<Answer> {
     Ok(match *question {
         Question::Count(set) => Answer::count(count(sql, set)?),
         Question::Among(set, ref ids) => Answer::members(members_among(sql, set, ids)?),
-        Question::FollowedIn(diner, set) => {
-            let followed = members(sql, Set::Follow(diner), i64::MAX)?;
-            Answer::members(members_among(sql, set, &followed)?)
+        Question::Intersection(small, other) => {
+            let candidates = members(sql, small, i64::MAX)?;
+            Answer::members(members_among(sql, other, &candidates)?)
         }
-        Question::FollowedNotIn(diner, set) => {
-            let mut followed = members(sql, Set::Follow(diner), i64::MAX)?;
-            let shared: HashSet<DinerId> = members_among(sql, set, &followed)?.into_iter().collect();
-            followed.retain(|id| !shared.contains(id));
-            Answer::members(followed)
+        Question::Difference(small, other) => {
+            let mut candidates = members(sql, small, i64::MAX)?;
+            let shared: HashSet<DinerId> = members_among(sql, other, &candidates)?.into_iter().collect();
+            candidates.retain(|id| !shared.contains(id));
+            Answer::members(candidates)
         }
         Question::Sample(set, size) => {
             let mut window = members(sql, set, size as i64 * SAMPLE_WINDOW)?;
@@ -79,21 +44,61 @@ fn answer_one(sql: &mut Sql, question: &Question) -> QueryResult<Answer> {
 }
 
 fn count(sql: &mut Sql, set: Set) -> QueryResult<u64> {
-    let count: i64 = with_rows!(set, visible_in_bulk, |rows, _member| rows.count().get_result(sql))?;
-    Ok(count as u64)
+    let select = format!("SELECT COUNT(*) FROM {}", set.family.table);
+    let query = shown_rows(set, visible_in_bulk).into_query::<BigInt>(&select, "");
+    Ok(query.get_result::<i64>(sql)? as u64)
 }
 
 fn members(sql: &mut Sql, set: Set, limit: i64) -> QueryResult<Vec<DinerId>> {
-    with_rows!(set, visible, |rows, member| rows.select(member).limit(limit).load(sql))
+    load(sql, set, shown_rows(set, visible), &format!("LIMIT {limit}"))
 }
 
-pub fn members_among(sql: &mut Sql, set: Set, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+fn members_among(sql: &mut Sql, set: Set, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+    load_among(sql, set, ids, || shown_rows(set, visible))
+}
+
+/// Which of `ids` Redis should hold in the set, as opposed to those that an answer shows.
+pub fn stored_among(sql: &mut Sql, set: Set, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+    match set.family.hidden {
+        Hidden::TakenOut => members_among(sql, set, ids),
+        Hidden::Subtracted | Hidden::Kept => load_among(sql, set, ids, || set.rows()),
+    }
+}
+
+/// The sets of a family that have a row for this diner.
+pub fn sets_of(sql: &mut Sql, family: &'static Family, diner: DinerId) -> QueryResult<Vec<Set>> {
+    let Some(owner) = &family.owner else {
+        let set = family.only();
+        let is_in = !load_among(sql, set, &[diner], || set.rows())?.is_empty();
+        return Ok(if is_in { vec![set] } else { Vec::new() });
+    };
+    let rows = compare(family.member, "=", diner.0).and_also(family.filter.indexed());
+    let select = format!("SELECT {} FROM {}", owner.column, family.table);
+    let owners: Vec<i64> = rows.into_query::<BigInt>(&select, "").load(sql)?;
+    Ok(owners.into_iter().map(|owner| family.of(owner)).collect())
+}
+
+fn shown_rows(set: Set, is_visible: fn(ColumnName) -> Condition) -> Condition {
+    match set.family.hidden {
+        Hidden::TakenOut | Hidden::Subtracted => set.rows().and_also(is_visible(set.family.member)),
+        Hidden::Kept => set.rows(),
+    }
+}
+
+fn load_among(
+    sql: &mut Sql,
+    set: Set,
+    ids: &[DinerId],
+    rows: impl Fn() -> Condition,
+) -> QueryResult<Vec<DinerId>> {
     let mut found = Vec::new();
     for ids in ids.chunks(MAX_IDS) {
-        let rows = with_rows!(set, visible, |rows, member| {
-            rows.filter(among(member, ids)).select(member).load::<DinerId>(sql)
-        });
-        found.extend(rows?);
+        found.extend(load(sql, set, rows().and_also(among(set.family.member, ids)), "")?);
     }
     Ok(found)
+}
+
+fn load(sql: &mut Sql, set: Set, rows: Condition, rest: &str) -> QueryResult<Vec<DinerId>> {
+    let select = format!("SELECT {} FROM {}", set.family.member, set.family.table);
+    rows.into_query::<BigInt>(&select, rest).load(sql)
 }

@@ -1,66 +1,25 @@
 //! Questions about sets of diners. Each is said once, and has a Redis answer and an SQL answer.
 
+pub mod family;
 pub mod from_redis;
 pub mod from_sql;
 
-use std::fmt;
 use std::ops::Index;
 
-use crate::base::ids::{DinerId, LotteryId};
+pub use self::family::{Family, Set};
 
-/// No answer includes a suspended or deleted diner, except about `Gone` and `Private` themselves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Set {
-    /// Whom a diner follows: at most 10,000. As stored it keeps hidden diners, because hiding someone
-    /// with a million fans must not touch a million sets; answers subtract `Gone`.
-    Follow(DinerId),
-    Fans(DinerId),
-    Entrants(LotteryId),
-    /// Suspended and deleted diners.
-    Gone,
-    /// Diners who hide their lists.
-    Private,
-}
+use crate::base::ids::DinerId;
 
-impl Set {
-    /// The set that a Redis key, less its prefix, names.
-    pub fn parse(key: &str) -> Option<Self> {
-        let (kind, id) = key.rsplit_once(':')?;
-        match (kind, id) {
-            ("follow", _) => Some(Self::Follow(DinerId(id.parse().ok()?))),
-            ("fans", _) => Some(Self::Fans(DinerId(id.parse().ok()?))),
-            ("luck:product", _) => Some(Self::Entrants(LotteryId(id.parse().ok()?))),
-            ("potluck", "gone") => Some(Self::Gone),
-            ("potluck", "private") => Some(Self::Private),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Set {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Follow(diner) => write!(f, "follow:{diner}"),
-            Self::Fans(diner) => write!(f, "fans:{diner}"),
-            Self::Entrants(lottery) => write!(f, "luck:product:{lottery}"),
-            Self::Gone => f.write_str("potluck:gone"),
-            Self::Private => f.write_str("potluck:private"),
-        }
-    }
-}
-
-/// Intersections and differences start from someone's follows, which bounds their cost.
-#[derive(Debug)]
 enum Question {
     Count(Set),
     Among(Set, Vec<DinerId>),
-    FollowedIn(DinerId, Set),
-    FollowedNotIn(DinerId, Set),
+    Intersection(Set, Set),
+    Difference(Set, Set),
     Sample(Set, usize),
 }
 
 /// A batch of questions. Each method gives the key to its answer in [`Answers`].
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Questions(Vec<Question>);
 
 #[derive(Clone, Copy)]
@@ -80,14 +39,14 @@ impl Questions {
         MembersKey(self.push(Question::Among(set, ids.to_vec())))
     }
 
-    /// SINTER: those whom `diner` follows that are in the set.
-    pub fn followed_in(&mut self, diner: DinerId, set: Set) -> MembersKey {
-        MembersKey(self.push(Question::FollowedIn(diner, set)))
+    /// SINTER. The cost is that of `small`, which must have a bounded size, as someone's follows have.
+    pub fn intersection(&mut self, small: Set, other: Set) -> MembersKey {
+        MembersKey(self.push(Question::Intersection(small, other)))
     }
 
-    /// SDIFF: those whom `diner` follows that are not in the set.
-    pub fn followed_not_in(&mut self, diner: DinerId, set: Set) -> MembersKey {
-        MembersKey(self.push(Question::FollowedNotIn(diner, set)))
+    /// SDIFF: the members of `small` that are not in `other`.
+    pub fn difference(&mut self, small: Set, other: Set) -> MembersKey {
+        MembersKey(self.push(Question::Difference(small, other)))
     }
 
     /// SRANDMEMBER: up to `size` members. It is neither fair nor checkable, so it never picks a real winner.

@@ -12,6 +12,7 @@ use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::lottery;
+use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
 
 const CSV: &str = "text/csv; charset=utf-8";
@@ -25,7 +26,8 @@ pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) 
         let mut batch = entries::after(db.sql, Key::new(id, last), 2000)?;
         batch.retain(|entry| entry.lottery_id == id);
         let Some(last) = batch.last().map(|entry| entry.diner_id) else { return Ok(None) };
-        let summaries = Summaries::load_with_suspended(db.sql, batch.iter().map(|entry| entry.diner_id))?;
+        let summaries =
+            Summaries::load_for(Audience::Admins, db.sql, batch.iter().map(|entry| entry.diner_id))?;
         let rows = batch.iter().map(|entry| {
             let [id, handle, name] = identity(&summaries, entry.diner_id);
             let reason = entry.standing.reason().map(|key| message(key).in_language(language).to_string());
@@ -43,7 +45,7 @@ pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -
         let (lottery, awards) = (lottery::requested(db.sql, id)?, awards::held_in(db.sql, id)?);
         Ok((
             lottery,
-            Summaries::load_with_suspended(db.sql, awards.iter().map(|award| award.diner_id))?,
+            Summaries::load_for(Audience::Admins, db.sql, awards.iter().map(|award| award.diner_id))?,
             awards,
         ))
     });

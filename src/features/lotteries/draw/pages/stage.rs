@@ -16,9 +16,9 @@ use crate::features::lotteries::board::{Board, PrizeResult};
 use crate::features::lotteries::collect::awards::Claim;
 use crate::features::lotteries::draw::results::{self, DrawRequest};
 use crate::features::lotteries::draw::{closing, replacements};
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery};
 use crate::store::Reader;
-use crate::store::index::sets::{Questions, Set};
+use crate::store::index::sets::Questions;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, see_other, show_form};
 
 const DINERS_ON_REEL: usize = 40;
@@ -90,8 +90,8 @@ impl Stage {
         let places: Vec<usize> = board.prizes.iter().map(|place| place.count.min(MOST_REHEARSED)).collect();
 
         let mut questions = Questions::default();
-        let entrants = questions.count(Set::Entrants(id));
-        let sample = questions.sample(Set::Entrants(id), DINERS_ON_REEL.max(places.iter().sum()));
+        let entrants = questions.count(ENTRANTS.of(id));
+        let sample = questions.sample(ENTRANTS.of(id), DINERS_ON_REEL.max(places.iter().sum()));
         let answers = db.ask(&questions)?;
         // Hidden winners stay on the reel, or their absence would give them away.
         let has_left =

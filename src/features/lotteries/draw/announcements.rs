@@ -1,0 +1,55 @@
+//! Tells a lottery's entrants what became of it, a batch to a commit.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::Result;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::features::lotteries::enter::entries;
+use crate::features::notifications::{Event, inbox};
+use crate::services::jobs::{self, Attempt, Job};
+use crate::store::Tx;
+
+const NOTIFIED_PER_COMMIT: usize = 2000;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Announcement {
+    Closed,
+    Cancelled,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NotifyEntrants {
+    lottery: LotteryId,
+    announcement: Announcement,
+    /// The last entrant who has been told.
+    after: DinerId,
+}
+
+impl NotifyEntrants {
+    /// The first batch is told at once, and for most lotteries that is everyone.
+    pub fn start(tx: &mut Tx, lottery: LotteryId, announcement: Announcement) -> Result<()> {
+        Self { lottery, announcement, after: DinerId(0) }.tell_batch(tx)
+    }
+
+    fn tell_batch(&self, tx: &mut Tx) -> Result<()> {
+        let batch = entries::entered_after(tx.sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)?;
+        let event = match self.announcement {
+            Announcement::Closed => Event::EntriesClosed(self.lottery),
+            Announcement::Cancelled => Event::Cancelled(self.lottery),
+        };
+        inbox::notify(tx, &batch, event)?;
+        match batch.last() {
+            Some(&after) if batch.len() == NOTIFIED_PER_COMMIT => jobs::enqueue(tx, &Self { after, ..*self }),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Job for NotifyEntrants {
+    const KIND: &'static str = "notify_entrants";
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        attempt.finish_with(move |tx| self.tell_batch(tx))
+    }
+}

@@ -1,0 +1,59 @@
+//! What a notification tells of, and how that is stored.
+
+use diesel::prelude::*;
+use serde::Serialize;
+
+use crate::base::columns::enum_column;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::store::sql::schema::notifications;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    NewFan(DinerId),
+    EntriesClosed(LotteryId),
+    Won(LotteryId),
+    Cancelled(LotteryId),
+    Replaced(LotteryId),
+}
+
+enum_column! {
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4 }
+}
+
+#[derive(Clone, Copy, Queryable, Selectable, Insertable)]
+#[diesel(table_name = notifications, treat_none_as_default_value = false)]
+pub struct StoredEvent {
+    pub kind: Kind,
+    /// The diner who caused it. The notification is hidden while they are.
+    pub actor_id: Option<DinerId>,
+    /// The id of what it is about, in the table that its kind implies.
+    pub subject_id: Option<i64>,
+}
+
+impl From<Event> for StoredEvent {
+    fn from(event: Event) -> Self {
+        let about = |kind, subject: i64| Self { kind, actor_id: None, subject_id: Some(subject) };
+        match event {
+            Event::NewFan(fan) => Self { kind: Kind::NewFan, actor_id: Some(fan), subject_id: None },
+            Event::EntriesClosed(lottery) => about(Kind::EntriesClosed, lottery.0),
+            Event::Won(lottery) => about(Kind::Won, lottery.0),
+            Event::Cancelled(lottery) => about(Kind::Cancelled, lottery.0),
+            Event::Replaced(lottery) => about(Kind::Replaced, lottery.0),
+        }
+    }
+}
+
+impl StoredEvent {
+    /// `None` if the row lacks a column that its kind needs.
+    pub fn parse(self) -> Option<Event> {
+        let lottery = self.subject_id.map(LotteryId);
+        Some(match self.kind {
+            Kind::NewFan => Event::NewFan(self.actor_id?),
+            Kind::EntriesClosed => Event::EntriesClosed(lottery?),
+            Kind::Won => Event::Won(lottery?),
+            Kind::Cancelled => Event::Cancelled(lottery?),
+            Kind::Replaced => Event::Replaced(lottery?),
+        })
+    }
+}

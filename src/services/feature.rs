@@ -1,0 +1,106 @@
+//! What a feature has. `site/features.rs` lists them all, and the rest of the site works from that list.
+
+use actix_web::web::ServiceConfig;
+use serde_json::{Map, Value};
+
+use super::jobs::{Chore, JobKind};
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::store::index::sets::Family;
+use crate::store::{Extensions, Prelude, Reader, Tx};
+
+pub struct Feature {
+    pub routes: fn(&mut ServiceConfig),
+    pub tables: &'static [OwnedTable],
+    pub sets: &'static [&'static Family],
+    pub jobs: &'static [JobKind],
+    pub chores: &'static [Chore],
+    pub before_each_write: Option<Prelude>,
+}
+
+impl Feature {
+    pub const EMPTY: Self =
+        Self { routes: |_| (), tables: &[], sets: &[], jobs: &[], chores: &[], before_each_write: None };
+}
+
+pub struct OwnedTable {
+    pub name: &'static str,
+    /// A backup then reads only a few at a time.
+    pub has_large_rows: bool,
+    /// A test fails if a table that refers to diners has none.
+    pub personal: Option<(Erase, Export)>,
+}
+
+/// What becomes of a diner's rows when they delete their account.
+#[derive(Clone, Copy)]
+pub enum Erase {
+    AtOnce(fn(&mut Tx, DinerId) -> Result<()>),
+    /// For rows that may be many. A job calls it until it says that it found none.
+    InBatches(fn(&mut Tx, DinerId) -> Result<bool>),
+    /// The rows stay, with the diner's bare id. Say why.
+    Never,
+}
+
+/// What "Download my data" has of a diner's rows.
+#[derive(Clone, Copy)]
+pub enum Export {
+    /// Gives a JSON object, whose fields go into the download.
+    Fields(fn(&mut Reader, DinerId) -> Result<Value>),
+    /// Say why.
+    Nothing,
+}
+
+impl OwnedTable {
+    /// For a table that refers to no diner.
+    pub const fn impersonal(name: &'static str) -> Self {
+        Self { name, has_large_rows: false, personal: None }
+    }
+
+    pub const fn personal(name: &'static str, erase: Erase, export: Export) -> Self {
+        Self { name, has_large_rows: false, personal: Some((erase, export)) }
+    }
+
+    pub const fn with_large_rows(self) -> Self {
+        Self { has_large_rows: true, ..self }
+    }
+}
+
+/// Every feature of the site.
+#[derive(Clone, Copy)]
+pub struct Features(pub &'static [&'static Feature]);
+
+impl Features {
+    pub fn iter(self) -> impl Iterator<Item = &'static Feature> {
+        self.0.iter().copied()
+    }
+
+    pub fn tables(self) -> impl Iterator<Item = &'static OwnedTable> {
+        self.iter().flat_map(|feature| feature.tables)
+    }
+
+    pub fn families(self) -> impl Iterator<Item = &'static Family> {
+        self.iter().flat_map(|feature| feature.sets).copied()
+    }
+
+    pub fn store_extensions(self) -> Extensions {
+        Extensions {
+            preludes: self.iter().filter_map(|feature| feature.before_each_write).collect(),
+            families: self.families().collect(),
+        }
+    }
+
+    pub fn erasures(self) -> impl Iterator<Item = Erase> {
+        self.tables().filter_map(|table| table.personal).map(|(erase, _)| erase)
+    }
+
+    /// Everything that the site holds about one diner.
+    pub fn export(self, db: &mut Reader, diner: DinerId) -> Result<Map<String, Value>> {
+        let mut all = Map::new();
+        for (_, export) in self.tables().filter_map(|table| table.personal) {
+            if let Export::Fields(read) = export {
+                all.extend(serde_json::from_value::<Map<_, _>>(read(db, diner)?)?);
+            }
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,235 @@
+//! Work for later. A job is queued in the transaction that calls for it, and run by whichever server gets to it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use diesel::prelude::*;
+use jiff::SignedDuration;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::feature::{Erase, Export, Feature, Features, OwnedTable};
+use crate::base::clock::Moment;
+use crate::base::config::Config;
+use crate::base::error::{Result, catch_panic};
+use crate::base::ids::DinerId;
+use crate::store::sql::schema::jobs;
+use crate::store::{Reader, Store, Tx};
+
+pub static FEATURE: Feature = Feature {
+    // A job is on its way out, and a letter may hold a link that only its recipient should see.
+    tables: &[OwnedTable::personal("jobs", Erase::AtOnce(erase), Export::Nothing)],
+    ..Feature::EMPTY
+};
+
+/// Its JSON is stored, so a new field needs `#[serde(default)]`.
+pub trait Job: Serialize + DeserializeOwned {
+    /// Stored, and so never renamed.
+    const KIND: &'static str;
+    const RETRIES: Retries = Retries::FOR_EVER;
+
+    /// It may run more than once. What must happen only once goes in [`Attempt::finish_with`].
+    fn run(self, attempt: &Attempt) -> Result<()>;
+
+    /// The diner with whose account the job is erased.
+    fn owner(&self) -> Option<DinerId> {
+        None
+    }
+
+    /// If not, this server leaves such jobs for another, or for a later start.
+    fn can_run(_: &Config) -> bool {
+        true
+    }
+}
+
+/// The wait after a failure doubles each time. A server that dies in a job counts as a failure.
+#[derive(Clone, Copy)]
+pub struct Retries {
+    pub first_wait: SignedDuration,
+    pub longest_wait: SignedDuration,
+    pub most_attempts: i64,
+}
+
+impl Retries {
+    pub const FOR_EVER: Self = Self {
+        first_wait: SignedDuration::from_secs(5),
+        longest_wait: SignedDuration::from_mins(10),
+        most_attempts: i64::MAX,
+    };
+
+    fn wait_after(self, attempts: i64) -> SignedDuration {
+        let doublings = (attempts - 1).clamp(0, 30);
+        self.first_wait.saturating_mul(1 << doublings).min(self.longest_wait)
+    }
+}
+
+/// Work that recurs by the clock, and so needs no row. Every server does it.
+pub struct Chore {
+    pub name: &'static str,
+    pub every: Duration,
+    pub run: fn(&Store) -> Result<()>,
+}
+
+/// What a server gives its jobs.
+#[derive(Clone)]
+pub struct Context {
+    pub store: Store,
+    pub config: Arc<Config>,
+    pub features: Features,
+}
+
+/// One run of one job.
+pub struct Attempt<'a> {
+    pub context: &'a Context,
+    id: i64,
+}
+
+impl Attempt<'_> {
+    /// Ends the job and does `work` in one transaction, unless another attempt has ended it.
+    pub fn finish_with(&self, work: impl Fn(&mut Tx) -> Result<()> + Send + 'static) -> Result<()> {
+        let id = self.id;
+        self.context.store.write_batch(move |tx| {
+            let was_waiting = diesel::delete(jobs::table.find(id)).execute(tx.sql)? > 0;
+            if was_waiting { work(tx) } else { Ok(()) }
+        })
+    }
+}
+
+pub fn enqueue(tx: &mut Tx, job: &impl Job) -> Result<()> {
+    enqueue_at(tx, job, tx.now)
+}
+
+pub fn enqueue_at<J: Job>(tx: &mut Tx, job: &J, due_at: Moment) -> Result<()> {
+    let row = (
+        jobs::kind.eq(J::KIND),
+        jobs::payload.eq(serde_json::to_string(job)?),
+        jobs::diner_id.eq(job.owner()),
+        jobs::due_at.eq(due_at),
+    );
+    diesel::insert_into(jobs::table).values(row).execute(tx.sql)?;
+    Ok(())
+}
+
+/// A [`Job`] type, as a value that a feature can list.
+pub struct JobKind {
+    pub name: &'static str,
+    pub can_run: fn(&Config) -> bool,
+    retries: Retries,
+    run: fn(&str, &Attempt) -> Result<()>,
+}
+
+impl JobKind {
+    pub const fn of<J: Job>() -> Self {
+        Self {
+            name: J::KIND,
+            can_run: J::can_run,
+            retries: J::RETRIES,
+            run: |payload, attempt| serde_json::from_str::<J>(payload)?.run(attempt),
+        }
+    }
+
+    /// Runs jobs of this kind until none is due. One that fails is logged, and holds up no other.
+    pub fn run_what_is_due(&self, context: &Context) -> Result<()> {
+        while let Some(id) = context.store.read_blocking(|db| self.next_due(db))? {
+            let retries = self.retries;
+            let Some(claimed) = context.store.write_blocking(move |tx| claim(tx, id, retries))? else {
+                continue;
+            };
+            let attempt = Attempt { context, id };
+            match catch_panic(|| (self.run)(&claimed.payload, &attempt)) {
+                Ok(()) => attempt.finish_with(|_| Ok(()))?,
+                Err(error) if claimed.attempts >= retries.most_attempts => {
+                    tracing::error!("job {id} ({}) failed for the last time: {error}", self.name);
+                    attempt.finish_with(|_| Ok(()))?;
+                }
+                Err(error) => {
+                    tracing::error!("job {id} ({}) failed, and will be tried again: {error}", self.name)
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn next_due(&self, db: &mut Reader) -> Result<Option<i64>> {
+        let due = jobs::table.filter(jobs::kind.eq(self.name)).filter(jobs::due_at.le(db.now));
+        Ok(due.order((jobs::due_at, jobs::id)).select(jobs::id).first(db.sql).optional()?)
+    }
+}
+
+#[derive(Queryable)]
+struct Claimed {
+    payload: String,
+    attempts: i64,
+}
+
+/// Sets the time of the next attempt before this one starts, so that no other server takes the job meanwhile.
+fn claim(tx: &mut Tx, id: i64, retries: Retries) -> Result<Option<Claimed>> {
+    let due = jobs::table.find(id).filter(jobs::due_at.le(tx.now));
+    let found = due.select((jobs::payload, jobs::attempts)).first::<Claimed>(tx.sql).optional()?;
+    let Some(mut claimed) = found else { return Ok(None) };
+    claimed.attempts += 1;
+    let retry_at = tx.now + retries.wait_after(claimed.attempts);
+    let columns = (jobs::attempts.eq(claimed.attempts), jobs::due_at.eq(retry_at));
+    diesel::update(jobs::table.find(id)).set(columns).execute(tx.sql)?;
+    Ok(Some(claimed))
+}
+
+fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    diesel::delete(jobs::table.filter(jobs::diner_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+    use crate::services::site_settings;
+    use crate::store::testing::TestDatabase;
+
+    #[derive(Serialize, Deserialize)]
+    enum Trial {
+        Fail,
+        Panic,
+        Succeed,
+    }
+
+    impl Job for Trial {
+        const KIND: &'static str = "trial";
+        const RETRIES: Retries = Retries { most_attempts: 3, ..Retries::FOR_EVER };
+
+        fn run(self, attempt: &Attempt) -> Result<()> {
+            match self {
+                Self::Fail => Err(anyhow::anyhow!("not today").into()),
+                Self::Panic => panic!("a bug"),
+                Self::Succeed => attempt.finish_with(|tx| Ok(site_settings::set(tx, "trial", "done")?)),
+            }
+        }
+    }
+
+    #[test]
+    fn a_job_that_fails_or_panics_holds_up_no_other_and_waits_longer_each_time() {
+        let mut test = TestDatabase::new();
+        let clock = test.config.data_dir.join("clock");
+        test.config.test_clock = Some(clock.clone());
+        let store = test.store();
+        let context =
+            Context { store: store.clone(), config: Arc::new(test.config.clone()), features: Features(&[]) };
+        for job in [Trial::Fail, Trial::Panic, Trial::Succeed] {
+            store.write_blocking(move |tx| enqueue(tx, &job)).unwrap();
+        }
+        let attempts_at = |hours: i64| {
+            std::fs::write(&clock, (hours * 3600).to_string()).unwrap();
+            JobKind::of::<Trial>().run_what_is_due(&context).unwrap();
+            store.read_blocking(|db| Ok(jobs::table.select(jobs::attempts).load::<i64>(db.sql)?)).unwrap()
+        };
+
+        assert_eq!(attempts_at(0), [1, 1]);
+        assert!(store.read_blocking(|db| Ok(site_settings::get(db.sql, "trial")?)).unwrap().is_some());
+        assert_eq!(attempts_at(-1), [1, 1]);
+        assert_eq!(attempts_at(1), [2, 2]);
+        assert!(attempts_at(2).is_empty());
+        let waits = [1, 2, 3, 99].map(|attempts| Retries::FOR_EVER.wait_after(attempts).as_secs());
+        assert_eq!(waits, [5, 10, 20, 600]);
+    }
+}

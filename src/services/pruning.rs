@@ -1,0 +1,32 @@
+//! Keeps the change log short.
+
+use std::time::Duration;
+
+use diesel::prelude::*;
+use jiff::SignedDuration;
+
+use super::feature::Feature;
+use super::jobs::Chore;
+use crate::base::error::Result;
+use crate::store::index::change_log;
+use crate::store::{Store, Tx};
+
+pub static FEATURE: Feature = Feature {
+    chores: &[Chore { name: "pruning the change log", every: EVERY, run: prune_change_log }],
+    ..Feature::EMPTY
+};
+
+/// How often a feature's chore should look for rows that have expired.
+pub const EVERY: Duration = Duration::from_secs(10);
+/// A Redis that is away for longer than this is rebuilt, and not caught up.
+const CHANGE_LOG_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
+
+/// Repeats a short write until it deletes no more rows.
+pub fn until_done(store: &Store, delete_some: fn(&mut Tx) -> QueryResult<usize>) -> Result<()> {
+    while store.write_batch(move |tx| Ok(delete_some(tx)?))? > 0 {}
+    Ok(())
+}
+
+fn prune_change_log(store: &Store) -> Result<()> {
+    until_done(store, |tx| change_log::prune(tx.sql, tx.now - CHANGE_LOG_LIFETIME))
+}

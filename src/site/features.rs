@@ -1,0 +1,49 @@
+//! The one list of features.
+
+use crate::features::{accounts, follows, lotteries, notifications, suggestions};
+use crate::pages;
+use crate::services::feature::Features;
+use crate::services::{audit, jobs, mail, pictures, pruning, site_settings};
+
+/// Routes are tried in this order, so the busiest come first.
+pub static FEATURES: Features = Features(&[
+    &pages::FEATURE,
+    &follows::FEATURE,
+    &suggestions::FEATURE,
+    &lotteries::FEATURE,
+    &notifications::FEATURE,
+    &accounts::FEATURE,
+    &audit::FEATURE,
+    &jobs::FEATURE,
+    &mail::FEATURE,
+    &pictures::FEATURE,
+    &pruning::FEATURE,
+    &site_settings::FEATURE,
+]);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::sql::catalogue;
+    use crate::store::testing::TestDatabase;
+
+    #[test]
+    fn each_table_has_one_owner_which_says_what_to_erase_and_export() {
+        let test = TestDatabase::new();
+        let mut sql = test.database.connect_reader().unwrap();
+        let mut declared: Vec<&str> = FEATURES.tables().map(|table| table.name).collect();
+        declared.extend(catalogue::STORES_OWN);
+        declared.sort_unstable();
+        let mut stored = catalogue::table_names(&mut sql).unwrap();
+        // Only MySQL needs it.
+        stored.push("write_lock".to_owned());
+        stored.sort_unstable();
+        assert_eq!(declared, stored);
+
+        for table in FEATURES.tables() {
+            let shape = catalogue::describe(&mut sql, table.name).unwrap();
+            let is_personal = table.name == "diners" || shape.parents.iter().any(|parent| parent == "diners");
+            assert_eq!(table.personal.is_some(), is_personal, "{}", table.name);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! The one rule of who is seen. Counts and lists both follow it, so they always agree.
+
+use super::conditions::{ColumnName, Condition, compare, unindexed};
+use super::schema::diners;
+use crate::base::columns::enum_column;
+
+enum_column! {
+    /// Every status after the first hides the diner.
+    Status { Active = 0, Suspended = 1, Deleted = 2 }
+}
+
+/// A diner with a later status than this is hidden.
+pub const LAST_VISIBLE: Status = Status::Active;
+
+/// Whose eyes a list of diners is for.
+#[derive(Clone, Copy)]
+pub enum Audience {
+    Everyone,
+    /// They also see the suspended.
+    Admins,
+}
+
+impl Audience {
+    pub fn sees(self, status: Status) -> bool {
+        status <= self.last_seen()
+    }
+
+    /// For a query on `diners` itself.
+    pub fn sees_row(self) -> Condition {
+        unindexed(diners::status, "<=", self.last_seen() as i64)
+    }
+
+    fn last_seen(self) -> Status {
+        match self {
+            Self::Everyone => LAST_VISIBLE,
+            Self::Admins => Status::Suspended,
+        }
+    }
+}
+
+/// For a query on `diners` itself. An index serves it.
+pub fn hidden_row() -> Condition {
+    compare(diners::status, ">", LAST_VISIBLE as i64)
+}
+
+/// The diner whom `column` names, if it names one, is not hidden.
+pub fn visible(column: impl Into<ColumnName>) -> Condition {
+    let (column, last) = (column.into(), LAST_VISIBLE as i64);
+    // A scalar subquery stays one look-up a row; MySQL would turn NOT EXISTS into a join of its own choosing.
+    let status = format!("(SELECT status FROM diners seen WHERE seen.id = {column})");
+    Condition::new(format!("COALESCE({status}, {last}) <= {last}"), Vec::new())
+}
+
+/// As [`visible`], but cheaper over many rows: it lists the hidden diners once.
+pub fn visible_in_bulk(column: impl Into<ColumnName>) -> Condition {
+    let (column, last) = (column.into(), LAST_VISIBLE as i64);
+    Condition::new(format!("{column} NOT IN (SELECT id FROM diners WHERE status > {last})"), Vec::new())
+}
