@@ -117,6 +117,69 @@ fn a_diner_can_take_their_data_and_leave() {
     assert_eq!(app.follows(), ["3 2"], "an id is never reused");
 }
 
+/// Every column that refers to a diner, as "table.column".
+fn references_to_diners() -> Vec<(String, String)> {
+    use diesel::prelude::*;
+    use diesel::sql_types::Text;
+    let app = TestApp::stopped(&[("DATABASE_URL", "")]);
+    app.load("mei", "");
+    let query = r#"tables.name, keys."from" FROM sqlite_schema tables, pragma_foreign_key_list(tables.name) keys
+                   WHERE keys."table" = 'diners' ORDER BY 1, 2"#;
+    diesel::select(diesel::dsl::sql::<(Text, Text)>(query))
+        .load(&mut database::sqlite(app.path("data")))
+        .unwrap()
+}
+
+#[test]
+fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and_the_audit_log() {
+    let app = TestApp::with(&[("POTLUCK_SMTP_URL", &Inbox::closed().url())]);
+    app.load("mei tom ana", "mei tom");
+    let [mei, tom, ana] = ["mei", "tom", "ana"].map(|handle| app.sign_in(handle));
+    let admin = app.admin();
+    let lottery = admin.publish(&[1], &[("host", "mei")]);
+    mei.enter(&lottery);
+    mei.act(
+        &format!("{lottery}/mail"),
+        &[("wants_mail", "on"), ("email", "mei@example.com"), ("password", PASSWORD)],
+    );
+    ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &[]));
+    admin.act("/admin/diners/mei/role", &[("role", "staff")]);
+    mei.upload("/settings/avatar", &crate::pictures::encoded(image::ImageFormat::Png));
+    for (diner, path) in [
+        (&tom, "mei/follow"),
+        (&mei, "chef/follow"),
+        (&mei, "ana/block"),
+        (&ana, "mei/block"),
+        (&mei, "ana/dismiss"),
+        (&ana, "mei/dismiss"),
+    ] {
+        diner.act(&format!("/diners/{path}"), &[]);
+    }
+    mei.act("/notifications/read", &[("through", "1")]);
+
+    let data: serde_json::Value = serde_json::from_str(&mei.visit("/settings/my-data.json").body).unwrap();
+    let expected = [
+        ("/language", "en"),
+        ("/unconfirmed_email", "mei@example.com"),
+        ("/entries/0/mail_if_i_win", "yes"),
+        ("/blocked/0", "ana"),
+        ("/dismissed/0", "ana"),
+        ("/wins/0/prize", "Dish 0"),
+        ("/hosted/0/title", "Supper"),
+        ("/acts_by_admins/0/act", "audit-made-staff"),
+    ];
+    assert_eq!(expected.map(|(place, _)| (place, data.pointer(place).unwrap().as_str().unwrap())), expected);
+    assert_eq!(data["notifications"][1]["event"]["won"], 1);
+    assert!(data["avatar_picture"].as_str().unwrap().starts_with("data:image/jpeg;base64,/9j/"));
+
+    mei.act("/settings/delete", &[("password", PASSWORD)]);
+    wait_for("the sweep", || app.count("jobs WHERE kind = 'sweep_diner'") == 0);
+    let mut left = references_to_diners();
+    left.retain(|(table, column)| app.count(&format!("{table} WHERE {column} = 1")) > 0);
+    let left = Vec::from_iter(left.iter().map(|(table, _)| table.as_str()));
+    assert_eq!((left, app.count("pictures")), (vec!["audit_log", "awards", "entries", "lotteries"], 0));
+}
+
 #[test]
 fn the_language_comes_from_the_browser_until_it_is_switched() {
     let app = TestApp::start();

@@ -48,6 +48,23 @@ fn a_lottery_closes_and_draws_itself_after_the_server_was_down() {
 }
 
 #[test]
+fn an_automatic_draw_that_fails_holds_up_no_other_and_is_tried_again() {
+    let app = TestApp::start();
+    let (admin, mei) = (app.admin(), app.diner("mei"));
+    let [broken, sound] = [(); 2].map(|()| admin.publish(&[1], &[("auto_draw", "on")]));
+    [&broken, &sound].iter().for_each(|lottery| mei.enter(lottery));
+    app.sql("UPDATE lotteries SET rules = CONCAT('!', rules) WHERE id = 1");
+    app.shift_clock(3600);
+    wait_for("the second draw", || mei.visit(&sound).winners() == ["mei"]);
+    assert!(app.server.process.log().contains("(draw_lottery) failed, and will be tried again"));
+
+    app.sql("UPDATE lotteries SET rules = SUBSTR(rules, 2) WHERE id = 1");
+    app.shift_clock(7200);
+    wait_for("the first draw", || mei.visit(&broken).winners() == ["mei"]);
+    app.verify(&broken);
+}
+
+#[test]
 fn too_few_entrants_leave_places_unfilled_unless_winners_stay_in() {
     for (entrants, leaves, places) in [(0, "on", [0, 0]), (3, "on", [2, 1]), (3, "", [2, 3])] {
         let app = TestApp::start();

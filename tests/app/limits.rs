@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use crate::support::*;
 
 fn limited(more: Fields) -> TestApp {
@@ -66,7 +68,42 @@ fn each_kind_of_act_has_a_limit_and_it_falls_on_one_account() {
     exhaust(|| mei.get("/diners?q=tom"));
     exhaust(|| mei.post("/reset", &[]));
     exhaust(|| mei.post("/signup", &[]));
+    exhaust(|| mei.post("/settings/privacy", &[]));
     tom.act("/diners/mei/follow", &[]);
+
+    let admin = app.admin();
+    exhaust(|| admin.get("/redeem?code=guess"));
+}
+
+#[test]
+fn signing_in_is_limited_by_address_and_by_account_as_well_as_by_the_pair() {
+    let app = limited(&[("POTLUCK_TRUSTED_PROXIES", "127.0.0.1")]);
+    app.load("mei tom", "");
+    let (known_browser, tries) = (app.sign_in("mei"), Cell::new(0));
+    known_browser.act("/signout", &[]);
+    let fresh_number = || tries.replace(tries.get() + 1);
+
+    exhaust(|| guess(&behind_proxy(&app, &format!("2001:db8:{:x}::1", fresh_number())), "a wrong guess"));
+    assert_eq!(guess(&known_browser, PASSWORD).status, 303);
+
+    let one_address = behind_proxy(&app, "192.0.2.9");
+    // A try that another limit refuses still counts against the address, and costs no hash.
+    at_once(4, |_| (0..200).for_each(|_| drop(guess(&one_address, "a wrong guess"))));
+    exhaust(|| one_address.post("/signin", &[("handle", &format!("nobody{}", fresh_number()))]));
+    app.sign_in("tom");
+}
+
+#[test]
+fn mail_is_limited_by_recipient_whoever_asks_for_it() {
+    let inbox = Inbox::open();
+    let app = limited(&[("POTLUCK_SMTP_URL", &inbox.url())]);
+    let fields = [("email", "victim@example.com"), ("password", PASSWORD)];
+    let statuses = numbered("fan", 4)
+        .into_iter()
+        .map(|handle| app.diner(&handle).post("/settings/email", &fields).status);
+    assert_eq!(Vec::from_iter(statuses), [303, 303, 303, 429]);
+    let refusal = app.guest().post("/reset", &fields);
+    assert!(refusal.status == 429 && !refusal.says("on its way"));
 }
 
 #[test]

@@ -122,23 +122,19 @@ fn conditions_are_checked_again_at_the_close_and_the_report_counts_fans() {
 }
 
 #[test]
-fn an_entry_racing_the_close_is_refused_or_in_the_list() {
-    let (app, handles) = (TestApp::start(), numbered("fan", 24));
-    app.load(&handles.join(" "), "");
-    let (admin, diners) = (app.admin(), Vec::from_iter(handles.iter().map(|handle| app.sign_in(handle))));
-    for _ in 0..4 {
-        let lottery = admin.publish(&[1], &[]);
-        let statuses = at_once(24, |n| {
-            if n == 12 {
-                admin.step(&lottery, "close", &[]);
-            }
-            diners[n].post(&format!("{lottery}/enter"), &[]).status
-        });
-        assert!(statuses.iter().all(|status| [303, 409].contains(status)));
-        let accepted =
-            (1..).zip(statuses).filter(|(_, status)| *status == 303).map(|(id, _)| format!("{id}\n"));
-        assert_eq!(admin.visit(&format!("{lottery}/entrants.txt")).body, String::from_iter(accepted));
-    }
+fn each_of_thousands_of_entrants_is_in_the_list_and_is_told_once() {
+    let app = TestApp::start();
+    app.load("mei", &Vec::from_iter((2..=4500).map(|id| format!("{id} 1"))).join(", "));
+    let admin = app.admin();
+    let lottery = admin.publish(&[1], &[]);
+    app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at) SELECT 1, id, 0, 0, id FROM diners");
+    let _other = app.second_server();
+    admin.step(&lottery, "close", &[]);
+    assert_eq!(admin.visit(&format!("{lottery}/entrants.txt")).body.lines().count(), 4501);
+    wait_for("the last batch", || app.count("jobs") == 0);
+    let told =
+        ["notifications", "(SELECT DISTINCT diner_id FROM notifications) told"].map(|rows| app.count(rows));
+    assert_eq!(told, [4501, 4501]);
 }
 
 #[test]

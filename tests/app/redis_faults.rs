@@ -188,3 +188,24 @@ fn a_rebuild_holds_every_visible_fan_of_a_set_larger_than_a_batch() {
     app.run(&["index", "rebuild"]);
     assert_eq!([1, 2, 3].map(|id| app.redis.ask::<usize>(&format!("SCARD fans:{id}"))), [1, 11_000, 1]);
 }
+
+#[test]
+fn a_rebuilder_that_dies_midway_is_never_believed_and_another_takes_over() {
+    let mut app = TestApp::stopped(&[]);
+    app.load("mei star", &Vec::from_iter((10..30_010).map(|id| format!("{id} 2"))).join(", "));
+    let mut rebuilder = Process::new(app.command());
+    rebuilder.command.args(["index", "rebuild"]);
+    let mark = |app: &TestApp| app.redis.ask::<Option<String>>("GET potluck:position").unwrap_or_default();
+    wait_for("a rebuild to be cut short", || {
+        app.redis.tell("FLUSHALL");
+        rebuilder.start();
+        wait_for("the first sets", || app.redis.ask::<usize>("DBSIZE") > 10);
+        rebuilder.kill();
+        mark(&app).starts_with("rebuilding") && app.redis.ask::<usize>("SCARD fans:2") < 30_000
+    });
+
+    app.server.start();
+    assert_eq!(app.guest().visit("/diners/star").count("fans"), 30_000);
+    app.settle();
+    assert_eq!(app.redis.ask::<usize>("SCARD fans:2"), 30_000);
+}

@@ -113,6 +113,23 @@ pub fn sqlite(data_dir: impl AsRef<Path>) -> diesel::SqliteConnection {
 }
 
 impl super::TestApp {
+    /// How many rows `SELECT ... FROM {rows}` would give.
+    #[track_caller]
+    pub fn count(&self, rows: &str) -> i64 {
+        use diesel::RunQueryDsl;
+        let query = format!("(SELECT COUNT(*) FROM {rows})");
+        match self.setting("DATABASE_URL") {
+            "" => {
+                let mut sql = sqlite(self.path("data"));
+                sql.batch_execute("PRAGMA busy_timeout = 9000").unwrap();
+                diesel::select(diesel::dsl::sql::<diesel::sql_types::BigInt>(&query))
+                    .get_result(&mut sql)
+                    .unwrap()
+            }
+            url => SHARED.query(&format!("USE {}; SELECT {query}", name_in(url))).trim().parse().unwrap(),
+        }
+    }
+
     /// Runs SQL behind the site's back.
     pub fn sql(&self, sql: &str) {
         match self.setting("DATABASE_URL") {

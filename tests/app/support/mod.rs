@@ -3,6 +3,7 @@
 pub mod chromium;
 #[cfg_attr(not(feature = "mysql"), allow(dead_code, reason = "some of it serves only tests of MySQL"))]
 pub mod database;
+pub mod inbox;
 pub mod process;
 pub mod redis;
 pub mod visitor;
@@ -16,6 +17,7 @@ use std::process::{Command, Stdio};
 use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
+pub use self::inbox::Inbox;
 pub use self::process::{Process, at_once, free_port, wait_for};
 pub use self::redis::Redis;
 pub use self::visitor::{Fields, Page, Visitor};
@@ -74,6 +76,13 @@ impl TestApp {
 
     pub fn another_server(&self) -> Server {
         Server::new(&self.settings)
+    }
+
+    /// A second server on the same database, already running.
+    pub fn second_server(&self) -> Server {
+        let mut server = self.another_server();
+        server.start();
+        server
     }
 
     pub fn setting(&self, name: &str) -> &str {

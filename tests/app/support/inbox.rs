@@ -1,0 +1,66 @@
+//! A real SMTP server on loopback, and the letters that reach it.
+
+use std::fs;
+
+use mail_parser::MessageParser;
+use tempfile::TempDir;
+
+use super::{Process, free_port, wait_for};
+
+pub struct Inbox {
+    address: String,
+    folder: TempDir,
+    server: Option<Process>,
+}
+
+pub struct Letter {
+    pub to: String,
+    pub subject: String,
+    /// Of its first link.
+    pub path: String,
+}
+
+impl Inbox {
+    pub fn open() -> Self {
+        let mut inbox = Self::closed();
+        inbox.start();
+        inbox
+    }
+
+    /// Letters stay queued until [`Self::start`].
+    pub fn closed() -> Self {
+        Self { address: format!("127.0.0.1:{}", free_port()), folder: TempDir::new().unwrap(), server: None }
+    }
+
+    pub fn start(&mut self) {
+        let maildir = self.folder.path().join("mail").display().to_string();
+        let words = ["-n", "-l", &self.address, "-c", "aiosmtpd.handlers.Mailbox", &maildir];
+        self.server = Some(Process::started("aiosmtpd", &words));
+        wait_for("the mail server", || std::net::TcpStream::connect(&self.address).is_ok());
+    }
+
+    pub fn url(&self) -> String {
+        format!("smtp://{}", self.address)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.first().is_none()
+    }
+
+    #[track_caller]
+    pub fn next(&self) -> Letter {
+        wait_for("a letter", || !self.is_empty());
+        let file = self.first().unwrap().path();
+        let raw = fs::read(&file).unwrap();
+        fs::remove_file(file).unwrap();
+        let mail = MessageParser::default().parse(&raw).unwrap();
+        let body = mail.body_text(0).unwrap();
+        let link = url::Url::parse(body.lines().find(|line| line.starts_with("http")).unwrap()).unwrap();
+        let to = mail.header_raw("X-RcptTo").unwrap().trim().to_owned();
+        Letter { to, subject: mail.subject().unwrap().to_owned(), path: link.path().to_owned() }
+    }
+
+    fn first(&self) -> Option<fs::DirEntry> {
+        fs::read_dir(self.folder.path().join("mail/new")).unwrap().flatten().next()
+    }
+}
