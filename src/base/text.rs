@@ -1,11 +1,14 @@
 //! What people type: checked once at the edge, and otherwise kept as it is.
 
+use icu_properties::props::{BidiClass, BidiControl, DefaultIgnorableCodePoint, Ideographic};
+use icu_properties::{CodePointMapData, CodePointSetData};
 use unicode_normalization::UnicodeNormalization;
 
 use super::i18n::{Message, message};
 
 /// The longest reason that an admin may give for an act.
 const MAX_REASON: usize = 200;
+const MAX_SEARCH_KEY: usize = 150;
 
 /// Trimmed text of at most `max` characters, which may be empty and may have several lines.
 pub fn paragraphs(text: &str, max: usize) -> Result<String, Message> {
@@ -24,20 +27,89 @@ pub fn optional_line(text: &str, max: usize) -> Result<String, Message> {
     if text.contains('\n') { Err(message("problem-one-line")) } else { Ok(text) }
 }
 
+/// It must have something that can be seen.
 pub fn line(text: &str, max: usize) -> Result<String, Message> {
     let text = optional_line(text, max)?;
-    if text.is_empty() { Err(message("problem-required")) } else { Ok(text) }
+    if text.chars().all(|c| c.is_whitespace() || is_invisible(c)) {
+        Err(message("problem-required"))
+    } else {
+        Ok(text)
+    }
 }
 
 pub fn reason(text: &str) -> Result<String, Message> {
     line(text, MAX_REASON)
 }
 
-/// The form in which names are searched: no case, and no difference between `Ａ` and `A`.
+/// What a keyboard with only ASCII would have typed for the same thing: no full-width letters or digits,
+/// no curly quotes, long dashes or Chinese full stops, and nothing invisible. Use it before parsing or comparing.
+pub fn plain(text: &str) -> String {
+    let straighten = |c| match c {
+        '‘' | '’' | '‚' | 'ʼ' | '′' => '\'',
+        '“' | '”' | '„' => '"',
+        '‐' | '‒' | '–' | '—' | '−' => '-',
+        '。' => '.',
+        other => other,
+    };
+    let text: String = text.nfkc().filter(|c| !is_invisible(*c)).map(straighten).collect();
+    text.trim().to_owned()
+}
+
+/// As [`plain`], and with no case.
 pub fn fold(text: &str) -> String {
-    const KEY_LENGTH: usize = 150;
-    let plain: String = text.nfkc().collect();
-    caseless::default_case_fold_str(&plain).nfkc().take(KEY_LENGTH).collect()
+    caseless::default_case_fold_str(&plain(text)).nfkc().collect()
+}
+
+/// The form in which names are searched: as [`fold`], with no accents and no spaces inside Chinese.
+/// It is stored, so a change here needs a migration that queues `refresh_search_keys`.
+pub fn search_key(text: &str) -> String {
+    let mut key = String::new();
+    let is_ideograph = |c| CodePointSetData::new::<Ideographic>().contains(c);
+    for word in fold(text).split_whitespace() {
+        let joins_on = key.ends_with(is_ideograph) && word.starts_with(is_ideograph);
+        if !key.is_empty() && !joins_on {
+            key.push(' ');
+        }
+        for c in word.chars() {
+            match c {
+                // Latin letters with accents or strokes.
+                'À'..='ɏ' | 'Ḁ'..='ỿ' => key.push_str(deunicode::deunicode_char(c).unwrap_or_default()),
+                // Accents that no letter took up.
+                '\u{300}'..='\u{36f}' => {}
+                _ => key.push(c),
+            }
+        }
+    }
+    key.to_lowercase().chars().take(MAX_SEARCH_KEY).collect()
+}
+
+/// Drops the characters that change the direction of whatever follows them.
+pub fn without_direction_marks(text: &str) -> String {
+    text.replace(is_direction_mark, "")
+}
+
+/// Makes text safe to set in a sentence: whichever way it runs, the words around it stay in order.
+pub fn isolated(text: String) -> String {
+    let runs_right_to_left = |c| {
+        matches!(
+            CodePointMapData::<BidiClass>::new().get(c),
+            BidiClass::RightToLeft | BidiClass::ArabicLetter
+        )
+    };
+    if text.is_ascii() {
+        return text;
+    }
+    let text = without_direction_marks(&text);
+    if text.contains(runs_right_to_left) { format!("\u{2068}{text}\u{2069}") } else { text }
+}
+
+fn is_direction_mark(c: char) -> bool {
+    CodePointSetData::new::<BidiControl>().contains(c)
+}
+
+fn is_invisible(c: char) -> bool {
+    const BLANK_BRAILLE: char = '\u{2800}';
+    c == BLANK_BRAILLE || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
 #[cfg(test)]
@@ -53,5 +125,22 @@ mod tests {
     #[test]
     fn folding_ignores_case_and_width_in_any_script() {
         assert_eq!(fold("ＭＥＩ Straße ΟΔΌΣ"), fold("mei STRASSE οδός"));
+    }
+
+    #[test]
+    fn a_phones_punctuation_is_the_plain_kind() {
+        assert_eq!(plain("\u{200b}“Chef’s” ２–４ a＠qq。com\u{a0}"), "\"Chef's\" 2-4 a@qq.com");
+    }
+
+    #[test]
+    fn a_search_key_has_no_latin_accents_and_no_spaces_inside_chinese() {
+        let keys = ["Jose\u{301}  GARCÍA", "张 伟 Wei", "Søren Nguyễn", "がぎ"].map(search_key);
+        assert_eq!(keys, ["jose garcia", "张伟 wei", "soren nguyen", "がぎ"]);
+    }
+
+    #[test]
+    fn text_in_a_sentence_cannot_turn_the_rest_around() {
+        let texts = ["林梅", "\u{202e}Mei", "\u{2069}שלום"].map(|text| isolated(text.to_owned()));
+        assert_eq!(texts, ["林梅", "Mei", "\u{2068}שלום\u{2069}"]);
     }
 }

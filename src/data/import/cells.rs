@@ -8,12 +8,14 @@ use jiff::tz::TimeZone;
 
 use crate::base::clock::{Moment, days};
 use crate::base::ids::DinerId;
+use crate::base::text;
 
 /// Ids go into JSON, where larger numbers lose digits.
 const MAX_ID: i64 = (1 << 53) - 1;
 
 /// `None` if the cell is not a number at all.
 pub fn id(cell: &str) -> Option<Result<DinerId>> {
+    let cell = &text::plain(cell);
     // A data frame with one gap in a column writes all of it as decimals.
     let digits = cell.strip_suffix(".0").unwrap_or(cell);
     let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3);
@@ -25,7 +27,7 @@ pub fn id(cell: &str) -> Option<Result<DinerId>> {
 }
 
 pub fn truth(cell: &str) -> Result<bool> {
-    match cell.to_lowercase().as_str() {
+    match text::fold(cell).as_str() {
         "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "是" | "\u{1}" | "0x01" | "b'1'" => Ok(true),
         "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "否" | "\0" | "\\0" | "0x00" | "b'0'" => {
             Ok(false)
@@ -78,6 +80,7 @@ pub struct Calendar {
 
 impl Calendar {
     pub fn moment(&self, cell: &str) -> Result<Option<Moment>> {
+        let cell = &text::plain(cell);
         // MySQL's way of saying that there is no date.
         if cell.is_empty() || cell.starts_with("0000-00-00") {
             return Ok(None);

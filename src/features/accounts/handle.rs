@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use crate::base::i18n::{Message, message};
+use crate::base::text;
 
 pub const MAX_LENGTH: usize = 30;
 
@@ -54,8 +55,8 @@ impl FromStr for Handle {
     type Err = Message;
 
     fn from_str(text: &str) -> Result<Self, Message> {
-        let text = text.trim();
-        let text = text.strip_prefix('@').unwrap_or(text);
+        let typed = text::plain(text);
+        let text = typed.strip_prefix('@').unwrap_or(&typed);
         let is_valid = (2..=MAX_LENGTH).contains(&text.len())
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
             && !text.bytes().all(|byte| byte.is_ascii_digit());

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use anyhow::anyhow;
 use argon2::password_hash::phc;
 use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::Result;
 use crate::base::gate::Gate;
@@ -27,7 +28,7 @@ impl Password {
     pub fn new(text: &str) -> Result<Self, Message> {
         match text.chars().count() {
             ..MIN_LENGTH => Err(message("problem-password-short").number(MIN_LENGTH)),
-            MIN_LENGTH..=MAX_LENGTH => Ok(Self(text.to_owned())),
+            MIN_LENGTH..=MAX_LENGTH => Ok(Self(normalised(text))),
             _ => Err(message("problem-too-long").number(MAX_LENGTH)),
         }
     }
@@ -71,13 +72,27 @@ impl Hash {
 
 /// If the guess is right, gives the hash to keep: the same one, or a fresh one in place of an older kind.
 pub async fn check(stored: Option<Hash>, guess: String) -> Result<Option<Hash>> {
-    HASHING
-        .run(move || match stored {
-            Some(hash) if !hash.matches(&guess) => Ok(None),
-            Some(hash) if hash.is_current() => Ok(Some(hash)),
-            Some(_) => Password(guess).hash_blocking().map(Some),
+    HASHING.run(move || check_blocking(stored, &guess)).await?
+}
+
+fn check_blocking(stored: Option<Hash>, guess: &str) -> Result<Option<Hash>> {
+    let password = Password(normalised(guess));
+    // An imported or older hash may be of the password exactly as it was typed.
+    let mut spellings = vec![password.0.clone(), guess.to_owned()];
+    spellings.dedup();
+    for spelling in spellings {
+        match &stored {
+            Some(hash) if !hash.matches(&spelling) => {}
+            Some(hash) if hash.is_current() && spelling == password.0 => return Ok(stored),
+            Some(_) => return password.hash_blocking().map(Some),
             // Takes as long as a wrong guess, so the time does not tell which accounts have a password.
-            None => Password(guess).hash_blocking().map(|_| None),
-        })
-        .await?
+            None => drop(password.hash_blocking()?),
+        }
+    }
+    Ok(None)
+}
+
+/// Keyboards differ in how they spell "é" or a full-width letter. Punctuation is left alone: it adds strength.
+fn normalised(password: &str) -> String {
+    password.nfkc().collect()
 }
