@@ -41,3 +41,16 @@ audit-suspended = Suspended a diner
 chart-entries = Entries
 chart-follows = Follows
 chart-sign-ups = Sign-ups
+needs-you = Needs someone
+needs-reveal = Drawn, and not all revealed
+needs-replacing = { $n ->
+    [one] A prize has expired, or its winner is suspended or deleted
+   *[other] { $n } prizes have expired, or their winners are suspended or deleted
+}
+successor = Successor:
+suspended-since = Suspended { $time }: { $reason }
+audit-admin-to-staff = Changed an admin to staff
+audit-removed-admin = Took the admin role away
+audit-removed-staff = Took the staff role away
+audit-password-by-command = Set a password by command
+audit-reset-link-used = An admin's reset link was used

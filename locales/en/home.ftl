@@ -21,3 +21,5 @@ news-closed = Entries have closed.
 news-empty = Nothing yet. New fans and lottery results will show here.
 news-digests = Digests, to check the draw
 mark-all-read = Mark all as read
+news-won = You won { $prize }!
+news-lost = The winners are out. Not this time.
