@@ -1,25 +1,22 @@
 //! Potluck: a community site for diners. `docs/architecture.md` walks through the code.
-//!
-//! Each group of modules below imports only from the groups after it.
 
-// The ways in.
-mod base;
+// Each of these imports only from those after it.
 mod cli;
-mod data;
-mod features;
-mod pages;
-mod services;
+
 mod site;
 
-// Work that spans features.
+mod pages;
 
-// Features, each with its own tables.
+mod data;
 
-// What features share.
+mod features;
+
+mod services;
+
 mod web;
 
 mod store;
 
-// Plain values.
+mod base;
 
 pub use cli::run;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use ipnet::IpNet;
+use jiff::tz::TimeZone;
 use lettre::message::Mailbox;
 use url::Url;
 
@@ -26,6 +27,10 @@ pub struct Config {
     /// The name in the header, titles and mail
     #[arg(long, env = "POTLUCK_SITE_NAME", global = true, default_value = "Potluck")]
     pub site_name: String,
+
+    /// The zone of the dates on pages, such as Asia/Shanghai. Each lottery has its own
+    #[arg(long, env = "POTLUCK_TIME_ZONE", global = true, default_value = "UTC", value_parser = time_zone)]
+    pub site_time_zone: TimeZone,
 
     /// mysql://user:password@host/database [default: SQLite in the data folder]
     #[arg(long, env = "DATABASE_URL", global = true, hide_env_values = true)]
@@ -115,6 +120,12 @@ impl Config {
 /// An empty variable, as a Compose file or a unit leaves it, is one that is not set.
 pub fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|value| !value.is_empty())
+}
+
+pub fn time_zone(name: &str) -> Result<TimeZone, &'static str> {
+    let name = if name.is_empty() { "UTC" } else { name };
+    let zone = TimeZone::get(name).ok().filter(|zone| zone.iana_name().is_some());
+    zone.ok_or("expected a zone's name, such as Asia/Shanghai")
 }
 
 fn site_root(text: &str) -> Result<Url, &'static str> {

@@ -37,6 +37,17 @@ pub enum Error {
 /// A rule said no. Each feature has an enum of its own, so that a caller can tell the cases apart.
 pub trait Refusal: Any + fmt::Debug + Send + Sync {
     fn reason(&self) -> Reason;
+
+    fn next_step(&self) -> Option<NextStep> {
+        None
+    }
+}
+
+/// A link to where a refusal can be mended.
+pub struct NextStep {
+    pub path: String,
+    /// A catalogue key.
+    pub label: &'static str,
 }
 
 /// A refusal in words.
@@ -70,7 +81,7 @@ impl Error {
     }
 
     pub fn invalid(field: &'static str, problem: Message) -> Self {
-        Self::Invalid(Problems(vec![(field, problem)]))
+        Self::Invalid(Problems::of_field(field, problem))
     }
 
     pub fn fault(cause: impl Into<anyhow::Error>) -> Self {
@@ -79,14 +90,6 @@ impl Error {
 
     pub fn unavailable(cause: impl fmt::Display) -> Self {
         Self::Unavailable(format!("{cause:#}"))
-    }
-
-    /// What a form should show beside its fields. Any other error is passed on.
-    pub fn into_problems(self) -> Result<Problems> {
-        match self {
-            Self::Invalid(problems) => Ok(problems),
-            other => Err(other),
-        }
     }
 }
 
@@ -111,12 +114,24 @@ pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 
 /// What is wrong with a form, field by field.
 #[derive(Clone, Debug, Default)]
-pub struct Problems(Vec<(&'static str, Message)>);
+pub struct Problems(Vec<(String, Message)>);
 
 impl Problems {
+    pub fn of_field(field: &str, problem: Message) -> Self {
+        Self(vec![(field.to_owned(), problem)])
+    }
+
+    pub fn add(&mut self, field: &str, problem: Message) {
+        self.0.push((field.to_owned(), problem));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(String, Message)> {
+        self.0.iter()
+    }
+
     /// Notes a field's problem, so that a form can report all of them at once.
     pub fn check<T>(&mut self, field: &'static str, parsed: Result<T, Message>) -> Option<T> {
-        parsed.map_err(|problem| self.0.push((field, problem))).ok()
+        parsed.map_err(|problem| self.add(field, problem)).ok()
     }
 
     /// As [`Self::check`], with a stand-in for the value, for a form that is judged once at its end.

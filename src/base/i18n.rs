@@ -10,6 +10,7 @@ use jiff::tz::TimeZone;
 use rust_embed::Embed;
 
 use super::clock::Moment;
+use super::text;
 
 #[derive(Embed)]
 #[folder = "locales"]
@@ -63,7 +64,20 @@ impl Language {
         }
     }
 
+    /// In UTC it says so: a site that has chosen no zone may be a day away from it.
     pub fn date(self, moment: Moment, zone: &TimeZone) -> String {
+        let day = self.day(moment, zone);
+        if zone.iana_name() == Some("UTC") { self.with_zone(&day, zone) } else { day }
+    }
+
+    /// A date and time, with the zone's name.
+    pub fn time(self, moment: Moment, zone: &TimeZone) -> String {
+        let clock = zone.to_datetime(moment.timestamp()).strftime("%H:%M");
+        let separator = if self == Self::English { ", " } else { " " };
+        self.with_zone(&format!("{}{separator}{clock}", self.day(moment, zone)), zone)
+    }
+
+    fn day(self, moment: Moment, zone: &TimeZone) -> String {
         let pattern = match self {
             Self::English => "%-d %b %Y",
             Self::Chinese => "%Y年%-m月%-d日",
@@ -71,13 +85,11 @@ impl Language {
         zone.to_datetime(moment.timestamp()).strftime(pattern).to_string()
     }
 
-    /// A date and time, with the zone's name.
-    pub fn time(self, moment: Moment, zone: &TimeZone) -> String {
-        let (date, clock) = (self.date(moment, zone), zone.to_datetime(moment.timestamp()).strftime("%H:%M"));
-        let zone = zone.iana_name().unwrap_or("UTC");
+    fn with_zone(self, when: &str, zone: &TimeZone) -> String {
+        let name = zone.iana_name().unwrap_or("UTC");
         match self {
-            Self::English => format!("{date}, {clock} ({zone})"),
-            Self::Chinese => format!("{date} {clock}（{zone}）"),
+            Self::English => format!("{when} ({name})"),
+            Self::Chinese => format!("{when}（{}）", chinese_zone_name(name)),
         }
     }
 
@@ -90,7 +102,7 @@ impl Language {
     fn load(self) -> FluentBundle<FluentResource> {
         let mut bundle =
             FluentBundle::new_concurrent(vec![self.tag().parse().expect("a valid language tag")]);
-        // The invisible isolation marks would end up in mail subjects and copied text.
+        // Its invisible marks would end up in every mail subject. `Message::with` adds them where they matter.
         bundle.set_use_isolating(false);
         let files = Locales::iter().filter(|path| path.starts_with(self.tag()));
         for file in files.filter_map(|path| Locales::get(&path)) {
@@ -99,6 +111,27 @@ impl Language {
             bundle.add_resource(resource).expect("no message is defined twice");
         }
         bundle
+    }
+}
+
+fn chinese_zone_name(iana_name: &str) -> &str {
+    match iana_name {
+        "Asia/Shanghai" | "Asia/Chongqing" | "Asia/Harbin" | "PRC" => "北京时间",
+        "Asia/Hong_Kong" => "香港时间",
+        "Asia/Macau" => "澳门时间",
+        "Asia/Taipei" => "台北时间",
+        "Asia/Singapore" => "新加坡时间",
+        "Asia/Kuala_Lumpur" => "吉隆坡时间",
+        "Asia/Tokyo" => "东京时间",
+        "Asia/Seoul" => "首尔时间",
+        "Australia/Sydney" => "悉尼时间",
+        "Europe/London" => "伦敦时间",
+        "Europe/Paris" => "巴黎时间",
+        "America/New_York" => "纽约时间",
+        "America/Toronto" => "多伦多时间",
+        "America/Los_Angeles" => "洛杉矶时间",
+        "America/Vancouver" => "温哥华时间",
+        other => other,
     }
 }
 
@@ -127,8 +160,17 @@ impl Message {
         Self { key: key.into(), ..message("") }
     }
 
+    /// The opposite of [`Self::both_languages`].
+    pub fn translated([english, chinese]: [String; 2]) -> Self {
+        message("translated").with("english", english).with("chinese", chinese)
+    }
+
+    pub fn both_languages(&self) -> [String; 2] {
+        [Language::English, Language::Chinese].map(|language| self.clone().in_language(language).to_string())
+    }
+
     pub fn with(mut self, name: &'static str, text: impl fmt::Display) -> Self {
-        self.arguments.push((name, Argument::Text(text.to_string())));
+        self.arguments.push((name, Argument::Text(text::isolated(text.to_string()))));
         self
     }
 
@@ -218,6 +260,8 @@ mod tests {
         let noon = Moment::from("2031-05-01T12:00:00Z".parse::<jiff::Timestamp>().unwrap());
         let zone = TimeZone::get("Asia/Shanghai").unwrap();
         assert_eq!(English.time(noon, &zone), "1 May 2031, 20:00 (Asia/Shanghai)");
-        assert_eq!(Chinese.time(noon, &zone), "2031年5月1日 20:00（Asia/Shanghai）");
+        assert_eq!(Chinese.time(noon, &zone), "2031年5月1日 20:00（北京时间）");
+        assert_eq!(English.date(noon, &zone), "1 May 2031");
+        assert_eq!(English.date(noon, &TimeZone::UTC), "1 May 2031 (UTC)");
     }
 }

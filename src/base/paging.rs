@@ -54,6 +54,11 @@ impl Cursor {
         self.before.is_some()
     }
 
+    /// A key from which going the other way includes the row at `start`.
+    fn just_past(self, start: Key) -> Key {
+        Key { id: start.id.saturating_add(if self.is_backward() { 1 } else { -1 }), ..start }
+    }
+
     pub fn key(self) -> Option<Key> {
         self.before.or(self.after)
     }
@@ -71,7 +76,7 @@ impl<T> Page<T> {
     pub fn new(cursor: Cursor, mut items: Vec<T>, key: impl Fn(&T) -> Key) -> Self {
         let onward = items.get(PAGE_SIZE).map(|_| key(&items[PAGE_SIZE - 1]));
         // The way back stays open even when the page has emptied.
-        let back = cursor.key().map(|start| items.first().map_or(start, &key));
+        let back = cursor.key().map(|start| items.first().map_or(cursor.just_past(start), &key));
         items.truncate(PAGE_SIZE);
         if cursor.is_backward() {
             items.reverse();
@@ -91,6 +96,11 @@ impl<T> Page<T> {
             all.reverse();
         }
         Self::new(cursor, all, key)
+    }
+
+    /// Whether the whole list is empty, and not only this page of it.
+    pub fn is_empty_list(&self) -> bool {
+        self.items.is_empty() && self.previous.is_none() && self.next.is_none()
     }
 
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {

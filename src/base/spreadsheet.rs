@@ -1,5 +1,7 @@
 //! CSV for Excel: it needs a byte-order mark to read Chinese, and runs cells that look like formulas.
 
+use jiff::tz::TimeZone;
+
 use super::clock::Moment;
 use super::error::{Error, Result};
 
@@ -17,9 +19,9 @@ pub fn header(columns: &[&str]) -> Result<Vec<u8>> {
     Ok([BYTE_ORDER_MARK.as_bytes(), &rows([columns])?].concat())
 }
 
-/// In UTC, in the spelling that Excel reads as a date.
-pub fn time(moment: Moment) -> String {
-    moment.timestamp().strftime("%Y-%m-%d %H:%M:%S").to_string()
+/// In the spelling that Excel reads as a date.
+pub fn time(moment: Moment, zone: &TimeZone) -> String {
+    zone.to_datetime(moment.timestamp()).strftime("%Y-%m-%d %H:%M:%S").to_string()
 }
 
 fn inert(cell: &str) -> String {

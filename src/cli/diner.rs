@@ -7,7 +7,7 @@ use crate::base::config::Config;
 use crate::data::export;
 use crate::features::accounts::diner::{self, NewDiner};
 use crate::features::accounts::password::{Hash, Password};
-use crate::features::accounts::{Handle, Role};
+use crate::features::accounts::{Handle, sign_up};
 use crate::services::audit;
 
 #[derive(Subcommand)]
@@ -34,23 +34,20 @@ impl Command {
         let store = super::open(config)?;
         match self {
             Self::Add { handle, admin } => {
-                let role = if admin { Role::Admin } else { Role::Diner };
-                let new = NewDiner {
-                    role,
-                    password: Some(read_password()?),
-                    ..NewDiner::named_after(handle.clone())
-                };
-                store.write_blocking(move |tx| {
-                    let id = diner::create(tx, &new)?;
-                    if admin { audit::act("audit-made-admin").on_diner(id).record(tx, None) } else { Ok(()) }
-                })?;
+                let new =
+                    NewDiner { password: Some(read_password()?), ..NewDiner::named_after(handle.clone()) };
+                let create = if admin { sign_up::create_admin } else { diner::create };
+                store.write_blocking(move |tx| create(tx, &new))?;
                 println!("Added {handle}.");
             }
             Self::Password { handle } => {
                 let found = store.read_blocking(|db| Ok(diner::find(db.sql, &handle)?))?;
                 let id = found.ok_or_else(|| anyhow!("no diner has the handle {handle}"))?.id();
                 let hash = read_password()?;
-                store.write_blocking(move |tx| diner::set_password(tx, id, &hash))?;
+                store.write_blocking(move |tx| {
+                    diner::set_password(tx, id, &hash)?;
+                    audit::act("audit-password-by-command").on_diner(id).record(tx, None)
+                })?;
                 println!("Set the password of {handle}.");
             }
             Self::Links => export::password_links(&store, &config.origin(), io::stdout().lock())?,

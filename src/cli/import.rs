@@ -5,7 +5,7 @@ use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
-use crate::base::config::Config;
+use crate::base::config::{self, Config};
 use crate::data::import::cells::{Calendar, DateOrder};
 use crate::data::import::layout::Columns;
 use crate::data::import::report::Report;
@@ -25,7 +25,7 @@ pub enum Command {
         #[arg(long)]
         create_missing: bool,
         /// The zone of dates that name none
-        #[arg(long, default_value = "UTC", value_parser = zone)]
+        #[arg(long, default_value = "UTC", value_parser = config::time_zone)]
         time_zone: TimeZone,
         /// How to read a date such as 03/04/2021
         #[arg(long)]
@@ -72,10 +72,6 @@ impl Source {
         table.layout.notes.iter().for_each(|note| println!("{note}"));
         Ok(table)
     }
-}
-
-fn zone(name: &str) -> Result<TimeZone, &'static str> {
-    TimeZone::get(name).map_err(|_| "expected a zone's name, such as Asia/Shanghai")
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {

@@ -4,11 +4,9 @@ use std::sync::Arc;
 use actix_web::web::Data;
 use anyhow::{Context, Result, ensure};
 
-use crate::base::clock::days;
 use crate::base::config::{Config, given};
 use crate::data::demo;
-use crate::features::accounts::diner;
-use crate::features::accounts::links::{Link, Purpose};
+use crate::features::accounts::sign_up;
 use crate::services::jobs;
 use crate::services::mail::{self, Mailer};
 use crate::services::rate_limit::Limits;
@@ -64,9 +62,6 @@ fn listen(address: &str) -> Result<TcpListener> {
 }
 
 fn first_admin_link(store: &Store, config: &Config) -> Result<Option<String>> {
-    let path = store.write_blocking(|tx| {
-        let link = Link { purpose: Purpose::FirstAdmin, diner_id: None, email: None };
-        Ok(diner::active_admins(tx.sql)?.is_empty().then(|| link.issue(tx, days(1))).transpose()?)
-    })?;
+    let path = store.write_blocking(sign_up::issue_first_admins_link)?;
     Ok(path.map(|path| format!("Make the first admin with this one-time link: {}{path}", config.origin())))
 }

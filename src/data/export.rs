@@ -4,12 +4,12 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::base::clock::{Moment, days};
+use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::base::spreadsheet;
 use crate::features::accounts::diner;
-use crate::features::accounts::links::Link;
+use crate::features::accounts::links::{Link, Purpose};
 use crate::features::follows::bulk;
 use crate::store::Store;
 use crate::store::sql::visibility::Status;
@@ -54,7 +54,7 @@ pub fn password_links(store: &Store, origin: &str, mut out: impl Write) -> Resul
         let batch = store.write_batch(move |tx| {
             let diners = diner::without_password(tx.sql, place, 1000)?.into_iter();
             diners
-                .map(|diner| Ok((Link::set_password(diner.id()).issue(tx, days(30))?, diner)))
+                .map(|diner| Ok((Link::new(Purpose::Invitation, Some(diner.id())).issue(tx)?, diner)))
                 .collect::<Result<Vec<_>, _>>()
         })?;
         let Some((_, last)) = batch.last() else { return Ok(()) };

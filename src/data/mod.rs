@@ -1,5 +1,6 @@
 //! Data in and out: imports, exports, backups and the demo.
 
+pub mod activity;
 pub mod backup;
 pub mod demo;
 pub mod export;

@@ -86,7 +86,7 @@ impl Home {
             from_my_hosts,
             also_open,
             wins: wins.filter_map(|win| Some((summaries.get(win.award.diner_id)?, win))).collect(),
-            new_fans: relationships.rows(&answers, &summaries, &fans),
+            new_fans: relationships.rows(db.sql, &answers, summaries.in_order(&fans))?,
             offers: offers::ranked_now(db, rankings, me, 4)?,
         })
     }

@@ -13,9 +13,11 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::follows::rows::{self, Row};
+use crate::features::lotteries::collect::awards::{self, Award};
 use crate::features::lotteries::{Lottery, lottery};
 use crate::features::notifications::Event;
 use crate::features::notifications::inbox::{self, Notification};
+use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::web::{Db, Form, Frame, PageResult, show};
 
@@ -33,6 +35,8 @@ struct NotificationsPage<'a> {
 struct Subjects {
     diners: Vec<Row>,
     lotteries: HashMap<LotteryId, Lottery>,
+    /// The viewer's, in those lotteries.
+    awards: Vec<Award>,
 }
 
 #[get("/notifications")]
@@ -60,9 +64,12 @@ struct NewestSeen {
 }
 
 #[post("/notifications/read")]
-pub async fn mark_all_read(f: Frame, me: Viewer, Form(sent): Form<NewestSeen>, store: Db) -> PageResult {
-    store.write(move |tx| Ok(inbox::mark_all_read(tx, me.id, sent.through)?)).await?;
-    f.confirm(message("notice-all-read"), "/notifications")
+pub async fn mark_all_read(press: Press, me: Viewer, Form(sent): Form<NewestSeen>) -> PageResult {
+    let marked = press.write(move |tx| {
+        inbox::mark_all_read(tx, me.id, sent.through)?;
+        Ok(Answer::new(message("notice-all-read"), "/notifications"))
+    });
+    marked.await
 }
 
 impl Subjects {
@@ -71,12 +78,29 @@ impl Subjects {
         for notification in notifications {
             match notification.event {
                 Event::NewFan(fan) => diners.push(fan),
-                Event::EntriesClosed(id) | Event::Won(id) | Event::Cancelled(id) | Event::Replaced(id) => {
-                    lotteries.push(id)
-                }
+                Event::EntriesClosed(id)
+                | Event::Won(id)
+                | Event::Cancelled(id)
+                | Event::Replaced(id)
+                | Event::Lost(id)
+                | Event::PrizeWithdrawn(id) => lotteries.push(id),
             }
         }
-        Ok(Self { diners: rows::load(db, Some(me), &diners)?, lotteries: lottery::by_id(db.sql, lotteries)? })
+        Ok(Self {
+            diners: rows::load(db, Some(me), &diners)?,
+            awards: if lotteries.is_empty() {
+                Vec::new()
+            } else {
+                awards::of_diner_in(db.sql, me, &lotteries)?
+            },
+            lotteries: lottery::by_id(db.sql, lotteries)?,
+        })
+    }
+
+    fn prizes_won(&self, id: &LotteryId) -> String {
+        let won = self.awards.iter().filter(|award| award.lottery_id == *id);
+        let names = won.filter_map(|award| Some(self.lotteries.get(id)?.plan.prize_name(award.prize)));
+        names.collect::<Vec<_>>().join(" + ")
     }
 
     fn diner(&self, id: &DinerId) -> Option<&Row> {

@@ -25,12 +25,13 @@ pub struct Act<'a> {
     /// Its catalogue key, which is stored and so never renamed.
     key: &'static str,
     diner: Option<DinerId>,
+    successor: Option<DinerId>,
     lottery: Option<LotteryId>,
     note: &'a str,
 }
 
 pub fn act(key: &'static str) -> Act<'static> {
-    Act { key, diner: None, lottery: None, note: "" }
+    Act { key, diner: None, successor: None, lottery: None, note: "" }
 }
 
 impl Act<'_> {
@@ -38,12 +39,17 @@ impl Act<'_> {
         Self { diner: Some(diner), ..self }
     }
 
+    /// Whoever took the diner's place.
+    pub fn in_favour_of(self, successor: Option<DinerId>) -> Self {
+        Self { successor, ..self }
+    }
+
     pub fn on_lottery(self, lottery: LotteryId) -> Self {
         Self { lottery: Some(lottery), ..self }
     }
 
     pub fn because(self, note: &str) -> Act<'_> {
-        Act { key: self.key, diner: self.diner, lottery: self.lottery, note }
+        Act { key: self.key, diner: self.diner, successor: self.successor, lottery: self.lottery, note }
     }
 
     pub fn record(self, tx: &mut Tx, actor: Actor) -> crate::base::error::Result<()> {
@@ -53,6 +59,7 @@ impl Act<'_> {
             audit_log::diner_id.eq(self.diner),
             audit_log::lottery_id.eq(self.lottery),
             audit_log::note.eq(self.note),
+            audit_log::successor_id.eq(self.successor),
             audit_log::created_at.eq(tx.now),
         );
         diesel::insert_into(audit_log::table).values(row).execute(tx.sql)?;
@@ -69,6 +76,12 @@ pub struct Record {
     pub lottery: Option<LotteryId>,
     pub note: String,
     pub at: Moment,
+    pub successor: Option<DinerId>,
+}
+
+pub fn latest_on_diner(sql: &mut Sql, key: &str, diner: DinerId) -> QueryResult<Option<Record>> {
+    let acts = audit_log::table.filter(audit_log::diner_id.eq(diner)).filter(audit_log::act.eq(key));
+    acts.order(audit_log::id.desc()).first(sql).optional()
 }
 
 pub fn page(sql: &mut Sql, cursor: Cursor) -> QueryResult<Page<Record>> {

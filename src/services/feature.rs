@@ -3,6 +3,7 @@
 use actix_web::web::ServiceConfig;
 use serde_json::{Map, Value};
 
+use super::intents::Resumable;
 use super::jobs::{Chore, JobKind};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -16,11 +17,19 @@ pub struct Feature {
     pub jobs: &'static [JobKind],
     pub chores: &'static [Chore],
     pub before_each_write: Option<Prelude>,
+    pub resumable: &'static [Resumable],
 }
 
 impl Feature {
-    pub const EMPTY: Self =
-        Self { routes: |_| (), tables: &[], sets: &[], jobs: &[], chores: &[], before_each_write: None };
+    pub const EMPTY: Self = Self {
+        routes: |_| (),
+        tables: &[],
+        sets: &[],
+        jobs: &[],
+        chores: &[],
+        before_each_write: None,
+        resumable: &[],
+    };
 }
 
 pub struct OwnedTable {

@@ -23,7 +23,6 @@ pub static FEATURE: Feature = Feature {
     ..Feature::EMPTY
 };
 
-pub const MAX_MEGABYTES: usize = 10;
 /// Enough for a phone's 50-megapixel camera.
 const MAX_MEGAPIXELS: u64 = 52;
 const JPEG_QUALITY: u8 = 85;
@@ -87,6 +86,10 @@ pub fn save(tx: &mut Tx, Jpeg(jpeg): &Jpeg) -> QueryResult<String> {
         .values((pictures::id.eq(&id), pictures::jpeg.eq(jpeg)))
         .execute(tx.sql)?;
     Ok(id)
+}
+
+pub fn path(id: &str) -> String {
+    format!("/pictures/{id}.jpg")
 }
 
 pub fn load(sql: &mut Sql, id: &str) -> QueryResult<Jpeg> {

@@ -3,7 +3,7 @@
 use crate::features::{accounts, follows, lotteries, notifications, suggestions};
 use crate::pages;
 use crate::services::feature::Features;
-use crate::services::{audit, jobs, mail, pictures, pruning, site_settings};
+use crate::services::{audit, jobs, mail, pictures, presses, pruning, site_settings};
 
 /// Routes are tried in this order, so the busiest come first.
 pub static FEATURES: Features = Features(&[
@@ -17,6 +17,7 @@ pub static FEATURES: Features = Features(&[
     &jobs::FEATURE,
     &mail::FEATURE,
     &pictures::FEATURE,
+    &presses::FEATURE,
     &pruning::FEATURE,
     &site_settings::FEATURE,
 ]);

@@ -1,8 +1,11 @@
 //! The running site: the HTTP server, the job runner, and the one list of features.
 
+pub mod fallback;
 pub mod features;
+pub mod language;
 pub mod observe;
 pub mod probes;
+pub mod repeats;
 pub mod runner;
 pub mod server;
 pub mod visit;

@@ -11,16 +11,16 @@ use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
 use super::features::FEATURES;
-use super::{observe, probes, visit};
+use super::{fallback, language, observe, probes, visit};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
-use crate::features::accounts::{Admin, sessions};
+use crate::features::accounts::sessions;
 use crate::features::suggestions::cache::Rankings;
 use crate::services::rate_limit::Limits;
 use crate::services::site_settings;
 use crate::store::Store;
-use crate::web::{PageResult, assets};
+use crate::web::assets;
 
 const COOKIE_KEY: &str = "cookie_key";
 
@@ -35,7 +35,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
     let (config, store, rankings) = (Data::new(config), Data::new(store), Data::new(Rankings::new()));
     let watched = store.clone();
     let site = move || {
-        let framed = web::scope("").configure(routes).default_service(web::to(not_found));
+        let framed = web::scope("").configure(routes).default_service(web::to(fallback::respond));
         App::new()
             .app_data(config.clone())
             .app_data(store.clone())
@@ -60,12 +60,7 @@ fn routes(site: &mut ServiceConfig) {
     for feature in FEATURES.iter() {
         (feature.routes)(site);
     }
-    site.service(visit::switch_language);
-    site.route("/admin/{rest:.*}", web::to(|_: Admin| not_found()));
-}
-
-async fn not_found() -> PageResult {
-    Err(Error::NotFound)
+    site.service(language::switch);
 }
 
 fn cookies(config: &Config, key: Key) -> SessionMiddleware<CookieSessionStore> {

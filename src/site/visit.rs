@@ -1,76 +1,98 @@
 //! The layer around every page: it finds out who is asking, and turns errors into the site's error page.
 
+use actix_web::HttpMessage;
 use actix_web::body::{BoxBody, MessageBody};
-use actix_web::cookie::{Cookie, SameSite, time};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::Method;
 use actix_web::middleware::Next;
 use actix_web::web::{Data, ReqData};
-use actix_web::{HttpMessage, post};
-use serde::Deserialize;
 
+use super::features::FEATURES;
 use super::observe::RequestId;
+use super::{language, repeats};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
-use crate::base::i18n::Language;
-use crate::features::accounts::{Role, Viewer, sessions, viewer};
+use crate::features::accounts::{Role, Viewer, sessions, sign_up};
 use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::paths;
 use crate::features::notifications::inbox;
+use crate::services::intents;
+use crate::services::rate_limit::Limits;
 use crate::store::Reader;
-use crate::web::frame::{LANGUAGE_COOKIE, Masthead};
-use crate::web::{Db, Form, Frame, PageResult, errors, see_other};
+use crate::web::masthead::Masthead;
+use crate::web::posted::Posted;
+use crate::web::{Db, Frame, errors};
 
 pub async fn frame(
     config: Data<Config>,
     store: Db,
+    limits: Data<Limits>,
     id: ReqData<RequestId>,
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
-    let f = Frame::new(request.request(), config);
+    let (posted, received) = match Posted::receive(&mut request).await {
+        Ok(posted) => (posted, Ok(())),
+        Err(error) => (Posted::default(), Err(error)),
+    };
+    let new_language = posted.new_language();
+    let f = Frame::new(request.request(), config, posted);
     request.extensions_mut().insert(f.clone());
-    let response = match prepare(&f, &mut request, &store).await {
+    let mut response = match recognise(&f, &request, &store).await.and(received) {
         Ok(()) => next.call(request).await?.map_into_boxed_body(),
         Err(error) => request.error_response(error),
     };
-    Ok(match response.response().error().map(|error| errors::respond(&f, response.request(), &id.0, error)) {
-        Some(page) => response.into_response(page),
-        None => response,
-    })
-}
 
-async fn prepare(f: &Frame, request: &mut ServiceRequest, store: &Db) -> Result<()> {
-    if let Some(token) = viewer::token(f)
-        && let Some((viewer, masthead)) = store.quick_read(move |db| recognise(db, &token)).await?
-    {
-        request.extensions_mut().insert(viewer);
-        f.set_masthead(masthead);
+    let error = response.response().error();
+    if response.request().method() == Method::POST && (error.is_some() || f.failure().is_some()) {
+        if let Ok(Some(answer)) = repeats::earlier_answer(&f, &store, &limits).await {
+            return Ok(response.into_response(answer));
+        }
+        if matches!(error.and_then(|error| error.as_error()), Some(Error::SignInFirst)) {
+            intents::keep(&f, FEATURES, store.now());
+        }
     }
-    f.receive_form(request).await
+    if let Some(page) = error.map(|error| errors::respond(&f, response.request(), &id.0, error)) {
+        return Ok(response.into_response(page));
+    }
+    if let Some(language) = new_language.filter(|_| f.has_valid_csrf()) {
+        language::remember(&f, language, response.response_mut())?;
+    }
+    Ok(response)
 }
 
-fn recognise(db: &mut Reader, token: &str) -> Result<Option<(Viewer, Masthead)>> {
-    let Some(viewer) = sessions::viewer(db, token)? else { return Ok(None) };
+enum Visitor {
+    Diner(Box<(Viewer, Masthead)>),
+    Guest { may_sign_up: bool },
+}
+
+async fn recognise(f: &Frame, request: &ServiceRequest, store: &Db) -> Result<()> {
+    let token = f.session_token();
+    match store.quick_read(move |db| find_visitor(db, token.as_deref())).await? {
+        Visitor::Diner(diner) => {
+            let (viewer, masthead) = *diner;
+            request.extensions_mut().insert(viewer);
+            f.set_masthead(masthead);
+        }
+        Visitor::Guest { may_sign_up } => f.set_may_sign_up(may_sign_up),
+    }
+    Ok(())
+}
+
+fn find_visitor(db: &mut Reader, token: Option<&str>) -> Result<Visitor> {
+    let Some(viewer) = token.map(|token| sessions::viewer(db, token)).transpose()?.flatten() else {
+        return Ok(Visitor::Guest { may_sign_up: sign_up::is_open(db.sql)? });
+    };
+    let summary = &viewer.diner.summary;
     let masthead = Masthead {
-        summary: viewer.diner.summary.clone(),
+        profile_path: summary.path(),
+        avatar: summary.avatar.clone(),
+        initial: summary.initial().to_owned(),
+        glaze: summary.glaze(),
         is_staff: viewer.diner.role >= Role::Staff,
         is_admin: viewer.diner.role == Role::Admin,
         unread: inbox::badge(inbox::unread(db.sql, viewer.id)?),
-        unclaimed_win: awards::waiting_for(db.sql, viewer.id, db.now)?,
+        prize_path: awards::waiting_for(db.sql, viewer.id, db.now)?.map(paths::lottery),
     };
-    Ok(Some((viewer, masthead)))
-}
-
-#[derive(Deserialize)]
-struct Choice {
-    language: String,
-}
-
-#[post("/language")]
-pub async fn switch_language(f: Frame, Form(sent): Form<Choice>) -> PageResult {
-    let language = Language::of_tag(&sent.language).ok_or(Error::Malformed)?;
-    let cookie = Cookie::build(LANGUAGE_COOKIE, language.tag()).path("/").max_age(time::Duration::days(400));
-    let cookie = cookie.http_only(true).same_site(SameSite::Lax).secure(f.config.is_https()).finish();
-    let mut response = see_other(&f.here());
-    response.add_cookie(&cookie).map_err(Error::fault)?;
-    Ok(response)
+    Ok(Visitor::Diner(Box::new((viewer, masthead))))
 }

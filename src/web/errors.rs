@@ -1,13 +1,12 @@
 //! The one error page.
 
 use actix_web::http::StatusCode;
-use actix_web::http::header::{HeaderValue, RETRY_AFTER};
 use actix_web::{HttpRequest, HttpResponse, ResponseError};
 use askama::Template;
 
-use super::{Frame, paths, see_other, show_with_status};
+use super::failure::Failure;
+use super::{Frame, see_other, show, urls};
 use crate::base::error::{Error, Reason};
-use crate::base::i18n::{Message, message};
 
 impl ResponseError for Error {
     fn status_code(&self) -> StatusCode {
@@ -37,9 +36,7 @@ impl ResponseError for Error {
 #[template(path = "error.html")]
 struct ErrorPage<'a> {
     f: &'a Frame,
-    status: u16,
-    title: Message,
-    reason: Message,
+    failure: &'a Failure,
     request_id: Option<&'a str>,
 }
 
@@ -50,48 +47,34 @@ pub fn respond(f: &Frame, request: &HttpRequest, request_id: &str, error: &actix
         _ => Error::Malformed,
     };
     let error = error.as_error::<Error>().unwrap_or(&theirs);
-    let (title, reason) = match error {
-        Error::SignInFirst => return see_other(&paths::sign_in(&interrupted_page(f, request))),
-        Error::NotFound => ("error-not-found-title", message("error-not-found")),
-        Error::Malformed => ("error-refused-title", message("error-malformed")),
-        Error::Invalid(problems) => {
-            ("error-refused-title", problems.first().cloned().unwrap_or(message("error-malformed")))
-        }
-        Error::Refused(refusal) => ("error-refused-title", refusal.reason().message()),
-        Error::TooFast(wait) => {
-            ("error-too-fast-title", message("error-too-fast").number(wait.as_secs() + 1))
-        }
-        Error::Overloaded | Error::Unavailable(_) => {
-            ("error-unavailable-title", message("error-unavailable"))
-        }
-        Error::Fault(_) => ("error-fault-title", message("error-fault")),
-    };
-    let status = error.status_code();
-    if status.is_server_error() {
+    if matches!(error, Error::SignInFirst) {
+        return see_other(&sign_in_path(f, request));
+    }
+    let failure = Failure::of(error);
+    let is_ours = failure.status.is_server_error();
+    if is_ours {
         tracing::error!(request_id, "{error}");
     }
-    let request_id = status.is_server_error().then_some(request_id);
-    let page =
-        ErrorPage { f, status: status.as_u16(), title: f.t(title), reason: f.say(&reason), request_id };
-    let mut response = show_with_status(status, &page).unwrap_or_else(|_| HttpResponse::new(status));
-    let retry_after = match error {
-        Error::TooFast(wait) => wait.as_secs() + 1,
-        Error::Overloaded | Error::Unavailable(_) => 5,
-        _ => return response,
-    };
-    response.headers_mut().insert(RETRY_AFTER, HeaderValue::from(retry_after));
-    response
+    let page = show(&ErrorPage { f, failure: &failure, request_id: is_ours.then_some(request_id) });
+    failure.mark(page.unwrap_or_else(|_| HttpResponse::new(failure.status)))
 }
 
-/// Where to come back to after signing in. A button on a diner or a lottery leads back to them.
-fn interrupted_page(f: &Frame, request: &HttpRequest) -> String {
-    let (here, path) = (f.here(), request.path());
-    match path.rsplit_once('/') {
-        Some((subject, _))
-            if here == "/" && (subject.starts_with("/diners/") || subject.starts_with("/lotteries/")) =>
-        {
-            subject.to_owned()
-        }
-        _ => here,
+/// It leads back to the page that was interrupted.
+fn sign_in_path(f: &Frame, request: &HttpRequest) -> String {
+    let mut back = f.next().unwrap_or_else(|| f.here());
+    if back == "/" && f.field("from").is_none() {
+        back = urls::page_above(request).to_owned();
+    }
+    urls::sign_in(&back)
+}
+
+impl ErrorPage<'_> {
+    /// The page that a form was sent from, or this one if it is worth another try.
+    fn back(&self) -> Option<String> {
+        let is_same_page =
+            self.f.here().split('?').next() == Some(self.f.path.as_str()) && self.f.field("csrf").is_none();
+        let may_pass =
+            self.failure.status.is_server_error() || self.failure.status == StatusCode::TOO_MANY_REQUESTS;
+        Some(self.f.here()).filter(|here| here != "/" && (may_pass || !is_same_page))
     }
 }

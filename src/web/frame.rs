@@ -1,40 +1,26 @@
-//! What a request knows apart from its own page: the language, the cookie, and who is in the header.
+//! What a request knows apart from its own page: the language, the cookie, the posted form and the masthead.
+//! Templates have it as `f`.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::future::{Ready, ready};
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::rc::Rc;
 
 use actix_session::{Session, SessionExt};
 use actix_web::dev::Payload;
 use actix_web::http::Method;
-use actix_web::http::header::{AcceptLanguage, Header, X_FORWARDED_FOR};
-use actix_web::web::{Bytes, Data};
+use actix_web::web::Data;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use anyhow::anyhow;
-use jiff::tz::TimeZone;
 
-use super::{PageResult, paths, see_other};
+use super::failure::Failure;
+use super::masthead::Masthead;
+use super::posted::Posted;
+use super::{client, urls};
 use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Countable, Language, Message, message};
-use crate::base::ids::LotteryId;
-use crate::base::secrets;
-use crate::features::accounts::summary::DinerSummary;
-
-pub const LANGUAGE_COOKIE: &str = "language";
-
-/// The signed-in diner, as the header shows them.
-#[derive(Clone)]
-pub struct Masthead {
-    pub summary: DinerSummary,
-    pub is_staff: bool,
-    pub is_admin: bool,
-    /// Ready to print; empty when there is nothing unread.
-    pub unread: String,
-    pub unclaimed_win: Option<LotteryId>,
-}
 
 #[derive(Clone)]
 pub struct Frame(Rc<Visit>);
@@ -42,14 +28,19 @@ pub struct Frame(Rc<Visit>);
 pub struct Visit {
     pub config: Data<Config>,
     pub language: Language,
-    pub session: Session,
     /// Whom limits by address apply to.
     pub address: IpAddr,
+    pub user_agent: String,
+    pub path: String,
     /// The path and query of a GET.
     location: Option<String>,
-    pub(super) form: OnceCell<Bytes>,
+    pub(super) session: Session,
+    pub(super) posted: RefCell<Posted>,
+    pub(super) csrf: OnceCell<String>,
+    pub(super) failure: OnceCell<Failure>,
+    once: OnceCell<String>,
     masthead: RefCell<Option<Masthead>>,
-    csrf: OnceCell<String>,
+    sign_ups_are_open: Cell<bool>,
 }
 
 impl std::ops::Deref for Frame {
@@ -61,18 +52,27 @@ impl std::ops::Deref for Frame {
 }
 
 impl Frame {
-    pub fn new(request: &HttpRequest, config: Data<Config>) -> Self {
+    pub fn new(request: &HttpRequest, config: Data<Config>, posted: Posted) -> Self {
         let location = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
         Self(Rc::new(Visit {
-            language: language(request),
-            session: request.get_session(),
-            address: client_address(request, &config),
+            language: posted.new_language().unwrap_or_else(|| client::language(request)),
+            address: client::address(request, &config),
+            user_agent: client::user_agent(request),
+            path: request.path().to_owned(),
             location: location.map(ToString::to_string),
-            form: OnceCell::new(),
-            masthead: RefCell::default(),
+            session: request.get_session(),
+            posted: RefCell::new(posted),
             csrf: OnceCell::new(),
+            failure: OnceCell::new(),
+            once: OnceCell::new(),
+            masthead: RefCell::default(),
+            sign_ups_are_open: Cell::new(false),
             config,
         }))
+    }
+
+    pub fn of(request: &HttpRequest) -> Result<Self> {
+        request.extensions().get().cloned().ok_or_else(|| anyhow!("the route has no frame").into())
     }
 }
 
@@ -90,11 +90,11 @@ impl Visit {
     }
 
     pub fn date(&self, moment: &Moment) -> String {
-        self.language.date(*moment, &TimeZone::UTC)
+        self.language.date(*moment, &self.config.site_time_zone)
     }
 
     pub fn time(&self, moment: &Moment) -> String {
-        self.language.time(*moment, &TimeZone::UTC)
+        self.language.time(*moment, &self.config.site_time_zone)
     }
 
     pub fn url(&self, path: impl std::fmt::Display) -> String {
@@ -119,46 +119,40 @@ impl Visit {
         self.masthead.borrow().is_none()
     }
 
+    /// Whether to offer it: the visitor is a guest, and sign-ups are open.
+    pub fn may_sign_up(&self) -> bool {
+        self.sign_ups_are_open.get()
+    }
+
+    pub fn set_may_sign_up(&self, may_sign_up: bool) {
+        self.sign_ups_are_open.set(may_sign_up);
+    }
+
+    /// Marks one filling of this page's forms, so that a second press can be told from a second filling.
+    pub fn once(&self) -> &str {
+        self.once.get_or_init(|| format!("{:016x}", rand::random::<u64>()))
+    }
+
     /// The page that the visitor is on: this one, or the one that a form was sent from.
     pub fn here(&self) -> String {
-        let location = self.location.as_deref().and_then(paths::on_this_site);
-        location.map(str::to_owned).or_else(|| self.next()).unwrap_or_else(|| "/".to_owned())
+        let location = self.location.as_deref().and_then(urls::on_this_site).map(str::to_owned);
+        let here = location.or_else(|| self.path_field("from")).or_else(|| self.next());
+        here.unwrap_or_else(|| "/".to_owned())
+    }
+
+    /// Where a guest should be once signed in: here, or the page that they were already on the way to.
+    pub fn onward(&self) -> String {
+        let here = self.here();
+        if !urls::is_step_of_getting_in(&here) && !urls::is_step_of_getting_in(&self.path) {
+            return here;
+        }
+        let query = Posted::parse(here.split_once('?').map_or("", |(_, query)| query).as_bytes());
+        let asked = query.get("next").and_then(urls::on_this_site).map(str::to_owned);
+        self.next().or(asked).unwrap_or_default()
     }
 
     pub fn is_in(&self, section: &str) -> bool {
-        self.location
-            .as_ref()
-            .is_some_and(|here| here == section || section != "/" && here.starts_with(section))
-    }
-
-    pub fn csrf(&self) -> &str {
-        self.csrf.get_or_init(|| {
-            self.recall("csrf").unwrap_or_else(|| {
-                let token = secrets::token();
-                self.remember("csrf", &token);
-                token
-            })
-        })
-    }
-
-    /// Something that the last action left to be shown once, such as its `notice`.
-    pub fn take(&self, key: &str) -> Option<String> {
-        // Removing even a missing key would rewrite the cookie on every page.
-        self.recall(key).inspect(|_| drop(self.session.remove(key)))
-    }
-
-    /// Confirms an action in words, on the page that the form asked to return to, or else on `fallback`.
-    pub fn confirm(&self, notice: Message, fallback: &str) -> PageResult {
-        self.remember("notice", &notice.in_language(self.language).to_string());
-        Ok(see_other(self.next().as_deref().unwrap_or(fallback)))
-    }
-
-    pub fn recall(&self, key: &str) -> Option<String> {
-        self.session.get(key).ok().flatten()
-    }
-
-    pub fn remember(&self, key: &str, value: &str) {
-        self.session.insert(key, value).expect("a string is valid JSON");
+        self.path == section || section != "/" && self.path.starts_with(section)
     }
 }
 
@@ -167,32 +161,6 @@ impl FromRequest for Frame {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(request.extensions().get().cloned().ok_or_else(|| anyhow!("the route has no frame").into()))
-    }
-}
-
-fn language(request: &HttpRequest) -> Language {
-    let chosen = request.cookie(LANGUAGE_COOKIE).and_then(|cookie| Language::of_tag(cookie.value()));
-    let preferred = || {
-        let ranked = AcceptLanguage::parse(request).ok()?.ranked();
-        ranked.iter().find_map(|tag| Language::of_tag(tag.item()?.as_str()))
-    };
-    chosen.or_else(preferred).unwrap_or_default()
-}
-
-/// The nearest hop that is not one of our proxies. Whatever stands before it, the client could have written.
-fn client_address(request: &HttpRequest, config: &Config) -> IpAddr {
-    let mut client =
-        request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical());
-    let lines = request.headers().get_all(X_FORWARDED_FOR).filter_map(|line| line.to_str().ok());
-    let mut hops: Vec<&str> = lines.flat_map(|line| line.split(',')).collect();
-    while config.trusted_proxies.iter().any(|proxies| proxies.contains(&client)) {
-        let Some(Ok(hop)) = hops.pop().map(|hop| hop.trim().parse::<IpAddr>()) else { break };
-        client = hop.to_canonical();
-    }
-    match client {
-        // One subscriber has a whole /64.
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        v4 => v4,
+        ready(Self::of(request))
     }
 }

@@ -1,43 +1,37 @@
 //! What every page shares. It knows no feature.
 
 pub mod assets;
+pub mod client;
+pub mod cookie;
 pub mod errors;
+pub mod failure;
 pub mod forms;
 pub mod frame;
 pub mod headers;
-pub mod paths;
+pub mod masthead;
+pub mod posted;
 pub mod qr;
+pub mod uploads;
+pub mod urls;
 
 use actix_web::HttpResponse;
-use actix_web::http::StatusCode;
 use actix_web::http::header::{CONTENT_DISPOSITION, ContentType, LOCATION};
 use actix_web::web::Bytes;
 use askama::Template;
 use futures_util::{Stream, StreamExt, stream};
 
-use crate::base::error::{Problems, Result};
+use crate::base::error::Result;
 use crate::store::Reader;
 
 pub use self::forms::{Form, NoFields, SearchQuery};
 pub use self::frame::Frame;
+pub use self::uploads::Upload;
 
 pub type PageResult = Result<HttpResponse>;
 pub type Db = actix_web::web::Data<crate::store::Store>;
 
 pub fn show(page: &impl Template) -> PageResult {
-    show_with_status(StatusCode::OK, page)
-}
-
-/// A page with a form on it: 422 if the form came back with problems.
-pub fn show_form(page: &impl Template, problems: &Problems) -> PageResult {
-    show_with_status(
-        if problems.first().is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK },
-        page,
-    )
-}
-
-fn show_with_status(status: StatusCode, page: &impl Template) -> PageResult {
-    Ok(HttpResponse::build(status).content_type(ContentType::html()).body(page.render()?))
+    Ok(HttpResponse::Ok().content_type(ContentType::html()).body(page.render()?))
 }
 
 pub fn see_other(path: &str) -> HttpResponse {

@@ -1,32 +1,7 @@
-//! The addresses that code redirects and links to.
+//! Building and checking the site's own addresses.
 
-use std::fmt::Display;
-
+use actix_web::HttpRequest;
 use url::form_urlencoded::byte_serialize;
-
-pub fn diner(handle: &str) -> String {
-    format!("/diners/{handle}")
-}
-
-pub fn lottery(id: impl Display) -> String {
-    format!("/lotteries/{id}")
-}
-
-pub fn admin_lottery(id: impl Display) -> String {
-    format!("/admin/lotteries/{id}")
-}
-
-pub fn stage(id: impl Display) -> String {
-    format!("/admin/lotteries/{id}/draw")
-}
-
-pub fn picture(id: &str) -> String {
-    format!("/pictures/{id}.jpg")
-}
-
-pub fn redeem(code: &str) -> String {
-    format!("/redeem?code={}", encode(code))
-}
 
 /// Text as a value in a query string.
 pub fn encode(text: &str) -> String {
@@ -42,10 +17,28 @@ pub fn sign_up(next: &str) -> String {
 }
 
 fn returning(path: &str, next: &str) -> String {
-    // Nobody is on the way to the front page, or to another step of getting in.
-    let is_nowhere =
-        ["", "/"].contains(&next) || ["/sign", "/reset", "/setup"].iter().any(|step| next.starts_with(step));
-    if is_nowhere { path.to_owned() } else { format!("{path}?next={}", encode(next)) }
+    if next.is_empty() || next == "/" || is_step_of_getting_in(next) {
+        path.to_owned()
+    } else {
+        format!("{path}?next={}", encode(next))
+    }
+}
+
+/// Nobody is on the way to one of these.
+pub fn is_step_of_getting_in(path: &str) -> bool {
+    ["/sign", "/reset", "/setup"].iter().any(|step| path.starts_with(step))
+}
+
+/// The page above a form's address, such as `/settings` for `/settings/sessions/end`.
+pub fn page_above(request: &HttpRequest) -> &str {
+    let mut path = request.path();
+    while let Some((parent, _)) = path.rsplit_once('/') {
+        if request.resource_map().has_resource(parent) {
+            return on_this_site(parent).unwrap_or("/");
+        }
+        path = parent;
+    }
+    "/"
 }
 
 /// `path`, unless a browser could read it as another site. Browsers take `\` for `/`, and skip tabs.

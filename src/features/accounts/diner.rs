@@ -6,7 +6,6 @@ use diesel::result::Error::DatabaseError;
 use serde_json::{Value, json};
 
 use super::password::Hash;
-use super::refusal::AccountRefusal;
 use super::summary::DinerSummary;
 use super::{Handle, PRIVATE, links, sessions};
 use crate::base::clock::Moment;
@@ -16,16 +15,13 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::services::pictures::{self, Jpeg};
-use crate::services::site_settings;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
 use crate::store::{Reader, Sql, Tx};
-use crate::web::paths;
 
 pub const MAX_NAME: usize = 50;
 pub const MAX_BIO: usize = 500;
-const SIGN_UPS: &str = "sign_ups";
 
 enum_column! {
     /// Each role may do all that the ones before it may.
@@ -77,7 +73,8 @@ impl NewDiner {
 }
 
 pub fn parse_name(name: &str) -> Result<String, Message> {
-    text::line(name, MAX_NAME)
+    // Names that are pasted from a phone's contacts often come wrapped in such marks.
+    text::line(&text::without_direction_marks(name), MAX_NAME)
 }
 
 pub fn parse_bio(bio: &str) -> Result<String, Message> {
@@ -87,6 +84,11 @@ pub fn parse_bio(bio: &str) -> Result<String, Message> {
 /// A diner whom everyone may see, or `NotFound`.
 pub fn visible(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
     find(sql, handle)?.filter(Diner::is_active).ok_or(Error::NotFound)
+}
+
+/// A diner who is active or suspended, or `NotFound`.
+pub fn requested(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
+    find(sql, handle)?.ok_or(Error::NotFound)
 }
 
 /// A diner who is active or suspended.
@@ -122,7 +124,7 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
             diners::handle.eq(new.handle.as_str()),
             diners::handle_key.eq(new.handle.key()),
             diners::name.eq(&new.name),
-            diners::name_key.eq(text::fold(&new.name)),
+            diners::name_key.eq(text::search_key(&new.name)),
             diners::bio.eq(&new.bio),
             diners::email.eq(&new.email),
             diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
@@ -140,7 +142,7 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
 
 pub fn set_profile(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Result<()> {
     ensure_active(tx, id)?;
-    let profile = (diners::name.eq(name), diners::name_key.eq(text::fold(name)), diners::bio.eq(bio));
+    let profile = (diners::name.eq(name), diners::name_key.eq(text::search_key(name)), diners::bio.eq(bio));
     diesel::update(diners::table.find(id)).set(profile).execute(tx.sql)?;
     Ok(())
 }
@@ -183,28 +185,6 @@ pub fn without_password(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResul
         .load(sql)
 }
 
-pub fn set_role(tx: &mut Tx, id: DinerId, role: Role) -> Result<()> {
-    diesel::update(diners::table.find(id)).set(diners::role.eq(role)).execute(tx.sql)?;
-    Ok(())
-}
-
-pub fn with_a_role(sql: &mut Sql) -> QueryResult<Vec<Diner>> {
-    diners::table.filter(diners::role.gt(Role::Diner)).select(Diner::as_select()).load(sql)
-}
-
-pub fn active_admins(sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
-    Ok(with_a_role(sql)?
-        .iter()
-        .filter(|diner| diner.role == Role::Admin && diner.is_active())
-        .map(Diner::id)
-        .collect())
-}
-
-/// Refuses to go on if the site would be left with nobody to run it.
-pub fn ensure_not_last_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
-    if active_admins(tx.sql)? == [id] { Err(AccountRefusal::LastAdmin.into()) } else { Ok(()) }
-}
-
 /// Leaves a tombstone with nothing personal on it. Its handle is its id, which nobody can choose.
 pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
     set_avatar(tx, id, None)?;
@@ -234,7 +214,7 @@ pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
         "bio": diner.bio,
         "email": diner.email,
         "language": language,
-        "avatar": avatar.map(paths::picture),
+        "avatar": avatar.map(pictures::path),
         "avatar_picture": picture.map(|picture| picture.data_url()),
         "joined_at": diner.created_at.timestamp(),
         "role": diner.role,
@@ -245,12 +225,4 @@ pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
 
 pub fn with_status(sql: &mut Sql, status: Status) -> QueryResult<Vec<DinerId>> {
     diners::table.filter(diners::status.eq(status)).select(diners::id).load(sql)
-}
-
-pub fn sign_ups_are_open(sql: &mut Sql) -> QueryResult<bool> {
-    Ok(site_settings::get(sql, SIGN_UPS)?.is_none_or(|value| value == "open"))
-}
-
-pub fn set_sign_ups(tx: &mut Tx, are_open: bool) -> QueryResult<()> {
-    site_settings::set(tx, SIGN_UPS, if are_open { "open" } else { "closed" })
 }

@@ -1,28 +1,28 @@
-//! A diner's optional address, and the two letters that go with it.
+//! A diner's optional address, and confirming it.
 //!
 //! Addresses are not unique. Refusing a known one would tell anyone who tried it that it is known.
 
 use diesel::prelude::*;
-use jiff::SignedDuration;
 
 use super::Diner;
 use super::links::{self, Link, Purpose};
-use crate::base::clock::days;
+use super::refusal::AccountRefusal;
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
+use crate::base::text;
 use crate::services::jobs;
-use crate::services::mail::Letter;
+use crate::services::mail::{self, Letter};
+use crate::services::rate_limit::{Limit, Limits};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Audience;
 use crate::store::{Sql, Tx};
 
-const RESET_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 const MAX_LENGTH: usize = 254;
 
 pub fn parse(text: &str) -> Result<String, Message> {
-    let address = text.trim().to_lowercase();
+    let address = text::plain(text).to_lowercase();
     let is_valid = address.len() <= MAX_LENGTH && address.parse::<lettre::Address>().is_ok();
     if is_valid && !address.contains(char::is_control) { Ok(address) } else { Err(message("problem-email")) }
 }
@@ -30,13 +30,17 @@ pub fn parse(text: &str) -> Result<String, Message> {
 pub fn ask_to_confirm(
     tx: &mut Tx,
     config: &Config,
+    limits: &Limits,
     diner: &Diner,
     address: &str,
     language: Language,
 ) -> Result<()> {
-    let link =
-        Link { purpose: Purpose::ConfirmEmail, diner_id: Some(diner.id()), email: Some(address.to_owned()) };
-    let url = config.origin() + &link.issue(tx, days(3))?;
+    if !mail::is_set_up(config) {
+        return Err(AccountRefusal::NoMail.into());
+    }
+    limits.spend(Limit::Mail, address)?;
+    let link = Link { email: Some(address.to_owned()), ..Link::new(Purpose::ConfirmEmail, Some(diner.id())) };
+    let url = config.origin() + &link.issue(tx)?;
     let subject = message("mail-confirm-subject").with("site", &config.site_name);
     let body = message("mail-confirm-body").with("handle", &diner.summary.handle).with("url", url);
     jobs::enqueue(tx, &Letter::new(diner.id(), address, language, subject, body))
@@ -63,14 +67,8 @@ pub fn of_diner(sql: &mut Sql, diner: DinerId) -> QueryResult<Option<(String, La
         .and_then(|(address, language)| Some((address?, Language::of_tag(&language).unwrap_or_default()))))
 }
 
-/// Does nothing, and says nothing, if the address is unknown.
-pub fn send_reset(tx: &mut Tx, config: &Config, address: &str, language: Language) -> Result<()> {
-    let owners = diners::table.filter(diners::email.eq(address)).limit(5).select(Diner::as_select());
-    for diner in owners.load::<Diner>(tx.sql)?.into_iter().filter(Diner::is_active) {
-        let url = config.origin() + &Link::set_password(diner.id()).issue(tx, RESET_LIFETIME)?;
-        let subject = message("mail-reset-subject").with("site", &config.site_name);
-        let body = message("mail-reset-body").with("handle", &diner.summary.handle).with("url", url);
-        jobs::enqueue(tx, &Letter::new(diner.id(), address, language, subject, body))?;
-    }
-    Ok(())
+/// The visible diners who have confirmed this address, up to a few.
+pub fn owners(sql: &mut Sql, address: &str) -> QueryResult<Vec<Diner>> {
+    let owners = diners::table.filter(diners::email.eq(address)).filter(Audience::Everyone.sees_row());
+    owners.limit(5).select(Diner::as_select()).load(sql)
 }

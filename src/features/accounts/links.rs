@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use serde_json::{Value, json};
 
 use super::refusal::AccountRefusal;
-use crate::base::clock::Moment;
+use crate::base::clock::{Moment, days};
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -14,58 +14,97 @@ use crate::store::sql::schema::links;
 use crate::store::{Reader, Sql, Tx};
 
 enum_column! {
-    Purpose { FirstAdmin = 0, SetPassword = 1, ConfirmEmail = 2 }
+    Purpose {
+        FirstAdmin = 0,
+        /// From `potluck diner links`, for a diner who has no password yet.
+        Invitation = 1,
+        ConfirmEmail = 2,
+        MailedReset = 3,
+        AdminsReset = 4,
+    }
 }
 
-#[derive(Clone, Queryable, Selectable)]
-#[diesel(table_name = links)]
+impl Purpose {
+    /// The start of such a link's path.
+    pub fn route(self) -> &'static str {
+        match self {
+            Self::FirstAdmin => "/setup",
+            Self::ConfirmEmail => "/confirm",
+            Self::Invitation | Self::MailedReset | Self::AdminsReset => "/reset",
+        }
+    }
+
+    fn lifetime(self) -> SignedDuration {
+        match self {
+            Self::MailedReset => SignedDuration::from_hours(1),
+            Self::FirstAdmin | Self::AdminsReset => days(1),
+            Self::ConfirmEmail => days(3),
+            Self::Invitation => days(30),
+        }
+    }
+}
+
+#[derive(Clone, Queryable, Selectable, Insertable)]
+#[diesel(table_name = links, treat_none_as_default_value = false)]
 pub struct Link {
     pub purpose: Purpose,
     pub diner_id: Option<DinerId>,
     pub email: Option<String>,
+    /// The admin who made it.
+    pub issued_by: Option<DinerId>,
 }
 
 impl Link {
-    pub fn set_password(diner: DinerId) -> Self {
-        Self { purpose: Purpose::SetPassword, diner_id: Some(diner), email: None }
+    pub fn new(purpose: Purpose, diner: Option<DinerId>) -> Self {
+        Self { purpose, diner_id: diner, email: None, issued_by: None }
     }
 
     /// Stores the link and gives its path.
-    pub fn issue(&self, tx: &mut Tx, lifetime: SignedDuration) -> QueryResult<String> {
-        let token = secrets::token();
-        let row = (
-            links::token_hash.eq(secrets::sha(&token)),
-            links::purpose.eq(self.purpose),
-            links::diner_id.eq(self.diner_id),
-            links::email.eq(&self.email),
-            links::expires_at.eq(tx.now + lifetime),
-        );
+    pub fn issue(&self, tx: &mut Tx) -> QueryResult<String> {
+        self.issue_with(tx, &secrets::token())
+    }
+
+    /// It retires the diner's earlier links of this purpose, and of no other: anyone can ask for a mailed reset.
+    pub fn issue_with(&self, tx: &mut Tx, token: &str) -> QueryResult<String> {
+        let earlier =
+            links::table.filter(links::diner_id.eq(self.diner_id)).filter(links::purpose.eq(self.purpose));
+        diesel::delete(earlier).execute(tx.sql)?;
+        let expires_at = tx.now + self.purpose.lifetime();
+        let row = (links::token_hash.eq(secrets::sha(token)), self, links::expires_at.eq(expires_at));
         diesel::insert_into(links::table).values(row).execute(tx.sql)?;
-        Ok(match self.purpose {
-            Purpose::FirstAdmin => format!("/setup/{token}"),
-            Purpose::SetPassword => format!("/reset/{token}"),
-            Purpose::ConfirmEmail => format!("/confirm/{token}"),
-        })
+        Ok(format!("{}/{token}", self.purpose.route()))
     }
 
     pub fn diner(&self) -> Result<DinerId> {
-        self.diner_id.ok_or(AccountRefusal::LinkSpent.into())
+        Ok(self.diner_id.ok_or(AccountRefusal::LinkSpent(self.purpose))?)
     }
 }
 
 /// Looks without using it up, as a mail scanner that opens every link must not.
+/// It finds any link that has the same route as `purpose`.
 pub fn peek(sql: &mut Sql, now: Moment, purpose: Purpose, token: &str) -> Result<Link> {
-    let live = links::table
-        .find(secrets::sha(token))
-        .filter(links::purpose.eq(purpose))
-        .filter(links::expires_at.gt(now));
-    live.select(Link::as_select()).first(sql).optional()?.ok_or(AccountRefusal::LinkSpent.into())
+    let live = links::table.find(secrets::sha(token)).filter(links::expires_at.gt(now));
+    let link = live.select(Link::as_select()).first::<Link>(sql).optional()?;
+    Ok(link
+        .filter(|link| link.purpose.route() == purpose.route())
+        .ok_or(AccountRefusal::LinkSpent(purpose))?)
 }
 
 pub fn spend(tx: &mut Tx, purpose: Purpose, token: &str) -> Result<Link> {
     let link = peek(tx.sql, tx.now, purpose, token)?;
     diesel::delete(links::table.find(secrets::sha(token))).execute(tx.sql)?;
     Ok(link)
+}
+
+pub fn revoke_issued_by(tx: &mut Tx, admin: DinerId) -> Result<()> {
+    diesel::delete(links::table.filter(links::issued_by.eq(admin))).execute(tx.sql)?;
+    Ok(())
+}
+
+/// Both the diner's own links and those that they made as an admin.
+pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    revoke_issued_by(tx, diner)?;
+    revoke_all(tx, diner)
 }
 
 pub fn revoke_all(tx: &mut Tx, diner: DinerId) -> Result<()> {

@@ -5,7 +5,7 @@
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{diner, links, sessions};
+use super::{diner, links, roles, sessions};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::services::audit::{self, Actor};
@@ -19,9 +19,9 @@ use crate::store::sql::visibility::{Audience, Status};
 
 pub fn suspend(tx: &mut Tx, features: Features, id: DinerId, reason: &str, actor: Actor) -> Result<()> {
     if diner::get(tx.sql, id)?.status == Status::Active {
-        diner::ensure_not_last_admin(tx, id)?;
+        roles::ensure_not_last_admin(tx, id)?;
         set_status(tx, features, id, Status::Suspended)?;
-        links::revoke_all(tx, id)?;
+        links::erase(tx, id)?;
         sessions::end_all(tx, id)?;
         audit::act("audit-suspended").on_diner(id).because(reason).record(tx, actor)?;
     }
@@ -37,7 +37,7 @@ pub fn restore(tx: &mut Tx, features: Features, id: DinerId, reason: &str, actor
 }
 
 pub fn delete(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
-    diner::ensure_not_last_admin(tx, id)?;
+    roles::ensure_not_last_admin(tx, id)?;
     set_status(tx, features, id, Status::Deleted)?;
     for erase in features.erasures() {
         if let Erase::AtOnce(erase) = erase {

@@ -8,9 +8,13 @@ pub mod lookup;
 pub mod membership;
 pub mod pages;
 pub mod password;
+pub mod recovery;
 pub mod refusal;
+pub mod roles;
 pub mod search;
 pub mod sessions;
+pub mod sign_in;
+pub mod sign_up;
 pub mod summary;
 pub mod viewer;
 
@@ -33,10 +37,14 @@ pub static FEATURE: Feature = Feature {
     tables: &[
         OwnedTable::personal("diners", Erase::AtOnce(diner::erase), Export::Fields(diner::export)),
         OwnedTable::personal("sessions", Erase::AtOnce(sessions::end_all), Export::Fields(sessions::export)),
-        OwnedTable::personal("links", Erase::AtOnce(links::revoke_all), Export::Fields(links::export)),
+        OwnedTable::personal("links", Erase::AtOnce(links::erase), Export::Fields(links::export)),
     ],
     sets: &[&GONE, &PRIVATE],
-    jobs: &[JobKind::of::<membership::Sweep>()],
+    jobs: &[
+        JobKind::of::<membership::Sweep>(),
+        JobKind::of::<recovery::MailReset>(),
+        JobKind::of::<search::RefreshKeys>(),
+    ],
     chores: &[Chore { name: "pruning sessions and links", every: pruning::EVERY, run: prune }],
     ..Feature::EMPTY
 };

@@ -1,12 +1,13 @@
 //! Why an account may not do something.
 
-use crate::base::error::{Reason, Refusal};
+use super::links::Purpose;
+use crate::base::error::{NextStep, Reason, Refusal};
 use crate::base::i18n::message;
 
 #[derive(Debug)]
 pub enum AccountRefusal {
     LastAdmin,
-    LinkSpent,
+    LinkSpent(Purpose),
     NoMail,
     Role,
     SignUpsClosed,
@@ -17,11 +18,21 @@ impl Refusal for AccountRefusal {
     fn reason(&self) -> Reason {
         match self {
             Self::LastAdmin => Reason::Conflict(message("refused-last-admin")),
-            Self::LinkSpent => Reason::Forbidden(message("refused-link-spent")),
+            Self::LinkSpent(_) => Reason::Forbidden(message("refused-link-spent")),
             Self::NoMail => Reason::Conflict(message("refused-no-mail")),
             Self::Role => Reason::Forbidden(message("refused-role")),
             Self::SignUpsClosed => Reason::Forbidden(message("refused-sign-ups-closed")),
             Self::Suspended => Reason::Forbidden(message("refused-suspended")),
         }
+    }
+
+    fn next_step(&self) -> Option<NextStep> {
+        let (path, label) = match self {
+            Self::LinkSpent(Purpose::ConfirmEmail) => ("/settings", "settings"),
+            Self::LinkSpent(Purpose::FirstAdmin) | Self::SignUpsClosed => ("/signin", "sign-in"),
+            Self::LinkSpent(_) => ("/reset", "ask-for-link"),
+            _ => return None,
+        };
+        Some(NextStep { path: path.to_owned(), label })
     }
 }

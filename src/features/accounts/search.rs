@@ -4,10 +4,13 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use diesel::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
 use crate::base::text;
+use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Sql;
 use crate::store::sql::conditions::seek;
 use crate::store::sql::dialect::Backend;
@@ -18,6 +21,8 @@ use crate::store::sql::visibility::{Audience, Status};
 const MOST_BY_PREFIX: i64 = 100;
 /// Lifts an exact match above every match of a prefix.
 const EXACT_BONUS: i64 = 2;
+/// Past this many, the rest of a query counts as one word.
+const MOST_WORDS: usize = 6;
 const ROWS_PER_SCAN: i64 = 20_000;
 /// When it runs out, the page ends early and its link carries on from there.
 const SCAN_TIME: Duration = Duration::from_secs(1);
@@ -27,7 +32,7 @@ const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
 /// Exact matches, then prefixes, then the rest; within each, the newest diner first.
 /// An empty query lists everyone.
 pub fn page(sql: &mut Sql, query: &str, audience: Audience, cursor: Cursor) -> QueryResult<Page<DinerId>> {
-    let sought = text::fold(query.trim()).replace(char::is_control, "\u{fffd}");
+    let sought = text::search_key(query).replace(char::is_control, "\u{fffd}");
     if sought.is_empty() {
         let listed = diners::table.filter(audience.sees_row()).select(diners::id);
         return Ok(Page::new(cursor, seek!(sql, listed, cursor, diners::id)?, |id| Key::of_id(*id)));
@@ -108,9 +113,12 @@ impl Search<'_> {
         let deadline = Instant::now() + if has_exact { SCAN_TIME_AFTER_EXACT } else { SCAN_TIME };
         while keys.len() <= PAGE_SIZE {
             let edge: Option<i64> = stretch(from, None).offset(ROWS_PER_SCAN).first(sql).optional()?;
-            let in_name = diners::name_key.like(anywhere(self.name)).escape('!');
-            let matches = in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!'));
-            let found = stretch(from, edge).filter(matches).filter(self.audience.sees_row());
+            let mut found = stretch(from, edge).filter(self.audience.sees_row());
+            // Every word must be in the name, in any order.
+            for word in self.name.splitn(MOST_WORDS, ' ') {
+                let in_name = diners::name_key.like(anywhere(word)).escape('!');
+                found = found.filter(in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!')));
+            }
             let found: Vec<DinerId> = found.limit(ROWS_TO_LOAD + best.len() as i64).load(sql)?;
             keys.extend(found.into_iter().filter(|id| !best.contains_key(id)).map(Key::of_id));
             let Some(edge) = edge else { break };
@@ -120,5 +128,33 @@ impl Search<'_> {
             from = edge;
         }
         Ok(None)
+    }
+}
+
+/// Works out a batch of stored search keys afresh, and queues the next. A migration queues the first.
+#[derive(Serialize, Deserialize)]
+pub struct RefreshKeys {
+    after: DinerId,
+}
+
+impl Job for RefreshKeys {
+    const KIND: &'static str = "refresh_search_keys";
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        attempt.finish_with(move |tx| {
+            let batch = diners::table.filter(diners::id.gt(self.after)).order(diners::id).limit(500);
+            let rows: Vec<(DinerId, String, String)> =
+                batch.select((diners::id, diners::name, diners::name_key)).load(tx.sql)?;
+            for (id, name, stored_key) in &rows {
+                let key = text::search_key(name);
+                if key != *stored_key {
+                    diesel::update(diners::table.find(id)).set(diners::name_key.eq(key)).execute(tx.sql)?;
+                }
+            }
+            match rows.last() {
+                Some(&(after, ..)) => jobs::enqueue(tx, &Self { after }),
+                None => Ok(()),
+            }
+        })
     }
 }

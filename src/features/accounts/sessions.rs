@@ -4,12 +4,9 @@ use diesel::prelude::*;
 use jiff::SignedDuration;
 use serde_json::{Value, json};
 
-use super::password::Hash;
-use super::refusal::AccountRefusal;
-use super::{Diner, Viewer, diner};
+use super::{Diner, Viewer};
 use crate::base::clock::{Moment, days};
-use crate::base::error::{Error, Result};
-use crate::base::i18n::message;
+use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::dialect::each_dialect;
@@ -28,36 +25,15 @@ pub struct Session {
     pub created_at: Moment,
 }
 
-/// Gives the token for the cookie.
-pub fn start(tx: &mut Tx, diner: DinerId, browser: &str) -> Result<String> {
-    let token = secrets::token();
+pub fn start(tx: &mut Tx, diner: DinerId, token: &str, browser: &str) -> Result<()> {
     let row = (
-        sessions::token_hash.eq(secrets::sha(&token)),
+        sessions::token_hash.eq(secrets::sha(token)),
         sessions::diner_id.eq(diner),
         sessions::browser.eq(String::from_iter(browser.chars().take(MAX_BROWSER))),
         sessions::created_at.eq(tx.now),
     );
     diesel::insert_into(sessions::table).values(row).execute(tx.sql)?;
-    Ok(token)
-}
-
-/// Starts a session for someone whose password matched `checked`, and keeps `fresh` in its place.
-pub fn sign_in(tx: &mut Tx, id: DinerId, checked: &Hash, fresh: &Hash, browser: &str) -> Result<String> {
-    // The password may have been changed while the old one was being checked.
-    if diner::password_hash(tx.sql, id)?.as_ref() != Some(checked) {
-        return Err(wrong_password());
-    }
-    if !diner::get(tx.sql, id)?.is_active() {
-        return Err(AccountRefusal::Suspended.into());
-    }
-    if fresh != checked {
-        diner::store_hash(tx, id, fresh)?;
-    }
-    start(tx, id, browser)
-}
-
-pub fn wrong_password() -> Error {
-    Error::invalid("password", message("problem-sign-in"))
+    Ok(())
 }
 
 pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {

@@ -22,6 +22,10 @@ pub struct DinerSummary {
 }
 
 impl DinerSummary {
+    pub fn path(&self) -> String {
+        format!("/diners/{}", self.handle)
+    }
+
     /// The letter on a generated avatar.
     pub fn initial(&self) -> &str {
         let letter = self.name.graphemes(true).find(|letter| letter.chars().any(char::is_alphanumeric));

@@ -3,7 +3,6 @@
 use std::future::{Ready, ready};
 
 use actix_web::dev::Payload;
-use actix_web::http::header::USER_AGENT;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 
 use super::refusal::AccountRefusal;
@@ -14,11 +13,6 @@ use crate::base::ids::DinerId;
 use crate::services::audit::Actor;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Store;
-use crate::web::Frame;
-
-const TOKEN: &str = "token";
-/// The handle that last signed in with this browser. It outlives signing out.
-const KNOWN_AS: &str = "known_as";
 
 /// Anyone signed in.
 #[derive(Clone)]
@@ -78,28 +72,3 @@ macro_rules! extractor {
 extractor!(Viewer, Role::Diner, std::convert::identity);
 extractor!(Staff, Role::Staff, |viewer| Self(viewer.id));
 extractor!(Admin, Role::Admin, |viewer| Self(viewer.id));
-
-pub fn token(f: &Frame) -> Option<String> {
-    f.recall(TOKEN)
-}
-
-pub fn browser(request: &HttpRequest) -> String {
-    request.headers().get(USER_AGENT).and_then(|agent| agent.to_str().ok()).unwrap_or_default().to_owned()
-}
-
-/// Clearing the cookie also retires its CSRF token.
-pub fn sign_in(f: &Frame, token: &str, handle: &str) {
-    f.session.clear();
-    f.remember(TOKEN, token);
-    f.remember(KNOWN_AS, &handle.to_ascii_lowercase());
-}
-
-pub fn sign_out(f: &Frame) {
-    let known_as = known_as(f);
-    f.session.clear();
-    f.remember(KNOWN_AS, &known_as.unwrap_or_default());
-}
-
-pub fn known_as(f: &Frame) -> Option<String> {
-    f.recall(KNOWN_AS)
-}

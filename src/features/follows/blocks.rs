@@ -9,12 +9,11 @@ use super::refusal::FollowRefusal;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
-use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::notifications::{Event, inbox};
-use crate::store::sql::conditions::seek;
+use crate::features::accounts::Diner;
+use crate::features::accounts::summary::Summaries;
+use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::blocks;
-use crate::store::sql::visibility::visible;
+use crate::store::sql::schema::{blocks, diners};
 use crate::store::{Reader, Sql, Tx};
 
 pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
@@ -25,11 +24,8 @@ pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
         let row = (blocks::diner_id.eq(diner), blocks::blocked_id.eq(other));
         diesel::insert_into(blocks::table).values(row).execute(tx.sql)?;
     }
-    for (fan, star) in [(diner, other), (other, diner)] {
-        graph::unfollow(tx, fan, star)?;
-        inbox::retract(tx, star, Event::NewFan(fan))?;
-    }
-    Ok(())
+    graph::remove_fan(tx, diner, other)?;
+    graph::remove_fan(tx, other, diner)
 }
 
 pub fn unblock(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
@@ -37,7 +33,13 @@ pub fn unblock(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     Ok(())
 }
 
-pub fn has_blocked(sql: &mut Sql, diner: DinerId, other: DinerId) -> QueryResult<bool> {
+/// Those of `others` whom the diner has blocked.
+pub fn blocked_among(sql: &mut Sql, diner: DinerId, others: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+    let mine = blocks::table.filter(blocks::diner_id.eq(diner)).filter(among(blocks::blocked_id, others));
+    each_dialect!(sql, |sql| mine.select(blocks::blocked_id).load(sql))
+}
+
+fn has_blocked(sql: &mut Sql, diner: DinerId, other: DinerId) -> QueryResult<bool> {
     each_dialect!(sql, |sql| { diesel::select(exists(blocks::table.find((diner, other)))).get_result(sql) })
 }
 
@@ -46,11 +48,12 @@ pub fn stands_between(sql: &mut Sql, one: DinerId, other: DinerId) -> QueryResul
     diesel::select(either).get_result(sql)
 }
 
-pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<DinerSummary>> {
-    let mine = blocks::table.filter(blocks::diner_id.eq(diner)).filter(visible(blocks::blocked_id));
-    let ids = seek!(sql, mine.select(blocks::blocked_id), cursor, blocks::blocked_id)?;
-    let page = Page::new(cursor, ids, |id| Key::of_id(*id));
-    Ok(page.with(Summaries::load(sql, page.items.clone())?.in_order(&page.items)))
+/// It includes the suspended, who can be unblocked like anyone else.
+pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Diner>> {
+    let mine = blocks::table.inner_join(diners::table.on(diners::id.eq(blocks::blocked_id)));
+    let mine = mine.filter(blocks::diner_id.eq(diner)).select(Diner::as_select());
+    let rows = seek!(sql, mine, cursor, blocks::blocked_id)?;
+    Ok(Page::new(cursor, rows, |blocked: &Diner| Key::of_id(blocked.id())))
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {

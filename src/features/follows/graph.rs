@@ -1,5 +1,6 @@
 //! The `follows` table: one row for each pair, kept through unfollows.
 
+use diesel::dsl::not;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
@@ -8,10 +9,11 @@ use super::{FANS, FOLLOWING, blocks};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::diner;
-use crate::features::accounts::summary::Summaries;
+use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::notifications::{Event, inbox};
 use crate::store::sql::conditions::among;
 use crate::store::sql::schema::follows;
+use crate::store::sql::visibility::{Audience, visible};
 use crate::store::{Reader, Sql, Tx};
 
 /// It bounds every intersection.
@@ -49,8 +51,7 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
     Ok(true)
 }
 
-/// Says whether anything changed.
-pub fn unfollow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
+pub fn unfollow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<()> {
     let live = follows::table.find((fan, star)).filter(follows::is_valid.eq(true));
     let ended = (follows::is_valid.eq(false), follows::is_dated.eq(true), follows::updated_at.eq(tx.now));
     let changed = diesel::update(live).set(ended).execute(tx.sql)? > 0;
@@ -58,7 +59,21 @@ pub fn unfollow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
         tx.sets.remove(FOLLOWING.of(fan), &[star]);
         tx.sets.remove(FANS.of(star), &[fan]);
     }
-    Ok(changed)
+    Ok(())
+}
+
+/// The news of their follow goes too.
+pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
+    unfollow(tx, fan, star)?;
+    Ok(inbox::retract(tx, star, Event::NewFan(fan))?)
+}
+
+/// Suspended diners whom `fan` still follows. They are in no list.
+pub fn suspended_followees(sql: &mut Sql, fan: DinerId) -> QueryResult<Vec<DinerSummary>> {
+    let followed = live_follows_of(fan).select(follows::follow_diner_id);
+    let hidden: Vec<DinerId> =
+        followed.filter(not(visible(follows::follow_diner_id))).limit(100).load(sql)?;
+    Ok(Summaries::load_for(Audience::Admins, sql, hidden.clone())?.in_order(&hidden))
 }
 
 pub fn is_following(sql: &mut Sql, fan: DinerId, star: DinerId) -> QueryResult<bool> {

@@ -3,6 +3,7 @@
 use diesel::prelude::*;
 use serde::Deserialize;
 
+use super::known_fans::KnownFans;
 use super::{FANS, FOLLOWING};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
@@ -70,7 +71,10 @@ impl List {
             (Self::Following, _) => return Ok(following(db.sql, them, cursor)?),
             (Self::Friends, _) => questions.intersection(FOLLOWING.of(them), FANS.of(them)),
             (Self::Common, Some(me)) => questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them)),
-            (Self::KnownFans, Some(me)) => questions.intersection(FOLLOWING.of(me), FANS.of(them)),
+            (Self::KnownFans, Some(me)) => {
+                let known_fans = KnownFans::new(&mut questions, me).ask_about(&mut questions, them);
+                return Ok(Page::slice(cursor, known_fans.read(&db.ask(&questions)?), |id| Key::of_id(*id)));
+            }
             (Self::Discover, Some(me)) => questions.difference(FOLLOWING.of(them), FOLLOWING.of(me)),
             (_, None) => return Err(Error::SignInFirst),
         };

@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod bulk;
 pub mod graph;
+pub mod known_fans;
 pub mod lists;
 pub mod pages;
 pub mod refusal;
@@ -21,6 +22,7 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal("blocks", Erase::AtOnce(blocks::erase), Export::Fields(blocks::export)),
     ],
     sets: &[&FOLLOWING, &FANS],
+    resumable: &[pages::FOLLOW],
     ..Feature::EMPTY
 };
 

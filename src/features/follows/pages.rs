@@ -5,16 +5,18 @@ use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
 use super::{blocks, graph};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::features::accounts::{Handle, Viewer, diner};
+use crate::services::intents::Resumable;
+use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Tx;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, paths};
+use crate::web::{Form, NoFields, PageResult};
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service(press);
+    site.service(act_on_diner);
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -27,35 +29,52 @@ enum Button {
     RemoveFan,
 }
 
+pub const FOLLOW: Resumable = Resumable {
+    before: "/diners/",
+    after: "/follow",
+    fields: &[],
+    describe: |db, handle| {
+        let them = diner::visible(db.sql, &parse_handle(handle)?)?;
+        Ok(message("intent-follow").with("name", them.summary.name))
+    },
+    perform: |tx, me, handle, _| Button::Follow.act(tx, me, &parse_handle(handle)?),
+};
+
+fn parse_handle(text: &str) -> Result<Handle> {
+    text.parse().map_err(|_| Error::NotFound)
+}
+
 impl Button {
-    /// Gives the key of the confirmation.
-    fn act(self, tx: &mut Tx, me: DinerId, them: DinerId) -> Result<&'static str> {
-        Ok(match self {
+    fn act(self, tx: &mut Tx, me: DinerId, handle: &Handle) -> Result<Answer> {
+        // A suspended diner can't be followed, but nobody has to wait for their return to be rid of them.
+        let diner = diner::requested(tx.sql, handle)?;
+        let them = diner.id();
+        let notice = match self {
+            Self::Follow if !diner.is_active() => return Err(Error::NotFound),
             Self::Follow if graph::follow(tx, me, them)? => "notice-followed",
             Self::Follow => "notice-already-following",
-            Self::Unfollow => graph::unfollow(tx, me, them).map(|_| "notice-unfollowed")?,
-            Self::RemoveFan => graph::unfollow(tx, them, me).map(|_| "notice-fan-removed")?,
+            Self::Unfollow => graph::unfollow(tx, me, them).map(|()| "notice-unfollowed")?,
+            Self::RemoveFan => graph::remove_fan(tx, me, them).map(|()| "notice-fan-removed")?,
             Self::Block => blocks::block(tx, me, them).map(|()| "notice-blocked")?,
             Self::Unblock => blocks::unblock(tx, me, them).map(|()| "notice-unblocked")?,
+        };
+        Ok(if diner.is_active() {
+            Answer::new(message(notice).with("name", &diner.summary.name), diner.summary.path())
+        } else {
+            Answer::new(message(notice).with("name", format!("@{handle}")), "/settings/blocks")
         })
     }
 }
 
 #[post("/diners/{handle}/{button:follow|unfollow|block|unblock|remove-fan}")]
-async fn press(
-    f: Frame,
+async fn act_on_diner(
+    press: Press,
     me: Viewer,
     _: Form<NoFields>,
     path: Path<(Handle, Button)>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
     limits.spend(Limit::Follow, me.id)?;
     let (handle, button) = path.into_inner();
-    let pressed = store.write(move |tx| {
-        let them = diner::visible(tx.sql, &handle)?.summary;
-        Ok((button.act(tx, me.id, them.id)?, them))
-    });
-    let (notice, them) = pressed.await?;
-    f.confirm(message(notice).with("name", &them.name), &paths::diner(&them.handle))
+    press.write(move |tx| button.act(tx, me.id, &handle)).await
 }

@@ -2,11 +2,15 @@
 
 use super::Lottery;
 use super::collect::awards::{self, Award, Claim};
-use super::draw::results;
+use super::draw::{entrant_list, results, tickets};
+use super::enter::entries;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::store::Reader;
+use crate::store::{Reader, Sql};
+
+/// The most tickets that one page hashes to see who is next. Past it, a successor is marked only once they hold the prize.
+const MOST_HASHED: u64 = 2_000_000;
 
 pub struct Board {
     pub prizes: Vec<PrizeResult>,
@@ -20,6 +24,23 @@ pub struct PrizeResult {
     pub is_revealed: bool,
     pub holders: Vec<Holder>,
     pub changes: Vec<Change>,
+    /// `None` until [`Board::look_ahead`] has found something to warn of.
+    pub next_in_line: Option<NextInLine>,
+}
+
+/// What an organiser should know before replacing a winner.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NextInLine {
+    Nobody,
+    /// Suspended or deleted.
+    Gone,
+}
+
+impl PrizeResult {
+    /// How many have held it, those who were replaced included.
+    pub fn ever_held(&self) -> u64 {
+        (self.holders.len() + self.changes.len()) as u64
+    }
 }
 
 /// An entrant, who is only a number once suspended or deleted.
@@ -36,7 +57,15 @@ pub struct Holder {
 
 pub struct Change {
     pub out: Entrant,
+    pub has_successor: bool,
     pub reason: String,
+}
+
+impl Change {
+    /// The catalogue key of what happened.
+    pub fn words(&self) -> &'static str {
+        if self.has_successor { "replaced" } else { "replaced-by-nobody" }
+    }
 }
 
 impl Entrant {
@@ -71,9 +100,11 @@ impl Board {
             changes: (changes.iter().filter(|change| change.prize == index))
                 .map(|change| Change {
                     out: Entrant::new(change.out, &summaries),
+                    has_successor: change.successor.is_some(),
                     reason: change.reason.clone(),
                 })
                 .collect(),
+            next_in_line: None,
         });
         Ok(Self {
             prizes: prizes.collect(),
@@ -81,8 +112,27 @@ impl Board {
         })
     }
 
-    pub fn has_replaced(&self, id: DinerId) -> bool {
-        self.prizes.iter().flat_map(|place| &place.changes).any(|change| change.out.id == id)
+    /// For the organiser: finds the prizes whose next in line is nobody, or could not collect.
+    pub fn look_ahead(&mut self, sql: &mut Sql, lottery: &Lottery) -> Result<()> {
+        let Some(outcome) = results::outcome(sql, lottery.id)? else { return Ok(()) };
+        let (rules, entrant_count) = (lottery.rules()?, lottery.entrants(0));
+        let hidden = entries::hidden_entrants(sql, lottery.id)?;
+        let is_worth_hashing = !hidden.is_empty() && entrant_count * self.prizes.len() as u64 <= MOST_HASHED;
+        let entrants = if is_worth_hashing { entrant_list::load(sql, lottery.id)? } else { Vec::new() };
+        for prize in self.prizes.iter_mut().filter(|prize| prize.is_revealed) {
+            let successor = tickets::successor(&outcome.proof, &rules, &entrants, prize.index);
+            if tickets::barred(&outcome.proof, &rules, prize.index).len() as u64 >= entrant_count {
+                prize.next_in_line = Some(NextInLine::Nobody);
+            } else if successor.is_some_and(|id| hidden.contains(&id)) {
+                prize.next_in_line = Some(NextInLine::Gone);
+            }
+        }
+        Ok(())
+    }
+
+    /// The replacement that took a prize from this diner, if one did.
+    pub fn replacement_of(&self, id: &DinerId) -> Option<&Change> {
+        self.prizes.iter().flat_map(|prize| &prize.changes).find(|change| change.out.id == *id)
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {

@@ -49,7 +49,7 @@ impl Cards {
         let summaries = Summaries::load(sql, self.0.iter().flat_map(shown))?;
         let card = |asked: Asked| Card {
             host: summaries.get(asked.lottery.plan.host),
-            entrants: answers[asked.entrants],
+            entrants: asked.lottery.entrants(answers[asked.entrants]),
             is_entered: !members(asked.me).is_empty(),
             group: DinerGroup::new(members(asked.followed), &summaries),
             lottery: asked.lottery,

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::draw::beacon;
 use super::draw::record::Rules;
+use super::paths;
 use super::plan::Plan;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
@@ -20,7 +21,7 @@ use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::lotteries;
 use crate::store::{Reader, Sql};
-use crate::web::paths;
+use crate::web::urls;
 
 /// A page shows no more open lotteries than this.
 const MOST_OPEN: i64 = 100;
@@ -45,6 +46,7 @@ pub struct Lottery {
     pub entrant_count: Option<i64>,
     pub entrants_sha256: Option<String>,
     pub cancel_reason: Option<String>,
+    pub cancelled_at: Option<Moment>,
 }
 
 impl Lottery {
@@ -54,6 +56,15 @@ impl Lottery {
 
     pub fn is_draft(&self) -> bool {
         self.state == State::Draft
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.state == State::Cancelled
+    }
+
+    /// From the close on it is the fixed list's, whatever becomes of the diners in it.
+    pub fn entrants(&self, in_its_set: u64) -> u64 {
+        self.entrant_count.map_or(in_its_set, |fixed| fixed as u64)
     }
 
     /// The catalogue key of its state.
@@ -97,7 +108,7 @@ impl Lottery {
     pub fn entry_path(&self) -> String {
         match self.plan.conditions.entry_code.as_str() {
             "" => paths::lottery(self.id),
-            code => format!("{}?code={}", paths::lottery(self.id), paths::encode(code)),
+            code => format!("{}?code={}", paths::lottery(self.id), urls::encode(code)),
         }
     }
 }

@@ -7,6 +7,7 @@ pub mod draw;
 pub mod enter;
 pub mod lottery;
 pub mod pages;
+pub mod paths;
 pub mod plan;
 pub mod refusal;
 
@@ -20,7 +21,7 @@ use self::collect::winner_mail::WinnerMail;
 use self::draw::announcements::NotifyEntrants;
 use self::draw::auto_draw::AutoDraw;
 use self::draw::closing;
-use self::enter::eligibility::Standing;
+use self::enter::eligibility::{self, Standing};
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};
 use crate::services::jobs::{Chore, JobKind};
 use crate::store::index::sets::Family;
@@ -35,6 +36,8 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal("lotteries", Erase::Never, Export::Fields(lottery::export)).with_large_rows(),
         OwnedTable::personal("entries", Erase::Never, Export::Fields(enter::entries::export)),
         OwnedTable::personal("awards", Erase::Never, Export::Fields(collect::awards::export)),
+        // The download has the entry itself.
+        OwnedTable::personal("follow_waivers", Erase::AtOnce(eligibility::erase_waivers), Export::Nothing),
         OwnedTable::impersonal("entrant_lists").with_large_rows(),
         OwnedTable::impersonal("draws").with_large_rows(),
     ],
@@ -46,6 +49,7 @@ pub static FEATURE: Feature = Feature {
         run: closing::close_on_time,
     }],
     before_each_write: Some(closing::close_overdue),
+    resumable: &[enter::pages::ENTER],
 };
 
 pub static ENTRANTS: Family = Family {

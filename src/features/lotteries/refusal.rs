@@ -1,7 +1,9 @@
 //! Why a step of a lottery, an entry or a handover is refused.
 
-use crate::base::error::{Reason, Refusal};
+use super::paths;
+use crate::base::error::{NextStep, Reason, Refusal};
 use crate::base::i18n::message;
+use crate::base::ids::LotteryId;
 use crate::features::accounts::summary::DinerSummary;
 
 /// For the organiser.
@@ -14,8 +16,10 @@ pub enum StepRefusal {
         round: u64,
     },
     Cancelled,
-    ClosingTimePast,
+    ClosingTimePast(LotteryId),
     EarlyClose,
+    /// The organiser was not warned of it.
+    NobodyLeft,
     NotAWinner,
     NotClosed,
     NotDrawn,
@@ -32,7 +36,8 @@ impl Refusal for StepRefusal {
             Self::AlreadyPublished => message("refused-published"),
             Self::BeaconAway { round } => message("refused-beacon-away").number(round),
             Self::Cancelled => message("refused-cancelled"),
-            Self::ClosingTimePast => message("problem-time-past"),
+            Self::NobodyLeft => message("refused-nobody-left"),
+            Self::ClosingTimePast(_) => message("problem-time-past"),
             Self::EarlyClose => message("refused-early-close"),
             Self::NotAWinner => message("refused-not-a-winner"),
             Self::NotClosed => message("refused-close-first"),
@@ -41,12 +46,18 @@ impl Refusal for StepRefusal {
             Self::RoundNotDue { round } => message("refused-round-early").number(round),
         })
     }
+
+    fn next_step(&self) -> Option<NextStep> {
+        let Self::ClosingTimePast(id) = self else { return None };
+        Some(NextStep { path: format!("{}/edit", paths::admin_lottery(id)), label: "edit-draft" })
+    }
 }
 
 /// For a diner.
 #[derive(Debug)]
 pub enum EntryRefusal {
     AccountTooNew { days: u32 },
+    Cancelled,
     Closed,
     MustFollow(DinerSummary),
     NotEntered,
@@ -60,6 +71,7 @@ impl Refusal for EntryRefusal {
             Self::AccountTooNew { days } => {
                 Reason::Forbidden(message("refused-account-too-new").number(days))
             }
+            Self::Cancelled => Reason::Conflict(message("refused-cancelled")),
             Self::Closed => Reason::Conflict(message("refused-closed")),
             Self::MustFollow(host) => Reason::Forbidden(
                 message("refused-must-follow").with("name", &host.name).with("handle", &host.handle),
@@ -77,6 +89,8 @@ pub enum ClaimRefusal {
     Expired,
     UnknownCode,
     Void,
+    /// The winner is suspended or deleted.
+    WinnerGone,
 }
 
 impl Refusal for ClaimRefusal {
@@ -85,6 +99,7 @@ impl Refusal for ClaimRefusal {
             Self::Expired => message("redeem-expired"),
             Self::UnknownCode => message("problem-code"),
             Self::Void => message("redeem-void"),
+            Self::WinnerGone => message("redeem-winner-gone"),
         })
     }
 }

@@ -15,10 +15,13 @@ pub enum Event {
     Won(LotteryId),
     Cancelled(LotteryId),
     Replaced(LotteryId),
+    Lost(LotteryId),
+    /// As `Replaced`, with nobody left to take the prize.
+    PrizeWithdrawn(LotteryId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -40,6 +43,8 @@ impl From<Event> for StoredEvent {
             Event::Won(lottery) => about(Kind::Won, lottery.0),
             Event::Cancelled(lottery) => about(Kind::Cancelled, lottery.0),
             Event::Replaced(lottery) => about(Kind::Replaced, lottery.0),
+            Event::Lost(lottery) => about(Kind::Lost, lottery.0),
+            Event::PrizeWithdrawn(lottery) => about(Kind::PrizeWithdrawn, lottery.0),
         }
     }
 }
@@ -54,6 +59,8 @@ impl StoredEvent {
             Kind::Won => Event::Won(lottery?),
             Kind::Cancelled => Event::Cancelled(lottery?),
             Kind::Replaced => Event::Replaced(lottery?),
+            Kind::Lost => Event::Lost(lottery?),
+            Kind::PrizeWithdrawn => Event::PrizeWithdrawn(lottery?),
         })
     }
 }

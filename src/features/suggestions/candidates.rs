@@ -4,11 +4,13 @@ use std::collections::HashSet;
 
 use diesel::dsl::{exists, not};
 use diesel::prelude::*;
+use jiff::SignedDuration;
 
-use super::{fillers, ranking, sampling};
+use super::sampling::{self, Sampled};
+use super::{fillers, ranking};
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
-use crate::base::ids::DinerId;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::summary::DinerSummary;
 use crate::store::sql::conditions::{Condition, among, anyone};
 use crate::store::sql::dialect::each_dialect;
@@ -22,13 +24,17 @@ const ADMIRERS_ON_TOP: usize = 3;
 /// Counting stops here, so that a star costs no more than anyone else.
 const MOST_MOMENTUM: i64 = 100;
 
+/// For this long after an unfollow, that diner is not offered again.
+const REST_AFTER_UNFOLLOW: SignedDuration = days(90);
+
+/// Why a candidate was ranked. It holds what it takes to check, at each showing, that this is still true.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Origin {
-    Fan,
-    Graph,
-    Lottery,
-    Popular,
-    Directory,
+    /// Two diners whose follows are like mine follow them.
+    Peers([DinerId; 2]),
+    Lottery(LotteryId),
+    /// Only what holds of anyone can be said: that they follow me, that my followees follow them, their fans.
+    Other,
 }
 
 #[derive(Clone, Copy)]
@@ -39,21 +45,24 @@ pub struct Candidate {
 
 pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
     let mut list = List { me, candidates: Vec::new() };
-    for (origin, ids) in from_graph(db, me)? {
-        list.extend(db, origin, |_| Ok(ids))?;
-    }
-    list.extend(db, Origin::Lottery, |db| fillers::fellow_entrants(db, me))?;
-    list.extend(db, Origin::Popular, fillers::popular)?;
-    list.extend(db, Origin::Directory, |db| {
-        Ok(offerable_where(db.sql, me, anyone(), 2 * KEPT)?.iter().map(|summary| summary.id).collect())
+    list.extend(db, |db| from_graph(db, me))?;
+    list.extend(db, |db| fillers::fellow_entrants(db, me))?;
+    list.extend(db, |db| Ok(without_reasons(fillers::popular(db)?)))?;
+    list.extend(db, |db| {
+        let newest = offerable_where(db, me, anyone(), 2 * KEPT)?;
+        Ok(without_reasons(newest.into_iter().map(|summary| summary.id)))
     })?;
     Ok(list.candidates)
 }
 
-fn from_graph(db: &mut Reader, me: DinerId) -> Result<[(Origin, Vec<DinerId>); 3]> {
-    let (around, admirers) = sampling::neighbourhood(db, me)?;
+fn without_reasons(ids: impl IntoIterator<Item = DinerId>) -> Vec<Candidate> {
+    ids.into_iter().map(|id| Candidate { id, origin: Origin::Other }).collect()
+}
+
+fn from_graph(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
+    let Sampled { around, peers, admirers } = sampling::neighbourhood(db, me)?;
     let scores = ranking::rank(&around);
-    let mut admirers = offerable_ids(db.sql, me, &admirers)?;
+    let mut admirers = offerable_ids(db, me, &admirers)?;
     admirers
         .sort_by_cached_key(|id| scores.iter().position(|(scored, _)| scored == id).unwrap_or(usize::MAX));
     let other_admirers = admirers.split_off(ADMIRERS_ON_TOP.min(admirers.len()));
@@ -62,8 +71,17 @@ fn from_graph(db: &mut Reader, me: DinerId) -> Result<[(Origin, Vec<DinerId>); 3
     for (id, score) in scores.into_iter().take(SHORTLIST) {
         shortlist.push((id, ranking::with_momentum(score, fans_since(db.sql, id, db.now - days(365))?)));
     }
-    let ranked = ranking::best_first(shortlist).into_iter().map(|(id, _)| id).collect();
-    Ok([(Origin::Fan, admirers), (Origin::Graph, ranked), (Origin::Fan, other_admirers)])
+    let with_origin = |(id, _): (DinerId, f64)| {
+        let voters =
+            peers.iter().zip(&around.peers).filter(|(_, (_, follows))| follows.members.contains(&id));
+        let origin = match voters.map(|(peer, _)| *peer).take(2).collect::<Vec<_>>()[..] {
+            [one, other] => Origin::Peers([one, other]),
+            _ => Origin::Other,
+        };
+        Candidate { id, origin }
+    };
+    let ranked = ranking::best_first(shortlist).into_iter().map(with_origin).collect();
+    Ok([without_reasons(admirers), ranked, without_reasons(other_admirers)].concat())
 }
 
 struct List {
@@ -76,15 +94,15 @@ impl List {
     fn extend(
         &mut self,
         db: &mut Reader,
-        origin: Origin,
-        source: impl FnOnce(&mut Reader) -> Result<Vec<DinerId>>,
+        source: impl FnOnce(&mut Reader) -> Result<Vec<Candidate>>,
     ) -> Result<()> {
         if self.candidates.len() < KEPT {
             let mut seen: HashSet<DinerId> = self.candidates.iter().map(|candidate| candidate.id).collect();
-            let mut ids = source(db)?;
-            ids.retain(|id| seen.insert(*id));
-            self.candidates
-                .extend(offerable_ids(db.sql, self.me, &ids)?.into_iter().map(|id| Candidate { id, origin }));
+            let mut more = source(db)?;
+            more.retain(|candidate| seen.insert(candidate.id));
+            let allowed =
+                offerable_ids(db, self.me, &Vec::from_iter(more.iter().map(|candidate| candidate.id)))?;
+            self.candidates.extend(more.into_iter().filter(|candidate| allowed.contains(&candidate.id)));
             self.candidates.truncate(KEPT);
         }
         Ok(())
@@ -99,25 +117,26 @@ fn fans_since(sql: &mut Sql, star: DinerId, since: Moment) -> QueryResult<usize>
     Ok(newest.select(follows::is_dated).load::<bool>(sql)?.into_iter().filter(|is_dated| *is_dated).count())
 }
 
-fn offerable_ids(sql: &mut Sql, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
-    let allowed: HashSet<DinerId> = offerable(sql, me, ids)?.iter().map(|summary| summary.id).collect();
+fn offerable_ids(db: &mut Reader, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+    let allowed: HashSet<DinerId> = offerable(db, me, ids)?.iter().map(|summary| summary.id).collect();
     Ok(ids.iter().copied().filter(|id| allowed.contains(id)).collect())
 }
 
 /// Those of `ids` who may be offered to `me` right now, in no order.
-pub fn offerable(sql: &mut Sql, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerSummary>> {
-    offerable_where(sql, me, among(diners::id, ids), ids.len())
+pub fn offerable(db: &mut Reader, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerSummary>> {
+    offerable_where(db, me, among(diners::id, ids), ids.len())
 }
 
 fn offerable_where(
-    sql: &mut Sql,
+    db: &mut Reader,
     me: DinerId,
     which: Condition,
     limit: usize,
 ) -> QueryResult<Vec<DinerSummary>> {
     let them = diners::id;
-    let followed = follows::diner_id.eq(me).and(follows::follow_diner_id.eq(them)).and(follows::is_valid);
-    each_dialect!(sql, |sql| {
+    let is_current = follows::is_valid.or(follows::updated_at.gt(db.now - REST_AFTER_UNFOLLOW));
+    let followed = follows::diner_id.eq(me).and(follows::follow_diner_id.eq(them)).and(is_current);
+    each_dialect!(db.sql, |sql| {
         diners::table
             .filter(which.and(them.ne(me)).and(Audience::Everyone.sees_row()).and(diners::is_suggestible))
             .filter(not(exists(follows::table.filter(followed))))

@@ -3,6 +3,7 @@
 use diesel::dsl::max;
 use diesel::prelude::*;
 
+use super::candidates::{Candidate, Origin};
 use super::{ranking, sampling};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -18,13 +19,18 @@ use crate::store::sql::visibility::Audience;
 const POPULAR: usize = 60;
 
 /// A few people from each of the last lotteries that `me` entered.
-pub fn fellow_entrants(db: &mut Reader, me: DinerId) -> Result<Vec<DinerId>> {
+pub fn fellow_entrants(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
     let mut questions = Questions::default();
     let entered = entries::of_diner(db.sql, me, Cursor::default())?.items;
-    let samples: Vec<_> =
-        entered.iter().take(2).map(|entry| questions.sample(ENTRANTS.of(entry.lottery_id), 4)).collect();
+    let lotteries = entered.iter().take(2).map(|entry| entry.lottery_id);
+    let samples: Vec<_> = lotteries.map(|id| (id, questions.sample(ENTRANTS.of(id), 4))).collect();
     let answers = db.ask(&questions)?;
-    Ok(samples.into_iter().flat_map(|sample| answers[sample].clone()).collect())
+    let mut candidates = Vec::new();
+    for (lottery, sample) in samples {
+        candidates
+            .extend(answers[sample].iter().map(|&id| Candidate { id, origin: Origin::Lottery(lottery) }));
+    }
+    Ok(candidates)
 }
 
 /// Polls some diners for whom they follow, and orders the favourites by their true number of fans.

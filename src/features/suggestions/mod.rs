@@ -4,6 +4,7 @@ pub mod cache;
 pub mod dismissals;
 pub mod offers;
 pub mod pages;
+pub mod reasons;
 
 mod candidates;
 mod fillers;

@@ -8,6 +8,7 @@ use super::offers::{self, Offer};
 use crate::base::i18n::message;
 use crate::base::paging::PAGE_SIZE;
 use crate::features::accounts::{Handle, Viewer, diner};
+use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
@@ -30,18 +31,17 @@ async fn view(f: Frame, me: Viewer, rankings: Data<Rankings>, store: Db) -> Page
 
 #[post("/diners/{handle}/dismiss")]
 async fn dismiss(
-    f: Frame,
+    press: Press,
     me: Viewer,
     _: Form<NoFields>,
     handle: Path<Handle>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
     limits.spend(Limit::Follow, me.id)?;
-    let dismissed = store.write(move |tx| {
+    let dismissed = press.write(move |tx| {
         let them = diner::visible(tx.sql, &handle)?.summary;
         dismissals::dismiss(tx, me.id, them.id)?;
-        Ok(them.name)
+        Ok(Answer::new(message("notice-dismissed").with("name", them.name), "/suggestions"))
     });
-    f.confirm(message("notice-dismissed").with("name", dismissed.await?), "/suggestions")
+    dismissed.await
 }

@@ -20,8 +20,15 @@ const PEERS_MEASURED: usize = 300;
 const PEERS: usize = 50;
 const MEMBERS: usize = 200;
 
-/// Also gives the sampled fans whom `me` does not follow back.
-pub fn neighbourhood(db: &mut Reader, me: DinerId) -> Result<(Neighbourhood, Vec<DinerId>)> {
+pub struct Sampled {
+    pub around: Neighbourhood,
+    /// Whose follows `around.peers` holds, in the same order.
+    pub peers: Vec<DinerId>,
+    /// Fans whom I don't follow back.
+    pub admirers: Vec<DinerId>,
+}
+
+pub fn neighbourhood(db: &mut Reader, me: DinerId) -> Result<Sampled> {
     let mut questions = Questions::default();
     let (followees, fans) =
         (questions.sample(FOLLOWING.of(me), MAX_FOLLOWS), questions.sample(FANS.of(me), MEMBERS));
@@ -33,10 +40,11 @@ pub fn neighbourhood(db: &mut Reader, me: DinerId) -> Result<(Neighbourhood, Vec
 
     let fans_of_followees = read(db, followees.iter().copied().map(|id| FANS.of(id)))?;
     let near = read(db, followees.iter().chain(&admirers).copied().map(|id| FOLLOWING.of(id)))?;
-    let peers = peers(db, ranking::overlaps(me, &fans_of_followees))?;
-    let follows = read(db, peers.iter().map(|(peer, _)| FOLLOWING.of(*peer)))?;
-    let peers = peers.iter().map(|(_, similarity)| *similarity).zip(follows).collect();
-    Ok((Neighbourhood { known, near, peers }, admirers))
+    let (peers, similarities): (Vec<_>, Vec<_>) =
+        peers(db, ranking::overlaps(me, &fans_of_followees))?.into_iter().unzip();
+    let follows = read(db, peers.iter().map(|peer| FOLLOWING.of(*peer)))?;
+    let around = Neighbourhood { known, near, peers: similarities.into_iter().zip(follows).collect() };
+    Ok(Sampled { around, peers, admirers })
 }
 
 fn pick(db: &mut Reader, mut ids: Vec<DinerId>, count: usize) -> Result<Vec<DinerId>> {

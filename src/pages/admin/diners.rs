@@ -5,18 +5,17 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::base::clock::days;
-use crate::base::error::{Error, Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::links::Link;
-use crate::features::accounts::{Admin, Diner, Handle, Role, diner, membership, search};
+use crate::features::accounts::links::Purpose;
+use crate::features::accounts::{Admin, Diner, Handle, Role, diner, membership, recovery, roles, search};
 use crate::services::audit;
 use crate::services::feature::Features;
-use crate::store::Sql;
+use crate::services::presses::{Answer, CookieChange, Press};
 use crate::store::sql::visibility::Audience;
 use crate::web::forms::ReasonForm;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show, show_form};
+use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show};
 
 #[derive(Template)]
 #[template(path = "admin/diners.html")]
@@ -47,6 +46,8 @@ pub async fn find(
 struct DinerPage<'a> {
     f: &'a Frame,
     diner: Diner,
+    /// From the audit log, while they are suspended.
+    suspension: Option<audit::Record>,
     reason: &'a str,
     reset_link: Option<String>,
     problems: &'a Problems,
@@ -58,13 +59,15 @@ pub async fn view(f: Frame, _: Admin, handle: Path<Handle>, store: Db) -> PageRe
 }
 
 async fn render(f: &Frame, store: &Db, handle: Handle, reason: &str, problems: &Problems) -> PageResult {
-    let diner = store.read(move |db| named(db.sql, &handle)).await?;
-    let reset_link = f.take(&reset_link_key(&diner));
-    show_form(&DinerPage { f, diner, reason, reset_link, problems }, problems)
-}
-
-fn named(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
-    diner::find(sql, handle)?.ok_or(Error::NotFound)
+    let found = store.read(move |db| {
+        let diner = diner::requested(db.sql, &handle)?;
+        let suspension = audit::latest_on_diner(db.sql, "audit-suspended", diner.id())?;
+        Ok((suspension.filter(|_| !diner.is_active()), diner))
+    });
+    let (suspension, diner) = found.await?;
+    let token = f.take(&reset_link_key(&diner));
+    let reset_link = token.map(|token| f.url(format!("{}/{token}", Purpose::AdminsReset.route())));
+    show(&DinerPage { f, diner, suspension, reason, reset_link, problems })
 }
 
 fn path_of(handle: &Handle) -> String {
@@ -73,25 +76,39 @@ fn path_of(handle: &Handle) -> String {
 
 #[post("/admin/diners/{handle}/{act:suspend|restore}")]
 pub async fn moderate(
-    f: Frame,
+    press: Press,
     admin: Admin,
     Form(sent): Form<ReasonForm>,
-    path: Path<(Handle, String)>,
+    path: Path<(Handle, Verdict)>,
     features: Data<Features>,
-    store: Db,
 ) -> PageResult {
-    let (handle, is_suspension) = (path.0.clone(), path.1 == "suspend");
-    let reason = match sent.parse() {
-        Ok(reason) => reason,
-        Err(error) => return render(&f, &store, handle, &sent.reason, &error.into_problems()?).await,
+    let (handle, verdict) = path.into_inner();
+    let attempt = async {
+        let (reason, handle) = (sent.parse()?, handle.clone());
+        let moderated = press.write(move |tx| {
+            let id = diner::requested(tx.sql, &handle)?.id();
+            let notice = match verdict {
+                Verdict::Suspend => membership::suspend(tx, **features, id, &reason, admin.actor())
+                    .map(|()| "notice-suspended")?,
+                Verdict::Restore => membership::restore(tx, **features, id, &reason, admin.actor())
+                    .map(|()| "notice-restored")?,
+            };
+            Ok(Answer::new(message(notice), path_of(&handle)))
+        });
+        moderated.await
     };
-    let moderated = store.write(move |tx| {
-        let id = named(tx.sql, &handle)?.id();
-        let act = if is_suspension { membership::suspend } else { membership::restore };
-        act(tx, **features, id, &reason, admin.actor())
-    });
-    moderated.await?;
-    f.confirm(message(if is_suspension { "notice-suspended" } else { "notice-restored" }), &path_of(&path.0))
+    press
+        .try_form(attempt, async |problems| {
+            render(&press, &press.store, handle.clone(), &sent.reason, problems).await
+        })
+        .await
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Suspend,
+    Restore,
 }
 
 #[derive(Deserialize)]
@@ -101,49 +118,39 @@ struct Appointment {
 
 #[post("/admin/diners/{handle}/role")]
 pub async fn set_role(
-    f: Frame,
+    press: Press,
     admin: Admin,
     Form(sent): Form<Appointment>,
     handle: Path<Handle>,
-    store: Db,
 ) -> PageResult {
-    let back = path_of(&handle);
-    let appointed = store.write(move |tx| {
-        let diner = named(tx.sql, &handle)?;
-        if diner.role != sent.role {
-            diner::ensure_not_last_admin(tx, diner.id())?;
-            diner::set_role(tx, diner.id(), sent.role)?;
-            let act = match sent.role {
-                Role::Diner => "audit-made-diner",
-                Role::Staff => "audit-made-staff",
-                Role::Admin => "audit-made-admin",
-            };
-            audit::act(act).on_diner(diner.id()).record(tx, admin.actor())?;
-        }
-        Ok(diner.id() == admin.0 && sent.role != Role::Admin)
+    let appointed = press.write(move |tx| {
+        let diner = diner::requested(tx.sql, &handle)?;
+        roles::appoint(tx, &diner, sent.role, admin.actor())?;
+        let has_stepped_down = diner.id() == admin.0 && sent.role != Role::Admin;
+        Ok(Answer::new(
+            message("notice-saved"),
+            if has_stepped_down { "/".to_owned() } else { path_of(&handle) },
+        ))
     });
-    let stepped_down = appointed.await?;
-    f.confirm(message("notice-saved"), if stepped_down { "/" } else { &back })
+    appointed.await
 }
 
 #[post("/admin/diners/{handle}/reset-link")]
 pub async fn issue_reset_link(
-    f: Frame,
+    press: Press,
     admin: Admin,
     _: Form<NoFields>,
     handle: Path<Handle>,
-    store: Db,
 ) -> PageResult {
-    let back = path_of(&handle);
-    let issued = store.write(move |tx| {
+    let token = press.secret();
+    let issued = press.write(move |tx| {
         let diner = diner::visible(tx.sql, &handle)?;
-        audit::act("audit-reset-link").on_diner(diner.id()).record(tx, admin.actor())?;
-        Ok((Link::set_password(diner.id()).issue(tx, days(1))?, diner))
+        recovery::issue_admins_link(tx, diner.id(), admin.0, &token)?;
+        // It travels in the encrypted cookie, so it is shown once and is in no address bar.
+        let shown_once = CookieChange::ShowSecret { key: reset_link_key(&diner) };
+        Ok(Answer::new(message("notice-link-made"), path_of(&handle)).with(shown_once))
     });
-    let (link, diner) = issued.await?;
-    // It travels in the encrypted cookie, so it is shown once and is in no address bar.
-    f.remember(&reset_link_key(&diner), &f.url(link));
-    f.confirm(message("notice-link-made"), &back)
+    issued.await
 }
 
 fn reset_link_key(diner: &Diner) -> String {

@@ -1,6 +1,5 @@
 //! Running the community. The organiser's pages are with the lotteries.
 
-mod activity;
 mod diners;
 mod log;
 mod overview;

@@ -1,14 +1,17 @@
 use actix_web::{get, post};
 use askama::Template;
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 
-use super::activity::{self, Chart};
 use crate::base::error::Result;
 use crate::base::i18n::message;
-use crate::features::accounts::{Admin, Diner, diner};
+use crate::data::activity::{self, Chart};
+use crate::features::accounts::{Admin, Diner, roles, sign_up};
 use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::{State, lottery};
-use crate::services::audit;
+use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::draw::results;
+use crate::features::lotteries::{Lottery, State, lottery};
+use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, PageResult, show};
@@ -22,6 +25,10 @@ struct OverviewPage<'a> {
 
 struct Overview {
     charts: [Chart; 3],
+    /// Drawn, with a prize still to reveal.
+    unrevealed: Vec<Lottery>,
+    /// Each with its number of prizes that nobody can collect.
+    stranded: Vec<(Lottery, i64)>,
     running: Vec<Card>,
     team: Vec<Diner>,
     sign_ups_are_open: bool,
@@ -29,21 +36,28 @@ struct Overview {
 
 #[get("/admin")]
 pub async fn view(f: Frame, _: Admin, store: Db) -> PageResult {
-    show(&OverviewPage {
-        f: &f,
-        overview: store.run_long(|store| store.read_blocking(Overview::load)).await?,
-    })
+    let config = f.config.clone();
+    let overview =
+        store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &config.site_time_zone)));
+    show(&OverviewPage { f: &f, overview: overview.await? })
 }
 
 impl Overview {
-    fn load(db: &mut Reader) -> Result<Self> {
+    fn load(db: &mut Reader, zone: &TimeZone) -> Result<Self> {
+        let counts = awards::stranded(db)?;
+        let mut lotteries = lottery::by_id(db.sql, counts.iter().map(|(id, _)| *id))?;
         let running =
             [lottery::in_state(db.sql, State::Closed)?, lottery::in_state(db.sql, State::Open)?].concat();
         Ok(Self {
-            charts: activity::charts(db)?,
+            charts: activity::charts(db, zone)?,
+            unrevealed: results::with_hidden_prizes(db.sql)?,
+            stranded: counts
+                .into_iter()
+                .filter_map(|(id, count)| Some((lotteries.remove(&id)?, count)))
+                .collect(),
             running: cards::load(db, None, running)?,
-            team: diner::with_a_role(db.sql)?,
-            sign_ups_are_open: diner::sign_ups_are_open(db.sql)?,
+            team: roles::team(db.sql)?,
+            sign_ups_are_open: sign_up::is_open(db.sql)?,
         })
     }
 }
@@ -55,15 +69,10 @@ struct SignUps {
 }
 
 #[post("/admin/sign-ups")]
-pub async fn set_sign_ups(f: Frame, admin: Admin, Form(sent): Form<SignUps>, store: Db) -> PageResult {
-    let saved = store.write(move |tx| {
-        if diner::sign_ups_are_open(tx.sql)? == sent.open {
-            return Ok(());
-        }
-        diner::set_sign_ups(tx, sent.open)?;
-        audit::act(if sent.open { "audit-opened-sign-ups" } else { "audit-closed-sign-ups" })
-            .record(tx, admin.actor())
+pub async fn set_sign_ups(press: Press, admin: Admin, Form(sent): Form<SignUps>) -> PageResult {
+    let saved = press.write(move |tx| {
+        sign_up::set_open(tx, sent.open, admin.actor())?;
+        Ok(Answer::new(message("notice-saved"), "/admin"))
     });
-    saved.await?;
-    f.confirm(message("notice-saved"), "/admin")
+    saved.await
 }

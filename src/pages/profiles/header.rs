@@ -4,9 +4,10 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::Diner;
 use crate::features::accounts::summary::{DinerGroup, Summaries};
+use crate::features::follows::known_fans::{KnownFans, KnownFansKey};
 use crate::features::follows::lists::List;
 use crate::features::follows::rows::{Relationships, Row};
-use crate::features::follows::{FANS, FOLLOWING, blocks};
+use crate::features::follows::{FANS, FOLLOWING};
 use crate::store::Sql;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 
@@ -15,7 +16,6 @@ pub struct Header {
     pub row: Row,
     pub fans: u64,
     pub following: u64,
-    pub is_blocked: bool,
     /// What the viewer has in common with them, unless they hide it.
     pub shared: Option<Shared>,
 }
@@ -40,11 +40,10 @@ impl Header {
 
 pub struct Asked {
     diner: Diner,
-    me: Option<DinerId>,
     relationships: Relationships,
     fans: CountKey,
     following: CountKey,
-    shared: Option<(MembersKey, MembersKey)>,
+    shared: Option<(MembersKey, KnownFansKey)>,
 }
 
 impl Asked {
@@ -56,19 +55,17 @@ impl Asked {
             fans: questions.count(FANS.of(them)),
             following: questions.count(FOLLOWING.of(them)),
             shared: shared.map(|me| {
-                (
-                    questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them)),
-                    questions.intersection(FOLLOWING.of(me), FANS.of(them)),
-                )
+                let common = questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them));
+                (common, KnownFans::new(questions, me).ask_about(questions, them))
             }),
-            me,
             diner,
         }
     }
 
     /// The diners whose summaries [`Self::finish`] needs.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
-        self.shared.iter().flat_map(|(_, known_fans)| DinerGroup::named(&answers[*known_fans])).collect()
+        self.shared
+            .map_or_else(Vec::new, |(_, known_fans)| DinerGroup::named(&known_fans.read(answers)).collect())
     }
 
     pub fn common<'a>(&self, answers: &'a Answers) -> &'a [DinerId] {
@@ -76,20 +73,17 @@ impl Asked {
     }
 
     pub fn finish(self, sql: &mut Sql, answers: &Answers, summaries: &Summaries) -> Result<Header> {
-        let row = self.relationships.row(answers, self.diner.summary.clone());
-        // A block and a follow never stand together.
-        let stranger = self.me.filter(|_| !(row.is_me || row.is_followed || row.follows_me));
+        let row = self.relationships.rows(sql, answers, vec![self.diner.summary.clone()])?.remove(0);
         Ok(Header {
-            is_blocked: stranger
-                .map(|me| blocks::has_blocked(sql, me, row.summary.id))
-                .transpose()?
-                .unwrap_or(false),
             fans: answers[self.fans],
             following: answers[self.following],
-            shared: self.shared.map(|(common, known_fans)| Shared {
-                common: answers[common].len(),
-                known_fans: answers[known_fans].len(),
-                followed_by: DinerGroup::new(&answers[known_fans], summaries),
+            shared: self.shared.map(|(common, known_fans)| {
+                let known_fans = known_fans.read(answers);
+                Shared {
+                    common: answers[common].len(),
+                    known_fans: known_fans.len(),
+                    followed_by: DinerGroup::new(&known_fans, summaries),
+                }
             }),
             diner: self.diner,
             row,

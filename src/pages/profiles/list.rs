@@ -56,8 +56,6 @@ fn load(
         (header::Asked::new(&mut questions, me, diner), Relationships::ask(&mut questions, me, &ids.items));
     let answers = db.ask(&questions)?;
     let summaries = Summaries::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
-    Ok((
-        header.finish(db.sql, &answers, &summaries)?,
-        ids.with(relationships.rows(&answers, &summaries, &ids.items)),
-    ))
+    let rows = relationships.rows(db.sql, &answers, summaries.in_order(&ids.items))?;
+    Ok((header.finish(db.sql, &answers, &summaries)?, ids.with(rows)))
 }

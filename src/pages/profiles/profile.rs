@@ -14,7 +14,7 @@ use crate::features::suggestions::cache::Rankings;
 use crate::features::suggestions::offers::{self, Panel};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
-use crate::web::{Db, Frame, PageResult, paths, qr, show};
+use crate::web::{Db, Frame, PageResult, qr, show};
 
 const OFFERS: usize = 4;
 const COMMON_SHOWN: usize = 6;
@@ -90,5 +90,5 @@ struct QrPage<'a> {
 #[get("/diners/{handle}/qr")]
 pub async fn view_qr(f: Frame, handle: Path<Handle>, store: Db) -> PageResult {
     let summary = store.read(move |db| diner::visible(db.sql, &handle)).await?.summary;
-    show(&QrPage { f: &f, qr: qr::svg(&f.url(paths::diner(&summary.handle)))?, summary })
+    show(&QrPage { f: &f, qr: qr::svg(&f.url(summary.path()))?, summary })
 }

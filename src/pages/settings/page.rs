@@ -4,14 +4,15 @@ use actix_web::get;
 use actix_web::web::Query;
 use askama::Template;
 
-use crate::base::error::{Problems, Result};
+use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::Viewer;
 use crate::features::accounts::sessions::{self, Session};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::follows::blocks;
-use crate::web::{Db, Frame, PageResult, show, show_form};
+use crate::features::accounts::{Diner, Viewer, links};
+use crate::features::follows::{blocks, graph};
+use crate::services::presses::{Answer, Press};
+use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "settings/settings.html")]
@@ -20,6 +21,8 @@ struct SettingsPage<'a> {
     me: &'a Viewer,
     typed: Typed<'a>,
     sessions: Vec<Session>,
+    /// An address that waits for its link to be opened.
+    pending_email: Option<String>,
     problems: &'a Problems,
 }
 
@@ -41,37 +44,40 @@ pub async fn view(f: Frame, me: Viewer, store: Db) -> PageResult {
     render(&f, &me, Typed::stored(&me), &Problems::default(), &store).await
 }
 
-/// Confirms a change with the key that it gave, or shows the page again with its problems.
-pub async fn conclude(
-    f: &Frame,
+/// Tries one of the page's forms, and shows the page again if it fails.
+pub async fn try_form(
+    press: &Press,
     me: &Viewer,
     typed: Typed<'_>,
-    outcome: Result<&'static str>,
-    store: &Db,
+    attempt: impl Future<Output = PageResult>,
 ) -> PageResult {
-    match outcome {
-        Ok(notice) => f.confirm(message(notice), "/settings"),
-        Err(error) => render(f, me, typed, &error.into_problems()?, store).await,
-    }
+    press.try_form(attempt, async |problems| render(press, me, typed, problems, &press.store).await).await
+}
+
+pub fn saved(notice: &'static str) -> Answer {
+    Answer::new(message(notice), "/settings")
 }
 
 async fn render(f: &Frame, me: &Viewer, typed: Typed<'_>, problems: &Problems, store: &Db) -> PageResult {
     let id = me.id;
-    let sessions = store.read(move |db| Ok(sessions::of_diner(db, id)?)).await?;
-    show_form(&SettingsPage { f, me, typed, sessions, problems }, problems)
+    let found = store.read(move |db| Ok((sessions::of_diner(db, id)?, links::pending_email(db, id)?)));
+    let (sessions, pending_email) = found.await?;
+    show(&SettingsPage { f, me, typed, sessions, pending_email, problems })
 }
 
 #[derive(Template)]
 #[template(path = "settings/blocked.html")]
 struct BlockedPage<'a> {
     f: &'a Frame,
-    summaries: Page<DinerSummary>,
+    blocked: Page<Diner>,
+    suspended_followees: Vec<DinerSummary>,
 }
 
 #[get("/settings/blocks")]
 pub async fn view_blocks(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
-    show(&BlockedPage {
-        f: &f,
-        summaries: store.read(move |db| Ok(blocks::page(db.sql, me.id, cursor)?)).await?,
-    })
+    let found = store.read(move |db| {
+        Ok((blocks::page(db.sql, me.id, cursor)?, graph::suspended_followees(db.sql, me.id)?))
+    });
+    let (blocked, suspended_followees) = found.await?;
+    show(&BlockedPage { f: &f, blocked, suspended_followees })
 }

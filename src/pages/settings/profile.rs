@@ -1,18 +1,18 @@
 //! What others see of a diner.
 
-use actix_multipart::Multipart;
+use actix_web::post;
 use actix_web::web::Data;
-use actix_web::{HttpRequest, post};
 use serde::Deserialize;
 
-use super::page::{Typed, conclude};
-use crate::base::error::{Error, Problems};
-use crate::base::i18n::message;
+use super::page::{Typed, saved, try_form};
+use crate::base::error::{Error, Problems, Result};
+use crate::base::ids::DinerId;
 use crate::features::accounts::{Viewer, diner};
-use crate::services::pictures;
+use crate::services::pictures::{self, Jpeg};
+use crate::services::presses::Press;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::checkbox;
-use crate::web::{Db, Form, Frame, NoFields, PageResult};
+use crate::web::{Form, NoFields, PageResult, Upload};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -21,47 +21,61 @@ struct Profile {
     bio: String,
 }
 
+/// The name, the bio and a new picture are one form, so that saving one never discards another.
 #[post("/settings/profile")]
-pub async fn edit(f: Frame, me: Viewer, Form(sent): Form<Profile>, store: Db) -> PageResult {
-    let mut problems = Problems::default();
-    let (name, bio) = (
-        problems.check("name", diner::parse_name(&sent.name)),
-        problems.check("bio", diner::parse_bio(&sent.bio)),
-    );
-    let saved = match name.zip(bio) {
-        Some((name, bio)) => store.write(move |tx| diner::set_profile(tx, me.id, &name, &bio)).await,
-        None => Err(Error::Invalid(problems)),
+pub async fn edit(press: Press, me: Viewer, sent: Upload<Profile>, limits: Data<Limits>) -> PageResult {
+    let id = me.id;
+    let attempt = async {
+        let mut problems = Problems::default();
+        let name = problems.check("name", diner::parse_name(&sent.fields.name));
+        let bio = problems.check("bio", diner::parse_bio(&sent.fields.bio));
+        let (name, bio) = name.zip(bio).ok_or(Error::Invalid(problems))?;
+        let avatar = match sent.photo()? {
+            Some(photo) => Some(prepare_avatar(photo, id, &limits).await?),
+            None => None,
+        };
+        let edited = press.write(move |tx| {
+            diner::set_profile(tx, id, &name, &bio)?;
+            if avatar.is_some() {
+                diner::set_avatar(tx, id, avatar.as_ref())?;
+            }
+            Ok(saved("notice-saved"))
+        });
+        edited.await
     };
-    let typed = Typed { name: &sent.name, bio: &sent.bio, ..Typed::stored(&me) };
-    conclude(&f, &me, typed, saved.map(|()| "notice-saved"), &store).await
+    let typed = Typed { name: &sent.fields.name, bio: &sent.fields.bio, ..Typed::stored(&me) };
+    try_form(&press, &me, typed, attempt).await
 }
 
+/// The picture alone, for scripts.
 #[post("/settings/avatar")]
 pub async fn upload_avatar(
-    f: Frame,
+    press: Press,
     me: Viewer,
-    request: HttpRequest,
-    form: Multipart,
+    sent: Upload<NoFields>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
     let id = me.id;
-    limits.spend(Limit::Upload, id)?;
-    let saved = async {
-        let jpeg = pictures::prepare(f.receive_photo(&request, form).await?, pictures::AVATAR).await?;
-        store
-            .write(move |tx| {
-                diner::ensure_active(tx, id).and_then(|()| diner::set_avatar(tx, id, Some(&jpeg)))
-            })
-            .await
+    let attempt = async {
+        let avatar = prepare_avatar(sent.required_photo()?, id, &limits).await?;
+        let uploaded = press.write(move |tx| {
+            diner::ensure_active(tx, id)?;
+            diner::set_avatar(tx, id, Some(&avatar))?;
+            Ok(saved("notice-saved"))
+        });
+        uploaded.await
     };
-    conclude(&f, &me, Typed::stored(&me), saved.await.map(|()| "notice-saved"), &store).await
+    try_form(&press, &me, Typed::stored(&me), attempt).await
+}
+
+async fn prepare_avatar(photo: Vec<u8>, diner: DinerId, limits: &Limits) -> Result<Jpeg> {
+    limits.spend(Limit::Upload, diner)?;
+    pictures::prepare(photo, pictures::AVATAR).await
 }
 
 #[post("/settings/avatar/remove")]
-pub async fn remove_avatar(f: Frame, me: Viewer, _: Form<NoFields>, store: Db) -> PageResult {
-    store.write(move |tx| diner::set_avatar(tx, me.id, None)).await?;
-    f.confirm(message("notice-saved"), "/settings")
+pub async fn remove_avatar(press: Press, me: Viewer, _: Form<NoFields>) -> PageResult {
+    press.write(move |tx| diner::set_avatar(tx, me.id, None).map(|()| saved("notice-picture-removed"))).await
 }
 
 #[derive(Default, Deserialize)]
@@ -75,13 +89,15 @@ struct Privacy {
 
 #[post("/settings/privacy")]
 pub async fn privacy(
-    f: Frame,
+    press: Press,
     me: Viewer,
     Form(sent): Form<Privacy>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
-    store.write(move |tx| diner::set_privacy(tx, me.id, sent.hide_lists, !sent.never_suggest)).await?;
-    f.confirm(message("notice-saved"), "/settings")
+    let chosen = press.write(move |tx| {
+        diner::set_privacy(tx, me.id, sent.hide_lists, !sent.never_suggest)?;
+        Ok(saved("notice-privacy-saved"))
+    });
+    chosen.await
 }

@@ -1,19 +1,19 @@
 //! Password, address, sessions, and leaving. Whatever could take an account over asks for its password.
 
 use actix_web::web::Data;
-use actix_web::{HttpRequest, get, post};
+use actix_web::{get, post};
 use serde::Deserialize;
 
-use super::page::{Typed, conclude};
+use super::page::{Typed, saved, try_form};
 use crate::base::error::InField;
 use crate::base::i18n::message;
+use crate::features::accounts::pages::Entrance;
 use crate::features::accounts::password::Password;
-use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Viewer, diner, email, membership, sessions, viewer};
+use crate::features::accounts::{Viewer, diner, email, membership, sessions};
 use crate::services::feature::Features;
-use crate::services::mail;
+use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::web::{Db, Form, Frame, PageResult, download};
+use crate::web::{Db, Form, PageResult, download};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -25,54 +25,50 @@ struct Guarded {
 
 #[post("/settings/password")]
 pub async fn change_password(
-    f: Frame,
+    press: Press,
     me: Viewer,
     Form(sent): Form<Guarded>,
-    request: HttpRequest,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    let (id, browser) = (me.id, viewer::browser(&request));
-    let changed = async {
-        me.check_password(&sent.password, "password", &limits, &store).await?;
+    let id = me.id;
+    let attempt = async {
+        me.check_password(&sent.password, "password", &limits, &press.store).await?;
         let hash = Password::new(&sent.new_password).in_field("new_password")?.hash().await?;
-        let token = store.write(move |tx| {
+        let entrance = Entrance::new(&press);
+        let changed = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
             diner::set_password(tx, id, &hash)?;
-            sessions::start(tx, id, &browser)
+            entrance.let_in(tx, id, saved("notice-password-changed"))
         });
-        viewer::sign_in(&f, &token.await?, &me.diner.summary.handle);
-        Ok("notice-password-changed")
+        changed.await
     };
-    conclude(&f, &me, Typed::stored(&me), changed.await, &store).await
+    try_form(&press, &me, Typed::stored(&me), attempt).await
 }
 
 /// An empty address removes the stored one.
 #[post("/settings/email")]
 pub async fn change_email(
-    f: Frame,
+    press: Press,
     me: Viewer,
     Form(sent): Form<Guarded>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    let (diner, config, language) = (me.diner.clone(), f.config.clone(), f.language);
-    let changed = async {
-        me.check_password(&sent.password, "email_password", &limits, &store).await?;
+    let (diner, config, language) = (me.diner.clone(), press.config.clone(), press.language);
+    let attempt = async {
+        me.check_password(&sent.password, "email_password", &limits, &press.store).await?;
         if sent.email.trim().is_empty() {
-            return store
-                .write(move |tx| email::set(tx, diner.id(), None, language).map(|()| "notice-saved"))
+            return press
+                .write(move |tx| email::set(tx, diner.id(), None, language).map(|()| saved("notice-saved")))
                 .await;
         }
-        if !mail::is_set_up(&config) {
-            return Err(AccountRefusal::NoMail.into());
-        }
-        let address = email::parse(&sent.email).in_field("email")?;
-        limits.spend(Limit::Mail, format!("{} {address}", diner.id()))?;
-        store.write(move |tx| email::ask_to_confirm(tx, &config, &diner, &address, language)).await?;
-        Ok("notice-confirmation-sent")
+        let (address, limits) = (email::parse(&sent.email).in_field("email")?, limits.clone());
+        let asked = press.write(move |tx| {
+            email::ask_to_confirm(tx, &config, &limits, &diner, &address, language)?;
+            Ok(saved("notice-confirmation-sent"))
+        });
+        asked.await
     };
-    conclude(&f, &me, Typed { email: &sent.email, ..Typed::stored(&me) }, changed.await, &store).await
+    try_form(&press, &me, Typed { email: &sent.email, ..Typed::stored(&me) }, attempt).await
 }
 
 #[derive(Deserialize)]
@@ -82,13 +78,15 @@ struct Ending {
 }
 
 #[post("/settings/sessions/end")]
-pub async fn end_sessions(f: Frame, me: Viewer, Form(sent): Form<Ending>, store: Db) -> PageResult {
-    let ended = store.write(move |tx| match sent.session {
-        Some(session) => sessions::end(tx, me.id, session),
-        None => sessions::end_others(tx, me.id, me.session),
+pub async fn end_sessions(press: Press, me: Viewer, Form(sent): Form<Ending>) -> PageResult {
+    let ended = press.write(move |tx| {
+        match sent.session {
+            Some(session) => sessions::end(tx, me.id, session)?,
+            None => sessions::end_others(tx, me.id, me.session)?,
+        }
+        Ok(saved("notice-sessions-ended"))
     });
-    ended.await?;
-    f.confirm(message("notice-sessions-ended"), "/settings")
+    ended.await
 }
 
 #[get("/settings/my-data.json")]
@@ -106,17 +104,20 @@ pub async fn download_my_data(
 
 #[post("/settings/delete")]
 pub async fn delete(
-    f: Frame,
-    features: Data<Features>,
+    press: Press,
     me: Viewer,
     Form(sent): Form<Guarded>,
+    features: Data<Features>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    if let Err(error) = me.check_password(&sent.password, "delete_password", &limits, &store).await {
-        return conclude(&f, &me, Typed::stored(&me), Err(error), &store).await;
-    }
-    store.write(move |tx| membership::delete(tx, **features, me.id)).await?;
-    f.session.clear();
-    f.confirm(message("notice-deleted"), "/")
+    let id = me.id;
+    let attempt = async {
+        me.check_password(&sent.password, "delete_password", &limits, &press.store).await?;
+        let deleted = press.write(move |tx| {
+            membership::delete(tx, **features, id)?;
+            Ok(Answer::new(message("notice-deleted"), "/").with(CookieChange::Forget))
+        });
+        deleted.await
+    };
+    try_form(&press, &me, Typed::stored(&me), attempt).await
 }

@@ -1,14 +1,14 @@
 //! `WHERE` conditions that diesel would prepare anew on each call, or would not spell as both planners need.
 
+use std::fmt;
+use std::marker::PhantomData;
+
 use diesel::backend::Backend;
 use diesel::expression::{ValidGrouping, is_aggregate};
 use diesel::prelude::*;
-use diesel::query_builder::Query;
-use diesel::query_builder::{AstPass, QueryFragment, QueryId};
+use diesel::query_builder::{AstPass, Query, QueryFragment, QueryId};
 use diesel::serialize::ToSql;
 use diesel::sql_types::{BigInt, Bool, HasSqlType};
-use std::fmt;
-use std::marker::PhantomData;
 
 use crate::base::paging::Key;
 use crate::store::Sql;

@@ -60,6 +60,15 @@ diesel::table! {
         diner_id -> Nullable<BigInt>,
         email -> Nullable<Text>,
         expires_at -> BigInt,
+        issued_by -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    answers (filling) {
+        filling -> Text,
+        answer -> Text,
+        expires_at -> BigInt,
     }
 }
 
@@ -103,6 +112,7 @@ diesel::table! {
         entrant_count -> Nullable<BigInt>,
         entrants_sha256 -> Nullable<Text>,
         cancel_reason -> Nullable<Text>,
+        cancelled_at -> Nullable<BigInt>,
     }
 }
 
@@ -113,6 +123,13 @@ diesel::table! {
         standing -> SmallInt,
         wants_mail -> SmallInt,
         created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    follow_waivers (lottery_id, diner_id) {
+        lottery_id -> BigInt,
+        diner_id -> BigInt,
     }
 }
 
@@ -187,6 +204,7 @@ diesel::table! {
         lottery_id -> Nullable<BigInt>,
         note -> Text,
         created_at -> BigInt,
+        successor_id -> Nullable<BigInt>,
     }
 }
 
@@ -200,7 +218,9 @@ diesel::allow_tables_to_appear_in_same_query!(
     blocks,
     diners,
     dismissals,
+    draws,
     entries,
+    follow_waivers,
     follows,
     lotteries,
     notification_marks,

@@ -5,9 +5,16 @@ mod sign_in;
 mod sign_up;
 
 use actix_web::web::ServiceConfig;
-use serde::Deserialize;
 
-use crate::web::paths;
+use super::{diner, sessions};
+use crate::base::error::Result;
+use crate::base::i18n::Message;
+use crate::base::ids::DinerId;
+use crate::services::feature::Features;
+use crate::services::intents::{self, Intent};
+use crate::services::presses::{Answer, CookieChange, Press};
+use crate::store::Tx;
+use crate::web::{Db, Frame};
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((sign_in::form, sign_in::submit, sign_in::sign_out));
@@ -16,15 +23,49 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service((recovery::confirm_form, recovery::confirm));
 }
 
-/// The page that the visitor was on the way to.
-#[derive(Deserialize)]
-struct NextPage {
-    #[serde(default)]
-    next: String,
+/// What a write needs from the request in order to sign its browser in.
+pub struct Entrance {
+    token: String,
+    browser: String,
+    /// What they pressed as a guest.
+    intent: Option<(Intent, Features)>,
+    was_intent_named: bool,
 }
 
-impl NextPage {
-    fn path(&self) -> &str {
-        paths::on_this_site(&self.next).unwrap_or_default()
+impl Entrance {
+    pub fn new(press: &Press) -> Self {
+        Self {
+            token: press.secret(),
+            browser: press.user_agent.clone(),
+            intent: None,
+            was_intent_named: false,
+        }
+    }
+
+    fn resuming(press: &Press, features: Features) -> Self {
+        Self {
+            intent: intents::waiting(press).map(|intent| (intent, features)),
+            was_intent_named: press.field("resuming").is_some(),
+            ..Self::new(press)
+        }
+    }
+
+    pub fn let_in(&self, tx: &mut Tx, diner: DinerId, mut answer: Answer) -> Result<Answer> {
+        sessions::start(tx, diner, &self.token, &self.browser)?;
+        if let Some((intent, features)) = &self.intent
+            && let Some(done) = intent.perform(tx, *features, diner, self.was_intent_named)?
+        {
+            answer = answer.then(done);
+        }
+        let handle = diner::get(tx.sql, diner)?.summary.handle;
+        Ok(answer.with(CookieChange::SignIn { diner, handle }))
+    }
+}
+
+/// What the guest pressed before they were asked to sign in.
+async fn waiting_action(f: &Frame, features: Features, store: &Db) -> Result<Option<Message>> {
+    match intents::waiting(f) {
+        Some(intent) => store.read(move |db| intent.describe(db, features)).await,
+        None => Ok(None),
     }
 }

@@ -1,18 +1,22 @@
 //! The pages that mailed links lead to, and the one that asks for a reset.
 
 use actix_web::web::{Data, Path};
-use actix_web::{HttpRequest, get, post};
+use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
+use super::Entrance;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::links::{self, Purpose};
 use crate::features::accounts::password::Password;
-use crate::features::accounts::{Diner, diner, email, sessions, viewer};
-use crate::services::mail;
+use crate::features::accounts::recovery::{self, MailReset};
+use crate::features::accounts::refusal::AccountRefusal;
+use crate::features::accounts::{Diner, email};
+use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::web::{Db, Form, Frame, NoFields, PageResult, show, show_form};
+use crate::services::{jobs, mail};
+use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "accounts/ask_reset.html")]
@@ -34,24 +38,23 @@ pub async fn ask_form(f: Frame) -> PageResult {
 }
 
 #[post("/reset")]
-pub async fn ask(f: Frame, Form(sent): Form<Asked>, limits: Data<Limits>, store: Db) -> PageResult {
-    limits.spend(Limit::Reset, f.address)?;
-    let address = match email::parse(&sent.email).in_field("email") {
-        Ok(address) => address,
-        Err(error) => {
-            let problems = &error.into_problems()?;
-            return show_form(&AskPage { f: &f, email: &sent.email, problems }, problems);
+pub async fn ask(press: Press, Form(sent): Form<Asked>, limits: Data<Limits>) -> PageResult {
+    let attempt = async {
+        limits.spend(Limit::Reset, press.address)?;
+        let address = email::parse(&sent.email).in_field("email")?;
+        if !mail::is_set_up(&press.config) {
+            return Err(AccountRefusal::NoMail.into());
         }
-    };
-    if mail::is_set_up(&f.config) && limits.spend(Limit::Mail, &address).is_ok() {
-        let (config, language) = (f.config.clone(), f.language);
-        // Not awaited: a known address takes longer to write, and the reply must not show it.
-        actix_web::rt::spawn(async move {
-            let queued = store.write(move |tx| email::send_reset(tx, &config, &address, language)).await;
-            queued.unwrap_or_else(|error| tracing::error!("a password reset was not queued: {error}"));
+        let job = MailReset { address, language: press.language.tag().to_owned() };
+        let limits = limits.clone();
+        let asked = press.write(move |tx| {
+            limits.spend(Limit::Mail, &job.address)?;
+            jobs::enqueue(tx, &job)?;
+            Ok(Answer::new(message("notice-reset-sent"), "/signin"))
         });
-    }
-    f.confirm(message("notice-reset-sent"), "/signin")
+        asked.await
+    };
+    press.try_form(attempt, async |problems| show(&AskPage { f: &press, email: &sent.email, problems })).await
 }
 
 #[derive(Template)]
@@ -76,37 +79,26 @@ pub async fn reset_form(f: Frame, token: Path<String>, store: Db) -> PageResult 
 }
 
 #[post("/reset/{token}")]
-pub async fn reset(
-    f: Frame,
-    Form(sent): Form<NewPassword>,
-    token: Path<String>,
-    request: HttpRequest,
-    store: Db,
-) -> PageResult {
-    let handle = owner_of(&store, token.clone()).await?.summary.handle;
-    let hash = match Password::new(&sent.password).in_field("password") {
-        Ok(password) => password.hash().await?,
-        Err(error) => {
-            let problems = &error.into_problems()?;
-            return show_form(&ResetPage { f: &f, token: &token, handle: &handle, problems }, problems);
-        }
+pub async fn reset(press: Press, Form(sent): Form<NewPassword>, token: Path<String>) -> PageResult {
+    let handle = owner_of(&press.store, token.clone()).await?.summary.handle;
+    let attempt = async {
+        let hash = Password::new(&sent.password).in_field("password")?.hash().await?;
+        let (entrance, token) = (Entrance::new(&press), token.clone());
+        let reset = press.write(move |tx| {
+            let diner = recovery::reset_password(tx, &token, &hash)?;
+            entrance.let_in(tx, diner.id(), Answer::new(message("notice-password-changed"), "/"))
+        });
+        reset.await
     };
-    let browser = viewer::browser(&request);
-    let session = store.write(move |tx| {
-        let id = links::spend(tx, Purpose::SetPassword, &token)?.diner()?;
-        diner::set_password(tx, id, &hash)?;
-        sessions::start(tx, id, &browser)
-    });
-    viewer::sign_in(&f, &session.await?, &handle);
-    f.confirm(message("notice-password-changed"), "/")
+    press
+        .try_form(attempt, async |problems| {
+            show(&ResetPage { f: &press, token: &token, handle: &handle, problems })
+        })
+        .await
 }
 
 async fn owner_of(store: &Db, token: String) -> Result<Diner> {
-    let owner = store.read(move |db| {
-        let link = links::peek(db.sql, db.now, Purpose::SetPassword, &token)?;
-        Ok(diner::get(db.sql, link.diner()?)?)
-    });
-    owner.await
+    store.read(move |db| recovery::owner_of_link(db, &token)).await
 }
 
 #[derive(Template)]
@@ -125,8 +117,11 @@ pub async fn confirm_form(f: Frame, token: Path<String>, store: Db) -> PageResul
 }
 
 #[post("/confirm/{token}")]
-pub async fn confirm(f: Frame, _: Form<NoFields>, token: Path<String>, store: Db) -> PageResult {
-    let language = f.language;
-    store.write(move |tx| email::confirm(tx, &token, language)).await?;
-    f.confirm(message("notice-email-confirmed"), "/")
+pub async fn confirm(press: Press, _: Form<NoFields>, token: Path<String>) -> PageResult {
+    let language = press.language;
+    let confirmed = press.write(move |tx| {
+        email::confirm(tx, &token, language)?;
+        Ok(Answer::new(message("notice-email-confirmed"), "/"))
+    });
+    confirmed.await
 }

@@ -1,21 +1,23 @@
-use actix_web::web::{Data, Query};
-use actix_web::{HttpRequest, get, post};
+use actix_web::web::Data;
+use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::NextPage;
-use crate::base::error::{Problems, Result};
-use crate::base::i18n::message;
-use crate::features::accounts::{Handle, Viewer, diner, password, sessions, viewer};
-use crate::services::rate_limit::{Limit, Limits};
-use crate::web::{Db, Form, Frame, NoFields, PageResult, show, show_form};
+use super::Entrance;
+use crate::base::error::Problems;
+use crate::base::i18n::{Message, message};
+use crate::features::accounts::{Viewer, sessions, sign_in};
+use crate::services::feature::Features;
+use crate::services::presses::{Answer, CookieChange, Press};
+use crate::services::rate_limit::Limits;
+use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "accounts/sign_in.html")]
 struct SignInPage<'a> {
     f: &'a Frame,
     handle: &'a str,
-    next: &'a str,
+    waiting_action: Option<Message>,
     problems: &'a Problems,
 }
 
@@ -27,53 +29,48 @@ struct Credentials {
 }
 
 #[get("/signin")]
-pub async fn form(f: Frame, onward: Query<NextPage>) -> PageResult {
-    show(&SignInPage { f: &f, handle: "", next: onward.path(), problems: &Problems::default() })
+pub async fn form(f: Frame, features: Data<Features>, store: Db) -> PageResult {
+    render(&f, **features, &store, "", &Problems::default()).await
+}
+
+async fn render(f: &Frame, features: Features, store: &Db, handle: &str, problems: &Problems) -> PageResult {
+    show(&SignInPage {
+        f,
+        handle,
+        waiting_action: super::waiting_action(f, features, store).await?,
+        problems,
+    })
 }
 
 #[post("/signin")]
 pub async fn submit(
-    f: Frame,
+    press: Press,
     Form(sent): Form<Credentials>,
-    request: HttpRequest,
+    features: Data<Features>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    match sign_in(&f, &sent, viewer::browser(&request), &limits, &store).await {
-        Ok(()) => f.confirm(message("notice-signed-in"), "/"),
-        Err(error) => {
-            let (problems, next) = (&error.into_problems()?, &f.next().unwrap_or_default());
-            show_form(&SignInPage { f: &f, handle: &sent.handle, next, problems }, problems)
-        }
-    }
-}
-
-async fn sign_in(f: &Frame, sent: &Credentials, browser: String, limits: &Limits, store: &Db) -> Result<()> {
-    let handle: Handle = sent.handle.parse().map_err(|_| sessions::wrong_password())?;
-    let account = handle.key();
-    if viewer::known_as(f).as_ref() == Some(&account) {
-        // A browser that has signed in before has an allowance that no stranger can use up.
-        limits.spend(Limit::SignInByAddressAndAccount, format!("known {account}"))?;
-    } else {
-        limits.spend(Limit::SignInByAddress, f.address)?;
-        limits.spend(Limit::SignInByAddressAndAccount, format!("{} {account}", f.address))?;
-        limits.spend(Limit::SignInByAccount, &account)?;
-    }
-    let stored = store.read(move |db| {
-        let Some(diner) = diner::find(db.sql, &handle)? else { return Ok(None) };
-        Ok(diner::password_hash(db.sql, diner.id())?.map(|hash| (diner.id(), hash)))
-    });
-    let stored = stored.await?;
-    let fresh = password::check(stored.clone().map(|(_, hash)| hash), sent.password.clone()).await?;
-    let ((id, checked), fresh) = stored.zip(fresh).ok_or_else(sessions::wrong_password)?;
-    let token = store.write(move |tx| sessions::sign_in(tx, id, &checked, &fresh, &browser)).await?;
-    viewer::sign_in(f, &token, &account);
-    Ok(())
+    let attempt = async {
+        let origin = sign_in::Origin { address: press.address, known_as: press.known_as() };
+        let checked = sign_in::check(&press.store, &limits, origin, &sent.handle, &sent.password).await?;
+        let entrance = Entrance::resuming(&press, **features);
+        let signed_in = press.write(move |tx| {
+            let diner = checked.admit(tx)?;
+            entrance.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/"))
+        });
+        signed_in.await
+    };
+    press
+        .try_form(attempt, async |problems| {
+            render(&press, **features, &press.store, &sent.handle, problems).await
+        })
+        .await
 }
 
 #[post("/signout")]
-pub async fn sign_out(f: Frame, me: Viewer, _: Form<NoFields>, store: Db) -> PageResult {
-    store.write(move |tx| sessions::end(tx, me.id, me.session)).await?;
-    viewer::sign_out(&f);
-    f.confirm(message("notice-signed-out"), "/")
+pub async fn sign_out(press: Press, me: Viewer, _: Form<NoFields>) -> PageResult {
+    let signed_out = press.write(move |tx| {
+        sessions::end(tx, me.id, me.session)?;
+        Ok(Answer::new(message("notice-signed-out"), "/").with(CookieChange::SignOut))
+    });
+    signed_out.await
 }

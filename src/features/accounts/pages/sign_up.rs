@@ -1,27 +1,25 @@
-use actix_web::web::{Data, Path, Query};
-use actix_web::{HttpRequest, get, post};
+use actix_web::web::{Data, Path};
+use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::NextPage;
+use super::Entrance;
 use crate::base::error::{Error, Problems, Result};
-use crate::base::i18n::message;
+use crate::base::i18n::{Message, message};
 use crate::features::accounts::diner::{self, NewDiner};
-use crate::features::accounts::links::{self, Purpose};
 use crate::features::accounts::password::Password;
-use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Handle, Role, sessions, viewer};
-use crate::services::audit;
+use crate::features::accounts::{Handle, sign_up};
+use crate::services::feature::Features;
+use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::store::Sql;
-use crate::web::{Db, Form, Frame, PageResult, show, show_form};
+use crate::web::{Db, Form, Frame, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "accounts/sign_up.html")]
 struct SignUpPage<'a> {
     f: &'a Frame,
     sent: &'a Details,
-    next: &'a str,
+    waiting_action: Option<Message>,
     /// The token of the link that makes the first admin.
     setup: Option<&'a str>,
     problems: &'a Problems,
@@ -46,102 +44,76 @@ impl Details {
         };
         Ok(NewDiner { name, password: Some(password.hash().await?), ..NewDiner::named_after(handle) })
     }
-
-    fn again(&self, f: &Frame, setup: Option<&str>, error: Error) -> PageResult {
-        let (problems, next) = (&error.into_problems()?, &f.next().unwrap_or_default());
-        show_form(&SignUpPage { f, sent: self, next, setup, problems }, problems)
-    }
 }
 
 #[get("/signup")]
-pub async fn form(f: Frame, onward: Query<NextPage>, store: Db) -> PageResult {
-    store.read(|db| ensure_open(db.sql)).await?;
-    show(&SignUpPage {
-        f: &f,
-        sent: &Details::default(),
-        next: onward.path(),
-        setup: None,
-        problems: &Problems::default(),
-    })
+pub async fn form(f: Frame, features: Data<Features>, store: Db) -> PageResult {
+    render(&f, **features, &store, &Details::default(), &Problems::default()).await
+}
+
+async fn render(
+    f: &Frame,
+    features: Features,
+    store: &Db,
+    sent: &Details,
+    problems: &Problems,
+) -> PageResult {
+    store.read(|db| sign_up::ensure_open(db.sql)).await?;
+    let waiting_action = super::waiting_action(f, features, store).await?;
+    show(&SignUpPage { f, sent, waiting_action, setup: None, problems })
 }
 
 #[post("/signup")]
 pub async fn submit(
-    f: Frame,
+    press: Press,
     Form(sent): Form<Details>,
-    request: HttpRequest,
+    features: Data<Features>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    limits.spend(Limit::SignUp, f.address)?;
-    let browser = viewer::browser(&request);
-    let joined = async {
+    let attempt = async {
+        limits.spend(Limit::SignUp, press.address)?;
         let new = sent.parse().await?;
-        let join = store.write(move |tx| {
-            ensure_open(tx.sql)?;
-            let id = diner::create(tx, &new)?;
-            Ok((sessions::start(tx, id, &browser)?, new.handle.key()))
+        let (entrance, welcome) = (Entrance::resuming(&press, **features), welcome(&press));
+        let joined = press.write(move |tx| {
+            let diner = sign_up::join(tx, &new)?;
+            entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/suggestions"))
         });
-        join.await
+        joined.await
     };
-    match joined.await {
-        Ok((token, handle)) => viewer::sign_in(&f, &token, &handle),
-        Err(error) => return sent.again(&f, None, error),
-    }
-    f.confirm(message("notice-welcome").with("site", &f.config.site_name), "/suggestions")
-}
-
-fn ensure_open(sql: &mut Sql) -> Result<()> {
-    if diner::sign_ups_are_open(sql)? { Ok(()) } else { Err(AccountRefusal::SignUpsClosed.into()) }
+    press
+        .try_form(attempt, async |problems| render(&press, **features, &press.store, &sent, problems).await)
+        .await
 }
 
 #[get("/setup/{token}")]
 pub async fn first_admin_form(f: Frame, token: Path<String>, store: Db) -> PageResult {
     check_setup_link(&store, token.clone()).await?;
-    show(&SignUpPage {
-        f: &f,
-        sent: &Details::default(),
-        next: "",
-        setup: Some(&token),
-        problems: &Problems::default(),
-    })
+    let (sent, problems) = (&Details::default(), &Problems::default());
+    show(&SignUpPage { f: &f, sent, waiting_action: None, setup: Some(&token), problems })
 }
 
 #[post("/setup/{token}")]
-pub async fn first_admin_submit(
-    f: Frame,
-    Form(sent): Form<Details>,
-    link: Path<String>,
-    request: HttpRequest,
-    store: Db,
-) -> PageResult {
-    check_setup_link(&store, link.clone()).await?;
-    let (browser, token) = (viewer::browser(&request), link.clone());
-    let joined = async {
-        let new = NewDiner { role: Role::Admin, ..sent.parse().await? };
-        let join = store.write(move |tx| {
-            ensure_no_admin(tx.sql)?;
-            links::spend(tx, Purpose::FirstAdmin, &token)?;
-            let id = diner::create(tx, &new)?;
-            audit::act("audit-made-admin").on_diner(id).record(tx, None)?;
-            Ok((sessions::start(tx, id, &browser)?, new.handle.key()))
+pub async fn first_admin_submit(press: Press, Form(sent): Form<Details>, link: Path<String>) -> PageResult {
+    check_setup_link(&press.store, link.clone()).await?;
+    let attempt = async {
+        let (new, token) = (sent.parse().await?, link.clone());
+        let (entrance, welcome) = (Entrance::new(&press), welcome(&press));
+        let joined = press.write(move |tx| {
+            let diner = sign_up::join_as_first_admin(tx, &token, &new)?;
+            entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/admin"))
         });
-        join.await
+        joined.await
     };
-    match joined.await {
-        Ok((token, handle)) => viewer::sign_in(&f, &token, &handle),
-        Err(error) => return sent.again(&f, Some(&link), error),
-    }
-    f.confirm(message("notice-welcome").with("site", &f.config.site_name), "/admin")
+    let show_again = async |problems: &Problems| {
+        show(&SignUpPage { f: &press, sent: &sent, waiting_action: None, setup: Some(&link), problems })
+    };
+    press.try_form(attempt, show_again).await
 }
 
 async fn check_setup_link(store: &Db, token: String) -> Result<()> {
-    store
-        .read(move |db| links::peek(db.sql, db.now, Purpose::FirstAdmin, &token).and(ensure_no_admin(db.sql)))
-        .await
+    store.read(move |db| sign_up::check_first_admins_link(db.sql, db.now, &token)).await
 }
 
-/// Each start without an admin prints another link. Using one must retire them all.
-fn ensure_no_admin(sql: &mut Sql) -> Result<()> {
-    if diner::active_admins(sql)?.is_empty() { Ok(()) } else { Err(AccountRefusal::LinkSpent.into()) }
+fn welcome(f: &Frame) -> Message {
+    message("notice-welcome").with("site", &f.config.site_name)
 }

@@ -1,5 +1,6 @@
 //! Revealed wins and their claim codes. A hidden winner has no row here, so no query can leak one.
 
+use diesel::dsl::not;
 use diesel::prelude::*;
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
@@ -8,13 +9,16 @@ use super::winner_mail::WinnerMail;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::base::text;
+use crate::base::{secrets, text};
+use crate::features::accounts::diner;
 use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
 use crate::features::lotteries::{Lottery, lottery};
 use crate::features::notifications::{Event, inbox};
 use crate::services::{audit, jobs};
+use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
+use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
 
 /// No letter that could be misread as a digit. Ten of them make 49 bits.
@@ -63,6 +67,12 @@ impl Award {
         format!("{left}-{right}")
     }
 
+    /// Goes into the address of the page that answers the handover, and is known to no other press.
+    pub fn receipt(&self) -> Option<String> {
+        let digest = secrets::sha(format!("{}:{}", self.code, self.claimed_at?.0));
+        Some(digest[..12].to_owned())
+    }
+
     pub fn claim(&self, now: Moment) -> Claim {
         match self.claimed_at {
             Some(_) => Claim::Claimed,
@@ -84,6 +94,10 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> R
     diesel::insert_into(awards::table).values(row).execute(tx.sql)?;
     let award = tx.sql.last_insert_id()?;
     jobs::enqueue(tx, &WinnerMail { award })?;
+    if !lottery.plan.one_prize_each {
+        // One notification names all their prizes.
+        inbox::retract(tx, winner, Event::Won(lottery.id))?;
+    }
     Ok(inbox::notify(tx, &[winner], Event::Won(lottery.id))?)
 }
 
@@ -94,7 +108,7 @@ pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId)
     if changed == 0 {
         return Err(StepRefusal::AlreadyClaimed.into());
     }
-    Ok(inbox::notify(tx, &[winner], Event::Replaced(lottery))?)
+    Ok(())
 }
 
 pub fn void_unclaimed(tx: &mut Tx, lottery: LotteryId) -> QueryResult<()> {
@@ -116,14 +130,17 @@ pub fn with_code(sql: &mut Sql, typed: &str) -> QueryResult<Option<Award>> {
     awards::table.filter(awards::code.eq(code)).select(Award::as_select()).first(sql).optional()
 }
 
-/// Says whether this was the press that claimed it, so that two tills never both hand a prize over.
-pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<bool> {
+/// Gives the receipt if this was the press that claimed it, so that two tills never both hand a prize over.
+pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<Option<String>> {
     let award = with_code(tx.sql, typed)?.ok_or(ClaimRefusal::UnknownCode)?;
     match award.claim(tx.now) {
-        Claim::Claimed => return Ok(false),
+        Claim::Claimed => return Ok(None),
         Claim::Expired => return Err(ClaimRefusal::Expired.into()),
         Claim::Void => return Err(ClaimRefusal::Void.into()),
         Claim::Waiting => {}
+    }
+    if !diner::get(tx.sql, award.diner_id)?.is_active() {
+        return Err(ClaimRefusal::WinnerGone.into());
     }
     let claimed = (awards::claimed_at.eq(tx.now), awards::claimed_by.eq(staff));
     diesel::update(awards::table.find(award.id)).set(claimed).execute(tx.sql)?;
@@ -131,13 +148,33 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<bool> {
         .on_lottery(award.lottery_id)
         .on_diner(award.diner_id)
         .record(tx, Some(staff))?;
-    Ok(true)
+    Ok(get(tx.sql, award.id)?.receipt())
 }
 
-/// Present holders, in the order in which they won.
+/// In the order in which they were won, those that were taken back included.
+pub fn all_in(sql: &mut Sql, lottery: LotteryId) -> QueryResult<Vec<Award>> {
+    let all = awards::table.filter(awards::lottery_id.eq(lottery));
+    all.order((awards::prize, awards::id)).select(Award::as_select()).load(sql)
+}
+
 pub fn held_in(sql: &mut Sql, lottery: LotteryId) -> QueryResult<Vec<Award>> {
-    let held = awards::table.filter(awards::lottery_id.eq(lottery)).filter(awards::is_held);
-    held.order((awards::prize, awards::id)).select(Award::as_select()).load(sql)
+    Ok(all_in(sql, lottery)?.into_iter().filter(|award| award.is_held).collect())
+}
+
+/// What a diner was ever awarded in these lotteries.
+pub fn of_diner_in(sql: &mut Sql, diner: DinerId, lotteries: &[LotteryId]) -> QueryResult<Vec<Award>> {
+    let theirs =
+        awards::table.filter(awards::diner_id.eq(diner)).filter(among(awards::lottery_id, lotteries));
+    theirs.order(awards::prize).select(Award::as_select()).load(sql)
+}
+
+/// Uncollected prizes whose deadline has passed, or whose winner is suspended or deleted, counted by lottery.
+pub fn stranded(db: &mut Reader) -> QueryResult<Vec<(LotteryId, i64)>> {
+    let waiting = awards::table.filter(awards::is_held).filter(awards::claimed_at.is_null());
+    let stranded = waiting.filter(awards::deadline.le(db.now).or(not(visible(awards::diner_id))));
+    let counts =
+        stranded.group_by(awards::lottery_id).select((awards::lottery_id, diesel::dsl::count_star()));
+    counts.order(awards::lottery_id.desc()).limit(20).load(db.sql)
 }
 
 pub fn waiting_for(sql: &mut Sql, diner: DinerId, now: Moment) -> QueryResult<Option<LotteryId>> {

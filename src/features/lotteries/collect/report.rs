@@ -2,43 +2,74 @@
 
 use diesel::prelude::*;
 
-use super::awards::{self, Claim};
+use super::awards::{self, Award, Claim};
 use crate::base::error::Result;
-use crate::features::lotteries::{ENTRANTS, Lottery};
-use crate::store::Reader;
-use crate::store::index::sets::Questions;
-use crate::store::sql::schema::{entries, follows};
+use crate::base::ids::DinerId;
+use crate::features::accounts::summary::Summaries;
+use crate::features::lotteries::board::Entrant;
+use crate::features::lotteries::draw::results;
+use crate::features::lotteries::{Lottery, cards};
+use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::visible_in_bulk;
+use crate::store::{Reader, Sql};
 
 pub struct Report {
     pub entrants: u64,
-    /// Entrants who first followed the host while the lottery was open.
+    /// Diners who first followed the host while the lottery was open, whether or not they entered.
     pub fans_gained: i64,
     pub fans_kept: i64,
     pub claimed: usize,
     pub waiting: usize,
     pub expired: usize,
+    pub former_winners: Vec<FormerWinner>,
+}
+
+/// Someone who won, and was then replaced or saw the lottery cancelled.
+pub struct FormerWinner {
+    pub award: Award,
+    pub who: Entrant,
+    /// A catalogue key.
+    pub fate: &'static str,
+    pub reason: String,
+    pub successor: Option<DinerId>,
 }
 
 pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
-    let mut questions = Questions::default();
-    let entrants = questions.count(ENTRANTS.of(lottery.id));
-
-    let entered = entries::table.filter(entries::lottery_id.eq(lottery.id)).select(entries::diner_id);
-    let (opened, closed) = (lottery.published_at.unwrap_or(db.now), lottery.closed_at.unwrap_or(db.now));
-    let gained = follows::table
-        .filter(follows::follow_diner_id.eq(lottery.plan.host).and(follows::diner_id.eq_any(entered)))
-        .filter(follows::is_dated.and(follows::created_at.between(opened, closed)));
-    let kept = gained.filter(follows::is_valid).filter(visible_in_bulk(follows::diner_id));
-
+    let opened = lottery.published_at.unwrap_or(db.now);
+    let ended = lottery.closed_at.or(lottery.cancelled_at).unwrap_or(db.now);
+    let gained = || {
+        follows::table
+            .filter(follows::follow_diner_id.eq(lottery.plan.host))
+            .filter(follows::is_dated.and(follows::created_at.between(opened, ended)))
+            .filter(visible_in_bulk(follows::diner_id))
+    };
     let (awards, now) = (awards::held_in(db.sql, lottery.id)?, db.now);
     let count = |claim| awards.iter().filter(|award| award.claim(now) == claim).count();
     Ok(Report {
-        entrants: db.ask(&questions)?[entrants],
-        fans_gained: gained.count().get_result(db.sql)?,
-        fans_kept: kept.count().get_result(db.sql)?,
+        entrants: cards::load_one(db, None, lottery.clone())?.entrants,
+        fans_gained: gained().count().get_result(db.sql)?,
+        fans_kept: gained().filter(follows::is_valid).count().get_result(db.sql)?,
         claimed: count(Claim::Claimed),
         waiting: count(Claim::Waiting),
         expired: count(Claim::Expired),
+        former_winners: former_winners(db.sql, lottery)?,
     })
+}
+
+pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinner>> {
+    let Some(outcome) = results::outcome(sql, lottery.id)? else { return Ok(Vec::new()) };
+    let mut awards = awards::all_in(sql, lottery.id)?;
+    awards.retain(|award| !award.is_held);
+    let summaries = Summaries::load(sql, awards.iter().map(|award| award.diner_id))?;
+    let describe = |award: Award| {
+        let change = outcome.proof.changes_to(award.prize).find(|change| change.out == award.diner_id);
+        let (fate, reason) = match change {
+            Some(change) if change.successor.is_some() => ("fate-replaced", change.reason.clone()),
+            Some(change) => ("fate-withdrawn", change.reason.clone()),
+            None => ("fate-cancelled", lottery.cancel_reason.clone().unwrap_or_default()),
+        };
+        let successor = change.and_then(|change| change.successor);
+        FormerWinner { who: Entrant::new(award.diner_id, &summaries), award, fate, reason, successor }
+    };
+    Ok(awards.into_iter().map(describe).collect())
 }

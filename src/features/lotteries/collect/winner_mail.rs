@@ -9,11 +9,10 @@ use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::features::accounts::email;
 use crate::features::lotteries::enter::entries::{self, MailChoice};
-use crate::features::lotteries::lottery;
+use crate::features::lotteries::{lottery, paths};
 use crate::services::jobs::{self, Attempt, Job, Retries};
 use crate::services::mail::{self, Letter, Mailer};
 use crate::store::Reader;
-use crate::web::paths;
 
 /// Runs at the reveal, and again at the reminder's time. It writes each letter only as it sends it,
 /// so none tells of a prize that was collected or taken back while the letter waited.

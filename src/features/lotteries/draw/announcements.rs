@@ -1,9 +1,12 @@
 //! Tells a lottery's entrants what became of it, a batch to a commit.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::entries;
 use crate::features::notifications::{Event, inbox};
 use crate::services::jobs::{self, Attempt, Job};
@@ -15,6 +18,8 @@ const NOTIFIED_PER_COMMIT: usize = 2000;
 #[serde(rename_all = "snake_case")]
 pub enum Announcement {
     Closed,
+    /// The last winner is revealed.
+    Result,
     Cancelled,
 }
 
@@ -34,11 +39,19 @@ impl NotifyEntrants {
 
     fn tell_batch(&self, tx: &mut Tx) -> Result<()> {
         let batch = entries::entered_after(tx.sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)?;
+        let mut told = batch.clone();
         let event = match self.announcement {
             Announcement::Closed => Event::EntriesClosed(self.lottery),
             Announcement::Cancelled => Event::Cancelled(self.lottery),
+            Announcement::Result => {
+                // They have had better news.
+                let winners: HashSet<DinerId> =
+                    awards::all_in(tx.sql, self.lottery)?.iter().map(|award| award.diner_id).collect();
+                told.retain(|diner| !winners.contains(diner));
+                Event::Lost(self.lottery)
+            }
         };
-        inbox::notify(tx, &batch, event)?;
+        inbox::notify(tx, &told, event)?;
         match batch.last() {
             Some(&after) if batch.len() == NOTIFIED_PER_COMMIT => jobs::enqueue(tx, &Self { after, ..*self }),
             _ => Ok(()),

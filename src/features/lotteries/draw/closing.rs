@@ -60,7 +60,11 @@ pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<
         State::Draft => return Err(StepRefusal::NotOpen.into()),
         State::Open | State::Closed | State::Drawn => {}
     }
-    let cancelled = (lotteries::state.eq(State::Cancelled), lotteries::cancel_reason.eq(reason));
+    let cancelled = (
+        lotteries::state.eq(State::Cancelled),
+        lotteries::cancel_reason.eq(reason),
+        lotteries::cancelled_at.eq(tx.now),
+    );
     diesel::update(lotteries::table.find(id)).set(cancelled).execute(tx.sql)?;
     awards::void_unclaimed(tx, id)?;
     NotifyEntrants::start(tx, id, Announcement::Cancelled)?;

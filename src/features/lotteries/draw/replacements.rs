@@ -7,22 +7,28 @@ use super::results::{self, Outcome};
 use super::{entrant_list, tickets};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::base::text;
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::refusal::StepRefusal;
+use crate::features::notifications::{Event, inbox};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::{diners, draws};
 use crate::store::{Store, Tx};
 
-/// A suspended or deleted winner shows no handle, so `handle` may be an id.
-pub fn replace(
-    store: &Store,
-    id: LotteryId,
-    prize: usize,
-    handle: &str,
-    reason: &str,
-    actor: Actor,
-) -> Result<()> {
-    let key = handle.trim().trim_start_matches('@').to_ascii_lowercase();
+pub struct ReplaceRequest {
+    pub prize: usize,
+    /// A suspended or deleted winner shows no handle, so this may be an id.
+    pub handle: String,
+    pub reason: String,
+    /// The page promised a next in line, so the prize must not simply be taken away.
+    pub expects_successor: bool,
+    pub actor: Actor,
+}
+
+/// Gives who has the prize now: `None` if nobody was left.
+pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<Option<DinerId>> {
+    let ReplaceRequest { prize, actor, .. } = request;
+    let key = text::fold(&request.handle).trim_start_matches('@').to_owned();
     let named = diners::table
         .filter(diners::handle_key.eq(&key).or(diners::id.eq(key.parse().unwrap_or(0_i64))))
         .select(diners::id);
@@ -34,14 +40,17 @@ pub fn replace(
             outcome.is_revealed(prize) && outcome.proof.ever_held(prize).any(|held| held == *out)
         });
         let out = out.ok_or(StepRefusal::NotAWinner)?;
-        if outcome.proof.changes_to(prize).any(|change| change.out == out) {
-            return Ok(());
+        if let Some(done) = outcome.proof.changes_to(prize).find(|change| change.out == out) {
+            return Ok(done.successor);
         }
         let entrants = store.read_blocking(|db| entrant_list::load(db.sql, id))?;
         let successor = tickets::successor(&outcome.proof, &lottery.rules()?, &entrants, prize);
-        let change = Replacement { prize, out, successor, reason: reason.to_owned() };
+        if successor.is_none() && request.expects_successor {
+            return Err(StepRefusal::NobodyLeft.into());
+        }
+        let change = Replacement { prize, out, successor, reason: request.reason.clone() };
         if store.write_blocking(move |tx| store_replacement(tx, id, &outcome.proof, &change, actor))? {
-            return Ok(());
+            return Ok(successor);
         }
     }
 }
@@ -59,14 +68,20 @@ fn store_replacement(
         return Ok(false);
     }
     awards::take_back(tx, id, change.prize, change.out)?;
-    if let Some(successor) = change.successor {
-        awards::grant(tx, &lottery, change.prize, successor)?;
+    match change.successor {
+        Some(successor) => {
+            inbox::notify(tx, &[change.out], Event::Replaced(id))?;
+            inbox::retract(tx, successor, Event::Lost(id))?;
+            awards::grant(tx, &lottery, change.prize, successor)?;
+        }
+        None => inbox::notify(tx, &[change.out], Event::PrizeWithdrawn(id))?,
     }
     proof.replacements.push(change.clone());
     diesel::update(draws::table.find(id)).set(draws::proof.eq(record::to_json(&proof)?)).execute(tx.sql)?;
     audit::act("audit-replaced")
         .on_lottery(id)
         .on_diner(change.out)
+        .in_favour_of(change.successor)
         .because(&change.reason)
         .record(tx, actor)?;
     Ok(true)

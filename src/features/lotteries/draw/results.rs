@@ -5,6 +5,7 @@ use anyhow::Context;
 use diesel::prelude::*;
 use url::Url;
 
+use super::announcements::{Announcement, NotifyEntrants};
 use super::record::{self, Chance, Proof};
 use super::{beacon, entrant_list, tickets};
 use crate::base::clock::Moment;
@@ -43,6 +44,16 @@ pub fn outcome(sql: &mut Sql, id: LotteryId) -> Result<Option<Outcome>> {
         .optional()?;
     row.map(|(json, revealed)| Ok(Outcome { proof: serde_json::from_str(&json)?, json, revealed }))
         .transpose()
+}
+
+/// Drawn lotteries with a prize that is still hidden.
+pub fn with_hidden_prizes(sql: &mut Sql) -> Result<Vec<Lottery>> {
+    let drawn = draws::table.inner_join(lotteries::table.on(lotteries::id.eq(draws::lottery_id)));
+    let drawn =
+        drawn.filter(lotteries::state.eq(State::Drawn)).select((draws::revealed, Lottery::as_select()));
+    let mut rows: Vec<(i64, Lottery)> = drawn.load(sql)?;
+    rows.retain(|(revealed, lottery)| (revealed.count_ones() as usize) < lottery.plan.prizes.len());
+    Ok(rows.into_iter().map(|(_, lottery)| lottery).collect())
 }
 
 #[derive(Clone, Default)]
@@ -135,7 +146,9 @@ pub fn store_proof(
     diesel::update(lotteries::table.find(id)).set(lotteries::state.eq(State::Drawn)).execute(tx.sql)?;
     audit::act("audit-drew").on_lottery(id).record(tx, actor)?;
     if !reveal_later {
-        (0..proof.winners.len()).try_for_each(|prize| unveil(tx, id, prize).map(drop))?;
+        for prize in 0..proof.winners.len() {
+            unveil(tx, id, prize)?;
+        }
     }
     Ok(())
 }
@@ -149,14 +162,18 @@ pub fn reveal(tx: &mut Tx, id: LotteryId, prize: usize, actor: Actor) -> Result<
 
 /// Gives the prize's name, unless it was revealed already.
 fn unveil(tx: &mut Tx, id: LotteryId, prize: usize) -> Result<Option<String>> {
-    let (lottery, outcome) = drawn(tx.sql, id, prize)?;
+    let (lottery, mut outcome) = drawn(tx.sql, id, prize)?;
     if outcome.is_revealed(prize) {
         return Ok(None);
     }
-    diesel::update(draws::table.find(id))
-        .set(draws::revealed.eq(outcome.revealed | 1 << prize))
-        .execute(tx.sql)?;
-    outcome.proof.holders(prize).try_for_each(|winner| awards::grant(tx, &lottery, prize, winner))?;
+    outcome.revealed |= 1 << prize;
+    diesel::update(draws::table.find(id)).set(draws::revealed.eq(outcome.revealed)).execute(tx.sql)?;
+    for winner in outcome.proof.holders(prize) {
+        awards::grant(tx, &lottery, prize, winner)?;
+    }
+    if outcome.is_public() {
+        NotifyEntrants::start(tx, id, Announcement::Result)?;
+    }
     Ok(Some(lottery.plan.prize_name(prize).to_owned()))
 }
 

@@ -45,9 +45,13 @@ pub fn winners(seed: &str, rules: &Rules, entrants: &[DinerId]) -> Vec<Vec<Diner
 
 /// Who is next in line for a prize, after all the replacements in `proof`.
 pub fn successor(proof: &Proof, rules: &Rules, entrants: &[DinerId], prize: usize) -> Option<DinerId> {
+    lowest(&proof.seed, prize, 1, entrants, &barred(proof, rules, prize)).pop()
+}
+
+/// Those who can't be a successor to this prize.
+pub fn barred(proof: &Proof, rules: &Rules, prize: usize) -> HashSet<DinerId> {
     let barring = (0..rules.prizes.len()).filter(|other| rules.one_prize_each || *other == prize);
-    let out = barring.flat_map(|other| proof.ever_held(other)).collect();
-    lowest(&proof.seed, prize, 1, entrants, &out).pop()
+    barring.flat_map(|other| proof.ever_held(other)).collect()
 }
 
 fn lowest(

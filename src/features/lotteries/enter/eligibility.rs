@@ -6,13 +6,13 @@ use diesel::prelude::*;
 use crate::base::clock::{Moment, days};
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
-use crate::base::ids::DinerId;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::graph;
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{ENTRANTS, Lottery};
-use crate::store::sql::schema::{awards, diners, entries, follows};
+use crate::store::sql::schema::{awards, diners, entries, follow_waivers, follows};
 use crate::store::sql::visibility::hidden_row;
 use crate::store::{Sql, Tx};
 
@@ -52,7 +52,12 @@ pub fn obstacle(
     }
     // Nobody can follow themselves.
     Ok(match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
-        Some(star) if !graph::is_following(sql, diner.id(), star.id)? => Some(EntryRefusal::MustFollow(star)),
+        Some(star)
+            if !graph::is_following(sql, diner.id(), star.id)?
+                && !has_waiver(sql, lottery.id, diner.id())? =>
+        {
+            Some(EntryRefusal::MustFollow(star))
+        }
         _ => None,
     })
 }
@@ -61,6 +66,29 @@ pub fn obstacle(
 pub fn required_follow(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Option<DinerSummary>> {
     let star = lottery.plan.conditions.must_follow.map(|id| diner::get(sql, id)).transpose()?;
     Ok(star.filter(Diner::is_active).map(|star| star.summary))
+}
+
+/// An entry that is made while the condition has lapsed stays free of it, also once that diner is restored.
+pub fn waive_if_lapsed(tx: &mut Tx, lottery: &Lottery, diner: DinerId) -> QueryResult<()> {
+    if lottery.plan.conditions.must_follow.is_some() && required_follow(tx.sql, lottery)?.is_none() {
+        let row = (follow_waivers::lottery_id.eq(lottery.id), follow_waivers::diner_id.eq(diner));
+        diesel::insert_into(follow_waivers::table).values(row).execute(tx.sql)?;
+    }
+    Ok(())
+}
+
+pub fn has_waiver(sql: &mut Sql, lottery: LotteryId, diner: DinerId) -> QueryResult<bool> {
+    diesel::select(exists(follow_waivers::table.find((lottery, diner)))).get_result(sql)
+}
+
+pub fn end_waiver(tx: &mut Tx, lottery: LotteryId, diner: DinerId) -> QueryResult<()> {
+    diesel::delete(follow_waivers::table.find((lottery, diner))).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn erase_waivers(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    diesel::delete(follow_waivers::table.filter(follow_waivers::diner_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
 }
 
 /// An account only gets older, so its age needs no second look.
@@ -73,8 +101,10 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
     left_out.set(entries::standing.eq(Standing::AccountGone)).execute(tx.sql)?;
     if let Some(star) = required_follow(tx.sql, lottery)? {
         let pair = follows::diner_id.eq(entries::diner_id).and(follows::follow_diner_id.eq(star.id));
+        let waived = follow_waivers::table.filter(follow_waivers::lottery_id.eq(lottery.id));
         let left_out = standing()
             .filter(entries::diner_id.ne(star.id))
+            .filter(entries::diner_id.ne_all(waived.select(follow_waivers::diner_id)))
             .filter(not(exists(follows::table.filter(pair).filter(follows::is_valid))));
         left_out.set(entries::standing.eq(Standing::NotFollowing)).execute(tx.sql)?;
     }

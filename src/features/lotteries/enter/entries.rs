@@ -13,11 +13,11 @@ use crate::base::{secrets, text};
 use crate::features::accounts::diner;
 use crate::features::follows::graph;
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::features::lotteries::{ENTRANTS, Lottery, lottery};
-use crate::store::sql::conditions::{beyond, seek, unindexed};
+use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery};
+use crate::store::sql::conditions::{anyone, beyond, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::entries;
-use crate::store::sql::visibility::visible;
+use crate::store::sql::schema::{diners, entries};
+use crate::store::sql::visibility::{hidden_row, visible};
 use crate::store::{Reader, Sql, Tx};
 
 enum_column! {
@@ -56,7 +56,7 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
         each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(entries::table).values(row).execute(sql))?
             > 0;
     let code = &lottery.plan.conditions.entry_code;
-    if is_new && !code.is_empty() && !secrets::same(&text::fold(code), &text::fold(application.code.trim())) {
+    if is_new && !code.is_empty() && !secrets::same(&text::fold(code), &text::fold(&application.code)) {
         return Err(EntryRefusal::WrongCode.into());
     }
     match eligibility::obstacle(tx.sql, tx.now, &lottery, &diner)? {
@@ -67,6 +67,7 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
         _ => {}
     }
     if is_new {
+        eligibility::waive_if_lapsed(tx, &lottery, me)?;
         tx.sets.add(ENTRANTS.of(id), &[me]);
     }
     Ok(is_new)
@@ -75,13 +76,19 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
 pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
     open(tx, id)?;
     if diesel::delete(entries::table.find((id, me))).execute(tx.sql)? > 0 {
+        eligibility::end_waiver(tx, id, me)?;
         tx.sets.remove(ENTRANTS.of(id), &[me]);
     }
     Ok(())
 }
 
 fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
-    Some(lottery::published(tx.sql, id)?).filter(Lottery::is_open).ok_or(EntryRefusal::Closed.into())
+    let lottery = lottery::published(tx.sql, id)?;
+    match lottery.state {
+        State::Open => Ok(lottery),
+        State::Cancelled => Err(EntryRefusal::Cancelled.into()),
+        State::Draft | State::Closed | State::Drawn => Err(EntryRefusal::Closed.into()),
+    }
 }
 
 pub fn set_wants_mail(tx: &mut Tx, id: LotteryId, me: DinerId, wants_mail: bool) -> Result<()> {
@@ -108,14 +115,21 @@ pub fn find(sql: &mut Sql, id: LotteryId, diner: DinerId) -> QueryResult<Option<
     entries::table.find((id, diner)).select(Entry::as_select()).first(sql).optional()
 }
 
-/// The newest first.
-pub fn entrants(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<DinerId>> {
-    let standing =
-        of_lottery(id).filter(entries::standing.eq(Standing::Stands)).filter(visible(entries::diner_id));
+/// The newest first. Once the list is fixed, it keeps those who are suspended or deleted later.
+pub fn entrants(sql: &mut Sql, lottery: &Lottery, cursor: Cursor) -> QueryResult<Page<DinerId>> {
+    let counted = if lottery.closed_at.is_some() { anyone() } else { visible(entries::diner_id) };
+    let standing = of_lottery(lottery.id).filter(entries::standing.eq(Standing::Stands)).filter(counted);
     let columns = (entries::created_at, entries::diner_id);
     let rows: Vec<(Moment, DinerId)> =
         seek!(sql, standing.select(columns), cursor, (entries::created_at, entries::diner_id))?;
     Ok(Page::new(cursor, rows, |(at, id)| Key::new(*at, *id)).map(|(_, id)| id))
+}
+
+/// Those in the fixed list who have been suspended or deleted since.
+pub fn hidden_entrants(sql: &mut Sql, id: LotteryId) -> QueryResult<Vec<DinerId>> {
+    let hidden = diners::table.filter(hidden_row()).select(diners::id);
+    let standing = of_lottery(id).filter(unindexed(entries::standing, "=", Standing::Stands as i64));
+    standing.filter(entries::diner_id.eq_any(hidden)).select(entries::diner_id).load(sql)
 }
 
 pub fn left_out(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<Entry>> {

@@ -5,14 +5,19 @@ use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
 use super::entries::{self, Application};
-use crate::base::error::InField;
+use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
-use crate::base::ids::LotteryId;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::{Viewer, email};
+use crate::features::lotteries::pages::lottery_page::{self, Typed};
+use crate::features::lotteries::{lottery, paths};
+use crate::services::intents::Resumable;
 use crate::services::mail;
+use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::store::Tx;
 use crate::web::forms::checkbox;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, paths};
+use crate::web::{Form, NoFields, PageResult};
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((enter, withdraw, ask_for_mail));
@@ -26,34 +31,65 @@ struct EntryForm {
     follow: bool,
 }
 
+pub const ENTER: Resumable = Resumable {
+    before: "/lotteries/",
+    after: "/enter",
+    fields: &["code", "follow"],
+    describe: |db, id| {
+        let lottery = lottery::published(db.sql, parse_id(id)?)?;
+        Ok(message("intent-enter").with("title", lottery.plan.title))
+    },
+    perform: |tx, me, id, fields| fields.deserialize::<EntryForm>()?.apply(tx, parse_id(id)?, me),
+};
+
+fn parse_id(text: &str) -> Result<LotteryId> {
+    text.parse().map(LotteryId).map_err(|_| Error::NotFound)
+}
+
+impl EntryForm {
+    fn apply(&self, tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<Answer> {
+        let application = Application { code: self.code.clone(), will_follow: self.follow };
+        let is_new = entries::enter(tx, id, me, &application)?;
+        Ok(Answer::new(
+            message(if is_new { "notice-entered" } else { "notice-already-entered" }),
+            paths::lottery(id),
+        ))
+    }
+}
+
 #[post("/lotteries/{id}/enter")]
 pub async fn enter(
-    f: Frame,
+    press: Press,
     me: Viewer,
     Form(sent): Form<EntryForm>,
     id: Path<LotteryId>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    limits.spend(Limit::Enter, me.id)?;
-    let (id, application) = (*id, Application { code: sent.code, will_follow: sent.follow });
-    let is_new = store.write(move |tx| entries::enter(tx, id, me.id, &application)).await?;
-    f.confirm(message(if is_new { "notice-entered" } else { "notice-already-entered" }), &paths::lottery(id))
+    let (id, my_id) = (*id, me.id);
+    limits.spend(Limit::Enter, my_id)?;
+    let typed = Typed { code: sent.code.clone(), ..Typed::default() };
+    let attempt = press.write(move |tx| sent.apply(tx, id, my_id));
+    press
+        .try_form(attempt, async |problems| {
+            lottery_page::render(&press, &press.store, id, Some(me), typed, problems).await
+        })
+        .await
 }
 
 #[post("/lotteries/{id}/withdraw")]
 pub async fn withdraw(
-    f: Frame,
+    press: Press,
     me: Viewer,
     _: Form<NoFields>,
     id: Path<LotteryId>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
     limits.spend(Limit::Enter, me.id)?;
-    let id = *id;
-    store.write(move |tx| entries::withdraw(tx, id, me.id)).await?;
-    f.confirm(message("notice-withdrawn"), &paths::lottery(id))
+    let withdrawn = press.write(move |tx| {
+        entries::withdraw(tx, *id, me.id)?;
+        Ok(Answer::new(message("notice-withdrawn"), paths::lottery(*id)))
+    });
+    withdrawn.await
 }
 
 #[derive(Default, Deserialize)]
@@ -68,29 +104,37 @@ struct MailForm {
 
 #[post("/lotteries/{id}/mail")]
 pub async fn ask_for_mail(
-    f: Frame,
+    press: Press,
     me: Viewer,
     Form(sent): Form<MailForm>,
     id: Path<LotteryId>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    limits.spend(Limit::Enter, me.id)?;
-    let typed = sent.email.filter(|_| me.diner.email.is_none() && mail::is_set_up(&f.config));
-    let address = typed.map(|typed| email::parse(&typed).in_field("email")).transpose()?;
-    if let Some(address) = &address {
-        // The address will also get password resets.
-        me.check_password(&sent.password, "password", &limits, &store).await?;
-        limits.spend(Limit::Mail, format!("{} {address}", me.id))?;
-    }
-    let notice = if address.is_some() { "notice-confirmation-sent" } else { "notice-saved" };
-    let (id, config, language) = (*id, f.config.clone(), f.language);
-    let asked = store.write(move |tx| {
-        entries::set_wants_mail(tx, id, me.id, sent.wants_mail)?;
-        address
-            .iter()
-            .try_for_each(|address| email::ask_to_confirm(tx, &config, &me.diner, address, language))
-    });
-    asked.await?;
-    f.confirm(message(notice), &paths::lottery(id))
+    let id = *id;
+    let attempt = async {
+        limits.spend(Limit::Enter, me.id)?;
+        let typed =
+            sent.email.as_ref().filter(|_| me.diner.email.is_none() && mail::is_set_up(&press.config));
+        let address = typed.map(|typed| email::parse(typed).in_field("email")).transpose()?;
+        if address.is_some() {
+            // The address will also get password resets.
+            me.check_password(&sent.password, "password", &limits, &press.store).await?;
+        }
+        let (diner, limits, config, language) =
+            (me.diner.clone(), limits.clone(), press.config.clone(), press.language);
+        let asked = press.write(move |tx| {
+            entries::set_wants_mail(tx, id, diner.id(), sent.wants_mail)?;
+            let Some(address) = &address else {
+                return Ok(Answer::new(message("notice-saved"), paths::lottery(id)));
+            };
+            email::ask_to_confirm(tx, &config, &limits, &diner, address, language)?;
+            Ok(Answer::new(message("notice-confirmation-sent"), paths::lottery(id)))
+        });
+        asked.await
+    };
+    let typed = Typed { email: sent.email.clone().unwrap_or_default(), ..Typed::default() };
+    let show_again = async |problems: &Problems| {
+        lottery_page::render(&press, &press.store, id, Some(me.clone()), typed, problems).await
+    };
+    press.try_form(attempt, show_again).await
 }

@@ -1,8 +1,7 @@
 //! An admin's desk for each lottery.
 
-use actix_multipart::Multipart;
 use actix_web::web::{Data, Path, Query};
-use actix_web::{HttpRequest, get, post};
+use actix_web::{get, post};
 use askama::Template;
 
 use crate::base::error::Problems;
@@ -14,11 +13,12 @@ use crate::features::lotteries::board::Board;
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::plan::drafts;
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::{Lottery, State, lottery, paths};
 use crate::services::pictures;
+use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::ReasonForm;
-use crate::web::{Db, Form, Frame, PageResult, paths, qr, show, show_form};
+use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, qr, show};
 
 #[derive(Template)]
 #[template(path = "lotteries/admin_all.html")]
@@ -55,45 +55,54 @@ pub async fn view(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageRes
 async fn desk(f: &Frame, store: &Db, id: LotteryId, reason: &str, problems: &Problems) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, id)?;
-        Ok((Board::load(db, &lottery)?, cards::load_one(db, None, lottery)?))
+        let mut board = Board::load(db, &lottery)?;
+        board.look_ahead(db.sql, &lottery)?;
+        Ok((board, cards::load_one(db, None, lottery)?))
     });
     let (board, card) = found.await?;
-    show_form(&DeskPage { f, lottery: &card.lottery, card: &card, board, reason, problems }, problems)
+    show(&DeskPage { f, lottery: &card.lottery, card: &card, board, reason, problems })
 }
 
 #[post("/admin/lotteries/{id}/photo")]
 pub async fn upload_photo(
-    f: Frame,
+    press: Press,
     admin: Admin,
     id: Path<LotteryId>,
-    request: HttpRequest,
-    form: Multipart,
+    sent: Upload<NoFields>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
-    limits.spend(Limit::Upload, admin.0)?;
     let id = *id;
-    match pictures::prepare(f.receive_photo(&request, form).await?, pictures::PHOTO).await {
-        Ok(jpeg) => store.write(move |tx| drafts::set_photo(tx, id, &jpeg, admin.actor())).await?,
-        Err(error) => return desk(&f, &store, id, "", &error.into_problems()?).await,
-    }
-    f.confirm(message("notice-saved"), &paths::admin_lottery(id))
+    let attempt = async {
+        limits.spend(Limit::Upload, admin.0)?;
+        let jpeg = pictures::prepare(sent.required_photo()?, pictures::PHOTO).await?;
+        let uploaded = press.write(move |tx| {
+            drafts::set_photo(tx, id, &jpeg, admin.actor())?;
+            Ok(Answer::new(message("notice-saved"), paths::admin_lottery(id)))
+        });
+        uploaded.await
+    };
+    press.try_form(attempt, async |problems| desk(&press, &press.store, id, "", problems).await).await
 }
 
 #[post("/admin/lotteries/{id}/cancel")]
 pub async fn cancel(
-    f: Frame,
+    press: Press,
     admin: Admin,
     Form(sent): Form<ReasonForm>,
     id: Path<LotteryId>,
-    store: Db,
 ) -> PageResult {
     let id = *id;
-    match sent.parse() {
-        Ok(reason) => store.write(move |tx| closing::cancel(tx, id, &reason, admin.actor())).await?,
-        Err(error) => return desk(&f, &store, id, &sent.reason, &error.into_problems()?).await,
-    }
-    f.confirm(message("notice-cancelled"), &paths::admin_lottery(id))
+    let attempt = async {
+        let reason = sent.parse()?;
+        let cancelled = press.write(move |tx| {
+            closing::cancel(tx, id, &reason, admin.actor())?;
+            Ok(Answer::new(message("notice-cancelled"), paths::admin_lottery(id)))
+        });
+        cancelled.await
+    };
+    press
+        .try_form(attempt, async |problems| desk(&press, &press.store, id, &sent.reason, problems).await)
+        .await
 }
 
 #[derive(Template)]

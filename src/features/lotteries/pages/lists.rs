@@ -5,7 +5,7 @@ use actix_web::web::{Path, Query};
 use askama::Template;
 
 use crate::base::error::Result;
-use crate::base::ids::LotteryId;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::Summaries;
@@ -68,7 +68,8 @@ pub async fn my_entries(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, stor
 struct EntrantsPage<'a> {
     f: &'a Frame,
     lottery: Lottery,
-    page: Page<Row>,
+    /// An entrant who is suspended or deleted after the close has no row, only their number.
+    page: Page<(DinerId, Option<Row>)>,
 }
 
 #[get("/lotteries/{id}/entrants")]
@@ -80,8 +81,10 @@ pub async fn entrant_list(
     store: Db,
 ) -> PageResult {
     let list = store.read(move |db| {
-        let (lottery, ids) = (lottery::published(db.sql, *id)?, entries::entrants(db.sql, *id, cursor)?);
-        Ok((lottery, rows::load_page(db, me.as_ref().map(|me| me.id), &ids)?))
+        let lottery = lottery::published(db.sql, *id)?;
+        let ids = entries::entrants(db.sql, &lottery, cursor)?;
+        let rows = rows::load(db, me.as_ref().map(|me| me.id), &ids.items)?;
+        Ok((lottery, ids.map(|id| (id, rows.iter().find(|row| row.summary.id == id).cloned()))))
     });
     let (lottery, page) = list.await?;
     show(&EntrantsPage { f: &f, lottery, page })

@@ -6,22 +6,22 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::lists::{self, LeftOut};
-use crate::base::error::{Error, Refusal, Result};
+use crate::base::error::{Error, Problems, Refusal, Result};
 use crate::base::i18n::Message;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Role, Viewer};
-use crate::features::lotteries::board::Board;
+use crate::features::accounts::{Role, Viewer, links};
+use crate::features::lotteries::board::{Board, PrizeResult};
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards::{Award, Claim};
 use crate::features::lotteries::draw::tickets;
 use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::enter::entries::{self, Entry};
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::{Lottery, State, lottery, paths};
 use crate::store::Reader;
-use crate::web::{Db, Frame, PageResult, paths, qr, show};
+use crate::web::{Db, Frame, PageResult, qr, show};
 
 #[derive(Template)]
 #[template(path = "lotteries/lottery.html")]
@@ -29,8 +29,9 @@ struct LotteryPage<'a> {
     f: &'a Frame,
     lottery: &'a Lottery,
     seen: &'a LotteryView,
-    code: &'a str,
+    typed: Typed,
     tickets: Vec<Ticket>,
+    problems: &'a Problems,
 }
 
 struct LotteryView {
@@ -40,7 +41,10 @@ struct LotteryView {
     left_out: Option<Page<LeftOut>>,
     entry: Option<Entry>,
     obstacle: Option<EntryRefusal>,
+    /// They entered while the diner who must be followed was suspended.
+    has_waiver: bool,
     has_email: bool,
+    pending_email: Option<String>,
 }
 
 /// One of the viewer's wins.
@@ -50,10 +54,13 @@ struct Ticket {
     qr: String,
 }
 
-#[derive(Deserialize)]
-struct Scanned {
-    #[serde(default)]
-    code: String,
+/// What stands in the page's fields. A QR code's link fills in the entry code.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Typed {
+    pub code: String,
+    #[serde(skip)]
+    pub email: String,
 }
 
 #[get("/lotteries/{id}")]
@@ -61,17 +68,28 @@ pub async fn view(
     f: Frame,
     me: Option<Viewer>,
     id: Path<LotteryId>,
-    scanned: Query<Scanned>,
+    Query(scanned): Query<Typed>,
     store: Db,
 ) -> PageResult {
+    render(&f, &store, *id, me, scanned, &Problems::default()).await
+}
+
+pub async fn render(
+    f: &Frame,
+    store: &Db,
+    id: LotteryId,
+    me: Option<Viewer>,
+    typed: Typed,
+    problems: &Problems,
+) -> PageResult {
     let my_id = me.as_ref().map(|me| me.id);
-    let seen = store.read(move |db| LotteryView::load(db, *id, me.as_ref())).await?;
+    let seen = store.read(move |db| LotteryView::load(db, id, me.as_ref())).await?;
     let mut tickets = Vec::new();
     for holder in seen.board.holders().filter(|holder| Some(holder.who.id) == my_id) {
         let qr = qr::svg(&f.url(paths::redeem(&holder.award.code())))?;
         tickets.push(Ticket { award: holder.award.clone(), claim: holder.claim, qr });
     }
-    show(&LotteryPage { f: &f, lottery: &seen.card.lottery, seen: &seen, code: &scanned.code, tickets })
+    show(&LotteryPage { f, lottery: &seen.card.lottery, seen: &seen, typed, tickets, problems })
 }
 
 impl LotteryView {
@@ -83,26 +101,42 @@ impl LotteryView {
         let obstacle = me
             .filter(|_| lottery.is_open())
             .map(|me| eligibility::obstacle(db.sql, db.now, &lottery, &me.diner));
+        let entry = me.map(|me| entries::find(db.sql, id, me.id)).transpose()?.flatten();
+        let has_email = me.is_some_and(|me| me.diner.email.is_some());
+        let must_follow = eligibility::required_follow(db.sql, &lottery)?;
+        let has_waiver = match entry {
+            Some(entry) if must_follow.is_some() => eligibility::has_waiver(db.sql, id, entry.diner_id)?,
+            _ => false,
+        };
+        let pending_email = match entry {
+            Some(entry) if !has_email => links::pending_email(db, entry.diner_id)?,
+            _ => None,
+        };
         Ok(Self {
             obstacle: obstacle.transpose()?.flatten(),
             board: Board::load(db, &lottery)?,
-            must_follow: eligibility::required_follow(db.sql, &lottery)?,
+            must_follow,
             left_out: lottery
                 .closed_at
                 .map(|_| lists::load_left_out(db, id, Cursor::default()))
                 .transpose()?,
-            entry: me.map(|me| entries::find(db.sql, id, me.id)).transpose()?.flatten(),
-            has_email: me.is_some_and(|me| me.diner.email.is_some()),
+            entry,
+            has_waiver,
+            has_email,
+            pending_email,
             card: cards::load_one(db, me.map(|me| me.id), lottery)?,
         })
     }
 }
 
 impl LotteryPage<'_> {
+    /// Of winning one of the prizes that are still hidden.
     fn odds(&self) -> Message {
-        let plan = &self.lottery.plan;
-        let entrants = self.lottery.entrant_count.map_or(self.seen.card.entrants, |count| count as u64);
-        match tickets::odds(plan.prizes.iter().map(|prize| prize.count), plan.one_prize_each, entrants) {
+        let (board, one_prize_each) = (&self.seen.board, self.lottery.plan.one_prize_each);
+        let hidden = board.prizes.iter().filter(|prize| !prize.is_revealed).map(|prize| prize.count);
+        let out_of_the_pool =
+            if one_prize_each { board.prizes.iter().map(PrizeResult::ever_held).sum() } else { 0 };
+        match tickets::odds(hidden, one_prize_each, self.seen.card.entrants.saturating_sub(out_of_the_pool)) {
             odds @ 0.25.. => self.f.t("odds-percent").number((odds * 100.0) as u64),
             odds => self.f.t("odds-one-in").number((1.0 / odds).round() as u64),
         }
@@ -112,7 +146,8 @@ impl LotteryPage<'_> {
     fn is_live(&self) -> bool {
         let is_awaiting_claims = self.seen.entry.is_some()
             && self.seen.board.holders().any(|holder| holder.claim == Claim::Waiting);
-        !matches!(self.lottery.state, State::Draft | State::Cancelled)
+        self.f.failure().is_none()
+            && !matches!(self.lottery.state, State::Draft | State::Cancelled)
             && (!self.seen.board.has_proof || is_awaiting_claims)
     }
 }

@@ -3,7 +3,8 @@
 use diesel::prelude::*;
 
 use super::Plan;
-use crate::base::error::Result;
+use crate::base::clock::days;
+use crate::base::error::{Error, Result};
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
 use crate::features::lotteries::draw::beacon;
@@ -46,6 +47,25 @@ pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &Jpeg, actor: Actor) -> Resu
     audit::act("audit-photo").on_lottery(id).record(tx, actor)
 }
 
+/// The copy closes on the same weekday, at the same time on the clock, in a week to come.
+pub fn copy(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<LotteryId> {
+    let Lottery { mut plan, photo, .. } = lottery::requested(tx.sql, id)?;
+    let weeks = (tx.now.0 - plan.closes_at.0).max(0) / days(7).as_micros() as i64 + 1;
+    let zone = plan.zone();
+    let local = zone.to_datetime(plan.closes_at.timestamp()).saturating_add(days(7 * weeks));
+    plan.closes_at = zone.to_timestamp(local).map_err(Error::fault)?.into();
+    if !plan.conditions.entry_code.is_empty() {
+        // Last week's guests know the old one.
+        plan.conditions.entry_code = rand::random_range(100_000..1_000_000).to_string();
+    }
+    let copy = draft(tx, &plan, actor)?;
+    if let Some(photo) = photo {
+        let photo = pictures::load(tx.sql, &photo)?;
+        set_photo(tx, copy, &photo, actor)?;
+    }
+    Ok(copy)
+}
+
 pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     let draft = still_a_draft(tx.sql, id)?;
     diesel::delete(lotteries::table.find(id)).execute(tx.sql)?;
@@ -65,7 +85,7 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         State::Open | State::Closed | State::Drawn => return Ok(()),
     }
     if lottery.plan.closes_at <= tx.now {
-        return Err(StepRefusal::ClosingTimePast.into());
+        return Err(StepRefusal::ClosingTimePast(id).into());
     }
     let (chance, secret) = match lottery.drand_round() {
         Some(round) => (Promise::Drand { chain: beacon::CHAIN.to_owned(), round }, None),

@@ -44,8 +44,15 @@ pub struct PlanForm {
 }
 
 impl PlanForm {
-    pub fn blank() -> Self {
-        Self { one_prize_each: true, claim_days: DEFAULT_CLAIM_DAYS.to_string(), ..Self::default() }
+    /// With no zone chosen for the site, the page's script fills in the browser's.
+    pub fn blank(site_zone: &TimeZone) -> Self {
+        let time_zone = site_zone.iana_name().filter(|name| *name != "UTC").unwrap_or_default().to_owned();
+        Self {
+            time_zone,
+            one_prize_each: true,
+            claim_days: DEFAULT_CLAIM_DAYS.to_string(),
+            ..Self::default()
+        }
     }
 
     pub fn of(sql: &mut Sql, plan: &Plan) -> Result<Self> {
@@ -77,15 +84,16 @@ impl PlanForm {
 
     /// The name and count typed in one row of prizes.
     pub fn prize(&self, row: usize) -> (&str, &str) {
-        [&self.prize_name, &self.prize_count]
-            .map(|cells| cells.get(row).map_or("", |cell| cell.trim()))
-            .into()
+        let name = self.prize_name.get(row).map_or("", |name| name.trim());
+        let count = self.prize_count.get(row).map_or("", |count| count.trim());
+        (name, count)
     }
 
     /// The organiser is the host unless the form names another.
     pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: DinerId) -> Result<Plan> {
         let mut problems = Problems::default();
-        let zone = TimeZone::get(self.time_zone.trim()).ok().filter(|zone| zone.iana_name().is_some());
+        let zone =
+            TimeZone::get(&text::plain(&self.time_zone)).ok().filter(|zone| zone.iana_name().is_some());
         let zone = problems.check("time_zone", zone.ok_or(message("problem-time-zone")));
         let closes_at =
             zone.as_ref().and_then(|zone| problems.check("closes_at", closing(&self.closes_at, zone, now)));
@@ -133,7 +141,7 @@ impl PlanForm {
 }
 
 fn closing(typed: &str, zone: &TimeZone, now: Moment) -> Result<Moment, Message> {
-    let parse = |format| DateTime::strptime(format, typed.trim().replace(' ', "T"));
+    let parse = |format| DateTime::strptime(format, text::plain(typed).replace(' ', "T"));
     let local = parse("%Y-%m-%dT%H:%M:%S")
         .or_else(|_| parse("%Y-%m-%dT%H:%M"))
         .map_err(|_| message("problem-time"))?;
@@ -173,7 +181,7 @@ fn day_count(typed: &str) -> Result<u32, Message> {
 }
 
 fn number(typed: &str, least: u32, most: u32, if_empty: u32) -> Result<u32, Message> {
-    let number = if typed.trim().is_empty() { Some(if_empty) } else { typed.trim().parse().ok() };
+    let number = if typed.trim().is_empty() { Some(if_empty) } else { text::plain(typed).parse().ok() };
     number
         .filter(|number| (least..=most).contains(number))
         .ok_or(message("problem-number").with("least", least).number(most))

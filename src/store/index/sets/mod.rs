@@ -6,9 +6,9 @@ pub mod from_sql;
 
 use std::ops::Index;
 
-pub use self::family::{Family, Set};
-
 use crate::base::ids::DinerId;
+
+pub use self::family::{Family, Set};
 
 enum Question {
     Count(Set),

@@ -8,5 +8,10 @@ use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((redeem::look_up, redeem::confirm));
-    site.service((report_page::view_report, sheets::entrants_sheet, sheets::winners_sheet));
+    site.service((
+        report_page::view_report,
+        sheets::entrants_sheet,
+        sheets::winners_sheet,
+        sheets::former_winners_sheet,
+    ));
 }

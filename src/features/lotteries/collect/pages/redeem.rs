@@ -3,19 +3,23 @@
 use actix_web::web::{Data, Query};
 use actix_web::{get, post};
 use askama::Template;
+use jiff::SignedDuration;
 use serde::Deserialize;
 
-use crate::base::error::{Problems, Result};
+use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::Staff;
 use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
+use crate::features::lotteries::paths;
+use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
-use crate::web::{Db, Form, Frame, PageResult, paths, show_form};
+use crate::web::{Db, Form, Frame, PageResult, show};
 
-const JUST_REDEEMED: &str = "redeemed";
+/// Later, the same address is a look-up of a prize that was handed over.
+const RECEIPT_LIFETIME: SignedDuration = SignedDuration::from_mins(15);
 
 #[derive(Template)]
 #[template(path = "lotteries/redeem.html")]
@@ -23,8 +27,6 @@ struct RedeemPage<'a> {
     f: &'a Frame,
     code: &'a str,
     found: Option<Found>,
-    /// This page answers the press that claimed the prize.
-    is_receipt: bool,
     problems: &'a Problems,
 }
 
@@ -33,59 +35,68 @@ struct Found {
     claim: Claim,
     winner: Entrant,
     handed_over_by: String,
+    /// This page answers the press that claimed the prize.
+    is_receipt: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Typed {
     #[serde(default)]
     code: String,
+    receipt: Option<String>,
 }
 
 #[get("/redeem")]
 pub async fn look_up(
     f: Frame,
     staff: Staff,
-    typed: Query<Typed>,
+    Query(typed): Query<Typed>,
     limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
-    limits.spend(Limit::Redeem, staff.0)?;
-    let (code, mut problems) = (typed.code.clone(), Problems::default());
-    let found = store.read(move |db| find(db, &code)).await?;
-    let found = if typed.code.is_empty() {
-        None
-    } else {
-        problems.check("code", found.ok_or(message("problem-code")))
+    let page = |found, problems: &Problems| show(&RedeemPage { f: &f, code: &typed.code, found, problems });
+    let attempt = async {
+        limits.spend(Limit::Redeem, staff.0)?;
+        if typed.code.is_empty() {
+            return page(None, &Problems::default());
+        }
+        let sought = typed.clone();
+        let found = store.read(move |db| find(db, &sought, staff)).await?;
+        page(Some(found.ok_or(message("problem-code")).in_field("code")?), &Problems::default())
     };
-    let is_receipt = f.take(JUST_REDEEMED).is_some();
-    show_form(&RedeemPage { f: &f, code: &typed.code, found, is_receipt, problems: &problems }, &problems)
+    f.try_form(attempt, async |problems| page(None, problems)).await
 }
 
-fn find(db: &mut Reader, code: &str) -> Result<Option<Found>> {
-    let awards = Vec::from_iter(awards::with_code(db.sql, code)?);
+fn find(db: &mut Reader, typed: &Typed, staff: Staff) -> Result<Option<Found>> {
+    let awards = Vec::from_iter(awards::with_code(db.sql, &typed.code)?);
     let Some(win) = awards::with_lotteries(db.sql, awards)?.pop() else { return Ok(None) };
     let summaries = Summaries::load(db.sql, win.award.claimed_by.into_iter().chain([win.award.diner_id]))?;
+    let is_receipt = typed.receipt == win.award.receipt()
+        && win.award.claimed_by == Some(staff.0)
+        && win.award.claimed_at.is_some_and(|claimed| db.now < claimed + RECEIPT_LIFETIME);
     let staff = win
         .award
         .claimed_by
         .map(|staff| summaries.get(staff).map_or_else(|| format!("#{staff}"), |summary| summary.name));
     let (claim, winner) = (win.award.claim(db.now), Entrant::new(win.award.diner_id, &summaries));
-    Ok(Some(Found { claim, winner, handed_over_by: staff.unwrap_or_default(), win }))
+    Ok(Some(Found { claim, winner, handed_over_by: staff.unwrap_or_default(), is_receipt, win }))
 }
 
 #[post("/redeem")]
 pub async fn confirm(
-    f: Frame,
+    press: Press,
     staff: Staff,
     Form(typed): Form<Typed>,
     limits: Data<Limits>,
-    store: Db,
 ) -> PageResult {
     limits.spend(Limit::Redeem, staff.0)?;
-    let receipt = paths::redeem(&typed.code);
-    let is_first = store.write(move |tx| awards::redeem(tx, &typed.code, staff.0)).await?;
-    if is_first {
-        f.remember(JUST_REDEEMED, "yes");
-    }
-    f.confirm(message(if is_first { "notice-redeemed" } else { "notice-already-redeemed" }), &receipt)
+    let confirmed = press.write(move |tx| {
+        let page = paths::redeem(&typed.code);
+        Ok(match awards::redeem(tx, &typed.code, staff.0)? {
+            // Neither has a notice, which could turn up on another prize's page if this answer were lost.
+            Some(receipt) => Answer::wordless(format!("{page}&receipt={receipt}")),
+            None => Answer::wordless(page),
+        })
+    });
+    confirmed.await
 }

@@ -14,12 +14,14 @@ use crate::features::accounts::Admin;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::board::{Board, PrizeResult};
 use crate::features::lotteries::collect::awards::Claim;
+use crate::features::lotteries::draw::closing;
+use crate::features::lotteries::draw::replacements::{self, ReplaceRequest};
 use crate::features::lotteries::draw::results::{self, DrawRequest};
-use crate::features::lotteries::draw::{closing, replacements};
-use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery};
+use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery, paths};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, paths, qr, see_other, show_form};
+use crate::web::forms::checkbox;
+use crate::web::{Db, Form, Frame, NoFields, PageResult, qr, see_other, show};
 
 const DINERS_ON_REEL: usize = 40;
 const MOST_REHEARSED: usize = 12;
@@ -74,19 +76,22 @@ async fn show_stage(
     sent: &DrawForm,
     problems: &Problems,
 ) -> PageResult {
-    let stage = &store.read(move |db| Stage::load(db, id, scene.rehearsal)).await?;
+    let stage = &store.read(move |db| Stage::load(db, id, scene)).await?;
     let (lottery, prizes) = (&stage.lottery, &stage.board.prizes);
     let spotlight = scene.prize.and_then(|prize| prizes.get(prize)).filter(|place| place.is_revealed);
     let upcoming = prizes.iter().rfind(|place| lottery.state == State::Drawn && !place.is_revealed);
     let qr = qr::svg(&f.url(lottery.entry_path()))?;
-    show_form(&StagePage { f, lottery, stage, spotlight, upcoming, qr, sent, problems }, problems)
+    show(&StagePage { f, lottery, stage, spotlight, upcoming, qr, sent, problems })
 }
 
 impl Stage {
-    fn load(db: &mut Reader, id: LotteryId, is_rehearsal: bool) -> Result<Self> {
+    fn load(db: &mut Reader, id: LotteryId, scene: Scene) -> Result<Self> {
         let lottery = lottery::requested(db.sql, id)?;
-        let board = Board::load(db, &lottery)?;
-        let is_rehearsal = is_rehearsal && lottery.state < State::Drawn;
+        let mut board = Board::load(db, &lottery)?;
+        if scene.prize.is_some() {
+            board.look_ahead(db.sql, &lottery)?;
+        }
+        let is_rehearsal = scene.rehearsal && lottery.state < State::Drawn;
         let places: Vec<usize> = board.prizes.iter().map(|place| place.count.min(MOST_REHEARSED)).collect();
 
         let mut questions = Questions::default();
@@ -105,7 +110,7 @@ impl Stage {
         let rehearsal =
             is_rehearsal.then(|| places.iter().map(|count| pool.by_ref().take(*count).collect()).collect());
         reel.truncate(DINERS_ON_REEL);
-        Ok(Self { entrants: answers[entrants], lottery, board, rehearsal, reel })
+        Ok(Self { entrants: lottery.entrants(answers[entrants]), lottery, board, rehearsal, reel })
     }
 }
 
@@ -140,19 +145,18 @@ pub async fn draw(
     store: Db,
 ) -> PageResult {
     let (id, relay) = (*id, f.config.drand_url.clone());
-    let drawn = async {
+    let attempt = async {
         let order = DrawRequest {
             witness: text::optional_line(&sent.witness, MAX_WITNESS).in_field("witness")?,
             signature: sent.signature.trim().to_owned(),
             reveal_later: sent.reveal == "later",
             actor: admin.actor(),
         };
-        store.run_long(move |store| results::draw(store, &relay, id, order)).await
+        store.run_long(move |store| results::draw(store, &relay, id, order)).await?;
+        f.confirm(message("notice-drawn"), &paths::stage(id))
     };
-    match drawn.await {
-        Ok(()) => f.confirm(message("notice-drawn"), &paths::stage(id)),
-        Err(error) => show_stage(&f, &store, id, Scene::default(), &sent, &error.into_problems()?).await,
-    }
+    f.try_form(attempt, async |problems| show_stage(&f, &store, id, Scene::default(), &sent, problems).await)
+        .await
 }
 
 #[derive(Default, Deserialize)]
@@ -161,6 +165,8 @@ struct PrizeForm {
     prize: String,
     handle: String,
     reason: String,
+    #[serde(deserialize_with = "checkbox")]
+    expects_successor: bool,
 }
 
 impl PrizeForm {
@@ -190,11 +196,17 @@ pub async fn replace(
     id: Path<LotteryId>,
     store: Db,
 ) -> PageResult {
-    let (id, prize, reason) = (*id, sent.prize()?, text::reason(&sent.reason).in_field("reason")?);
-    store
-        .run_long(move |store| replacements::replace(store, id, prize, &sent.handle, &reason, admin.actor()))
-        .await?;
-    f.confirm(message("notice-replaced"), &in_spotlight(id, prize))
+    let (id, prize) = (*id, sent.prize()?);
+    let request = ReplaceRequest {
+        prize,
+        reason: text::reason(&sent.reason).in_field("reason")?,
+        handle: sent.handle,
+        expects_successor: sent.expects_successor,
+        actor: admin.actor(),
+    };
+    let successor = store.run_long(move |store| replacements::replace(store, id, request)).await?;
+    let notice = if successor.is_some() { "notice-replaced" } else { "notice-prize-withdrawn" };
+    f.confirm(message(notice), &in_spotlight(id, prize))
 }
 
 fn in_spotlight(id: LotteryId, prize: usize) -> String {

@@ -1,0 +1,79 @@
+//! Sign-ups, follows and entries by day. It counts whom the site's other pages count.
+
+use diesel::prelude::*;
+use jiff::ToSpan;
+use jiff::tz::TimeZone;
+
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result};
+use crate::features::lotteries::enter::eligibility::Standing;
+use crate::store::sql::conditions::unindexed;
+use crate::store::sql::schema::{diners, entries, follows, lotteries};
+use crate::store::sql::visibility::{Audience, visible_in_bulk};
+use crate::store::{Reader, Sql};
+
+const DAYS: i64 = 14;
+
+pub struct Chart {
+    /// A catalogue key.
+    pub title: &'static str,
+    pub days: Vec<(Moment, i64)>,
+}
+
+impl Chart {
+    pub fn total(&self) -> i64 {
+        self.days.iter().map(|(_, count)| count).sum()
+    }
+
+    /// A bar's height, from 1 to 40.
+    pub fn height(&self, count: &i64) -> i64 {
+        let highest = self.days.iter().map(|(_, count)| *count).max().unwrap_or(0);
+        1 + count * 39 / highest.max(1)
+    }
+}
+
+type Counter = fn(&mut Sql, from: Moment, until: Moment) -> QueryResult<i64>;
+
+pub fn charts(db: &mut Reader, zone: &TimeZone) -> Result<[Chart; 3]> {
+    let today = zone.to_datetime(db.now.timestamp()).date();
+    let midnight = |ago: i64| {
+        zone.to_timestamp(today.saturating_sub(ago.days()).into()).map(Moment::from).map_err(Error::fault)
+    };
+    let mut chart = |title, count: Counter| -> Result<Chart> {
+        let mut days = Vec::new();
+        for ago in (0..DAYS).rev() {
+            let start = midnight(ago)?;
+            days.push((start, count(db.sql, start, midnight(ago - 1)?)?));
+        }
+        Ok(Chart { title, days })
+    };
+    Ok([
+        chart("chart-sign-ups", count_sign_ups)?,
+        chart("chart-follows", count_follows)?,
+        chart("chart-entries", count_entries)?,
+    ])
+}
+
+fn count_sign_ups(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
+    let joined = diners::table.filter(diners::created_at.ge(from).and(diners::created_at.lt(until)));
+    joined.filter(Audience::Everyone.sees_row()).count().get_result(sql)
+}
+
+fn count_follows(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
+    follows::table
+        .filter(follows::updated_at.ge(from).and(follows::updated_at.lt(until)))
+        .filter(follows::is_dated.and(follows::is_valid))
+        .filter(visible_in_bulk(follows::diner_id).and(visible_in_bulk(follows::follow_diner_id)))
+        .count()
+        .get_result(sql)
+}
+
+fn count_entries(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
+    let closed = lotteries::table.filter(lotteries::closed_at.is_not_null()).select(lotteries::id);
+    entries::table
+        .filter(entries::created_at.ge(from).and(entries::created_at.lt(until)))
+        .filter(unindexed(entries::standing, "=", Standing::Stands as i64))
+        .filter(visible_in_bulk(entries::diner_id).or(entries::lottery_id.eq_any(closed)))
+        .count()
+        .get_result(sql)
+}

@@ -1,0 +1,70 @@
+//! New accounts: a guest's own, and the first admin's.
+
+use diesel::prelude::*;
+
+use super::diner::{self, NewDiner};
+use super::links::{self, Link, Purpose};
+use super::refusal::AccountRefusal;
+use super::{Role, roles};
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::services::audit::{self, Actor};
+use crate::services::site_settings;
+use crate::store::{Sql, Tx};
+
+const SETTING: &str = "sign_ups";
+
+pub fn is_open(sql: &mut Sql) -> QueryResult<bool> {
+    Ok(site_settings::get(sql, SETTING)?.is_none_or(|value| value == "open"))
+}
+
+pub fn ensure_open(sql: &mut Sql) -> Result<()> {
+    if is_open(sql)? { Ok(()) } else { Err(AccountRefusal::SignUpsClosed.into()) }
+}
+
+pub fn set_open(tx: &mut Tx, should_be_open: bool, actor: Actor) -> Result<()> {
+    if is_open(tx.sql)? == should_be_open {
+        return Ok(());
+    }
+    let (value, act) =
+        if should_be_open { ("open", "audit-opened-sign-ups") } else { ("closed", "audit-closed-sign-ups") };
+    site_settings::set(tx, SETTING, value)?;
+    audit::act(act).record(tx, actor)
+}
+
+pub fn join(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
+    ensure_open(tx.sql)?;
+    diner::create(tx, new)
+}
+
+pub fn create_admin(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
+    let id = diner::create(tx, &NewDiner { role: Role::Admin, ..new.clone() })?;
+    audit::act("audit-made-admin").on_diner(id).record(tx, None)?;
+    Ok(id)
+}
+
+/// Gives its path, if the site has no admin.
+pub fn issue_first_admins_link(tx: &mut Tx) -> Result<Option<String>> {
+    if roles::active_admins(tx.sql)?.is_empty() {
+        Ok(Some(Link::new(Purpose::FirstAdmin, None).issue(tx)?))
+    } else {
+        Ok(None)
+    }
+}
+
+/// Each start without an admin prints another link. Using one retires them all.
+pub fn check_first_admins_link(sql: &mut Sql, now: Moment, token: &str) -> Result<()> {
+    links::peek(sql, now, Purpose::FirstAdmin, token)?;
+    if roles::active_admins(sql)?.is_empty() {
+        Ok(())
+    } else {
+        Err(AccountRefusal::LinkSpent(Purpose::FirstAdmin).into())
+    }
+}
+
+pub fn join_as_first_admin(tx: &mut Tx, token: &str, new: &NewDiner) -> Result<DinerId> {
+    check_first_admins_link(tx.sql, tx.now, token)?;
+    links::spend(tx, Purpose::FirstAdmin, token)?;
+    create_admin(tx, new)
+}

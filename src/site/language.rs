@@ -1,0 +1,33 @@
+//! The switch in the footer.
+
+use actix_web::cookie::{Cookie, SameSite, time};
+use actix_web::{HttpResponse, post};
+use serde::Deserialize;
+
+use crate::base::error::{Error, Result};
+use crate::base::i18n::Language;
+use crate::web::client::LANGUAGE_COOKIE;
+use crate::web::{Form, Frame, PageResult, see_other};
+
+#[derive(Deserialize)]
+struct Choice {
+    language: String,
+}
+
+#[post("/language")]
+pub async fn switch(f: Frame, Form(sent): Form<Choice>) -> PageResult {
+    let language = Language::of_tag(&sent.language).ok_or(Error::Malformed)?;
+    let mut response = see_other(&f.here());
+    remember(&f, language, &mut response)?;
+    Ok(response)
+}
+
+pub fn remember(f: &Frame, language: Language, response: &mut HttpResponse) -> Result<()> {
+    let cookie = Cookie::build(LANGUAGE_COOKIE, language.tag())
+        .path("/")
+        .max_age(time::Duration::days(400))
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(f.config.is_https());
+    response.add_cookie(&cookie.finish()).map_err(Error::fault)
+}

@@ -1,0 +1,42 @@
+//! What the headers say about whoever is asking.
+
+use std::net::{IpAddr, Ipv6Addr};
+
+use actix_web::HttpRequest;
+use actix_web::http::header::{AcceptLanguage, Header, X_FORWARDED_FOR};
+
+use crate::base::config::Config;
+use crate::base::i18n::Language;
+
+pub const LANGUAGE_COOKIE: &str = "language";
+
+pub fn user_agent(request: &HttpRequest) -> String {
+    let header = request.headers().get(actix_web::http::header::USER_AGENT);
+    header.and_then(|agent| agent.to_str().ok()).unwrap_or_default().to_owned()
+}
+
+pub fn language(request: &HttpRequest) -> Language {
+    let chosen = request.cookie(LANGUAGE_COOKIE).and_then(|cookie| Language::of_tag(cookie.value()));
+    let preferred = || {
+        let ranked = AcceptLanguage::parse(request).ok()?.ranked();
+        ranked.iter().find_map(|tag| Language::of_tag(tag.item()?.as_str()))
+    };
+    chosen.or_else(preferred).unwrap_or_default()
+}
+
+/// The nearest hop that is not one of our proxies. Whatever stands before it, the client could have written.
+pub fn address(request: &HttpRequest, config: &Config) -> IpAddr {
+    let mut client =
+        request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical());
+    let lines = request.headers().get_all(X_FORWARDED_FOR).filter_map(|line| line.to_str().ok());
+    let mut hops: Vec<&str> = lines.flat_map(|line| line.split(',')).collect();
+    while config.trusted_proxies.iter().any(|proxies| proxies.contains(&client)) {
+        let Some(Ok(hop)) = hops.pop().map(|hop| hop.trim().parse::<IpAddr>()) else { break };
+        client = hop.to_canonical();
+    }
+    match client {
+        // One subscriber has a whole /64.
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        v4 => v4,
+    }
+}

@@ -1,0 +1,87 @@
+//! What the encrypted cookie holds: the CSRF token, the session's token, and notes for the next page.
+
+use actix_web::HttpResponse;
+
+use super::frame::Visit;
+use super::{PageResult, see_other};
+use crate::base::i18n::Message;
+use crate::base::secrets;
+
+const CSRF: &str = "csrf";
+/// A second press may come with the first one's new cookie, and its form's old token.
+const FORMER_CSRF: &str = "former_csrf";
+const SESSION_TOKEN: &str = "token";
+/// The handle that last signed in with this browser. It outlives signing out.
+const KNOWN_AS: &str = "known_as";
+
+impl Visit {
+    pub fn csrf(&self) -> &str {
+        self.csrf.get_or_init(|| {
+            self.recall(CSRF).unwrap_or_else(|| {
+                let token = secrets::token();
+                self.remember(CSRF, &token);
+                token
+            })
+        })
+    }
+
+    pub fn has_valid_csrf(&self) -> bool {
+        self.posted_csrf_is(CSRF)
+    }
+
+    /// Whether the form is from just before the last sign-in or sign-out.
+    pub fn has_former_csrf(&self) -> bool {
+        self.posted_csrf_is(FORMER_CSRF)
+    }
+
+    fn posted_csrf_is(&self, key: &str) -> bool {
+        self.recall(key).zip(self.field(CSRF)).is_some_and(|(token, sent)| secrets::same(&token, &sent))
+    }
+
+    pub fn session_token(&self) -> Option<String> {
+        self.recall(SESSION_TOKEN)
+    }
+
+    pub fn known_as(&self) -> Option<String> {
+        self.recall(KNOWN_AS)
+    }
+
+    pub fn sign_in(&self, token: &str, handle: &str) {
+        self.start_afresh(Some(handle.to_ascii_lowercase()));
+        self.remember(SESSION_TOKEN, token);
+    }
+
+    /// Empties the cookie, which signs its holder out and retires its CSRF token.
+    pub fn start_afresh(&self, known_as: Option<String>) {
+        let former_csrf = self.recall(CSRF);
+        self.session.clear();
+        self.remember(FORMER_CSRF, &former_csrf.unwrap_or_else(secrets::token));
+        self.remember(KNOWN_AS, &known_as.unwrap_or_default());
+    }
+
+    /// Confirms an action in words, on the page that the form asked to return to, or else on `fallback`.
+    pub fn confirm(&self, notice: Message, fallback: &str) -> PageResult {
+        Ok(self.confirm_with_text(&self.say(&notice).to_string(), fallback))
+    }
+
+    pub fn confirm_with_text(&self, notice: &str, fallback: &str) -> HttpResponse {
+        self.remember("notice", notice);
+        see_other(self.next().as_deref().unwrap_or(fallback))
+    }
+
+    /// Something that the last action left to be shown once, such as its `notice`.
+    pub fn take(&self, key: &str) -> Option<String> {
+        // Removing even a missing key would rewrite the cookie on every page.
+        let value = self.recall(key)?;
+        self.session.remove(key);
+        Some(value)
+    }
+
+    pub fn recall(&self, key: &str) -> Option<String> {
+        self.session.get(key).ok().flatten()
+    }
+
+    pub fn remember(&self, key: &str, value: &str) {
+        self.session.insert(key, value).expect("a string is valid JSON");
+    }
+}

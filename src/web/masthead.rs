@@ -1,0 +1,16 @@
+//! What the top of each page shows of the diner who is signed in. The site fills it in from the features.
+
+#[derive(Clone)]
+pub struct Masthead {
+    pub profile_path: String,
+    /// The id of their picture. Without one, they get their initial on a glaze.
+    pub avatar: Option<String>,
+    pub initial: String,
+    pub glaze: i64,
+    pub is_staff: bool,
+    pub is_admin: bool,
+    /// Ready to print; empty when there is nothing unread.
+    pub unread: String,
+    /// The page of a prize that is waiting for them.
+    pub prize_path: Option<String>,
+}

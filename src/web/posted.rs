@@ -1,0 +1,101 @@
+//! The fields of a posted form, before any handler has made sense of them.
+
+use actix_web::dev::ServiceRequest;
+use actix_web::http::header::{ContentLength, Header};
+use actix_web::{HttpMessage, HttpRequest, web};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::forms::FormRefusal;
+use super::frame::Visit;
+use super::urls;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::Language;
+use crate::base::secrets;
+
+/// Holds the longest lottery, in Chinese, percent-encoded.
+pub const MAX_FORM_KILOBYTES: usize = 64;
+/// Asks for a failed form to be shown again in this language, and for nothing to be done.
+pub const SWITCH_LANGUAGE: &str = "switch_language";
+
+#[derive(Clone, Default)]
+pub struct Posted {
+    pub(super) fields: Vec<(String, String)>,
+    pub(super) file_digests: Vec<String>,
+}
+
+impl Posted {
+    /// Reads a URL-encoded body early, so that even a guest's refused form can say where it came from.
+    pub async fn receive(request: &mut ServiceRequest) -> Result<Self> {
+        if !request.content_type().eq_ignore_ascii_case("application/x-www-form-urlencoded") {
+            return Ok(Self::default());
+        }
+        let limit = MAX_FORM_KILOBYTES * 1024;
+        if declared_length(request.request()) > limit {
+            return Err(FormRefusal::TooLarge.into());
+        }
+        let payload = request.extract::<web::Payload>().await.map_err(|_| Error::Malformed)?;
+        let body = payload.to_bytes_limited(limit).await.map_err(|_| FormRefusal::TooLarge)?;
+        Ok(Self::parse(&body.map_err(|_| Error::Malformed)?))
+    }
+
+    pub fn parse(url_encoded: &[u8]) -> Self {
+        Self {
+            fields: url::form_urlencoded::parse(url_encoded).into_owned().collect(),
+            file_digests: Vec::new(),
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.fields.iter().find(|(field, _)| field == name).map(|(_, value)| value.as_str())
+    }
+
+    pub fn new_language(&self) -> Option<Language> {
+        Language::of_tag(self.get(SWITCH_LANGUAGE)?)
+    }
+
+    pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
+        let encoded =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.fields).finish();
+        serde_html_form::from_str(&encoded).map_err(|_| Error::Malformed)
+    }
+
+    /// A password is never written back into a page, nor digested.
+    pub(super) fn without_passwords(&self) -> impl Iterator<Item = &(String, String)> {
+        self.fields.iter().filter(|(name, _)| !name.contains("password"))
+    }
+}
+
+impl Visit {
+    pub fn field(&self, name: &str) -> Option<String> {
+        self.posted.borrow().get(name).map(str::to_owned)
+    }
+
+    /// A page that shows a form again can't put its file back.
+    pub fn has_dropped_photo(&self) -> bool {
+        !self.posted.borrow().file_digests.is_empty()
+    }
+
+    /// Where the posted form asked to return to, if that is on this site.
+    pub fn next(&self) -> Option<String> {
+        self.path_field("next")
+    }
+
+    pub(super) fn path_field(&self, name: &str) -> Option<String> {
+        self.field(name).filter(|path| urls::on_this_site(path).is_some())
+    }
+
+    /// The same for two presses of one filling of one form, and for nothing else.
+    /// `None` for a script that sent no `once` token: each of its posts is new.
+    pub fn filling_digest(&self) -> Option<String> {
+        let posted = self.posted.borrow();
+        posted.get("once").filter(|token| !token.is_empty())?;
+        let mut fields: Vec<_> = posted.without_passwords().collect();
+        fields.sort_by_key(|(name, _)| name);
+        Some(secrets::sha(json!([self.path, fields, posted.file_digests]).to_string()))
+    }
+}
+
+pub(super) fn declared_length(request: &HttpRequest) -> usize {
+    ContentLength::parse(request).map_or(0, usize::from)
+}
