@@ -1,0 +1,71 @@
+// @ts-check
+// Showing a fetched page in place of this one, and speaking to its reader.
+
+const page = /** @type {HTMLElement} */ (document.getElementById("page"));
+const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
+
+/**
+ * One of the translated phrases that the layout holds.
+ * @param {string} name
+ * @param {Document} within
+ */
+function words(name, within = document) {
+  return within.getElementById("words")?.getAttribute(`data-${name}`) ?? "";
+}
+
+/**
+ * @typedef {{ response: Response, fresh: Document }} Fetched
+ * @param {string} url
+ * @param {RequestInit} [options]
+ * @returns {Promise<Fetched | null>} Null if the request itself failed.
+ */
+async function fetchPage(url, options) {
+  try {
+    const response = await fetch(url, options);
+    return { response, fresh: new DOMParser().parseFromString(await response.text(), "text/html") };
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Says whether it could: a proxy or a Wi-Fi's sign-in page may have answered instead of the site.
+ * @param {Document} fresh
+ * @param {boolean} isPoll
+ */
+function show(fresh, isPoll) {
+  const freshPage = fresh.getElementById("page");
+  if (!freshPage) return false;
+  countDown(fresh);
+  document.documentElement.lang = fresh.documentElement.lang;
+  document.title = fresh.title;
+  morph(page, freshPage, isPoll);
+  return true;
+}
+
+/**
+ * @param {(string | Node)[]} parts
+ * @param {boolean} stays
+ */
+function announce(parts, stays) {
+  const line = document.createElement("p");
+  line.classList.toggle("stays", stays);
+  line.append(...parts);
+  notice.replaceChildren(...(line.textContent ? [line] : []));
+}
+
+/** @param {Document} within */
+function countDown(within) {
+  const [hour, day] = [3600, 86400];
+  for (const time of within.querySelectorAll("time.countdown")) {
+    const left = Math.max(0, Math.floor((Date.parse(time.getAttribute("datetime") ?? "") - Date.now()) / 1000));
+    /** @type {(phrase: string, amount: string | number) => string} */
+    const say = (phrase, amount) => words(phrase, within).replace("#", String(amount));
+    if (left >= 2 * day) time.textContent = say("days-left", Math.floor(left / day));
+    else if (left >= 2 * hour) time.textContent = say("hours-left", Math.floor(left / hour));
+    else time.textContent = say("time-left", `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
+  }
+}
+
+countDown(document);
+setInterval(countDown, 1000, document);
