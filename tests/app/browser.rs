@@ -15,12 +15,12 @@ fn a_guest_scans_signs_up_follows_enters_wins_and_claims(has_javascript: bool) {
 
     phone.visit(&format!("{lottery}?code=%E7%81%AF%E7%AC%BC"));
     assert_eq!(phone.text("document.querySelector('.countdown').textContent").is_empty(), !has_javascript);
-    phone.press("Sign up to enter", "Pull up a chair");
+    phone.press("Follow host and enter", "You asked to enter");
+    phone.press("New here", "Pull up a chair");
     [("Name", "林梅"), ("Handle", "mei"), ("Password", PASSWORD)]
         .iter()
         .for_each(|(label, text)| phone.fill(label, text));
-    phone.press("Sign up", "Welcome");
-    phone.press("Follow host and enter", "You're in");
+    phone.press("Sign up", "You're in");
 
     phone.visit("/diners/host/fans");
     phone.press("Next", "Previous");
@@ -151,7 +151,8 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
     let mut found = Vec::new();
     let mut sweep = |paths: &str| {
         for path in paths.split_whitespace() {
-            for (language, width, theme) in [("en", 360, "dark"), ("zh", 1280, "light")] {
+            for (language, width, theme) in [("en", 360, "dark"), ("zh", 360, "light"), ("zh", 1280, "light")]
+            {
                 browser.devtools(
                     "Network.setCookie",
                     json!({"name": "language", "value": language, "url": app.server.origin}),

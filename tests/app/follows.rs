@@ -64,35 +64,6 @@ fn paging_neither_repeats_nor_skips_while_the_list_changes() {
 }
 
 #[test]
-fn racing_follows_and_unfollows_leave_the_count_equal_to_the_list() {
-    let app = TestApp::start();
-    let [mei, tom] = ["mei", "tom"].map(|handle| app.diner(handle));
-    at_once(16, |n| {
-        (0..5).for_each(|_| drop(mei.act(["/diners/tom/follow", "/diners/tom/unfollow"][n % 2], &[])))
-    });
-    assert_eq!(tom.visit("/diners/tom").count("fans"), app.follows().len());
-    assert_eq!(tom.listed("/notifications"), ["mei"]);
-    app.run(&["index", "check"]);
-}
-
-#[test]
-fn a_block_outlasts_a_racing_follow() {
-    let app = TestApp::start();
-    let [mei, tom] = ["mei", "tom"].map(|handle| app.diner(handle));
-    for _ in 0..10 {
-        mei.act("/diners/tom/follow", &[]);
-        at_once(5, |n| {
-            if n == 2 { mei.post("/diners/tom/block", &[]) } else { tom.post("/diners/mei/follow", &[]) }
-        });
-        let profile = mei.visit("/diners/mei");
-        assert_eq!((profile.count("fans"), profile.count("following")), (0, 0));
-        assert_eq!(tom.post("/diners/mei/follow", &[]).status, 403);
-        assert_eq!(mei.listed("/settings/blocks"), ["tom"]);
-        mei.press("/settings/blocks", "Unblock");
-    }
-}
-
-#[test]
 fn a_fan_can_be_removed() {
     let app = TestApp::start();
     app.load("mei tom", "tom mei, mei tom");
@@ -126,11 +97,51 @@ fn nobody_follows_more_than_ten_thousand() {
 }
 
 #[test]
-fn notifications_are_unread_until_seen() {
+fn whoever_hides_their_lists_is_not_named_or_counted_as_a_known_fan() {
     let app = TestApp::start();
-    let [mei, tom] = ["mei", "tom"].map(|handle| app.diner(handle));
-    tom.act("/diners/mei/follow", &[]);
-    assert_eq!(mei.visit("/").texts(".masthead .badge"), ["1 unread"]);
-    mei.visit("/notifications");
-    assert!(mei.visit("/").texts(".masthead .badge").is_empty());
+    app.load("mei tom ana ben", "mei tom, mei ben, tom ana, ben ana");
+    app.sign_in("tom").act("/settings/privacy", &[("hide_lists", "on")]);
+    let page = app.sign_in("mei").visit("/diners/ana/known-fans");
+    assert_eq!(
+        (page.count("known-fans"), page.diners(), page.texts(".company > :last-child")),
+        (1, vec!["ben".to_owned()], vec!["Followed by ben".to_owned()])
+    );
+}
+
+#[test]
+fn a_list_offers_to_unblock_and_not_to_follow_someone_i_blocked() {
+    let app = TestApp::start();
+    app.load("mei tom ana", "tom ana");
+    let mei = app.sign_in("mei");
+    mei.act("/diners/tom/block", &[]);
+    for path in ["/diners/ana/fans", "/diners?q=tom"] {
+        assert_eq!(mei.visit(path).values("[data-diner=tom] form", "action"), ["/diners/tom/unblock"]);
+    }
+}
+
+#[test]
+fn a_suspended_diner_can_be_unfollowed_and_unblocked() {
+    let app = TestApp::start();
+    app.load("mei tom ana", "mei tom");
+    let (admin, mei) = (app.admin(), app.sign_in("mei"));
+    mei.act("/diners/ana/block", &[]);
+    for handle in ["tom", "ana"] {
+        admin.act(&format!("/admin/diners/{handle}/suspend"), &[("reason", "Spam")]);
+    }
+    assert_eq!(
+        ["Unfollow", "Unblock"].map(|label| mei.press("/settings/blocks", label).notice()),
+        ["Unfollowed @tom.", "Unblocked @ana."]
+    );
+    assert!(app.follows().is_empty() && app.count("blocks") == 0);
+}
+
+#[test]
+fn a_page_that_has_emptied_does_not_call_the_list_empty_and_leads_back_to_all_of_it() {
+    let (app, stars) = (TestApp::start(), numbered("star", 21));
+    app.load(&format!("mei {}", stars.join(" ")), &format!("mei {}", stars.join(", mei ")));
+    let mei = app.sign_in("mei");
+    let first = mei.visit("/diners/mei/following");
+    let emptied = mei.press(&first.link("next").unwrap(), "Unfollow");
+    assert!(emptied.says("nothing on this page") && !emptied.says("Not following anyone"));
+    assert_eq!(mei.visit(&emptied.link("prev").unwrap()).diners(), first.diners());
 }

@@ -48,7 +48,7 @@ impl Model {
     /// Gives the status that the site should answer with.
     fn press(&mut self, me: usize, them: usize, button: &str) -> u16 {
         match button {
-            _ if self.suspended.contains(&them) => return 404,
+            "follow" if self.suspended.contains(&them) => return 404,
             "follow" if self.blocks.contains(&(me, them)) || self.blocks.contains(&(them, me)) => return 403,
             "follow" if !self.follows.contains(&(me, them)) => self.follows.insert(0, (me, them)),
             "unfollow" => self.follows.retain(|pair| *pair != (me, them)),

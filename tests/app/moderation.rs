@@ -55,7 +55,36 @@ fn sign_ups_can_be_closed_and_opened() {
         app.guest().post("/signup", &[("handle", "mei"), ("name", "Mei"), ("password", PASSWORD)]).status,
         403
     );
+    for path in ["/", "/signin", "/diners/chef", &admin.publish(&[1], &[])] {
+        let page = app.guest().visit(path);
+        assert!(page.values("[href^='/signup']", "href").is_empty() && !page.says("sign up"), "{path}");
+    }
     admin.act("/admin/sign-ups", &[("open", "on")]);
     app.diner("mei");
     assert_eq!(admin.visit("/admin").texts("figcaption strong"), ["2", "0", "0"]);
+}
+
+#[test]
+fn an_admins_reset_link_dies_with_their_role_and_the_log_tells_the_whole_story() {
+    let app = TestApp::start();
+    app.load("rosa mei tom", "");
+    let admin = app.admin();
+    admin.act("/admin/diners/rosa/role", &[("role", "admin")]);
+    let [used, unused] = ["mei", "tom"].map(|handle| {
+        let page = app.sign_in("rosa").press(&format!("/admin/diners/{handle}"), "Make a reset link");
+        page.texts("#reset-link")[0].replace(&app.server.origin, "")
+    });
+    app.guest().act(&used, &[("password", PASSWORD)]);
+    admin.act("/admin/diners/rosa/role", &[("role", "diner")]);
+    assert_eq!(app.guest().get(&unused).status, 403);
+
+    app.run(&["diner", "password", "tom"]);
+    assert_eq!(
+        admin.visit("/admin/audit").texts("[data-list] li > :first-child")[..3],
+        [
+            "Set a password by command · @tom",
+            "Took the admin role away · @rosa",
+            "An admin's reset link was used · @mei"
+        ]
+    );
 }

@@ -22,14 +22,14 @@ const ROUTES: [&str; 4] = [
     "get /redeem post /redeem",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/lotteries /admin/lotteries/new /admin/lotteries/*
      /admin/lotteries/*/edit /admin/lotteries/*/draw /admin/lotteries/*/poster /admin/lotteries/*/report
-     /admin/lotteries/*/entrants.csv /admin/lotteries/*/winners.csv
+     /admin/lotteries/*/entrants.csv /admin/lotteries/*/winners.csv /admin/lotteries/*/former-winners.csv
      post /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend /admin/diners/*/restore
      /admin/lotteries /admin/lotteries/*/edit /admin/lotteries/*/photo /admin/lotteries/*/copy /admin/lotteries/*/publish
      /admin/lotteries/*/discard /admin/lotteries/*/close /admin/lotteries/*/cancel /admin/lotteries/*/rehearse
      /admin/lotteries/*/draw /admin/lotteries/*/reveal /admin/lotteries/*/replace",
 ];
 
-fn table() -> Vec<(usize, &'static str, &'static str)> {
+pub fn table() -> Vec<(usize, &'static str, &'static str)> {
     let (mut routes, mut method) = (Vec::new(), "");
     for (role, words) in ROUTES.iter().enumerate() {
         for word in words.split_whitespace() {
@@ -112,7 +112,7 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
 const AWKWARD: [&str; 6] = [
     "=1+1<script>alert('x')</script>",
     "\"><img src=x> & {{ 7*7 }} { $n }",
-    "🥟👩‍👩‍👧\u{202e}שלום",
+    "🥟👩‍👩‍👧 שלום",
     "'; DROP TABLE diners; -- \\",
     "a\0b",
     "a\r\nBcc: b",

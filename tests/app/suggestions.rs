@@ -57,7 +57,7 @@ fn hidden_follows_feed_no_suggestion() {
 #[test]
 fn a_newcomer_is_offered_the_popular_then_fellow_entrants_then_friends_of_friends() {
     let app = TestApp::start();
-    app.load("star tom ana ben", "tom star, ana star, ben star, star ben");
+    app.load("star tom ana ben cy di", "tom star, ana star, ben star, cy star, di star, star ben");
     let lottery = app.admin().publish(&[1], &[]);
     app.sign_in("ana").enter(&lottery);
     let mei = app.guest();
@@ -65,19 +65,46 @@ fn a_newcomer_is_offered_the_popular_then_fellow_entrants_then_friends_of_friend
         mei.act("/signup", &[("handle", "mei"), ("name", "Mei"), ("password", PASSWORD)]),
         "/suggestions"
     );
-    assert_eq!(reasons(&mei)[0], "star: Popular here");
+    assert_eq!(reasons(&mei)[..2], ["star: Popular here", "ben: Also dines here"]);
     mei.enter(&lottery);
-    assert_eq!(reasons(&mei)[0], "ana: In the same lottery as you");
+    assert_eq!(reasons(&mei)[0], "ana: Entered the same lottery as you");
     mei.act("/diners/star/follow", &[]);
     assert_eq!(reasons(&mei)[0], "ben: Followed by star");
+}
+
+#[test]
+fn a_reason_that_has_stopped_being_true_is_not_shown() {
+    let app = TestApp::start();
+    app.load("mei star tom ana ben cy", "mei star, tom star, ana star, tom ben, ana ben");
+    let lottery = app.admin().publish(&[1], &[]);
+    let [mei, tom, cy] = ["mei", "tom", "cy"].map(|handle| app.sign_in(handle));
+    [&mei, &cy].iter().for_each(|diner| diner.enter(&lottery));
+    assert_eq!(
+        reasons(&mei)[..2],
+        ["ben: Followed by diners like you", "cy: Entered the same lottery as you"]
+    );
+
+    tom.act("/diners/ben/unfollow", &[]);
+    mei.act(&format!("{lottery}/withdraw"), &[]);
+    assert_eq!(reasons(&mei)[..2], ["ben: Also dines here", "cy: Also dines here"]);
+}
+
+#[test]
+fn someone_just_unfollowed_is_not_offered_again() {
+    let app = TestApp::start();
+    app.load("mei tom ana", "mei tom, mei ana, ana tom");
+    let mei = app.sign_in("mei");
+    mei.act("/diners/tom/unfollow", &[]);
+    assert!(mei.listed("/suggestions").is_empty());
 }
 
 #[test]
 fn search_finds_any_part_of_a_name_with_exact_matches_first() {
     let app = TestApp::start();
     let noodles = String::from_iter((1..=30).map(|n| format!("fan{n},Noodle {n}\n")));
-    let diners =
-        format!("handle,name\nmei,林小梅\nmeiling,Ling\nzoe,ZOË Almeida\nsale,100% Ἀθηνᾶ\n{noodles}");
+    let diners = format!(
+        "handle,name\nmei,林小梅\nmeiling,Ling\nzoe,ZOË Almeida\nsale,100% Ἀθηνᾶ\njg,José García\nzw,张 伟\nsean,Seán O’Brien\n{noodles}"
+    );
     app.run(&["import", "diners", &app.file("diners.csv", diners)]);
     let find = |query: &str| {
         app.guest().listed(&format!(
@@ -91,7 +118,11 @@ fn search_finds_any_part_of_a_name_with_exact_matches_first() {
         ["小梅", "zoë a", "%", "ἀθηνᾶ", "_", "\0"].map(|query| find(query).join(" ")),
         ["mei", "zoe", "sale", "sale", "", ""]
     );
-    assert_eq!([find("oodle").len(), find("noodle").len(), find("").len()], [30, 30, 34]);
+    assert_eq!(
+        ["garcia jose", "Jose\u{301}", "张伟", "o'brien"].map(|query| find(query).join(" ")),
+        ["jg", "jg", "zw", "sean"]
+    );
+    assert_eq!([find("oodle").len(), find("noodle").len(), find("").len()], [30, 30, 37]);
 }
 
 #[test]

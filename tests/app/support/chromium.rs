@@ -1,4 +1,6 @@
-//! A real Chromium, driven by the keyboard alone. Any error in its console fails the test.
+//! A real Chromium, driven by the keyboard, or by taps. Any error in its console fails the test.
+
+use std::time::Duration;
 
 use actix_web::rt::Runtime;
 use serde_json::{Value, json};
@@ -74,10 +76,13 @@ impl Chromium {
 
     #[track_caller]
     pub fn tab_to(&self, label: &str) {
-        let mut tabs = (0..200).map(|_| {
-            self.focused().starts_with(label) || (self.keys(&Key::Tab.value().to_string()), false).1
-        });
-        assert!(tabs.any(|is_there| is_there), "no {label} at {}", self.text("location.href"));
+        for _ in 0..200 {
+            if self.focused().starts_with(label) {
+                return;
+            }
+            self.keys(&Key::Tab.value().to_string());
+        }
+        panic!("no {label} at {}", self.text("location.href"));
     }
 
     #[track_caller]
@@ -89,6 +94,8 @@ impl Chromium {
     /// Presses a button or link, and waits until the page shows `outcome`.
     #[track_caller]
     pub fn press(&self, label: &str, outcome: &str) {
+        // Any other key tells the page that this is no second half of the last press.
+        self.keys(&Key::Shift.value().to_string().repeat(2));
         self.fill(label, &Key::Enter.value().to_string());
         self.sees(outcome);
     }
@@ -98,6 +105,26 @@ impl Chromium {
         wait_for(words, || {
             self.text("document.readyState == 'complete' && document.body.innerText").contains(words)
         });
+    }
+
+    /// Taps the middle of an element, and the same spot again after a pause.
+    pub fn double_tap(&self, selector: &str, pause_ms: u64) {
+        let middle = self.eval(&format!(
+            "const it = document.querySelector({selector:?}); it.scrollIntoView({{block: 'center'}});
+             const box = it.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]"
+        ));
+        let [x, y] = [0, 1].map(|axis| middle[axis].as_f64().unwrap() as i64);
+        let first = self.driver.action_chain_with_delay(None, Some(Duration::ZERO)).move_to(x, y).click();
+        self.runtime.block_on(first.perform()).unwrap();
+        std::thread::sleep(Duration::from_millis(pause_ms));
+        self.runtime
+            .block_on(self.driver.action_chain_with_delay(None, Some(Duration::ZERO)).click().perform())
+            .unwrap();
+    }
+
+    /// Runs this on every page, before the site's own script.
+    pub fn before_each_page(&self, script: &str) {
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }));
     }
 
     pub fn sign_in(&self, handle: &str) {

@@ -16,6 +16,11 @@ pub struct Visitor {
     csrf: Mutex<Option<String>>,
 }
 
+pub struct Form {
+    pub action: String,
+    pub hidden: Vec<(String, String)>,
+}
+
 pub struct Page {
     pub status: u16,
     pub headers: HeaderMap,
@@ -31,6 +36,11 @@ impl Visitor {
             cookies: Mutex::default(),
             csrf: Mutex::default(),
         }
+    }
+
+    pub fn with_cookie(self, name: &str, value: &str) -> Self {
+        self.cookies.lock().unwrap().insert(name.to_owned(), value.to_owned());
+        self
     }
 
     /// The same cookies, sent to another server.
@@ -144,10 +154,38 @@ impl Visitor {
     }
 
     pub fn upload(&self, path: &str, photo: &[u8]) -> Page {
+        self.upload_with(path, &[("csrf", &self.csrf())], photo)
+    }
+
+    /// Sends exactly these fields, and the photo.
+    pub fn upload_with(&self, path: &str, fields: Fields, photo: &[u8]) -> Page {
         let part = |name: &str| format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
-        let opening = format!("{}{}\r\n{}", part("csrf"), self.csrf(), part("photo"));
-        let body = [opening.as_bytes(), photo, b"\r\n--edge--\r\n"].concat();
+        let texts =
+            String::from_iter(fields.iter().map(|(name, value)| format!("{}{value}\r\n", part(name))));
+        let body = [texts.as_bytes(), part("photo").as_bytes(), photo, b"\r\n--edge--\r\n"].concat();
         self.send("POST", path, "multipart/form-data; boundary=edge", &body).unwrap()
+    }
+
+    /// This browser as it is now: a second press is sent before the first one's cookie comes back.
+    pub fn twin(&self) -> Self {
+        self.at(&self.origin)
+    }
+
+    /// Sends a form as it stands on a page, with `typed` filled in.
+    #[track_caller]
+    pub fn submit(&self, form: &Form, typed: Fields) -> Page {
+        let hidden = form.hidden.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let fields = Vec::from_iter(hidden.chain(typed.iter().copied()));
+        match fields.iter().position(|(name, _)| *name == "photo") {
+            Some(place) => self.upload_with(&form.action, &fields[..place], &one_pixel()),
+            None => self.try_post(&form.action, &fields).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn follow_redirect(&self, answer: &Page) -> Page {
+        assert_eq!(answer.status, 303, "{:?}", answer.texts("#reason, .problem"));
+        self.visit(answer.header("Location").split('#').next().unwrap())
     }
 
     /// Every diner in a list, over all its pages.
@@ -210,6 +248,22 @@ impl Page {
             .collect()
     }
 
+    /// The first form that is posted to an address that ends so.
+    #[track_caller]
+    pub fn form(&self, ending: &str) -> Form {
+        let html = Html::parse_document(&self.body);
+        let selector = css(&format!("form[method=post][action$='{ending}']"));
+        let form = html.select(&selector).next().unwrap_or_else(|| panic!("no form for {ending}"));
+        let field =
+            |input: ElementRef| Some((input.attr("name")?.to_owned(), input.attr("value")?.to_owned()));
+        let hidden = form.select(&css("[type=hidden]")).filter_map(field).collect();
+        Form { action: form.attr("action").unwrap().to_owned(), hidden }
+    }
+
+    pub fn notice(&self) -> String {
+        self.texts("#notice").concat()
+    }
+
     pub fn says(&self, words: &str) -> bool {
         self.texts("body").concat().contains(words)
     }
@@ -230,6 +284,12 @@ impl Page {
     pub fn link(&self, rel: &str) -> Option<String> {
         self.values(&format!("a[rel={rel}]"), "href").pop()
     }
+}
+
+fn one_pixel() -> Vec<u8> {
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::RgbImage::new(1, 1).write_to(&mut file, image::ImageFormat::Png).unwrap();
+    file.into_inner()
 }
 
 fn css(selector: &str) -> Selector {
