@@ -7,7 +7,8 @@ document.addEventListener("click", (event) => {
   // Or the space bar would press it again.
   if (event.detail) control.blur();
   // A second press must not skip winners whom the room has yet to see.
-  if (control.matches("[data-space]") && document.querySelector(".drumroll")?.getAnimations().length) event.preventDefault();
+  if (control.matches("[data-space]") && document.querySelector(".drumroll")?.getAnimations().length)
+    event.preventDefault();
   if (!control.matches("[data-full-screen]")) return;
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen();

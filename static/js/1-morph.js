@@ -30,7 +30,9 @@ function morph(old, fresh, isPoll) {
     else if (node.nodeValue !== child.nodeValue) node.nodeValue = child.nodeValue;
     // Moving an element would take its focus away, so text moves around it.
     const isInOrder =
-      node instanceof Element ? !(previousElement && comesBefore(node, previousElement)) : node.previousSibling === previous;
+      node instanceof Element
+        ? !(previousElement && comesBefore(node, previousElement))
+        : node.previousSibling === previous;
     if (node === child || !isInOrder) {
       if (previous) previous.after(node);
       else old.prepend(node);
@@ -46,7 +48,8 @@ function morph(old, fresh, isPoll) {
  */
 function copyAttributes(old, fresh) {
   for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  for (const { name, value } of fresh.attributes)
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
 }
 
 /**

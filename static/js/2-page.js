@@ -58,12 +58,16 @@ function announce(parts, stays) {
 function countDown(within) {
   const [hour, day] = [3600, 86400];
   for (const time of within.querySelectorAll("time.countdown")) {
-    const left = Math.max(0, Math.floor((Date.parse(time.getAttribute("datetime") ?? "") - Date.now()) / 1000));
+    const left = Math.max(
+      0,
+      Math.floor((Date.parse(time.getAttribute("datetime") ?? "") - Date.now()) / 1000),
+    );
     /** @type {(phrase: string, amount: string | number) => string} */
     const say = (phrase, amount) => words(phrase, within).replace("#", String(amount));
     if (left >= 2 * day) time.textContent = say("days-left", Math.floor(left / day));
     else if (left >= 2 * hour) time.textContent = say("hours-left", Math.floor(left / hour));
-    else time.textContent = say("time-left", `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
+    else
+      time.textContent = say("time-left", `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
   }
 }
 

@@ -21,7 +21,8 @@ document.addEventListener(
     lastClick = event.detail ? { x: event.clientX, y: event.clientY } : null;
     if (!lastPress || performance.now() > lastPress.until) return;
     const { at } = lastPress;
-    const isTwin = at && lastClick ? Math.hypot(at.x - lastClick.x, at.y - lastClick.y) < TWIN_PIXELS : at === lastClick;
+    const isTwin =
+      at && lastClick ? Math.hypot(at.x - lastClick.x, at.y - lastClick.y) < TWIN_PIXELS : at === lastClick;
     if (!isTwin) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -66,11 +67,15 @@ async function post(form, button) {
   const landed = new URL(response.url);
   const isSamePage = landed.pathname === location.pathname || landed.pathname === pageOf(form);
   if (landed.pathname === "/signin" && !isSamePage && document.querySelector("[action='/signout']")) {
-    const link = Object.assign(document.createElement("a"), { href: landed.href, textContent: words("sign-in") });
+    const link = Object.assign(document.createElement("a"), {
+      href: landed.href,
+      textContent: words("sign-in"),
+    });
     return announce([`${words("signed-out")} `, link], true);
   }
   if (response.redirected && !(response.ok && isSamePage)) return location.assign(landed);
-  if (!response.ok) return complain(form, fresh.querySelector("#reason, .problem")?.textContent ?? words("unclear"));
+  if (!response.ok)
+    return complain(form, fresh.querySelector("#reason, .problem")?.textContent ?? words("unclear"));
 
   const place = [...document.querySelectorAll("form[data-swap]")].indexOf(form);
   if (!show(fresh, false)) return complain(form, words("unclear"));

@@ -8,7 +8,8 @@ async function poll() {
     if (!interval() || document.hidden || document.querySelector("[aria-busy]")) continue;
     const pressesBefore = presses;
     const fetched = await fetchPage(location.href);
-    if (fetched?.response.ok && !fetched.response.redirected && presses === pressesBefore) show(fetched.fresh, true);
+    if (fetched?.response.ok && !fetched.response.redirected && presses === pressesBefore)
+      show(fetched.fresh, true);
   }
 }
 
