@@ -62,7 +62,7 @@ pub fn respond(f: &Frame, request: &HttpRequest, request_id: &str, error: &actix
 /// It leads back to the page that was interrupted.
 fn sign_in_path(f: &Frame, request: &HttpRequest) -> String {
     let mut back = f.next().unwrap_or_else(|| f.here());
-    if back == "/" && f.field("from").is_none() {
+    if back == "/" && f.field("page").is_none() {
         back = urls::page_above(request).to_owned();
     }
     urls::sign_in(&back)

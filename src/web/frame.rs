@@ -136,7 +136,7 @@ impl Visit {
     /// The page that the visitor is on: this one, or the one that a form was sent from.
     pub fn here(&self) -> String {
         let location = self.location.as_deref().and_then(urls::on_this_site).map(str::to_owned);
-        let here = location.or_else(|| self.path_field("from")).or_else(|| self.next());
+        let here = location.or_else(|| self.path_field("page")).or_else(|| self.next());
         here.unwrap_or_else(|| "/".to_owned())
     }
 

@@ -93,7 +93,7 @@ async function post(form, button) {
  * @param {HTMLFormElement} form
  */
 function pageOf(form) {
-  const from = form.querySelector("[name=from]")?.getAttribute("value");
+  const from = form.querySelector("[name=page]")?.getAttribute("value");
   return from && new URL(from, location.href).pathname;
 }
 

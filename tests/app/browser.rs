@@ -84,6 +84,7 @@ fn a_three_prize_stage_draw_survives_a_reload() {
 
     let on_stage = || stage.text("document.querySelector('[data-winner]').dataset.winner");
     let reveal = |next: &str| {
+        stage.begin_new_press();
         stage.keys(" ");
         stage.sees(next);
         stage.sees("@fan");

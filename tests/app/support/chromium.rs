@@ -91,11 +91,15 @@ impl Chromium {
         self.keys(text);
     }
 
+    /// Any other key tells the page that the next press is no second half of the last one.
+    pub fn begin_new_press(&self) {
+        self.keys(&Key::F2.value().to_string());
+    }
+
     /// Presses a button or link, and waits until the page shows `outcome`.
     #[track_caller]
     pub fn press(&self, label: &str, outcome: &str) {
-        // Any other key tells the page that this is no second half of the last press.
-        self.keys(&Key::Shift.value().to_string().repeat(2));
+        self.begin_new_press();
         self.fill(label, &Key::Enter.value().to_string());
         self.sees(outcome);
     }
