@@ -20,24 +20,27 @@ function morph(old, fresh, isPoll) {
   const kept = new Set(partners.values());
   for (const child of oldChildren) if (!kept.has(child)) child.remove();
 
-  /** @type {ChildNode | null} */
-  let previous = null;
+  /** @type {ChildNode[]} */
+  const placed = [];
   /** @type {Element | null} */
   let previousElement = null;
   for (const child of freshChildren) {
     const node = partners.get(child) ?? child;
+    const previous = placed[placed.length - 1] ?? null;
     if (node instanceof Element && child instanceof Element) morph(node, child, isPoll);
     else if (node.nodeValue !== child.nodeValue) node.nodeValue = child.nodeValue;
-    // Moving an element would take its focus away, so text moves around it.
+    // Moving an element would take its focus away, so text moves around it, and so do others around the focused one.
     const isInOrder =
       node instanceof Element
         ? !(previousElement && comesBefore(node, previousElement))
         : node.previousSibling === previous;
-    if (node === child || !isInOrder) {
+    if (!isInOrder && node.contains(document.activeElement)) {
+      node.before(...placed.filter((earlier) => comesBefore(node, earlier)));
+    } else if (node === child || !isInOrder) {
       if (previous) previous.after(node);
       else old.prepend(node);
     }
-    previous = node;
+    placed.push(node);
     if (node instanceof Element) previousElement = node;
   }
 }
@@ -53,7 +56,7 @@ function copyAttributes(old, fresh) {
 }
 
 /**
- * Finds the old node for each fresh one: first among those that hold the same form, then among those of its kind.
+ * Finds the old node for each fresh one: first one that holds the same form, then the likest of its kind.
  * @param {ChildNode[]} oldNodes
  * @param {ChildNode[]} freshNodes
  */
@@ -61,7 +64,7 @@ function pairUp(oldNodes, freshNodes) {
   /** @type {Map<ChildNode, ChildNode>} */
   const partners = new Map();
   const unpaired = new Set(oldNodes);
-  for (const keyOf of [kindAndForm, kind]) {
+  for (const keyOf of [kindAndForm, kindAndClass, kind]) {
     /** @type {Map<string, ChildNode[]>} */
     const byKey = new Map();
     for (const node of unpaired) {
@@ -83,6 +86,11 @@ function kind(node) {
   if (!(node instanceof Element)) return node.nodeName;
   const identity = ["id", "name", "data-diner", "data-winner"].map((name) => node.getAttribute(name));
   return [node.tagName, ...identity].join();
+}
+
+/** @param {Node} node */
+function kindAndClass(node) {
+  return node instanceof Element ? `${kind(node)} ${node.getAttribute("class")}` : "";
 }
 
 /**
