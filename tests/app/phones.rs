@@ -138,7 +138,7 @@ fn a_switch_of_language_keeps_what_is_being_typed() {
 #[test]
 fn no_handle_breaks_across_lines() {
     let app = TestApp::start();
-    app.load("mei a_handle_of_nineteen", "mei a_handle_of_nineteen, a_handle_of_nineteen mei");
+    app.load("mei a_long_handle_1", "mei a_long_handle_1, a_long_handle_1 mei");
     let phone = phone(&app, "mei");
     phone.visit("/diners/mei/fans");
     let is_whole = "const it = document.querySelector('[data-list] small');
