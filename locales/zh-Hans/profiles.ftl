@@ -15,7 +15,7 @@ moderate = 管理该食客
 joined = 加入于 { $date }
 count-fans = 粉丝
 count-following = 关注
-count-common = 位共同关注
+count-common = 共同关注
 count-known-fans = 位我关注的人也关注了TA
 lists = 列表
 profile-tab = 主页
@@ -45,7 +45,7 @@ list-discover-empty = 对方关注的人你都已经关注了。
 reason-directory = 也是这里的食客
 reason-lottery = 和你参与过同一场抽奖
 reason-popular = 人气食客
-reason-taste = 和你口味相近的人在关注
+reason-taste = 和你口味相近的人也关注了TA
 reason-followed-by = { $n ->
     [0] { $named ->
         [one] { $first }也在关注
