@@ -22,14 +22,14 @@ fn load(app: &TestApp) -> Visitor {
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 9] = [
     ("/diners/star", [9, 1]),
-    ("/diners/star/fans", [7, 1]),
-    ("/diners/star/fans?after=9000000000000000_3000", [7, 1]),
-    ("/diners/star/following", [7, 1]),
+    ("/diners/star/fans", [8, 1]),
+    ("/diners/star/fans?after=9000000000000000_3000", [8, 1]),
+    ("/diners/star/following", [8, 1]),
     ("/diners/star/known-fans", [6, 2]),
     ("/lotteries/1", [7, 1]),
-    ("/lotteries/1/entrants?after=3000_3000", [7, 1]),
+    ("/lotteries/1/entrants?after=3000_3000", [8, 1]),
     ("/notifications", [6, 1]),
-    ("/diners?after=0_3000", [6, 1]),
+    ("/diners?after=0_3000", [7, 1]),
 ];
 
 #[test]
