@@ -25,25 +25,41 @@ pub struct Graph {
 
 /// The regulars have the same neighbourhood at every size.
 pub fn write(app: &TestApp, diners: usize) -> Graph {
-    let (mut chance, mut names, mut edges) =
-        (StdRng::seed_from_u64(1), String::from("id,handle,name\n"), String::new());
+    let (mut chance, mut names, mut edges) = (
+        StdRng::seed_from_u64(1),
+        String::from("id,handle,name\n"),
+        String::new(),
+    );
     for id in 1..=diners + 1 {
-        let syllables = ["mei", "tom", "an", "li", "ro", "sa", "wen", "ko", "ya", "bel"];
-        let name = String::from_iter((0..5).map(|_| syllables[chance.random_range(0..syllables.len())]));
+        let syllables = [
+            "mei", "tom", "an", "li", "ro", "sa", "wen", "ko", "ya", "bel",
+        ];
+        let name =
+            String::from_iter((0..5).map(|_| syllables[chance.random_range(0..syllables.len())]));
         writeln!(names, "{id},diner{id},{name}").unwrap();
     }
     for fan in 2..=diners + 1 {
         let mut stars = BTreeSet::from([1]);
         let is_regular = fan < 2 + REGULARS;
-        let count =
-            if is_regular { 51 } else { (5.0 / chance.random_range(0.000_1..1.0_f64).sqrt()) as usize + 1 };
+        let count = if is_regular {
+            51
+        } else {
+            (5.0 / chance.random_range(0.000_1..1.0_f64).sqrt()) as usize + 1
+        };
         while stars.len() < count {
-            let popular =
-                2 + REGULARS + ((diners - REGULARS) as f64 * chance.random::<f64>().powi(3)) as usize;
-            stars.insert(if is_regular { chance.random_range(2..2 + REGULARS) } else { popular });
+            let popular = 2
+                + REGULARS
+                + ((diners - REGULARS) as f64 * chance.random::<f64>().powi(3)) as usize;
+            stars.insert(if is_regular {
+                chance.random_range(2..2 + REGULARS)
+            } else {
+                popular
+            });
             stars.remove(&fan);
         }
-        stars.iter().for_each(|star| writeln!(edges, "{fan} {star}").unwrap());
+        stars
+            .iter()
+            .for_each(|star| writeln!(edges, "{fan} {star}").unwrap());
     }
     Graph {
         follows: edges.lines().count(),
@@ -55,14 +71,27 @@ pub fn write(app: &TestApp, diners: usize) -> Graph {
 /// Gives a cookie for each of the crowd. Signing them in by password would take minutes of hashing.
 pub fn sign_in(app: &TestApp) -> Vec<String> {
     let (key, now) = ([7; 64], jiff::Timestamp::now().as_microsecond());
-    let session = |id| format!("('{}', {id}, '', {now})", hex::encode(Sha256::digest(format!("token{id}"))));
+    let session = |id| {
+        format!(
+            "('{}', {id}, '', {now})",
+            hex::encode(Sha256::digest(format!("token{id}")))
+        )
+    };
     let sessions = Vec::from_iter((2..2 + CROWD).map(session)).join(",");
-    app.sql(&format!("INSERT INTO sessions (token_hash, diner_id, browser, created_at) VALUES {sessions}"));
-    app.sql(&format!("INSERT INTO site_settings VALUES ('cookie_key', '{}')", hex::encode(key)));
+    app.sql(&format!(
+        "INSERT INTO sessions (token_hash, diner_id, browser, created_at) VALUES {sessions}"
+    ));
+    app.sql(&format!(
+        "INSERT INTO site_settings VALUES ('cookie_key', '{}')",
+        hex::encode(key)
+    ));
     let cookie = |id| {
-        let (mut jar, state) =
-            (CookieJar::new(), json!({"token": format!("\"token{id}\""), "csrf": format!("\"{CSRF}\"")}));
-        jar.private_mut(&Key::from(&key)).add(Cookie::new("potluck", state.to_string()));
+        let (mut jar, state) = (
+            CookieJar::new(),
+            json!({"token": format!("\"token{id}\""), "csrf": format!("\"{CSRF}\"")}),
+        );
+        jar.private_mut(&Key::from(&key))
+            .add(Cookie::new("potluck", state.to_string()));
         jar.get("potluck").unwrap().encoded().to_string()
     };
     (2..2 + CROWD).map(cookie).collect()

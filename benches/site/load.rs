@@ -37,17 +37,31 @@ pub enum Until {
 
 impl Site {
     pub fn agent(&self) -> Agent {
-        Agent::config_builder().max_redirects(0).proxy(None).build().new_agent()
+        Agent::config_builder()
+            .max_redirects(0)
+            .proxy(None)
+            .build()
+            .new_agent()
     }
 
     /// Panics at a wrong answer.
-    pub fn send(&self, agent: &Agent, who: usize, request: &Request) -> Result<Duration, ureq::Error> {
+    pub fn send(
+        &self,
+        agent: &Agent,
+        who: usize,
+        request: &Request,
+    ) -> Result<Duration, ureq::Error> {
         let (started, cookie) = (Instant::now(), &self.crowd[who]);
         match request {
             Request::Get(path, expected) => {
-                let mut reply =
-                    agent.get(format!("{}{path}", self.origin)).header("Cookie", cookie).call()?;
-                assert!(reply.body_mut().read_to_string()?.contains(expected), "{path} lacks {expected}");
+                let mut reply = agent
+                    .get(format!("{}{path}", self.origin))
+                    .header("Cookie", cookie)
+                    .call()?;
+                assert!(
+                    reply.body_mut().read_to_string()?.contains(expected),
+                    "{path} lacks {expected}"
+                );
             }
             Request::Post(path) => {
                 let reply = agent
@@ -55,7 +69,10 @@ impl Site {
                     .header("Cookie", cookie)
                     .send_form([("csrf", CSRF)])?;
                 assert!(
-                    reply.status() == 303 && !reply.headers()["Location"].as_bytes().starts_with(b"/signin")
+                    reply.status() == 303
+                        && !reply.headers()["Location"]
+                            .as_bytes()
+                            .starts_with(b"/signin")
                 );
             }
         }
@@ -82,15 +99,21 @@ impl Site {
     }
 
     fn load(&self, until: Until, requests: Requests) -> Figures {
-        let (started, cpu, sent, shed) =
-            (Instant::now(), usage::cpu(self.process), AtomicUsize::new(0), AtomicUsize::new(0));
+        let (started, cpu, sent, shed) = (
+            Instant::now(),
+            usage::cpu(self.process),
+            AtomicUsize::new(0),
+            AtomicUsize::new(0),
+        );
         let goes_on = |number: &usize| match until {
             Until::Seconds(seconds) => started.elapsed().as_secs() < seconds,
             Until::Requests(count) => *number < count,
         };
         let connection = |_| {
-            let (agent, numbers) =
-                (self.agent(), std::iter::repeat_with(|| sent.fetch_add(1, Ordering::Relaxed)));
+            let (agent, numbers) = (
+                self.agent(),
+                std::iter::repeat_with(|| sent.fetch_add(1, Ordering::Relaxed)),
+            );
             let send = |(who, request)| match self.send(&agent, who, &request) {
                 Err(ureq::Error::StatusCode(503)) => {
                     shed.fetch_add(1, Ordering::Relaxed);
@@ -121,12 +144,23 @@ struct Figures {
 
 impl fmt::Display for Figures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { rate, times, cpu, shed } = self;
+        let Self {
+            rate,
+            times,
+            cpu,
+            shed,
+        } = self;
         let [p50, p99] = [50, 99].map(|part| {
-            times.get(times.len() * part / 100).map_or(f64::NAN, |time| time.as_secs_f64() * 1e3)
+            times
+                .get(times.len() * part / 100)
+                .map_or(f64::NAN, |time| time.as_secs_f64() * 1e3)
         });
         let cpu = cpu.as_micros() / times.len().max(1) as u128;
         write!(f, "| {rate:.0} | {p50:.1} | {p99:.1} | {cpu} |")?;
-        if *shed > 0 { write!(f, " {shed} shed with 503") } else { Ok(()) }
+        if *shed > 0 {
+            write!(f, " {shed} shed with 503")
+        } else {
+            Ok(())
+        }
     }
 }

@@ -5,7 +5,11 @@
 mod graph;
 mod load;
 mod scenes;
-#[expect(dead_code, unused_imports, reason = "the tests' site, of which this needs only a part")]
+#[expect(
+    dead_code,
+    unused_imports,
+    reason = "the tests' site, of which this needs only a part"
+)]
 #[path = "../../tests/app/support/mod.rs"]
 mod support;
 mod usage;
@@ -17,9 +21,15 @@ use support::database::{MySql, name_in};
 
 fn main() {
     let chosen = |all: [&'static str; 2]| {
-        let named =
-            Vec::from_iter(all.into_iter().filter(|word| std::env::args().any(|given| given == *word)));
-        if named.is_empty() { all.to_vec() } else { named }
+        let named = Vec::from_iter(
+            all.into_iter()
+                .filter(|word| std::env::args().any(|given| given == *word)),
+        );
+        if named.is_empty() {
+            all.to_vec()
+        } else {
+            named
+        }
     };
     for database in chosen(["sqlite", "mysql"]) {
         for millions in chosen(["1", "10"]) {
@@ -33,12 +43,19 @@ fn main() {
 
 fn measure(mysql: Option<&MySql>, diners: usize) {
     let url = mysql.map(MySql::create).unwrap_or_default();
-    let mut app =
-        TestApp::stopped(&[("DATABASE_URL", &url), ("RUST_LOG", "warn"), ("POTLUCK_TEST_CLOCK", "")]);
+    let mut app = TestApp::stopped(&[
+        ("DATABASE_URL", &url),
+        ("RUST_LOG", "warn"),
+        ("POTLUCK_TEST_CLOCK", ""),
+    ]);
     let sql_bytes = |app: &TestApp| match mysql {
         Some(mysql) => {
             let size = "SELECT SUM(file_size) FROM information_schema.innodb_sys_tablespaces WHERE name LIKE";
-            mysql.query(&format!("{size} '{}/%'", name_in(&url))).trim().parse().unwrap()
+            mysql
+                .query(&format!("{size} '{}/%'", name_in(&url)))
+                .trim()
+                .parse()
+                .unwrap()
         }
         None => app.path("data/potluck.db").metadata().unwrap().len() as usize,
     };
@@ -48,14 +65,26 @@ fn measure(mysql: Option<&MySql>, diners: usize) {
     let before = sql_bytes(&app);
     timed(&app, &["import", "follows", &graph.follows_file]);
     timed(&app, &["index", "rebuild"]);
-    let redis_bytes = app.redis.ask::<redis::InfoDict>("INFO memory").get::<usize>("used_memory").unwrap();
-    let [in_sql, in_redis] = [sql_bytes(&app) - before, redis_bytes].map(|bytes| bytes / graph.follows);
-    println!("{} follows: {in_sql} bytes each in SQL, {in_redis} in Redis\n", graph.follows);
+    let redis_bytes = app
+        .redis
+        .ask::<redis::InfoDict>("INFO memory")
+        .get::<usize>("used_memory")
+        .unwrap();
+    let [in_sql, in_redis] =
+        [sql_bytes(&app) - before, redis_bytes].map(|bytes| bytes / graph.follows);
+    println!(
+        "{} follows: {in_sql} bytes each in SQL, {in_redis} in Redis\n",
+        graph.follows
+    );
 
     let crowd = graph::sign_in(&app);
     app.server.start();
     app.settle();
-    let site = load::Site { origin: app.server.origin.clone(), process: app.server.process.id(), crowd };
+    let site = load::Site {
+        origin: app.server.origin.clone(),
+        process: app.server.process.id(),
+        crowd,
+    };
     println!("| Work | Requests/s | p50 ms | p99 ms | CPU µs |\n|---|---|---|---|---|");
     scenes::suggestions(&site, "");
     scenes::pages(&site, diners, "");
@@ -71,13 +100,21 @@ fn measure(mysql: Option<&MySql>, diners: usize) {
     let mut plain = app.another_server();
     plain.process.command.env("REDIS_URL", "off");
     plain.start();
-    let site = load::Site { origin: plain.origin.clone(), process: plain.process.id(), ..site };
+    let site = load::Site {
+        origin: plain.origin.clone(),
+        process: plain.process.id(),
+        ..site
+    };
     scenes::suggestions(&site, ", no Redis");
     scenes::pages(&site, diners, ", no Redis");
     drop(plain);
 
     app.server.start();
-    let site = load::Site { origin: app.server.origin.clone(), process: app.server.process.id(), ..site };
+    let site = load::Site {
+        origin: app.server.origin.clone(),
+        process: app.server.process.id(),
+        ..site
+    };
     scenes::long_work(&app, &site);
 }
 
@@ -86,5 +123,9 @@ fn timed(app: &TestApp, words: &[&str]) {
     let mut potluck = app.command();
     potluck.args(words).stdout(std::process::Stdio::null());
     let megabytes = usage::run_to_end(potluck);
-    println!("{}: {:.1} s, {megabytes} MB", words[..2].join(" "), started.elapsed().as_secs_f64());
+    println!(
+        "{}: {:.1} s, {megabytes} MB",
+        words[..2].join(" "),
+        started.elapsed().as_secs_f64()
+    );
 }

@@ -11,7 +11,10 @@ use crate::support::TestApp;
 const A_WHILE: Until = Until::Seconds(3);
 
 fn get(number: usize, path: impl Into<String>, expected: impl Into<String>) -> (usize, Request) {
-    (number % REGULARS, Request::Get(path.into(), expected.into()))
+    (
+        number % REGULARS,
+        Request::Get(path.into(), expected.into()),
+    )
 }
 
 fn regular(number: usize) -> String {
@@ -19,14 +22,22 @@ fn regular(number: usize) -> String {
 }
 
 fn profile(number: usize) -> (usize, Request) {
-    get(number, format!("/diners/{}", regular(number)), r#"data-count="following" value="5"#)
+    get(
+        number,
+        format!("/diners/{}", regular(number)),
+        r#"data-count="following" value="5"#,
+    )
 }
 
 fn list(number: usize, list: &str) -> (usize, Request) {
     get(
         number,
         format!("/diners/{}/{list}", regular(number)),
-        if list == "fans" { "rel=\"next\"" } else { "data-list" },
+        if list == "fans" {
+            "rel=\"next\""
+        } else {
+            "data-list"
+        },
     )
 }
 
@@ -45,21 +56,34 @@ fn toggle(number: usize) -> (usize, Request) {
 
 pub fn suggestions(site: &Site, note: &str) {
     let page = |number| get(number, "/suggestions", "data-diner");
-    site.measure(&format!("Suggestions, cold{note}"), Until::Requests(REGULARS), &page);
+    site.measure(
+        &format!("Suggestions, cold{note}"),
+        Until::Requests(REGULARS),
+        &page,
+    );
     site.measure(&format!("Suggestions, cached{note}"), A_WHILE, &page);
 }
 
 pub fn pages(site: &Site, fans: usize, note: &str) {
-    let (count, newest) = (format!("data-count=\"fans\" value=\"{fans}\""), format!("\"diner{}\"", fans + 1));
+    let (count, newest) = (
+        format!("data-count=\"fans\" value=\"{fans}\""),
+        format!("\"diner{}\"", fans + 1),
+    );
     site.compare(
         note,
         &[
             ("Fixed body", &|number| get(number, "/healthz", "ok")),
             ("Profile", &profile),
-            ("Star's profile", &|number| get(number, "/diners/diner1", &count)),
+            ("Star's profile", &|number| {
+                get(number, "/diners/diner1", &count)
+            }),
             ("Fans", &|number| list(number, "fans")),
-            ("Star's fans, first page", &|number| get(number, "/diners/diner1/fans", &newest)),
-            ("Star's fans, last page", &|number| get(number, "/diners/diner1/fans?before=0_0", "\"diner2\"")),
+            ("Star's fans, first page", &|number| {
+                get(number, "/diners/diner1/fans", &newest)
+            }),
+            ("Star's fans, last page", &|number| {
+                get(number, "/diners/diner1/fans?before=0_0", "\"diner2\"")
+            }),
             ("Known fans", &|number| list(number, "known-fans")),
         ],
     );
@@ -76,7 +100,9 @@ pub fn search(site: &Site) {
             get(number, format!("/diners?q={query}"), expected)
         });
     }
-    site.measure("Search: no match", A_WHILE, &|number| get(number, "/diners?q=zzz", "Nobody"));
+    site.measure("Search: no match", A_WHILE, &|number| {
+        get(number, "/diners?q=zzz", "Nobody")
+    });
 }
 
 pub fn writes(app: &TestApp, site: &Site) {
@@ -106,8 +132,12 @@ pub fn long_work(app: &TestApp, site: &Site) {
     println!(
         "\n| Long work | Seconds | Slowest page meanwhile, ms | Slowest follow meanwhile, ms |\n|---|---|---|---|"
     );
-    meanwhile(site, "Close, everyone entered", || admin.step("/lotteries/1", "close", &[]));
-    meanwhile(site, "Draw three prizes", || admin.step("/lotteries/1", "draw", &[]));
+    meanwhile(site, "Close, everyone entered", || {
+        admin.step("/lotteries/1", "close", &[])
+    });
+    meanwhile(site, "Draw three prizes", || {
+        admin.step("/lotteries/1", "draw", &[])
+    });
     meanwhile(site, "Suspend the star", || {
         drop(admin.act("/admin/diners/diner1/suspend", &[("reason", "Benchmark")]))
     });
@@ -117,18 +147,30 @@ pub fn long_work(app: &TestApp, site: &Site) {
 fn meanwhile(site: &Site, name: &str, work: impl FnOnce()) {
     let is_over = AtomicBool::new(false);
     let slowest = |request: fn(usize) -> (usize, Request)| {
-        let (agent, numbers) =
-            (site.agent(), (0..).take_while(|number| *number == 0 || !is_over.load(Ordering::Relaxed)));
-        let times = numbers.map(request).map(|(who, request)| site.send(&agent, who, &request).unwrap());
-        times.inspect(|_| thread::sleep(Duration::from_millis(10))).max().unwrap().as_millis()
+        let (agent, numbers) = (
+            site.agent(),
+            (0..).take_while(|number| *number == 0 || !is_over.load(Ordering::Relaxed)),
+        );
+        let times = numbers
+            .map(request)
+            .map(|(who, request)| site.send(&agent, who, &request).unwrap());
+        times
+            .inspect(|_| thread::sleep(Duration::from_millis(10)))
+            .max()
+            .unwrap()
+            .as_millis()
     };
     thread::scope(|scope| {
-        let [pages, follows] =
-            [|number| list(number, "fans"), toggle].map(|request| scope.spawn(move || slowest(request)));
+        let [pages, follows] = [|number| list(number, "fans"), toggle]
+            .map(|request| scope.spawn(move || slowest(request)));
         let started = Instant::now();
         work();
         let seconds = started.elapsed().as_secs_f64();
         is_over.store(true, Ordering::Relaxed);
-        println!("| {name} | {seconds:.2} | {} | {} |", pages.join().unwrap(), follows.join().unwrap());
+        println!(
+            "| {name} | {seconds:.2} | {} | {} |",
+            pages.join().unwrap(),
+            follows.join().unwrap()
+        );
     });
 }

@@ -18,7 +18,11 @@ pub const fn days(count: i64) -> SignedDuration {
 
 impl Moment {
     pub fn timestamp(self) -> Timestamp {
-        let limit = if self.0 < 0 { Timestamp::MIN } else { Timestamp::MAX };
+        let limit = if self.0 < 0 {
+            Timestamp::MIN
+        } else {
+            Timestamp::MAX
+        };
         Timestamp::from_microsecond(self.0).unwrap_or(limit)
     }
 }
@@ -53,8 +57,10 @@ pub struct Clock {
 
 impl Clock {
     pub fn now(&self) -> Moment {
-        let shift =
-            self.shift_file.as_ref().and_then(|file| std::fs::read_to_string(file).ok()?.parse().ok());
+        let shift = self
+            .shift_file
+            .as_ref()
+            .and_then(|file| std::fs::read_to_string(file).ok()?.parse().ok());
         Moment::from(Timestamp::now()) + SignedDuration::from_secs(shift.unwrap_or(0))
     }
 }

@@ -13,11 +13,21 @@ use url::Url;
 #[command(next_help_heading = "Settings")]
 pub struct Config {
     /// The address to listen on
-    #[arg(long, env = "POTLUCK_BIND", global = true, default_value = "127.0.0.1:8080")]
+    #[arg(
+        long,
+        env = "POTLUCK_BIND",
+        global = true,
+        default_value = "127.0.0.1:8080"
+    )]
     pub bind: String,
 
     /// The folder for the SQLite database and the private Redis's socket
-    #[arg(long, env = "POTLUCK_DATA_DIR", global = true, default_value = "potluck-data")]
+    #[arg(
+        long,
+        env = "POTLUCK_DATA_DIR",
+        global = true,
+        default_value = "potluck-data"
+    )]
     pub data_dir: PathBuf,
 
     /// The site's address as visitors see it, for links, QR codes and the cookie's Secure flag
@@ -25,7 +35,12 @@ pub struct Config {
     pub public_url: Option<Url>,
 
     /// The name in the header, titles and mail
-    #[arg(long, env = "POTLUCK_SITE_NAME", global = true, default_value = "Potluck")]
+    #[arg(
+        long,
+        env = "POTLUCK_SITE_NAME",
+        global = true,
+        default_value = "Potluck"
+    )]
     pub site_name: String,
 
     /// The zone of the dates on pages, such as Asia/Shanghai. Each lottery has its own
@@ -45,7 +60,12 @@ pub struct Config {
     pub redis_prefix: String,
 
     /// A relay of the drand beacon
-    #[arg(long, env = "POTLUCK_DRAND_URL", global = true, default_value = "https://api.drand.sh")]
+    #[arg(
+        long,
+        env = "POTLUCK_DRAND_URL",
+        global = true,
+        default_value = "https://api.drand.sh"
+    )]
     pub drand_url: Url,
 
     /// smtps://user:password@host, or smtp://host?tls=required for STARTTLS [default: no mail]
@@ -73,7 +93,12 @@ pub struct Config {
     pub log: Option<String>,
 
     /// The form of log lines
-    #[arg(long, env = "POTLUCK_LOG_FORMAT", global = true, default_value = "text")]
+    #[arg(
+        long,
+        env = "POTLUCK_LOG_FORMAT",
+        global = true,
+        default_value = "text"
+    )]
     pub log_format: LogFormat,
 
     /// For the test suite: a file of seconds to add to the clock
@@ -98,13 +123,17 @@ impl Config {
     pub fn origin(&self) -> String {
         match (&self.public_url, self.bind.parse::<SocketAddr>()) {
             (Some(url), _) => url.origin().ascii_serialization(),
-            (None, Ok(any)) if any.ip().is_unspecified() => format!("http://localhost:{}", any.port()),
+            (None, Ok(any)) if any.ip().is_unspecified() => {
+                format!("http://localhost:{}", any.port())
+            }
             (None, _) => format!("http://{}", self.bind),
         }
     }
 
     pub fn is_https(&self) -> bool {
-        self.public_url.as_ref().is_some_and(|url| url.scheme() == "https")
+        self.public_url
+            .as_ref()
+            .is_some_and(|url| url.scheme() == "https")
     }
 
     /// Whether links to the site would be useless on anyone's phone.
@@ -124,7 +153,9 @@ pub fn given(setting: &Option<String>) -> Option<&str> {
 
 pub fn time_zone(name: &str) -> Result<TimeZone, &'static str> {
     let name = if name.is_empty() { "UTC" } else { name };
-    let zone = TimeZone::get(name).ok().filter(|zone| zone.iana_name().is_some());
+    let zone = TimeZone::get(name)
+        .ok()
+        .filter(|zone| zone.iana_name().is_some());
     zone.ok_or("expected a zone's name, such as Asia/Shanghai")
 }
 

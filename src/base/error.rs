@@ -76,7 +76,9 @@ impl<R: Refusal> From<R> for Error {
 impl Error {
     /// The refusal, if it is one of type `R`.
     pub fn refusal<R: Refusal>(&self) -> Option<&R> {
-        let Self::Refused(refusal) = self else { return None };
+        let Self::Refused(refusal) = self else {
+            return None;
+        };
         (refusal.as_ref() as &dyn Any).downcast_ref()
     }
 
@@ -105,7 +107,14 @@ macro_rules! faults {
 // A row that a visitor asked for is looked up with `optional()`, so any other missing row is a fault.
 // The store turns a fault into `Unavailable` if the connection proves to be lost.
 faults!(diesel::result::Error);
-faults!(anyhow::Error, askama::Error, csv::Error, serde_json::Error, std::io::Error, tokio::task::JoinError);
+faults!(
+    anyhow::Error,
+    askama::Error,
+    csv::Error,
+    serde_json::Error,
+    std::io::Error,
+    tokio::task::JoinError
+);
 
 /// Turns a panic into a fault, so that one bug does not end a thread that the whole site depends on.
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -140,7 +149,10 @@ impl Problems {
     }
 
     pub fn of(&self, field: &str) -> Option<&Message> {
-        self.0.iter().find(|(name, _)| *name == field).map(|(_, problem)| problem)
+        self.0
+            .iter()
+            .find(|(name, _)| *name == field)
+            .map(|(_, problem)| problem)
     }
 
     pub fn first(&self) -> Option<&Message> {
@@ -150,8 +162,11 @@ impl Problems {
 
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lines: Vec<String> =
-            self.0.iter().map(|(field, problem)| format!("{field}: {problem}")).collect();
+        let lines: Vec<String> = self
+            .0
+            .iter()
+            .map(|(field, problem)| format!("{field}: {problem}"))
+            .collect();
         f.write_str(&lines.join(" "))
     }
 }

@@ -13,13 +13,24 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(running: usize, waiting: usize) -> Self {
-        Self { running: Arc::new(Semaphore::new(running)), admitted: Semaphore::new(running + waiting) }
+        Self {
+            running: Arc::new(Semaphore::new(running)),
+            admitted: Semaphore::new(running + waiting),
+        }
     }
 
     /// Refuses at once when the queue is full.
-    pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    pub async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
         let _place = self.admitted.try_acquire().map_err(|_| Error::Overloaded)?;
-        let turn = self.running.clone().acquire_owned().await.map_err(Error::fault)?;
+        let turn = self
+            .running
+            .clone()
+            .acquire_owned()
+            .await
+            .map_err(Error::fault)?;
         // The turn goes with the work, which carries on even if its caller gives up.
         let running = tokio::task::spawn_blocking(move || {
             let outcome = work();
@@ -45,7 +56,11 @@ mod tests {
             release.send(()).unwrap();
             outcome
         };
-        let (first, second, third) = join3(gate.run(move || held.recv().is_ok()), gate.run(|| 2), shed).await;
-        assert!(matches!((first, second, third), (Ok(true), Ok(2), Err(Error::Overloaded))));
+        let (first, second, third) =
+            join3(gate.run(move || held.recv().is_ok()), gate.run(|| 2), shed).await;
+        assert!(matches!(
+            (first, second, third),
+            (Ok(true), Ok(2), Err(Error::Overloaded))
+        ));
     }
 }

@@ -67,14 +67,21 @@ impl Language {
     /// In UTC it says so: a site that has chosen no zone may be a day away from it.
     pub fn date(self, moment: Moment, zone: &TimeZone) -> String {
         let day = self.day(moment, zone);
-        if zone.iana_name() == Some("UTC") { self.with_zone(&day, zone) } else { day }
+        if zone.iana_name() == Some("UTC") {
+            self.with_zone(&day, zone)
+        } else {
+            day
+        }
     }
 
     /// A date and time, with the zone's name.
     pub fn time(self, moment: Moment, zone: &TimeZone) -> String {
         let clock = zone.to_datetime(moment.timestamp()).strftime("%H:%M");
         let separator = if self == Self::English { ", " } else { " " };
-        self.with_zone(&format!("{}{separator}{clock}", self.day(moment, zone)), zone)
+        self.with_zone(
+            &format!("{}{separator}{clock}", self.day(moment, zone)),
+            zone,
+        )
     }
 
     fn day(self, moment: Moment, zone: &TimeZone) -> String {
@@ -82,7 +89,9 @@ impl Language {
             Self::English => "%-d %b %Y",
             Self::Chinese => "%Y年%-m月%-d日",
         };
-        zone.to_datetime(moment.timestamp()).strftime(pattern).to_string()
+        zone.to_datetime(moment.timestamp())
+            .strftime(pattern)
+            .to_string()
     }
 
     fn with_zone(self, when: &str, zone: &TimeZone) -> String {
@@ -108,7 +117,9 @@ impl Language {
         for file in files.filter_map(|path| Locales::get(&path)) {
             let text = String::from_utf8_lossy(&file.data).into_owned();
             let resource = FluentResource::try_new(text).expect("the catalogue parses");
-            bundle.add_resource(resource).expect("no message is defined twice");
+            bundle
+                .add_resource(resource)
+                .expect("no message is defined twice");
         }
         bundle
     }
@@ -151,38 +162,51 @@ enum Argument {
 }
 
 pub const fn message(key: &'static str) -> Message {
-    Message { key: Cow::Borrowed(key), language: Language::English, arguments: Vec::new() }
+    Message {
+        key: Cow::Borrowed(key),
+        language: Language::English,
+        arguments: Vec::new(),
+    }
 }
 
 impl Message {
     /// For a key that was stored.
     pub fn named(key: String) -> Self {
-        Self { key: key.into(), ..message("") }
+        Self {
+            key: key.into(),
+            ..message("")
+        }
     }
 
     /// The opposite of [`Self::both_languages`].
     pub fn translated([english, chinese]: [String; 2]) -> Self {
-        message("translated").with("english", english).with("chinese", chinese)
+        message("translated")
+            .with("english", english)
+            .with("chinese", chinese)
     }
 
     pub fn both_languages(&self) -> [String; 2] {
-        [Language::English, Language::Chinese].map(|language| self.clone().in_language(language).to_string())
+        [Language::English, Language::Chinese]
+            .map(|language| self.clone().in_language(language).to_string())
     }
 
     pub fn with(mut self, name: &'static str, text: impl fmt::Display) -> Self {
-        self.arguments.push((name, Argument::Text(text::isolated(text.to_string()))));
+        self.arguments
+            .push((name, Argument::Text(text::isolated(text.to_string()))));
         self
     }
 
     /// Sets `$n`, which chooses the plural form and prints in full.
     pub fn number(mut self, number: impl Countable) -> Self {
-        self.arguments.push(("n", Argument::Number(number.to_count())));
+        self.arguments
+            .push(("n", Argument::Number(number.to_count())));
         self
     }
 
     /// Sets `$n` as [`Self::number`] does, and `$count` to its short form, such as "199K".
     pub fn count(mut self, count: impl Countable) -> Self {
-        self.arguments.push(("count", Argument::Count(count.to_count())));
+        self.arguments
+            .push(("count", Argument::Count(count.to_count())));
         self.number(count)
     }
 
@@ -194,17 +218,28 @@ impl Message {
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let catalogue = self.language.catalogue();
-        let Some(pattern) = catalogue.get_message(&self.key).and_then(|message| message.value()) else {
+        let Some(pattern) = catalogue
+            .get_message(&self.key)
+            .and_then(|message| message.value())
+        else {
             debug_assert!(false, "no message {}", self.key);
             return f.write_str(&self.key);
         };
-        let values = self.arguments.iter().map(|(name, argument)| match argument {
-            Argument::Text(text) => (*name, FluentValue::from(text.as_str())),
-            Argument::Count(count) => (*name, self.language.count(*count).into()),
-            Argument::Number(number) => (*name, (*number).into()),
-        });
+        let values = self
+            .arguments
+            .iter()
+            .map(|(name, argument)| match argument {
+                Argument::Text(text) => (*name, FluentValue::from(text.as_str())),
+                Argument::Count(count) => (*name, self.language.count(*count).into()),
+                Argument::Number(number) => (*name, (*number).into()),
+            });
         let mut errors = Vec::new();
-        catalogue.write_pattern(f, pattern, Some(&FluentArgs::from_iter(values)), &mut errors)?;
+        catalogue.write_pattern(
+            f,
+            pattern,
+            Some(&FluentArgs::from_iter(values)),
+            &mut errors,
+        )?;
         debug_assert!(errors.is_empty(), "{}: {errors:?}", self.key);
         Ok(())
     }
@@ -251,15 +286,26 @@ mod tests {
 
     #[test]
     fn plurals_follow_the_language() {
-        let fans = |n: u64, language| message("count-fans").count(n).in_language(language).to_string();
-        assert_eq!([fans(1, English), fans(2, English), fans(1, Chinese)], ["fan", "fans", "粉丝"]);
+        let fans = |n: u64, language| {
+            message("count-fans")
+                .count(n)
+                .in_language(language)
+                .to_string()
+        };
+        assert_eq!(
+            [fans(1, English), fans(2, English), fans(1, Chinese)],
+            ["fan", "fans", "粉丝"]
+        );
     }
 
     #[test]
     fn a_time_names_its_zone() {
         let noon = Moment::from("2031-05-01T12:00:00Z".parse::<jiff::Timestamp>().unwrap());
         let zone = TimeZone::get("Asia/Shanghai").unwrap();
-        assert_eq!(English.time(noon, &zone), "1 May 2031, 20:00 (Asia/Shanghai)");
+        assert_eq!(
+            English.time(noon, &zone),
+            "1 May 2031, 20:00 (Asia/Shanghai)"
+        );
         assert_eq!(Chinese.time(noon, &zone), "2031年5月1日 20:00（北京时间）");
         assert_eq!(English.date(noon, &zone), "1 May 2031");
         assert_eq!(English.date(noon, &TimeZone::UTC), "1 May 2031 (UTC)");

@@ -27,7 +27,9 @@ impl Metrics {
     fn new() -> Self {
         Self {
             requests: Family::default(),
-            latency: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_5, 2.0, 14))),
+            latency: Family::new_with_constructor(|| {
+                Histogram::new(exponential_buckets(0.000_5, 2.0, 14))
+            }),
             sql_statements: Counter::default(),
             sql_fallbacks: Counter::default(),
             redis_round_trips: Counter::default(),
@@ -41,24 +43,50 @@ impl Metrics {
         let busy = state.connections - state.idle_connections;
         for (state, count) in [("idle", state.idle_connections), ("busy", busy)] {
             let labels = [("pool", pool.to_owned()), ("state", state.to_owned())];
-            self.pool_connections.get_or_create(&labels).set(count.into());
+            self.pool_connections
+                .get_or_create(&labels)
+                .set(count.into());
         }
     }
 
     pub fn encode(&self) -> Result<String, std::fmt::Error> {
         let mut all = Registry::with_prefix("potluck");
         all.register("requests", "Requests answered", self.requests.clone());
-        all.register("request_seconds", "Time to answer a request", self.latency.clone());
-        all.register("sql_statements", "SQL statements run for requests' reads", self.sql_statements.clone());
-        all.register("sql_fallbacks", "Batches of set questions answered by SQL", self.sql_fallbacks.clone());
+        all.register(
+            "request_seconds",
+            "Time to answer a request",
+            self.latency.clone(),
+        );
+        all.register(
+            "sql_statements",
+            "SQL statements run for requests' reads",
+            self.sql_statements.clone(),
+        );
+        all.register(
+            "sql_fallbacks",
+            "Batches of set questions answered by SQL",
+            self.sql_fallbacks.clone(),
+        );
         all.register(
             "redis_round_trips",
             "Round trips to Redis for requests",
             self.redis_round_trips.clone(),
         );
-        all.register("index_lag", "Change log rows not yet in Redis; -1 if unknown", self.index_lag.clone());
-        all.register("index_rebuilds", "Rebuilds finished by this process", self.index_rebuilds.clone());
-        all.register("pool_connections", "Pooled connections", self.pool_connections.clone());
+        all.register(
+            "index_lag",
+            "Change log rows not yet in Redis; -1 if unknown",
+            self.index_lag.clone(),
+        );
+        all.register(
+            "index_rebuilds",
+            "Rebuilds finished by this process",
+            self.index_rebuilds.clone(),
+        );
+        all.register(
+            "pool_connections",
+            "Pooled connections",
+            self.pool_connections.clone(),
+        );
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &all)?;
         Ok(text)

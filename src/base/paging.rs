@@ -19,7 +19,10 @@ pub struct Key {
 
 impl Key {
     pub fn new(rank: impl Into<i64>, id: impl Into<i64>) -> Self {
-        Self { rank: rank.into(), id: id.into() }
+        Self {
+            rank: rank.into(),
+            id: id.into(),
+        }
     }
 
     pub fn of_id(id: impl Into<i64>) -> Self {
@@ -38,7 +41,10 @@ impl TryFrom<String> for Key {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let (rank, id) = text.split_once('_').unwrap_or((&text, ""));
-        Ok(Self { rank: rank.parse()?, id: id.parse()? })
+        Ok(Self {
+            rank: rank.parse()?,
+            id: id.parse()?,
+        })
     }
 }
 
@@ -56,7 +62,12 @@ impl Cursor {
 
     /// A key from which going the other way includes the row at `start`.
     fn just_past(self, start: Key) -> Key {
-        Key { id: start.id.saturating_add(if self.is_backward() { 1 } else { -1 }), ..start }
+        Key {
+            id: start
+                .id
+                .saturating_add(if self.is_backward() { 1 } else { -1 }),
+            ..start
+        }
     }
 
     pub fn key(self) -> Option<Key> {
@@ -76,13 +87,23 @@ impl<T> Page<T> {
     pub fn new(cursor: Cursor, mut items: Vec<T>, key: impl Fn(&T) -> Key) -> Self {
         let onward = items.get(PAGE_SIZE).map(|_| key(&items[PAGE_SIZE - 1]));
         // The way back stays open even when the page has emptied.
-        let back = cursor.key().map(|start| items.first().map_or(cursor.just_past(start), &key));
+        let back = cursor
+            .key()
+            .map(|start| items.first().map_or(cursor.just_past(start), &key));
         items.truncate(PAGE_SIZE);
         if cursor.is_backward() {
             items.reverse();
-            Self { items, previous: onward, next: back }
+            Self {
+                items,
+                previous: onward,
+                next: back,
+            }
         } else {
-            Self { items, previous: back, next: onward }
+            Self {
+                items,
+                previous: back,
+                next: onward,
+            }
         }
     }
 
@@ -113,7 +134,11 @@ impl<T> Page<T> {
 
     /// The same place in the list, with fuller rows.
     pub fn with<U>(&self, items: Vec<U>) -> Page<U> {
-        Page { items, previous: self.previous, next: self.next }
+        Page {
+            items,
+            previous: self.previous,
+            next: self.next,
+        }
     }
 }
 
@@ -122,7 +147,9 @@ mod tests {
     use super::*;
 
     fn page(after: Option<Key>, before: Option<Key>) -> Page<i64> {
-        Page::slice(Cursor { after, before }, (1..=45).collect(), |id| Key::of_id(*id))
+        Page::slice(Cursor { after, before }, (1..=45).collect(), |id| {
+            Key::of_id(*id)
+        })
     }
 
     #[test]

@@ -7,7 +7,9 @@ use subtle::ConstantTimeEq;
 /// `N` bytes from the operating system.
 pub fn random_bytes<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
-    rand::rngs::SysRng.try_fill_bytes(&mut bytes).expect("the operating system has random bytes");
+    rand::rngs::SysRng
+        .try_fill_bytes(&mut bytes)
+        .expect("the operating system has random bytes");
     bytes
 }
 

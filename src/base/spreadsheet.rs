@@ -7,8 +7,12 @@ use super::error::{Error, Result};
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-pub fn rows<Row: IntoIterator<Item: AsRef<str>>>(rows: impl IntoIterator<Item = Row>) -> Result<Vec<u8>> {
-    let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+pub fn rows<Row: IntoIterator<Item: AsRef<str>>>(
+    rows: impl IntoIterator<Item = Row>,
+) -> Result<Vec<u8>> {
+    let mut csv = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(Vec::new());
     for row in rows {
         csv.write_record(row.into_iter().map(|cell| inert(cell.as_ref())))?;
     }
@@ -21,11 +25,18 @@ pub fn header(columns: &[&str]) -> Result<Vec<u8>> {
 
 /// In the spelling that Excel reads as a date.
 pub fn time(moment: Moment, zone: &TimeZone) -> String {
-    zone.to_datetime(moment.timestamp()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+    zone.to_datetime(moment.timestamp())
+        .strftime("%Y-%m-%d %H:%M:%S")
+        .to_string()
 }
 
 fn inert(cell: &str) -> String {
     // East Asian editions also accept the full-width signs.
-    let is_formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}") } else { cell.to_owned() }
+    let is_formula =
+        cell.starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠']);
+    if is_formula {
+        format!("'{cell}")
+    } else {
+        cell.to_owned()
+    }
 }

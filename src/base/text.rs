@@ -15,7 +15,10 @@ pub fn paragraphs(text: &str, max: usize) -> Result<String, Message> {
     let text = text.trim().replace("\r\n", "\n");
     if text.chars().count() > max {
         Err(message("problem-too-long").number(max))
-    } else if text.chars().any(|c| c.is_control() && !matches!(c, '\n' | '\t')) {
+    } else if text
+        .chars()
+        .any(|c| c.is_control() && !matches!(c, '\n' | '\t'))
+    {
         Err(message("problem-control-character"))
     } else {
         Ok(text)
@@ -24,7 +27,11 @@ pub fn paragraphs(text: &str, max: usize) -> Result<String, Message> {
 
 pub fn optional_line(text: &str, max: usize) -> Result<String, Message> {
     let text = paragraphs(text, max)?;
-    if text.contains('\n') { Err(message("problem-one-line")) } else { Ok(text) }
+    if text.contains('\n') {
+        Err(message("problem-one-line"))
+    } else {
+        Ok(text)
+    }
 }
 
 /// It must have something that can be seen.
@@ -51,13 +58,19 @@ pub fn plain(text: &str) -> String {
         '。' => '.',
         other => other,
     };
-    let text: String = text.nfkc().filter(|c| !is_invisible(*c)).map(straighten).collect();
+    let text: String = text
+        .nfkc()
+        .filter(|c| !is_invisible(*c))
+        .map(straighten)
+        .collect();
     text.trim().to_owned()
 }
 
 /// As [`plain`], and with no case.
 pub fn fold(text: &str) -> String {
-    caseless::default_case_fold_str(&plain(text)).nfkc().collect()
+    caseless::default_case_fold_str(&plain(text))
+        .nfkc()
+        .collect()
 }
 
 /// The form in which names are searched: as [`fold`], with no accents and no spaces inside Chinese.
@@ -73,7 +86,9 @@ pub fn search_key(text: &str) -> String {
         for c in word.chars() {
             match c {
                 // Latin letters with accents or strokes.
-                'À'..='ɏ' | 'Ḁ'..='ỿ' => key.push_str(deunicode::deunicode_char(c).unwrap_or_default()),
+                'À'..='ɏ' | 'Ḁ'..='ỿ' => {
+                    key.push_str(deunicode::deunicode_char(c).unwrap_or_default())
+                }
                 // Accents that no letter took up.
                 '\u{300}'..='\u{36f}' => {}
                 _ => key.push(c),
@@ -100,7 +115,11 @@ pub fn isolated(text: String) -> String {
         return text;
     }
     let text = without_direction_marks(&text);
-    if text.contains(runs_right_to_left) { format!("\u{2068}{text}\u{2069}") } else { text }
+    if text.contains(runs_right_to_left) {
+        format!("\u{2068}{text}\u{2069}")
+    } else {
+        text
+    }
 }
 
 fn is_direction_mark(c: char) -> bool {
@@ -129,7 +148,10 @@ mod tests {
 
     #[test]
     fn a_phones_punctuation_is_the_plain_kind() {
-        assert_eq!(plain("\u{200b}“Chef’s” ２–４ a＠qq。com\u{a0}"), "\"Chef's\" 2-4 a@qq.com");
+        assert_eq!(
+            plain("\u{200b}“Chef’s” ２–４ a＠qq。com\u{a0}"),
+            "\"Chef's\" 2-4 a@qq.com"
+        );
     }
 
     #[test]

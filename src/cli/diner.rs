@@ -34,19 +34,29 @@ impl Command {
         let store = super::open(config)?;
         match self {
             Self::Add { handle, admin } => {
-                let new =
-                    NewDiner { password: Some(read_password()?), ..NewDiner::named_after(handle.clone()) };
-                let create = if admin { sign_up::create_admin } else { diner::create };
+                let new = NewDiner {
+                    password: Some(read_password()?),
+                    ..NewDiner::named_after(handle.clone())
+                };
+                let create = if admin {
+                    sign_up::create_admin
+                } else {
+                    diner::create
+                };
                 store.write_blocking(move |tx| create(tx, &new))?;
                 println!("Added {handle}.");
             }
             Self::Password { handle } => {
                 let found = store.read_blocking(|db| Ok(diner::find(db.sql, &handle)?))?;
-                let id = found.ok_or_else(|| anyhow!("no diner has the handle {handle}"))?.id();
+                let id = found
+                    .ok_or_else(|| anyhow!("no diner has the handle {handle}"))?
+                    .id();
                 let hash = read_password()?;
                 store.write_blocking(move |tx| {
                     diner::set_password(tx, id, &hash)?;
-                    audit::act("audit-password-by-command").on_diner(id).record(tx, None)
+                    audit::act("audit-password-by-command")
+                        .on_diner(id)
+                        .record(tx, None)
                 })?;
                 println!("Set the password of {handle}.");
             }
@@ -57,16 +67,22 @@ impl Command {
 }
 
 fn handle(text: &str) -> Result<Handle, String> {
-    text.parse::<Handle>().map_err(|problem| problem.to_string())
+    text.parse::<Handle>()
+        .map_err(|problem| problem.to_string())
 }
 
 fn read_password() -> Result<Hash> {
     let typed = if io::stdin().is_terminal() {
         let typed = rpassword::prompt_password("Password: ")?;
-        ensure!(typed == rpassword::prompt_password("Again: ")?, "the two passwords differ");
+        ensure!(
+            typed == rpassword::prompt_password("Again: ")?,
+            "the two passwords differ"
+        );
         typed
     } else {
         io::stdin().lines().next().transpose()?.unwrap_or_default()
     };
-    Ok(Password::new(&typed).map_err(|problem| anyhow!("password: {problem}"))?.hash_blocking()?)
+    Ok(Password::new(&typed)
+        .map_err(|problem| anyhow!("password: {problem}"))?
+        .hash_blocking()?)
 }

@@ -49,15 +49,29 @@ impl Command {
     pub fn run(self, config: &Config) -> Result<()> {
         match self {
             Self::Diners(source) => {
-                let (table, mut report) = (source.open(&diners::COLUMNS)?, Report::new(source.dry_run));
+                let (table, mut report) =
+                    (source.open(&diners::COLUMNS)?, Report::new(source.dry_run));
                 diners::import(&super::open(config)?, &table, &mut report)?;
                 report.finish()
             }
-            Self::Follows { source, create_missing, time_zone, date_order } => {
-                let (table, mut report) = (source.open(&follows::COLUMNS)?, Report::new(source.dry_run));
+            Self::Follows {
+                source,
+                create_missing,
+                time_zone,
+                date_order,
+            } => {
+                let (table, mut report) =
+                    (source.open(&follows::COLUMNS)?, Report::new(source.dry_run));
                 let store = super::open(config)?;
-                let calendar = Calendar { now: store.now(), zone: time_zone, order: date_order };
-                let options = follows::Options { create_missing, calendar };
+                let calendar = Calendar {
+                    now: store.now(),
+                    zone: time_zone,
+                    order: date_order,
+                };
+                let options = follows::Options {
+                    create_missing,
+                    calendar,
+                };
                 follows::import(&store, &table, &options, &mut report)?;
                 report.finish()
             }
@@ -67,9 +81,14 @@ impl Command {
 
 impl Source {
     fn open(&self, columns: &'static Columns) -> Result<Table> {
-        let table = text_file::spool(&self.file, self.encoding).and_then(|text| Table::find(text, columns));
+        let table =
+            text_file::spool(&self.file, self.encoding).and_then(|text| Table::find(text, columns));
         let table = table.with_context(|| format!("cannot import {}", self.file.display()))?;
-        table.layout.notes.iter().for_each(|note| println!("{note}"));
+        table
+            .layout
+            .notes
+            .iter()
+            .for_each(|note| println!("{note}"));
         Ok(table)
     }
 }

@@ -15,14 +15,18 @@ pub enum Command {
 impl Command {
     pub fn run(self, config: &Config) -> Result<()> {
         let store = super::open(config)?;
-        let index =
-            store.index().context("there is no Redis: set REDIS_URL, or start `potluck serve` first")?;
+        let index = store
+            .index()
+            .context("there is no Redis: set REDIS_URL, or start `potluck serve` first")?;
         match self {
             Self::Check => {
                 let differences =
                     check::differences(&store, index).context("cannot compare Redis with SQL")?;
                 let list = differences.join("\n");
-                ensure!(list.is_empty(), "Redis differs from SQL; run `potluck index rebuild`\n{list}");
+                ensure!(
+                    list.is_empty(),
+                    "Redis differs from SQL; run `potluck index rebuild`\n{list}"
+                );
                 println!("Redis agrees with SQL.");
             }
             Self::Rebuild => {

@@ -81,7 +81,10 @@ enum Export {
 /// Runs the `potluck` command with this process's arguments.
 pub fn run() -> ExitCode {
     let Cli { command, config } = Cli::parse();
-    #[expect(deprecated, reason = "the post-quantum provider adds minutes of C to every install")]
+    #[expect(
+        deprecated,
+        reason = "the post-quantum provider adds minutes of C to every install"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     match start_logging(&config, &command).and_then(|()| command.run(config)) {
         Ok(()) => ExitCode::SUCCESS,
@@ -112,8 +115,13 @@ impl Command {
 /// Creates and migrates the database as needed.
 fn open(config: &Config) -> Result<Store> {
     let database = Database::of(config)?;
-    if let Some(copy) = migrations::run(&database).with_context(|| format!("cannot open {database}"))? {
-        eprintln!("Upgraded {database}. The old one is kept at {}.", copy.display());
+    if let Some(copy) =
+        migrations::run(&database).with_context(|| format!("cannot open {database}"))?
+    {
+        eprintln!(
+            "Upgraded {database}. The old one is kept at {}.",
+            copy.display()
+        );
     }
     Store::open(config, database, FEATURES.store_extensions())
 }
@@ -123,10 +131,17 @@ fn is_broken_pipe(error: &io::Error) -> bool {
 }
 
 fn start_logging(config: &Config, command: &Command) -> Result<()> {
-    let usual = if matches!(command, Command::Serve { .. }) { "info,actix_server=warn" } else { "error" };
-    let filter =
-        EnvFilter::try_new(given(&config.log).unwrap_or(usual)).context("RUST_LOG is not a log filter")?;
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr);
+    let usual = if matches!(command, Command::Serve { .. }) {
+        "info,actix_server=warn"
+    } else {
+        "error"
+    };
+    let filter = EnvFilter::try_new(given(&config.log).unwrap_or(usual))
+        .context("RUST_LOG is not a log filter")?;
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .with_writer(io::stderr);
     // A full disk must not turn each lost line into a panic.
     let log = log.log_internal_errors(false);
     match config.log_format {

@@ -36,19 +36,30 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     // Port 0 has now become a real one.
     config.bind = listeners.site.local_addr()?.to_string();
 
-    let redis = if given(&config.redis_url).is_none() { private_redis::start(&config) } else { Ok(()) };
+    let redis = if given(&config.redis_url).is_none() {
+        private_redis::start(&config)
+    } else {
+        Ok(())
+    };
     let store = super::open(&config)?;
     if let Err(error) = redis {
         tracing::warn!(
             "pages answer from SQL, as {error:#}; for the fast path, install Redis or set REDIS_URL"
         );
     }
-    let welcome = if is_demo { Some(demo::prepare(&store)?) } else { first_admin_link(&store, &config)? };
+    let welcome = if is_demo {
+        Some(demo::prepare(&store)?)
+    } else {
+        first_admin_link(&store, &config)?
+    };
 
     let limits = Data::new(Limits::new(config.rate_limits));
     keeper::start(store.clone());
-    let context =
-        jobs::Context { store: store.clone(), config: Arc::new(config.clone()), features: FEATURES };
+    let context = jobs::Context {
+        store: store.clone(),
+        config: Arc::new(config.clone()),
+        features: FEATURES,
+    };
     runner::start(&context, limits.clone().into_inner());
     println!("{} is at {}", config.site_name, config.origin());
     if let Some(welcome) = welcome {
@@ -63,5 +74,10 @@ fn listen(address: &str) -> Result<TcpListener> {
 
 fn first_admin_link(store: &Store, config: &Config) -> Result<Option<String>> {
     let path = store.write_blocking(sign_up::issue_first_admins_link)?;
-    Ok(path.map(|path| format!("Make the first admin with this one-time link: {}{path}", config.origin())))
+    Ok(path.map(|path| {
+        format!(
+            "Make the first admin with this one-time link: {}{path}",
+            config.origin()
+        )
+    }))
 }

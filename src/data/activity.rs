@@ -37,7 +37,9 @@ type Counter = fn(&mut Sql, from: Moment, until: Moment) -> QueryResult<i64>;
 pub fn charts(db: &mut Reader, zone: &TimeZone) -> Result<[Chart; 3]> {
     let today = zone.to_datetime(db.now.timestamp()).date();
     let midnight = |ago: i64| {
-        zone.to_timestamp(today.saturating_sub(ago.days()).into()).map(Moment::from).map_err(Error::fault)
+        zone.to_timestamp(today.saturating_sub(ago.days()).into())
+            .map(Moment::from)
+            .map_err(Error::fault)
     };
     let mut chart = |title, count: Counter| -> Result<Chart> {
         let mut days = Vec::new();
@@ -55,13 +57,24 @@ pub fn charts(db: &mut Reader, zone: &TimeZone) -> Result<[Chart; 3]> {
 }
 
 fn count_sign_ups(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
-    let joined = diners::table.filter(diners::created_at.ge(from).and(diners::created_at.lt(until)));
-    joined.filter(Audience::Everyone.sees_row()).count().get_result(sql)
+    let joined = diners::table.filter(
+        diners::created_at
+            .ge(from)
+            .and(diners::created_at.lt(until)),
+    );
+    joined
+        .filter(Audience::Everyone.sees_row())
+        .count()
+        .get_result(sql)
 }
 
 fn count_follows(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
     follows::table
-        .filter(follows::updated_at.ge(from).and(follows::updated_at.lt(until)))
+        .filter(
+            follows::updated_at
+                .ge(from)
+                .and(follows::updated_at.lt(until)),
+        )
         .filter(follows::is_dated.and(follows::is_valid))
         .filter(visible_in_bulk(follows::diner_id).and(visible_in_bulk(follows::follow_diner_id)))
         .count()
@@ -69,9 +82,15 @@ fn count_follows(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64>
 }
 
 fn count_entries(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
-    let closed = lotteries::table.filter(lotteries::closed_at.is_not_null()).select(lotteries::id);
+    let closed = lotteries::table
+        .filter(lotteries::closed_at.is_not_null())
+        .select(lotteries::id);
     entries::table
-        .filter(entries::created_at.ge(from).and(entries::created_at.lt(until)))
+        .filter(
+            entries::created_at
+                .ge(from)
+                .and(entries::created_at.lt(until)),
+        )
         .filter(unindexed(entries::standing, "=", Standing::Stands as i64))
         .filter(visible_in_bulk(entries::diner_id).or(entries::lottery_id.eq_any(closed)))
         .count()

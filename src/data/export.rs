@@ -29,13 +29,24 @@ pub fn follows(store: &Store, mut out: impl Write) -> Result<()> {
     let mut place = Key::of_id(0);
     loop {
         let batch = store.read_blocking(|db| Ok(bulk::after(db.sql, place, 5000)?))?;
-        let Some(last) = batch.last() else { return Ok(()) };
+        let Some(last) = batch.last() else {
+            return Ok(());
+        };
         place = Key::new(last.fan, last.star);
         let live = batch.iter().filter(|row| {
-            row.is_valid && [row.fan, row.star].iter().all(|id| deleted.binary_search(id).is_err())
+            row.is_valid
+                && [row.fan, row.star]
+                    .iter()
+                    .all(|id| deleted.binary_search(id).is_err())
         });
         out.write_all(&spreadsheet::rows(live.map(|row| {
-            let date = |at: Moment| if row.is_dated { at.timestamp().to_string() } else { String::new() };
+            let date = |at: Moment| {
+                if row.is_dated {
+                    at.timestamp().to_string()
+                } else {
+                    String::new()
+                }
+            };
             [
                 row.fan.to_string(),
                 row.star.to_string(),
@@ -48,25 +59,36 @@ pub fn follows(store: &Store, mut out: impl Write) -> Result<()> {
 }
 
 pub fn password_links(store: &Store, origin: &str, mut out: impl Write) -> Result<()> {
-    out.write_all(&spreadsheet::header(&["id", "handle", "name", "email", "link"])?)?;
+    out.write_all(&spreadsheet::header(&[
+        "id", "handle", "name", "email", "link",
+    ])?)?;
     let mut place = DinerId(0);
     loop {
         let batch = store.write_batch(move |tx| {
             let diners = diner::without_password(tx.sql, place, 1000)?.into_iter();
             diners
-                .map(|diner| Ok((Link::new(Purpose::Invitation, Some(diner.id())).issue(tx)?, diner)))
+                .map(|diner| {
+                    Ok((
+                        Link::new(Purpose::Invitation, Some(diner.id())).issue(tx)?,
+                        diner,
+                    ))
+                })
                 .collect::<Result<Vec<_>, _>>()
         })?;
-        let Some((_, last)) = batch.last() else { return Ok(()) };
+        let Some((_, last)) = batch.last() else {
+            return Ok(());
+        };
         place = last.id();
-        out.write_all(&spreadsheet::rows(batch.into_iter().map(|(path, diner)| {
-            [
-                diner.id().to_string(),
-                diner.summary.handle,
-                diner.summary.name,
-                diner.email.unwrap_or_default(),
-                format!("{origin}{path}"),
-            ]
-        }))?)?;
+        out.write_all(&spreadsheet::rows(batch.into_iter().map(
+            |(path, diner)| {
+                [
+                    diner.id().to_string(),
+                    diner.summary.handle,
+                    diner.summary.name,
+                    diner.email.unwrap_or_default(),
+                    format!("{origin}{path}"),
+                ]
+            },
+        ))?)?;
     }
 }

@@ -48,34 +48,57 @@ struct Home {
 pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store: Db) -> PageResult {
     let Some(me) = me else {
         let open = store.read(|db| {
-            let soonest = lottery::in_state(db.sql, State::Open)?.into_iter().take(3).collect();
+            let soonest = lottery::in_state(db.sql, State::Open)?
+                .into_iter()
+                .take(3)
+                .collect();
             cards::load(db, None, soonest)
         });
-        return show(&LandingPage { f: &f, open: open.await? });
+        return show(&LandingPage {
+            f: &f,
+            open: open.await?,
+        });
     };
-    let home = store.read(move |db| Home::load(db, &rankings, me.id)).await?;
-    show(&HomePage { f: &f, me: &me.diner.summary, home })
+    let home = store
+        .read(move |db| Home::load(db, &rankings, me.id))
+        .await?;
+    show(&HomePage {
+        f: &f,
+        me: &me.diner.summary,
+        home,
+    })
 }
 
 impl Home {
     fn load(db: &mut Reader, rankings: &Rankings, me: DinerId) -> Result<Self> {
-        let (open, mut latest) =
-            (lottery::in_state(db.sql, State::Open)?, awards::latest(db.sql, AWARDS_SEARCHED)?);
+        let (open, mut latest) = (
+            lottery::in_state(db.sql, State::Open)?,
+            awards::latest(db.sql, AWARDS_SEARCHED)?,
+        );
         let mut fans = lists::fans(db.sql, me, Cursor::default())?.items;
         fans.truncate(4);
 
         let mut questions = Questions::default();
-        let people =
-            open.iter().map(|lottery| lottery.plan.host).chain(latest.iter().map(|award| award.diner_id));
+        let people = open
+            .iter()
+            .map(|lottery| lottery.plan.host)
+            .chain(latest.iter().map(|award| award.diner_id));
         let followed = questions.among(FOLLOWING.of(me), &Vec::from_iter(people));
-        let (cards, relationships) =
-            (Cards::ask(&mut questions, Some(me), open), Relationships::ask(&mut questions, Some(me), &fans));
+        let (cards, relationships) = (
+            Cards::ask(&mut questions, Some(me), open),
+            Relationships::ask(&mut questions, Some(me), &fans),
+        );
         let answers = db.ask(&questions)?;
 
         latest.retain(|award| answers[followed].contains(&award.diner_id));
         latest.truncate(5);
-        let summaries =
-            Summaries::load(db.sql, latest.iter().map(|award| award.diner_id).chain(fans.clone()))?;
+        let summaries = Summaries::load(
+            db.sql,
+            latest
+                .iter()
+                .map(|award| award.diner_id)
+                .chain(fans.clone()),
+        )?;
         let wins = awards::with_lotteries(db.sql, latest)?.into_iter();
         let cards = cards.finish(db.sql, &answers)?.into_iter();
         let (from_my_hosts, mut also_open): (_, Vec<_>) =
@@ -85,7 +108,9 @@ impl Home {
         Ok(Self {
             from_my_hosts,
             also_open,
-            wins: wins.filter_map(|win| Some((summaries.get(win.award.diner_id)?, win))).collect(),
+            wins: wins
+                .filter_map(|win| Some((summaries.get(win.award.diner_id)?, win)))
+                .collect(),
             new_fans: relationships.rows(db.sql, &answers, summaries.in_order(&fans))?,
             offers: offers::ranked_now(db, rankings, me, 4)?,
         })

@@ -10,9 +10,16 @@ use actix_web::web::ServiceConfig;
 
 use crate::services::feature::Feature;
 
-pub static FEATURE: Feature = Feature { routes, ..Feature::EMPTY };
+pub static FEATURE: Feature = Feature {
+    routes,
+    ..Feature::EMPTY
+};
 
 fn routes(site: &mut ServiceConfig) {
-    site.configure(profiles::routes).service((home::view, notifications::view, notifications::mark_all_read));
+    site.configure(profiles::routes).service((
+        home::view,
+        notifications::view,
+        notifications::mark_all_read,
+    ));
     site.configure(settings::routes).configure(admin::routes);
 }

@@ -46,7 +46,12 @@ pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db)
         Ok((Subjects::load(db, me.id, &page.items)?, page))
     });
     let (subjects, page) = found.await?;
-    let unread: Vec<i64> = page.items.iter().filter(|item| !item.is_read).map(|item| item.id).collect();
+    let unread: Vec<i64> = page
+        .items
+        .iter()
+        .filter(|item| !item.is_read)
+        .map(|item| item.id)
+        .collect();
     if !unread.is_empty() {
         let still_unread = store.write(move |tx| {
             inbox::mark_read(tx, &unread)?;
@@ -54,8 +59,15 @@ pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db)
         });
         f.set_unread(inbox::badge(still_unread.await?));
     }
-    let has_more_unread = f.masthead().is_some_and(|masthead| !masthead.unread.is_empty());
-    show(&NotificationsPage { f: &f, page, subjects, has_more_unread })
+    let has_more_unread = f
+        .masthead()
+        .is_some_and(|masthead| !masthead.unread.is_empty());
+    show(&NotificationsPage {
+        f: &f,
+        page,
+        subjects,
+        has_more_unread,
+    })
 }
 
 #[derive(Deserialize)]
@@ -99,7 +111,8 @@ impl Subjects {
 
     fn prizes_won(&self, id: &LotteryId) -> String {
         let won = self.awards.iter().filter(|award| award.lottery_id == *id);
-        let names = won.filter_map(|award| Some(self.lotteries.get(id)?.plan.prize_name(award.prize)));
+        let names =
+            won.filter_map(|award| Some(self.lotteries.get(id)?.plan.prize_name(award.prize)));
         names.collect::<Vec<_>>().join(" + ")
     }
 

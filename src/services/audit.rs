@@ -14,7 +14,11 @@ use crate::store::{Reader, Sql, Tx};
 
 pub static FEATURE: Feature = Feature {
     // The log is the site's record of its admins, so the rows stay.
-    tables: &[OwnedTable::personal("audit_log", Erase::AtOnce(forget_notes_on), Export::Fields(export))],
+    tables: &[OwnedTable::personal(
+        "audit_log",
+        Erase::AtOnce(forget_notes_on),
+        Export::Fields(export),
+    )],
     ..Feature::EMPTY
 };
 
@@ -31,12 +35,21 @@ pub struct Act<'a> {
 }
 
 pub fn act(key: &'static str) -> Act<'static> {
-    Act { key, diner: None, successor: None, lottery: None, note: "" }
+    Act {
+        key,
+        diner: None,
+        successor: None,
+        lottery: None,
+        note: "",
+    }
 }
 
 impl Act<'_> {
     pub fn on_diner(self, diner: DinerId) -> Self {
-        Self { diner: Some(diner), ..self }
+        Self {
+            diner: Some(diner),
+            ..self
+        }
     }
 
     /// Whoever took the diner's place.
@@ -45,11 +58,20 @@ impl Act<'_> {
     }
 
     pub fn on_lottery(self, lottery: LotteryId) -> Self {
-        Self { lottery: Some(lottery), ..self }
+        Self {
+            lottery: Some(lottery),
+            ..self
+        }
     }
 
     pub fn because(self, note: &str) -> Act<'_> {
-        Act { key: self.key, diner: self.diner, successor: self.successor, lottery: self.lottery, note }
+        Act {
+            key: self.key,
+            diner: self.diner,
+            successor: self.successor,
+            lottery: self.lottery,
+            note,
+        }
     }
 
     pub fn record(self, tx: &mut Tx, actor: Actor) -> crate::base::error::Result<()> {
@@ -62,7 +84,9 @@ impl Act<'_> {
             audit_log::successor_id.eq(self.successor),
             audit_log::created_at.eq(tx.now),
         );
-        diesel::insert_into(audit_log::table).values(row).execute(tx.sql)?;
+        diesel::insert_into(audit_log::table)
+            .values(row)
+            .execute(tx.sql)?;
         Ok(())
     }
 }
@@ -80,27 +104,35 @@ pub struct Record {
 }
 
 pub fn latest_on_diner(sql: &mut Sql, key: &str, diner: DinerId) -> QueryResult<Option<Record>> {
-    let acts = audit_log::table.filter(audit_log::diner_id.eq(diner)).filter(audit_log::act.eq(key));
+    let acts = audit_log::table
+        .filter(audit_log::diner_id.eq(diner))
+        .filter(audit_log::act.eq(key));
     acts.order(audit_log::id.desc()).first(sql).optional()
 }
 
 pub fn page(sql: &mut Sql, cursor: Cursor) -> QueryResult<Page<Record>> {
     let records = seek!(sql, audit_log::table, cursor, audit_log::id)?;
-    Ok(Page::new(cursor, records, |record: &Record| Key::of_id(record.id)))
+    Ok(Page::new(cursor, records, |record: &Record| {
+        Key::of_id(record.id)
+    }))
 }
 
 /// Why a diner was suspended or restored may be personal. A replacement's reason is public, and stays.
 fn forget_notes_on(tx: &mut Tx, diner: DinerId) -> Result<()> {
-    let about =
-        audit_log::table.filter(audit_log::diner_id.eq(diner)).filter(audit_log::lottery_id.is_null());
-    diesel::update(about).set(audit_log::note.eq("")).execute(tx.sql)?;
+    let about = audit_log::table
+        .filter(audit_log::diner_id.eq(diner))
+        .filter(audit_log::lottery_id.is_null());
+    diesel::update(about)
+        .set(audit_log::note.eq(""))
+        .execute(tx.sql)?;
     Ok(())
 }
 
 /// An admin's notes are not the diner's to read.
 fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let about = audit_log::table.filter(audit_log::diner_id.eq(diner)).order(audit_log::id);
-    let to_json =
-        |record: Record| json!({"act": record.key, "lottery": record.lottery, "at": record.at.timestamp()});
+    let about = audit_log::table
+        .filter(audit_log::diner_id.eq(diner))
+        .order(audit_log::id);
+    let to_json = |record: Record| json!({"act": record.key, "lottery": record.lottery, "at": record.at.timestamp()});
     Ok(json!({"acts_by_admins": Value::from_iter(about.load(db.sql)?.into_iter().map(to_json))}))
 }

@@ -62,15 +62,26 @@ pub enum Export {
 impl OwnedTable {
     /// For a table that refers to no diner.
     pub const fn impersonal(name: &'static str) -> Self {
-        Self { name, has_large_rows: false, personal: None }
+        Self {
+            name,
+            has_large_rows: false,
+            personal: None,
+        }
     }
 
     pub const fn personal(name: &'static str, erase: Erase, export: Export) -> Self {
-        Self { name, has_large_rows: false, personal: Some((erase, export)) }
+        Self {
+            name,
+            has_large_rows: false,
+            personal: Some((erase, export)),
+        }
     }
 
     pub const fn with_large_rows(self) -> Self {
-        Self { has_large_rows: true, ..self }
+        Self {
+            has_large_rows: true,
+            ..self
+        }
     }
 }
 
@@ -93,13 +104,18 @@ impl Features {
 
     pub fn store_extensions(self) -> Extensions {
         Extensions {
-            preludes: self.iter().filter_map(|feature| feature.before_each_write).collect(),
+            preludes: self
+                .iter()
+                .filter_map(|feature| feature.before_each_write)
+                .collect(),
             families: self.families().collect(),
         }
     }
 
     pub fn erasures(self) -> impl Iterator<Item = Erase> {
-        self.tables().filter_map(|table| table.personal).map(|(erase, _)| erase)
+        self.tables()
+            .filter_map(|table| table.personal)
+            .map(|(erase, _)| erase)
     }
 
     /// Everything that the site holds about one diner.

@@ -40,10 +40,22 @@ pub struct Intent {
 
 /// Keeps the press that a guest has just made, if it is one that can wait. It takes any earlier one's place.
 pub fn keep(f: &Frame, features: Features, now: Moment) {
-    let Some((action, _)) = action_at(features, &f.path).filter(|_| f.has_valid_csrf()) else { return };
-    let given = action.fields.iter().filter_map(|name| Some((name, f.field(name)?)));
-    let fields = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish();
-    let intent = json!(Intent { path: f.path.clone(), fields, expires_at: now + LIFETIME }).to_string();
+    let Some((action, _)) = action_at(features, &f.path).filter(|_| f.has_valid_csrf()) else {
+        return;
+    };
+    let given = action
+        .fields
+        .iter()
+        .filter_map(|name| Some((name, f.field(name)?)));
+    let fields = url::form_urlencoded::Serializer::new(String::new())
+        .extend_pairs(given)
+        .finish();
+    let intent = json!(Intent {
+        path: f.path.clone(),
+        fields,
+        expires_at: now + LIFETIME
+    })
+    .to_string();
     if intent.len() <= MAX_BYTES {
         f.remember(COOKIE_KEY, &intent);
     }
@@ -56,7 +68,8 @@ pub fn waiting(f: &Frame) -> Option<Intent> {
 impl Intent {
     /// `None` if it has expired, or if what it names is gone.
     pub fn describe(&self, db: &mut Reader, features: Features) -> Result<Option<Message>> {
-        let Some((action, subject)) = action_at(features, &self.path).filter(|_| db.now < self.expires_at)
+        let Some((action, subject)) =
+            action_at(features, &self.path).filter(|_| db.now < self.expires_at)
         else {
             return Ok(None);
         };
@@ -75,22 +88,32 @@ impl Intent {
         me: DinerId,
         was_named: bool,
     ) -> Result<Option<Answer>> {
-        let Some((action, subject)) = action_at(features, &self.path) else { return Ok(None) };
+        let Some((action, subject)) = action_at(features, &self.path) else {
+            return Ok(None);
+        };
         let page = format!("{}{subject}", action.before);
         if self.expires_at <= tx.now {
             return Ok(was_named.then(|| Answer::new(message("intent-expired"), page)));
         }
         let fields = Posted::parse(self.fields.as_bytes());
-        Ok(Some(match tx.try_step(|tx| (action.perform)(tx, me, subject, &fields))? {
-            Ok(answer) => answer,
-            Err(Error::Refused(refusal)) => Answer::new(refusal.reason().message(), page),
-            Err(Error::NotFound) => Answer::new(message("intent-gone"), "/"),
-            Err(fault) => return Err(fault),
-        }))
+        Ok(Some(
+            match tx.try_step(|tx| (action.perform)(tx, me, subject, &fields))? {
+                Ok(answer) => answer,
+                Err(Error::Refused(refusal)) => Answer::new(refusal.reason().message(), page),
+                Err(Error::NotFound) => Answer::new(message("intent-gone"), "/"),
+                Err(fault) => return Err(fault),
+            },
+        ))
     }
 }
 
 fn action_at(features: Features, path: &str) -> Option<(&'static Resumable, &str)> {
     let mut actions = features.iter().flat_map(|feature| feature.resumable);
-    actions.find_map(|action| Some((action, path.strip_prefix(action.before)?.strip_suffix(action.after)?)))
+    actions.find_map(|action| {
+        Some((
+            action,
+            path.strip_prefix(action.before)?
+                .strip_suffix(action.after)?,
+        ))
+    })
 }

@@ -18,7 +18,11 @@ use crate::store::{Reader, Store, Tx};
 
 pub static FEATURE: Feature = Feature {
     // A job is on its way out, and a letter may hold a link that only its recipient should see.
-    tables: &[OwnedTable::personal("jobs", Erase::AtOnce(erase), Export::Nothing)],
+    tables: &[OwnedTable::personal(
+        "jobs",
+        Erase::AtOnce(erase),
+        Export::Nothing,
+    )],
     ..Feature::EMPTY
 };
 
@@ -59,7 +63,9 @@ impl Retries {
 
     fn wait_after(self, attempts: i64) -> SignedDuration {
         let doublings = (attempts - 1).clamp(0, 30);
-        self.first_wait.saturating_mul(1 << doublings).min(self.longest_wait)
+        self.first_wait
+            .saturating_mul(1 << doublings)
+            .min(self.longest_wait)
     }
 }
 
@@ -106,7 +112,9 @@ pub fn enqueue_at<J: Job>(tx: &mut Tx, job: &J, due_at: Moment) -> Result<()> {
         jobs::diner_id.eq(job.owner()),
         jobs::due_at.eq(due_at),
     );
-    diesel::insert_into(jobs::table).values(row).execute(tx.sql)?;
+    diesel::insert_into(jobs::table)
+        .values(row)
+        .execute(tx.sql)?;
     Ok(())
 }
 
@@ -132,7 +140,10 @@ impl JobKind {
     pub fn run_what_is_due(&self, context: &Context) -> Result<()> {
         while let Some(id) = context.store.read_blocking(|db| self.next_due(db))? {
             let retries = self.retries;
-            let Some(claimed) = context.store.write_blocking(move |tx| claim(tx, id, retries))? else {
+            let Some(claimed) = context
+                .store
+                .write_blocking(move |tx| claim(tx, id, retries))?
+            else {
                 continue;
             };
             let attempt = Attempt { context, id };
@@ -143,7 +154,10 @@ impl JobKind {
                     attempt.finish_with(|_| Ok(()))?;
                 }
                 Err(error) => {
-                    tracing::error!("job {id} ({}) failed, and will be tried again: {error}", self.name)
+                    tracing::error!(
+                        "job {id} ({}) failed, and will be tried again: {error}",
+                        self.name
+                    )
                 }
             }
         }
@@ -151,8 +165,14 @@ impl JobKind {
     }
 
     fn next_due(&self, db: &mut Reader) -> Result<Option<i64>> {
-        let due = jobs::table.filter(jobs::kind.eq(self.name)).filter(jobs::due_at.le(db.now));
-        Ok(due.order((jobs::due_at, jobs::id)).select(jobs::id).first(db.sql).optional()?)
+        let due = jobs::table
+            .filter(jobs::kind.eq(self.name))
+            .filter(jobs::due_at.le(db.now));
+        Ok(due
+            .order((jobs::due_at, jobs::id))
+            .select(jobs::id)
+            .first(db.sql)
+            .optional()?)
     }
 }
 
@@ -165,12 +185,22 @@ struct Claimed {
 /// Sets the time of the next attempt before this one starts, so that no other server takes the job meanwhile.
 fn claim(tx: &mut Tx, id: i64, retries: Retries) -> Result<Option<Claimed>> {
     let due = jobs::table.find(id).filter(jobs::due_at.le(tx.now));
-    let found = due.select((jobs::payload, jobs::attempts)).first::<Claimed>(tx.sql).optional()?;
-    let Some(mut claimed) = found else { return Ok(None) };
+    let found = due
+        .select((jobs::payload, jobs::attempts))
+        .first::<Claimed>(tx.sql)
+        .optional()?;
+    let Some(mut claimed) = found else {
+        return Ok(None);
+    };
     claimed.attempts += 1;
     let retry_at = tx.now + retries.wait_after(claimed.attempts);
-    let columns = (jobs::attempts.eq(claimed.attempts), jobs::due_at.eq(retry_at));
-    diesel::update(jobs::table.find(id)).set(columns).execute(tx.sql)?;
+    let columns = (
+        jobs::attempts.eq(claimed.attempts),
+        jobs::due_at.eq(retry_at),
+    );
+    diesel::update(jobs::table.find(id))
+        .set(columns)
+        .execute(tx.sql)?;
     Ok(Some(claimed))
 }
 
@@ -196,13 +226,18 @@ mod tests {
 
     impl Job for Trial {
         const KIND: &'static str = "trial";
-        const RETRIES: Retries = Retries { most_attempts: 3, ..Retries::FOR_EVER };
+        const RETRIES: Retries = Retries {
+            most_attempts: 3,
+            ..Retries::FOR_EVER
+        };
 
         fn run(self, attempt: &Attempt) -> Result<()> {
             match self {
                 Self::Fail => Err(anyhow::anyhow!("not today").into()),
                 Self::Panic => panic!("a bug"),
-                Self::Succeed => attempt.finish_with(|tx| Ok(site_settings::set(tx, "trial", "done")?)),
+                Self::Succeed => {
+                    attempt.finish_with(|tx| Ok(site_settings::set(tx, "trial", "done")?))
+                }
             }
         }
     }
@@ -213,19 +248,29 @@ mod tests {
         let clock = test.config.data_dir.join("clock");
         test.config.test_clock = Some(clock.clone());
         let store = test.store();
-        let context =
-            Context { store: store.clone(), config: Arc::new(test.config.clone()), features: Features(&[]) };
+        let context = Context {
+            store: store.clone(),
+            config: Arc::new(test.config.clone()),
+            features: Features(&[]),
+        };
         for job in [Trial::Fail, Trial::Panic, Trial::Succeed] {
             store.write_blocking(move |tx| enqueue(tx, &job)).unwrap();
         }
         let attempts_at = |hours: i64| {
             std::fs::write(&clock, (hours * 3600).to_string()).unwrap();
             JobKind::of::<Trial>().run_what_is_due(&context).unwrap();
-            store.read_blocking(|db| Ok(jobs::table.select(jobs::attempts).load::<i64>(db.sql)?)).unwrap()
+            store
+                .read_blocking(|db| Ok(jobs::table.select(jobs::attempts).load::<i64>(db.sql)?))
+                .unwrap()
         };
 
         assert_eq!(attempts_at(0), [1, 1]);
-        assert!(store.read_blocking(|db| Ok(site_settings::get(db.sql, "trial")?)).unwrap().is_some());
+        assert!(
+            store
+                .read_blocking(|db| Ok(site_settings::get(db.sql, "trial")?))
+                .unwrap()
+                .is_some()
+        );
         assert_eq!(attempts_at(-1), [1, 1]);
         assert_eq!(attempts_at(1), [2, 2]);
         assert!(attempts_at(2).is_empty());

@@ -17,7 +17,10 @@ use crate::base::i18n::{Language, Message};
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 
-pub static FEATURE: Feature = Feature { jobs: &[JobKind::of::<Letter>()], ..Feature::EMPTY };
+pub static FEATURE: Feature = Feature {
+    jobs: &[JobKind::of::<Letter>()],
+    ..Feature::EMPTY
+};
 
 /// The last try comes about four hours after the first.
 pub const RETRIES: Retries = Retries {
@@ -37,7 +40,13 @@ pub struct Letter {
 }
 
 impl Letter {
-    pub fn new(diner: DinerId, to: &str, language: Language, subject: Message, body: Message) -> Self {
+    pub fn new(
+        diner: DinerId,
+        to: &str,
+        language: Language,
+        subject: Message,
+        body: Message,
+    ) -> Self {
         Self {
             diner,
             to: to.to_owned(),
@@ -76,13 +85,24 @@ pub struct Mailer {
 impl Mailer {
     pub fn of(config: &Config) -> anyhow::Result<Self> {
         let url = given(&config.smtp_url).context("POTLUCK_SMTP_URL is not set")?;
-        let transport = SmtpTransport::from_url(url).context("POTLUCK_SMTP_URL is not an SMTP URL")?;
-        let domain = config.public_url.as_ref().and_then(|url| url.domain()).unwrap_or("localhost");
+        let transport =
+            SmtpTransport::from_url(url).context("POTLUCK_SMTP_URL is not an SMTP URL")?;
+        let domain = config
+            .public_url
+            .as_ref()
+            .and_then(|url| url.domain())
+            .unwrap_or("localhost");
         let from = match &config.mail_from {
             Some(from) => from.clone(),
-            None => Mailbox::new(Some(config.site_name.clone()), Address::new("potluck", domain)?),
+            None => Mailbox::new(
+                Some(config.site_name.clone()),
+                Address::new("potluck", domain)?,
+            ),
         };
-        Ok(Self { transport: transport.timeout(Some(SMTP_PATIENCE)).build(), from })
+        Ok(Self {
+            transport: transport.timeout(Some(SMTP_PATIENCE)).build(),
+            from,
+        })
     }
 
     pub fn send(&self, letter: &Letter) -> anyhow::Result<()> {
@@ -90,7 +110,11 @@ impl Mailer {
             .from(self.from.clone())
             .to(Mailbox::new(None, letter.to.parse()?))
             .subject(&letter.subject)
-            .message_id(Some(format!("<{}@{}>", secrets::token(), self.from.email.domain())))
+            .message_id(Some(format!(
+                "<{}@{}>",
+                secrets::token(),
+                self.from.email.domain()
+            )))
             .header(ContentType::TEXT_PLAIN)
             .body(letter.body.clone())?;
         self.transport.send(&mail)?;

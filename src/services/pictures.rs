@@ -39,14 +39,19 @@ pub struct Jpeg(Vec<u8>);
 pub async fn prepare(upload: Vec<u8>, shape: Shape) -> Result<Jpeg> {
     // One at a time: the largest takes a few hundred megabytes to decode.
     static DECODING: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 16));
-    DECODING.run(move || convert(&upload, shape)).await?.in_field("photo")
+    DECODING
+        .run(move || convert(&upload, shape))
+        .await?
+        .in_field("photo")
 }
 
 pub fn convert(upload: &[u8], Shape(width, height): Shape) -> Result<Jpeg, Message> {
     fn unreadable<E>(_: E) -> Message {
         message("problem-picture-format")
     }
-    let reader = ImageReader::new(Cursor::new(upload)).with_guessed_format().map_err(unreadable)?;
+    let reader = ImageReader::new(Cursor::new(upload))
+        .with_guessed_format()
+        .map_err(unreadable)?;
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let pixels = u64::from(decoder.dimensions().0) * u64::from(decoder.dimensions().1);
     // Sixteen bits to a channel count double.
@@ -63,19 +68,24 @@ pub fn convert(upload: &[u8], Shape(width, height): Shape) -> Result<Jpeg, Messa
         f64::from(picture.width()) / f64::from(width),
         f64::from(picture.height()) / f64::from(height),
     );
-    let [kept_width, kept_height] = [width, height].map(|side| ((f64::from(side) * scale) as u32).max(1));
-    let (left, top) = ((picture.width() - kept_width) / 2, (picture.height() - kept_height) / 2);
-    let picture = picture.crop_imm(left, top, kept_width, kept_height).resize_exact(
-        width,
-        height,
-        FilterType::Triangle,
+    let [kept_width, kept_height] =
+        [width, height].map(|side| ((f64::from(side) * scale) as u32).max(1));
+    let (left, top) = (
+        (picture.width() - kept_width) / 2,
+        (picture.height() - kept_height) / 2,
     );
+    let picture = picture
+        .crop_imm(left, top, kept_width, kept_height)
+        .resize_exact(width, height, FilterType::Triangle);
 
     let mut on_white = RgbaImage::from_pixel(width, height, Rgba([255; 4]));
     imageops::overlay(&mut on_white, &picture.into_rgba8(), 0, 0);
     let mut jpeg = Vec::new();
     let encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
-    DynamicImage::from(on_white).into_rgb8().write_with_encoder(encoder).map_err(unreadable)?;
+    DynamicImage::from(on_white)
+        .into_rgb8()
+        .write_with_encoder(encoder)
+        .map_err(unreadable)?;
     Ok(Jpeg(jpeg))
 }
 
@@ -93,11 +103,19 @@ pub fn path(id: &str) -> String {
 }
 
 pub fn load(sql: &mut Sql, id: &str) -> QueryResult<Jpeg> {
-    pictures::table.find(id).select(pictures::jpeg).first(sql).map(Jpeg)
+    pictures::table
+        .find(id)
+        .select(pictures::jpeg)
+        .first(sql)
+        .map(Jpeg)
 }
 
 pub fn delete(tx: &mut Tx, id: Option<&str>) -> QueryResult<()> {
-    id.map_or(Ok(()), |id| diesel::delete(pictures::table.find(id)).execute(tx.sql).map(drop))
+    id.map_or(Ok(()), |id| {
+        diesel::delete(pictures::table.find(id))
+            .execute(tx.sql)
+            .map(drop)
+    })
 }
 
 impl Jpeg {

@@ -27,7 +27,11 @@ use crate::web::{Db, Frame, PageResult};
 
 pub static FEATURE: Feature = Feature {
     tables: &[OwnedTable::impersonal("answers")],
-    chores: &[Chore { name: "pruning answers", every: pruning::EVERY, run: prune }],
+    chores: &[Chore {
+        name: "pruning answers",
+        every: pruning::EVERY,
+        run: prune,
+    }],
     ..Feature::EMPTY
 };
 
@@ -78,12 +82,19 @@ pub struct StoredAnswer {
 
 impl Answer {
     pub fn new(notice: Message, path: impl Into<String>) -> Self {
-        Self { notices: vec![notice], ..Self::wordless(path) }
+        Self {
+            notices: vec![notice],
+            ..Self::wordless(path)
+        }
     }
 
     /// For a page that says for itself what happened.
     pub fn wordless(path: impl Into<String>) -> Self {
-        Self { path: path.into(), notices: Vec::new(), cookie: CookieChange::None }
+        Self {
+            path: path.into(),
+            notices: Vec::new(),
+            cookie: CookieChange::None,
+        }
     }
 
     pub fn with(self, cookie: CookieChange) -> Self {
@@ -93,15 +104,29 @@ impl Answer {
     /// Says `later`'s words too, and leads where it does.
     pub fn then(mut self, later: Self) -> Self {
         self.notices.extend(later.notices);
-        Self { path: later.path, ..self }
+        Self {
+            path: later.path,
+            ..self
+        }
     }
 
     fn into_stored(self, language: Language, salt: &str) -> StoredAnswer {
-        let words: Vec<_> =
-            self.notices.into_iter().map(|notice| notice.in_language(language).to_string()).collect();
-        let has_secret = matches!(self.cookie, CookieChange::SignIn { .. } | CookieChange::ShowSecret { .. });
+        let words: Vec<_> = self
+            .notices
+            .into_iter()
+            .map(|notice| notice.in_language(language).to_string())
+            .collect();
+        let has_secret = matches!(
+            self.cookie,
+            CookieChange::SignIn { .. } | CookieChange::ShowSecret { .. }
+        );
         let salt = has_secret.then(|| salt.to_owned());
-        StoredAnswer { path: self.path, notice: words.join(" "), cookie: self.cookie, salt }
+        StoredAnswer {
+            path: self.path,
+            notice: words.join(" "),
+            cookie: self.cookie,
+            salt,
+        }
     }
 }
 
@@ -112,8 +137,12 @@ impl Press {
     }
 
     /// As [`Store::write`], but at most once for one filling of the form.
-    pub async fn write(&self, work: impl Fn(&mut Tx) -> Result<Answer> + Send + 'static) -> PageResult {
-        let (filling, language, salt) = (self.f.filling_digest(), self.f.language, self.salt.clone());
+    pub async fn write(
+        &self,
+        work: impl Fn(&mut Tx) -> Result<Answer> + Send + 'static,
+    ) -> PageResult {
+        let (filling, language, salt) =
+            (self.f.filling_digest(), self.f.language, self.salt.clone());
         let written = self.store.write(move |tx| {
             if let Some(filling) = &filling
                 && find(tx.sql, filling, tx.now)?.is_some()
@@ -159,19 +188,30 @@ fn derive_secret(f: &Frame, salt: &str) -> String {
 }
 
 pub fn find(sql: &mut Sql, filling: &str, now: Moment) -> Result<Option<StoredAnswer>> {
-    let live = answers::table.find(filling).filter(answers::expires_at.gt(now));
-    let json = live.select(answers::answer).first::<String>(sql).optional()?;
+    let live = answers::table
+        .find(filling)
+        .filter(answers::expires_at.gt(now));
+    let json = live
+        .select(answers::answer)
+        .first::<String>(sql)
+        .optional()?;
     Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
 }
 
 fn save(tx: &mut Tx, filling: &str, answer: &StoredAnswer) -> Result<()> {
-    let lifetime = if answer.salt.is_some() { SHORT_LIFETIME } else { LIFETIME };
+    let lifetime = if answer.salt.is_some() {
+        SHORT_LIFETIME
+    } else {
+        LIFETIME
+    };
     let row = (
         answers::filling.eq(filling),
         answers::answer.eq(serde_json::to_string(answer)?),
         answers::expires_at.eq(tx.now + lifetime),
     );
-    each_dialect!(tx.sql, |sql| diesel::replace_into(answers::table).values(row).execute(sql))?;
+    each_dialect!(tx.sql, |sql| diesel::replace_into(answers::table)
+        .values(row)
+        .execute(sql))?;
     Ok(())
 }
 
@@ -194,7 +234,14 @@ impl FromRequest for Press {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let store = request.app_data::<Db>().expect("the server has a store").clone();
-        ready(Frame::of(request).map(|f| Self { f, store, salt: secrets::token() }))
+        let store = request
+            .app_data::<Db>()
+            .expect("the server has a store")
+            .clone();
+        ready(Frame::of(request).map(|f| Self {
+            f,
+            store,
+            salt: secrets::token(),
+        }))
     }
 }

@@ -12,7 +12,11 @@ use crate::store::index::change_log;
 use crate::store::{Store, Tx};
 
 pub static FEATURE: Feature = Feature {
-    chores: &[Chore { name: "pruning the change log", every: EVERY, run: prune_change_log }],
+    chores: &[Chore {
+        name: "pruning the change log",
+        every: EVERY,
+        run: prune_change_log,
+    }],
     ..Feature::EMPTY
 };
 
@@ -28,5 +32,7 @@ pub fn until_done(store: &Store, delete_some: fn(&mut Tx) -> QueryResult<usize>)
 }
 
 fn prune_change_log(store: &Store) -> Result<()> {
-    until_done(store, |tx| change_log::prune(tx.sql, tx.now - CHANGE_LOG_LIFETIME))
+    until_done(store, |tx| {
+        change_log::prune(tx.sql, tx.now - CHANGE_LOG_LIFETIME)
+    })
 }

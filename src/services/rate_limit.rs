@@ -42,18 +42,54 @@ impl Limit {
     fn allowance(self) -> Allowance {
         let seconds = Duration::from_secs_f64;
         match self {
-            Self::SignInByAddress => Allowance { burst: 600, then_every: seconds(1.0) },
-            Self::SignInByAddressAndAccount => Allowance { burst: 10, then_every: seconds(12.0) },
-            Self::SignInByAccount => Allowance { burst: 100, then_every: seconds(2.0) },
-            Self::SignUp => Allowance { burst: 600, then_every: seconds(2.0) },
-            Self::Reset => Allowance { burst: 30, then_every: seconds(20.0) },
-            Self::Mail => Allowance { burst: 3, then_every: seconds(1200.0) },
-            Self::Account => Allowance { burst: 10, then_every: seconds(30.0) },
-            Self::Follow => Allowance { burst: 150, then_every: seconds(1.0) },
-            Self::Enter => Allowance { burst: 30, then_every: seconds(3.0) },
-            Self::Upload => Allowance { burst: 10, then_every: seconds(30.0) },
-            Self::Search => Allowance { burst: 120, then_every: seconds(0.5) },
-            Self::Redeem => Allowance { burst: 60, then_every: seconds(1.0) },
+            Self::SignInByAddress => Allowance {
+                burst: 600,
+                then_every: seconds(1.0),
+            },
+            Self::SignInByAddressAndAccount => Allowance {
+                burst: 10,
+                then_every: seconds(12.0),
+            },
+            Self::SignInByAccount => Allowance {
+                burst: 100,
+                then_every: seconds(2.0),
+            },
+            Self::SignUp => Allowance {
+                burst: 600,
+                then_every: seconds(2.0),
+            },
+            Self::Reset => Allowance {
+                burst: 30,
+                then_every: seconds(20.0),
+            },
+            Self::Mail => Allowance {
+                burst: 3,
+                then_every: seconds(1200.0),
+            },
+            Self::Account => Allowance {
+                burst: 10,
+                then_every: seconds(30.0),
+            },
+            Self::Follow => Allowance {
+                burst: 150,
+                then_every: seconds(1.0),
+            },
+            Self::Enter => Allowance {
+                burst: 30,
+                then_every: seconds(3.0),
+            },
+            Self::Upload => Allowance {
+                burst: 10,
+                then_every: seconds(30.0),
+            },
+            Self::Search => Allowance {
+                burst: 120,
+                then_every: seconds(0.5),
+            },
+            Self::Redeem => Allowance {
+                burst: 60,
+                then_every: seconds(1.0),
+            },
         }
     }
 
@@ -73,7 +109,10 @@ pub struct Limits {
 
 impl Limits {
     pub fn new(switch: Switch) -> Self {
-        Self { switch, limiters: Mutex::default() }
+        Self {
+            switch,
+            limiters: Mutex::default(),
+        }
     }
 
     pub fn spend(&self, limit: Limit, who: impl Display) -> Result<()> {
@@ -88,7 +127,12 @@ impl Limits {
 
     /// Forgets everyone whose allowance is whole again.
     pub fn tidy(&self) {
-        for limiter in self.limiters.lock().unwrap_or_else(PoisonError::into_inner).values() {
+        for limiter in self
+            .limiters
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .values()
+        {
             limiter.retain_recent();
             limiter.shrink_to_fit();
         }

@@ -18,7 +18,11 @@ pub async fn respond(
             && request.resource_map().has_resource(trimmed)
             && urls::on_this_site(trimmed).is_some()
         {
-            let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
+            let query = request
+                .uri()
+                .query()
+                .map(|query| format!("?{query}"))
+                .unwrap_or_default();
             return Ok(see_other(&format!("{trimmed}{query}")));
         }
     }

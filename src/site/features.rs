@@ -43,7 +43,8 @@ mod tests {
 
         for table in FEATURES.tables() {
             let shape = catalogue::describe(&mut sql, table.name).unwrap();
-            let is_personal = table.name == "diners" || shape.parents.iter().any(|parent| parent == "diners");
+            let is_personal =
+                table.name == "diners" || shape.parents.iter().any(|parent| parent == "diners");
             assert_eq!(table.personal.is_some(), is_personal, "{}", table.name);
         }
     }

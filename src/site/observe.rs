@@ -28,20 +28,42 @@ pub async fn observe(
     if request.method() == Method::HEAD {
         request.head_mut().method = Method::GET;
     }
-    let method = ["GET", "POST"].into_iter().find(|known| request.method() == *known).unwrap_or("other");
+    let method = ["GET", "POST"]
+        .into_iter()
+        .find(|known| request.method() == *known)
+        .unwrap_or("other");
 
     let mut response = next.call(request).await?;
     headers::protect(response.headers_mut(), config.is_https());
-    response.headers_mut().insert(HeaderName::from_static("x-request-id"), HeaderValue::from_str(&id)?);
+    response.headers_mut().insert(
+        HeaderName::from_static("x-request-id"),
+        HeaderValue::from_str(&id)?,
+    );
 
     // The pattern, never the path: links and codes in a URL are secrets.
-    let route = response.request().match_pattern().unwrap_or_else(|| "unknown".to_owned());
+    let route = response
+        .request()
+        .match_pattern()
+        .unwrap_or_else(|| "unknown".to_owned());
     let (status, seconds) = (response.status().as_u16(), started.elapsed().as_secs_f64());
-    tracing::info!(request_id = id, method, route, status, ms = (seconds * 1e4).round() / 10.0);
-    METRICS.latency.get_or_create(&[("route", route.clone())]).observe(seconds);
+    tracing::info!(
+        request_id = id,
+        method,
+        route,
+        status,
+        ms = (seconds * 1e4).round() / 10.0
+    );
+    METRICS
+        .latency
+        .get_or_create(&[("route", route.clone())])
+        .observe(seconds);
     METRICS
         .requests
-        .get_or_create(&[("method", method.to_owned()), ("route", route), ("status", status.to_string())])
+        .get_or_create(&[
+            ("method", method.to_owned()),
+            ("route", route),
+            ("status", status.to_string()),
+        ])
         .inc();
     Ok(response)
 }

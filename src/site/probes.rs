@@ -28,7 +28,13 @@ pub async fn readiness(store: Db) -> PageResult {
 
 #[get("/pictures/{id}.jpg")]
 pub async fn picture(id: Path<String>, store: Db) -> PageResult {
-    let jpeg = store.read(move |db| pictures::load(db.sql, &id).optional()?.ok_or(Error::NotFound)).await?;
+    let jpeg = store
+        .read(move |db| {
+            pictures::load(db.sql, &id)
+                .optional()?
+                .ok_or(Error::NotFound)
+        })
+        .await?;
     Ok(HttpResponse::Ok()
         .content_type(ContentType::jpeg())
         .insert_header(KEEP_FOR_EVER)

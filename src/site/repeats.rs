@@ -11,9 +11,18 @@ use crate::services::presses::{self, CookieChange, StoredAnswer};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Frame};
 
-pub async fn earlier_answer(f: &Frame, store: &Db, limits: &Limits) -> Result<Option<HttpResponse>> {
-    let Some(filling) = f.filling_digest() else { return Ok(None) };
-    let Some(answer) = store.read(move |db| presses::find(db.sql, &filling, db.now)).await? else {
+pub async fn earlier_answer(
+    f: &Frame,
+    store: &Db,
+    limits: &Limits,
+) -> Result<Option<HttpResponse>> {
+    let Some(filling) = f.filling_digest() else {
+        return Ok(None);
+    };
+    let Some(answer) = store
+        .read(move |db| presses::find(db.sql, &filling, db.now))
+        .await?
+    else {
         return Ok(None);
     };
     if f.has_former_csrf() {
@@ -30,14 +39,24 @@ pub async fn earlier_answer(f: &Frame, store: &Db, limits: &Limits) -> Result<Op
 }
 
 /// The digest leaves passwords out, so this one is checked as at a sign-in. The session must still stand, too.
-async fn may_sign_in_again(f: &Frame, answer: &StoredAnswer, store: &Db, limits: &Limits) -> Result<bool> {
-    let CookieChange::SignIn { diner, .. } = answer.cookie else { return Ok(true) };
+async fn may_sign_in_again(
+    f: &Frame,
+    answer: &StoredAnswer,
+    store: &Db,
+    limits: &Limits,
+) -> Result<bool> {
+    let CookieChange::SignIn { diner, .. } = answer.cookie else {
+        return Ok(true);
+    };
     limits.spend(Limit::Account, diner)?;
     let token = answer.secret(f);
     let stored = store.read(move |db| match sessions::viewer(db, &token)? {
         Some(_) => Ok(diner::password_hash(db.sql, diner)?),
         None => Ok(None),
     });
-    let typed = f.field("new_password").or_else(|| f.field("password")).unwrap_or_default();
+    let typed = f
+        .field("new_password")
+        .or_else(|| f.field("password"))
+        .unwrap_or_default();
     Ok(password::check(stored.await?, typed).await?.is_some())
 }

@@ -12,9 +12,15 @@ const TIDY_LIMITS_EVERY: Duration = Duration::from_secs(10);
 
 pub fn start(context: &Context, limits: Arc<Limits>) {
     for feature in context.features.iter() {
-        for kind in feature.jobs.iter().filter(|kind| (kind.can_run)(&context.config)) {
+        for kind in feature
+            .jobs
+            .iter()
+            .filter(|kind| (kind.can_run)(&context.config))
+        {
             let context = context.clone();
-            repeat(kind.name, LOOK_FOR_JOBS_EVERY, move || kind.run_what_is_due(&context));
+            repeat(kind.name, LOOK_FOR_JOBS_EVERY, move || {
+                kind.run_what_is_due(&context)
+            });
         }
         for chore in feature.chores {
             let store = context.store.clone();

@@ -32,10 +32,16 @@ pub struct Listeners {
 /// Serves until SIGTERM or SIGINT. On SIGTERM it first finishes the requests in flight.
 pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listeners) -> Result<()> {
     let key = cookie_key(&store)?;
-    let (config, store, rankings) = (Data::new(config), Data::new(store), Data::new(Rankings::new()));
+    let (config, store, rankings) = (
+        Data::new(config),
+        Data::new(store),
+        Data::new(Rankings::new()),
+    );
     let watched = store.clone();
     let site = move || {
-        let framed = web::scope("").configure(routes).default_service(web::to(fallback::respond));
+        let framed = web::scope("")
+            .configure(routes)
+            .default_service(web::to(fallback::respond));
         App::new()
             .app_data(config.clone())
             .app_data(store.clone())
@@ -43,13 +49,25 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
             .app_data(rankings.clone())
             .app_data(Data::new(FEATURES))
             .wrap(from_fn(observe::observe))
-            .service((probes::health, probes::readiness, assets::serve, probes::picture))
-            .service(framed.wrap(from_fn(visit::frame)).wrap(cookies(&config, key.clone())))
+            .service((
+                probes::health,
+                probes::readiness,
+                assets::serve,
+                probes::picture,
+            ))
+            .service(
+                framed
+                    .wrap(from_fn(visit::frame))
+                    .wrap(cookies(&config, key.clone())),
+            )
     };
     actix_web::rt::System::new().block_on(async {
         if let Some(listener) = listeners.metrics {
-            let metrics =
-                HttpServer::new(move || App::new().app_data(watched.clone()).service(probes::metrics));
+            let metrics = HttpServer::new(move || {
+                App::new()
+                    .app_data(watched.clone())
+                    .service(probes::metrics)
+            });
             actix_web::rt::spawn(metrics.workers(1).disable_signals().listen(listener)?.run());
         }
         Ok(HttpServer::new(site).listen(listeners.site)?.run().await?)
@@ -64,8 +82,8 @@ fn routes(site: &mut ServiceConfig) {
 }
 
 fn cookies(config: &Config, key: Key) -> SessionMiddleware<CookieSessionStore> {
-    let lifetime =
-        PersistentSession::default().session_ttl(time::Duration::seconds(sessions::LIFETIME.as_secs()));
+    let lifetime = PersistentSession::default()
+        .session_ttl(time::Duration::seconds(sessions::LIFETIME.as_secs()));
     SessionMiddleware::builder(CookieSessionStore::default(), key)
         .cookie_name("potluck".to_owned())
         .cookie_secure(config.is_https())

@@ -48,7 +48,10 @@ pub async fn frame(
         if let Ok(Some(answer)) = repeats::earlier_answer(&f, &store, &limits).await {
             return Ok(response.into_response(answer));
         }
-        if matches!(error.and_then(|error| error.as_error()), Some(Error::SignInFirst)) {
+        if matches!(
+            error.and_then(|error| error.as_error()),
+            Some(Error::SignInFirst)
+        ) {
             intents::keep(&f, FEATURES, store.now());
         }
     }
@@ -68,7 +71,10 @@ enum Visitor {
 
 async fn recognise(f: &Frame, request: &ServiceRequest, store: &Db) -> Result<()> {
     let token = f.session_token();
-    match store.quick_read(move |db| find_visitor(db, token.as_deref())).await? {
+    match store
+        .quick_read(move |db| find_visitor(db, token.as_deref()))
+        .await?
+    {
         Visitor::Diner(diner) => {
             let (viewer, masthead) = *diner;
             request.extensions_mut().insert(viewer);
@@ -80,8 +86,14 @@ async fn recognise(f: &Frame, request: &ServiceRequest, store: &Db) -> Result<()
 }
 
 fn find_visitor(db: &mut Reader, token: Option<&str>) -> Result<Visitor> {
-    let Some(viewer) = token.map(|token| sessions::viewer(db, token)).transpose()?.flatten() else {
-        return Ok(Visitor::Guest { may_sign_up: sign_up::is_open(db.sql)? });
+    let Some(viewer) = token
+        .map(|token| sessions::viewer(db, token))
+        .transpose()?
+        .flatten()
+    else {
+        return Ok(Visitor::Guest {
+            may_sign_up: sign_up::is_open(db.sql)?,
+        });
     };
     let summary = &viewer.diner.summary;
     let masthead = Masthead {

@@ -61,11 +61,22 @@ struct Shared {
 
 impl Store {
     /// The database must be migrated already.
-    pub fn open(config: &Config, database: Database, extensions: Extensions) -> anyhow::Result<Self> {
+    pub fn open(
+        config: &Config,
+        database: Database,
+        extensions: Extensions,
+    ) -> anyhow::Result<Self> {
         let index = Index::of(config, READERS + SPARE_CONNECTIONS)?.map(Arc::new);
-        let clock = Clock { shift_file: config.test_clock.clone() };
+        let clock = Clock {
+            shift_file: config.test_clock.clone(),
+        };
         Ok(Self(Arc::new(Shared {
-            writer: Writer::start(database.clone(), index.clone(), clock.clone(), extensions.preludes),
+            writer: Writer::start(
+                database.clone(),
+                index.clone(),
+                clock.clone(),
+                extensions.preludes,
+            ),
             families: extensions.families,
             pool: ReadPool::new(database, READERS + SPARE_CONNECTIONS),
             readers: Gate::new(READERS as usize, READ_QUEUE),
@@ -111,9 +122,13 @@ impl Store {
     ) -> Result<T> {
         let store = self.clone();
         let reading = gate.run(move || {
-            store.0.pool.retrying(&mut |sql| Reader::new(sql, store.index(), store.now()).in_snapshot(&work))
+            store.0.pool.retrying(&mut |sql| {
+                Reader::new(sql, store.index(), store.now()).in_snapshot(&work)
+            })
         });
-        timeout(READ_PATIENCE, reading).await.map_err(|_| Error::Overloaded)??
+        timeout(READ_PATIENCE, reading)
+            .await
+            .map_err(|_| Error::Overloaded)??
     }
 
     /// As [`Self::read`], for a few look-ups by key. SQLite does those in less time than a change of thread takes.
@@ -121,7 +136,11 @@ impl Store {
         &self,
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        match self.0.pool.if_sqlite_is_idle(|sql| Reader::new(sql, None, self.now()).in_snapshot(&work)) {
+        match self
+            .0
+            .pool
+            .if_sqlite_is_idle(|sql| Reader::new(sql, None, self.now()).in_snapshot(&work))
+        {
             Some(outcome) => outcome,
             None => self.read(work).await,
         }
@@ -129,7 +148,9 @@ impl Store {
 
     /// Reads on this thread, once, for as long as it takes.
     pub fn read_blocking<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-        self.0.pool.once(|sql| work(&mut Reader::new(sql, self.index(), self.now())))
+        self.0
+            .pool
+            .once(|sql| work(&mut Reader::new(sql, self.index(), self.now())))
     }
 
     /// Runs `work` as the only writer anywhere, and answers once it is durable. An error undoes it.
@@ -139,14 +160,20 @@ impl Store {
         work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let outcome = timeout(WRITE_PATIENCE, self.0.writer.submit(work)?).await;
-        outcome.map_err(|_| Error::Overloaded)?.map_err(Error::fault)?
+        outcome
+            .map_err(|_| Error::Overloaded)?
+            .map_err(Error::fault)?
     }
 
     pub fn write_blocking<T: Send + 'static>(
         &self,
         work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0.writer.submit(work)?.blocking_recv().map_err(Error::fault)?
+        self.0
+            .writer
+            .submit(work)?
+            .blocking_recv()
+            .map_err(Error::fault)?
     }
 
     /// For the few requests that may take seconds, such as a draw. They take no reader's place.
@@ -188,11 +215,16 @@ mod tests {
     use super::*;
 
     fn insert(tx: &mut Tx, name: &str) -> Result<()> {
-        Ok(tx.sql.batch_execute(&format!("INSERT INTO site_settings VALUES ('{name}', '')"))?)
+        Ok(tx
+            .sql
+            .batch_execute(&format!("INSERT INTO site_settings VALUES ('{name}', '')"))?)
     }
 
     fn names(db: &mut Reader) -> Result<Vec<String>> {
-        Ok(site_settings::table.select(site_settings::name).order(site_settings::name).load(db.sql)?)
+        Ok(site_settings::table
+            .select(site_settings::name)
+            .order(site_settings::name)
+            .load(db.sql)?)
     }
 
     #[test]
@@ -201,12 +233,18 @@ mod tests {
         let store = test.store();
         let (entered, has_entered) = channel();
         let (release, held) = channel();
-        let blocker = store.0.writer.submit(move |_| Ok(entered.send(()).is_ok() && held.recv().is_ok()));
+        let blocker = store
+            .0
+            .writer
+            .submit(move |_| Ok(entered.send(()).is_ok() && held.recv().is_ok()));
         has_entered.recv().unwrap();
 
         let writes: [fn(&mut Tx) -> Result<()>; 4] = [
             |tx| insert(tx, "first"),
-            |tx| insert(tx, "failed").and_then(|()| Ok(tx.sql.batch_execute("SELECT no_such_column")?)),
+            |tx| {
+                insert(tx, "failed")
+                    .and_then(|()| Ok(tx.sql.batch_execute("SELECT no_such_column")?))
+            },
             |tx| insert(tx, "panicked").map(|()| panic!("a bug")),
             |tx| insert(tx, "last"),
         ];
@@ -215,7 +253,10 @@ mod tests {
         let outcomes = waiting.map(|outcome| outcome.blocking_recv().unwrap());
 
         assert!(blocker.unwrap().blocking_recv().unwrap().unwrap());
-        assert!(matches!(outcomes, [Ok(()), Err(Error::Fault(_)), Err(Error::Fault(_)), Ok(())]));
+        assert!(matches!(
+            outcomes,
+            [Ok(()), Err(Error::Fault(_)), Err(Error::Fault(_)), Ok(())]
+        ));
         assert_eq!(store.read_blocking(names).unwrap(), ["first", "last"]);
     }
 
@@ -235,8 +276,15 @@ mod tests {
     async fn bad_sql_and_a_missing_row_are_faults() {
         let test = TestDatabase::new();
         let store = test.store();
-        let bad_sql = store.read(|db| Ok(db.sql.batch_execute("SELECT no_such_column")?)).await;
-        let missing = store.read(|db| Ok(site_settings::table.first::<(String, String)>(db.sql)?)).await;
-        assert!(matches!((bad_sql, missing), (Err(Error::Fault(_)), Err(Error::Fault(_)))));
+        let bad_sql = store
+            .read(|db| Ok(db.sql.batch_execute("SELECT no_such_column")?))
+            .await;
+        let missing = store
+            .read(|db| Ok(site_settings::table.first::<(String, String)>(db.sql)?))
+            .await;
+        assert!(matches!(
+            (bad_sql, missing),
+            (Err(Error::Fault(_)), Err(Error::Fault(_)))
+        ));
     }
 }

@@ -23,11 +23,23 @@ impl TestDatabase {
         }
         let folder = TempDir::new().unwrap();
         let place = folder.path().to_str().unwrap();
-        let words = ["potluck", "--data-dir", place, "--database-url", "", "--redis-url", "off"];
+        let words = [
+            "potluck",
+            "--data-dir",
+            place,
+            "--database-url",
+            "",
+            "--redis-url",
+            "off",
+        ];
         let config = Settings::parse_from(words).config;
         let database = Database::of(&config).unwrap();
         migrations::run(&database).unwrap();
-        Self { config, database, _folder: folder }
+        Self {
+            config,
+            database,
+            _folder: folder,
+        }
     }
 
     pub fn store(&self) -> Store {

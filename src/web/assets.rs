@@ -37,8 +37,9 @@ static ASSETS: LazyLock<[Asset; 5]> = LazyLock::new(|| {
 impl Asset {
     /// Joins the files whose paths start with `source`, in the order of their names.
     fn new(name: &'static str, source: &str, content_type: &'static str) -> Self {
-        let files =
-            Static::iter().filter(|file| file.starts_with(source)).filter_map(|file| Static::get(&file));
+        let files = Static::iter()
+            .filter(|file| file.starts_with(source))
+            .filter_map(|file| Static::get(&file));
         let plain: Vec<u8> = files.flat_map(|file| file.data.into_owned()).collect();
         let mut gzipped = Vec::new();
         GzEncoder::new(plain.as_slice(), Compression::best())
@@ -55,7 +56,10 @@ impl Asset {
 }
 
 pub fn path(name: &str) -> &'static str {
-    ASSETS.iter().find(|asset| asset.name == name).map_or("", |asset| &asset.path)
+    ASSETS
+        .iter()
+        .find(|asset| asset.name == name)
+        .map_or("", |asset| &asset.path)
 }
 
 #[get("/static/{fingerprint}/{name}")]
@@ -70,10 +74,17 @@ pub async fn serve(request: HttpRequest, path: web::Path<(String, String)>) -> H
     } else {
         (CACHE_CONTROL, "no-cache")
     });
-    response.content_type(asset.content_type).insert_header((VARY, "Accept-Encoding"));
-    let accepted = request.headers().get(ACCEPT_ENCODING).and_then(|header| header.to_str().ok());
+    response
+        .content_type(asset.content_type)
+        .insert_header((VARY, "Accept-Encoding"));
+    let accepted = request
+        .headers()
+        .get(ACCEPT_ENCODING)
+        .and_then(|header| header.to_str().ok());
     if accepted.is_some_and(|encodings| encodings.contains("gzip")) {
-        response.insert_header((CONTENT_ENCODING, "gzip")).body(asset.gzipped.as_slice())
+        response
+            .insert_header((CONTENT_ENCODING, "gzip"))
+            .body(asset.gzipped.as_slice())
     } else {
         response.body(asset.plain.as_slice())
     }

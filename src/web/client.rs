@@ -12,26 +12,45 @@ pub const LANGUAGE_COOKIE: &str = "language";
 
 pub fn user_agent(request: &HttpRequest) -> String {
     let header = request.headers().get(actix_web::http::header::USER_AGENT);
-    header.and_then(|agent| agent.to_str().ok()).unwrap_or_default().to_owned()
+    header
+        .and_then(|agent| agent.to_str().ok())
+        .unwrap_or_default()
+        .to_owned()
 }
 
 pub fn language(request: &HttpRequest) -> Language {
-    let chosen = request.cookie(LANGUAGE_COOKIE).and_then(|cookie| Language::of_tag(cookie.value()));
+    let chosen = request
+        .cookie(LANGUAGE_COOKIE)
+        .and_then(|cookie| Language::of_tag(cookie.value()));
     let preferred = || {
         let ranked = AcceptLanguage::parse(request).ok()?.ranked();
-        ranked.iter().find_map(|tag| Language::of_tag(tag.item()?.as_str()))
+        ranked
+            .iter()
+            .find_map(|tag| Language::of_tag(tag.item()?.as_str()))
     };
     chosen.or_else(preferred).unwrap_or_default()
 }
 
 /// The nearest hop that is not one of our proxies. Whatever stands before it, the client could have written.
 pub fn address(request: &HttpRequest, config: &Config) -> IpAddr {
-    let mut client =
-        request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip().to_canonical());
-    let lines = request.headers().get_all(X_FORWARDED_FOR).filter_map(|line| line.to_str().ok());
+    let mut client = request
+        .peer_addr()
+        .map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| {
+            peer.ip().to_canonical()
+        });
+    let lines = request
+        .headers()
+        .get_all(X_FORWARDED_FOR)
+        .filter_map(|line| line.to_str().ok());
     let mut hops: Vec<&str> = lines.flat_map(|line| line.split(',')).collect();
-    while config.trusted_proxies.iter().any(|proxies| proxies.contains(&client)) {
-        let Some(Ok(hop)) = hops.pop().map(|hop| hop.trim().parse::<IpAddr>()) else { break };
+    while config
+        .trusted_proxies
+        .iter()
+        .any(|proxies| proxies.contains(&client))
+    {
+        let Some(Ok(hop)) = hops.pop().map(|hop| hop.trim().parse::<IpAddr>()) else {
+            break;
+        };
         client = hop.to_canonical();
     }
     match client {

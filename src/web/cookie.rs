@@ -35,7 +35,9 @@ impl Visit {
     }
 
     fn posted_csrf_is(&self, key: &str) -> bool {
-        self.recall(key).zip(self.field(CSRF)).is_some_and(|(token, sent)| secrets::same(&token, &sent))
+        self.recall(key)
+            .zip(self.field(CSRF))
+            .is_some_and(|(token, sent)| secrets::same(&token, &sent))
     }
 
     pub fn session_token(&self) -> Option<String> {
@@ -82,6 +84,8 @@ impl Visit {
     }
 
     pub fn remember(&self, key: &str, value: &str) {
-        self.session.insert(key, value).expect("a string is valid JSON");
+        self.session
+            .insert(key, value)
+            .expect("a string is valid JSON");
     }
 }

@@ -40,7 +40,12 @@ struct ErrorPage<'a> {
     request_id: Option<&'a str>,
 }
 
-pub fn respond(f: &Frame, request: &HttpRequest, request_id: &str, error: &actix_web::Error) -> HttpResponse {
+pub fn respond(
+    f: &Frame,
+    request: &HttpRequest,
+    request_id: &str,
+    error: &actix_web::Error,
+) -> HttpResponse {
     // actix's own errors are a path or a query that did not parse.
     let theirs = match error.as_response_error().status_code() {
         StatusCode::NOT_FOUND => Error::NotFound,
@@ -55,7 +60,11 @@ pub fn respond(f: &Frame, request: &HttpRequest, request_id: &str, error: &actix
     if is_ours {
         tracing::error!(request_id, "{error}");
     }
-    let page = show(&ErrorPage { f, failure: &failure, request_id: is_ours.then_some(request_id) });
+    let page = show(&ErrorPage {
+        f,
+        failure: &failure,
+        request_id: is_ours.then_some(request_id),
+    });
     failure.mark(page.unwrap_or_else(|_| HttpResponse::new(failure.status)))
 }
 
@@ -71,10 +80,10 @@ fn sign_in_path(f: &Frame, request: &HttpRequest) -> String {
 impl ErrorPage<'_> {
     /// The page that a form was sent from, or this one if it is worth another try.
     fn back(&self) -> Option<String> {
-        let is_same_page =
-            self.f.here().split('?').next() == Some(self.f.path.as_str()) && self.f.field("csrf").is_none();
-        let may_pass =
-            self.failure.status.is_server_error() || self.failure.status == StatusCode::TOO_MANY_REQUESTS;
+        let is_same_page = self.f.here().split('?').next() == Some(self.f.path.as_str())
+            && self.f.field("csrf").is_none();
+        let may_pass = self.failure.status.is_server_error()
+            || self.failure.status == StatusCode::TOO_MANY_REQUESTS;
         Some(self.f.here()).filter(|here| here != "/" && (may_pass || !is_same_page))
     }
 }

@@ -39,16 +39,21 @@ impl Failure {
             Error::NotFound => plain("error-not-found-title", message("error-not-found")),
             Error::SignInFirst => refused(message("session-ended")),
             Error::Malformed => refused(message("error-malformed")),
-            Error::Invalid(problems) => {
-                Self { problems: problems.clone(), ..refused(message("error-malformed")) }
-            }
-            Error::Refused(refusal) => {
-                Self { next_step: refusal.next_step(), ..refused(refusal.reason().message()) }
-            }
+            Error::Invalid(problems) => Self {
+                problems: problems.clone(),
+                ..refused(message("error-malformed"))
+            },
+            Error::Refused(refusal) => Self {
+                next_step: refusal.next_step(),
+                ..refused(refusal.reason().message())
+            },
             Error::TooFast(wait) => {
                 let seconds = wait.as_secs() + 1;
                 let reason = message("error-too-fast").number(seconds);
-                Self { retry_after: Some(seconds), ..plain("error-too-fast-title", reason) }
+                Self {
+                    retry_after: Some(seconds),
+                    ..plain("error-too-fast-title", reason)
+                }
             }
             Error::Overloaded | Error::Unavailable(_) => Self {
                 retry_after: Some(SECONDS_UNTIL_RETRY),
@@ -61,7 +66,8 @@ impl Failure {
     pub fn mark(&self, mut page: HttpResponse) -> HttpResponse {
         *page.status_mut() = self.status;
         if let Some(seconds) = self.retry_after {
-            page.headers_mut().insert(RETRY_AFTER, HeaderValue::from(seconds));
+            page.headers_mut()
+                .insert(RETRY_AFTER, HeaderValue::from(seconds));
         }
         page
     }
@@ -105,10 +111,17 @@ impl Visit {
     /// The fields that bring this failed form back in the other language.
     pub fn fields_for_other_language(&self) -> Vec<(String, String)> {
         let other = self.language.other();
-        let problems = self.failure().into_iter().flat_map(|failure| failure.problems.iter());
-        let shown: Vec<_> = problems.map(|(field, problem)| (field, problem.both_languages())).collect();
+        let problems = self
+            .failure()
+            .into_iter()
+            .flat_map(|failure| failure.problems.iter());
+        let shown: Vec<_> = problems
+            .map(|(field, problem)| (field, problem.both_languages()))
+            .collect();
         let mut fields: Vec<_> = self.posted.borrow().without_passwords().cloned().collect();
-        fields.retain(|(name, _)| ![SWITCH_LANGUAGE, SHOWN_PROBLEMS, "once"].contains(&name.as_str()));
+        fields.retain(|(name, _)| {
+            ![SWITCH_LANGUAGE, SHOWN_PROBLEMS, "once"].contains(&name.as_str())
+        });
         fields.push((SWITCH_LANGUAGE.to_owned(), other.tag().to_owned()));
         fields.push((SHOWN_PROBLEMS.to_owned(), json!(shown).to_string()));
         fields
@@ -118,9 +131,14 @@ impl Visit {
         self.field(SWITCH_LANGUAGE)?;
         let shown = self.field(SHOWN_PROBLEMS).unwrap_or_default();
         let mut problems = Problems::default();
-        for (field, texts) in serde_json::from_str::<Vec<(String, [String; 2])>>(&shown).unwrap_or_default() {
+        for (field, texts) in
+            serde_json::from_str::<Vec<(String, [String; 2])>>(&shown).unwrap_or_default()
+        {
             problems.add(&field, Message::translated(texts));
         }
-        Some(Failure { status: StatusCode::OK, ..Failure::of(&Error::Invalid(problems)) })
+        Some(Failure {
+            status: StatusCode::OK,
+            ..Failure::of(&Error::Invalid(problems))
+        })
     }
 }

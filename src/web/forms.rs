@@ -32,7 +32,9 @@ impl Refusal for FormRefusal {
         match self {
             Self::Stale => Reason::Forbidden(message("error-stale-form")),
             Self::Repeated => Reason::Conflict(message("error-repeated-form")),
-            Self::TooLarge => Reason::TooLarge(message("error-form-too-large").number(MAX_FORM_KILOBYTES)),
+            Self::TooLarge => {
+                Reason::TooLarge(message("error-form-too-large").number(MAX_FORM_KILOBYTES))
+            }
             Self::PictureTooLarge => {
                 Reason::TooLarge(message("error-picture-too-large").number(MAX_PICTURE_MEGABYTES))
             }
@@ -67,7 +69,11 @@ pub struct SearchQuery {
 impl SearchQuery {
     /// What the links to other pages of results must carry.
     pub fn query_string(&self) -> String {
-        if self.q.is_empty() { String::new() } else { format!("q={}&", urls::encode(&self.q)) }
+        if self.q.is_empty() {
+            String::new()
+        } else {
+            format!("q={}&", urls::encode(&self.q))
+        }
     }
 }
 

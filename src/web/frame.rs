@@ -53,9 +53,14 @@ impl std::ops::Deref for Frame {
 
 impl Frame {
     pub fn new(request: &HttpRequest, config: Data<Config>, posted: Posted) -> Self {
-        let location = request.uri().path_and_query().filter(|_| request.method() == Method::GET);
+        let location = request
+            .uri()
+            .path_and_query()
+            .filter(|_| request.method() == Method::GET);
         Self(Rc::new(Visit {
-            language: posted.new_language().unwrap_or_else(|| client::language(request)),
+            language: posted
+                .new_language()
+                .unwrap_or_else(|| client::language(request)),
             address: client::address(request, &config),
             user_agent: client::user_agent(request),
             path: request.path().to_owned(),
@@ -72,7 +77,11 @@ impl Frame {
     }
 
     pub fn of(request: &HttpRequest) -> Result<Self> {
-        request.extensions().get().cloned().ok_or_else(|| anyhow!("the route has no frame").into())
+        request
+            .extensions()
+            .get()
+            .cloned()
+            .ok_or_else(|| anyhow!("the route has no frame").into())
     }
 }
 
@@ -130,13 +139,20 @@ impl Visit {
 
     /// Marks one filling of this page's forms, so that a second press can be told from a second filling.
     pub fn once(&self) -> &str {
-        self.once.get_or_init(|| format!("{:016x}", rand::random::<u64>()))
+        self.once
+            .get_or_init(|| format!("{:016x}", rand::random::<u64>()))
     }
 
     /// The page that the visitor is on: this one, or the one that a form was sent from.
     pub fn here(&self) -> String {
-        let location = self.location.as_deref().and_then(urls::on_this_site).map(str::to_owned);
-        let here = location.or_else(|| self.path_field("page")).or_else(|| self.next());
+        let location = self
+            .location
+            .as_deref()
+            .and_then(urls::on_this_site)
+            .map(str::to_owned);
+        let here = location
+            .or_else(|| self.path_field("page"))
+            .or_else(|| self.next());
         here.unwrap_or_else(|| "/".to_owned())
     }
 
@@ -146,8 +162,15 @@ impl Visit {
         if !urls::is_step_of_getting_in(&here) && !urls::is_step_of_getting_in(&self.path) {
             return here;
         }
-        let query = Posted::parse(here.split_once('?').map_or("", |(_, query)| query).as_bytes());
-        let asked = query.get("next").and_then(urls::on_this_site).map(str::to_owned);
+        let query = Posted::parse(
+            here.split_once('?')
+                .map_or("", |(_, query)| query)
+                .as_bytes(),
+        );
+        let asked = query
+            .get("next")
+            .and_then(urls::on_this_site)
+            .map(str::to_owned);
         self.next().or(asked).unwrap_or_default()
     }
 

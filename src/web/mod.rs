@@ -31,18 +31,25 @@ pub type PageResult = Result<HttpResponse>;
 pub type Db = actix_web::web::Data<crate::store::Store>;
 
 pub fn show(page: &impl Template) -> PageResult {
-    Ok(HttpResponse::Ok().content_type(ContentType::html()).body(page.render()?))
+    Ok(HttpResponse::Ok()
+        .content_type(ContentType::html())
+        .body(page.render()?))
 }
 
 pub fn see_other(path: &str) -> HttpResponse {
-    HttpResponse::SeeOther().insert_header((LOCATION, path)).finish()
+    HttpResponse::SeeOther()
+        .insert_header((LOCATION, path))
+        .finish()
 }
 
 /// `file_name` must not come from a user.
 pub fn download(file_name: &str, content_type: &'static str) -> actix_web::HttpResponseBuilder {
     let mut response = HttpResponse::Ok();
     response.content_type(content_type);
-    response.insert_header((CONTENT_DISPOSITION, format!("attachment; filename=\"{file_name}\"")));
+    response.insert_header((
+        CONTENT_DISPOSITION,
+        format!("attachment; filename=\"{file_name}\""),
+    ));
     response
 }
 
@@ -57,5 +64,7 @@ pub fn in_parts<Place: Copy + Send + 'static>(
         let store = store.clone();
         async move { store.read(move |db| next(db, place)).await }
     });
-    stream::iter([Ok(opening)]).chain(parts).map(|part| part.map(Bytes::from))
+    stream::iter([Ok(opening)])
+        .chain(parts)
+        .map(|part| part.map(Bytes::from))
 }

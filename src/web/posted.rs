@@ -27,27 +27,41 @@ pub struct Posted {
 impl Posted {
     /// Reads a URL-encoded body early, so that even a guest's refused form can say where it came from.
     pub async fn receive(request: &mut ServiceRequest) -> Result<Self> {
-        if !request.content_type().eq_ignore_ascii_case("application/x-www-form-urlencoded") {
+        if !request
+            .content_type()
+            .eq_ignore_ascii_case("application/x-www-form-urlencoded")
+        {
             return Ok(Self::default());
         }
         let limit = MAX_FORM_KILOBYTES * 1024;
         if declared_length(request.request()) > limit {
             return Err(FormRefusal::TooLarge.into());
         }
-        let payload = request.extract::<web::Payload>().await.map_err(|_| Error::Malformed)?;
-        let body = payload.to_bytes_limited(limit).await.map_err(|_| FormRefusal::TooLarge)?;
+        let payload = request
+            .extract::<web::Payload>()
+            .await
+            .map_err(|_| Error::Malformed)?;
+        let body = payload
+            .to_bytes_limited(limit)
+            .await
+            .map_err(|_| FormRefusal::TooLarge)?;
         Ok(Self::parse(&body.map_err(|_| Error::Malformed)?))
     }
 
     pub fn parse(url_encoded: &[u8]) -> Self {
         Self {
-            fields: url::form_urlencoded::parse(url_encoded).into_owned().collect(),
+            fields: url::form_urlencoded::parse(url_encoded)
+                .into_owned()
+                .collect(),
             file_digests: Vec::new(),
         }
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.fields.iter().find(|(field, _)| field == name).map(|(_, value)| value.as_str())
+        self.fields
+            .iter()
+            .find(|(field, _)| field == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn new_language(&self) -> Option<Language> {
@@ -55,14 +69,17 @@ impl Posted {
     }
 
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
-        let encoded =
-            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.fields).finish();
+        let encoded = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(&self.fields)
+            .finish();
         serde_html_form::from_str(&encoded).map_err(|_| Error::Malformed)
     }
 
     /// A password is never written back into a page, nor digested.
     pub(super) fn without_passwords(&self) -> impl Iterator<Item = &(String, String)> {
-        self.fields.iter().filter(|(name, _)| !name.contains("password"))
+        self.fields
+            .iter()
+            .filter(|(name, _)| !name.contains("password"))
     }
 }
 
@@ -82,7 +99,8 @@ impl Visit {
     }
 
     pub(super) fn path_field(&self, name: &str) -> Option<String> {
-        self.field(name).filter(|path| urls::on_this_site(path).is_some())
+        self.field(name)
+            .filter(|path| urls::on_this_site(path).is_some())
     }
 
     /// The same for two presses of one filling of one form, and for nothing else.
@@ -92,7 +110,9 @@ impl Visit {
         posted.get("once").filter(|token| !token.is_empty())?;
         let mut fields: Vec<_> = posted.without_passwords().collect();
         fields.sort_by_key(|(name, _)| name);
-        Some(secrets::sha(json!([self.path, fields, posted.file_digests]).to_string()))
+        Some(secrets::sha(
+            json!([self.path, fields, posted.file_digests]).to_string(),
+        ))
     }
 }
 

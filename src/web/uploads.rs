@@ -42,7 +42,9 @@ impl<T> Upload<T> {
     }
 
     pub fn required_photo(&self) -> Result<Vec<u8>> {
-        self.photo()?.ok_or(message("problem-picture-format")).in_field("photo")
+        self.photo()?
+            .ok_or(message("problem-picture-format"))
+            .in_field("photo")
     }
 }
 
@@ -55,16 +57,23 @@ impl<T: DeserializeOwned + 'static> FromRequest for Upload<T> {
         Box::pin(async move {
             let f = Frame::of(&request)?;
             let mut photo = Photo::None;
-            if request.content_type().eq_ignore_ascii_case("multipart/form-data") {
+            if request
+                .content_type()
+                .eq_ignore_ascii_case("multipart/form-data")
+            {
                 if declared_length(&request) > MAX_BODY_MEGABYTES << 20 {
                     return Err(FormRefusal::PictureTooLarge.into());
                 }
                 let mut posted = Posted::default();
-                let received = receive(Multipart::new(request.headers(), payload), &mut posted).await;
+                let received =
+                    receive(Multipart::new(request.headers(), payload), &mut posted).await;
                 f.posted.replace(posted);
                 photo = received?;
             }
-            Ok(Self { fields: f.checked_form()?, photo })
+            Ok(Self {
+                fields: f.checked_form()?,
+                photo,
+            })
         })
     }
 }
@@ -73,12 +82,20 @@ async fn receive(mut form: Multipart, posted: &mut Posted) -> Result<Photo> {
     let mut photo = Photo::None;
     let mut bytes_left = MAX_BODY_MEGABYTES << 20;
     for _ in 0..MAX_FIELDS {
-        let Some(mut field) = form.try_next().await.map_err(|_| Error::Malformed)? else { return Ok(photo) };
+        let Some(mut field) = form.try_next().await.map_err(|_| Error::Malformed)? else {
+            return Ok(photo);
+        };
         let name = field.name().unwrap_or_default().to_owned();
-        let limit = if name == "photo" { MAX_PICTURE_MEGABYTES << 20 } else { MAX_FORM_KILOBYTES << 10 };
+        let limit = if name == "photo" {
+            MAX_PICTURE_MEGABYTES << 20
+        } else {
+            MAX_FORM_KILOBYTES << 10
+        };
         let mut bytes = Vec::new();
         while let Some(chunk) = field.try_next().await.map_err(|_| Error::Malformed)? {
-            bytes_left = bytes_left.checked_sub(chunk.len()).ok_or(FormRefusal::PictureTooLarge)?;
+            bytes_left = bytes_left
+                .checked_sub(chunk.len())
+                .ok_or(FormRefusal::PictureTooLarge)?;
             if bytes.len() <= limit {
                 bytes.extend_from_slice(&chunk);
             }
@@ -91,7 +108,9 @@ async fn receive(mut form: Multipart, posted: &mut Posted) -> Result<Photo> {
                 photo = Photo::Received(bytes);
             }
             _ if bytes.len() > limit => return Err(FormRefusal::TooLarge.into()),
-            _ => posted.fields.push((name, String::from_utf8_lossy(&bytes).into_owned())),
+            _ => posted
+                .fields
+                .push((name, String::from_utf8_lossy(&bytes).into_owned())),
         }
     }
     Err(Error::Malformed)

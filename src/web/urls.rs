@@ -26,7 +26,9 @@ fn returning(path: &str, next: &str) -> String {
 
 /// Nobody is on the way to one of these.
 pub fn is_step_of_getting_in(path: &str) -> bool {
-    ["/sign", "/reset", "/setup"].iter().any(|step| path.starts_with(step))
+    ["/sign", "/reset", "/setup"]
+        .iter()
+        .any(|step| path.starts_with(step))
 }
 
 /// The page above a form's address, such as `/settings` for `/settings/sessions/end`.
@@ -43,6 +45,9 @@ pub fn page_above(request: &HttpRequest) -> &str {
 
 /// `path`, unless a browser could read it as another site. Browsers take `\` for `/`, and skip tabs.
 pub fn on_this_site(path: &str) -> Option<&str> {
-    let is_plain = path.len() <= 2048 && path.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+    let is_plain = path.len() <= 2048
+        && path
+            .bytes()
+            .all(|byte| byte.is_ascii_graphic() && byte != b'\\');
     (is_plain && path.starts_with('/') && !path.starts_with("//")).then_some(path)
 }

@@ -10,10 +10,18 @@ fn a_refused_sign_up_keeps_what_was_typed_and_names_the_field() {
         ("123", PASSWORD, "handle"),
         ("tom", "too short", "password"),
     ] {
-        let page =
-            app.guest().post("/signup", &[("handle", handle), ("name", "汤姆"), ("password", password)]);
-        assert_eq!((page.status, page.values("[aria-invalid]", "name")), (422, vec![field.to_owned()]));
-        assert_eq!(page.values("#name, #handle, #password", "value"), ["汤姆", handle]);
+        let page = app.guest().post(
+            "/signup",
+            &[("handle", handle), ("name", "汤姆"), ("password", password)],
+        );
+        assert_eq!(
+            (page.status, page.values("[aria-invalid]", "name")),
+            (422, vec![field.to_owned()])
+        );
+        assert_eq!(
+            page.values("#name, #handle, #password", "value"),
+            ["汤姆", handle]
+        );
     }
 }
 
@@ -21,15 +29,31 @@ fn a_refused_sign_up_keeps_what_was_typed_and_names_the_field() {
 fn signing_in_returns_only_to_this_site() {
     let app = TestApp::start();
     app.diner("mei");
-    let lands =
-        |next| app.guest().act("/signin", &[("handle", "MEI"), ("password", PASSWORD), ("next", next)]);
+    let lands = |next| {
+        app.guest().act(
+            "/signin",
+            &[("handle", "MEI"), ("password", PASSWORD), ("next", next)],
+        )
+    };
     assert_eq!(lands("/lotteries/1?code=x"), "/lotteries/1?code=x");
     assert_eq!(
-        ["//a.invalid", "https://a.invalid", "/\\a.invalid", "/\t/a.invalid", "/a\r\nX: y"].map(lands),
+        [
+            "//a.invalid",
+            "https://a.invalid",
+            "/\\a.invalid",
+            "/\t/a.invalid",
+            "/a\r\nX: y"
+        ]
+        .map(lands),
         ["/"; 5]
     );
     assert_eq!(
-        app.guest().post("/signin", &[("handle", "mei"), ("password", "not the password")]).status,
+        app.guest()
+            .post(
+                "/signin",
+                &[("handle", "mei"), ("password", "not the password")]
+            )
+            .status,
         422
     );
 }
@@ -49,10 +73,20 @@ fn the_server_can_end_any_session() {
 
     let tablet = app.sign_in("mei");
     assert_eq!(
-        here.post("/settings/password", &[("password", "wrong"), ("new_password", PASSWORD)]).status,
+        here.post(
+            "/settings/password",
+            &[("password", "wrong"), ("new_password", PASSWORD)]
+        )
+        .status,
         422
     );
-    here.act("/settings/password", &[("password", PASSWORD), ("new_password", "a new long password")]);
+    here.act(
+        "/settings/password",
+        &[
+            ("password", PASSWORD),
+            ("new_password", "a new long password"),
+        ],
+    );
     assert!(!is_in(&tablet) && is_in(&here));
     app.run(&["diner", "password", "mei"]);
     assert!(!is_in(&here));
@@ -65,7 +99,10 @@ fn a_sign_in_lasts_thirty_days() {
     app.shift_clock(29 * DAY);
     mei.visit("/settings");
     app.shift_clock(30 * DAY);
-    assert_eq!(mei.get("/settings").header("Location"), "/signin?next=%2Fsettings");
+    assert_eq!(
+        mei.get("/settings").header("Location"),
+        "/signin?next=%2Fsettings"
+    );
 }
 
 #[test]
@@ -74,7 +111,13 @@ fn the_first_admins_link_works_once() {
     let log = app.server.process.log();
     let link = &log[log.find("/setup/").unwrap()..][..39];
     let founder = app.guest();
-    assert_eq!(founder.act(link, &[("handle", "rosa"), ("name", "Rosa"), ("password", PASSWORD)]), "/admin");
+    assert_eq!(
+        founder.act(
+            link,
+            &[("handle", "rosa"), ("name", "Rosa"), ("password", PASSWORD)]
+        ),
+        "/admin"
+    );
     founder.visit("/admin");
     assert_eq!(app.guest().get(link).status, 403);
 }
@@ -83,7 +126,9 @@ fn the_first_admins_link_works_once() {
 fn an_admins_reset_link_works_once() {
     let app = TestApp::start();
     let (admin, old) = (app.admin(), app.diner("mei"));
-    let link = admin.press("/admin/diners/mei", "Make a reset link").texts("#reset-link")[0]
+    let link = admin
+        .press("/admin/diners/mei", "Make a reset link")
+        .texts("#reset-link")[0]
         .replace(&app.server.origin, "");
     let mei = app.guest();
     mei.act(&link, &[("password", "another long password")]);
@@ -98,19 +143,41 @@ fn a_diner_can_take_their_data_and_leave() {
     let app = TestApp::start();
     app.load("mei tom", "mei tom, tom mei");
     let mei = app.sign_in("mei");
-    mei.act("/settings/profile", &[("name", "林梅"), ("bio", "Dumplings")]);
-    let data: serde_json::Value = serde_json::from_str(&mei.visit("/settings/my-data.json").body).unwrap();
+    mei.act(
+        "/settings/profile",
+        &[("name", "林梅"), ("bio", "Dumplings")],
+    );
+    let data: serde_json::Value =
+        serde_json::from_str(&mei.visit("/settings/my-data.json").body).unwrap();
     assert_eq!(
-        [&data["name"], &data["bio"], &data["fans"][0], &data["following"][0]],
+        [
+            &data["name"],
+            &data["bio"],
+            &data["fans"][0],
+            &data["following"][0]
+        ],
         ["林梅", "Dumplings", "tom", "tom"]
     );
 
-    assert_eq!(mei.post("/settings/delete", &[("password", "wrong")]).status, 422);
+    assert_eq!(
+        mei.post("/settings/delete", &[("password", "wrong")])
+            .status,
+        422
+    );
     mei.act("/settings/delete", &[("password", PASSWORD)]);
     let tom = mei.visit("/diners/tom");
-    assert_eq!((mei.get("/diners/mei").status, tom.count("fans"), tom.count("following")), (404, 0, 0));
+    assert_eq!(
+        (
+            mei.get("/diners/mei").status,
+            tom.count("fans"),
+            tom.count("following")
+        ),
+        (404, 0, 0)
+    );
     assert!(app.follows().is_empty() && mei.listed("/diners?q=%E6%A2%85").is_empty());
-    wait_for("her rows to be swept", || app.redis.members("follow:2").is_empty());
+    wait_for("her rows to be swept", || {
+        app.redis.members("follow:2").is_empty()
+    });
     app.run(&["index", "check"]);
 
     app.diner("mei").act("/diners/tom/follow", &[]);
@@ -140,11 +207,20 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
     mei.enter(&lottery);
     mei.act(
         &format!("{lottery}/mail"),
-        &[("wants_mail", "on"), ("email", "mei@example.com"), ("password", PASSWORD)],
+        &[
+            ("wants_mail", "on"),
+            ("email", "mei@example.com"),
+            ("password", PASSWORD),
+        ],
     );
-    ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &[]));
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
     admin.act("/admin/diners/mei/role", &[("role", "staff")]);
-    mei.upload("/settings/avatar", &crate::pictures::encoded(image::ImageFormat::Png));
+    mei.upload(
+        "/settings/avatar",
+        &crate::pictures::encoded(image::ImageFormat::Png),
+    );
     for (diner, path) in [
         (&tom, "mei/follow"),
         (&mei, "chef/follow"),
@@ -157,7 +233,8 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
     }
     mei.act("/notifications/read", &[("through", "1")]);
 
-    let data: serde_json::Value = serde_json::from_str(&mei.visit("/settings/my-data.json").body).unwrap();
+    let data: serde_json::Value =
+        serde_json::from_str(&mei.visit("/settings/my-data.json").body).unwrap();
     let expected = [
         ("/language", "en"),
         ("/unconfirmed_email", "mei@example.com"),
@@ -168,24 +245,42 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
         ("/hosted/0/title", "Supper"),
         ("/acts_by_admins/0/act", "audit-made-staff"),
     ];
-    assert_eq!(expected.map(|(place, _)| (place, data.pointer(place).unwrap().as_str().unwrap())), expected);
+    assert_eq!(
+        expected.map(|(place, _)| (place, data.pointer(place).unwrap().as_str().unwrap())),
+        expected
+    );
     assert_eq!(data["notifications"][1]["event"]["won"], 1);
-    assert!(data["avatar_picture"].as_str().unwrap().starts_with("data:image/jpeg;base64,/9j/"));
+    assert!(
+        data["avatar_picture"]
+            .as_str()
+            .unwrap()
+            .starts_with("data:image/jpeg;base64,/9j/")
+    );
 
     mei.act("/settings/delete", &[("password", PASSWORD)]);
-    wait_for("the sweep", || app.count("jobs WHERE kind = 'sweep_diner'") == 0);
+    wait_for("the sweep", || {
+        app.count("jobs WHERE kind = 'sweep_diner'") == 0
+    });
     let mut left = references_to_diners();
     left.retain(|(table, column)| app.count(&format!("{table} WHERE {column} = 1")) > 0);
     let left = Vec::from_iter(left.iter().map(|(table, _)| table.as_str()));
-    assert_eq!((left, app.count("pictures")), (vec!["audit_log", "awards", "entries", "lotteries"], 0));
+    assert_eq!(
+        (left, app.count("pictures")),
+        (vec!["audit_log", "awards", "entries", "lotteries"], 0)
+    );
 }
 
 #[test]
 fn the_language_comes_from_the_browser_until_it_is_switched() {
     let app = TestApp::start();
     let mut guest = app.guest();
-    guest.headers.push(("Accept-Language", "fr, zh-CN;q=0.9, en;q=0.5".into()));
+    guest
+        .headers
+        .push(("Accept-Language", "fr, zh-CN;q=0.9, en;q=0.5".into()));
     assert_eq!(guest.visit("/lotteries").texts("h1"), ["抽奖"]);
-    assert_eq!(guest.act("/language", &[("language", "en"), ("next", "/lotteries")]), "/lotteries");
+    assert_eq!(
+        guest.act("/language", &[("language", "en"), ("next", "/lotteries")]),
+        "/lotteries"
+    );
     assert_eq!(guest.visit("/lotteries").texts("h1"), ["Lotteries"]);
 }

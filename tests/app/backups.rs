@@ -15,12 +15,17 @@ pub fn text_of(backup: &Path) -> String {
 fn lived_in(app: &TestApp) -> Visitor {
     app.load("mei tom", "tom mei");
     let (admin, mei) = (app.admin(), app.sign_in("mei"));
-    mei.act("/settings/profile", &[("name", "林梅 🥟"), ("bio", "[\"two\",\n\\lines]")]);
+    mei.act(
+        "/settings/profile",
+        &[("name", "林梅 🥟"), ("bio", "[\"two\",\n\\lines]")],
+    );
     mei.upload("/settings/avatar", &encoded(image::ImageFormat::Png));
     for _ in 0..2 {
         mei.enter(&admin.publish(&[1], &[("closes_at", "2099-01-01T00:00")]));
     }
-    ["close", "draw"].iter().for_each(|step| admin.step("/lotteries/1", step, &[]));
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step("/lotteries/1", step, &[]));
     mei
 }
 
@@ -28,11 +33,25 @@ fn lived_in(app: &TestApp) -> Visitor {
 fn assert_whole(app: &TestApp) {
     app.settle();
     let (admin, mei) = (app.sign_in("chef"), app.sign_in("mei"));
-    assert!(mei.visit("/diners/mei").says("林梅 🥟") && mei.visit("/diners/mei").says("[\"two\", \\lines]"));
+    assert!(
+        mei.visit("/diners/mei").says("林梅 🥟")
+            && mei.visit("/diners/mei").says("[\"two\", \\lines]")
+    );
     assert_eq!(mei.listed("/diners/mei/fans"), ["tom"]);
-    assert_eq!(image::load_from_memory(&avatar(&mei).bytes).unwrap().width(), 320);
-    ["close", "draw"].iter().for_each(|step| admin.step("/lotteries/2", step, &[]));
-    assert!(["/lotteries/1", "/lotteries/2"].iter().all(|lottery| app.verify(lottery)["winners"][0][0] == 1));
+    assert_eq!(
+        image::load_from_memory(&avatar(&mei).bytes)
+            .unwrap()
+            .width(),
+        320
+    );
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step("/lotteries/2", step, &[]));
+    assert!(
+        ["/lotteries/1", "/lotteries/2"]
+            .iter()
+            .all(|lottery| app.verify(lottery)["winners"][0][0] == 1)
+    );
     app.run(&["index", "check"]);
 }
 
@@ -41,7 +60,12 @@ fn round_trip(to: Fields) {
     let (mei, backup) = (lived_in(&old), old.file("backup", ""));
     // More than one batch, and one diner's rows across the edge of two.
     let many = String::from_iter((0..5100).map(|n| format!("{} {}\n", 10 + n / 90, 100 + n % 90)));
-    old.run(&["import", "follows", "--create-missing", &old.file("many", many)]);
+    old.run(&[
+        "import",
+        "follows",
+        "--create-missing",
+        &old.file("many", many),
+    ]);
     old.run(&["backup", &backup]);
 
     let mut new = TestApp::stopped(to);
@@ -71,7 +95,9 @@ fn a_backup_holds_every_table_that_is_not_rebuilt() {
     app.run(&["backup", &app.file("backup", "")]);
     let (text, schema) = (text_of(&app.path("backup")), sources("src/store/sql"));
     let table = regex::Regex::new(r"table! \{\s*([a-z]\w+)").unwrap();
-    let tables = table.captures_iter(&schema).map(|found| found[1].to_owned());
+    let tables = table
+        .captures_iter(&schema)
+        .map(|found| found[1].to_owned());
     let missing = tables.filter(|table| !text.contains(&format!("\"table\":\"{table}\"")));
     assert_eq!(Vec::from_iter(missing), ["change_log"]);
 }
@@ -98,11 +124,19 @@ fn a_damaged_backup_leaves_nothing_behind() {
     let mut flipped = bytes.clone();
     flipped[bytes.len() / 2] ^= 1;
     let mut unfinished = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    unfinished.write_all(text.trim_end().rsplit_once('\n').unwrap().0.as_bytes()).unwrap();
-    for damaged in
-        [flipped, bytes[..bytes.len() - 9].to_vec(), unfinished.finish().unwrap(), b"handle\nmei\n".to_vec()]
-    {
-        assert!(app.fail(&["restore", &app.file("damaged", damaged)]).contains("damaged, or is not"));
+    unfinished
+        .write_all(text.trim_end().rsplit_once('\n').unwrap().0.as_bytes())
+        .unwrap();
+    for damaged in [
+        flipped,
+        bytes[..bytes.len() - 9].to_vec(),
+        unfinished.finish().unwrap(),
+        b"handle\nmei\n".to_vec(),
+    ] {
+        assert!(
+            app.fail(&["restore", &app.file("damaged", damaged)])
+                .contains("damaged, or is not")
+        );
     }
     app.run(&["restore", whole.to_str().unwrap()]);
 }
@@ -111,7 +145,10 @@ fn a_damaged_backup_leaves_nothing_behind() {
 #[test]
 fn the_backup_and_the_database_of_format_1_open_whole() {
     let mut restored = TestApp::stopped(&[]);
-    restored.run(&["restore", in_project("tests/formats/1.backup").to_str().unwrap()]);
+    restored.run(&[
+        "restore",
+        in_project("tests/formats/1.backup").to_str().unwrap(),
+    ]);
     let mut opened = TestApp::stopped(&[]);
     fs::create_dir(opened.path("data")).unwrap();
     opened.sql(&text_of(&in_project(if database::is_mysql() {
@@ -136,7 +173,10 @@ fn a_database_from_a_newer_potluck_is_refused() {
 #[test]
 fn a_wrong_data_folder_does_not_overwrite_a_backup() {
     let app = TestApp::stopped(&[]);
-    assert!(app.fail(&["backup", &app.file("backup", "last night")]).contains("the database is empty"));
+    assert!(
+        app.fail(&["backup", &app.file("backup", "last night")])
+            .contains("the database is empty")
+    );
     assert_eq!(fs::read(app.path("backup")).unwrap(), b"last night");
     assert!(!app.path("data").exists());
 }

@@ -5,8 +5,13 @@ use crate::support::*;
 
 fn a_guest_scans_signs_up_follows_enters_wins_and_claims(has_javascript: bool) {
     let (app, fans) = (TestApp::start(), numbered("fan", 25));
-    app.load(&format!("host ana {}", fans.join(" ")), &format!("host ana, {} host", fans.join(" host, ")));
-    let lottery = app.admin().publish(&[1], &[("must_follow", "host"), ("entry_code", "灯笼")]);
+    app.load(
+        &format!("host ana {}", fans.join(" ")),
+        &format!("host ana, {} host", fans.join(" host, ")),
+    );
+    let lottery = app
+        .admin()
+        .publish(&[1], &[("must_follow", "host"), ("entry_code", "灯笼")]);
     let [phone, laptop] = [360, 1280].map(|width| {
         let browser = Chromium::open(&app.server.origin, has_javascript);
         browser.look(width, "light");
@@ -14,7 +19,12 @@ fn a_guest_scans_signs_up_follows_enters_wins_and_claims(has_javascript: bool) {
     });
 
     phone.visit(&format!("{lottery}?code=%E7%81%AF%E7%AC%BC"));
-    assert_eq!(phone.text("document.querySelector('.countdown').textContent").is_empty(), !has_javascript);
+    assert_eq!(
+        phone
+            .text("document.querySelector('.countdown').textContent")
+            .is_empty(),
+        !has_javascript
+    );
     phone.press("Follow host and enter", "You asked to enter");
     phone.press("New here", "Pull up a chair");
     [("Name", "林梅"), ("Handle", "mei"), ("Password", PASSWORD)]
@@ -28,17 +38,27 @@ fn a_guest_scans_signs_up_follows_enters_wins_and_claims(has_javascript: bool) {
     phone.eval("window.isSamePage = true");
     phone.press("Follow @fan3", "Followed fan3");
     assert_eq!(
-        (phone.text("location.search"), phone.eval("return !!window.isSamePage")),
+        (
+            phone.text("location.search"),
+            phone.eval("return !!window.isSamePage")
+        ),
         (second_page, json!(has_javascript))
     );
     if has_javascript {
         assert_eq!(phone.focused(), "Unfollow @fan3");
     } else {
-        assert_eq!(phone.text("document.querySelector(':target').dataset.diner"), "fan3");
+        assert_eq!(
+            phone.text("document.querySelector(':target').dataset.diner"),
+            "fan3"
+        );
     }
     phone.visit("/suggestions");
     phone.press("Follow @ana", "Followed ana");
-    assert!(!phone.text("document.querySelector('main').innerText").contains("@ana"));
+    assert!(
+        !phone
+            .text("document.querySelector('main').innerText")
+            .contains("@ana")
+    );
 
     laptop.sign_in("chef");
     laptop.visit(&format!("/admin{lottery}/draw"));
@@ -54,7 +74,10 @@ fn a_guest_scans_signs_up_follows_enters_wins_and_claims(has_javascript: bool) {
     phone.sees("Show this code");
 
     laptop.visit("/redeem");
-    laptop.fill("Claim code", &phone.text("document.querySelector('.claim-code').textContent"));
+    laptop.fill(
+        "Claim code",
+        &phone.text("document.querySelector('.claim-code').textContent"),
+    );
     laptop.press("Look up", "林梅");
     laptop.press("Confirm", "Hand the prize over");
 }
@@ -73,11 +96,18 @@ fn the_whole_journey_without_javascript() {
 fn a_three_prize_stage_draw_survives_a_reload() {
     let app = TestApp::start();
     let admin = app.admin();
-    let (lottery, stage) = (admin.publish(&[1, 1, 1], &[]), Chromium::open(&app.server.origin, true));
+    let (lottery, stage) = (
+        admin.publish(&[1, 1, 1], &[]),
+        Chromium::open(&app.server.origin, true),
+    );
     stage.sign_in("chef");
     stage.visit(&format!("/admin{lottery}/draw"));
-    numbered("fan", 5).iter().for_each(|handle| app.diner(handle).enter(&lottery));
-    wait_for("the live count", || stage.text("document.querySelector('[data-count]').value") == "5");
+    numbered("fan", 5)
+        .iter()
+        .for_each(|handle| app.diner(handle).enter(&lottery));
+    wait_for("the live count", || {
+        stage.text("document.querySelector('[data-count]').value") == "5"
+    });
     admin.step(&lottery, "close", &[]);
     stage.sees("Witness");
     stage.press("Draw", "Reveal: Dish 2");
@@ -93,7 +123,10 @@ fn a_three_prize_stage_draw_survives_a_reload() {
     let third = reveal("Reveal: Dish 1");
     stage.reload();
     stage.sees("@fan");
-    assert_eq!((on_stage(), admin.visit(&lottery).winners()), (third.clone(), vec![third.clone()]));
+    assert_eq!(
+        (on_stage(), admin.visit(&lottery).winners()),
+        (third.clone(), vec![third.clone()])
+    );
     let (second, absent) = (reveal("Reveal: Dish 0"), reveal("All winners"));
 
     stage.press("Replace", "Reason");
@@ -113,7 +146,12 @@ fn a_lost_connection_and_an_ended_session_say_so() {
     browser.visit("/diners/tom");
     app.server.process.kill();
     browser.press("Follow @tom", "No connection");
-    assert!(browser.take_errors().iter().all(|error| error.contains("ERR_CONNECTION")));
+    assert!(
+        browser
+            .take_errors()
+            .iter()
+            .all(|error| error.contains("ERR_CONNECTION"))
+    );
     app.server.start();
     browser.press("Follow @tom", "1 fan");
 
@@ -124,36 +162,55 @@ fn a_lost_connection_and_an_ended_session_say_so() {
 
 #[test]
 fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
-    let app = TestApp::with(&[("POTLUCK_SMTP_URL", &format!("smtp://127.0.0.1:{}", free_port()))]);
+    let app = TestApp::with(&[(
+        "POTLUCK_SMTP_URL",
+        &format!("smtp://127.0.0.1:{}", free_port()),
+    )]);
     let (long, fans) = ("W".repeat(30), numbered("fan", 21));
     app.load(
         &format!("tom {long} {}", fans.join(" ")),
         &format!("{} tom, {long} tom, tom {long}", fans.join(" tom, ")),
     );
     let (admin, wide) = (app.admin(), app.sign_in(&long));
-    wide.act("/settings/profile", &[("name", &"W".repeat(50)), ("bio", &"W".repeat(300))]);
+    wide.act(
+        "/settings/profile",
+        &[("name", &"W".repeat(50)), ("bio", &"W".repeat(300))],
+    );
     [(&admin, "tom"), (&wide, "chef")]
         .iter()
         .for_each(|(fan, star)| drop(fan.act(&format!("/diners/{star}/follow"), &[])));
     for _ in 0..3 {
-        let lottery =
-            admin.publish(&[1, 2], &[("title", &"W".repeat(100)), ("host", "tom"), ("must_follow", "tom")]);
-        [&admin, &wide].iter().for_each(|diner| diner.enter(&lottery));
+        let lottery = admin.publish(
+            &[1, 2],
+            &[
+                ("title", &"W".repeat(100)),
+                ("host", "tom"),
+                ("must_follow", "tom"),
+            ],
+        );
+        [&admin, &wide]
+            .iter()
+            .for_each(|diner| diner.enter(&lottery));
     }
     admin.draft(&[1], &[]);
     [("1", "close"), ("1", "draw"), ("2", "close")]
         .iter()
         .for_each(|(id, step)| admin.step(&format!("/lotteries/{id}"), step, &[]));
     let code = admin.visit("/lotteries/1").texts(".claim-code").remove(0);
-    let reset = admin.press("/admin/diners/tom", "Make a reset link").texts("#reset-link")[0]
+    let reset = admin
+        .press("/admin/diners/tom", "Make a reset link")
+        .texts("#reset-link")[0]
         .replace(&app.server.origin, "");
 
     let browser = Chromium::open(&app.server.origin, true);
     let mut found = Vec::new();
     let mut sweep = |paths: &str| {
         for path in paths.split_whitespace() {
-            for (language, width, theme) in [("en", 360, "dark"), ("zh", 360, "light"), ("zh", 1280, "light")]
-            {
+            for (language, width, theme) in [
+                ("en", 360, "dark"),
+                ("zh", 360, "light"),
+                ("zh", 1280, "light"),
+            ] {
                 browser.devtools(
                     "Network.setCookie",
                     json!({"name": "language", "value": language, "url": app.server.origin}),
@@ -167,10 +224,20 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
                 );
             }
         }
-        browser.devtools("Network.deleteCookies", json!({"name": "language", "url": app.server.origin}));
+        browser.devtools(
+            "Network.deleteCookies",
+            json!({"name": "language", "url": app.server.origin}),
+        );
     };
-    sweep(&format!("/ /signin /signup /reset {reset} /diners/tom /lotteries/3 /nowhere"));
-    assert!(browser.take_errors().iter().all(|error| error.contains("/nowhere")));
+    sweep(&format!(
+        "/ /signin /signup /reset {reset} /diners/tom /lotteries/3 /nowhere"
+    ));
+    assert!(
+        browser
+            .take_errors()
+            .iter()
+            .all(|error| error.contains("/nowhere"))
+    );
     browser.sign_in("chef");
     sweep(&format!(
         "/ /suggestions /notifications /settings /settings/blocks /diners /diners/{long} /diners/tom/fans /diners/tom/common

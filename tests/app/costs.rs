@@ -8,7 +8,10 @@ fn load(app: &TestApp) -> Visitor {
     let fans = Vec::from_iter((10..10 + FANS).map(|id| format!("{id} 2, {id} {}", id + 1)));
     app.load(
         "mei star tom",
-        &format!("mei star, mei 10, mei 11, star 10, star 12, 10 tom, {}", fans.join(", ")),
+        &format!(
+            "mei star, mei 10, mei 11, star 10, star 12, 10 tom, {}",
+            fans.join(", ")
+        ),
     );
     app.admin().publish(&[1], &[]);
     app.sql("INSERT INTO entries SELECT 1, id, 0, 0, id FROM diners WHERE id >= 10");
@@ -38,10 +41,21 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
     let app = TestApp::with(&[("POTLUCK_METRICS_BIND", &metrics)]);
     let mei = load(&app);
     let counters = || {
-        let text = Visitor::new(&format!("http://{metrics}")).visit("/metrics").body;
-        let value =
-            |name| text.lines().find_map(|line| line.strip_prefix(name)).unwrap().parse::<usize>().unwrap();
-        ["potluck_sql_statements_total ", "potluck_redis_round_trips_total "].map(value)
+        let text = Visitor::new(&format!("http://{metrics}"))
+            .visit("/metrics")
+            .body;
+        let value = |name| {
+            text.lines()
+                .find_map(|line| line.strip_prefix(name))
+                .unwrap()
+                .parse::<usize>()
+                .unwrap()
+        };
+        [
+            "potluck_sql_statements_total ",
+            "potluck_redis_round_trips_total ",
+        ]
+        .map(value)
     };
     // Background jobs read too, now and then, so the least of a few tries is the page's own.
     let cost = |path: &str| {
@@ -79,11 +93,15 @@ fn sqlite_plans_no_scan_or_sort_for_any_list() {
     );
     assert!(lists.len() >= 5);
     for query in lists {
-        for Step { detail } in diesel::sql_query(format!("EXPLAIN QUERY PLAN {}", query.replace('?', "1")))
-            .load(&mut sql)
-            .unwrap()
+        for Step { detail } in
+            diesel::sql_query(format!("EXPLAIN QUERY PLAN {}", query.replace('?', "1")))
+                .load(&mut sql)
+                .unwrap()
         {
-            assert!(!detail.starts_with("SCAN") && !detail.contains("TEMP B-TREE"), "{detail} in {query}");
+            assert!(
+                !detail.starts_with("SCAN") && !detail.contains("TEMP B-TREE"),
+                "{detail} in {query}"
+            );
         }
     }
 }
@@ -96,11 +114,18 @@ fn mysql_reads_few_rows_for_any_page() {
     let mei = load(&app);
     let rows_read = || {
         let status = mysql.query("SHOW GLOBAL STATUS LIKE 'Handler_read%'");
-        status.split_whitespace().filter_map(|word| word.parse::<usize>().ok()).sum::<usize>()
+        status
+            .split_whitespace()
+            .filter_map(|word| word.parse::<usize>().ok())
+            .sum::<usize>()
     };
     for (path, _) in PAGES {
         let once = |_| (rows_read(), mei.visit(path), rows_read());
-        let least = (0..3).map(once).map(|(before, _, after)| after - before).min().unwrap();
+        let least = (0..3)
+            .map(once)
+            .map(|(before, _, after)| after - before)
+            .min()
+            .unwrap();
         assert!(least < FANS / 4, "{path} read {least} rows");
     }
 }
@@ -117,7 +142,18 @@ fn a_cold_profile_is_under_sixty_kilobytes_and_its_assets_are_kept() {
             .iter()
             .map(|path| mei.visit(path)),
     );
-    assert!(assets.iter().all(|asset| asset.header("Cache-Control").contains("immutable")
-        && asset.header("Content-Encoding") == "gzip"));
-    assert!(assets.iter().chain([&page]).map(|part| part.bytes.len()).sum::<usize>() < 60_000);
+    assert!(
+        assets
+            .iter()
+            .all(|asset| asset.header("Cache-Control").contains("immutable")
+                && asset.header("Content-Encoding") == "gzip")
+    );
+    assert!(
+        assets
+            .iter()
+            .chain([&page])
+            .map(|part| part.bytes.len())
+            .sum::<usize>()
+            < 60_000
+    );
 }

@@ -19,19 +19,30 @@ fn no_acknowledged_write_is_lost_while_servers_and_redis_are_killed_in_turn() {
     other.start();
     app.load(&handles.join(" "), "");
     let lottery = app.admin().publish(&[1], &[]);
-    let on_both = |diner: Visitor| (diner.csrf(), [diner.at(&app.server.origin), diner.at(&other.origin)]);
+    let on_both = |diner: Visitor| {
+        (
+            diner.csrf(),
+            [diner.at(&app.server.origin), diner.at(&other.origin)],
+        )
+    };
     let clients = Vec::from_iter(handles.iter().map(|handle| on_both(app.sign_in(handle))));
     let (is_over, writes) = (AtomicBool::new(false), AtomicUsize::new(0));
 
     // Target 0 is the lottery. A write that got no answer may have happened or not.
     let client = |me: usize| {
-        let (mut chance, mut known, (csrf, servers)) =
-            (StdRng::seed_from_u64(me as u64), HashMap::new(), &clients[me]);
+        let (mut chance, mut known, (csrf, servers)) = (
+            StdRng::seed_from_u64(me as u64),
+            HashMap::new(),
+            &clients[me],
+        );
         while !is_over.load(Relaxed) {
             let (target, wanted) = (chance.random_range(0..=CLIENTS), chance.random_bool(0.6));
             let path = match target {
                 0 => format!("{lottery}/{}", if wanted { "enter" } else { "withdraw" }),
-                _ => format!("/diners/fan{target}/{}", if wanted { "follow" } else { "unfollow" }),
+                _ => format!(
+                    "/diners/fan{target}/{}",
+                    if wanted { "follow" } else { "unfollow" }
+                ),
             };
             if servers[chance.random_range(0..2)]
                 .try_post(&path, &[("csrf", csrf)])
@@ -73,7 +84,10 @@ fn no_acknowledged_write_is_lost_while_servers_and_redis_are_killed_in_turn() {
         outcome.and(running.join()).unwrap()
     });
 
-    let (follows, entrants) = (app.follows(), app.guest().listed(&format!("{lottery}/entrants")));
+    let (follows, entrants) = (
+        app.follows(),
+        app.guest().listed(&format!("{lottery}/entrants")),
+    );
     for (me, known) in (1..).zip(acknowledged) {
         for (target, wanted) in known {
             let is_there = if target == 0 {
@@ -97,7 +111,9 @@ fn sigterm_finishes_a_request_in_flight() {
     stream.write_all(head.as_bytes()).unwrap();
     stream.read_exact(&mut [0; 25]).unwrap();
     app.server.process.signal("TERM");
-    wait_for("the port to close", || app.guest().try_get("/healthz").is_err());
+    wait_for("the port to close", || {
+        app.guest().try_get("/healthz").is_err()
+    });
     stream.write_all(b"csrf=x").unwrap();
     let mut status = [0; 12];
     stream.read_exact(&mut status).unwrap();
@@ -131,7 +147,12 @@ fn servers_that_start_together_migrate_once_and_share_everything() {
     let mei = Visitor::new(&servers[0].origin);
     mei.act("/signin", &[("handle", "mei"), ("password", PASSWORD)]);
     mei.at(&servers[1].origin).act("/diners/tom/follow", &[]);
-    assert_eq!(mei.at(&servers[2].origin).visit("/diners/tom").count("fans"), 1);
+    assert_eq!(
+        mei.at(&servers[2].origin)
+            .visit("/diners/tom")
+            .count("fans"),
+        1
+    );
 }
 
 #[test]
@@ -145,12 +166,20 @@ fn a_disk_that_takes_no_more_gives_no_false_success() {
         .args(["-c", r#"trap "" XFSZ; exec "$@""#, "sh"])
         .arg(server.get_program())
         .args(server.get_args());
-    command.envs(server.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    command.envs(
+        server
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
     app.server.process = Process::new(command);
     app.server.start();
     let (mei, id) = (app.sign_in("mei"), app.server.process.id().to_string());
     let limit = |bytes: &str| {
-        assert!(Process::started("prlimit", &["--pid", &id, &format!("--fsize={bytes}:")]).wait().success())
+        assert!(
+            Process::started("prlimit", &["--pid", &id, &format!("--fsize={bytes}:")])
+                .wait()
+                .success()
+        )
     };
 
     limit("1");
@@ -166,17 +195,30 @@ fn mysql_may_drop_connections_or_go_away() {
     let mut mysql = database::MySql::private("");
     let app = TestApp::with(&[("DATABASE_URL", &mysql.create())]);
     let [mei, _] = ["mei", "tom"].map(|handle| app.diner(handle));
-    for id in mysql.query("SELECT id FROM information_schema.processlist WHERE db LIKE 'potluck%'").lines() {
-        mysql.client().args(["-e", &format!("KILL {id}")]).output().unwrap();
+    for id in mysql
+        .query("SELECT id FROM information_schema.processlist WHERE db LIKE 'potluck%'")
+        .lines()
+    {
+        mysql
+            .client()
+            .args(["-e", &format!("KILL {id}")])
+            .output()
+            .unwrap();
     }
     assert_eq!(mei.press("/diners/tom", "Follow").count("fans"), 1);
 
     mei.csrf();
     mysql.process.kill();
-    for page in [mei.get("/diners/tom"), mei.post("/diners/tom/unfollow", &[])] {
+    for page in [
+        mei.get("/diners/tom"),
+        mei.post("/diners/tom/unfollow", &[]),
+    ] {
         assert!(page.status == 503 && page.says("Try again") && page.header("Retry-After") == "5");
     }
-    assert_eq!([mei.get("/readyz").status, mei.get("/healthz").status], [503, 200]);
+    assert_eq!(
+        [mei.get("/readyz").status, mei.get("/healthz").status],
+        [503, 200]
+    );
     mysql.start();
     app.settle();
     assert_eq!(mei.press("/diners/tom", "Unfollow").count("fans"), 0);

@@ -23,7 +23,11 @@ fn the_same_follows_come_out_of_every_spelling() {
         "Who follows whom\r@MEI,tom\rana,2\r",
         "+---+---+\n| diner_id | follow_diner_id |\n+---+---+\n|   1 |   2 |\n|   3 |   2 |\n+---+---+\n2 rows in set (0.001 sec)\n",
     ];
-    for file in texts.map(Vec::from).into_iter().chain([gzipped.finish().unwrap(), utf16]) {
+    for file in texts
+        .map(Vec::from)
+        .into_iter()
+        .chain([gzipped.finish().unwrap(), utf16])
+    {
         app.sql("DELETE FROM follows");
         let ran = import(&app, "follows", &file, &[]);
         assert!(
@@ -53,7 +57,11 @@ fn bad_rows_are_listed_by_line_and_the_rest_applied() {
         "12: \"#N/A\" is neither",
         "13: \"2999-01-01\" is in the future",
     ] {
-        assert!(!ran.succeeded && ran.err.contains(&format!("line {reason}")), "{reason} in {}", ran.err);
+        assert!(
+            !ran.succeeded && ran.err.contains(&format!("line {reason}")),
+            "{reason} in {}",
+            ran.err
+        );
     }
     assert_eq!(app.guest().listed("/diners/tom/fans"), ["ana", "mei"]);
 }
@@ -63,18 +71,46 @@ fn a_file_that_cannot_be_read_names_the_cause() {
     let app = TestApp::stopped(&[]);
     let (gbk, ..) = encoding_rs::GBK.encode("handle,name\nmei,林梅\n");
     let cases: [(_, &[u8], _); 8] = [
-        ("diners", b"handle,bio\n\nmei,\"Noodles\ntom,secret\n", "line 3: a quote is never closed"),
-        ("diners", b"handle\tbio\nmei\t\"Noodles\ntom\t\"Big\" Tom\n", "line 2: a quote is never closed"),
-        ("follows", b"followed_id,follower_id\n1,2\n", "no header line names"),
+        (
+            "diners",
+            b"handle,bio\n\nmei,\"Noodles\ntom,secret\n",
+            "line 3: a quote is never closed",
+        ),
+        (
+            "diners",
+            b"handle\tbio\nmei\t\"Noodles\ntom\t\"Big\" Tom\n",
+            "line 2: a quote is never closed",
+        ),
+        (
+            "follows",
+            b"followed_id,follower_id\n1,2\n",
+            "no header line names",
+        ),
         ("diners", &gbk, "--encoding"),
         ("diners", b"", "empty"),
-        ("diners", b"who,what\nmei,Mei\n", "no header line names handle"),
-        ("diners", b"handle,name,Name\nmei,a,b\n", "two columns called name"),
-        ("follows", b"1 2 1600000000\n2 1 1600000001\n", "not of just two columns"),
+        (
+            "diners",
+            b"who,what\nmei,Mei\n",
+            "no header line names handle",
+        ),
+        (
+            "diners",
+            b"handle,name,Name\nmei,a,b\n",
+            "two columns called name",
+        ),
+        (
+            "follows",
+            b"1 2 1600000000\n2 1 1600000001\n",
+            "not of just two columns",
+        ),
     ];
     for (what, file, cause) in cases {
         let ran = import(&app, what, file, &[]);
-        assert!(!ran.succeeded && ran.err.contains(cause), "{cause}: {}", ran.err);
+        assert!(
+            !ran.succeeded && ran.err.contains(cause),
+            "{cause}: {}",
+            ran.err
+        );
     }
     assert!(import(&app, "diners", gbk, &["--encoding", "GBK"]).succeeded);
     assert!(app.run(&["diner", "links"]).contains("1,mei,林梅,"));
@@ -84,7 +120,11 @@ fn a_file_that_cannot_be_read_names_the_cause() {
 fn a_dry_run_writes_nothing_and_a_second_run_undoes_nothing() {
     let app = TestApp::start();
     let (diners, follows) = ("id,handle\n1,mei\n2,tom\n3,梅\n", "1 2\n2 1\n1 17\n");
-    assert!(import(&app, "diners", diners, &["--dry-run"]).out.contains("Imported: 3"));
+    assert!(
+        import(&app, "diners", diners, &["--dry-run"])
+            .out
+            .contains("Imported: 3")
+    );
     assert!(
         import(&app, "follows", follows, &["--dry-run", "--create-missing"])
             .out
@@ -93,8 +133,11 @@ fn a_dry_run_writes_nothing_and_a_second_run_undoes_nothing() {
     assert!(app.guest().listed("/diners").is_empty());
 
     let both = || {
-        [("diners", diners, &[][..]), ("follows", follows, &["--create-missing"])]
-            .map(|(what, file, flags)| import(&app, what, file, flags).out)
+        [
+            ("diners", diners, &[][..]),
+            ("follows", follows, &["--create-missing"]),
+        ]
+        .map(|(what, file, flags)| import(&app, what, file, flags).out)
     };
     both();
     app.run(&["diner", "password", "mei"]);
@@ -103,7 +146,10 @@ fn a_dry_run_writes_nothing_and_a_second_run_undoes_nothing() {
         both().iter().all(|summary| summary.contains("Already here: 3\n") && summary.contains("Imported: 0"))
     );
     assert_eq!(app.follows(), ["1 17", "2 1"]);
-    assert_eq!(app.guest().listed("/diners"), ["diner17", "mei_3", "tom", "mei"]);
+    assert_eq!(
+        app.guest().listed("/diners"),
+        ["diner17", "mei_3", "tom", "mei"]
+    );
 }
 
 #[test]
@@ -112,22 +158,40 @@ fn an_id_that_is_someone_elses_stops_the_import_before_any_write() {
     app.load("mei", "");
     for file in ["id,handle\n2,tom\n1,ana\n", "id,handle\n2,tom\n2,ana\n"] {
         let ran = import(&app, "diners", file, &[]);
-        assert!(!ran.succeeded && ran.err.contains("line 3") && app.guest().listed("/diners") == ["mei"]);
+        assert!(
+            !ran.succeeded
+                && ran.err.contains("line 3")
+                && app.guest().listed("/diners") == ["mei"]
+        );
     }
 }
 
 #[test]
 fn a_name_may_start_like_a_comment_and_a_row_with_no_id_never_takes_one() {
     let app = TestApp::start();
-    assert!(import(&app, "diners", "name,handle,id\n#1 fan,mei,\n# a remark\nTom,tom,1\n", &[]).succeeded);
-    assert_eq!(app.guest().visit("/diners").texts("[data-list] bdi"), ["#1 fan", "Tom"]);
+    assert!(
+        import(
+            &app,
+            "diners",
+            "name,handle,id\n#1 fan,mei,\n# a remark\nTom,tom,1\n",
+            &[]
+        )
+        .succeeded
+    );
+    assert_eq!(
+        app.guest().visit("/diners").texts("[data-list] bdi"),
+        ["#1 fan", "Tom"]
+    );
 }
 
 /// Runs the two queries in `docs/migrating.md`, as they stand there.
 #[cfg(feature = "mysql")]
 #[test]
 fn an_old_mysql_site_moves_in_with_matching_counts_and_working_passwords() {
-    let (old, hash) = (database::SHARED.create(), bcrypt::hash(PASSWORD, 4).unwrap());
+    let (old, hash) = (
+        database::SHARED.create(),
+        bcrypt::hash(PASSWORD, 4).unwrap(),
+    );
     let old = database::name_in(&old);
     database::SHARED.query(&format!(
         "USE {old};
@@ -139,33 +203,65 @@ fn an_old_mysql_site_moves_in_with_matching_counts_and_working_passwords() {
              (3, 5, 6, 0, '2021-01-01', '2021-06-01'), (4, 5, 6, 1, '2021-01-01', '2021-01-01'), (5, NULL, 5, 1, NULL, NULL)"
     ));
     let guide = std::fs::read_to_string(in_project("docs/migrating.md")).unwrap();
-    let queries =
-        Vec::from_iter(guide.split("```sql").skip(1).map(|block| block.split("```").next().unwrap()));
+    let queries = Vec::from_iter(
+        guide
+            .split("```sql")
+            .skip(1)
+            .map(|block| block.split("```").next().unwrap()),
+    );
     let export = |query: &str| {
-        database::SHARED.client().args(["--batch", "--raw", old, "-e", query]).output().unwrap().stdout
+        database::SHARED
+            .client()
+            .args(["--batch", "--raw", old, "-e", query])
+            .output()
+            .unwrap()
+            .stdout
     };
 
     let app = TestApp::start();
     let diners = import(&app, "diners", export(queries[0]), &[]);
     assert!(
-        diners.succeeded && diners.out.contains("becomes wang_wei") && diners.out.contains("becomes diner9"),
+        diners.succeeded
+            && diners.out.contains("becomes wang_wei")
+            && diners.out.contains("becomes diner9"),
         "{}",
         diners.err
     );
-    let follows = import(&app, "follows", export(queries[1]), &["--time-zone", "Asia/Shanghai"]);
-    assert!(follows.err.starts_with("line 6: diner_id is empty"), "{}", follows.err);
-    assert_eq!(String::from_utf8(export(queries[2])).unwrap(), format!("live\n{}\n", app.follows().len()));
-    assert!(app.run(&["export", "follows"]).contains("6,5,1,2021-03-01T00:00:00Z"));
+    let follows = import(
+        &app,
+        "follows",
+        export(queries[1]),
+        &["--time-zone", "Asia/Shanghai"],
+    );
+    assert!(
+        follows.err.starts_with("line 6: diner_id is empty"),
+        "{}",
+        follows.err
+    );
+    assert_eq!(
+        String::from_utf8(export(queries[2])).unwrap(),
+        format!("live\n{}\n", app.follows().len())
+    );
+    assert!(
+        app.run(&["export", "follows"])
+            .contains("6,5,1,2021-03-01T00:00:00Z")
+    );
 
     let mei = app.sign_in("mei");
     assert_eq!(mei.listed("/diners/mei/fans"), ["wang_wei", "diner9"]);
     assert!(mei.visit("/diners").says("\"May\" 梅") && !mei.visit("/diners").says("138"));
     app.run(&["backup", &app.file("backup", "")]);
-    assert!(crate::backups::text_of(&app.path("backup")).contains("$argon2id$"), "the old hash is upgraded");
+    assert!(
+        crate::backups::text_of(&app.path("backup")).contains("$argon2id$"),
+        "the old hash is upgraded"
+    );
 
     let links = app.run(&["diner", "links"]);
     assert_eq!(links.lines().count(), 3);
-    app.guest().act(&links[links.find("/reset/").unwrap()..][..39], &[("password", PASSWORD)]);
+    app.guest().act(
+        &links[links.find("/reset/").unwrap()..][..39],
+        &[("password", PASSWORD)],
+    );
     app.sign_in("wang_wei");
 }
 
@@ -173,7 +269,13 @@ fn an_old_mysql_site_moves_in_with_matching_counts_and_working_passwords() {
 fn whatever_is_left_aside_is_named() {
     let app = TestApp::stopped(&[]);
     app.load("mei tom", "");
-    let said = import(&app, "diners", "handle,name,city\nmei,Another Mei,Leeds\n", &[]).out;
+    let said = import(
+        &app,
+        "diners",
+        "handle,name,city\nmei,Another Mei,Leeds\n",
+        &[],
+    )
+    .out;
     assert!(
         said.contains("\"city\" is ignored")
             && said.contains("line 2: mei is already here, with another name")
@@ -185,7 +287,9 @@ fn whatever_is_left_aside_is_named() {
     );
     for first in ["n/a", "#N/A", "about 1"] {
         assert!(
-            import(&app, "follows", format!("{first},2\n1,2\n"), &[]).err.starts_with("line 1: "),
+            import(&app, "follows", format!("{first},2\n1,2\n"), &[])
+                .err
+                .starts_with("line 1: "),
             "{first}"
         );
     }

@@ -29,10 +29,19 @@ fn each_layer_names_only_those_below_it() {
         let code = sources(format!("src/{}", layer.replace("::", "/")));
         assert!(!code.contains("super::super"), "{layer}");
         for found in path.captures_iter(&code) {
-            for name in word.find_iter(&found[1]).map(|name| name.as_str()).filter(|name| *name != "features")
+            for name in word
+                .find_iter(&found[1])
+                .map(|name| name.as_str())
+                .filter(|name| *name != "features")
             {
-                let rank = LAYERS.iter().position(|other| other.rsplit("::").next() == Some(name));
-                assert!(rank.is_some_and(|rank| rank >= place), "{layer} imports {}", &found[0]);
+                let rank = LAYERS
+                    .iter()
+                    .position(|other| other.rsplit("::").next() == Some(name));
+                assert!(
+                    rank.is_some_and(|rank| rank >= place),
+                    "{layer} imports {}",
+                    &found[0]
+                );
             }
         }
     }

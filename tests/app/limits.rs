@@ -15,8 +15,13 @@ fn behind_proxy(app: &TestApp, address: &str) -> Visitor {
 /// Repeats a request until it is refused.
 #[track_caller]
 fn exhaust(request: impl Fn() -> Page) {
-    let refusal = (0..2000).map(|_| request()).find(|page| page.status == 429).unwrap();
-    assert!(refusal.header("Retry-After").parse::<u32>().unwrap() > 0 && refusal.says("Try again in"));
+    let refusal = (0..2000)
+        .map(|_| request())
+        .find(|page| page.status == 429)
+        .unwrap();
+    assert!(
+        refusal.header("Retry-After").parse::<u32>().unwrap() > 0 && refusal.says("Try again in")
+    );
 }
 
 fn guess(guest: &Visitor, password: &str) -> Page {
@@ -46,8 +51,14 @@ fn a_stranger_guessing_is_stopped_and_locks_nobody_out() {
     app.diner("mei");
     let stranger = behind_proxy(&app, "192.0.2.1");
     exhaust(|| guess(&stranger, "a wrong guess"));
-    assert_eq!(guess(&behind_proxy(&app, "192.0.2.77, 192.0.2.1"), PASSWORD).status, 429);
-    assert_eq!(guess(&behind_proxy(&app, "192.0.2.2"), PASSWORD).status, 303);
+    assert_eq!(
+        guess(&behind_proxy(&app, "192.0.2.77, 192.0.2.1"), PASSWORD).status,
+        429
+    );
+    assert_eq!(
+        guess(&behind_proxy(&app, "192.0.2.2"), PASSWORD).status,
+        303
+    );
 }
 
 #[test]
@@ -55,7 +66,10 @@ fn a_forwarded_address_is_believed_only_from_a_named_proxy() {
     let app = limited(&[]);
     let stranger = behind_proxy(&app, "192.0.2.1");
     exhaust(|| guess(&stranger, "a wrong guess"));
-    assert_eq!(guess(&behind_proxy(&app, "192.0.2.2"), PASSWORD).status, 429);
+    assert_eq!(
+        guess(&behind_proxy(&app, "192.0.2.2"), PASSWORD).status,
+        429
+    );
 }
 
 #[test]
@@ -83,13 +97,25 @@ fn signing_in_is_limited_by_address_and_by_account_as_well_as_by_the_pair() {
     known_browser.act("/signout", &[]);
     let fresh_number = || tries.replace(tries.get() + 1);
 
-    exhaust(|| guess(&behind_proxy(&app, &format!("2001:db8:{:x}::1", fresh_number())), "a wrong guess"));
+    exhaust(|| {
+        guess(
+            &behind_proxy(&app, &format!("2001:db8:{:x}::1", fresh_number())),
+            "a wrong guess",
+        )
+    });
     assert_eq!(guess(&known_browser, PASSWORD).status, 303);
 
     let one_address = behind_proxy(&app, "192.0.2.9");
     // A try that another limit refuses still counts against the address, and costs no hash.
-    at_once(4, |_| (0..200).for_each(|_| drop(guess(&one_address, "a wrong guess"))));
-    exhaust(|| one_address.post("/signin", &[("handle", &format!("nobody{}", fresh_number()))]));
+    at_once(4, |_| {
+        (0..200).for_each(|_| drop(guess(&one_address, "a wrong guess")))
+    });
+    exhaust(|| {
+        one_address.post(
+            "/signin",
+            &[("handle", &format!("nobody{}", fresh_number()))],
+        )
+    });
     app.sign_in("tom");
 }
 
@@ -109,7 +135,9 @@ fn mail_is_limited_by_recipient_whoever_asks_for_it() {
 #[test]
 fn a_huge_form_is_refused() {
     let app = TestApp::start();
-    let page = app.diner("mei").post("/settings/profile", &[("bio", &"x".repeat(66_000))]);
+    let page = app
+        .diner("mei")
+        .post("/settings/profile", &[("bio", &"x".repeat(66_000))]);
     assert!(page.status == 413 && page.says("64 KB"));
 }
 
@@ -117,17 +145,26 @@ fn a_huge_form_is_refused() {
 fn no_secret_reaches_the_log() {
     let app = TestApp::with(&[("RUST_LOG", "trace")]);
     let admin = app.admin();
-    let link = admin.press("/admin/diners/chef", "Make a reset link").texts("#reset-link")[0]
+    let link = admin
+        .press("/admin/diners/chef", "Make a reset link")
+        .texts("#reset-link")[0]
         .replace(&app.server.origin, "");
     let (csrf, lottery) = (admin.csrf(), admin.publish(&[1], &[]));
     admin.visit(&format!("{lottery}?code=opensesame"));
-    ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &[]));
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
     admin.act(&link, &[("password", PASSWORD)]);
     let (log, proof) = (app.server.process.log(), app.verify(&lottery));
     assert!(log.contains("/reset/{token}"));
-    for secret in
-        [PASSWORD, &link, &csrf, "opensesame", "$argon2", proof["chance"]["secret"].as_str().unwrap()]
-    {
+    for secret in [
+        PASSWORD,
+        &link,
+        &csrf,
+        "opensesame",
+        "$argon2",
+        proof["chance"]["secret"].as_str().unwrap(),
+    ] {
         assert!(!log.contains(secret), "{secret}");
     }
 }

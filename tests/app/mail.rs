@@ -11,16 +11,32 @@ fn site() -> (TestApp, Inbox) {
 fn a_confirmed_address_gets_a_reset_link_that_works_once_and_expires() {
     let (app, inbox) = site();
     let (mei, guest) = (app.diner("mei"), app.guest());
-    let set = |address| mei.post("/settings/email", &[("email", address), ("password", PASSWORD)]).status;
-    assert_eq!(["a@example.com\r\nBcc: b@example.com", "Mei@Example.com"].map(set), [422, 303]);
+    let set = |address| {
+        mei.post(
+            "/settings/email",
+            &[("email", address), ("password", PASSWORD)],
+        )
+        .status
+    };
+    assert_eq!(
+        ["a@example.com\r\nBcc: b@example.com", "Mei@Example.com"].map(set),
+        [422, 303]
+    );
     mei.press(&inbox.next().path, "This is my address");
 
-    let ask = |address| guest.visit(&guest.act("/reset", &[("email", address)])).texts("body");
+    let ask = |address| {
+        guest
+            .visit(&guest.act("/reset", &[("email", address)]))
+            .texts("body")
+    };
     assert_eq!(ask("nobody@example.com"), ask("mei@example.com"));
     let letter = inbox.next();
     assert_eq!(letter.to, "mei@example.com");
     guest.act(&letter.path, &[("password", "a brand new password")]);
-    assert_eq!([guest.get("/settings"), guest.get(&letter.path)].map(|page| page.status), [200, 403]);
+    assert_eq!(
+        [guest.get("/settings"), guest.get(&letter.path)].map(|page| page.status),
+        [200, 403]
+    );
 
     ask("mei@example.com");
     let late = inbox.next();
@@ -37,22 +53,34 @@ fn a_winner_who_asked_is_told_and_then_reminded() {
     let ask = |password| {
         mei.post(
             &format!("{lottery}/mail"),
-            &[("wants_mail", "on"), ("email", "mei@example.com"), ("password", password)],
+            &[
+                ("wants_mail", "on"),
+                ("email", "mei@example.com"),
+                ("password", password),
+            ],
         )
         .status
     };
     assert_eq!(["a borrowed session", PASSWORD].map(ask), [422, 303]);
     mei.press(&inbox.next().path, "This is my address");
 
-    ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &[]));
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
     let news = inbox.next();
-    assert_eq!((news.subject.as_str(), news.path), ("You won: 火锅 <b>\"Bcc: x\"</b> 🥟", lottery));
+    assert_eq!(
+        (news.subject.as_str(), news.path),
+        ("You won: 火锅 <b>\"Bcc: x\"</b> 🥟", lottery)
+    );
     app.shift_clock(13 * DAY + 60);
     assert!(inbox.next().subject.starts_with("Your prize is waiting"));
 }
 
 fn set_address(diner: &Visitor, address: &str) {
-    diner.act("/settings/email", &[("email", address), ("password", PASSWORD)]);
+    diner.act(
+        "/settings/email",
+        &[("email", address), ("password", PASSWORD)],
+    );
 }
 
 #[test]
@@ -69,8 +97,10 @@ fn correcting_a_mistyped_address_retires_its_link_and_the_new_one_shows_as_pendi
         (403, vec!["/settings".to_owned()])
     );
 
-    let is_pending =
-        || ["/settings", &lottery].map(|path| mei.visit(path).says("mei@example.com is not confirmed yet"));
+    let is_pending = || {
+        ["/settings", &lottery]
+            .map(|path| mei.visit(path).says("mei@example.com is not confirmed yet"))
+    };
     assert_eq!(is_pending(), [true, true]);
     mei.press(&inbox.next().path, "This is my address");
     assert_eq!(is_pending(), [false, false]);
@@ -79,9 +109,23 @@ fn correcting_a_mistyped_address_retires_its_link_and_the_new_one_shows_as_pendi
 #[test]
 fn a_mailed_reset_retires_the_last_one_and_no_other_kind_of_link() {
     let (app, inbox) = site();
-    app.run(&["import", "diners", &app.file("diners.csv", "handle,email\nmei,mei@example.com")]);
-    let invitation = format!("/reset/{}", app.run(&["diner", "links"]).trim().rsplit('/').next().unwrap());
-    let admins = app.admin().press("/admin/diners/mei", "Make a reset link").texts("#reset-link")[0]
+    app.run(&[
+        "import",
+        "diners",
+        &app.file("diners.csv", "handle,email\nmei,mei@example.com"),
+    ]);
+    let invitation = format!(
+        "/reset/{}",
+        app.run(&["diner", "links"])
+            .trim()
+            .rsplit('/')
+            .next()
+            .unwrap()
+    );
+    let admins = app
+        .admin()
+        .press("/admin/diners/mei", "Make a reset link")
+        .texts("#reset-link")[0]
         .replace(&app.server.origin, "");
     let [first, second] = [(); 2].map(|()| {
         app.guest().act("/reset", &[("email", "mei@example.com")]);
@@ -100,14 +144,19 @@ fn no_letter_goes_to_a_winner_who_said_no_or_whose_lottery_was_cancelled_meanwhi
     app.load("mei tom ana", "");
     app.sql("UPDATE diners SET email = CONCAT(handle, '@example.com')");
     let admin = app.admin();
-    let [cancelled, ..] = [("mei", Some("on")), ("tom", Some("")), ("ana", None)].map(|(handle, choice)| {
-        let (diner, lottery) = (app.sign_in(handle), admin.publish(&[1], &[]));
-        diner.enter(&lottery);
-        choice.map(|choice| diner.act(&format!("{lottery}/mail"), &[("wants_mail", choice)]));
-        ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &[]));
-        lottery
+    let [cancelled, ..] =
+        [("mei", Some("on")), ("tom", Some("")), ("ana", None)].map(|(handle, choice)| {
+            let (diner, lottery) = (app.sign_in(handle), admin.publish(&[1], &[]));
+            diner.enter(&lottery);
+            choice.map(|choice| diner.act(&format!("{lottery}/mail"), &[("wants_mail", choice)]));
+            ["close", "draw"]
+                .iter()
+                .for_each(|step| admin.step(&lottery, step, &[]));
+            lottery
+        });
+    wait_for("Mei's letter to fail", || {
+        app.server.process.log().contains("(mail_winner) failed")
     });
-    wait_for("Mei's letter to fail", || app.server.process.log().contains("(mail_winner) failed"));
     admin.step(&cancelled, "cancel", &[("reason", "Flood")]);
 
     inbox.start();

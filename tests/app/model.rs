@@ -21,25 +21,49 @@ struct Model {
 
 impl Model {
     fn visible(&self, diners: impl Iterator<Item = usize>) -> Vec<usize> {
-        diners.filter(|diner| !self.suspended.contains(diner)).collect()
+        diners
+            .filter(|diner| !self.suspended.contains(diner))
+            .collect()
     }
 
     fn fans(&self, them: usize) -> Vec<usize> {
-        self.visible(self.follows.iter().filter(|pair| pair.1 == them).map(|pair| pair.0))
+        self.visible(
+            self.follows
+                .iter()
+                .filter(|pair| pair.1 == them)
+                .map(|pair| pair.0),
+        )
     }
 
     fn following(&self, them: usize) -> Vec<usize> {
-        self.visible(self.follows.iter().filter(|pair| pair.0 == them).map(|pair| pair.1))
+        self.visible(
+            self.follows
+                .iter()
+                .filter(|pair| pair.0 == them)
+                .map(|pair| pair.1),
+        )
     }
 
     fn lists(&self, me: usize, them: usize) -> [(&'static str, Vec<usize>); 6] {
         let (mine, theirs, fans) = (self.following(me), self.following(them), self.fans(them));
         let set = |holds: &dyn Fn(&usize) -> bool| (0..HANDLES.len()).rev().filter(holds).collect();
         [
-            ("friends", set(&|id| theirs.contains(id) && fans.contains(id))),
-            ("common", set(&|id| mine.contains(id) && theirs.contains(id))),
-            ("known-fans", set(&|id| mine.contains(id) && fans.contains(id))),
-            ("discover", set(&|id| theirs.contains(id) && !mine.contains(id) && *id != me)),
+            (
+                "friends",
+                set(&|id| theirs.contains(id) && fans.contains(id)),
+            ),
+            (
+                "common",
+                set(&|id| mine.contains(id) && theirs.contains(id)),
+            ),
+            (
+                "known-fans",
+                set(&|id| mine.contains(id) && fans.contains(id)),
+            ),
+            (
+                "discover",
+                set(&|id| theirs.contains(id) && !mine.contains(id) && *id != me),
+            ),
             ("fans", fans.clone()),
             ("following", theirs.clone()),
         ]
@@ -49,14 +73,17 @@ impl Model {
     fn press(&mut self, me: usize, them: usize, button: &str) -> u16 {
         match button {
             "follow" if self.suspended.contains(&them) => return 404,
-            "follow" if self.blocks.contains(&(me, them)) || self.blocks.contains(&(them, me)) => return 403,
+            "follow" if self.blocks.contains(&(me, them)) || self.blocks.contains(&(them, me)) => {
+                return 403;
+            }
             "follow" if !self.follows.contains(&(me, them)) => self.follows.insert(0, (me, them)),
             "unfollow" => self.follows.retain(|pair| *pair != (me, them)),
             "remove-fan" => self.follows.retain(|pair| *pair != (them, me)),
             "unblock" => _ = self.blocks.remove(&(me, them)),
             "block" => {
                 self.blocks.insert((me, them));
-                self.follows.retain(|pair| ![(me, them), (them, me)].contains(pair));
+                self.follows
+                    .retain(|pair| ![(me, them), (them, me)].contains(pair));
             }
             _ => {}
         }
@@ -71,21 +98,34 @@ impl Model {
             (page.count("entrants"), page.says("You're in")),
             (entrants.len(), entrants.contains(&me))
         );
-        assert_eq!(viewer.listed(&format!("{lottery}/entrants")), named(&entrants));
+        assert_eq!(
+            viewer.listed(&format!("{lottery}/entrants")),
+            named(&entrants)
+        );
         if self.suspended.contains(&them) {
-            return assert_eq!(viewer.get(&format!("/diners/{}", HANDLES[them])).status, 404);
+            return assert_eq!(
+                viewer.get(&format!("/diners/{}", HANDLES[them])).status,
+                404
+            );
         }
         for (list, ids) in self.lists(me, them) {
             let page = viewer.visit(&format!("/diners/{}/{list}", HANDLES[them]));
             assert_eq!(page.diners(), named(&ids), "{list}");
-            assert!(["friends", "discover"].contains(&list) || page.count(list) == ids.len(), "{list}");
+            assert!(
+                ["friends", "discover"].contains(&list) || page.count(list) == ids.len(),
+                "{list}"
+            );
             let followed = [them]
                 .iter()
                 .chain(&ids)
                 .filter(|id| self.following(me).contains(id))
                 .map(|id| format!("/diners/{}/unfollow", HANDLES[*id]))
                 .collect::<Vec<_>>();
-            assert_eq!(page.values("[action$=unfollow]", "action"), followed, "{list}");
+            assert_eq!(
+                page.values("[action$=unfollow]", "action"),
+                followed,
+                "{list}"
+            );
         }
     }
 }
@@ -106,7 +146,10 @@ fn every_count_list_and_button_matches_the_model() {
         let them = (me + chance.random_range(1..HANDLES.len())) % HANDLES.len();
         let origins = [app.server.origin.clone(), plain.origin.clone()];
         if model.suspended.remove(&me) {
-            admin.act(&format!("/admin/diners/{}/restore", HANDLES[me]), &[("reason", "Served")]);
+            admin.act(
+                &format!("/admin/diners/{}/restore", HANDLES[me]),
+                &[("reason", "Served")],
+            );
             diners[me] = app.sign_in(HANDLES[me]);
         }
         diners[me].csrf();
@@ -116,7 +159,10 @@ fn every_count_list_and_button_matches_the_model() {
             1 => app.redis.tell("SAVE"),
             2 => app.redis.restart(),
             3 | 4 => {
-                admin.act(&format!("/admin/diners/{}/suspend", HANDLES[them]), &[("reason", "Spam")]);
+                admin.act(
+                    &format!("/admin/diners/{}/suspend", HANDLES[them]),
+                    &[("reason", "Spam")],
+                );
                 model.suspended.insert(them);
             }
             5..8 if model.entrants.contains(&me) => {
@@ -128,17 +174,28 @@ fn every_count_list_and_button_matches_the_model() {
                 model.entrants.insert(0, me);
             }
             roll => {
-                let button = ["block", "unblock", "unblock", "unblock", "remove-fan", "unfollow"]
-                    .get(roll - 8)
-                    .unwrap_or(&"follow");
+                let button = [
+                    "block",
+                    "unblock",
+                    "unblock",
+                    "unblock",
+                    "remove-fan",
+                    "unfollow",
+                ]
+                .get(roll - 8)
+                .unwrap_or(&"follow");
                 assert_eq!(
-                    actor.post(&format!("/diners/{}/{button}", HANDLES[them]), &[]).status,
+                    actor
+                        .post(&format!("/diners/{}/{button}", HANDLES[them]), &[])
+                        .status,
                     model.press(me, them, button)
                 );
             }
         }
         from_redis += usize::from(app.index() == "current");
-        origins.iter().for_each(|origin| model.compare(&diners[me].at(origin), me, them, &lottery));
+        origins
+            .iter()
+            .for_each(|origin| model.compare(&diners[me].at(origin), me, them, &lottery));
         if chance.random_bool(0.5) {
             app.settle();
         }

@@ -61,19 +61,27 @@ fn a_second_press_misses_whatever_has_taken_the_buttons_place() {
     let phone = phone(&app, "chef");
     phone.visit("/diners/tom");
     assert_posts_once(&phone, "tap('.profile .inviting')");
-    assert_eq!(phone.text("document.getElementById('notice').innerText"), "Followed tom.");
+    assert_eq!(
+        phone.text("document.getElementById('notice').innerText"),
+        "Followed tom."
+    );
     phone.visit("/suggestions");
     phone.tab_to("Follow @");
     assert_posts_once(&phone, "() => document.activeElement.click()");
     assert_eq!(app.follows().len(), 2);
 
     let lottery = admin.publish(&[1, 1], &[]);
-    ["tom", "ana"].iter().for_each(|handle| app.sign_in(handle).enter(&lottery));
+    ["tom", "ana"]
+        .iter()
+        .for_each(|handle| app.sign_in(handle).enter(&lottery));
     admin.step(&lottery, "close", &[]);
     phone.visit(&format!("/admin{lottery}/draw"));
     phone.press("Draw", "Reveal: Dish 1");
     phone.reload();
-    assert_posts_once(&phone, "() => document.dispatchEvent(new KeyboardEvent('keydown', { key: ' ' }))");
+    assert_posts_once(
+        &phone,
+        "() => document.dispatchEvent(new KeyboardEvent('keydown', { key: ' ' }))",
+    );
     assert_eq!(admin.visit(&lottery).winners().len(), 1);
 }
 
@@ -87,8 +95,7 @@ fn a_double_tap_on_a_slow_network_follows_once_with_or_without_javascript() {
         phone.sign_in("mei");
         phone.visit(&format!("/diners/{star}"));
         phone.devtools("Network.enable", json!({}));
-        let slow =
-            json!({"offline": false, "latency": 1000, "downloadThroughput": -1, "uploadThroughput": -1});
+        let slow = json!({"offline": false, "latency": 1000, "downloadThroughput": -1, "uploadThroughput": -1});
         phone.devtools("Network.emulateNetworkConditions", slow);
         phone.double_tap(".profile .inviting", 80);
         phone.sees(&format!("Followed {star}."));
@@ -105,12 +112,18 @@ fn a_poll_leaves_an_error_and_half_typed_text_alone() {
     phone.visit(&lottery);
     phone.fill("Entry code", "lot");
     phone.press("Enter", "That is not the entry code");
-    assert!(phone.take_errors().iter().all(|error| error.contains("403")));
+    assert!(
+        phone
+            .take_errors()
+            .iter()
+            .all(|error| error.contains("403"))
+    );
     phone.eval(
         "const code = document.querySelector('[name=code]'); code.focus(); code.setSelectionRange(3, 3)",
     );
 
-    app.sign_in("tom").act(&format!("{lottery}/enter"), &[("code", "lotus")]);
+    app.sign_in("tom")
+        .act(&format!("{lottery}/enter"), &[("code", "lotus")]);
     phone.sees("tom entered");
     wait_for_polls(&phone);
     phone.sees("That is not the entry code");
@@ -122,7 +135,9 @@ fn a_poll_leaves_an_error_and_half_typed_text_alone() {
 #[test]
 fn a_switch_of_language_keeps_what_is_being_typed() {
     let app = TestApp::start();
-    let lottery = app.admin().publish(&[1], &[("closes_at", &in_seconds(3 * DAY + 3600))]);
+    let lottery = app
+        .admin()
+        .publish(&[1], &[("closes_at", &in_seconds(3 * DAY + 3600))]);
     let phone = phone(&app, "chef");
     phone.visit("/settings");
     phone.fill("About you", "Half a thought");
@@ -138,7 +153,10 @@ fn a_switch_of_language_keeps_what_is_being_typed() {
 #[test]
 fn no_handle_breaks_across_lines() {
     let app = TestApp::start();
-    app.load("mei a_long_handle_1", "mei a_long_handle_1, a_long_handle_1 mei");
+    app.load(
+        "mei a_long_handle_1",
+        "mei a_long_handle_1, a_long_handle_1 mei",
+    );
     let phone = phone(&app, "mei");
     phone.visit("/diners/mei/fans");
     let is_whole = "const it = document.querySelector('[data-list] small');

@@ -37,7 +37,11 @@ fn a_phones_photo_is_turned_upright_and_loses_its_metadata() {
     let served = avatar(&mei);
     let picture = image::load_from_memory(&served.bytes).unwrap().into_luma8();
     assert_eq!(
-        (picture.dimensions(), picture[(300, 20)][0] > 200, picture[(20, 300)][0] < 50),
+        (
+            picture.dimensions(),
+            picture[(300, 20)][0] > 200,
+            picture[(20, 300)][0] < 50
+        ),
         ((320, 320), true, true)
     );
     assert!(!served.body.contains("kitchen"));
@@ -48,19 +52,42 @@ fn png_and_webp_serve_as_avatars_and_as_a_lotterys_photo() {
     let app = TestApp::start();
     let admin = app.admin();
     let lottery = admin.publish(&[1], &[]);
-    assert_eq!(admin.upload("/settings/avatar", &encoded(ImageFormat::WebP)).status, 303);
+    assert_eq!(
+        admin
+            .upload("/settings/avatar", &encoded(ImageFormat::WebP))
+            .status,
+        303
+    );
     assert_eq!(avatar(&admin).header("Content-Type"), "image/jpeg");
-    assert_eq!(admin.upload(&format!("/admin{lottery}/photo"), &encoded(ImageFormat::Png)).status, 303);
-    let shared =
-        admin.visit(&lottery).values("[property='og:image']", "content")[0].replace(&app.server.origin, "");
-    assert_eq!(image::load_from_memory(&admin.visit(&shared).bytes).unwrap().width(), 1200);
+    assert_eq!(
+        admin
+            .upload(
+                &format!("/admin{lottery}/photo"),
+                &encoded(ImageFormat::Png)
+            )
+            .status,
+        303
+    );
+    let shared = admin
+        .visit(&lottery)
+        .values("[property='og:image']", "content")[0]
+        .replace(&app.server.origin, "");
+    assert_eq!(
+        image::load_from_memory(&admin.visit(&shared).bytes)
+            .unwrap()
+            .width(),
+        1200
+    );
 }
 
 #[test]
 fn what_is_no_picture_or_too_large_is_refused_with_the_reason() {
     let app = TestApp::start();
     let (mei, mut vast) = (app.diner("mei"), encoded(ImageFormat::Jpeg));
-    let frame = vast.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    let frame = vast
+        .windows(2)
+        .position(|marker| marker == [0xff, 0xc0])
+        .unwrap();
     vast[frame + 5..frame + 9].copy_from_slice(&[0x30, 0, 0x30, 0]);
     let cut_short = encoded(ImageFormat::Png)[..70].to_vec();
     for (upload, reason) in [
@@ -70,7 +97,9 @@ fn what_is_no_picture_or_too_large_is_refused_with_the_reason() {
         (vec![0; (10 << 20) + 1], "10 MB"),
     ] {
         assert!(
-            mei.upload("/settings/avatar", &upload).texts("#reason, .problem")[0].contains(reason),
+            mei.upload("/settings/avatar", &upload)
+                .texts("#reason, .problem")[0]
+                .contains(reason),
             "{reason}"
         );
     }

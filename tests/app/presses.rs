@@ -18,11 +18,18 @@ impl Site {
     /// All that is stored, once the jobs that are due have run. Stored answers expire, so they are left out.
     fn contents(&self) -> String {
         let soon = jiff::Timestamp::now().as_microsecond() + 3_600_000_000;
-        wait_for("the jobs", || self.app.count(&format!("jobs WHERE due_at < {soon}")) == 0);
+        wait_for("the jobs", || {
+            self.app.count(&format!("jobs WHERE due_at < {soon}")) == 0
+        });
         self.app.run(&["backup", &self.app.file("backup", "")]);
         let text = text_of(&self.app.path("backup"));
-        let tables = text.split("{\"table\":").skip(1).filter(|table| !table.starts_with("\"answers\""));
-        tables.map(|table| table.split("{\"rows\"").next().unwrap()).collect()
+        let tables = text
+            .split("{\"table\":")
+            .skip(1)
+            .filter(|table| !table.starts_with("\"answers\""));
+        tables
+            .map(|table| table.split("{\"rows\"").next().unwrap())
+            .collect()
     }
 
     /// Presses once, then again with the old cookie, and again with the new one. Gives the page that it leads to.
@@ -45,9 +52,12 @@ impl Site {
         assert_eq!(self.contents(), stored, "{action}");
 
         let fits = |pattern: &str| {
-            Regex::new(&format!("^{}$", pattern.replace('*', r"\w+"))).unwrap().is_match(&form.action)
+            Regex::new(&format!("^{}$", pattern.replace('*', r"\w+")))
+                .unwrap()
+                .is_match(&form.action)
         };
-        self.pressed.extend(posted_routes().into_iter().filter(|pattern| fits(pattern)));
+        self.pressed
+            .extend(posted_routes().into_iter().filter(|pattern| fits(pattern)));
         page
     }
 }
@@ -65,9 +75,17 @@ fn every_form_can_be_pressed_twice() {
     let inbox = Inbox::open();
     let app = TestApp::with(&[("POTLUCK_SMTP_URL", &inbox.url())]);
     let (admin, mei, log) = (app.guest(), app.guest(), app.server.process.log());
-    let mut site = Site { app, pressed: BTreeSet::new() };
+    let mut site = Site {
+        app,
+        pressed: BTreeSet::new(),
+    };
     let setup = &log[log.find("/setup/").unwrap()..][..39];
-    site.press_twice(&admin, setup, setup, &[("handle", "chef"), ("name", "Rosa"), ("password", PASSWORD)]);
+    site.press_twice(
+        &admin,
+        setup,
+        setup,
+        &[("handle", "chef"), ("name", "Rosa"), ("password", PASSWORD)],
+    );
     site.press_twice(
         &mei,
         "/signup",
@@ -82,8 +100,18 @@ fn every_form_can_be_pressed_twice() {
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
     site.press_twice(&admin, "/admin/diners/tom", "/reset-link", &[]);
-    site.press_twice(&admin, "/admin/diners/tom", "/suspend", &[("reason", "Spam")]);
-    site.press_twice(&admin, "/admin/diners/tom", "/restore", &[("reason", "Appeal")]);
+    site.press_twice(
+        &admin,
+        "/admin/diners/tom",
+        "/suspend",
+        &[("reason", "Spam")],
+    );
+    site.press_twice(
+        &admin,
+        "/admin/diners/tom",
+        "/restore",
+        &[("reason", "Appeal")],
+    );
     site.press_twice(&mei, "/settings", "/delete", &[("password", PASSWORD)]);
     site.press_twice(&mei, "/", "/language", &[]);
 
@@ -93,26 +121,39 @@ fn every_form_can_be_pressed_twice() {
 }
 
 fn press_the_buttons_on_diners(site: &mut Site, mei: &Visitor) {
-    assert_eq!(site.press_twice(mei, "/diners/tom", "/tom/follow", &[]).notice(), "Followed tom.");
+    assert_eq!(
+        site.press_twice(mei, "/diners/tom", "/tom/follow", &[])
+            .notice(),
+        "Followed tom."
+    );
     for button in ["/unfollow", "/remove-fan", "/block", "/unblock"] {
         site.press_twice(mei, "/diners/tom", button, &[]);
     }
     site.press_twice(mei, "/suggestions", "/dismiss", &[]);
-    let unread = String::from_iter(
-        (0..25)
-            .map(|_| "INSERT INTO notifications (diner_id, kind, actor_id, created_at) VALUES (2, 0, 1, 0);"),
-    );
+    let unread = String::from_iter((0..25).map(
+        |_| "INSERT INTO notifications (diner_id, kind, actor_id, created_at) VALUES (2, 0, 1, 0);",
+    ));
     site.app.sql(&unread);
     site.press_twice(mei, "/notifications", "/read", &[]);
 }
 
 fn press_the_forms_of_an_account(site: &mut Site, mei: &Visitor, inbox: &Inbox) {
-    site.press_twice(mei, "/settings", "/profile", &[("name", "林梅"), ("photo", "")]);
+    site.press_twice(
+        mei,
+        "/settings",
+        "/profile",
+        &[("name", "林梅"), ("photo", "")],
+    );
     site.press_twice(mei, "/settings", "/avatar/remove", &[]);
     site.press_twice(mei, "/settings", "/privacy", &[("never_suggest", "on")]);
     site.app.sign_in("mei");
     site.press_twice(mei, "/settings", "/sessions/end", &[]);
-    site.press_twice(mei, "/settings", "/email", &[("email", "mei@example.com"), ("password", PASSWORD)]);
+    site.press_twice(
+        mei,
+        "/settings",
+        "/email",
+        &[("email", "mei@example.com"), ("password", PASSWORD)],
+    );
     let link = inbox.next().path;
     site.press_twice(mei, &link, &link, &[]);
     site.press_twice(
@@ -122,7 +163,12 @@ fn press_the_forms_of_an_account(site: &mut Site, mei: &Visitor, inbox: &Inbox) 
         &[("password", PASSWORD), ("new_password", NEW_PASSWORD)],
     );
     site.press_twice(mei, "/", "/signout", &[]);
-    site.press_twice(mei, "/signin", "/signin", &[("handle", "mei"), ("password", NEW_PASSWORD)]);
+    site.press_twice(
+        mei,
+        "/signin",
+        "/signin",
+        &[("handle", "mei"), ("password", NEW_PASSWORD)],
+    );
     site.press_twice(mei, "/reset", "/reset", &[("email", "mei@example.com")]);
     let link = inbox.next().path;
     site.press_twice(mei, &link, &link, &[("password", PASSWORD)]);
@@ -131,8 +177,17 @@ fn press_the_forms_of_an_account(site: &mut Site, mei: &Visitor, inbox: &Inbox) 
 
 fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor) {
     let closes_at = in_seconds(DAY);
-    let plan = [("title", "Supper"), ("closes_at", &closes_at), ("time_zone", "UTC"), ("prize_name", "Tea")];
-    let (desk, stage, lottery) = ("/admin/lotteries/1", "/admin/lotteries/1/draw", "/lotteries/1");
+    let plan = [
+        ("title", "Supper"),
+        ("closes_at", &closes_at),
+        ("time_zone", "UTC"),
+        ("prize_name", "Tea"),
+    ];
+    let (desk, stage, lottery) = (
+        "/admin/lotteries/1",
+        "/admin/lotteries/1/draw",
+        "/lotteries/1",
+    );
     site.press_twice(admin, "/admin/lotteries/new", "/lotteries", &plan);
     site.press_twice(admin, &format!("{desk}/edit"), "/edit", &plan);
     site.press_twice(admin, desk, "/photo", &[("photo", "")]);
@@ -149,8 +204,13 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
     site.press_twice(admin, stage, "/draw", &[("reveal", "later")]);
     site.press_twice(admin, stage, "/reveal", &[]);
     site.press_twice(admin, desk, "/replace", &[("reason", "Gone home")]);
-    let code = [mei, &tom].map(|diner| diner.visit(lottery).texts(".claim-code").concat()).concat();
-    assert!(site.press_twice(admin, &format!("/redeem?code={code}"), "/redeem", &[]).says("✓ Confirmed"));
+    let code = [mei, &tom]
+        .map(|diner| diner.visit(lottery).texts(".claim-code").concat())
+        .concat();
+    assert!(
+        site.press_twice(admin, &format!("/redeem?code={code}"), "/redeem", &[])
+            .says("✓ Confirmed")
+    );
     site.press_twice(admin, desk, "/cancel", &[("reason", "Flood")]);
 }
 
@@ -161,9 +221,10 @@ fn presses_that_race_through_two_servers_sign_up_once() {
     let form = guest.visit("/signup").form("/signup");
     let landed = at_once(6, |n| {
         let twin = guest.at([&app.server.origin, &other.origin][n % 2]);
-        let page = twin.follow_redirect(
-            &twin.submit(&form, &[("handle", "mei"), ("name", "Mei"), ("password", PASSWORD)]),
-        );
+        let page = twin.follow_redirect(&twin.submit(
+            &form,
+            &[("handle", "mei"), ("name", "Mei"), ("password", PASSWORD)],
+        ));
         page.notice()
     });
     assert_eq!(landed, ["Welcome to Potluck."; 6]);
@@ -176,19 +237,26 @@ fn a_refusal_does_not_spend_the_token_and_a_script_that_sends_none_is_never_take
     let admin = app.admin();
     let lottery = admin.publish(&[1], &[("entry_code", "lotus")]);
     let form = admin.visit(&lottery).form("/enter");
-    assert_eq!(["wrong", "lotus"].map(|code| admin.submit(&form, &[("code", code)]).status), [403, 303]);
+    assert_eq!(
+        ["wrong", "lotus"].map(|code| admin.submit(&form, &[("code", code)]).status),
+        [403, 303]
+    );
     let copies = [(); 2].map(|()| admin.act(&format!("/admin{lottery}/copy"), &[]));
     assert_eq!(copies, ["/admin/lotteries/2", "/admin/lotteries/3"]);
 }
 
 #[test]
-fn a_repeat_signs_in_only_with_the_same_cookie_and_password_for_a_minute_while_the_session_stands() {
+fn a_repeat_signs_in_only_with_the_same_cookie_and_password_for_a_minute_while_the_session_stands()
+{
     let app = TestApp::start();
     let sign_up = |handle: &'static str| {
         let guest = app.guest();
         let (form, before) = (guest.visit("/signup").form("/signup"), guest.twin());
         let is_let_in = move |visitor: &Visitor, password: &str| {
-            visitor.submit(&form, &[("handle", handle), ("name", handle), ("password", password)]);
+            visitor.submit(
+                &form,
+                &[("handle", handle), ("name", handle), ("password", password)],
+            );
             visitor.get("/settings").status == 200
         };
         assert!(is_let_in(&guest, PASSWORD) && is_let_in(&before.twin(), PASSWORD));
@@ -196,7 +264,9 @@ fn a_repeat_signs_in_only_with_the_same_cookie_and_password_for_a_minute_while_t
     };
 
     let (mei, before, is_let_in) = sign_up("mei");
-    assert!(!is_let_in(&app.guest(), PASSWORD) && !is_let_in(&before.twin(), "another long password"));
+    assert!(
+        !is_let_in(&app.guest(), PASSWORD) && !is_let_in(&before.twin(), "another long password")
+    );
     mei.act("/signout", &[]);
     assert!(!is_let_in(&before, PASSWORD) && !is_let_in(&mei, PASSWORD));
 
@@ -215,21 +285,40 @@ fn a_receipt_belongs_to_one_award_and_one_filling_of_the_form() {
     let (admin, winners) = (app.admin(), ["mei", "tom"].map(|handle| app.diner(handle)));
     let lottery = admin.publish(&[2], &[]);
     winners.iter().for_each(|winner| winner.enter(&lottery));
-    ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &[]));
-    let [a, b] =
-        winners.map(|winner| format!("/redeem?code={}", winner.visit(&lottery).texts(".claim-code")[0]));
-    let verdict = |path: &str| admin.visit(path).texts(".ticket .in, .ticket .warning").concat();
-    let (confirmed, stop) =
-        ("✓ Confirmed. Hand the prize over.", "Stop: this prize was already handed over.");
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
+    let [a, b] = winners.map(|winner| {
+        format!(
+            "/redeem?code={}",
+            winner.visit(&lottery).texts(".claim-code")[0]
+        )
+    });
+    let verdict = |path: &str| {
+        admin
+            .visit(path)
+            .texts(".ticket .in, .ticket .warning")
+            .concat()
+    };
+    let (confirmed, stop) = (
+        "✓ Confirmed. Hand the prize over.",
+        "Stop: this prize was already handed over.",
+    );
 
     let [first_till, second_till] = [(); 2].map(|()| admin.visit(&a).form("/redeem"));
     let receipt = admin.submit(&first_till, &[]).header("Location").to_owned();
     assert_eq!([verdict(&receipt), verdict(&receipt)], [confirmed; 2]);
-    assert_eq!(verdict(admin.submit(&second_till, &[]).header("Location")), stop);
+    assert_eq!(
+        verdict(admin.submit(&second_till, &[]).header("Location")),
+        stop
+    );
 
     let lost_receipt = admin.submit(&admin.visit(&b).form("/redeem"), &[]);
     let page = admin.visit(&a);
     assert!(page.says(stop) && !page.says("Confirmed"));
-    let borrowed = format!("{a}&{}", lost_receipt.header("Location").split_once('&').unwrap().1);
+    let borrowed = format!(
+        "{a}&{}",
+        lost_receipt.header("Location").split_once('&').unwrap().1
+    );
     assert_eq!(verdict(&borrowed), stop);
 }

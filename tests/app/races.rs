@@ -9,8 +9,12 @@ fn crowd(app: &TestApp, other: &Server) -> Vec<Visitor> {
     let handles = numbered("fan", DINERS);
     app.load(&handles.join(" "), "");
     let origins = [&app.server.origin, &other.origin].into_iter().cycle();
-    let diners =
-        Vec::from_iter(handles.iter().zip(origins).map(|(handle, origin)| app.sign_in(handle).at(origin)));
+    let diners = Vec::from_iter(
+        handles
+            .iter()
+            .zip(origins)
+            .map(|(handle, origin)| app.sign_in(handle).at(origin)),
+    );
     diners.iter().for_each(|diner| drop(diner.csrf()));
     diners
 }
@@ -40,13 +44,28 @@ fn a_block_outlasts_a_follow() {
         // Each even diner blocks the next, who is following them through the other server.
         let statuses = at_once(DINERS, |n| {
             let button = ["block", "follow"][n % 2];
-            diners[n].post(&format!("/diners/fan{}/{button}", (n ^ 1) + 1), &[]).status
+            diners[n]
+                .post(&format!("/diners/fan{}/{button}", (n ^ 1) + 1), &[])
+                .status
         });
-        assert!(statuses.chunks(2).all(|pair| pair == [303, 303] || pair == [303, 403]), "{statuses:?}");
+        assert!(
+            statuses
+                .chunks(2)
+                .all(|pair| pair == [303, 303] || pair == [303, 403]),
+            "{statuses:?}"
+        );
         assert_eq!(app.count("follows WHERE is_valid"), 0);
         for n in (0..DINERS).step_by(2) {
-            assert_eq!(diners[n + 1].post(&format!("/diners/fan{}/follow", n + 1), &[]).status, 403);
-            assert_eq!(diners[n].listed("/settings/blocks"), [format!("fan{}", n + 2)]);
+            assert_eq!(
+                diners[n + 1]
+                    .post(&format!("/diners/fan{}/follow", n + 1), &[])
+                    .status,
+                403
+            );
+            assert_eq!(
+                diners[n].listed("/settings/blocks"),
+                [format!("fan{}", n + 2)]
+            );
             diners[n].press("/settings/blocks", "Unblock");
         }
     }
@@ -65,10 +84,18 @@ fn an_entry_is_refused_or_in_the_closed_list() {
             }
             diners[n].post(&format!("{lottery}/enter"), &[]).status
         });
-        assert!(statuses.iter().all(|status| [303, 409].contains(status)), "{statuses:?}");
-        let accepted =
-            (1..).zip(statuses).filter(|(_, status)| *status == 303).map(|(id, _)| format!("{id}\n"));
-        assert_eq!(admin.visit(&format!("{lottery}/entrants.txt")).body, String::from_iter(accepted));
+        assert!(
+            statuses.iter().all(|status| [303, 409].contains(status)),
+            "{statuses:?}"
+        );
+        let accepted = (1..)
+            .zip(statuses)
+            .filter(|(_, status)| *status == 303)
+            .map(|(id, _)| format!("{id}\n"));
+        assert_eq!(
+            admin.visit(&format!("{lottery}/entrants.txt")).body,
+            String::from_iter(accepted)
+        );
     }
 }
 
@@ -83,7 +110,9 @@ fn a_write_reads_nothing_until_the_other_writer_has_committed() {
     mei.csrf();
     let mut other_writer = diesel::MysqlConnection::establish(&url).unwrap();
     other_writer
-        .batch_execute("BEGIN; SELECT id FROM write_lock FOR UPDATE; INSERT INTO blocks VALUES (2, 1)")
+        .batch_execute(
+            "BEGIN; SELECT id FROM write_lock FOR UPDATE; INSERT INTO blocks VALUES (2, 1)",
+        )
         .unwrap();
     std::thread::scope(|scope| {
         let follow = scope.spawn(|| mei.post("/diners/tom/follow", &[]).status);

@@ -33,7 +33,10 @@ fn stopped_and_the_log_says_so_once() {
     app.redis.restart();
     heals(&app);
     let log = app.server.process.log();
-    assert_eq!(["fell behind", "is back"].map(|words| log[earlier..].matches(words).count()), [1, 1]);
+    assert_eq!(
+        ["fell behind", "is back"].map(|words| log[earlier..].matches(words).count()),
+        [1, 1]
+    );
 }
 
 #[test]
@@ -60,7 +63,8 @@ fn full_or_evicting() {
     for (policy, state) in [("noeviction", "behind"), ("allkeys-lru", "off")] {
         let app = TestApp::start();
         let mei = site(&app);
-        app.redis.tell(&format!("CONFIG SET maxmemory-policy {policy} maxmemory 1"));
+        app.redis
+            .tell(&format!("CONFIG SET maxmemory-policy {policy} maxmemory 1"));
         a_follow_shows(&mei);
         wait_for(state, || app.index() == state);
         app.redis.tell("CONFIG SET maxmemory 0");
@@ -87,7 +91,9 @@ fn replaced_by_a_lagging_replica() {
     let app = TestApp::with(&[("REDIS_URL", &format!("redis://127.0.0.1:{port}"))]);
     let mei = site(&app);
     wait_for("the replica", || {
-        replica.ask::<String>("INFO replication").contains("link_status:up")
+        replica
+            .ask::<String>("INFO replication")
+            .contains("link_status:up")
             && replica.members("fans:2") == [3]
     });
     replica.tell("REPLICAOF NO ONE");
@@ -120,14 +126,25 @@ fn holding_another_programs_keys() {
     a_follow_shows(&app.sign_in("mei"));
     assert!(
         app.server.process.log().contains("POTLUCK_REDIS_PREFIX")
-            && app.fail(&["index", "rebuild"]).contains("POTLUCK_REDIS_PREFIX")
+            && app
+                .fail(&["index", "rebuild"])
+                .contains("POTLUCK_REDIS_PREFIX")
     );
 
     app.server.process.kill();
-    app.server.process.command.env("POTLUCK_REDIS_PREFIX", "ours:");
+    app.server
+        .process
+        .command
+        .env("POTLUCK_REDIS_PREFIX", "ours:");
     app.server.start();
     app.settle();
-    assert_eq!([app.redis.members("fans:2"), app.redis.members("ours:fans:2")], [vec![77], vec![1, 3]]);
+    assert_eq!(
+        [
+            app.redis.members("fans:2"),
+            app.redis.members("ours:fans:2")
+        ],
+        [vec![77], vec![1, 3]]
+    );
 }
 
 #[test]
@@ -137,7 +154,9 @@ fn damaged_by_hand() {
     app.redis.tell("SREM fans:2 3");
     app.redis.tell("SADD follow:9 1");
     let complaint = app.fail(&["index", "check"]);
-    assert!(complaint.contains("fans:2 lacks 3") && complaint.contains("follow:9 should not hold 1"));
+    assert!(
+        complaint.contains("fans:2 lacks 3") && complaint.contains("follow:9 should not hold 1")
+    );
     app.run(&["index", "rebuild"]);
     heals(&app);
 }
@@ -183,19 +202,33 @@ fn behind_a_password_and_tls() {
 fn a_rebuild_holds_every_visible_fan_of_a_set_larger_than_a_batch() {
     let app = TestApp::start();
     let fans = Vec::from_iter((10..11_010).map(|id| format!("{id} 2")));
-    app.load("mei star tom", &format!("tom mei, mei star, mei tom, star tom, {}", fans.join(", ")));
-    app.admin().act("/admin/diners/mei/suspend", &[("reason", "Spam")]);
+    app.load(
+        "mei star tom",
+        &format!("tom mei, mei star, mei tom, star tom, {}", fans.join(", ")),
+    );
+    app.admin()
+        .act("/admin/diners/mei/suspend", &[("reason", "Spam")]);
     app.run(&["index", "rebuild"]);
-    assert_eq!([1, 2, 3].map(|id| app.redis.ask::<usize>(&format!("SCARD fans:{id}"))), [1, 11_000, 1]);
+    assert_eq!(
+        [1, 2, 3].map(|id| app.redis.ask::<usize>(&format!("SCARD fans:{id}"))),
+        [1, 11_000, 1]
+    );
 }
 
 #[test]
 fn a_rebuilder_that_dies_midway_is_never_believed_and_another_takes_over() {
     let mut app = TestApp::stopped(&[]);
-    app.load("mei star", &Vec::from_iter((10..30_010).map(|id| format!("{id} 2"))).join(", "));
+    app.load(
+        "mei star",
+        &Vec::from_iter((10..30_010).map(|id| format!("{id} 2"))).join(", "),
+    );
     let mut rebuilder = Process::new(app.command());
     rebuilder.command.args(["index", "rebuild"]);
-    let mark = |app: &TestApp| app.redis.ask::<Option<String>>("GET potluck:position").unwrap_or_default();
+    let mark = |app: &TestApp| {
+        app.redis
+            .ask::<Option<String>>("GET potluck:position")
+            .unwrap_or_default()
+    };
     wait_for("a rebuild to be cut short", || {
         app.redis.tell("FLUSHALL");
         rebuilder.start();

@@ -33,7 +33,11 @@ pub fn table() -> Vec<(usize, &'static str, &'static str)> {
     let (mut routes, mut method) = (Vec::new(), "");
     for (role, words) in ROUTES.iter().enumerate() {
         for word in words.split_whitespace() {
-            if word.starts_with('/') { routes.push((role, method, word)) } else { method = word }
+            if word.starts_with('/') {
+                routes.push((role, method, word))
+            } else {
+                method = word
+            }
         }
     }
     routes
@@ -47,12 +51,23 @@ fn the_table_holds_every_route() {
     );
     let mut mounted = BTreeSet::new();
     for found in route.captures_iter(&sources("src")) {
-        let endings = found.get(3).map_or("", |endings| endings.as_str()).split('|');
+        let endings = found
+            .get(3)
+            .map_or("", |endings| endings.as_str())
+            .split('|');
         mounted.extend(
-            endings.map(|ending| format!("{} {}{ending}", &found[1], hole.replace_all(&found[2], "*"))),
+            endings.map(|ending| {
+                format!("{} {}{ending}", &found[1], hole.replace_all(&found[2], "*"))
+            }),
         );
     }
-    assert_eq!(mounted, table().iter().map(|(_, method, path)| format!("{method} {path}")).collect());
+    assert_eq!(
+        mounted,
+        table()
+            .iter()
+            .map(|(_, method, path)| format!("{method} {path}"))
+            .collect()
+    );
 }
 
 #[test]
@@ -62,12 +77,26 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
     let admin = app.admin();
     admin.act("/admin/diners/waiter/role", &[("role", "staff")]);
     admin.publish(&[1], &[]);
-    let visitors = || [app.guest(), app.sign_in("mei"), app.sign_in("waiter"), admin.at(&app.server.origin)];
+    let visitors = || {
+        [
+            app.guest(),
+            app.sign_in("mei"),
+            app.sign_in("waiter"),
+            admin.at(&app.server.origin),
+        ]
+    };
     let (mut routes, everyone) = (table(), visitors());
     routes.sort_by_key(|(_, _, path)| *path == "/signout");
 
     for (least, method, pattern) in routes {
-        let path = pattern.replace('*', if pattern.contains("/diners") { "tom" } else { "1" });
+        let path = pattern.replace(
+            '*',
+            if pattern.contains("/diners") {
+                "tom"
+            } else {
+                "1"
+            },
+        );
         for (role, visitor) in everyone.iter().enumerate() {
             let fields = [
                 ("csrf", visitor.csrf()),
@@ -75,7 +104,9 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
                 ("role", "diner".into()),
                 ("open", "on".into()),
             ];
-            let fields = fields.each_ref().map(|(name, value)| (*name, value.as_str()));
+            let fields = fields
+                .each_ref()
+                .map(|(name, value)| (*name, value.as_str()));
             if method == "post" && (role > 0 || least == 0) {
                 for forged in [&fields[1..], &[("csrf", "guess")]] {
                     let page = visitor.try_post(&path, forged).unwrap();
@@ -92,8 +123,8 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
                 }
                 _ => visitor.try_post(&path, &fields).unwrap(),
             };
-            let is_sent_to_sign_in =
-                page.header("Location").starts_with("/signin?") || page.header("Location") == "/signin";
+            let is_sent_to_sign_in = page.header("Location").starts_with("/signin?")
+                || page.header("Location") == "/signin";
             let is_barred = page.status == 403 && page.says("may not use this page");
             assert_eq!(
                 [is_sent_to_sign_in, is_barred],
@@ -101,7 +132,10 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
                 "{method} {path} as {role}"
             );
             assert!(
-                page.status < 500 && page.header("Content-Security-Policy").starts_with("default-src 'none'"),
+                page.status < 500
+                    && page
+                        .header("Content-Security-Policy")
+                        .starts_with("default-src 'none'"),
                 "{path}"
             );
             assert_eq!(page.header("Cache-Control"), "private, no-store", "{path}");
@@ -125,27 +159,56 @@ fn awkward_text_comes_out_as_text_or_is_refused() {
     let long = "W".repeat(5000);
     for text in AWKWARD.into_iter().chain([long.as_str()]) {
         let is_fit = !text.contains(char::is_control) && text.len() < 100;
-        let fields = ["name", "bio", "title", "description", "prize_name", "collect_at", "witness", "reason"]
-            .map(|name| (name, text));
-        let (saved, draft) = (mei.post("/settings/profile", &fields), admin.draft(&[], &fields));
-        assert_eq!([saved.status, draft.status], [if is_fit { 303 } else { 422 }; 2], "{text}");
+        let fields = [
+            "name",
+            "bio",
+            "title",
+            "description",
+            "prize_name",
+            "collect_at",
+            "witness",
+            "reason",
+        ]
+        .map(|name| (name, text));
+        let (saved, draft) = (
+            mei.post("/settings/profile", &fields),
+            admin.draft(&[], &fields),
+        );
+        assert_eq!(
+            [saved.status, draft.status],
+            [if is_fit { 303 } else { 422 }; 2],
+            "{text}"
+        );
         let mut pages = vec![
             saved,
             draft,
-            app.guest().post("/signin", &[("handle", text), ("password", text), ("next", text)]),
+            app.guest().post(
+                "/signin",
+                &[("handle", text), ("password", text), ("next", text)],
+            ),
         ];
         pages.push(
             admin.draft(
                 &[],
-                &["host", "must_follow", "entry_code", "time_zone", "closes_at", "claim_days", "chance"]
-                    .map(|name| (name, text)),
+                &[
+                    "host",
+                    "must_follow",
+                    "entry_code",
+                    "time_zone",
+                    "closes_at",
+                    "claim_days",
+                    "chance",
+                ]
+                .map(|name| (name, text)),
             ),
         );
 
         if is_fit {
             let lottery = admin.publish(&[], &fields);
             mei.enter(&lottery);
-            ["close", "draw"].iter().for_each(|step| admin.step(&lottery, step, &fields));
+            ["close", "draw"]
+                .iter()
+                .for_each(|step| admin.step(&lottery, step, &fields));
             for path in [
                 "/diners/mei",
                 "/diners",
@@ -156,18 +219,26 @@ fn awkward_text_comes_out_as_text_or_is_refused() {
                 pages.push(admin.visit(path));
                 assert!(pages.last().unwrap().says(text), "{text} on {path}");
             }
-            for sheet in
-                ["entrants", "winners"].map(|name| admin.visit(&format!("/admin{lottery}/{name}.csv")).bytes)
+            for sheet in ["entrants", "winners"]
+                .map(|name| admin.visit(&format!("/admin{lottery}/{name}.csv")).bytes)
             {
-                let row = csv::Reader::from_reader(&sheet[..]).records().next().unwrap().unwrap();
-                assert!(sheet.starts_with("\u{feff}".as_bytes()) && row[2] == text.replace("=1", "'=1"));
+                let row = csv::Reader::from_reader(&sheet[..])
+                    .records()
+                    .next()
+                    .unwrap()
+                    .unwrap();
+                assert!(
+                    sheet.starts_with("\u{feff}".as_bytes()) && row[2] == text.replace("=1", "'=1")
+                );
             }
             admin.step(&lottery, "cancel", &fields);
             pages.extend([admin.visit("/admin/audit"), admin.visit(&lottery)]);
             app.verify(&lottery);
         }
         assert!(
-            pages.iter().all(|page| page.status < 500 && page.texts("body script, img[src=x]").is_empty())
+            pages
+                .iter()
+                .all(|page| page.status < 500 && page.texts("body script, img[src=x]").is_empty())
         );
     }
 }

@@ -12,11 +12,22 @@ fn reasons(diner: &Visitor) -> Vec<String> {
 #[test]
 fn friends_of_friends_come_with_true_reasons_with_or_without_redis() {
     let mut app = TestApp::start();
-    app.load("mei tom ana ben cy di", "mei tom, mei ana, tom ben, ana ben, tom cy, di mei");
+    app.load(
+        "mei tom ana ben cy di",
+        "mei tom, mei ana, tom ben, ana ben, tom cy, di mei",
+    );
     let mei = app.sign_in("mei");
-    let expected = ["di: Follows you", "ben: Followed by tom and ana", "cy: Followed by tom"];
+    let expected = [
+        "di: Follows you",
+        "ben: Followed by tom and ana",
+        "cy: Followed by tom",
+    ];
     assert_eq!(reasons(&mei), expected);
-    assert_eq!(mei.visit("/diners/tom").values(".offers [data-diner]", "data-diner"), ["di", "ben", "cy"]);
+    assert_eq!(
+        mei.visit("/diners/tom")
+            .values(".offers [data-diner]", "data-diner"),
+        ["di", "ben", "cy"]
+    );
 
     app.redis.process.kill();
     app.server.process.kill();
@@ -27,8 +38,20 @@ fn friends_of_friends_come_with_true_reasons_with_or_without_redis() {
 #[test]
 fn whoever_may_not_be_offered_drops_out_at_once() {
     let app = TestApp::start();
-    let others = ["followed", "dismissed", "blocked", "blocker", "suspended", "deleted", "shy", "kept"];
-    app.load(&format!("mei tom {}", others.join(" ")), &format!("mei tom, tom {}", others.join(", tom ")));
+    let others = [
+        "followed",
+        "dismissed",
+        "blocked",
+        "blocker",
+        "suspended",
+        "deleted",
+        "shy",
+        "kept",
+    ];
+    app.load(
+        &format!("mei tom {}", others.join(" ")),
+        &format!("mei tom, tom {}", others.join(", tom ")),
+    );
     let (mei, admin) = (app.sign_in("mei"), app.admin());
     assert_eq!(mei.listed("/suggestions").len(), 9);
 
@@ -38,9 +61,15 @@ fn whoever_may_not_be_offered_drops_out_at_once() {
     }
     app.sign_in("blocker").act("/diners/mei/block", &[]);
     admin.act("/admin/diners/suspended/suspend", &[("reason", "Spam")]);
-    app.sign_in("deleted").act("/settings/delete", &[("password", PASSWORD)]);
-    app.sign_in("shy").act("/settings/privacy", &[("never_suggest", "on")]);
-    assert_eq!(mei.visit("/diners/tom").values(".offers [data-diner]", "data-diner"), ["kept", "chef"]);
+    app.sign_in("deleted")
+        .act("/settings/delete", &[("password", PASSWORD)]);
+    app.sign_in("shy")
+        .act("/settings/privacy", &[("never_suggest", "on")]);
+    assert_eq!(
+        mei.visit("/diners/tom")
+            .values(".offers [data-diner]", "data-diner"),
+        ["kept", "chef"]
+    );
     assert_eq!(mei.listed("/suggestions"), ["kept", "chef"]);
 }
 
@@ -50,22 +79,32 @@ fn hidden_follows_feed_no_suggestion() {
     app.load("mei tom ana", "mei tom, tom ana");
     let mei = app.sign_in("mei");
     assert_eq!(reasons(&mei), ["ana: Followed by tom"]);
-    app.sign_in("tom").act("/settings/privacy", &[("hide_lists", "on")]);
+    app.sign_in("tom")
+        .act("/settings/privacy", &[("hide_lists", "on")]);
     assert_eq!(reasons(&mei), ["ana: Also dines here"]);
 }
 
 #[test]
 fn a_newcomer_is_offered_the_popular_then_fellow_entrants_then_friends_of_friends() {
     let app = TestApp::start();
-    app.load("star tom ana ben cy di", "tom star, ana star, ben star, cy star, di star, star ben");
+    app.load(
+        "star tom ana ben cy di",
+        "tom star, ana star, ben star, cy star, di star, star ben",
+    );
     let lottery = app.admin().publish(&[1], &[]);
     app.sign_in("ana").enter(&lottery);
     let mei = app.guest();
     assert_eq!(
-        mei.act("/signup", &[("handle", "mei"), ("name", "Mei"), ("password", PASSWORD)]),
+        mei.act(
+            "/signup",
+            &[("handle", "mei"), ("name", "Mei"), ("password", PASSWORD)]
+        ),
         "/suggestions"
     );
-    assert_eq!(reasons(&mei)[..2], ["star: Popular here", "ben: Also dines here"]);
+    assert_eq!(
+        reasons(&mei)[..2],
+        ["star: Popular here", "ben: Also dines here"]
+    );
     mei.enter(&lottery);
     assert_eq!(reasons(&mei)[0], "ana: Entered the same lottery as you");
     mei.act("/diners/star/follow", &[]);
@@ -75,18 +114,27 @@ fn a_newcomer_is_offered_the_popular_then_fellow_entrants_then_friends_of_friend
 #[test]
 fn a_reason_that_has_stopped_being_true_is_not_shown() {
     let app = TestApp::start();
-    app.load("mei star tom ana ben cy", "mei star, tom star, ana star, tom ben, ana ben");
+    app.load(
+        "mei star tom ana ben cy",
+        "mei star, tom star, ana star, tom ben, ana ben",
+    );
     let lottery = app.admin().publish(&[1], &[]);
     let [mei, tom, cy] = ["mei", "tom", "cy"].map(|handle| app.sign_in(handle));
     [&mei, &cy].iter().for_each(|diner| diner.enter(&lottery));
     assert_eq!(
         reasons(&mei)[..2],
-        ["ben: Followed by diners like you", "cy: Entered the same lottery as you"]
+        [
+            "ben: Followed by diners like you",
+            "cy: Entered the same lottery as you"
+        ]
     );
 
     tom.act("/diners/ben/unfollow", &[]);
     mei.act(&format!("{lottery}/withdraw"), &[]);
-    assert_eq!(reasons(&mei)[..2], ["ben: Also dines here", "cy: Also dines here"]);
+    assert_eq!(
+        reasons(&mei)[..2],
+        ["ben: Also dines here", "cy: Also dines here"]
+    );
 }
 
 #[test]
@@ -122,15 +170,28 @@ fn search_finds_any_part_of_a_name_with_exact_matches_first() {
         ["garcia jose", "Jose\u{301}", "张伟", "o'brien"].map(|query| find(query).join(" ")),
         ["jg", "jg", "zw", "sean"]
     );
-    assert_eq!([find("oodle").len(), find("noodle").len(), find("").len()], [30, 30, 37]);
+    assert_eq!(
+        [find("oodle").len(), find("noodle").len(), find("").len()],
+        [30, 30, 37]
+    );
 }
 
 #[test]
 fn a_search_that_takes_several_stretches_misses_nobody() {
     let app = TestApp::start();
-    let name = |id| if [1, 999, 1000, 1001, 21_000].contains(&id) { "Almeida" } else { "Tom" };
+    let name = |id| {
+        if [1, 999, 1000, 1001, 21_000].contains(&id) {
+            "Almeida"
+        } else {
+            "Tom"
+        }
+    };
     let rows = String::from_iter((1..=21_000).map(|id| format!("{id},fan{id},{}\n", name(id))));
-    app.run(&["import", "diners", &app.file("diners.csv", format!("id,handle,name\n{rows}21001,mei,Mei"))]);
+    app.run(&[
+        "import",
+        "diners",
+        &app.file("diners.csv", format!("id,handle,name\n{rows}21001,mei,Mei")),
+    ]);
     assert_eq!(
         app.guest().listed("/diners?q=mei"),
         ["mei", "fan21000", "fan1001", "fan1000", "fan999", "fan1"]

@@ -13,13 +13,21 @@ fn fixture(kind: &str, ending: &str) -> std::path::PathBuf {
 }
 
 fn kind_under_test() -> &'static str {
-    if database::is_mysql() { "mysql" } else { "sqlite" }
+    if database::is_mysql() {
+        "mysql"
+    } else {
+        "sqlite"
+    }
 }
 
 /// A stopped site whose database is still of format 1.
 fn released_site(settings: Fields) -> TestApp {
     let app = TestApp::stopped(settings);
-    let kind = if app.setting("DATABASE_URL").is_empty() { "sqlite" } else { "mysql" };
+    let kind = if app.setting("DATABASE_URL").is_empty() {
+        "sqlite"
+    } else {
+        "mysql"
+    };
     fs::create_dir(app.path("data")).unwrap();
     app.sql(&text_of(&fixture(kind, "sql.gz")));
     app
@@ -38,28 +46,58 @@ fn start(app: &mut TestApp, kind: &str) -> Value {
 fn assert_whole(mut app: TestApp, kind: &str, inbox: &Inbox) {
     let held = start(&mut app, kind);
     let held = |name: &str| held[name].as_str().unwrap().to_owned();
-    let (admin, mei) = (app.sign_in("chef"), app.guest().with_cookie("potluck", &held("cookie")));
+    let (admin, mei) = (
+        app.sign_in("chef"),
+        app.guest().with_cookie("potluck", &held("cookie")),
+    );
 
     assert!(mei.visit("/").says("Good to see you, 林梅 🥟"));
-    assert_eq!(image::load_from_memory(&crate::pictures::avatar(&mei).bytes).unwrap().width(), 320);
     assert_eq!(
-        [mei.listed("/diners/mei/fans"), mei.listed("/settings/blocks")],
+        image::load_from_memory(&crate::pictures::avatar(&mei).bytes)
+            .unwrap()
+            .width(),
+        320
+    );
+    assert_eq!(
+        [
+            mei.listed("/diners/mei/fans"),
+            mei.listed("/settings/blocks")
+        ],
         [vec!["ana", "tom"], vec!["ben"]]
     );
-    assert_eq!(mei.visit("/notifications").values("[data-diner]:has(.badge)", "data-diner"), ["ana"]);
-    assert_eq!([mei.get("/diners/cy").status, mei.get("/diners/ana/fans").status], [404, 403]);
+    assert_eq!(
+        mei.visit("/notifications")
+            .values("[data-diner]:has(.badge)", "data-diner"),
+        ["ana"]
+    );
+    assert_eq!(
+        [
+            mei.get("/diners/cy").status,
+            mei.get("/diners/ana/fans").status
+        ],
+        [404, 403]
+    );
     admin.act("/admin/diners/cy/restore", &[("reason", "Appeal")]);
     assert_eq!(mei.visit("/diners/mei").count("fans"), 3);
 
     assert_eq!(admin.visit("/lotteries/1/proof.json").body, held("proof"));
-    assert_eq!(app.verify("/lotteries/1")["replacements"][0]["reason"], "Gone home");
+    assert_eq!(
+        app.verify("/lotteries/1")["replacements"][0]["reason"],
+        "Gone home"
+    );
     assert_eq!(admin.get("/lotteries/2/proof.json").status, 404);
     assert!(
-        admin.press(&format!("/redeem?code={}", held("claim_code")), "Confirm").says("Hand the prize over")
+        admin
+            .press(&format!("/redeem?code={}", held("claim_code")), "Confirm")
+            .says("Hand the prize over")
     );
     admin.press("/admin/lotteries/2/draw", "Reveal: Dish 0");
-    ["close", "draw"].iter().for_each(|step| admin.step("/lotteries/3", step, &[]));
-    wait_for("the automatic draw", || admin.visit("/lotteries/4").winners() == ["tom"]);
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step("/lotteries/3", step, &[]));
+    wait_for("the automatic draw", || {
+        admin.visit("/lotteries/4").winners() == ["tom"]
+    });
     for lottery in 2..=4 {
         app.verify(&format!("/lotteries/{lottery}"));
     }
@@ -67,16 +105,26 @@ fn assert_whole(mut app: TestApp, kind: &str, inbox: &Inbox) {
     let letter = inbox.next();
     assert_eq!(letter.to, "mei@example.com");
     mei.press(&letter.path, "This is my address");
-    app.guest().act(&held("reset_link"), &[("password", "a brand new password")]);
-    wait_for("the deleted diner to be swept", || app.count("follows WHERE diner_id = 6") == 0);
-    assert!(app.count("jobs WHERE kind = 'mail_winner'") >= 5, "the reminders still wait");
+    app.guest()
+        .act(&held("reset_link"), &[("password", "a brand new password")]);
+    wait_for("the deleted diner to be swept", || {
+        app.count("follows WHERE diner_id = 6") == 0
+    });
+    assert!(
+        app.count("jobs WHERE kind = 'mail_winner'") >= 5,
+        "the reminders still wait"
+    );
     app.run(&["index", "check"]);
 }
 
 #[test]
 fn a_site_of_format_1_opens_whole_in_place() {
     let inbox = Inbox::open();
-    assert_whole(released_site(&[("POTLUCK_SMTP_URL", &inbox.url())]), kind_under_test(), &inbox);
+    assert_whole(
+        released_site(&[("POTLUCK_SMTP_URL", &inbox.url())]),
+        kind_under_test(),
+        &inbox,
+    );
 }
 
 #[test]
@@ -94,8 +142,14 @@ fn entrants_who_were_still_to_be_told_of_a_close_are_told() {
     let mut app = released_site(&[]);
     app.sql("DELETE FROM notifications; UPDATE lotteries SET notified_through = 3 WHERE id = 1");
     start(&mut app, kind_under_test());
-    wait_for("the last two entrants", || app.count("notifications WHERE subject_id = 1") == 2);
-    assert!(app.sign_in("ben").visit("/notifications").says("Entries have closed"));
+    wait_for("the last two entrants", || {
+        app.count("notifications WHERE subject_id = 1") == 2
+    });
+    assert!(
+        app.sign_in("ben")
+            .visit("/notifications")
+            .says("Entries have closed")
+    );
 }
 
 #[test]
@@ -105,16 +159,25 @@ fn older_names_can_be_searched_without_their_accents_and_an_older_admins_link_di
         "UPDATE diners SET name = 'José García', name_key = 'josé garcía', role = 2 WHERE handle = 'ben'",
     );
     let held = start(&mut app, kind_under_test());
-    wait_for("the new search keys", || app.guest().listed("/diners?q=garcia+jose") == ["ben"]);
-    app.sign_in("ben").act("/admin/diners/chef/role", &[("role", "diner")]);
-    assert_eq!(app.guest().get(held["reset_link"].as_str().unwrap()).status, 403);
+    wait_for("the new search keys", || {
+        app.guest().listed("/diners?q=garcia+jose") == ["ben"]
+    });
+    app.sign_in("ben")
+        .act("/admin/diners/chef/role", &[("role", "diner")]);
+    assert_eq!(
+        app.guest().get(held["reset_link"].as_str().unwrap()).status,
+        403
+    );
 }
 
 #[test]
 fn a_backup_saves_the_format_that_it_finds() {
     let old = released_site(&[]);
     old.run(&["backup", &old.file("backup", "")]);
-    assert_eq!((old.count("__diesel_schema_migrations"), old.count("outbox")), (1, 1));
+    assert_eq!(
+        (old.count("__diesel_schema_migrations"), old.count("outbox")),
+        (1, 1)
+    );
 
     let inbox = Inbox::open();
     let new = TestApp::stopped(&[("POTLUCK_SMTP_URL", &inbox.url())]);
@@ -126,13 +189,23 @@ fn a_backup_saves_the_format_that_it_finds() {
 fn an_upgrade_keeps_the_old_sqlite_file_and_says_where() {
     let app = released_site(&[("DATABASE_URL", "")]);
     let copy = app.path("data/potluck.format-1.db");
-    assert!(app.try_run(&["export", "follows"], b"").err.contains(copy.to_str().unwrap()));
+    assert!(
+        app.try_run(&["export", "follows"], b"")
+            .err
+            .contains(copy.to_str().unwrap())
+    );
     assert_eq!(app.try_run(&["export", "follows"], b"").err, "");
 
     let rolled_back = TestApp::stopped(&[("DATABASE_URL", "")]);
     fs::create_dir(rolled_back.path("data")).unwrap();
     fs::copy(copy, rolled_back.path("data/potluck.db")).unwrap();
-    assert_eq!((rolled_back.count("__diesel_schema_migrations"), rolled_back.count("diners")), (1, 8));
+    assert_eq!(
+        (
+            rolled_back.count("__diesel_schema_migrations"),
+            rolled_back.count("diners")
+        ),
+        (1, 8)
+    );
 }
 
 #[test]
@@ -140,7 +213,14 @@ fn commands_that_only_read_work_on_a_read_only_sqlite_file() {
     let app = TestApp::stopped(&[("DATABASE_URL", "")]);
     app.load("mei tom", "mei tom");
     let chmod = |mode| {
-        assert!(Command::new("chmod").args(["-R", mode]).arg(app.path("data")).status().unwrap().success())
+        assert!(
+            Command::new("chmod")
+                .args(["-R", mode])
+                .arg(app.path("data"))
+                .status()
+                .unwrap()
+                .success()
+        )
     };
     for leaves_its_log in [true, false] {
         if !leaves_its_log {
@@ -149,8 +229,7 @@ fn commands_that_only_read_work_on_a_read_only_sqlite_file() {
         chmod("a-w");
         let run = |words: &[&str]| {
             // Root ignores a file's permissions until it gives that power up.
-            let as_anyone =
-                r#"[ "$(id -u)" = 0 ] && set -- setpriv --bounding-set=-dac_override "$@"; exec "$@""#;
+            let as_anyone = r#"[ "$(id -u)" = 0 ] && set -- setpriv --bounding-set=-dac_override "$@"; exec "$@""#;
             let mut command = Command::new("sh");
             command.args([
                 "-c",
@@ -182,10 +261,14 @@ fn commands_that_only_read_work_on_a_read_only_sqlite_file() {
 #[test]
 fn commands_that_only_read_work_for_a_mysql_user_who_may_only_read() {
     let url = database::SHARED.create();
-    let (app, name) = (TestApp::stopped(&[("DATABASE_URL", &url)]), database::name_in(&url));
+    let (app, name) = (
+        TestApp::stopped(&[("DATABASE_URL", &url)]),
+        database::name_in(&url),
+    );
     app.load("mei tom", "mei tom");
-    database::SHARED
-        .query(&format!("CREATE USER {name}@localhost; GRANT SELECT ON {name}.* TO {name}@localhost"));
+    database::SHARED.query(&format!(
+        "CREATE USER {name}@localhost; GRANT SELECT ON {name}.* TO {name}@localhost"
+    ));
     let reader = TestApp::stopped(&[("DATABASE_URL", &url.replace("root@", &format!("{name}@")))]);
     assert_eq!(reader.follows(), ["1 2"]);
     reader.run(&["backup", &reader.file("backup", "")]);
@@ -197,19 +280,29 @@ fn commands_that_only_read_work_for_a_mysql_user_who_may_only_read() {
 #[test]
 fn a_mysql_migration_that_is_interrupted_after_any_statement_can_be_run_again() {
     let folders = sorted(Vec::from_iter(
-        fs::read_dir(in_project("migrations/mysql")).unwrap().map(|entry| entry.unwrap().path()),
+        fs::read_dir(in_project("migrations/mysql"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path()),
     ));
     let mut finished = String::new();
     for (version, folder) in (1..).zip(folders).skip(1) {
         let script = fs::read_to_string(folder.join("up.sql")).unwrap();
         let statements = Vec::from_iter(script.split_inclusive(";\n"));
         for count in 1..=statements.len() {
-            if statements[count - 1].contains("SET @") || statements[count - 1].contains("PREPARE") {
+            if statements[count - 1].contains("SET @") || statements[count - 1].contains("PREPARE")
+            {
                 continue;
             }
             let app = released_site(&[("DATABASE_URL", &database::SHARED.create())]);
-            app.sql(&format!("{finished} BEGIN; {}", statements[..count].concat().trim_end()));
-            assert_eq!(app.follows().len(), 3, "migration {version}, after statement {count}");
+            app.sql(&format!(
+                "{finished} BEGIN; {}",
+                statements[..count].concat().trim_end()
+            ));
+            assert_eq!(
+                app.follows().len(),
+                3,
+                "migration {version}, after statement {count}"
+            );
             assert_eq!(
                 [
                     app.count("jobs WHERE kind <> 'refresh_search_keys'"),
@@ -218,7 +311,8 @@ fn a_mysql_migration_that_is_interrupted_after_any_statement_can_be_run_again() 
                 [8, 1]
             );
         }
-        finished +=
-            &format!("{script} INSERT INTO __diesel_schema_migrations (version) VALUES ('{version:04}');");
+        finished += &format!(
+            "{script} INSERT INTO __diesel_schema_migrations (version) VALUES ('{version:04}');"
+        );
     }
 }

@@ -67,16 +67,26 @@ impl Cell {
 fn tables_in(sql: &mut Sql, features: Features) -> Result<Vec<TableShape>> {
     let present = catalogue::table_names(sql)?;
     let mut waiting = Vec::new();
-    for name in features.tables().map(|table| table.name).chain(RETIRED_TABLES) {
+    for name in features
+        .tables()
+        .map(|table| table.name)
+        .chain(RETIRED_TABLES)
+    {
         if present.iter().any(|found| found == name) {
             waiting.push(catalogue::describe(sql, name)?);
         }
     }
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
-        let is_ready = |table: &TableShape| waiting.iter().all(|other| !table.parents.contains(&other.name));
-        let ready =
-            waiting.iter().position(is_ready).context("the tables refer to each other in a circle")?;
+        let is_ready = |table: &TableShape| {
+            waiting
+                .iter()
+                .all(|other| !table.parents.contains(&other.name))
+        };
+        let ready = waiting
+            .iter()
+            .position(is_ready)
+            .context("the tables refer to each other in a circle")?;
         ordered.push(waiting.remove(ready));
     }
     Ok(ordered)

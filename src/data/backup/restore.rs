@@ -33,15 +33,23 @@ pub fn load(database: &Database, features: Features, path: &Path) -> Result<u64>
     Ok(rows)
 }
 
-fn load_at_its_version(database: &Database, features: Features, path: &Path) -> Result<(Migrator, u64)> {
+fn load_at_its_version(
+    database: &Database,
+    features: Features,
+    path: &Path,
+) -> Result<(Migrator, u64)> {
     // The checksum is at the end. Reading to it first keeps damage from passing for a database error.
     std::io::copy(&mut GzDecoder::new(File::open(path)?), &mut std::io::sink()).context(DAMAGED)?;
     let mut file = BackupFile(BufReader::new(GzDecoder::new(File::open(path)?)).lines());
-    let (Line::Start(start), _) = file.next_line()? else { bail!(DAMAGED) };
-    let is_known = start.potluck_backup <= LAYOUT_VERSION && start.schema <= migrations::newest_version();
+    let (Line::Start(start), _) = file.next_line()? else {
+        bail!(DAMAGED)
+    };
+    let is_known =
+        start.potluck_backup <= LAYOUT_VERSION && start.schema <= migrations::newest_version();
     ensure!(is_known, "it was made by a newer Potluck");
 
-    let mut migrator = Migrator::lock(database).with_context(|| format!("cannot open {database}"))?;
+    let mut migrator =
+        Migrator::lock(database).with_context(|| format!("cannot open {database}"))?;
     clear(&mut migrator.sql, features)?;
     migrator.migrate_to(start.schema)?;
     let tables = tables_in(&mut migrator.sql, features)?;
@@ -50,7 +58,9 @@ fn load_at_its_version(database: &Database, features: Features, path: &Path) -> 
             catalogue::set_last_id(&mut migrator.sql, table, *last_id)?;
         }
     }
-    let rows = migrator.sql.transaction(|sql| load_rows(sql, &tables, file))?;
+    let rows = migrator
+        .sql
+        .transaction(|sql| load_rows(sql, &tables, file))?;
     Ok((migrator, rows))
 }
 
@@ -61,7 +71,10 @@ fn clear(sql: &mut Sql, features: Features) -> Result<()> {
     }
     let tables = tables_in(sql, features)?;
     if tables.iter().any(|table| table.name == "diners") {
-        let first_diner = diners::table.select(diners::id).first::<i64>(sql).optional()?;
+        let first_diner = diners::table
+            .select(diners::id)
+            .first::<i64>(sql)
+            .optional()?;
         ensure!(first_diner.is_none(), "the database is not empty");
     }
     let children_first = tables.iter().rev().map(|table| table.name.as_str());
@@ -83,7 +96,9 @@ fn load_rows(sql: &mut Sql, tables: &[TableShape], mut file: BackupFile) -> Resu
             batch.insert(sql)?;
         }
         match (line, &mut batch) {
-            (Line::Table { table, columns }, _) => batch = Some(Batch::new(tables, &table, columns)?),
+            (Line::Table { table, columns }, _) => {
+                batch = Some(Batch::new(tables, &table, columns)?)
+            }
             (Line::Row(cells), Some(batch)) if cells.len() == batch.columns.len() => {
                 batch.rows.push(cells);
                 batch.bytes += bytes;
@@ -122,7 +137,12 @@ impl<'a> Batch<'a> {
             .iter()
             .find(fits)
             .with_context(|| format!("its table {name:?} is not one of Potluck's"))?;
-        Ok(Self { table, columns, rows: Vec::new(), bytes: 0 })
+        Ok(Self {
+            table,
+            columns,
+            rows: Vec::new(),
+            bytes: 0,
+        })
     }
 
     fn insert(&mut self, sql: &mut Sql) -> Result<()> {
@@ -132,7 +152,10 @@ impl<'a> Batch<'a> {
         let name = &self.table.name;
         let one_row = format!("({})", vec!["?"; self.columns.len()].join(","));
         let values = vec![one_row; self.rows.len()].join(",");
-        let text = format!("INSERT INTO {name} (`{}`) VALUES {values}", self.columns.join("`,`"));
+        let text = format!(
+            "INSERT INTO {name} (`{}`) VALUES {values}",
+            self.columns.join("`,`")
+        );
         let mut statement = diesel::sql_query(text).into_boxed();
         for row in self.rows.drain(..) {
             for (cell, column) in row.into_iter().zip(&self.columns) {
@@ -145,7 +168,9 @@ impl<'a> Batch<'a> {
             }
         }
         self.bytes = 0;
-        statement.execute(sql).with_context(|| format!("cannot fill the table {name}"))?;
+        statement
+            .execute(sql)
+            .with_context(|| format!("cannot fill the table {name}"))?;
         Ok(())
     }
 }

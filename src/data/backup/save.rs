@@ -25,7 +25,9 @@ pub fn save(database: &Database, features: Features, path: &Path) -> Result<u64>
     let unfinished = tempfile::NamedTempFile::new_in(path.with_file_name("."))?;
     let mut out = BufWriter::new(GzEncoder::new(unfinished, Compression::fast()));
     let rows = if database.exists() {
-        let mut sql = database.connect_reader().with_context(|| format!("cannot open {database}"))?;
+        let mut sql = database
+            .connect_reader()
+            .with_context(|| format!("cannot open {database}"))?;
         sql.transaction(|sql| save_snapshot(sql, features, &mut out))?
     } else {
         write_start(&mut out, first_schema(), BTreeMap::new())?;
@@ -47,7 +49,11 @@ pub fn save(database: &Database, features: Features, path: &Path) -> Result<u64>
 
 fn save_snapshot(sql: &mut Sql, features: Features, out: &mut impl Write) -> Result<u64> {
     let schema = migrations::version(sql)?;
-    let tables = if schema == 0 { Vec::new() } else { tables_in(sql, features)? };
+    let tables = if schema == 0 {
+        Vec::new()
+    } else {
+        tables_in(sql, features)?
+    };
     let mut last_ids = BTreeMap::new();
     for table in &tables {
         if let Some(last_id) = catalogue::last_id(sql, &table.name)? {
@@ -58,14 +64,36 @@ fn save_snapshot(sql: &mut Sql, features: Features, out: &mut impl Write) -> Res
 
     let mut rows = 0;
     for table in &tables {
-        let is_large = features.tables().any(|known| known.name == table.name && known.has_large_rows);
-        rows += save_table(sql, table, if is_large { LARGE_ROWS_PER_READ } else { ROWS_PER_READ }, out)?;
+        let is_large = features
+            .tables()
+            .any(|known| known.name == table.name && known.has_large_rows);
+        rows += save_table(
+            sql,
+            table,
+            if is_large {
+                LARGE_ROWS_PER_READ
+            } else {
+                ROWS_PER_READ
+            },
+            out,
+        )?;
     }
     Ok(rows)
 }
 
-fn save_table(sql: &mut Sql, table: &TableShape, limit: usize, out: &mut impl Write) -> Result<u64> {
-    write_line(out, &Line::Table { table: table.name.clone(), columns: table.columns.clone() })?;
+fn save_table(
+    sql: &mut Sql,
+    table: &TableShape,
+    limit: usize,
+    out: &mut impl Write,
+) -> Result<u64> {
+    write_line(
+        out,
+        &Line::Table {
+            table: table.name.clone(),
+            columns: table.columns.clone(),
+        },
+    )?;
     let position = |key: &String| table.columns.iter().position(|column| column == key);
     let key_places: Vec<usize> = table.primary_key.iter().filter_map(position).collect();
 
@@ -75,7 +103,12 @@ fn save_table(sql: &mut Sql, table: &TableShape, limit: usize, out: &mut impl Wr
     loop {
         let rows = rows_after(sql, table, &after, limit)?;
         match rows.last() {
-            Some(last) => after = key_places.iter().map(|place| last[*place].clone()).collect(),
+            Some(last) => {
+                after = key_places
+                    .iter()
+                    .map(|place| last[*place].clone())
+                    .collect()
+            }
             None if after.len() > 1 => after.truncate(after.len() - 1),
             None => return Ok(count),
         }
@@ -87,14 +120,23 @@ fn save_table(sql: &mut Sql, table: &TableShape, limit: usize, out: &mut impl Wr
 }
 
 /// The rows that share all but the last cell of `after`, a start of a key, and come after it.
-fn rows_after(sql: &mut Sql, table: &TableShape, after: &[Cell], limit: usize) -> Result<Vec<Vec<Cell>>> {
+fn rows_after(
+    sql: &mut Sql,
+    table: &TableShape,
+    after: &[Cell],
+    limit: usize,
+) -> Result<Vec<Vec<Cell>>> {
     #[derive(QueryableByName)]
     struct Row {
         #[diesel(sql_type = Text)]
         json: String,
     }
     let cell = |column: &String| {
-        if table.binary_columns.contains(column) { format!("HEX({column})") } else { format!("`{column}`") }
+        if table.binary_columns.contains(column) {
+            format!("HEX({column})")
+        } else {
+            format!("`{column}`")
+        }
     };
     let cells: Vec<String> = table.columns.iter().map(cell).collect();
     let mut conditions = vec!["1 = 1".to_owned()];
@@ -114,11 +156,20 @@ fn rows_after(sql: &mut Sql, table: &TableShape, after: &[Cell], limit: usize) -
         statement = cell.clone().bind_to(statement);
     }
     let rows: Vec<Row> = statement.load(sql)?;
-    rows.iter().map(|row| Ok(serde_json::from_str(&row.json)?)).collect()
+    rows.iter()
+        .map(|row| Ok(serde_json::from_str(&row.json)?))
+        .collect()
 }
 
 fn write_start(out: &mut impl Write, schema: u32, last_ids: BTreeMap<String, i64>) -> Result<()> {
-    write_line(out, &Line::Start(Start { potluck_backup: LAYOUT_VERSION, schema, last_ids }))
+    write_line(
+        out,
+        &Line::Start(Start {
+            potluck_backup: LAYOUT_VERSION,
+            schema,
+            last_ids,
+        }),
+    )
 }
 
 fn write_line(out: &mut impl Write, line: &Line) -> Result<()> {

@@ -39,7 +39,11 @@ const SKETCHES: [Sketch; 5] = [
     Sketch {
         title: "Hot pot night",
         description: "Two broths, hand-cut lamb and all the greens you can manage.\nWe draw on stage, after the last order.",
-        prizes: &[("Hot pot for two", 1), ("A dumpling platter", 2), ("A pot of jasmine tea", 3)],
+        prizes: &[
+            ("Hot pot for two", 1),
+            ("A dumpling platter", 2),
+            ("A pot of jasmine tea", 3),
+        ],
         host: 2,
         closes_in_days: 3,
     },
@@ -69,16 +73,28 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
         drafts::publish(tx, id, admin)?;
 
         let size = chance.random_range(40..140);
-        let mei = people.regulars[..1].iter().filter(|_| plan.closes_at < today);
+        let mei = people.regulars[..1]
+            .iter()
+            .filter(|_| plan.closes_at < today);
         for &entrant in people.crowd.sample(chance, size).chain(mei) {
             tx.now = Moment(chance.random_range(opened.0..last_entry.0));
-            entries::enter(tx, id, entrant, &Application { will_follow: true, ..Application::default() })?;
+            entries::enter(
+                tx,
+                id,
+                entrant,
+                &Application {
+                    will_follow: true,
+                    ..Application::default()
+                },
+            )?;
         }
         if plan.closes_at < today {
             tx.now = plan.closes_at;
             closing::close(tx, id, None)?;
-            let (closed, secret) =
-                (lottery::get(tx.sql, id)?, results::unseal(tx.sql, id, "4 6 1".to_owned())?);
+            let (closed, secret) = (
+                lottery::get(tx.sql, id)?,
+                results::unseal(tx.sql, id, "4 6 1".to_owned())?,
+            );
             let proof = results::compute(tx.sql, &closed, secret)?;
             results::store_proof(tx, id, &proof, false, admin)?;
         }
@@ -95,12 +111,22 @@ impl Sketch {
             description: self.description.to_owned(),
             closes_at: eight_in_shanghai + days(self.closes_in_days),
             time_zone: "Asia/Shanghai".to_owned(),
-            prizes: self.prizes.iter().map(|&(name, count)| Prize { name: name.to_owned(), count }).collect(),
+            prizes: self
+                .prizes
+                .iter()
+                .map(|&(name, count)| Prize {
+                    name: name.to_owned(),
+                    count,
+                })
+                .collect(),
             one_prize_each: true,
             auto_draw: false,
             uses_drand: false,
             host,
-            conditions: Conditions { must_follow: (self.host == 3).then_some(host), ..Conditions::default() },
+            conditions: Conditions {
+                must_follow: (self.host == 3).then_some(host),
+                ..Conditions::default()
+            },
             claim_days: 14,
             collect_at: "Ask at the counter.".to_owned(),
         }

@@ -18,16 +18,18 @@ const PASSWORD: &str = "pass-the-dumplings";
 
 /// Fills an empty database, and gives the sign-ins.
 pub fn prepare(store: &Store) -> Result<String> {
-    let hash =
-        Password::new(PASSWORD).map_err(|problem| Error::invalid("password", problem))?.hash_blocking()?;
+    let hash = Password::new(PASSWORD)
+        .map_err(|problem| Error::invalid("password", problem))?
+        .hash_blocking()?;
     store.write_blocking(move |tx| {
         if site_settings::get(tx.sql, MARK)?.is_some() {
             return Ok(());
         }
         if !diner::with_status(tx.sql, Status::Active)?.is_empty() {
-            return Err(
-                anyhow::anyhow!("the demo's folder holds real diners; choose another data folder").into()
-            );
+            return Err(anyhow::anyhow!(
+                "the demo's folder holds real diners; choose another data folder"
+            )
+            .into());
         }
         // Each step sets the transaction's clock, which gives the community a past.
         let (today, mut chance) = (tx.now, StdRng::seed_from_u64(7));
@@ -36,5 +38,7 @@ pub fn prepare(store: &Store) -> Result<String> {
         tx.now = today;
         Ok(site_settings::set(tx, MARK, "yes")?)
     })?;
-    Ok(format!("Sign in as the diner \"mei\" or the admin \"chef\", with the password {PASSWORD}"))
+    Ok(format!(
+        "Sign in as the diner \"mei\" or the admin \"chef\", with the password {PASSWORD}"
+    ))
 }

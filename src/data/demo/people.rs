@@ -14,21 +14,39 @@ use crate::store::Tx;
 
 /// The two who can sign in, and then the popular ones.
 const REGULARS: [(&str, &str, &str); 6] = [
-    ("mei", "Mei Lin 林梅", "Will cross town for a good dumpling. 为了一只好饺子可以穿过整座城。"),
+    (
+        "mei",
+        "Mei Lin 林梅",
+        "Will cross town for a good dumpling. 为了一只好饺子可以穿过整座城。",
+    ),
     ("chef", "Chef Rosa", "I run the kitchen, and the draws."),
-    ("redlantern", "Red Lantern 红灯笼", "Sichuan hot pot on Canal Street. A draw every week."),
-    ("crumb", "Crumb & Co.", "Sourdough from six, buns until they are gone."),
+    (
+        "redlantern",
+        "Red Lantern 红灯笼",
+        "Sichuan hot pot on Canal Street. A draw every week.",
+    ),
+    (
+        "crumb",
+        "Crumb & Co.",
+        "Sourdough from six, buns until they are gone.",
+    ),
     ("laowang", "老王探店", "一周三家小馆子，只说实话。"),
-    ("priya_eats", "Priya Raman", "Four hundred restaurants in, and still hungry."),
+    (
+        "priya_eats",
+        "Priya Raman",
+        "Four hundred restaurants in, and still hungry.",
+    ),
 ];
 const GIVEN: [&str; 16] = [
-    "Tom", "Ana", "Noah", "Zoë", "Omar", "Ivy", "Luca", "Nia", "Sam", "Elif", "Hugo", "Ruth", "Kofi", "Maya",
-    "Ben", "Inés",
+    "Tom", "Ana", "Noah", "Zoë", "Omar", "Ivy", "Luca", "Nia", "Sam", "Elif", "Hugo", "Ruth",
+    "Kofi", "Maya", "Ben", "Inés",
 ];
-const FAMILY: [&str; 9] = ["Okafor", "Silva", "Baker", "Novak", "Haddad", "Moreau", "Kim", "Walsh", "Rossi"];
+const FAMILY: [&str; 9] = [
+    "Okafor", "Silva", "Baker", "Novak", "Haddad", "Moreau", "Kim", "Walsh", "Rossi",
+];
 const CHINESE_GIVEN: [&str; 16] = [
-    "小雨", "伟", "芳", "子涵", "磊", "静", "浩然", "婷", "一诺", "强", "思远", "丽", "嘉怡", "明", "雪",
-    "俊杰",
+    "小雨", "伟", "芳", "子涵", "磊", "静", "浩然", "婷", "一诺", "强", "思远", "丽", "嘉怡", "明",
+    "雪", "俊杰",
 ];
 const CHINESE_FAMILY: [&str; 9] = ["王", "李", "张", "刘", "陈", "杨", "赵", "黄", "周"];
 /// Each circle of friends has its taste, in each language.
@@ -48,7 +66,10 @@ pub struct People {
 }
 
 pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) -> Result<People> {
-    let mut people = People { regulars: Vec::new(), crowd: Vec::new() };
+    let mut people = People {
+        regulars: Vec::new(),
+        crowd: Vec::new(),
+    };
     tx.now = today - days(200);
     for (place, (handle, name, bio)) in REGULARS.into_iter().enumerate() {
         let role = if place == 1 { Role::Admin } else { Role::Diner };
@@ -66,18 +87,32 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
         let (name, bio) = if number % 2 == 0 {
             (format!("{} {}", GIVEN[given], FAMILY[family]), english_bio)
         } else {
-            (format!("{}{}", CHINESE_FAMILY[family], CHINESE_GIVEN[given]), chinese_bio)
+            (
+                format!("{}{}", CHINESE_FAMILY[family], CHINESE_GIVEN[given]),
+                chinese_bio,
+            )
         };
         let handle = deunicode::deunicode(&name).to_lowercase().replace(' ', "");
         tx.now = today - SignedDuration::from_hours(chance.random_range(1..60 * 24));
         joined.push(tx.now);
-        people.crowd.push(diner::create(tx, &described(&handle, &name, bio)?)?);
+        people
+            .crowd
+            .push(diner::create(tx, &described(&handle, &name, bio)?)?);
     }
 
     let mut follows = Vec::new();
     for (number, &fan) in people.crowd.iter().enumerate() {
-        for (other, &star) in people.crowd.iter().enumerate().filter(|(other, _)| *other != number) {
-            if chance.random_bool(if circle(other) == circle(number) { 0.25 } else { 0.008 }) {
+        for (other, &star) in people
+            .crowd
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != number)
+        {
+            if chance.random_bool(if circle(other) == circle(number) {
+                0.25
+            } else {
+                0.008
+            }) {
                 follows.push((joined[number].max(joined[other]), fan, star));
             }
         }
@@ -88,8 +123,14 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
         }
     }
     for &fan in &people.regulars {
-        let stars = people.crowd[..60].sample(chance, 18).chain(&people.regulars[2..5]);
-        follows.extend(stars.filter(|star| **star != fan).map(|star| (today - days(1), fan, *star)));
+        let stars = people.crowd[..60]
+            .sample(chance, 18)
+            .chain(&people.regulars[2..5]);
+        follows.extend(
+            stars
+                .filter(|star| **star != fan)
+                .map(|star| (today - days(1), fan, *star)),
+        );
     }
     for (at, ..) in &mut follows {
         *at = Moment(chance.random_range(at.0..today.0));

@@ -19,21 +19,30 @@ pub fn id(cell: &str) -> Option<Result<DinerId>> {
     // A data frame with one gap in a column writes all of it as decimals.
     let digits = cell.strip_suffix(".0").unwrap_or(cell);
     let is_grouped = digits.split(',').skip(1).all(|group| group.len() == 3);
-    let digits = if is_grouped { digits.replace(',', "") } else { digits.to_owned() };
+    let digits = if is_grouped {
+        digits.replace(',', "")
+    } else {
+        digits.to_owned()
+    };
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| {
         let id = digits.parse().ok().filter(|id| (1..=MAX_ID).contains(id));
-        id.map(DinerId).with_context(|| format!("the id {digits:.30} is not from 1 to {MAX_ID}"))
+        id.map(DinerId)
+            .with_context(|| format!("the id {digits:.30} is not from 1 to {MAX_ID}"))
     })
 }
 
 pub fn truth(cell: &str) -> Result<bool> {
     match text::fold(cell).as_str() {
-        "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "是" | "\u{1}" | "0x01" | "b'1'" => Ok(true),
-        "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "否" | "\0" | "\\0" | "0x00" | "b'0'" => {
-            Ok(false)
+        "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "是" | "\u{1}" | "0x01" | "b'1'" => {
+            Ok(true)
         }
+        "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "否" | "\0" | "\\0" | "0x00"
+        | "b'0'" => Ok(false),
         "" => bail!("is_valid is empty"),
-        _ => bail!("is_valid is {}, which is neither true nor false", quoted(cell)),
+        _ => bail!(
+            "is_valid is {}, which is neither true nor false",
+            quoted(cell)
+        ),
     }
 }
 
@@ -70,7 +79,14 @@ const DATES: [(&str, Option<DateOrder>); 15] = [
     ("%Y%m%d%H%M%S", None),
     ("%Y%m%d%H%M", None),
 ];
-const TIMES: [&str; 6] = ["", " %H:%M:%S", " %H:%M:%S-%f", " %H:%M", " %I:%M:%S %p", " %I:%M %p"];
+const TIMES: [&str; 6] = [
+    "",
+    " %H:%M:%S",
+    " %H:%M:%S-%f",
+    " %H:%M",
+    " %I:%M:%S %p",
+    " %I:%M %p",
+];
 
 pub struct Calendar {
     pub now: Moment,
@@ -85,15 +101,25 @@ impl Calendar {
         if cell.is_empty() || cell.starts_with("0000-00-00") {
             return Ok(None);
         }
-        let with_offset =
-            || cell.replace(" UTC", "Z").replace(" +", "+").replace(" -", "-").parse::<Timestamp>();
+        let with_offset = || {
+            cell.replace(" UTC", "Z")
+                .replace(" +", "+")
+                .replace(" -", "-")
+                .parse::<Timestamp>()
+        };
         let time = match (cell.parse::<u64>(), cell.len()) {
             (Ok(seconds), 9 | 10) => Timestamp::from_second(seconds as i64)?,
             (Ok(milliseconds), 13) => Timestamp::from_millisecond(milliseconds as i64)?,
-            _ => with_offset().or_else(|_| anyhow::Ok(self.zone.to_timestamp(self.local(cell)?)?))?,
+            _ => {
+                with_offset().or_else(|_| anyhow::Ok(self.zone.to_timestamp(self.local(cell)?)?))?
+            }
         };
         // It would outrank whatever the diner does until then. A day allows for a wrong zone.
-        ensure!(Moment::from(time) < self.now + days(1), "{} is in the future", quoted(cell));
+        ensure!(
+            Moment::from(time) < self.now + days(1),
+            "{} is in the future",
+            quoted(cell)
+        );
         Ok(Some(time.into()))
     }
 
@@ -102,17 +128,23 @@ impl Calendar {
             return Ok(iso);
         }
         let text = cell.replace(['/', '.'], "-").replace(',', "");
-        let dates =
-            DATES.iter().filter(|(_, order)| order.zip(self.order).is_none_or(|(its, wanted)| its == wanted));
+        let dates = DATES.iter().filter(|(_, order)| {
+            order
+                .zip(self.order)
+                .is_none_or(|(its, wanted)| its == wanted)
+        });
         let formats = dates.flat_map(|(date, _)| TIMES.map(|time| [date, time].concat()));
         let mut readings = formats
             .filter_map(|format| DateTime::strptime(format, &text).ok())
             .filter(|date| date.year() >= 1900);
-        let reading = readings
-            .next()
-            .with_context(|| format!("{} is not a date such as 2021-03-01 10:00:00", quoted(cell)))?;
+        let reading = readings.next().with_context(|| {
+            format!("{} is not a date such as 2021-03-01 10:00:00", quoted(cell))
+        })?;
         if readings.any(|other| other != reading) {
-            bail!("in {}, day and month could be swapped; say which with --date-order", quoted(cell));
+            bail!(
+                "in {}, day and month could be swapped; say which with --date-order",
+                quoted(cell)
+            );
         }
         Ok(reading)
     }
@@ -123,8 +155,11 @@ mod tests {
     use super::*;
 
     fn read(cell: &str, order: Option<DateOrder>) -> Result<String> {
-        let calendar =
-            Calendar { now: Timestamp::now().into(), zone: TimeZone::get("Asia/Shanghai").unwrap(), order };
+        let calendar = Calendar {
+            now: Timestamp::now().into(),
+            zone: TimeZone::get("Asia/Shanghai").unwrap(),
+            order,
+        };
         Ok(calendar.moment(cell)?.unwrap().timestamp().to_string())
     }
 
@@ -140,8 +175,19 @@ mod tests {
 
     #[test]
     fn day_and_month_are_never_guessed() {
-        assert!(read("03/04/2021", None).unwrap_err().to_string().contains("--date-order"));
-        assert_eq!(read("03/04/2021 8:00", Some(DateOrder::Dmy)).unwrap(), "2021-04-03T00:00:00Z");
-        assert_eq!(read("3/4/21 8:00", Some(DateOrder::Mdy)).unwrap(), "2021-03-04T00:00:00Z");
+        assert!(
+            read("03/04/2021", None)
+                .unwrap_err()
+                .to_string()
+                .contains("--date-order")
+        );
+        assert_eq!(
+            read("03/04/2021 8:00", Some(DateOrder::Dmy)).unwrap(),
+            "2021-04-03T00:00:00Z"
+        );
+        assert_eq!(
+            read("3/4/21 8:00", Some(DateOrder::Mdy)).unwrap(),
+            "2021-03-04T00:00:00Z"
+        );
     }
 }

@@ -52,7 +52,9 @@ pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Repo
         last_line: 0,
         unwritten: HashSet::new(),
     };
-    table.each_batch("Reading", report, |rows, report| reading.stage(rows, report))?;
+    table.each_batch("Reading", report, |rows, report| {
+        reading.stage(rows, report)
+    })?;
 
     report.begin("Importing", reading.rows);
     report.count("Imported", 0);
@@ -64,8 +66,9 @@ pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Repo
             // A microsecond apart, these keep the file's order.
             (follow.created_at, follow.updated_at) = (Moment(start + line), Moment(start + line));
         }
-        if let Some((_, held)) =
-            batch.last_mut().filter(|(_, held)| (held.fan, held.star) == (follow.fan, follow.star))
+        if let Some((_, held)) = batch
+            .last_mut()
+            .filter(|(_, held)| (held.fan, held.star) == (follow.fan, follow.star))
         {
             held.created_at = held.created_at.min(follow.created_at);
             report.count("Repeated pairs", 1);
@@ -98,9 +101,13 @@ fn apply(
             Verdict::Apply => report.count("Imported as ended", 1),
             Verdict::Unchanged => report.count("Already here", 1),
             Verdict::Blocked => report.refuse(line, "one of them has blocked the other"),
-            Verdict::OverLimit => {
-                report.refuse(line, format!("diner {} already follows {MAX_FOLLOWS}, the most", follow.fan))
-            }
+            Verdict::OverLimit => report.refuse(
+                line,
+                format!(
+                    "diner {} already follows {MAX_FOLLOWS}, the most",
+                    follow.fan
+                ),
+            ),
         }
         if report.is_dry_run && verdict == Verdict::Apply && follow.is_valid {
             *unwritten.entry(follow.fan).or_default() += 1;
@@ -129,26 +136,43 @@ struct Parsed {
 
 impl Reading<'_> {
     fn stage(&mut self, rows: Vec<Row>, report: &mut Report) -> Result<()> {
-        let parse = |row: &Row| self.parse(row).map_err(|why| report.refuse(row.line, why)).ok();
+        let parse = |row: &Row| {
+            self.parse(row)
+                .map_err(|why| report.refuse(row.line, why))
+                .ok()
+        };
         let rows = Vec::from_iter(rows.iter().filter_map(parse));
-        let mut known = self
-            .store
-            .read_blocking(|db| Ok(KnownDiners::load(db.sql, rows.iter().flat_map(|row| &row.pair))?))?;
+        let mut known = self.store.read_blocking(|db| {
+            Ok(KnownDiners::load(
+                db.sql,
+                rows.iter().flat_map(|row| &row.pair),
+            )?)
+        })?;
         if self.options.create_missing {
             self.create_missing(&rows, &mut known, report)?;
         }
         for row in rows {
-            match self.find(&known, &row.pair[0]).and_then(|fan| Ok((fan, self.find(&known, &row.pair[1])?)))
+            match self
+                .find(&known, &row.pair[0])
+                .and_then(|fan| Ok((fan, self.find(&known, &row.pair[1])?)))
             {
                 Err(why) => report.refuse(row.line, why),
                 Ok((fan, star)) if fan == star => report.count("Self-follows skipped", 1),
                 Ok((fan, star)) => {
                     let dated = row.updated_at.or(row.created_at);
                     let updated_at = dated.unwrap_or(Moment(0));
-                    let (is_valid, created_at) = (row.is_valid, row.created_at.unwrap_or(updated_at));
+                    let (is_valid, created_at) =
+                        (row.is_valid, row.created_at.unwrap_or(updated_at));
                     self.staging.add(
                         row.line,
-                        &Follow { fan, star, is_valid, is_dated: dated.is_some(), created_at, updated_at },
+                        &Follow {
+                            fan,
+                            star,
+                            is_valid,
+                            is_dated: dated.is_some(),
+                            created_at,
+                            updated_at,
+                        },
                     )?;
                     (self.rows, self.last_line) = (self.rows + 1, row.line);
                 }
@@ -177,7 +201,9 @@ impl Reading<'_> {
 
     fn find(&self, known: &KnownDiners, named: &DinerKey) -> Result<DinerId> {
         match (known.get(named), named) {
-            (Some(listed), _) if listed.status == Status::Deleted => bail!("diner {} was deleted", listed.id),
+            (Some(listed), _) if listed.status == Status::Deleted => {
+                bail!("diner {} was deleted", listed.id)
+            }
             (Some(listed), _) => Ok(listed.id),
             (None, DinerKey::Id(id)) if self.unwritten.contains(id) => Ok(*id),
             (None, DinerKey::Id(id)) if self.options.create_missing => {
@@ -197,27 +223,42 @@ impl Reading<'_> {
         report: &mut Report,
     ) -> Result<()> {
         let mut missing = HashMap::new();
-        for named in rows.iter().flat_map(|row| &row.pair).filter(|named| known.get(named).is_none()) {
+        for named in rows
+            .iter()
+            .flat_map(|row| &row.pair)
+            .filter(|named| known.get(named).is_none())
+        {
             if let DinerKey::Id(id) = named
                 && !self.unwritten.contains(id)
             {
                 missing.insert(
                     *id,
-                    format!("diner{id}").parse::<Handle>().ok().context("an id makes no handle")?,
+                    format!("diner{id}")
+                        .parse::<Handle>()
+                        .ok()
+                        .context("an id makes no handle")?,
                 );
             }
         }
         let handles = Vec::from_iter(missing.values().cloned().map(DinerKey::Handle));
-        let taken = self.store.read_blocking(|db| Ok(KnownDiners::load(db.sql, &handles)?))?;
+        let taken = self
+            .store
+            .read_blocking(|db| Ok(KnownDiners::load(db.sql, &handles)?))?;
         missing.retain(|_, handle| taken.with_handle(handle).is_none());
         report.count("Diners created", missing.len());
         if report.is_dry_run {
             self.unwritten.extend(missing.keys());
         } else if !missing.is_empty() {
-            missing.iter().for_each(|(id, handle)| known.add(*id, handle));
-            let new = |(id, handle)| NewDiner { id: Some(id), ..NewDiner::named_after(handle) };
+            missing
+                .iter()
+                .for_each(|(id, handle)| known.add(*id, handle));
+            let new = |(id, handle)| NewDiner {
+                id: Some(id),
+                ..NewDiner::named_after(handle)
+            };
             let new = Vec::from_iter(missing.into_iter().map(new));
-            self.store.write_batch(move |tx| diner::create_all(tx, &new))?;
+            self.store
+                .write_batch(move |tx| diner::create_all(tx, &new))?;
         }
         Ok(())
     }

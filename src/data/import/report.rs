@@ -17,10 +17,18 @@ pub struct Report {
 
 impl Report {
     pub fn new(is_dry_run: bool) -> Self {
-        let style =
-            ProgressStyle::with_template("{msg:12} {wide_bar} {percent}% {eta}").expect("a valid template");
-        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        Self { is_dry_run, is_quiet: false, bar, counts: BTreeMap::new(), refused: 0 }
+        let style = ProgressStyle::with_template("{msg:12} {wide_bar} {percent}% {eta}")
+            .expect("a valid template");
+        let bar = ProgressBar::no_length()
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
+        Self {
+            is_dry_run,
+            is_quiet: false,
+            bar,
+            counts: BTreeMap::new(),
+            refused: 0,
+        }
     }
 
     pub fn begin(&self, task: &'static str, length: u64) {

@@ -26,7 +26,13 @@ pub struct Row {
 impl Row {
     /// The cell in the known column of that number: `None` if the file has no such column.
     pub fn get(&self, column: usize) -> Option<&str> {
-        self.cells[column].as_deref().map(|cell| if matches!(cell, "NULL" | "\\N") { "" } else { cell })
+        self.cells[column].as_deref().map(|cell| {
+            if matches!(cell, "NULL" | "\\N") {
+                ""
+            } else {
+                cell
+            }
+        })
     }
 
     pub fn text(&self, column: usize) -> &str {
@@ -37,11 +43,20 @@ impl Row {
 impl Table {
     pub fn find(mut text: File, columns: &Columns) -> Result<Self> {
         text.rewind()?;
-        let lines: Vec<String> =
-            BufReader::new(&text).lines().take(LINES_SEARCHED).collect::<Result<_, _>>()?;
+        let lines: Vec<String> = BufReader::new(&text)
+            .lines()
+            .take(LINES_SEARCHED)
+            .collect::<Result<_, _>>()?;
         let layout = Layout::find(&lines, columns)?;
-        let bytes_above = lines[..layout.lines_above].iter().map(|line| line.len() as u64 + 1).sum();
-        Ok(Self { text, layout, bytes_above })
+        let bytes_above = lines[..layout.lines_above]
+            .iter()
+            .map(|line| line.len() as u64 + 1)
+            .sum();
+        Ok(Self {
+            text,
+            layout,
+            bytes_above,
+        })
     }
 
     /// Reads from the top, a batch at a time. Rows of the wrong width go to the report.
@@ -65,7 +80,8 @@ impl Table {
                 let raw = self.between(start.byte(), reader.position().byte())?;
                 line -= raw.trim_start_matches('\n').matches('\n').count() as u64 - 1;
                 // Otherwise the rows after it, addresses and hashes included, would become someone's bio.
-                let is_closed = |cell: &str| raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+                let is_closed =
+                    |cell: &str| raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
                 let mut long_cells = record.iter().filter(|cell| cell.contains('\n'));
                 ensure!(
                     long_cells.all(is_closed),
@@ -85,7 +101,8 @@ impl Table {
 
     fn between(&self, start: u64, end: u64) -> Result<String> {
         let mut bytes = vec![0; (end - start) as usize];
-        self.text.read_exact_at(&mut bytes, self.bytes_above + start)?;
+        self.text
+            .read_exact_at(&mut bytes, self.bytes_above + start)?;
         Ok(String::from_utf8(bytes)?)
     }
 }

@@ -68,7 +68,15 @@ pub struct NewDiner {
 impl NewDiner {
     pub fn named_after(handle: Handle) -> Self {
         let name = handle.to_string();
-        Self { id: None, handle, name, bio: String::new(), email: None, password: None, role: Role::Diner }
+        Self {
+            id: None,
+            handle,
+            name,
+            bio: String::new(),
+            email: None,
+            password: None,
+            role: Role::Diner,
+        }
     }
 }
 
@@ -83,7 +91,9 @@ pub fn parse_bio(bio: &str) -> Result<String, Message> {
 
 /// A diner whom everyone may see, or `NotFound`.
 pub fn visible(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
-    find(sql, handle)?.filter(Diner::is_active).ok_or(Error::NotFound)
+    find(sql, handle)?
+        .filter(Diner::is_active)
+        .ok_or(Error::NotFound)
 }
 
 /// A diner who is active or suspended, or `NotFound`.
@@ -108,8 +118,15 @@ pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Diner> {
 
 /// For a write on someone's behalf: they may have been suspended since their session was read.
 pub fn ensure_active(tx: &mut Tx, id: DinerId) -> Result<()> {
-    let status: Status = diners::table.find(id).select(diners::status).first(tx.sql)?;
-    if Audience::Everyone.sees(status) { Ok(()) } else { Err(Error::SignInFirst) }
+    let status: Status = diners::table
+        .find(id)
+        .select(diners::status)
+        .first(tx.sql)?;
+    if Audience::Everyone.sees(status) {
+        Ok(())
+    } else {
+        Err(Error::SignInFirst)
+    }
 }
 
 pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
@@ -132,7 +149,10 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
             diners::created_at.eq(tx.now),
         )
     }));
-    match each_dialect!(tx.sql, |sql| diesel::insert_into(diners::table).values(rows).execute(sql)) {
+    match each_dialect!(tx.sql, |sql| diesel::insert_into(diners::table)
+        .values(rows)
+        .execute(sql))
+    {
         Err(DatabaseError(UniqueViolation, _)) => {
             Err(Error::invalid("handle", message("problem-handle-taken")))
         }
@@ -142,27 +162,51 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
 
 pub fn set_profile(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Result<()> {
     ensure_active(tx, id)?;
-    let profile = (diners::name.eq(name), diners::name_key.eq(text::search_key(name)), diners::bio.eq(bio));
-    diesel::update(diners::table.find(id)).set(profile).execute(tx.sql)?;
+    let profile = (
+        diners::name.eq(name),
+        diners::name_key.eq(text::search_key(name)),
+        diners::bio.eq(bio),
+    );
+    diesel::update(diners::table.find(id))
+        .set(profile)
+        .execute(tx.sql)?;
     Ok(())
 }
 
 pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&Jpeg>) -> Result<()> {
     let old = get(tx.sql, id)?.summary.avatar;
-    let new = picture.map(|picture| pictures::save(tx, picture)).transpose()?;
-    diesel::update(diners::table.find(id)).set(diners::avatar.eq(new)).execute(tx.sql)?;
+    let new = picture
+        .map(|picture| pictures::save(tx, picture))
+        .transpose()?;
+    diesel::update(diners::table.find(id))
+        .set(diners::avatar.eq(new))
+        .execute(tx.sql)?;
     Ok(pictures::delete(tx, old.as_deref())?)
 }
 
-pub fn set_privacy(tx: &mut Tx, id: DinerId, hides_lists: bool, is_suggestible: bool) -> Result<()> {
-    let privacy = (diners::hides_lists.eq(hides_lists), diners::is_suggestible.eq(is_suggestible));
-    diesel::update(diners::table.find(id)).set(privacy).execute(tx.sql)?;
+pub fn set_privacy(
+    tx: &mut Tx,
+    id: DinerId,
+    hides_lists: bool,
+    is_suggestible: bool,
+) -> Result<()> {
+    let privacy = (
+        diners::hides_lists.eq(hides_lists),
+        diners::is_suggestible.eq(is_suggestible),
+    );
+    diesel::update(diners::table.find(id))
+        .set(privacy)
+        .execute(tx.sql)?;
     tx.sets.set_membership(PRIVATE.only(), &[id], hides_lists);
     Ok(())
 }
 
 pub fn password_hash(sql: &mut Sql, id: DinerId) -> QueryResult<Option<Hash>> {
-    Ok(diners::table.find(id).select(diners::password_hash).first::<Option<String>>(sql)?.map(Hash))
+    Ok(diners::table
+        .find(id)
+        .select(diners::password_hash)
+        .first::<Option<String>>(sql)?
+        .map(Hash))
 }
 
 /// Also ends the diner's sessions and unused links: whoever knew the old password may hold one.
@@ -173,11 +217,16 @@ pub fn set_password(tx: &mut Tx, id: DinerId, hash: &Hash) -> Result<()> {
 }
 
 pub(super) fn store_hash(tx: &mut Tx, id: DinerId, hash: &Hash) -> QueryResult<()> {
-    diesel::update(diners::table.find(id)).set(diners::password_hash.eq(&hash.0)).execute(tx.sql).map(drop)
+    diesel::update(diners::table.find(id))
+        .set(diners::password_hash.eq(&hash.0))
+        .execute(tx.sql)
+        .map(drop)
 }
 
 pub fn without_password(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResult<Vec<Diner>> {
-    let rows = diners::table.filter(diners::id.gt(after)).filter(diners::password_hash.is_null());
+    let rows = diners::table
+        .filter(diners::id.gt(after))
+        .filter(diners::password_hash.is_null());
     rows.filter(diners::status.eq(Status::Active))
         .order(diners::id)
         .limit(limit)
@@ -190,23 +239,38 @@ pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
     set_avatar(tx, id, None)?;
     set_privacy(tx, id, false, false)?;
     let blank = (
-        (diners::handle.eq(id.to_string()), diners::handle_key.eq(id.to_string())),
-        (diners::name.eq(""), diners::name_key.eq(""), diners::bio.eq(""), diners::language.eq("en")),
+        (
+            diners::handle.eq(id.to_string()),
+            diners::handle_key.eq(id.to_string()),
+        ),
+        (
+            diners::name.eq(""),
+            diners::name_key.eq(""),
+            diners::bio.eq(""),
+            diners::language.eq("en"),
+        ),
         (
             diners::email.eq(None::<String>),
             diners::password_hash.eq(None::<String>),
             diners::role.eq(Role::Diner),
         ),
     );
-    diesel::update(diners::table.find(id)).set(blank).execute(tx.sql)?;
+    diesel::update(diners::table.find(id))
+        .set(blank)
+        .execute(tx.sql)?;
     Ok(())
 }
 
 pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
     let diner = get(db.sql, id)?;
-    let language: String = diners::table.find(id).select(diners::language).first(db.sql)?;
+    let language: String = diners::table
+        .find(id)
+        .select(diners::language)
+        .first(db.sql)?;
     let avatar = diner.summary.avatar.as_deref();
-    let picture = avatar.map(|avatar| pictures::load(db.sql, avatar)).transpose()?;
+    let picture = avatar
+        .map(|avatar| pictures::load(db.sql, avatar))
+        .transpose()?;
     Ok(json!({
         "id": id,
         "handle": diner.summary.handle,
@@ -224,5 +288,8 @@ pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
 }
 
 pub fn with_status(sql: &mut Sql, status: Status) -> QueryResult<Vec<DinerId>> {
-    diners::table.filter(diners::status.eq(status)).select(diners::id).load(sql)
+    diners::table
+        .filter(diners::status.eq(status))
+        .select(diners::id)
+        .load(sql)
 }

@@ -24,7 +24,11 @@ const MAX_LENGTH: usize = 254;
 pub fn parse(text: &str) -> Result<String, Message> {
     let address = text::plain(text).to_lowercase();
     let is_valid = address.len() <= MAX_LENGTH && address.parse::<lettre::Address>().is_ok();
-    if is_valid && !address.contains(char::is_control) { Ok(address) } else { Err(message("problem-email")) }
+    if is_valid && !address.contains(char::is_control) {
+        Ok(address)
+    } else {
+        Err(message("problem-email"))
+    }
 }
 
 pub fn ask_to_confirm(
@@ -39,11 +43,19 @@ pub fn ask_to_confirm(
         return Err(AccountRefusal::NoMail.into());
     }
     limits.spend(Limit::Mail, address)?;
-    let link = Link { email: Some(address.to_owned()), ..Link::new(Purpose::ConfirmEmail, Some(diner.id())) };
+    let link = Link {
+        email: Some(address.to_owned()),
+        ..Link::new(Purpose::ConfirmEmail, Some(diner.id()))
+    };
     let url = config.origin() + &link.issue(tx)?;
     let subject = message("mail-confirm-subject").with("site", &config.site_name);
-    let body = message("mail-confirm-body").with("handle", &diner.summary.handle).with("url", url);
-    jobs::enqueue(tx, &Letter::new(diner.id(), address, language, subject, body))
+    let body = message("mail-confirm-body")
+        .with("handle", &diner.summary.handle)
+        .with("url", url);
+    jobs::enqueue(
+        tx,
+        &Letter::new(diner.id(), address, language, subject, body),
+    )
 }
 
 /// Later mail is written in the language in which the address was confirmed.
@@ -53,22 +65,34 @@ pub fn confirm(tx: &mut Tx, token: &str, language: Language) -> Result<()> {
 }
 
 pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Language) -> Result<()> {
-    let columns = (diners::email.eq(address), diners::language.eq(language.tag()));
-    diesel::update(diners::table.find(diner)).set(columns).execute(tx.sql)?;
+    let columns = (
+        diners::email.eq(address),
+        diners::language.eq(language.tag()),
+    );
+    diesel::update(diners::table.find(diner))
+        .set(columns)
+        .execute(tx.sql)?;
     // A reset link may be lying in the old mailbox.
     links::revoke_all(tx, diner)
 }
 
 pub fn of_diner(sql: &mut Sql, diner: DinerId) -> QueryResult<Option<(String, Language)>> {
-    let active = diners::table.find(diner).filter(Audience::Everyone.sees_row());
-    let found =
-        active.select((diners::email, diners::language)).first::<(Option<String>, String)>(sql).optional()?;
-    Ok(found
-        .and_then(|(address, language)| Some((address?, Language::of_tag(&language).unwrap_or_default()))))
+    let active = diners::table
+        .find(diner)
+        .filter(Audience::Everyone.sees_row());
+    let found = active
+        .select((diners::email, diners::language))
+        .first::<(Option<String>, String)>(sql)
+        .optional()?;
+    Ok(found.and_then(|(address, language)| {
+        Some((address?, Language::of_tag(&language).unwrap_or_default()))
+    }))
 }
 
 /// The visible diners who have confirmed this address, up to a few.
 pub fn owners(sql: &mut Sql, address: &str) -> QueryResult<Vec<Diner>> {
-    let owners = diners::table.filter(diners::email.eq(address)).filter(Audience::Everyone.sees_row());
+    let owners = diners::table
+        .filter(diners::email.eq(address))
+        .filter(Audience::Everyone.sees_row());
     owners.limit(5).select(Diner::as_select()).load(sql)
 }

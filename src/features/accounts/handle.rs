@@ -58,9 +58,15 @@ impl FromStr for Handle {
         let typed = text::plain(text);
         let text = typed.strip_prefix('@').unwrap_or(&typed);
         let is_valid = (2..=MAX_LENGTH).contains(&text.len())
-            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
             && !text.bytes().all(|byte| byte.is_ascii_digit());
-        if is_valid { Ok(Self(text.to_owned())) } else { Err(message("problem-handle-form")) }
+        if is_valid {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(message("problem-handle-form"))
+        }
     }
 }
 

@@ -56,7 +56,12 @@ pub struct Link {
 
 impl Link {
     pub fn new(purpose: Purpose, diner: Option<DinerId>) -> Self {
-        Self { purpose, diner_id: diner, email: None, issued_by: None }
+        Self {
+            purpose,
+            diner_id: diner,
+            email: None,
+            issued_by: None,
+        }
     }
 
     /// Stores the link and gives its path.
@@ -66,25 +71,39 @@ impl Link {
 
     /// It retires the diner's earlier links of this purpose, and of no other: anyone can ask for a mailed reset.
     pub fn issue_with(&self, tx: &mut Tx, token: &str) -> QueryResult<String> {
-        let earlier =
-            links::table.filter(links::diner_id.eq(self.diner_id)).filter(links::purpose.eq(self.purpose));
+        let earlier = links::table
+            .filter(links::diner_id.eq(self.diner_id))
+            .filter(links::purpose.eq(self.purpose));
         diesel::delete(earlier).execute(tx.sql)?;
         let expires_at = tx.now + self.purpose.lifetime();
-        let row = (links::token_hash.eq(secrets::sha(token)), self, links::expires_at.eq(expires_at));
-        diesel::insert_into(links::table).values(row).execute(tx.sql)?;
+        let row = (
+            links::token_hash.eq(secrets::sha(token)),
+            self,
+            links::expires_at.eq(expires_at),
+        );
+        diesel::insert_into(links::table)
+            .values(row)
+            .execute(tx.sql)?;
         Ok(format!("{}/{token}", self.purpose.route()))
     }
 
     pub fn diner(&self) -> Result<DinerId> {
-        Ok(self.diner_id.ok_or(AccountRefusal::LinkSpent(self.purpose))?)
+        Ok(self
+            .diner_id
+            .ok_or(AccountRefusal::LinkSpent(self.purpose))?)
     }
 }
 
 /// Looks without using it up, as a mail scanner that opens every link must not.
 /// It finds any link that has the same route as `purpose`.
 pub fn peek(sql: &mut Sql, now: Moment, purpose: Purpose, token: &str) -> Result<Link> {
-    let live = links::table.find(secrets::sha(token)).filter(links::expires_at.gt(now));
-    let link = live.select(Link::as_select()).first::<Link>(sql).optional()?;
+    let live = links::table
+        .find(secrets::sha(token))
+        .filter(links::expires_at.gt(now));
+    let link = live
+        .select(Link::as_select())
+        .first::<Link>(sql)
+        .optional()?;
     Ok(link
         .filter(|link| link.purpose.route() == purpose.route())
         .ok_or(AccountRefusal::LinkSpent(purpose))?)
@@ -114,9 +133,17 @@ pub fn revoke_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
 
 /// The address that a diner has been asked to confirm, while that link still works.
 pub fn pending_email(db: &mut Reader, diner: DinerId) -> QueryResult<Option<String>> {
-    let live = links::table.filter(links::diner_id.eq(diner)).filter(links::expires_at.gt(db.now));
-    let newest = live.filter(links::purpose.eq(Purpose::ConfirmEmail)).order(links::expires_at.desc());
-    Ok(newest.select(links::email).first(db.sql).optional()?.flatten())
+    let live = links::table
+        .filter(links::diner_id.eq(diner))
+        .filter(links::expires_at.gt(db.now));
+    let newest = live
+        .filter(links::purpose.eq(Purpose::ConfirmEmail))
+        .order(links::expires_at.desc());
+    Ok(newest
+        .select(links::email)
+        .first(db.sql)
+        .optional()?
+        .flatten())
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {

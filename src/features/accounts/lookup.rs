@@ -31,7 +31,10 @@ pub struct KnownDiners {
 }
 
 impl KnownDiners {
-    pub fn load<'a>(sql: &mut Sql, named: impl IntoIterator<Item = &'a DinerKey>) -> QueryResult<Self> {
+    pub fn load<'a>(
+        sql: &mut Sql,
+        named: impl IntoIterator<Item = &'a DinerKey>,
+    ) -> QueryResult<Self> {
         let mut known = Self::default();
         known.look_up(sql, named)?;
         Ok(known)
@@ -52,7 +55,10 @@ impl KnownDiners {
         let mut found: Vec<KnownDiner> = Vec::new();
         for ids in ids.chunks(MAX_IDS) {
             found.extend(
-                diners::table.filter(among(diners::id, ids)).select(KnownDiner::as_select()).load(sql)?,
+                diners::table
+                    .filter(among(diners::id, ids))
+                    .select(KnownDiner::as_select())
+                    .load(sql)?,
             );
         }
         for keys in keys.chunks(MAX_IDS) {
@@ -71,7 +77,11 @@ impl KnownDiners {
 
     /// Notes a diner who is about to be created.
     pub fn add(&mut self, id: DinerId, handle: &Handle) {
-        self.insert(KnownDiner { id, handle_key: handle.key(), status: Status::Active });
+        self.insert(KnownDiner {
+            id,
+            handle_key: handle.key(),
+            status: Status::Active,
+        });
     }
 
     pub fn get(&self, named: &DinerKey) -> Option<&KnownDiner> {
@@ -100,10 +110,21 @@ pub fn reserve_ids(tx: &mut Tx, highest: DinerId) -> crate::base::error::Result<
         .optional()?
         .is_none()
     {
-        let blank =
-            (diners::handle.eq(""), diners::handle_key.eq(""), diners::name.eq(""), diners::name_key.eq(""));
-        let row = (diners::id.eq(highest), blank, diners::bio.eq(""), diners::created_at.eq(tx.now));
-        diesel::insert_into(diners::table).values(row).execute(tx.sql)?;
+        let blank = (
+            diners::handle.eq(""),
+            diners::handle_key.eq(""),
+            diners::name.eq(""),
+            diners::name_key.eq(""),
+        );
+        let row = (
+            diners::id.eq(highest),
+            blank,
+            diners::bio.eq(""),
+            diners::created_at.eq(tx.now),
+        );
+        diesel::insert_into(diners::table)
+            .values(row)
+            .execute(tx.sql)?;
         diesel::delete(diners::table.find(highest)).execute(tx.sql)?;
     }
     Ok(())

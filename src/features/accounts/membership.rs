@@ -17,21 +17,39 @@ use crate::store::index::sets::from_sql;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
 
-pub fn suspend(tx: &mut Tx, features: Features, id: DinerId, reason: &str, actor: Actor) -> Result<()> {
+pub fn suspend(
+    tx: &mut Tx,
+    features: Features,
+    id: DinerId,
+    reason: &str,
+    actor: Actor,
+) -> Result<()> {
     if diner::get(tx.sql, id)?.status == Status::Active {
         roles::ensure_not_last_admin(tx, id)?;
         set_status(tx, features, id, Status::Suspended)?;
         links::erase(tx, id)?;
         sessions::end_all(tx, id)?;
-        audit::act("audit-suspended").on_diner(id).because(reason).record(tx, actor)?;
+        audit::act("audit-suspended")
+            .on_diner(id)
+            .because(reason)
+            .record(tx, actor)?;
     }
     Ok(())
 }
 
-pub fn restore(tx: &mut Tx, features: Features, id: DinerId, reason: &str, actor: Actor) -> Result<()> {
+pub fn restore(
+    tx: &mut Tx,
+    features: Features,
+    id: DinerId,
+    reason: &str,
+    actor: Actor,
+) -> Result<()> {
     if diner::get(tx.sql, id)?.status == Status::Suspended {
         set_status(tx, features, id, Status::Active)?;
-        audit::act("audit-restored").on_diner(id).because(reason).record(tx, actor)?;
+        audit::act("audit-restored")
+            .on_diner(id)
+            .because(reason)
+            .record(tx, actor)?;
     }
     Ok(())
 }
@@ -48,10 +66,15 @@ pub fn delete(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
 }
 
 fn set_status(tx: &mut Tx, features: Features, id: DinerId, status: Status) -> Result<()> {
-    diesel::update(diners::table.find(id)).set(diners::status.eq(status)).execute(tx.sql)?;
+    diesel::update(diners::table.find(id))
+        .set(diners::status.eq(status))
+        .execute(tx.sql)?;
     let is_visible = Audience::Everyone.sees(status);
     tx.sets.set_membership(GONE.only(), &[id], !is_visible);
-    for family in features.families().filter(|family| family.hidden == Hidden::TakenOut) {
+    for family in features
+        .families()
+        .filter(|family| family.hidden == Hidden::TakenOut)
+    {
         for set in from_sql::sets_of(tx.sql, family, id)? {
             tx.sets.set_membership(set, &[id], is_visible);
         }

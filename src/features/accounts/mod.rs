@@ -35,9 +35,21 @@ use crate::store::sql::schema::diners;
 pub static FEATURE: Feature = Feature {
     routes: pages::routes,
     tables: &[
-        OwnedTable::personal("diners", Erase::AtOnce(diner::erase), Export::Fields(diner::export)),
-        OwnedTable::personal("sessions", Erase::AtOnce(sessions::end_all), Export::Fields(sessions::export)),
-        OwnedTable::personal("links", Erase::AtOnce(links::erase), Export::Fields(links::export)),
+        OwnedTable::personal(
+            "diners",
+            Erase::AtOnce(diner::erase),
+            Export::Fields(diner::export),
+        ),
+        OwnedTable::personal(
+            "sessions",
+            Erase::AtOnce(sessions::end_all),
+            Export::Fields(sessions::export),
+        ),
+        OwnedTable::personal(
+            "links",
+            Erase::AtOnce(links::erase),
+            Export::Fields(links::export),
+        ),
     ],
     sets: &[&GONE, &PRIVATE],
     jobs: &[
@@ -45,7 +57,11 @@ pub static FEATURE: Feature = Feature {
         JobKind::of::<recovery::MailReset>(),
         JobKind::of::<search::RefreshKeys>(),
     ],
-    chores: &[Chore { name: "pruning sessions and links", every: pruning::EVERY, run: prune }],
+    chores: &[Chore {
+        name: "pruning sessions and links",
+        every: pruning::EVERY,
+        run: prune,
+    }],
     ..Feature::EMPTY
 };
 

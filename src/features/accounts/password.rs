@@ -15,8 +15,14 @@ const MIN_LENGTH: usize = 10;
 const MAX_LENGTH: usize = 256;
 
 /// Each hash takes a core and 19 MB. The queue holds a full restaurant signing up at once.
-static HASHING: LazyLock<Gate> =
-    LazyLock::new(|| Gate::new(std::thread::available_parallelism().map_or(1, usize::from).min(8), 512));
+static HASHING: LazyLock<Gate> = LazyLock::new(|| {
+    Gate::new(
+        std::thread::available_parallelism()
+            .map_or(1, usize::from)
+            .min(8),
+        512,
+    )
+});
 
 /// A new password that is long enough. It has no `Debug`, so it cannot reach a log.
 pub struct Password(String);
@@ -38,7 +44,9 @@ impl Password {
     }
 
     pub fn hash_blocking(&self) -> Result<Hash> {
-        let hash = Argon2::default().hash_password(self.0.as_bytes()).map_err(|error| anyhow!("{error}"))?;
+        let hash = Argon2::default()
+            .hash_password(self.0.as_bytes())
+            .map_err(|error| anyhow!("{error}"))?;
         Ok(Hash(hash.to_string()))
     }
 }
@@ -47,26 +55,36 @@ impl Hash {
     /// Another site's hash, if it is of a kind that can be checked.
     pub fn imported(text: &str) -> Option<Self> {
         // Spring Security names the scheme in front.
-        let text = text.strip_prefix("{bcrypt}").or(text.strip_prefix("{argon2}")).unwrap_or(text);
-        let is_argon2 =
-            text.starts_with("$argon2") && phc::PasswordHash::new(text).is_ok_and(|hash| hash.hash.is_some());
+        let text = text
+            .strip_prefix("{bcrypt}")
+            .or(text.strip_prefix("{argon2}"))
+            .unwrap_or(text);
+        let is_argon2 = text.starts_with("$argon2")
+            && phc::PasswordHash::new(text).is_ok_and(|hash| hash.hash.is_some());
         (text.len() <= 255 && (is_argon2 || text.parse::<bcrypt::HashParts>().is_ok()))
             .then(|| Self(text.to_owned()))
     }
 
     fn matches(&self, guess: &str) -> bool {
         if self.0.starts_with("$argon2") {
-            phc::PasswordHash::new(&self.0)
-                .is_ok_and(|hash| Argon2::default().verify_password(guess.as_bytes(), &hash).is_ok())
+            phc::PasswordHash::new(&self.0).is_ok_and(|hash| {
+                Argon2::default()
+                    .verify_password(guess.as_bytes(), &hash)
+                    .is_ok()
+            })
         } else {
             bcrypt::verify(guess, &self.0).unwrap_or(false)
         }
     }
 
     fn is_current(&self) -> bool {
-        let (memory, passes, lanes) =
-            (Params::DEFAULT_M_COST, Params::DEFAULT_T_COST, Params::DEFAULT_P_COST);
-        self.0.starts_with(&format!("$argon2id$v=19$m={memory},t={passes},p={lanes}$"))
+        let (memory, passes, lanes) = (
+            Params::DEFAULT_M_COST,
+            Params::DEFAULT_T_COST,
+            Params::DEFAULT_P_COST,
+        );
+        self.0
+            .starts_with(&format!("$argon2id$v=19$m={memory},t={passes},p={lanes}$"))
     }
 }
 

@@ -30,10 +30,16 @@ impl Job for MailReset {
         let language = Language::of_tag(&self.language).unwrap_or_default();
         attempt.finish_with(move |tx| {
             for diner in email::owners(tx.sql, &self.address)? {
-                let url = config.origin() + &Link::new(Purpose::MailedReset, Some(diner.id())).issue(tx)?;
+                let url = config.origin()
+                    + &Link::new(Purpose::MailedReset, Some(diner.id())).issue(tx)?;
                 let subject = message("mail-reset-subject").with("site", &config.site_name);
-                let body = message("mail-reset-body").with("handle", &diner.summary.handle).with("url", url);
-                jobs::enqueue(tx, &Letter::new(diner.id(), &self.address, language, subject, body))?;
+                let body = message("mail-reset-body")
+                    .with("handle", &diner.summary.handle)
+                    .with("url", url);
+                jobs::enqueue(
+                    tx,
+                    &Letter::new(diner.id(), &self.address, language, subject, body),
+                )?;
             }
             Ok(())
         })
@@ -45,8 +51,14 @@ pub fn issue_admins_link(tx: &mut Tx, diner: DinerId, admin: DinerId, token: &st
     if diner::get(tx.sql, admin)?.role != Role::Admin {
         return Err(AccountRefusal::Role.into());
     }
-    Link { issued_by: Some(admin), ..Link::new(Purpose::AdminsReset, Some(diner)) }.issue_with(tx, token)?;
-    audit::act("audit-reset-link").on_diner(diner).record(tx, Some(admin))
+    Link {
+        issued_by: Some(admin),
+        ..Link::new(Purpose::AdminsReset, Some(diner))
+    }
+    .issue_with(tx, token)?;
+    audit::act("audit-reset-link")
+        .on_diner(diner)
+        .record(tx, Some(admin))
 }
 
 pub fn owner_of_link(db: &mut Reader, token: &str) -> Result<Diner> {
@@ -59,7 +71,9 @@ pub fn reset_password(tx: &mut Tx, token: &str, hash: &Hash) -> Result<Diner> {
     let id = link.diner()?;
     diner::set_password(tx, id, hash)?;
     if link.purpose == Purpose::AdminsReset {
-        audit::act("audit-reset-link-used").on_diner(id).record(tx, link.issued_by)?;
+        audit::act("audit-reset-link-used")
+            .on_diner(id)
+            .record(tx, link.issued_by)?;
     }
     Ok(diner::get(tx.sql, id)?)
 }

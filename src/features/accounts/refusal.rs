@@ -33,6 +33,9 @@ impl Refusal for AccountRefusal {
             Self::LinkSpent(_) => ("/reset", "ask-for-link"),
             _ => return None,
         };
-        Some(NextStep { path: path.to_owned(), label })
+        Some(NextStep {
+            path: path.to_owned(),
+            label,
+        })
     }
 }

@@ -20,13 +20,18 @@ pub fn appoint(tx: &mut Tx, diner: &Diner, role: Role, actor: Actor) -> Result<(
         (_, Role::Diner) => "audit-removed-staff",
     };
     ensure_not_last_admin(tx, diner.id())?;
-    diesel::update(diners::table.find(diner.id())).set(diners::role.eq(role)).execute(tx.sql)?;
+    diesel::update(diners::table.find(diner.id()))
+        .set(diners::role.eq(role))
+        .execute(tx.sql)?;
     links::revoke_issued_by(tx, diner.id())?;
     audit::act(act).on_diner(diner.id()).record(tx, actor)
 }
 
 pub fn team(sql: &mut Sql) -> QueryResult<Vec<Diner>> {
-    diners::table.filter(diners::role.gt(Role::Diner)).select(Diner::as_select()).load(sql)
+    diners::table
+        .filter(diners::role.gt(Role::Diner))
+        .select(Diner::as_select())
+        .load(sql)
 }
 
 pub fn active_admins(sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
@@ -39,5 +44,9 @@ pub fn active_admins(sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
 
 /// Refuses to go on if the site would be left with nobody to run it.
 pub fn ensure_not_last_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
-    if active_admins(tx.sql)? == [id] { Err(AccountRefusal::LastAdmin.into()) } else { Ok(()) }
+    if active_admins(tx.sql)? == [id] {
+        Err(AccountRefusal::LastAdmin.into())
+    } else {
+        Ok(())
+    }
 }

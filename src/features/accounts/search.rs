@@ -31,14 +31,30 @@ const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
 
 /// Exact matches, then prefixes, then the rest; within each, the newest diner first.
 /// An empty query lists everyone.
-pub fn page(sql: &mut Sql, query: &str, audience: Audience, cursor: Cursor) -> QueryResult<Page<DinerId>> {
+pub fn page(
+    sql: &mut Sql,
+    query: &str,
+    audience: Audience,
+    cursor: Cursor,
+) -> QueryResult<Page<DinerId>> {
     let sought = text::search_key(query).replace(char::is_control, "\u{fffd}");
     if sought.is_empty() {
         let listed = diners::table.filter(audience.sees_row()).select(diners::id);
-        return Ok(Page::new(cursor, seek!(sql, listed, cursor, diners::id)?, |id| Key::of_id(*id)));
+        return Ok(Page::new(
+            cursor,
+            seek!(sql, listed, cursor, diners::id)?,
+            |id| Key::of_id(*id),
+        ));
     }
-    let handle = sought.strip_prefix('@').filter(|rest| !rest.is_empty()).unwrap_or(&sought);
-    let search = Search { name: &sought, handle, audience };
+    let handle = sought
+        .strip_prefix('@')
+        .filter(|rest| !rest.is_empty())
+        .unwrap_or(&sought);
+    let search = Search {
+        name: &sought,
+        handle,
+        audience,
+    };
     let best = search.best(sql)?;
     let mut ranked: Vec<Key> = best.iter().map(|(id, rank)| Key::new(*rank, *id)).collect();
     ranked.sort_unstable();
@@ -49,14 +65,30 @@ pub fn page(sql: &mut Sql, query: &str, audience: Audience, cursor: Cursor) -> Q
         if start.rank == 0 {
             stopped_at = search.scan(sql, start.id, true, &best, &mut keys)?;
         }
-        keys.extend(ranked.into_iter().filter(|key| *key > start && stopped_at.is_none()));
+        keys.extend(
+            ranked
+                .into_iter()
+                .filter(|key| *key > start && stopped_at.is_none()),
+        );
     } else {
-        keys.extend(ranked.into_iter().rev().filter(|key| cursor.after.is_none_or(|start| *key < start)));
-        let from = cursor.after.filter(|start| start.rank == 0).map_or(i64::MAX, |start| start.id);
+        keys.extend(
+            ranked
+                .into_iter()
+                .rev()
+                .filter(|key| cursor.after.is_none_or(|start| *key < start)),
+        );
+        let from = cursor
+            .after
+            .filter(|start| start.rank == 0)
+            .map_or(i64::MAX, |start| start.id);
         stopped_at = search.scan(sql, from, false, &best, &mut keys)?;
     }
     let mut page = Page::new(cursor, keys, |key| *key).map(|key| DinerId(key.id));
-    let onward = if cursor.is_backward() { &mut page.previous } else { &mut page.next };
+    let onward = if cursor.is_backward() {
+        &mut page.previous
+    } else {
+        &mut page.next
+    };
     *onward = onward.or(stopped_at.map(Key::of_id));
     Ok(page)
 }
@@ -73,13 +105,21 @@ impl Search<'_> {
         let mut best: HashMap<DinerId, i64> = HashMap::new();
         macro_rules! by_prefix {
             ($column:expr, $sought:expr, $rank:expr) => {
-                let range = diners::table.filter($column.between($sought, format!("{}\u{10ffff}", $sought)));
-                let rows =
-                    range.order($column).limit(MOST_BY_PREFIX).select((diners::id, diners::status, $column));
+                let range = diners::table
+                    .filter($column.between($sought, format!("{}\u{10ffff}", $sought)));
+                let rows = range.order($column).limit(MOST_BY_PREFIX).select((
+                    diners::id,
+                    diners::status,
+                    $column,
+                ));
                 for (id, status, key) in rows.load::<(DinerId, Status, String)>(sql)? {
                     if self.audience.sees(status) {
                         let rank = best.entry(id).or_default();
-                        *rank = (*rank).max(if key == $sought { $rank + EXACT_BONUS } else { $rank });
+                        *rank = (*rank).max(if key == $sought {
+                            $rank + EXACT_BONUS
+                        } else {
+                            $rank
+                        });
                     }
                 }
             };
@@ -98,29 +138,55 @@ impl Search<'_> {
         best: &HashMap<DinerId, i64>,
         keys: &mut Vec<Key>,
     ) -> QueryResult<Option<i64>> {
-        let anywhere =
-            |text: &str| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+        let anywhere = |text: &str| {
+            format!(
+                "%{}%",
+                text.replace('!', "!!")
+                    .replace('%', "!%")
+                    .replace('_', "!_")
+            )
+        };
         // The ids after `from`, as far as `edge` or to the end.
         let stretch = |from: i64, edge: Option<i64>| {
             let ids = diners::table.select(diners::id).into_boxed::<Backend>();
             if upward {
-                ids.filter(diners::id.gt(from).and(diners::id.le(edge.unwrap_or(i64::MAX)))).order(diners::id)
+                ids.filter(
+                    diners::id
+                        .gt(from)
+                        .and(diners::id.le(edge.unwrap_or(i64::MAX))),
+                )
+                .order(diners::id)
             } else {
-                ids.filter(diners::id.lt(from).and(diners::id.ge(edge.unwrap_or(0)))).order(diners::id.desc())
+                ids.filter(diners::id.lt(from).and(diners::id.ge(edge.unwrap_or(0))))
+                    .order(diners::id.desc())
             }
         };
         let has_exact = keys.first().is_some_and(|key| key.rank > EXACT_BONUS);
-        let deadline = Instant::now() + if has_exact { SCAN_TIME_AFTER_EXACT } else { SCAN_TIME };
+        let deadline = Instant::now()
+            + if has_exact {
+                SCAN_TIME_AFTER_EXACT
+            } else {
+                SCAN_TIME
+            };
         while keys.len() <= PAGE_SIZE {
-            let edge: Option<i64> = stretch(from, None).offset(ROWS_PER_SCAN).first(sql).optional()?;
+            let edge: Option<i64> = stretch(from, None)
+                .offset(ROWS_PER_SCAN)
+                .first(sql)
+                .optional()?;
             let mut found = stretch(from, edge).filter(self.audience.sees_row());
             // Every word must be in the name, in any order.
             for word in self.name.splitn(MOST_WORDS, ' ') {
                 let in_name = diners::name_key.like(anywhere(word)).escape('!');
-                found = found.filter(in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!')));
+                found = found
+                    .filter(in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!')));
             }
             let found: Vec<DinerId> = found.limit(ROWS_TO_LOAD + best.len() as i64).load(sql)?;
-            keys.extend(found.into_iter().filter(|id| !best.contains_key(id)).map(Key::of_id));
+            keys.extend(
+                found
+                    .into_iter()
+                    .filter(|id| !best.contains_key(id))
+                    .map(Key::of_id),
+            );
             let Some(edge) = edge else { break };
             if Instant::now() > deadline {
                 return Ok(Some(edge));
@@ -142,13 +208,19 @@ impl Job for RefreshKeys {
 
     fn run(self, attempt: &Attempt) -> Result<()> {
         attempt.finish_with(move |tx| {
-            let batch = diners::table.filter(diners::id.gt(self.after)).order(diners::id).limit(500);
-            let rows: Vec<(DinerId, String, String)> =
-                batch.select((diners::id, diners::name, diners::name_key)).load(tx.sql)?;
+            let batch = diners::table
+                .filter(diners::id.gt(self.after))
+                .order(diners::id)
+                .limit(500);
+            let rows: Vec<(DinerId, String, String)> = batch
+                .select((diners::id, diners::name, diners::name_key))
+                .load(tx.sql)?;
             for (id, name, stored_key) in &rows {
                 let key = text::search_key(name);
                 if key != *stored_key {
-                    diesel::update(diners::table.find(id)).set(diners::name_key.eq(key)).execute(tx.sql)?;
+                    diesel::update(diners::table.find(id))
+                        .set(diners::name_key.eq(key))
+                        .execute(tx.sql)?;
                 }
             }
             match rows.last() {

@@ -32,7 +32,9 @@ pub fn start(tx: &mut Tx, diner: DinerId, token: &str, browser: &str) -> Result<
         sessions::browser.eq(String::from_iter(browser.chars().take(MAX_BROWSER))),
         sessions::created_at.eq(tx.now),
     );
-    diesel::insert_into(sessions::table).values(row).execute(tx.sql)?;
+    diesel::insert_into(sessions::table)
+        .values(row)
+        .execute(tx.sql)?;
     Ok(())
 }
 
@@ -45,24 +47,39 @@ pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
             .first::<(i64, Moment, Diner)>(sql)
             .optional()
     })?;
-    let live = found.filter(|(_, started, diner)| db.now < *started + LIFETIME && diner.is_active());
-    Ok(live.map(|(session, _, diner)| Viewer { id: diner.id(), session, diner }))
+    let live =
+        found.filter(|(_, started, diner)| db.now < *started + LIFETIME && diner.is_active());
+    Ok(live.map(|(session, _, diner)| Viewer {
+        id: diner.id(),
+        session,
+        diner,
+    }))
 }
 
 pub fn of_diner(db: &mut Reader, diner: DinerId) -> QueryResult<Vec<Session>> {
     let live = sessions::table
         .filter(sessions::diner_id.eq(diner))
         .filter(sessions::created_at.gt(db.now - LIFETIME));
-    live.order(sessions::id.desc()).limit(100).select(Session::as_select()).load(db.sql)
+    live.order(sessions::id.desc())
+        .limit(100)
+        .select(Session::as_select())
+        .load(db.sql)
 }
 
 pub fn end(tx: &mut Tx, diner: DinerId, session: i64) -> Result<()> {
-    diesel::delete(sessions::table.find(session).filter(sessions::diner_id.eq(diner))).execute(tx.sql)?;
+    diesel::delete(
+        sessions::table
+            .find(session)
+            .filter(sessions::diner_id.eq(diner)),
+    )
+    .execute(tx.sql)?;
     Ok(())
 }
 
 pub fn end_others(tx: &mut Tx, diner: DinerId, kept: i64) -> Result<()> {
-    let others = sessions::table.filter(sessions::diner_id.eq(diner)).filter(sessions::id.ne(kept));
+    let others = sessions::table
+        .filter(sessions::diner_id.eq(diner))
+        .filter(sessions::id.ne(kept));
     diesel::delete(others).execute(tx.sql)?;
     Ok(())
 }
@@ -72,14 +89,16 @@ pub fn end_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let to_json =
-        |session: Session| json!({"browser": session.browser, "since": session.created_at.timestamp()});
+    let to_json = |session: Session| json!({"browser": session.browser, "since": session.created_at.timestamp()});
     Ok(json!({"sessions": Value::from_iter(of_diner(db, diner)?.into_iter().map(to_json))}))
 }
 
 /// Deletes a batch of expired sessions, and says how many.
 pub fn prune(tx: &mut Tx) -> QueryResult<usize> {
-    let oldest = sessions::table.order(sessions::id).limit(1000).select((sessions::id, sessions::created_at));
+    let oldest = sessions::table
+        .order(sessions::id)
+        .limit(1000)
+        .select((sessions::id, sessions::created_at));
     let oldest: Vec<(i64, Moment)> = oldest.load(tx.sql)?;
     let last = oldest
         .iter()

@@ -34,13 +34,19 @@ pub async fn check(
     let handle: Handle = handle.parse().map_err(|_| wrong_password())?;
     spend_allowance(limits, &origin, &handle.key())?;
     let stored = store.read(move |db| {
-        let Some(diner) = diner::find(db.sql, &handle)? else { return Ok(None) };
+        let Some(diner) = diner::find(db.sql, &handle)? else {
+            return Ok(None);
+        };
         Ok(diner::password_hash(db.sql, diner.id())?.map(|hash| (diner.id(), hash)))
     });
     let stored = stored.await?;
     let fresh = password::check(stored.clone().map(|(_, hash)| hash), typed.to_owned()).await?;
     match (stored, fresh) {
-        (Some((diner, matched)), Some(fresh)) => Ok(Checked { diner, matched, fresh }),
+        (Some((diner, matched)), Some(fresh)) => Ok(Checked {
+            diner,
+            matched,
+            fresh,
+        }),
         _ => Err(wrong_password()),
     }
 }
@@ -51,7 +57,10 @@ fn spend_allowance(limits: &Limits, origin: &Origin, account: &str) -> Result<()
         return limits.spend(Limit::SignInByAddressAndAccount, format!("known {account}"));
     }
     limits.spend(Limit::SignInByAddress, origin.address)?;
-    limits.spend(Limit::SignInByAddressAndAccount, format!("{} {account}", origin.address))?;
+    limits.spend(
+        Limit::SignInByAddressAndAccount,
+        format!("{} {account}", origin.address),
+    )?;
     limits.spend(Limit::SignInByAccount, account)
 }
 

@@ -20,15 +20,22 @@ pub fn is_open(sql: &mut Sql) -> QueryResult<bool> {
 }
 
 pub fn ensure_open(sql: &mut Sql) -> Result<()> {
-    if is_open(sql)? { Ok(()) } else { Err(AccountRefusal::SignUpsClosed.into()) }
+    if is_open(sql)? {
+        Ok(())
+    } else {
+        Err(AccountRefusal::SignUpsClosed.into())
+    }
 }
 
 pub fn set_open(tx: &mut Tx, should_be_open: bool, actor: Actor) -> Result<()> {
     if is_open(tx.sql)? == should_be_open {
         return Ok(());
     }
-    let (value, act) =
-        if should_be_open { ("open", "audit-opened-sign-ups") } else { ("closed", "audit-closed-sign-ups") };
+    let (value, act) = if should_be_open {
+        ("open", "audit-opened-sign-ups")
+    } else {
+        ("closed", "audit-closed-sign-ups")
+    };
     site_settings::set(tx, SETTING, value)?;
     audit::act(act).record(tx, actor)
 }
@@ -39,8 +46,16 @@ pub fn join(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
 }
 
 pub fn create_admin(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
-    let id = diner::create(tx, &NewDiner { role: Role::Admin, ..new.clone() })?;
-    audit::act("audit-made-admin").on_diner(id).record(tx, None)?;
+    let id = diner::create(
+        tx,
+        &NewDiner {
+            role: Role::Admin,
+            ..new.clone()
+        },
+    )?;
+    audit::act("audit-made-admin")
+        .on_diner(id)
+        .record(tx, None)?;
     Ok(id)
 }
 

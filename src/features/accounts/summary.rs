@@ -28,7 +28,10 @@ impl DinerSummary {
 
     /// The letter on a generated avatar.
     pub fn initial(&self) -> &str {
-        let letter = self.name.graphemes(true).find(|letter| letter.chars().any(char::is_alphanumeric));
+        let letter = self
+            .name
+            .graphemes(true)
+            .find(|letter| letter.chars().any(char::is_alphanumeric));
         letter.or_else(|| self.handle.get(..1)).unwrap_or_default()
     }
 
@@ -54,7 +57,9 @@ impl Summaries {
     ) -> QueryResult<Self> {
         let mut summaries = HashMap::new();
         for ids in Vec::from_iter(ids).chunks(MAX_IDS) {
-            let seen = diners::table.filter(among(diners::id, ids)).filter(audience.sees_row());
+            let seen = diners::table
+                .filter(among(diners::id, ids))
+                .filter(audience.sees_row());
             let rows: Vec<DinerSummary> =
                 each_dialect!(sql, |sql| seen.select(DinerSummary::as_select()).load(sql))?;
             summaries.extend(rows.into_iter().map(|summary| (summary.id, summary)));
@@ -65,7 +70,10 @@ impl Summaries {
     /// The handles of those of `ids` who are visible.
     pub fn handles(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<String>> {
         let summaries = Self::load(sql, ids.iter().copied())?.in_order(ids);
-        Ok(summaries.into_iter().map(|summary| summary.handle).collect())
+        Ok(summaries
+            .into_iter()
+            .map(|summary| summary.handle)
+            .collect())
     }
 
     pub fn get(&self, id: DinerId) -> Option<DinerSummary> {
@@ -90,15 +98,31 @@ impl DinerGroup {
     }
 
     pub fn new(ids: &[DinerId], summaries: &Summaries) -> Option<Self> {
-        let summaries: Vec<DinerSummary> = Self::named(ids).filter_map(|id| summaries.get(id)).collect();
-        (!summaries.is_empty()).then_some(Self { summaries, total: ids.len() })
+        let summaries: Vec<DinerSummary> = Self::named(ids)
+            .filter_map(|id| summaries.get(id))
+            .collect();
+        (!summaries.is_empty()).then_some(Self {
+            summaries,
+            total: ids.len(),
+        })
     }
 
     /// Fills a message's `$first`, `$second`, `$named` ("one" or "two") and `$n` (the others).
     pub fn fill(&self, message: crate::base::i18n::Message) -> crate::base::i18n::Message {
-        let name = |place: usize| self.summaries.get(place).map_or("", |summary| &summary.name);
-        let named = if self.summaries.len() == 1 { "one" } else { "two" };
-        let message = message.with("first", name(0)).with("second", name(1)).with("named", named);
+        let name = |place: usize| {
+            self.summaries
+                .get(place)
+                .map_or("", |summary| &summary.name)
+        };
+        let named = if self.summaries.len() == 1 {
+            "one"
+        } else {
+            "two"
+        };
+        let message = message
+            .with("first", name(0))
+            .with("second", name(1))
+            .with("named", named);
         message.number(self.total - self.summaries.len())
     }
 }

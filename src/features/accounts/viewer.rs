@@ -40,9 +40,14 @@ impl Viewer {
     ) -> Result<()> {
         let id = self.id;
         limits.spend(Limit::Account, id)?;
-        let stored = store.read(move |db| Ok(diner::password_hash(db.sql, id)?)).await?;
+        let stored = store
+            .read(move |db| Ok(diner::password_hash(db.sql, id)?))
+            .await?;
         let matched = password::check(stored, typed.to_owned()).await?;
-        matched.map(drop).ok_or(message("problem-password-wrong")).in_field(field)
+        matched
+            .map(drop)
+            .ok_or(message("problem-password-wrong"))
+            .in_field(field)
     }
 }
 
@@ -53,8 +58,16 @@ impl Admin {
 }
 
 fn with_role(request: &HttpRequest, role: Role) -> Result<Viewer> {
-    let viewer = request.extensions().get::<Viewer>().cloned().ok_or(Error::SignInFirst)?;
-    if viewer.diner.role >= role { Ok(viewer) } else { Err(AccountRefusal::Role.into()) }
+    let viewer = request
+        .extensions()
+        .get::<Viewer>()
+        .cloned()
+        .ok_or(Error::SignInFirst)?;
+    if viewer.diner.role >= role {
+        Ok(viewer)
+    } else {
+        Err(AccountRefusal::Role.into())
+    }
 }
 
 macro_rules! extractor {

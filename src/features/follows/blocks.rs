@@ -22,7 +22,9 @@ pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     }
     if !has_blocked(tx.sql, diner, other)? {
         let row = (blocks::diner_id.eq(diner), blocks::blocked_id.eq(other));
-        diesel::insert_into(blocks::table).values(row).execute(tx.sql)?;
+        diesel::insert_into(blocks::table)
+            .values(row)
+            .execute(tx.sql)?;
     }
     graph::remove_fan(tx, diner, other)?;
     graph::remove_fan(tx, other, diner)
@@ -34,30 +36,46 @@ pub fn unblock(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
 }
 
 /// Those of `others` whom the diner has blocked.
-pub fn blocked_among(sql: &mut Sql, diner: DinerId, others: &[DinerId]) -> QueryResult<Vec<DinerId>> {
-    let mine = blocks::table.filter(blocks::diner_id.eq(diner)).filter(among(blocks::blocked_id, others));
+pub fn blocked_among(
+    sql: &mut Sql,
+    diner: DinerId,
+    others: &[DinerId],
+) -> QueryResult<Vec<DinerId>> {
+    let mine = blocks::table
+        .filter(blocks::diner_id.eq(diner))
+        .filter(among(blocks::blocked_id, others));
     each_dialect!(sql, |sql| mine.select(blocks::blocked_id).load(sql))
 }
 
 fn has_blocked(sql: &mut Sql, diner: DinerId, other: DinerId) -> QueryResult<bool> {
-    each_dialect!(sql, |sql| { diesel::select(exists(blocks::table.find((diner, other)))).get_result(sql) })
+    each_dialect!(sql, |sql| {
+        diesel::select(exists(blocks::table.find((diner, other)))).get_result(sql)
+    })
 }
 
 pub fn stands_between(sql: &mut Sql, one: DinerId, other: DinerId) -> QueryResult<bool> {
-    let either = exists(blocks::table.find((one, other))).or(exists(blocks::table.find((other, one))));
+    let either =
+        exists(blocks::table.find((one, other))).or(exists(blocks::table.find((other, one))));
     diesel::select(either).get_result(sql)
 }
 
 /// It includes the suspended, who can be unblocked like anyone else.
 pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Diner>> {
     let mine = blocks::table.inner_join(diners::table.on(diners::id.eq(blocks::blocked_id)));
-    let mine = mine.filter(blocks::diner_id.eq(diner)).select(Diner::as_select());
+    let mine = mine
+        .filter(blocks::diner_id.eq(diner))
+        .select(Diner::as_select());
     let rows = seek!(sql, mine, cursor, blocks::blocked_id)?;
-    Ok(Page::new(cursor, rows, |blocked: &Diner| Key::of_id(blocked.id())))
+    Ok(Page::new(cursor, rows, |blocked: &Diner| {
+        Key::of_id(blocked.id())
+    }))
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let blocked = blocks::table.filter(blocks::diner_id.eq(diner)).select(blocks::blocked_id).load(db.sql)?;
+    let blocked = blocks::table
+        .filter(blocks::diner_id.eq(diner))
+        .select(blocks::blocked_id)
+        .load(db.sql)?;
     Ok(json!({"blocked": Summaries::handles(db.sql, &blocked)?}))
 }
 

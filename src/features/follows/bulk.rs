@@ -65,12 +65,22 @@ pub fn judge(
     for follow in stored.iter().filter(|follow| follow.is_valid) {
         *following.entry(follow.fan).or_default() += 1;
     }
-    let stored: HashMap<_, _> =
-        stored.into_iter().map(|follow| ((follow.fan, follow.star), follow)).collect();
+    let stored: HashMap<_, _> = stored
+        .into_iter()
+        .map(|follow| ((follow.fan, follow.star), follow))
+        .collect();
     let mut blocked: HashSet<(DinerId, DinerId)> = HashSet::new();
-    blocked.extend(blocks::table.filter(among(blocks::diner_id, &fans)).load::<(DinerId, DinerId)>(sql)?);
+    blocked.extend(
+        blocks::table
+            .filter(among(blocks::diner_id, &fans))
+            .load::<(DinerId, DinerId)>(sql)?,
+    );
     let blockers = blocks::table.filter(among(blocks::blocked_id, &fans));
-    blocked.extend(blockers.select((blocks::blocked_id, blocks::diner_id)).load::<(DinerId, DinerId)>(sql)?);
+    blocked.extend(
+        blockers
+            .select((blocks::blocked_id, blocks::diner_id))
+            .load::<(DinerId, DinerId)>(sql)?,
+    );
 
     let mut verdicts = Vec::new();
     for follow in batch {
@@ -94,14 +104,20 @@ pub fn judge(
 
 pub fn apply(tx: &mut Tx, batch: &[Follow]) -> QueryResult<Vec<Verdict>> {
     let verdicts = judge(tx.sql, batch, &HashMap::new())?;
-    let applied = batch.iter().zip(&verdicts).filter(|(_, verdict)| **verdict == Verdict::Apply);
+    let applied = batch
+        .iter()
+        .zip(&verdicts)
+        .filter(|(_, verdict)| **verdict == Verdict::Apply);
     let applied: Vec<Follow> = applied.map(|(follow, _)| *follow).collect();
     if applied.is_empty() {
         return Ok(verdicts);
     }
-    each_dialect!(tx.sql, |sql| diesel::replace_into(follows::table).values(&applied).execute(sql))?;
-    let statuses =
-        diners::table.filter(among(diners::id, &fans_in(&applied))).select((diners::id, diners::status));
+    each_dialect!(tx.sql, |sql| diesel::replace_into(follows::table)
+        .values(&applied)
+        .execute(sql))?;
+    let statuses = diners::table
+        .filter(among(diners::id, &fans_in(&applied)))
+        .select((diners::id, diners::status));
     let statuses: HashMap<DinerId, Status> = statuses.load(tx.sql)?.into_iter().collect();
     for run in applied.chunk_by(|one, next| (one.fan, one.is_valid) == (next.fan, next.is_valid)) {
         let Follow { fan, is_valid, .. } = run[0];
@@ -133,5 +149,7 @@ pub fn after(sql: &mut Sql, pair: Key, limit: i64) -> QueryResult<Vec<Follow>> {
 }
 
 fn fans_in(batch: &[Follow]) -> Vec<DinerId> {
-    HashSet::<DinerId>::from_iter(batch.iter().map(|follow| follow.fan)).into_iter().collect()
+    HashSet::<DinerId>::from_iter(batch.iter().map(|follow| follow.fan))
+        .into_iter()
+        .collect()
 }

@@ -36,13 +36,22 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
     if live_follows_of(fan).count().get_result::<i64>(tx.sql)? >= MAX_FOLLOWS as i64 {
         return Err(FollowRefusal::OverLimit.into());
     }
-    let live = (follows::is_valid.eq(true), follows::is_dated.eq(true), follows::updated_at.eq(tx.now));
+    let live = (
+        follows::is_valid.eq(true),
+        follows::is_dated.eq(true),
+        follows::updated_at.eq(tx.now),
+    );
     if before.is_some() {
         diesel::update(row).set(live).execute(tx.sql)?;
     } else {
-        let pair =
-            (follows::diner_id.eq(fan), follows::follow_diner_id.eq(star), follows::created_at.eq(tx.now));
-        diesel::insert_into(follows::table).values((pair, live)).execute(tx.sql)?;
+        let pair = (
+            follows::diner_id.eq(fan),
+            follows::follow_diner_id.eq(star),
+            follows::created_at.eq(tx.now),
+        );
+        diesel::insert_into(follows::table)
+            .values((pair, live))
+            .execute(tx.sql)?;
         // Only a pair's first follow is news, so toggling cannot pester anyone.
         inbox::notify(tx, &[star], Event::NewFan(fan))?;
     }
@@ -52,8 +61,14 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
 }
 
 pub fn unfollow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<()> {
-    let live = follows::table.find((fan, star)).filter(follows::is_valid.eq(true));
-    let ended = (follows::is_valid.eq(false), follows::is_dated.eq(true), follows::updated_at.eq(tx.now));
+    let live = follows::table
+        .find((fan, star))
+        .filter(follows::is_valid.eq(true));
+    let ended = (
+        follows::is_valid.eq(false),
+        follows::is_dated.eq(true),
+        follows::updated_at.eq(tx.now),
+    );
     let changed = diesel::update(live).set(ended).execute(tx.sql)? > 0;
     if changed {
         tx.sets.remove(FOLLOWING.of(fan), &[star]);
@@ -71,19 +86,29 @@ pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
 /// Suspended diners whom `fan` still follows. They are in no list.
 pub fn suspended_followees(sql: &mut Sql, fan: DinerId) -> QueryResult<Vec<DinerSummary>> {
     let followed = live_follows_of(fan).select(follows::follow_diner_id);
-    let hidden: Vec<DinerId> =
-        followed.filter(not(visible(follows::follow_diner_id))).limit(100).load(sql)?;
+    let hidden: Vec<DinerId> = followed
+        .filter(not(visible(follows::follow_diner_id)))
+        .limit(100)
+        .load(sql)?;
     Ok(Summaries::load_for(Audience::Admins, sql, hidden.clone())?.in_order(&hidden))
 }
 
 pub fn is_following(sql: &mut Sql, fan: DinerId, star: DinerId) -> QueryResult<bool> {
-    Ok(follows::table.find((fan, star)).select(follows::is_valid).first(sql).optional()?.unwrap_or(false))
+    Ok(follows::table
+        .find((fan, star))
+        .select(follows::is_valid)
+        .first(sql)
+        .optional()?
+        .unwrap_or(false))
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let following = live_follows_of(diner).select(follows::follow_diner_id).load(db.sql)?;
-    let incoming =
-        follows::table.filter(follows::follow_diner_id.eq(diner)).filter(follows::is_valid.eq(true));
+    let following = live_follows_of(diner)
+        .select(follows::follow_diner_id)
+        .load(db.sql)?;
+    let incoming = follows::table
+        .filter(follows::follow_diner_id.eq(diner))
+        .filter(follows::is_valid.eq(true));
     let fans = incoming.select(follows::diner_id).load(db.sql)?;
     Ok(json!({
         "following": Summaries::handles(db.sql, &following)?,
@@ -95,12 +120,18 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
 pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     const BATCH: i64 = 1000;
     let outgoing = follows::table.filter(follows::diner_id.eq(diner));
-    let stars: Vec<DinerId> = outgoing.select(follows::follow_diner_id).limit(BATCH).load(tx.sql)?;
+    let stars: Vec<DinerId> = outgoing
+        .select(follows::follow_diner_id)
+        .limit(BATCH)
+        .load(tx.sql)?;
     diesel::delete(outgoing.filter(among(follows::follow_diner_id, &stars))).execute(tx.sql)?;
     tx.sets.remove(FOLLOWING.of(diner), &stars);
 
     let incoming = follows::table.filter(follows::follow_diner_id.eq(diner));
-    let fans: Vec<DinerId> = incoming.select(follows::diner_id).limit(BATCH).load(tx.sql)?;
+    let fans: Vec<DinerId> = incoming
+        .select(follows::diner_id)
+        .limit(BATCH)
+        .load(tx.sql)?;
     diesel::delete(incoming.filter(among(follows::diner_id, &fans))).execute(tx.sql)?;
     tx.sets.remove(FANS.of(diner), &fans);
     for fan in &fans {
@@ -111,5 +142,7 @@ pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
 
 #[diesel::dsl::auto_type]
 fn live_follows_of(fan: DinerId) -> _ {
-    follows::table.filter(follows::diner_id.eq(fan)).filter(follows::is_valid.eq(true))
+    follows::table
+        .filter(follows::diner_id.eq(fan))
+        .filter(follows::is_valid.eq(true))
 }

@@ -16,7 +16,10 @@ pub struct KnownFans {
 
 impl KnownFans {
     pub fn new(questions: &mut Questions, me: DinerId) -> Self {
-        Self { me, private: questions.intersection(FOLLOWING.of(me), PRIVATE.only()) }
+        Self {
+            me,
+            private: questions.intersection(FOLLOWING.of(me), PRIVATE.only()),
+        }
     }
 
     pub fn ask_about(self, questions: &mut Questions, them: DinerId) -> KnownFansKey {
@@ -36,6 +39,10 @@ pub struct KnownFansKey {
 impl KnownFansKey {
     pub fn read(self, answers: &Answers) -> Vec<DinerId> {
         let private: HashSet<&DinerId> = answers[self.private].iter().collect();
-        answers[self.fans].iter().copied().filter(|fan| !private.contains(fan)).collect()
+        answers[self.fans]
+            .iter()
+            .copied()
+            .filter(|fan| !private.contains(fan))
+            .collect()
     }
 }

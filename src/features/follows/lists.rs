@@ -38,8 +38,14 @@ pub struct Words {
 }
 
 impl List {
-    pub const ALL: [Self; 6] =
-        [Self::Fans, Self::Following, Self::Friends, Self::Common, Self::KnownFans, Self::Discover];
+    pub const ALL: [Self; 6] = [
+        Self::Fans,
+        Self::Following,
+        Self::Friends,
+        Self::Common,
+        Self::KnownFans,
+        Self::Discover,
+    ];
 
     pub fn words(self) -> Words {
         let (slug, title, empty) = match self {
@@ -70,12 +76,20 @@ impl List {
             (Self::Fans, _) => return Ok(fans(db.sql, them, cursor)?),
             (Self::Following, _) => return Ok(following(db.sql, them, cursor)?),
             (Self::Friends, _) => questions.intersection(FOLLOWING.of(them), FANS.of(them)),
-            (Self::Common, Some(me)) => questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them)),
+            (Self::Common, Some(me)) => {
+                questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them))
+            }
             (Self::KnownFans, Some(me)) => {
                 let known_fans = KnownFans::new(&mut questions, me).ask_about(&mut questions, them);
-                return Ok(Page::slice(cursor, known_fans.read(&db.ask(&questions)?), |id| Key::of_id(*id)));
+                return Ok(Page::slice(
+                    cursor,
+                    known_fans.read(&db.ask(&questions)?),
+                    |id| Key::of_id(*id),
+                ));
             }
-            (Self::Discover, Some(me)) => questions.difference(FOLLOWING.of(them), FOLLOWING.of(me)),
+            (Self::Discover, Some(me)) => {
+                questions.difference(FOLLOWING.of(them), FOLLOWING.of(me))
+            }
             (_, None) => return Err(Error::SignInFirst),
         };
         let mut ids = db.ask(&questions)?[members].clone();
@@ -102,9 +116,21 @@ macro_rules! newest_first {
 }
 
 pub fn fans(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<DinerId>> {
-    newest_first!(sql, cursor, follows::follow_diner_id, diner, follows::diner_id)
+    newest_first!(
+        sql,
+        cursor,
+        follows::follow_diner_id,
+        diner,
+        follows::diner_id
+    )
 }
 
 pub fn following(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<DinerId>> {
-    newest_first!(sql, cursor, follows::diner_id, diner, follows::follow_diner_id)
+    newest_first!(
+        sql,
+        cursor,
+        follows::diner_id,
+        diner,
+        follows::follow_diner_id
+    )
 }

@@ -18,8 +18,16 @@ use crate::store::sql::schema::follows;
 pub static FEATURE: Feature = Feature {
     routes: pages::routes,
     tables: &[
-        OwnedTable::personal("follows", Erase::InBatches(graph::erase_some), Export::Fields(graph::export)),
-        OwnedTable::personal("blocks", Erase::AtOnce(blocks::erase), Export::Fields(blocks::export)),
+        OwnedTable::personal(
+            "follows",
+            Erase::InBatches(graph::erase_some),
+            Export::Fields(graph::export),
+        ),
+        OwnedTable::personal(
+            "blocks",
+            Erase::AtOnce(blocks::erase),
+            Export::Fields(blocks::export),
+        ),
     ],
     sets: &[&FOLLOWING, &FANS],
     resumable: &[pages::FOLLOW],

@@ -59,9 +59,15 @@ impl Button {
             Self::Unblock => blocks::unblock(tx, me, them).map(|()| "notice-unblocked")?,
         };
         Ok(if diner.is_active() {
-            Answer::new(message(notice).with("name", &diner.summary.name), diner.summary.path())
+            Answer::new(
+                message(notice).with("name", &diner.summary.name),
+                diner.summary.path(),
+            )
         } else {
-            Answer::new(message(notice).with("name", format!("@{handle}")), "/settings/blocks")
+            Answer::new(
+                message(notice).with("name", format!("@{handle}")),
+                "/settings/blocks",
+            )
         })
     }
 }

@@ -20,7 +20,9 @@ impl Refusal for FollowRefusal {
             Self::BlockSelf => Reason::Conflict(message("refused-block-self")),
             Self::FollowSelf => Reason::Conflict(message("refused-follow-self")),
             Self::ListsHidden => Reason::Forbidden(message("profile-lists-hidden")),
-            Self::OverLimit => Reason::Conflict(message("refused-follow-limit").number(MAX_FOLLOWS)),
+            Self::OverLimit => {
+                Reason::Conflict(message("refused-follow-limit").number(MAX_FOLLOWS))
+            }
         }
     }
 }

@@ -20,7 +20,13 @@ pub struct Row {
 
 impl Row {
     pub fn of_stranger(summary: DinerSummary) -> Self {
-        Self { summary, is_me: false, is_followed: false, follows_me: false, is_blocked: false }
+        Self {
+            summary,
+            is_me: false,
+            is_followed: false,
+            follows_me: false,
+            is_blocked: false,
+        }
     }
 
     /// A block and a follow never stand together.
@@ -47,16 +53,26 @@ impl Relationships {
         }))
     }
 
-    pub fn rows(&self, sql: &mut Sql, answers: &Answers, summaries: Vec<DinerSummary>) -> Result<Vec<Row>> {
+    pub fn rows(
+        &self,
+        sql: &mut Sql,
+        answers: &Answers,
+        summaries: Vec<DinerSummary>,
+    ) -> Result<Vec<Row>> {
         let mut rows: Vec<Row> = summaries.into_iter().map(Row::of_stranger).collect();
-        let Some(asked) = &self.0 else { return Ok(rows) };
+        let Some(asked) = &self.0 else {
+            return Ok(rows);
+        };
         for row in &mut rows {
             row.is_me = row.summary.id == asked.me;
             row.is_followed = answers[asked.followed].contains(&row.summary.id);
             row.follows_me = answers[asked.fans].contains(&row.summary.id);
         }
-        let strangers: Vec<DinerId> =
-            rows.iter().filter(|row| row.may_be_blocked()).map(|row| row.summary.id).collect();
+        let strangers: Vec<DinerId> = rows
+            .iter()
+            .filter(|row| row.may_be_blocked())
+            .map(|row| row.summary.id)
+            .collect();
         if !strangers.is_empty() {
             let blocked = blocks::blocked_among(sql, asked.me, &strangers)?;
             for row in &mut rows {

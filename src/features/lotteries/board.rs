@@ -64,48 +64,81 @@ pub struct Change {
 impl Change {
     /// The catalogue key of what happened.
     pub fn words(&self) -> &'static str {
-        if self.has_successor { "replaced" } else { "replaced-by-nobody" }
+        if self.has_successor {
+            "replaced"
+        } else {
+            "replaced-by-nobody"
+        }
     }
 }
 
 impl Entrant {
     pub fn new(id: DinerId, summaries: &Summaries) -> Self {
-        Self { id, summary: summaries.get(id) }
+        Self {
+            id,
+            summary: summaries.get(id),
+        }
     }
 
     /// What the form that replaces a winner calls them.
     pub fn handle_or_id(&self) -> String {
-        self.summary.as_ref().map_or_else(|| self.id.to_string(), |summary| summary.handle.clone())
+        self.summary
+            .as_ref()
+            .map_or_else(|| self.id.to_string(), |summary| summary.handle.clone())
     }
 }
 
 impl Board {
     pub fn load(db: &mut Reader, lottery: &Lottery) -> Result<Self> {
-        let outcome = if lottery.closed_at.is_some() { results::outcome(db.sql, lottery.id)? } else { None };
-        let awards = if outcome.is_some() { awards::held_in(db.sql, lottery.id)? } else { Vec::new() };
-        let changes = outcome.as_ref().map_or(&[][..], |outcome| &outcome.proof.replacements);
-        let shown = awards.iter().map(|award| award.diner_id).chain(changes.iter().map(|change| change.out));
+        let outcome = if lottery.closed_at.is_some() {
+            results::outcome(db.sql, lottery.id)?
+        } else {
+            None
+        };
+        let awards = if outcome.is_some() {
+            awards::held_in(db.sql, lottery.id)?
+        } else {
+            Vec::new()
+        };
+        let changes = outcome
+            .as_ref()
+            .map_or(&[][..], |outcome| &outcome.proof.replacements);
+        let shown = awards
+            .iter()
+            .map(|award| award.diner_id)
+            .chain(changes.iter().map(|change| change.out));
         let summaries = Summaries::load(db.sql, shown)?;
         let holder = |award: &Award| Holder {
             who: Entrant::new(award.diner_id, &summaries),
             claim: award.claim(db.now),
             award: award.clone(),
         };
-        let prizes = lottery.plan.prizes.iter().enumerate().map(|(index, prize)| PrizeResult {
-            index,
-            name: prize.name.clone(),
-            count: prize.count,
-            is_revealed: outcome.as_ref().is_some_and(|outcome| outcome.is_revealed(index)),
-            holders: awards.iter().filter(|award| award.prize == index).map(holder).collect(),
-            changes: (changes.iter().filter(|change| change.prize == index))
-                .map(|change| Change {
-                    out: Entrant::new(change.out, &summaries),
-                    has_successor: change.successor.is_some(),
-                    reason: change.reason.clone(),
-                })
-                .collect(),
-            next_in_line: None,
-        });
+        let prizes = lottery
+            .plan
+            .prizes
+            .iter()
+            .enumerate()
+            .map(|(index, prize)| PrizeResult {
+                index,
+                name: prize.name.clone(),
+                count: prize.count,
+                is_revealed: outcome
+                    .as_ref()
+                    .is_some_and(|outcome| outcome.is_revealed(index)),
+                holders: awards
+                    .iter()
+                    .filter(|award| award.prize == index)
+                    .map(holder)
+                    .collect(),
+                changes: (changes.iter().filter(|change| change.prize == index))
+                    .map(|change| Change {
+                        out: Entrant::new(change.out, &summaries),
+                        has_successor: change.successor.is_some(),
+                        reason: change.reason.clone(),
+                    })
+                    .collect(),
+                next_in_line: None,
+            });
         Ok(Self {
             prizes: prizes.collect(),
             has_proof: outcome.as_ref().is_some_and(|outcome| outcome.is_public()),
@@ -114,11 +147,18 @@ impl Board {
 
     /// For the organiser: finds the prizes whose next in line is nobody, or could not collect.
     pub fn look_ahead(&mut self, sql: &mut Sql, lottery: &Lottery) -> Result<()> {
-        let Some(outcome) = results::outcome(sql, lottery.id)? else { return Ok(()) };
+        let Some(outcome) = results::outcome(sql, lottery.id)? else {
+            return Ok(());
+        };
         let (rules, entrant_count) = (lottery.rules()?, lottery.entrants(0));
         let hidden = entries::hidden_entrants(sql, lottery.id)?;
-        let is_worth_hashing = !hidden.is_empty() && entrant_count * self.prizes.len() as u64 <= MOST_HASHED;
-        let entrants = if is_worth_hashing { entrant_list::load(sql, lottery.id)? } else { Vec::new() };
+        let is_worth_hashing =
+            !hidden.is_empty() && entrant_count * self.prizes.len() as u64 <= MOST_HASHED;
+        let entrants = if is_worth_hashing {
+            entrant_list::load(sql, lottery.id)?
+        } else {
+            Vec::new()
+        };
         for prize in self.prizes.iter_mut().filter(|prize| prize.is_revealed) {
             let successor = tickets::successor(&outcome.proof, &rules, &entrants, prize.index);
             if tickets::barred(&outcome.proof, &rules, prize.index).len() as u64 >= entrant_count {
@@ -132,7 +172,10 @@ impl Board {
 
     /// The replacement that took a prize from this diner, if one did.
     pub fn replacement_of(&self, id: &DinerId) -> Option<&Change> {
-        self.prizes.iter().flat_map(|prize| &prize.changes).find(|change| change.out.id == *id)
+        self.prizes
+            .iter()
+            .flat_map(|prize| &prize.changes)
+            .find(|change| change.out.id == *id)
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {

@@ -44,8 +44,9 @@ impl Cards {
 
     pub fn finish(self, sql: &mut Sql, answers: &Answers) -> Result<Vec<Card>> {
         let members = |key: Option<MembersKey>| key.map_or(&[][..], |key| &answers[key]);
-        let shown =
-            |asked: &Asked| DinerGroup::named(members(asked.followed)).chain([asked.lottery.plan.host]);
+        let shown = |asked: &Asked| {
+            DinerGroup::named(members(asked.followed)).chain([asked.lottery.plan.host])
+        };
         let summaries = Summaries::load(sql, self.0.iter().flat_map(shown))?;
         let card = |asked: Asked| Card {
             host: summaries.get(asked.lottery.plan.host),

@@ -79,7 +79,9 @@ impl Lottery {
     }
 
     pub fn rules(&self) -> Result<Rules> {
-        Ok(serde_json::from_str(self.rules_json.as_deref().context("a draft has no rules")?)?)
+        Ok(serde_json::from_str(
+            self.rules_json.as_deref().context("a draft has no rules")?,
+        )?)
     }
 
     pub fn rules_sha256(&self) -> Option<String> {
@@ -87,16 +89,21 @@ impl Lottery {
     }
 
     pub fn drand_round(&self) -> Option<u64> {
-        self.plan.uses_drand.then(|| beacon::round_for(self.plan.closes_at.timestamp()))
+        self.plan
+            .uses_drand
+            .then(|| beacon::round_for(self.plan.closes_at.timestamp()))
     }
 
     pub fn closed_early(&self) -> bool {
-        self.closed_at.is_some_and(|closed| closed < self.plan.closes_at)
+        self.closed_at
+            .is_some_and(|closed| closed < self.plan.closes_at)
     }
 
     /// Whether the list was fixed when the chance was already public, as after a long outage.
     pub fn closed_after_round(&self) -> bool {
-        self.closed_at.zip(self.drand_round()).is_some_and(|(closed, round)| closed >= beacon::time_of(round))
+        self.closed_at
+            .zip(self.drand_round())
+            .is_some_and(|(closed, round)| closed >= beacon::time_of(round))
     }
 
     /// A time in the lottery's own zone.
@@ -115,7 +122,10 @@ impl Lottery {
 
 /// For an id that another row holds, so the lottery must exist.
 pub fn get(sql: &mut Sql, id: LotteryId) -> QueryResult<Lottery> {
-    lotteries::table.find(id).select(Lottery::as_select()).first(sql)
+    lotteries::table
+        .find(id)
+        .select(Lottery::as_select())
+        .first(sql)
 }
 
 /// For an id that a visitor gave: the lottery, or `NotFound`.
@@ -125,10 +135,15 @@ pub fn requested(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
 
 /// A lottery that everyone may see, or `NotFound`.
 pub fn published(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Some(requested(sql, id)?).filter(|lottery| !lottery.is_draft()).ok_or(Error::NotFound)
+    Some(requested(sql, id)?)
+        .filter(|lottery| !lottery.is_draft())
+        .ok_or(Error::NotFound)
 }
 
-pub fn by_id(sql: &mut Sql, ids: impl IntoIterator<Item = LotteryId>) -> Result<HashMap<LotteryId, Lottery>> {
+pub fn by_id(
+    sql: &mut Sql,
+    ids: impl IntoIterator<Item = LotteryId>,
+) -> Result<HashMap<LotteryId, Lottery>> {
     let ids = Vec::from_iter(ids);
     if ids.is_empty() {
         return Ok(HashMap::new());
@@ -137,40 +152,62 @@ pub fn by_id(sql: &mut Sql, ids: impl IntoIterator<Item = LotteryId>) -> Result<
         .filter(among(lotteries::id, &ids))
         .select(Lottery::as_select())
         .load::<Lottery>(sql)?;
-    Ok(rows.into_iter().map(|lottery| (lottery.id, lottery)).collect())
+    Ok(rows
+        .into_iter()
+        .map(|lottery| (lottery.id, lottery))
+        .collect())
 }
 
 /// The soonest to close first.
 pub fn in_state(sql: &mut Sql, state: State) -> Result<Vec<Lottery>> {
-    let rows =
-        lotteries::table.filter(lotteries::state.eq(state)).order((lotteries::closes_at, lotteries::id));
+    let rows = lotteries::table
+        .filter(lotteries::state.eq(state))
+        .order((lotteries::closes_at, lotteries::id));
     Ok(rows
-        .limit(if state == State::Open { MOST_OPEN } else { i64::MAX })
+        .limit(if state == State::Open {
+            MOST_OPEN
+        } else {
+            i64::MAX
+        })
         .select(Lottery::as_select())
         .load(sql)?)
 }
 
 pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
     let open = lotteries::table.filter(lotteries::state.eq(State::Open));
-    open.filter(lotteries::closes_at.le(now)).select(lotteries::id).load(sql)
+    open.filter(lotteries::closes_at.le(now))
+        .select(lotteries::id)
+        .load(sql)
 }
 
 /// The newest first, from `state` on: `Closed` gives the past ones, and `Draft` all.
 pub fn page_from(sql: &mut Sql, state: State, cursor: Cursor) -> Result<Page<Lottery>> {
-    let rows = lotteries::table.filter(lotteries::state.ge(state)).select(Lottery::as_select());
-    Ok(Page::new(cursor, seek!(sql, rows, cursor, lotteries::id)?, |lottery: &Lottery| {
-        Key::of_id(lottery.id)
-    }))
+    let rows = lotteries::table
+        .filter(lotteries::state.ge(state))
+        .select(Lottery::as_select());
+    Ok(Page::new(
+        cursor,
+        seek!(sql, rows, cursor, lotteries::id)?,
+        |lottery: &Lottery| Key::of_id(lottery.id),
+    ))
 }
 
 pub fn hosted_by(sql: &mut Sql, host: DinerId, limit: i64) -> Result<Vec<Lottery>> {
-    let hosted = lotteries::table.filter(lotteries::host_id.eq(host)).filter(lotteries::rules.is_not_null());
+    let hosted = lotteries::table
+        .filter(lotteries::host_id.eq(host))
+        .filter(lotteries::rules.is_not_null());
     Ok(each_dialect!(sql, |sql| {
-        hosted.order(lotteries::closes_at.desc()).limit(limit).select(Lottery::as_select()).load(sql)
+        hosted
+            .order(lotteries::closes_at.desc())
+            .limit(limit)
+            .select(Lottery::as_select())
+            .load(sql)
     })?)
 }
 
 pub fn export(db: &mut Reader, host: DinerId) -> Result<Value> {
     let to_json = |lottery: Lottery| json!({"lottery": lottery.id, "title": lottery.plan.title});
-    Ok(json!({"hosted": Value::from_iter(hosted_by(db.sql, host, i64::MAX)?.into_iter().map(to_json))}))
+    Ok(
+        json!({"hosted": Value::from_iter(hosted_by(db.sql, host, i64::MAX)?.into_iter().map(to_json))}),
+    )
 }

@@ -33,16 +33,33 @@ pub static FEATURE: Feature = Feature {
     routes,
     tables: &[
         // Published draws depend on the hosts', entrants' and winners' ids.
-        OwnedTable::personal("lotteries", Erase::Never, Export::Fields(lottery::export)).with_large_rows(),
-        OwnedTable::personal("entries", Erase::Never, Export::Fields(enter::entries::export)),
-        OwnedTable::personal("awards", Erase::Never, Export::Fields(collect::awards::export)),
+        OwnedTable::personal("lotteries", Erase::Never, Export::Fields(lottery::export))
+            .with_large_rows(),
+        OwnedTable::personal(
+            "entries",
+            Erase::Never,
+            Export::Fields(enter::entries::export),
+        ),
+        OwnedTable::personal(
+            "awards",
+            Erase::Never,
+            Export::Fields(collect::awards::export),
+        ),
         // The download has the entry itself.
-        OwnedTable::personal("follow_waivers", Erase::AtOnce(eligibility::erase_waivers), Export::Nothing),
+        OwnedTable::personal(
+            "follow_waivers",
+            Erase::AtOnce(eligibility::erase_waivers),
+            Export::Nothing,
+        ),
         OwnedTable::impersonal("entrant_lists").with_large_rows(),
         OwnedTable::impersonal("draws").with_large_rows(),
     ],
     sets: &[&ENTRANTS],
-    jobs: &[JobKind::of::<NotifyEntrants>(), JobKind::of::<AutoDraw>(), JobKind::of::<WinnerMail>()],
+    jobs: &[
+        JobKind::of::<NotifyEntrants>(),
+        JobKind::of::<AutoDraw>(),
+        JobKind::of::<WinnerMail>(),
+    ],
     chores: &[Chore {
         name: "closing lotteries",
         every: Duration::from_secs(1),
@@ -66,6 +83,9 @@ pub static ENTRANTS: Family = Family {
 
 fn routes(site: &mut ServiceConfig) {
     // `/admin/lotteries/new` must be tried before `/admin/lotteries/{id}`.
-    site.configure(enter::pages::routes).configure(plan::pages::routes).configure(pages::routes);
-    site.configure(draw::pages::routes).configure(collect::pages::routes);
+    site.configure(enter::pages::routes)
+        .configure(plan::pages::routes)
+        .configure(pages::routes);
+    site.configure(draw::pages::routes)
+        .configure(collect::pages::routes);
 }

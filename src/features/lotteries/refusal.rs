@@ -48,8 +48,13 @@ impl Refusal for StepRefusal {
     }
 
     fn next_step(&self) -> Option<NextStep> {
-        let Self::ClosingTimePast(id) = self else { return None };
-        Some(NextStep { path: format!("{}/edit", paths::admin_lottery(id)), label: "edit-draft" })
+        let Self::ClosingTimePast(id) = self else {
+            return None;
+        };
+        Some(NextStep {
+            path: format!("{}/edit", paths::admin_lottery(id)),
+            label: "edit-draft",
+        })
     }
 }
 
@@ -74,10 +79,14 @@ impl Refusal for EntryRefusal {
             Self::Cancelled => Reason::Conflict(message("refused-cancelled")),
             Self::Closed => Reason::Conflict(message("refused-closed")),
             Self::MustFollow(host) => Reason::Forbidden(
-                message("refused-must-follow").with("name", &host.name).with("handle", &host.handle),
+                message("refused-must-follow")
+                    .with("name", &host.name)
+                    .with("handle", &host.handle),
             ),
             Self::NotEntered => Reason::Conflict(message("refused-not-entered")),
-            Self::RecentWinner { days } => Reason::Forbidden(message("refused-recent-winner").number(days)),
+            Self::RecentWinner { days } => {
+                Reason::Forbidden(message("refused-recent-winner").number(days))
+            }
             Self::WrongCode => Reason::Forbidden(message("refused-entry-code")),
         }
     }

@@ -36,9 +36,17 @@ pub struct StoredEvent {
 
 impl From<Event> for StoredEvent {
     fn from(event: Event) -> Self {
-        let about = |kind, subject: i64| Self { kind, actor_id: None, subject_id: Some(subject) };
+        let about = |kind, subject: i64| Self {
+            kind,
+            actor_id: None,
+            subject_id: Some(subject),
+        };
         match event {
-            Event::NewFan(fan) => Self { kind: Kind::NewFan, actor_id: Some(fan), subject_id: None },
+            Event::NewFan(fan) => Self {
+                kind: Kind::NewFan,
+                actor_id: Some(fan),
+                subject_id: None,
+            },
             Event::EntriesClosed(lottery) => about(Kind::EntriesClosed, lottery.0),
             Event::Won(lottery) => about(Kind::Won, lottery.0),
             Event::Cancelled(lottery) => about(Kind::Cancelled, lottery.0),

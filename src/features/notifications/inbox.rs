@@ -40,7 +40,10 @@ impl Row {
     fn parse(self, read_through: i64) -> Result<Notification> {
         Ok(Notification {
             id: self.id,
-            event: self.event.parse().context("a notification has no subject")?,
+            event: self
+                .event
+                .parse()
+                .context("a notification has no subject")?,
             is_read: self.is_read || self.id <= read_through,
             at: self.created_at,
         })
@@ -49,15 +52,24 @@ impl Row {
 
 pub fn notify(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> {
     let (event, now) = (StoredEvent::from(event), tx.now);
-    let row =
-        |diner: &DinerId| (notifications::diner_id.eq(*diner), event, notifications::created_at.eq(now));
+    let row = |diner: &DinerId| {
+        (
+            notifications::diner_id.eq(*diner),
+            event,
+            notifications::created_at.eq(now),
+        )
+    };
     match diners {
         [] => return Ok(()),
         // Unlike a batch, this statement is prepared only once.
-        [diner] => diesel::insert_into(notifications::table).values(row(diner)).execute(tx.sql)?,
+        [diner] => diesel::insert_into(notifications::table)
+            .values(row(diner))
+            .execute(tx.sql)?,
         _ => {
             let rows: Vec<_> = diners.iter().map(row).collect();
-            each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table).values(rows).execute(sql))?
+            each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table)
+                .values(rows)
+                .execute(sql))?
         }
     };
     Ok(())
@@ -65,14 +77,21 @@ pub fn notify(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> 
 
 /// Takes back news that is no longer true.
 pub fn retract(tx: &mut Tx, diner: DinerId, event: Event) -> QueryResult<()> {
-    let StoredEvent { kind, actor_id, subject_id } = event.into();
-    let theirs =
-        notifications::table.filter(notifications::diner_id.eq(diner)).filter(notifications::kind.eq(kind));
+    let StoredEvent {
+        kind,
+        actor_id,
+        subject_id,
+    } = event.into();
+    let theirs = notifications::table
+        .filter(notifications::diner_id.eq(diner))
+        .filter(notifications::kind.eq(kind));
     match subject_id {
         Some(subject) => {
             diesel::delete(theirs.filter(notifications::subject_id.eq(subject))).execute(tx.sql)?
         }
-        None => diesel::delete(theirs.filter(notifications::actor_id.eq(actor_id))).execute(tx.sql)?,
+        None => {
+            diesel::delete(theirs.filter(notifications::actor_id.eq(actor_id))).execute(tx.sql)?
+        }
     };
     Ok(())
 }
@@ -84,7 +103,10 @@ extern "SQL" {
 
 /// At most one more than [`MOST_COUNTED`].
 pub fn unread(sql: &mut Sql, diner: DinerId) -> QueryResult<usize> {
-    let mark = notification_marks::table.find(diner).select(notification_marks::read_through).single_value();
+    let mark = notification_marks::table
+        .find(diner)
+        .select(notification_marks::read_through)
+        .single_value();
     let unread = notifications::table
         .filter(notifications::diner_id.eq(diner))
         .filter(notifications::is_read.eq(false))
@@ -106,20 +128,32 @@ pub fn badge(unread: usize) -> String {
 
 pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> Result<Page<Notification>> {
     let mine = notifications::table.filter(notifications::diner_id.eq(diner));
-    let shown = mine.filter(visible(notifications::actor_id)).select(Row::as_select());
+    let shown = mine
+        .filter(visible(notifications::actor_id))
+        .select(Row::as_select());
     let rows = seek!(sql, shown, cursor, notifications::id)?;
-    Ok(Page::new(cursor, parse_all(sql, diner, rows)?, |notification| Key::of_id(notification.id)))
+    Ok(Page::new(
+        cursor,
+        parse_all(sql, diner, rows)?,
+        |notification| Key::of_id(notification.id),
+    ))
 }
 
 fn parse_all(sql: &mut Sql, diner: DinerId, rows: Vec<Row>) -> Result<Vec<Notification>> {
-    let mark = notification_marks::table.find(diner).select(notification_marks::read_through);
+    let mark = notification_marks::table
+        .find(diner)
+        .select(notification_marks::read_through);
     let read_through = mark.first(sql).optional()?.unwrap_or(0);
-    rows.into_iter().map(|row| row.parse(read_through)).collect()
+    rows.into_iter()
+        .map(|row| row.parse(read_through))
+        .collect()
 }
 
 pub fn mark_read(tx: &mut Tx, ids: &[i64]) -> QueryResult<()> {
     let shown = notifications::table.filter(among(notifications::id, ids));
-    diesel::update(shown).set(notifications::is_read.eq(true)).execute(tx.sql)?;
+    diesel::update(shown)
+        .set(notifications::is_read.eq(true))
+        .execute(tx.sql)?;
     Ok(())
 }
 
@@ -128,11 +162,22 @@ pub fn mark_all_read(tx: &mut Tx, diner: DinerId, newest_seen: i64) -> QueryResu
     let seen = notifications::table
         .filter(notifications::diner_id.eq(diner))
         .filter(notifications::id.le(newest_seen));
-    let newest = seen.select(diesel::dsl::max(notifications::id)).first::<Option<i64>>(tx.sql)?;
-    let mark = notification_marks::table.find(diner).select(notification_marks::read_through);
+    let newest = seen
+        .select(diesel::dsl::max(notifications::id))
+        .first::<Option<i64>>(tx.sql)?;
+    let mark = notification_marks::table
+        .find(diner)
+        .select(notification_marks::read_through);
     let through = newest.max(mark.first(tx.sql).optional()?).unwrap_or(0);
-    let row = (notification_marks::diner_id.eq(diner), notification_marks::read_through.eq(through));
-    each_dialect!(tx.sql, |sql| diesel::replace_into(notification_marks::table).values(row).execute(sql))?;
+    let row = (
+        notification_marks::diner_id.eq(diner),
+        notification_marks::read_through.eq(through),
+    );
+    each_dialect!(tx.sql, |sql| diesel::replace_into(
+        notification_marks::table
+    )
+    .values(row)
+    .execute(sql))?;
     Ok(())
 }
 
@@ -140,9 +185,11 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
     let mine = notifications::table
         .filter(notifications::diner_id.eq(diner))
         .filter(visible(notifications::actor_id));
-    let rows = mine.order(notifications::id).select(Row::as_select()).load(db.sql)?;
-    let to_json =
-        |seen: Notification| json!({"event": seen.event, "is_read": seen.is_read, "at": seen.at.timestamp()});
+    let rows = mine
+        .order(notifications::id)
+        .select(Row::as_select())
+        .load(db.sql)?;
+    let to_json = |seen: Notification| json!({"event": seen.event, "is_read": seen.is_read, "at": seen.at.timestamp()});
     let all = parse_all(db.sql, diner, rows)?;
     Ok(json!({"notifications": Value::from_iter(all.into_iter().map(to_json))}))
 }
@@ -150,9 +197,18 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
 /// Both those that the diner received and those that they caused.
 pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     let some = notifications::table.select(notifications::id).limit(1000);
-    let mut ids: Vec<i64> = some.filter(notifications::diner_id.eq(diner)).load(tx.sql)?;
-    ids.extend(some.filter(notifications::actor_id.eq(diner)).load::<i64>(tx.sql)?);
-    Ok(diesel::delete(notifications::table.filter(among(notifications::id, &ids))).execute(tx.sql)? > 0)
+    let mut ids: Vec<i64> = some
+        .filter(notifications::diner_id.eq(diner))
+        .load(tx.sql)?;
+    ids.extend(
+        some.filter(notifications::actor_id.eq(diner))
+            .load::<i64>(tx.sql)?,
+    );
+    Ok(
+        diesel::delete(notifications::table.filter(among(notifications::id, &ids)))
+            .execute(tx.sql)?
+            > 0,
+    )
 }
 
 pub fn erase_mark(tx: &mut Tx, diner: DinerId) -> Result<()> {

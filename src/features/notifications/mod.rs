@@ -15,7 +15,11 @@ pub static FEATURE: Feature = Feature {
             Export::Fields(inbox::export),
         ),
         // The download says of each notification whether it was read.
-        OwnedTable::personal("notification_marks", Erase::AtOnce(inbox::erase_mark), Export::Nothing),
+        OwnedTable::personal(
+            "notification_marks",
+            Erase::AtOnce(inbox::erase_mark),
+            Export::Nothing,
+        ),
     ],
     ..Feature::EMPTY
 };

@@ -48,7 +48,12 @@ impl BasisKeys {
 
     pub fn read(&self, answers: &Answers, at: Moment) -> Basis {
         let [following, fans, private] = self.0.map(|key| answers[key]);
-        Basis { at, following, fans, private }
+        Basis {
+            at,
+            following,
+            fans,
+            private,
+        }
     }
 }
 
@@ -71,7 +76,10 @@ impl Basis {
 
 impl Rankings {
     pub fn new() -> Self {
-        Self { cache: Cache::new(DINERS), background: Gate::new(1, 16) }
+        Self {
+            cache: Cache::new(DINERS),
+            background: Gate::new(1, 16),
+        }
     }
 
     pub(super) fn cached(&self, me: DinerId) -> Option<Arc<[Candidate]>> {
@@ -79,23 +87,37 @@ impl Rankings {
     }
 
     pub(super) fn is_fresh(&self, me: DinerId, now: Basis) -> bool {
-        self.cache.peek(&me).is_some_and(|ranking| ranking.basis.still_holds(now))
+        self.cache
+            .peek(&me)
+            .is_some_and(|ranking| ranking.basis.still_holds(now))
     }
 
     pub(super) fn refresh_if_stale(&self, db: &mut Reader, me: DinerId) -> Result<()> {
         let basis = Basis::load(db, me)?;
         // Someone who follows nobody is offered others' news, which changes under them. It is cheap to redo.
         if !self.is_fresh(me, basis) || basis.following == 0 {
-            self.cache.insert(me, Ranking { candidates: candidates::rank(db, me)?.into(), basis });
+            self.cache.insert(
+                me,
+                Ranking {
+                    candidates: candidates::rank(db, me)?.into(),
+                    basis,
+                },
+            );
         }
         Ok(())
     }
 
     /// Drops candidates who were found unfit, and marks the ranking stale once it runs low.
     pub(super) fn strike(&self, me: DinerId, unfit: &[DinerId], needed: usize) {
-        let Some(mut ranking) = self.cache.peek(&me) else { return };
-        ranking.candidates =
-            ranking.candidates.iter().copied().filter(|candidate| !unfit.contains(&candidate.id)).collect();
+        let Some(mut ranking) = self.cache.peek(&me) else {
+            return;
+        };
+        ranking.candidates = ranking
+            .candidates
+            .iter()
+            .copied()
+            .filter(|candidate| !unfit.contains(&candidate.id))
+            .collect();
         if ranking.candidates.len() < needed {
             ranking.basis.at = Moment(0);
         }

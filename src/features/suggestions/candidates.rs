@@ -44,44 +44,75 @@ pub struct Candidate {
 }
 
 pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
-    let mut list = List { me, candidates: Vec::new() };
+    let mut list = List {
+        me,
+        candidates: Vec::new(),
+    };
     list.extend(db, |db| from_graph(db, me))?;
     list.extend(db, |db| fillers::fellow_entrants(db, me))?;
     list.extend(db, |db| Ok(without_reasons(fillers::popular(db)?)))?;
     list.extend(db, |db| {
         let newest = offerable_where(db, me, anyone(), 2 * KEPT)?;
-        Ok(without_reasons(newest.into_iter().map(|summary| summary.id)))
+        Ok(without_reasons(
+            newest.into_iter().map(|summary| summary.id),
+        ))
     })?;
     Ok(list.candidates)
 }
 
 fn without_reasons(ids: impl IntoIterator<Item = DinerId>) -> Vec<Candidate> {
-    ids.into_iter().map(|id| Candidate { id, origin: Origin::Other }).collect()
+    ids.into_iter()
+        .map(|id| Candidate {
+            id,
+            origin: Origin::Other,
+        })
+        .collect()
 }
 
 fn from_graph(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
-    let Sampled { around, peers, admirers } = sampling::neighbourhood(db, me)?;
+    let Sampled {
+        around,
+        peers,
+        admirers,
+    } = sampling::neighbourhood(db, me)?;
     let scores = ranking::rank(&around);
     let mut admirers = offerable_ids(db, me, &admirers)?;
-    admirers
-        .sort_by_cached_key(|id| scores.iter().position(|(scored, _)| scored == id).unwrap_or(usize::MAX));
+    admirers.sort_by_cached_key(|id| {
+        scores
+            .iter()
+            .position(|(scored, _)| scored == id)
+            .unwrap_or(usize::MAX)
+    });
     let other_admirers = admirers.split_off(ADMIRERS_ON_TOP.min(admirers.len()));
 
     let mut shortlist = Vec::new();
     for (id, score) in scores.into_iter().take(SHORTLIST) {
-        shortlist.push((id, ranking::with_momentum(score, fans_since(db.sql, id, db.now - days(365))?)));
+        shortlist.push((
+            id,
+            ranking::with_momentum(score, fans_since(db.sql, id, db.now - days(365))?),
+        ));
     }
     let with_origin = |(id, _): (DinerId, f64)| {
-        let voters =
-            peers.iter().zip(&around.peers).filter(|(_, (_, follows))| follows.members.contains(&id));
+        let voters = peers
+            .iter()
+            .zip(&around.peers)
+            .filter(|(_, (_, follows))| follows.members.contains(&id));
         let origin = match voters.map(|(peer, _)| *peer).take(2).collect::<Vec<_>>()[..] {
             [one, other] => Origin::Peers([one, other]),
             _ => Origin::Other,
         };
         Candidate { id, origin }
     };
-    let ranked = ranking::best_first(shortlist).into_iter().map(with_origin).collect();
-    Ok([without_reasons(admirers), ranked, without_reasons(other_admirers)].concat())
+    let ranked = ranking::best_first(shortlist)
+        .into_iter()
+        .map(with_origin)
+        .collect();
+    Ok([
+        without_reasons(admirers),
+        ranked,
+        without_reasons(other_admirers),
+    ]
+    .concat())
 }
 
 struct List {
@@ -97,12 +128,22 @@ impl List {
         source: impl FnOnce(&mut Reader) -> Result<Vec<Candidate>>,
     ) -> Result<()> {
         if self.candidates.len() < KEPT {
-            let mut seen: HashSet<DinerId> = self.candidates.iter().map(|candidate| candidate.id).collect();
+            let mut seen: HashSet<DinerId> = self
+                .candidates
+                .iter()
+                .map(|candidate| candidate.id)
+                .collect();
             let mut more = source(db)?;
             more.retain(|candidate| seen.insert(candidate.id));
-            let allowed =
-                offerable_ids(db, self.me, &Vec::from_iter(more.iter().map(|candidate| candidate.id)))?;
-            self.candidates.extend(more.into_iter().filter(|candidate| allowed.contains(&candidate.id)));
+            let allowed = offerable_ids(
+                db,
+                self.me,
+                &Vec::from_iter(more.iter().map(|candidate| candidate.id)),
+            )?;
+            self.candidates.extend(
+                more.into_iter()
+                    .filter(|candidate| allowed.contains(&candidate.id)),
+            );
             self.candidates.truncate(KEPT);
         }
         Ok(())
@@ -111,15 +152,31 @@ impl List {
 
 /// Follows imported with no date are not recent: they would all look new.
 fn fans_since(sql: &mut Sql, star: DinerId, since: Moment) -> QueryResult<usize> {
-    let live = follows::table.filter(follows::follow_diner_id.eq(star)).filter(follows::is_valid.eq(true));
-    let newest =
-        live.filter(follows::updated_at.gt(since)).order(follows::updated_at.desc()).limit(MOST_MOMENTUM);
-    Ok(newest.select(follows::is_dated).load::<bool>(sql)?.into_iter().filter(|is_dated| *is_dated).count())
+    let live = follows::table
+        .filter(follows::follow_diner_id.eq(star))
+        .filter(follows::is_valid.eq(true));
+    let newest = live
+        .filter(follows::updated_at.gt(since))
+        .order(follows::updated_at.desc())
+        .limit(MOST_MOMENTUM);
+    Ok(newest
+        .select(follows::is_dated)
+        .load::<bool>(sql)?
+        .into_iter()
+        .filter(|is_dated| *is_dated)
+        .count())
 }
 
 fn offerable_ids(db: &mut Reader, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
-    let allowed: HashSet<DinerId> = offerable(db, me, ids)?.iter().map(|summary| summary.id).collect();
-    Ok(ids.iter().copied().filter(|id| allowed.contains(id)).collect())
+    let allowed: HashSet<DinerId> = offerable(db, me, ids)?
+        .iter()
+        .map(|summary| summary.id)
+        .collect();
+    Ok(ids
+        .iter()
+        .copied()
+        .filter(|id| allowed.contains(id))
+        .collect())
 }
 
 /// Those of `ids` who may be offered to `me` right now, in no order.
@@ -135,20 +192,32 @@ fn offerable_where(
 ) -> QueryResult<Vec<DinerSummary>> {
     let them = diners::id;
     let is_current = follows::is_valid.or(follows::updated_at.gt(db.now - REST_AFTER_UNFOLLOW));
-    let followed = follows::diner_id.eq(me).and(follows::follow_diner_id.eq(them)).and(is_current);
+    let followed = follows::diner_id
+        .eq(me)
+        .and(follows::follow_diner_id.eq(them))
+        .and(is_current);
     each_dialect!(db.sql, |sql| {
         diners::table
-            .filter(which.and(them.ne(me)).and(Audience::Everyone.sees_row()).and(diners::is_suggestible))
+            .filter(
+                which
+                    .and(them.ne(me))
+                    .and(Audience::Everyone.sees_row())
+                    .and(diners::is_suggestible),
+            )
             .filter(not(exists(follows::table.filter(followed))))
             .filter(not(exists(
-                dismissals::table.filter(dismissals::diner_id.eq(me).and(dismissals::dismissed_id.eq(them))),
+                dismissals::table.filter(
+                    dismissals::diner_id
+                        .eq(me)
+                        .and(dismissals::dismissed_id.eq(them)),
+                ),
             )))
-            .filter(not(exists(
-                blocks::table.filter(blocks::diner_id.eq(me).and(blocks::blocked_id.eq(them))),
-            )))
-            .filter(not(exists(
-                blocks::table.filter(blocks::diner_id.eq(them).and(blocks::blocked_id.eq(me))),
-            )))
+            .filter(not(exists(blocks::table.filter(
+                blocks::diner_id.eq(me).and(blocks::blocked_id.eq(them)),
+            ))))
+            .filter(not(exists(blocks::table.filter(
+                blocks::diner_id.eq(them).and(blocks::blocked_id.eq(me)),
+            ))))
             .order(them.desc())
             .limit(limit as i64)
             .select(DinerSummary::as_select())

@@ -11,9 +11,16 @@ use crate::store::sql::schema::dismissals;
 use crate::store::{Reader, Tx};
 
 pub fn dismiss(tx: &mut Tx, me: DinerId, them: DinerId) -> QueryResult<()> {
-    let row = (dismissals::diner_id.eq(me), dismissals::dismissed_id.eq(them));
-    each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(dismissals::table).values(row).execute(sql))
-        .map(drop)
+    let row = (
+        dismissals::diner_id.eq(me),
+        dismissals::dismissed_id.eq(them),
+    );
+    each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(
+        dismissals::table
+    )
+    .values(row)
+    .execute(sql))
+    .map(drop)
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {

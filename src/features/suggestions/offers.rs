@@ -26,7 +26,12 @@ pub struct Panel {
 }
 
 /// Ranks on the spot if nothing fresh is cached.
-pub fn ranked_now(db: &mut Reader, rankings: &Rankings, me: DinerId, count: usize) -> Result<Vec<Offer>> {
+pub fn ranked_now(
+    db: &mut Reader,
+    rankings: &Rankings,
+    me: DinerId,
+    count: usize,
+) -> Result<Vec<Offer>> {
     let mut attempt = || -> Result<Panel> {
         rankings.refresh_if_stale(db, me)?;
         let mut questions = Questions::default();
@@ -59,9 +64,15 @@ impl Asked {
     ) -> Result<Self> {
         let (mut chosen, mut unfit) = (Vec::new(), Vec::new());
         for window in rankings.cached(me).unwrap_or_default().chunks(count + 1) {
-            let summaries =
-                candidates::offerable(db, me, &Vec::from_iter(window.iter().map(|candidate| candidate.id)))?;
-            for candidate in window.iter().filter(|candidate| Some(candidate.id) != except) {
+            let summaries = candidates::offerable(
+                db,
+                me,
+                &Vec::from_iter(window.iter().map(|candidate| candidate.id)),
+            )?;
+            for candidate in window
+                .iter()
+                .filter(|candidate| Some(candidate.id) != except)
+            {
                 match summaries.iter().find(|summary| summary.id == candidate.id) {
                     Some(summary) => chosen.push((summary.clone(), candidate.origin)),
                     None => unfit.push(candidate.id),
@@ -75,30 +86,58 @@ impl Asked {
             rankings.strike(me, &unfit, count);
         }
         chosen.truncate(count);
-        let fans =
-            questions.among(FANS.of(me), &Vec::from_iter(chosen.iter().map(|(summary, _)| summary.id)));
+        let fans = questions.among(
+            FANS.of(me),
+            &Vec::from_iter(chosen.iter().map(|(summary, _)| summary.id)),
+        );
         let known_fans = KnownFans::new(questions, me);
         let with_reasons = |(summary, origin): (DinerSummary, Origin)| {
             let reasons = Reasons::ask(questions, me, known_fans, summary.id, origin);
             (summary, reasons)
         };
         let chosen = chosen.into_iter().map(with_reasons).collect();
-        Ok(Self { me, chosen, fans, basis: BasisKeys::ask(questions, me) })
+        Ok(Self {
+            me,
+            chosen,
+            fans,
+            basis: BasisKeys::ask(questions, me),
+        })
     }
 
     /// The diners whose summaries [`Self::finish`] needs.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
-        self.chosen.iter().flat_map(|(_, reasons)| reasons.named(answers)).collect()
+        self.chosen
+            .iter()
+            .flat_map(|(_, reasons)| reasons.named(answers))
+            .collect()
     }
 
-    pub fn finish(self, now: Moment, answers: &Answers, summaries: &Summaries, rankings: &Rankings) -> Panel {
+    pub fn finish(
+        self,
+        now: Moment,
+        answers: &Answers,
+        summaries: &Summaries,
+        rankings: &Rankings,
+    ) -> Panel {
         let mut offers = Vec::new();
         for (summary, reasons) in self.chosen {
             let follows_me = answers[self.fans].contains(&summary.id);
-            let reason =
-                if follows_me { message("mark-follows-you") } else { reasons.best(answers, summaries) };
-            offers.push(Offer { row: Row { follows_me, ..Row::of_stranger(summary) }, reason });
+            let reason = if follows_me {
+                message("mark-follows-you")
+            } else {
+                reasons.best(answers, summaries)
+            };
+            offers.push(Offer {
+                row: Row {
+                    follows_me,
+                    ..Row::of_stranger(summary)
+                },
+                reason,
+            });
         }
-        Panel { offers, is_stale: !rankings.is_fresh(self.me, self.basis.read(answers, now)) }
+        Panel {
+            offers,
+            is_stale: !rankings.is_fresh(self.me, self.basis.read(answers, now)),
+        }
     }
 }

@@ -25,7 +25,9 @@ struct SuggestionsPage<'a> {
 
 #[get("/suggestions")]
 async fn view(f: Frame, me: Viewer, rankings: Data<Rankings>, store: Db) -> PageResult {
-    let offers = store.read(move |db| offers::ranked_now(db, &rankings, me.id, PAGE_SIZE)).await?;
+    let offers = store
+        .read(move |db| offers::ranked_now(db, &rankings, me.id, PAGE_SIZE))
+        .await?;
     show(&SuggestionsPage { f: &f, offers })
 }
 
@@ -41,7 +43,10 @@ async fn dismiss(
     let dismissed = press.write(move |tx| {
         let them = diner::visible(tx.sql, &handle)?.summary;
         dismissals::dismiss(tx, me.id, them.id)?;
-        Ok(Answer::new(message("notice-dismissed").with("name", them.name), "/suggestions"))
+        Ok(Answer::new(
+            message("notice-dismissed").with("name", them.name),
+            "/suggestions",
+        ))
     });
     dismissed.await
 }

@@ -23,7 +23,9 @@ pub type Scores = Vec<(DinerId, f64)>;
 
 /// How much each diner shares with me, from the fans of people I follow. Sharing a star says little.
 pub fn overlaps(me: DinerId, fans_of_followees: &[Sample]) -> Scores {
-    let weighted = fans_of_followees.iter().map(|fans| (1.0 / (fans.size as f64).sqrt(), fans));
+    let weighted = fans_of_followees
+        .iter()
+        .map(|fans| (1.0 / (fans.size as f64).sqrt(), fans));
     best_first(votes(weighted, |id| id != me))
 }
 
@@ -38,8 +40,20 @@ pub fn rank(around: &Neighbourhood) -> Scores {
         let shared = follows.members.iter().filter(|id| !is_new(**id)).count() as f64;
         1.0 / follows.size.max(1) as f64 + shared / follows.members.len().max(1) as f64
     };
-    let near = votes(around.near.iter().map(|follows| (closeness(follows), follows)), is_new);
-    let taste = votes(around.peers.iter().map(|(similarity, follows)| (*similarity, follows)), is_new);
+    let near = votes(
+        around
+            .near
+            .iter()
+            .map(|follows| (closeness(follows), follows)),
+        is_new,
+    );
+    let taste = votes(
+        around
+            .peers
+            .iter()
+            .map(|(similarity, follows)| (*similarity, follows)),
+        is_new,
+    );
 
     let mut scores: HashMap<DinerId, f64> = HashMap::new();
     for signal in [near, taste] {
@@ -80,7 +94,10 @@ mod tests {
     use super::*;
 
     fn whole(ids: &[i64]) -> Sample {
-        Sample { members: ids.iter().copied().map(DinerId).collect(), size: ids.len() as u64 }
+        Sample {
+            members: ids.iter().copied().map(DinerId).collect(),
+            size: ids.len() as u64,
+        }
     }
 
     fn order(scores: Scores) -> Vec<i64> {
@@ -88,28 +105,50 @@ mod tests {
     }
 
     fn around(near: Vec<Sample>, peers: Vec<(f64, Sample)>) -> Neighbourhood {
-        Neighbourhood { known: [1, 2, 3].map(DinerId).into(), near, peers }
+        Neighbourhood {
+            known: [1, 2, 3].map(DinerId).into(),
+            near,
+            peers,
+        }
     }
 
     #[test]
     fn nobody_known_is_ranked() {
-        assert_eq!(order(rank(&around(vec![whole(&[1, 2, 9])], vec![(1.0, whole(&[3]))]))), [9]);
+        assert_eq!(
+            order(rank(&around(
+                vec![whole(&[1, 2, 9])],
+                vec![(1.0, whole(&[3]))]
+            ))),
+            [9]
+        );
     }
 
     #[test]
     fn a_friend_who_shares_my_follows_counts_for_more_than_one_who_follows_everyone() {
-        let ranked = order(rank(&around(vec![whole(&[4, 5, 6, 7]), whole(&[2, 3, 9])], vec![])));
+        let ranked = order(rank(&around(
+            vec![whole(&[4, 5, 6, 7]), whole(&[2, 3, 9])],
+            vec![],
+        )));
         assert_eq!(ranked[0], 9);
     }
 
     #[test]
     fn two_signals_beat_one() {
-        assert_eq!(order(rank(&around(vec![whole(&[7, 8])], vec![(0.1, whole(&[8, 9]))]))), [8, 7, 9]);
+        assert_eq!(
+            order(rank(&around(
+                vec![whole(&[7, 8])],
+                vec![(0.1, whole(&[8, 9]))]
+            ))),
+            [8, 7, 9]
+        );
     }
 
     #[test]
     fn sharing_a_star_says_less_than_sharing_a_neighbour() {
-        let star = Sample { size: 1_000_000, ..whole(&[1, 5]) };
+        let star = Sample {
+            size: 1_000_000,
+            ..whole(&[1, 5])
+        };
         assert_eq!(order(overlaps(DinerId(1), &[star, whole(&[1, 6])])), [6, 5]);
     }
 }

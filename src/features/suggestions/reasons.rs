@@ -21,8 +21,13 @@ pub struct Reasons {
 }
 
 enum Evidence {
-    Peers { still_following: MembersKey, private: MembersKey },
-    Lottery { still_entered: MembersKey },
+    Peers {
+        still_following: MembersKey,
+        private: MembersKey,
+    },
+    Lottery {
+        still_entered: MembersKey,
+    },
     None,
 }
 
@@ -39,9 +44,9 @@ impl Reasons {
                 still_following: questions.among(FANS.of(them), &peers),
                 private: questions.among(PRIVATE.only(), &peers),
             },
-            Origin::Lottery(id) => {
-                Evidence::Lottery { still_entered: questions.among(ENTRANTS.of(id), &[me, them]) }
-            }
+            Origin::Lottery(id) => Evidence::Lottery {
+                still_entered: questions.among(ENTRANTS.of(id), &[me, them]),
+            },
             Origin::Other => Evidence::None,
         };
         Self {
@@ -61,12 +66,15 @@ impl Reasons {
             return group.fill(message("reason-followed-by"));
         }
         message(match self.evidence {
-            Evidence::Peers { still_following, private }
-                if answers[still_following].len() == 2 && answers[private].is_empty() =>
-            {
+            Evidence::Peers {
+                still_following,
+                private,
+            } if answers[still_following].len() == 2 && answers[private].is_empty() => {
                 "reason-taste"
             }
-            Evidence::Lottery { still_entered } if answers[still_entered].len() == 2 => "reason-lottery",
+            Evidence::Lottery { still_entered } if answers[still_entered].len() == 2 => {
+                "reason-lottery"
+            }
             _ if answers[self.fan_count] >= POPULAR_FROM => "reason-popular",
             _ => "reason-directory",
         })

@@ -30,21 +30,46 @@ pub struct Sampled {
 
 pub fn neighbourhood(db: &mut Reader, me: DinerId) -> Result<Sampled> {
     let mut questions = Questions::default();
-    let (followees, fans) =
-        (questions.sample(FOLLOWING.of(me), MAX_FOLLOWS), questions.sample(FANS.of(me), MEMBERS));
+    let (followees, fans) = (
+        questions.sample(FOLLOWING.of(me), MAX_FOLLOWS),
+        questions.sample(FANS.of(me), MEMBERS),
+    );
     let answers = db.ask(&questions)?;
     let known: HashSet<DinerId> = answers[followees].iter().copied().chain([me]).collect();
-    let admirers = answers[fans].iter().copied().filter(|fan| !known.contains(fan)).collect();
-    let (followees, admirers) =
-        (pick(db, answers[followees].clone(), FOLLOWEES)?, pick(db, admirers, ADMIRERS)?);
+    let admirers = answers[fans]
+        .iter()
+        .copied()
+        .filter(|fan| !known.contains(fan))
+        .collect();
+    let (followees, admirers) = (
+        pick(db, answers[followees].clone(), FOLLOWEES)?,
+        pick(db, admirers, ADMIRERS)?,
+    );
 
     let fans_of_followees = read(db, followees.iter().copied().map(|id| FANS.of(id)))?;
-    let near = read(db, followees.iter().chain(&admirers).copied().map(|id| FOLLOWING.of(id)))?;
+    let near = read(
+        db,
+        followees
+            .iter()
+            .chain(&admirers)
+            .copied()
+            .map(|id| FOLLOWING.of(id)),
+    )?;
     let (peers, similarities): (Vec<_>, Vec<_>) =
-        peers(db, ranking::overlaps(me, &fans_of_followees))?.into_iter().unzip();
+        peers(db, ranking::overlaps(me, &fans_of_followees))?
+            .into_iter()
+            .unzip();
     let follows = read(db, peers.iter().map(|peer| FOLLOWING.of(*peer)))?;
-    let around = Neighbourhood { known, near, peers: similarities.into_iter().zip(follows).collect() };
-    Ok(Sampled { around, peers, admirers })
+    let around = Neighbourhood {
+        known,
+        near,
+        peers: similarities.into_iter().zip(follows).collect(),
+    };
+    Ok(Sampled {
+        around,
+        peers,
+        admirers,
+    })
 }
 
 fn pick(db: &mut Reader, mut ids: Vec<DinerId>, count: usize) -> Result<Vec<DinerId>> {
@@ -56,10 +81,19 @@ fn pick(db: &mut Reader, mut ids: Vec<DinerId>, count: usize) -> Result<Vec<Dine
 fn peers(db: &mut Reader, mut overlaps: ranking::Scores) -> Result<ranking::Scores> {
     overlaps.truncate(PEERS_MEASURED);
     let mut questions = Questions::default();
-    let private = questions.among(PRIVATE.only(), &Vec::from_iter(overlaps.iter().map(|(peer, _)| *peer)));
-    let counts: Vec<_> = overlaps.iter().map(|(peer, _)| questions.count(FOLLOWING.of(*peer))).collect();
+    let private = questions.among(
+        PRIVATE.only(),
+        &Vec::from_iter(overlaps.iter().map(|(peer, _)| *peer)),
+    );
+    let counts: Vec<_> = overlaps
+        .iter()
+        .map(|(peer, _)| questions.count(FOLLOWING.of(*peer)))
+        .collect();
     let answers = db.ask(&questions)?;
-    let open = overlaps.into_iter().zip(counts).filter(|((peer, _), _)| !answers[private].contains(peer));
+    let open = overlaps
+        .into_iter()
+        .zip(counts)
+        .filter(|((peer, _), _)| !answers[private].contains(peer));
     let mut peers = ranking::best_first(
         open.map(|((peer, overlap), count)| (peer, ranking::similarity(overlap, answers[count]))),
     );
@@ -78,10 +112,15 @@ pub fn without_the_private(db: &mut Reader, mut ids: Vec<DinerId>) -> Result<Vec
 
 pub fn read(db: &mut Reader, sets: impl Iterator<Item = Set>) -> Result<Vec<Sample>> {
     let mut questions = Questions::default();
-    let keys: Vec<_> = sets.map(|set| (questions.sample(set, MEMBERS), questions.count(set))).collect();
+    let keys: Vec<_> = sets
+        .map(|set| (questions.sample(set, MEMBERS), questions.count(set)))
+        .collect();
     let answers = db.ask(&questions)?;
     Ok(keys
         .into_iter()
-        .map(|(members, size)| Sample { members: answers[members].clone(), size: answers[size] })
+        .map(|(members, size)| Sample {
+            members: answers[members].clone(),
+            size: answers[size],
+        })
         .collect())
 }

@@ -9,7 +9,9 @@ use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::links::Purpose;
-use crate::features::accounts::{Admin, Diner, Handle, Role, diner, membership, recovery, roles, search};
+use crate::features::accounts::{
+    Admin, Diner, Handle, Role, diner, membership, recovery, roles, search,
+};
 use crate::services::audit;
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
@@ -36,9 +38,18 @@ pub async fn find(
     let text = query.q.clone();
     let diners = store.scan(move |db| {
         let ids = search::page(db.sql, &text, Audience::Admins, cursor)?;
-        Ok(ids.with(ids.items.iter().map(|id| diner::get(db.sql, *id)).collect::<Result<_, _>>()?))
+        Ok(ids.with(
+            ids.items
+                .iter()
+                .map(|id| diner::get(db.sql, *id))
+                .collect::<Result<_, _>>()?,
+        ))
     });
-    show(&FindPage { f: &f, query: &query, diners: diners.await? })
+    show(&FindPage {
+        f: &f,
+        query: &query,
+        diners: diners.await?,
+    })
 }
 
 #[derive(Template)]
@@ -58,7 +69,13 @@ pub async fn view(f: Frame, _: Admin, handle: Path<Handle>, store: Db) -> PageRe
     render(&f, &store, handle.clone(), "", &Problems::default()).await
 }
 
-async fn render(f: &Frame, store: &Db, handle: Handle, reason: &str, problems: &Problems) -> PageResult {
+async fn render(
+    f: &Frame,
+    store: &Db,
+    handle: Handle,
+    reason: &str,
+    problems: &Problems,
+) -> PageResult {
     let found = store.read(move |db| {
         let diner = diner::requested(db.sql, &handle)?;
         let suspension = audit::latest_on_diner(db.sql, "audit-suspended", diner.id())?;
@@ -67,7 +84,14 @@ async fn render(f: &Frame, store: &Db, handle: Handle, reason: &str, problems: &
     let (suspension, diner) = found.await?;
     let token = f.take(&reset_link_key(&diner));
     let reset_link = token.map(|token| f.url(format!("{}/{token}", Purpose::AdminsReset.route())));
-    show(&DinerPage { f, diner, suspension, reason, reset_link, problems })
+    show(&DinerPage {
+        f,
+        diner,
+        suspension,
+        reason,
+        reset_link,
+        problems,
+    })
 }
 
 fn path_of(handle: &Handle) -> String {
@@ -129,7 +153,11 @@ pub async fn set_role(
         let has_stepped_down = diner.id() == admin.0 && sent.role != Role::Admin;
         Ok(Answer::new(
             message("notice-saved"),
-            if has_stepped_down { "/".to_owned() } else { path_of(&handle) },
+            if has_stepped_down {
+                "/".to_owned()
+            } else {
+                path_of(&handle)
+            },
         ))
     });
     appointed.await
@@ -147,7 +175,9 @@ pub async fn issue_reset_link(
         let diner = diner::visible(tx.sql, &handle)?;
         recovery::issue_admins_link(tx, diner.id(), admin.0, &token)?;
         // It travels in the encrypted cookie, so it is shown once and is in no address bar.
-        let shown_once = CookieChange::ShowSecret { key: reset_link_key(&diner) };
+        let shown_once = CookieChange::ShowSecret {
+            key: reset_link_key(&diner),
+        };
         Ok(Answer::new(message("notice-link-made"), path_of(&handle)).with(shown_once))
     });
     issued.await

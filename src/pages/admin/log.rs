@@ -33,10 +33,20 @@ impl LogPage<'_> {
 pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
     let found = store.read(move |db| {
         let records = audit::page(db.sql, cursor)?;
-        let named =
-            records.items.iter().flat_map(|record| [record.actor, record.diner, record.successor]).flatten();
-        Ok((Summaries::load_for(Audience::Admins, db.sql, named)?, records))
+        let named = records
+            .items
+            .iter()
+            .flat_map(|record| [record.actor, record.diner, record.successor])
+            .flatten();
+        Ok((
+            Summaries::load_for(Audience::Admins, db.sql, named)?,
+            records,
+        ))
     });
     let (summaries, records) = found.await?;
-    show(&LogPage { f: &f, records, summaries })
+    show(&LogPage {
+        f: &f,
+        records,
+        summaries,
+    })
 }

@@ -37,17 +37,24 @@ struct Overview {
 #[get("/admin")]
 pub async fn view(f: Frame, _: Admin, store: Db) -> PageResult {
     let config = f.config.clone();
-    let overview =
-        store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &config.site_time_zone)));
-    show(&OverviewPage { f: &f, overview: overview.await? })
+    let overview = store.run_long(move |store| {
+        store.read_blocking(|db| Overview::load(db, &config.site_time_zone))
+    });
+    show(&OverviewPage {
+        f: &f,
+        overview: overview.await?,
+    })
 }
 
 impl Overview {
     fn load(db: &mut Reader, zone: &TimeZone) -> Result<Self> {
         let counts = awards::stranded(db)?;
         let mut lotteries = lottery::by_id(db.sql, counts.iter().map(|(id, _)| *id))?;
-        let running =
-            [lottery::in_state(db.sql, State::Closed)?, lottery::in_state(db.sql, State::Open)?].concat();
+        let running = [
+            lottery::in_state(db.sql, State::Closed)?,
+            lottery::in_state(db.sql, State::Open)?,
+        ]
+        .concat();
         Ok(Self {
             charts: activity::charts(db, zone)?,
             unrevealed: results::with_hidden_prizes(db.sql)?,

@@ -30,11 +30,18 @@ pub async fn view(
 ) -> PageResult {
     let (me, text) = (me.map(|me| me.id), query.q.clone());
     if !text.trim().is_empty() {
-        limits.spend(Limit::Search, me.map_or_else(|| f.address.to_string(), |me| me.to_string()))?;
+        limits.spend(
+            Limit::Search,
+            me.map_or_else(|| f.address.to_string(), |me| me.to_string()),
+        )?;
     }
     let rows = store.scan(move |db| {
         let ids = search::page(db.sql, &text, Audience::Everyone, cursor)?;
         rows::load_page(db, me, &ids)
     });
-    show(&DirectoryPage { f: &f, rows: rows.await?, query: &query })
+    show(&DirectoryPage {
+        f: &f,
+        rows: rows.await?,
+        query: &query,
+    })
 }

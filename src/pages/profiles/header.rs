@@ -32,9 +32,9 @@ impl Header {
     }
 
     pub fn tabs(&self) -> impl Iterator<Item = List> {
-        List::ALL
-            .into_iter()
-            .filter(|list| self.shows_lists() && (self.shared.is_some() || !list.depends_on_viewer()))
+        List::ALL.into_iter().filter(|list| {
+            self.shows_lists() && (self.shared.is_some() || !list.depends_on_viewer())
+        })
     }
 }
 
@@ -56,7 +56,10 @@ impl Asked {
             following: questions.count(FOLLOWING.of(them)),
             shared: shared.map(|me| {
                 let common = questions.intersection(FOLLOWING.of(me), FOLLOWING.of(them));
-                (common, KnownFans::new(questions, me).ask_about(questions, them))
+                (
+                    common,
+                    KnownFans::new(questions, me).ask_about(questions, them),
+                )
             }),
             diner,
         }
@@ -64,8 +67,9 @@ impl Asked {
 
     /// The diners whose summaries [`Self::finish`] needs.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
-        self.shared
-            .map_or_else(Vec::new, |(_, known_fans)| DinerGroup::named(&known_fans.read(answers)).collect())
+        self.shared.map_or_else(Vec::new, |(_, known_fans)| {
+            DinerGroup::named(&known_fans.read(answers)).collect()
+        })
     }
 
     pub fn common<'a>(&self, answers: &'a Answers) -> &'a [DinerId] {
@@ -73,7 +77,10 @@ impl Asked {
     }
 
     pub fn finish(self, sql: &mut Sql, answers: &Answers, summaries: &Summaries) -> Result<Header> {
-        let row = self.relationships.rows(sql, answers, vec![self.diner.summary.clone()])?.remove(0);
+        let row = self
+            .relationships
+            .rows(sql, answers, vec![self.diner.summary.clone()])?
+            .remove(0);
         Ok(Header {
             fans: answers[self.fans],
             following: answers[self.following],

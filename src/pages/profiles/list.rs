@@ -35,8 +35,15 @@ pub async fn view(
     store: Db,
 ) -> PageResult {
     let (me, (handle, list)) = (me.map(|me| me.id), path.into_inner());
-    let (header, rows) = store.read(move |db| load(db, me, &handle, list, cursor)).await?;
-    show(&ListPage { f: &f, header, list, rows })
+    let (header, rows) = store
+        .read(move |db| load(db, me, &handle, list, cursor))
+        .await?;
+    show(&ListPage {
+        f: &f,
+        header,
+        list,
+        rows,
+    })
 }
 
 fn load(
@@ -52,8 +59,10 @@ fn load(
     }
     let ids = list.page(db, diner.id(), me, cursor)?;
     let mut questions = Questions::default();
-    let (header, relationships) =
-        (header::Asked::new(&mut questions, me, diner), Relationships::ask(&mut questions, me, &ids.items));
+    let (header, relationships) = (
+        header::Asked::new(&mut questions, me, diner),
+        Relationships::ask(&mut questions, me, &ids.items),
+    );
     let answers = db.ask(&questions)?;
     let summaries = Summaries::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
     let rows = relationships.rows(db.sql, &answers, summaries.in_order(&ids.items))?;

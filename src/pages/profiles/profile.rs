@@ -44,16 +44,29 @@ pub async fn view(
     store: Db,
 ) -> PageResult {
     let (me, cached) = (me.map(|me| me.id), rankings.clone());
-    let profile = store.read(move |db| Profile::load(db, &cached, me, &handle)).await?;
+    let profile = store
+        .read(move |db| Profile::load(db, &cached, me, &handle))
+        .await?;
     if let Some(me) = me.filter(|_| profile.panel.as_ref().is_some_and(|panel| panel.is_stale)) {
-        rankings.into_inner().refresh_later(store.get_ref().clone(), me);
+        rankings
+            .into_inner()
+            .refresh_later(store.get_ref().clone(), me);
     }
-    show(&ProfilePage { f: &f, header: &profile.header, profile: &profile })
+    show(&ProfilePage {
+        f: &f,
+        header: &profile.header,
+        profile: &profile,
+    })
 }
 
 impl Profile {
     /// Gathers every part's questions first, so that the page makes one round trip to Redis.
-    fn load(db: &mut Reader, rankings: &Rankings, me: Option<DinerId>, handle: &Handle) -> Result<Self> {
+    fn load(
+        db: &mut Reader,
+        rankings: &Rankings,
+        me: Option<DinerId>,
+        handle: &Handle,
+    ) -> Result<Self> {
         let diner = diner::visible(db.sql, handle)?;
         let them = diner.id();
         let mut questions = Questions::default();
@@ -65,9 +78,14 @@ impl Profile {
         let answers = db.ask(&questions)?;
 
         let common = Vec::from_iter(header.common(&answers).iter().copied().take(COMMON_SHOWN));
-        let in_reasons = panel.as_ref().map(|panel| panel.named(&answers)).unwrap_or_default();
-        let summaries =
-            Summaries::load(db.sql, [header.named(&answers), common.clone(), in_reasons].concat())?;
+        let in_reasons = panel
+            .as_ref()
+            .map(|panel| panel.named(&answers))
+            .unwrap_or_default();
+        let summaries = Summaries::load(
+            db.sql,
+            [header.named(&answers), common.clone(), in_reasons].concat(),
+        )?;
         Ok(Self {
             header: header.finish(db.sql, &answers, &summaries)?,
             common: summaries.in_order(&common),
@@ -89,6 +107,13 @@ struct QrPage<'a> {
 /// A QR code to show across the table.
 #[get("/diners/{handle}/qr")]
 pub async fn view_qr(f: Frame, handle: Path<Handle>, store: Db) -> PageResult {
-    let summary = store.read(move |db| diner::visible(db.sql, &handle)).await?.summary;
-    show(&QrPage { f: &f, qr: qr::svg(&f.url(summary.path()))?, summary })
+    let summary = store
+        .read(move |db| diner::visible(db.sql, &handle))
+        .await?
+        .summary;
+    show(&QrPage {
+        f: &f,
+        qr: qr::svg(&f.url(summary.path()))?,
+        summary,
+    })
 }

@@ -35,7 +35,11 @@ pub struct Typed<'a> {
 
 impl<'a> Typed<'a> {
     pub fn stored(Viewer { diner, .. }: &'a Viewer) -> Self {
-        Self { name: &diner.summary.name, bio: &diner.bio, email: diner.email.as_deref().unwrap_or_default() }
+        Self {
+            name: &diner.summary.name,
+            bio: &diner.bio,
+            email: diner.email.as_deref().unwrap_or_default(),
+        }
     }
 }
 
@@ -51,18 +55,36 @@ pub async fn try_form(
     typed: Typed<'_>,
     attempt: impl Future<Output = PageResult>,
 ) -> PageResult {
-    press.try_form(attempt, async |problems| render(press, me, typed, problems, &press.store).await).await
+    press
+        .try_form(attempt, async |problems| {
+            render(press, me, typed, problems, &press.store).await
+        })
+        .await
 }
 
 pub fn saved(notice: &'static str) -> Answer {
     Answer::new(message(notice), "/settings")
 }
 
-async fn render(f: &Frame, me: &Viewer, typed: Typed<'_>, problems: &Problems, store: &Db) -> PageResult {
+async fn render(
+    f: &Frame,
+    me: &Viewer,
+    typed: Typed<'_>,
+    problems: &Problems,
+    store: &Db,
+) -> PageResult {
     let id = me.id;
-    let found = store.read(move |db| Ok((sessions::of_diner(db, id)?, links::pending_email(db, id)?)));
+    let found =
+        store.read(move |db| Ok((sessions::of_diner(db, id)?, links::pending_email(db, id)?)));
     let (sessions, pending_email) = found.await?;
-    show(&SettingsPage { f, me, typed, sessions, pending_email, problems })
+    show(&SettingsPage {
+        f,
+        me,
+        typed,
+        sessions,
+        pending_email,
+        problems,
+    })
 }
 
 #[derive(Template)]
@@ -74,10 +96,22 @@ struct BlockedPage<'a> {
 }
 
 #[get("/settings/blocks")]
-pub async fn view_blocks(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+pub async fn view_blocks(
+    f: Frame,
+    me: Viewer,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
     let found = store.read(move |db| {
-        Ok((blocks::page(db.sql, me.id, cursor)?, graph::suspended_followees(db.sql, me.id)?))
+        Ok((
+            blocks::page(db.sql, me.id, cursor)?,
+            graph::suspended_followees(db.sql, me.id)?,
+        ))
     });
     let (blocked, suspended_followees) = found.await?;
-    show(&BlockedPage { f: &f, blocked, suspended_followees })
+    show(&BlockedPage {
+        f: &f,
+        blocked,
+        suspended_followees,
+    })
 }

@@ -23,7 +23,12 @@ struct Profile {
 
 /// The name, the bio and a new picture are one form, so that saving one never discards another.
 #[post("/settings/profile")]
-pub async fn edit(press: Press, me: Viewer, sent: Upload<Profile>, limits: Data<Limits>) -> PageResult {
+pub async fn edit(
+    press: Press,
+    me: Viewer,
+    sent: Upload<Profile>,
+    limits: Data<Limits>,
+) -> PageResult {
     let id = me.id;
     let attempt = async {
         let mut problems = Problems::default();
@@ -43,7 +48,11 @@ pub async fn edit(press: Press, me: Viewer, sent: Upload<Profile>, limits: Data<
         });
         edited.await
     };
-    let typed = Typed { name: &sent.fields.name, bio: &sent.fields.bio, ..Typed::stored(&me) };
+    let typed = Typed {
+        name: &sent.fields.name,
+        bio: &sent.fields.bio,
+        ..Typed::stored(&me)
+    };
     try_form(&press, &me, typed, attempt).await
 }
 
@@ -75,7 +84,11 @@ async fn prepare_avatar(photo: Vec<u8>, diner: DinerId, limits: &Limits) -> Resu
 
 #[post("/settings/avatar/remove")]
 pub async fn remove_avatar(press: Press, me: Viewer, _: Form<NoFields>) -> PageResult {
-    press.write(move |tx| diner::set_avatar(tx, me.id, None).map(|()| saved("notice-picture-removed"))).await
+    press
+        .write(move |tx| {
+            diner::set_avatar(tx, me.id, None).map(|()| saved("notice-picture-removed"))
+        })
+        .await
 }
 
 #[derive(Default, Deserialize)]

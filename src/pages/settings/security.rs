@@ -32,8 +32,12 @@ pub async fn change_password(
 ) -> PageResult {
     let id = me.id;
     let attempt = async {
-        me.check_password(&sent.password, "password", &limits, &press.store).await?;
-        let hash = Password::new(&sent.new_password).in_field("new_password")?.hash().await?;
+        me.check_password(&sent.password, "password", &limits, &press.store)
+            .await?;
+        let hash = Password::new(&sent.new_password)
+            .in_field("new_password")?
+            .hash()
+            .await?;
         let entrance = Entrance::new(&press);
         let changed = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
@@ -55,10 +59,13 @@ pub async fn change_email(
 ) -> PageResult {
     let (diner, config, language) = (me.diner.clone(), press.config.clone(), press.language);
     let attempt = async {
-        me.check_password(&sent.password, "email_password", &limits, &press.store).await?;
+        me.check_password(&sent.password, "email_password", &limits, &press.store)
+            .await?;
         if sent.email.trim().is_empty() {
             return press
-                .write(move |tx| email::set(tx, diner.id(), None, language).map(|()| saved("notice-saved")))
+                .write(move |tx| {
+                    email::set(tx, diner.id(), None, language).map(|()| saved("notice-saved"))
+                })
                 .await;
         }
         let (address, limits) = (email::parse(&sent.email).in_field("email")?, limits.clone());
@@ -68,7 +75,16 @@ pub async fn change_email(
         });
         asked.await
     };
-    try_form(&press, &me, Typed { email: &sent.email, ..Typed::stored(&me) }, attempt).await
+    try_form(
+        &press,
+        &me,
+        Typed {
+            email: &sent.email,
+            ..Typed::stored(&me)
+        },
+        attempt,
+    )
+    .await
 }
 
 #[derive(Deserialize)]
@@ -97,7 +113,9 @@ pub async fn download_my_data(
     store: Db,
 ) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
-    let data = store.run_long(move |store| store.read_blocking(|db| features.export(db, me.id))).await?;
+    let data = store
+        .run_long(move |store| store.read_blocking(|db| features.export(db, me.id)))
+        .await?;
     let json = serde_json::to_vec_pretty(&data)?;
     Ok(download("my-data.json", "application/json").body(json))
 }
@@ -112,7 +130,8 @@ pub async fn delete(
 ) -> PageResult {
     let id = me.id;
     let attempt = async {
-        me.check_password(&sent.password, "delete_password", &limits, &press.store).await?;
+        me.check_password(&sent.password, "delete_password", &limits, &press.store)
+            .await?;
         let deleted = press.write(move |tx| {
             membership::delete(tx, **features, id)?;
             Ok(Answer::new(message("notice-deleted"), "/").with(CookieChange::Forget))

@@ -27,7 +27,10 @@ pub struct Position {
 impl Position {
     pub fn parse(text: &str) -> Option<Self> {
         let (seq, stamp) = text.split_once(':')?;
-        Some(Self { seq: seq.parse().ok()?, stamp: stamp.parse().ok()? })
+        Some(Self {
+            seq: seq.parse().ok()?,
+            stamp: stamp.parse().ok()?,
+        })
     }
 }
 
@@ -85,7 +88,10 @@ impl Changes {
     pub fn batches(&self) -> Vec<String> {
         let mut batches: Vec<String> = Vec::new();
         for line in &self.0 {
-            match batches.last_mut().filter(|batch| batch.len() < BYTES_PER_ENTRY) {
+            match batches
+                .last_mut()
+                .filter(|batch| batch.len() < BYTES_PER_ENTRY)
+            {
                 Some(batch) => batch.push_str(line),
                 None => batches.push(line.clone()),
             }
@@ -97,36 +103,61 @@ impl Changes {
 /// The newest row. There always is one.
 pub fn head(sql: &mut Sql) -> QueryResult<Position> {
     each_dialect!(sql, |sql| {
-        change_log::table.select(Position::as_select()).order(change_log::seq.desc()).first(sql)
+        change_log::table
+            .select(Position::as_select())
+            .order(change_log::seq.desc())
+            .first(sql)
     })
 }
 
 /// Whether this database's history includes `position`.
 pub fn holds(sql: &mut Sql, position: Position) -> QueryResult<bool> {
-    let stamp =
-        change_log::table.find(position.seq).select(change_log::stamp).first::<i64>(sql).optional()?;
+    let stamp = change_log::table
+        .find(position.seq)
+        .select(change_log::stamp)
+        .first::<i64>(sql)
+        .optional()?;
     Ok(stamp == Some(position.stamp))
 }
 
 /// The next few entries, or `None` if `position` is not in this database's history.
 pub fn after(sql: &mut Sql, position: Position) -> QueryResult<Option<Vec<Entry>>> {
     // One statement, so that pruning cannot open a gap between the check and the rows.
-    let rows = change_log::table.filter(change_log::seq.ge(position.seq)).order(change_log::seq).limit(64);
-    let mut rows = rows.select(Entry::as_select()).load::<Entry>(sql)?.into_iter();
-    Ok(rows.next().is_some_and(|first| first.position == position).then(|| rows.collect()))
+    let rows = change_log::table
+        .filter(change_log::seq.ge(position.seq))
+        .order(change_log::seq)
+        .limit(64);
+    let mut rows = rows
+        .select(Entry::as_select())
+        .load::<Entry>(sql)?
+        .into_iter();
+    Ok(rows
+        .next()
+        .is_some_and(|first| first.position == position)
+        .then(|| rows.collect()))
 }
 
-pub fn append(sql: &mut Sql, head: Position, changes: &Changes, now: Moment) -> QueryResult<Vec<Entry>> {
+pub fn append(
+    sql: &mut Sql,
+    head: Position,
+    changes: &Changes,
+    now: Moment,
+) -> QueryResult<Vec<Entry>> {
     let mut appended = Vec::new();
     for (seq, changes) in (head.seq + 1..).zip(changes.batches()) {
-        let position = Position { seq, stamp: rand::random() };
+        let position = Position {
+            seq,
+            stamp: rand::random(),
+        };
         let row = (
             change_log::seq.eq(seq),
             change_log::stamp.eq(position.stamp),
             change_log::changes.eq(&changes),
             change_log::created_at.eq(now),
         );
-        diesel::insert_into(change_log::table).values(row).execute(sql)?;
+        diesel::insert_into(change_log::table)
+            .values(row)
+            .execute(sql)?;
         appended.push(Entry { position, changes });
     }
     Ok(appended)
@@ -134,11 +165,21 @@ pub fn append(sql: &mut Sql, head: Position, changes: &Changes, now: Moment) -> 
 
 /// Deletes a batch of the oldest rows written before `cutoff`, never the head, and says how many.
 pub fn prune(sql: &mut Sql, cutoff: Moment) -> QueryResult<usize> {
-    let oldest =
-        change_log::table.filter(change_log::seq.lt(head(sql)?.seq)).order(change_log::seq).limit(500);
-    let oldest: Vec<(i64, Moment)> = oldest.select((change_log::seq, change_log::created_at)).load(sql)?;
-    match oldest.iter().take_while(|(_, written)| *written < cutoff).last() {
-        Some((last, _)) => diesel::delete(change_log::table.filter(change_log::seq.le(last))).execute(sql),
+    let oldest = change_log::table
+        .filter(change_log::seq.lt(head(sql)?.seq))
+        .order(change_log::seq)
+        .limit(500);
+    let oldest: Vec<(i64, Moment)> = oldest
+        .select((change_log::seq, change_log::created_at))
+        .load(sql)?;
+    match oldest
+        .iter()
+        .take_while(|(_, written)| *written < cutoff)
+        .last()
+    {
+        Some((last, _)) => {
+            diesel::delete(change_log::table.filter(change_log::seq.le(last))).execute(sql)
+        }
         None => Ok(0),
     }
 }

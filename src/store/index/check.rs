@@ -16,8 +16,15 @@ const NOT_CURRENT: &str = "Redis does not hold this database's sets, or they are
 
 /// Says how Redis differs; nothing if it does not.
 pub fn differences(store: &Store, index: &Index) -> Result<Vec<String>> {
-    ensure!(keeper::catch_up(store, index, index.mark(Patience::Background)?)?, NOT_CURRENT);
-    let mut check = Check { store, index, differences: Vec::new() };
+    ensure!(
+        keeper::catch_up(store, index, index.mark(Patience::Background)?)?,
+        NOT_CURRENT
+    );
+    let mut check = Check {
+        store,
+        index,
+        differences: Vec::new(),
+    };
     truth::each_batch(store, |members| check.look_for_missing(members))?;
     keyspace::each_batch_of_sets(store, index, |sets| check.look_for_strays(sets))?;
     Ok(check.differences)
@@ -33,7 +40,10 @@ impl Check<'_> {
     fn look_for_missing(&mut self, members: truth::Members) -> Result<()> {
         let mut commands = redis::pipe();
         for (set, ids) in &members {
-            commands.smismember(self.index.key(set), Vec::from_iter(ids.iter().map(|id| id.0)));
+            commands.smismember(
+                self.index.key(set),
+                Vec::from_iter(ids.iter().map(|id| id.0)),
+            );
         }
         for ((set, ids), found) in members.iter().zip(send::<Vec<bool>>(self.index, commands)?) {
             for (id, _) in ids.iter().zip(found).filter(|(_, is_found)| !is_found) {
@@ -49,13 +59,21 @@ impl Check<'_> {
             let turn = scans.split_off(scans.len().saturating_sub(100));
             let mut commands = redis::pipe();
             for (set, cursor) in &turn {
-                commands.cmd("SSCAN").arg(self.index.key(set)).arg(cursor).arg("COUNT").arg(500);
+                commands
+                    .cmd("SSCAN")
+                    .arg(self.index.key(set))
+                    .arg(cursor)
+                    .arg("COUNT")
+                    .arg(500);
             }
-            for ((set, _), (cursor, members)) in
-                turn.into_iter().zip(send::<(u64, Vec<String>)>(self.index, commands)?)
+            for ((set, _), (cursor, members)) in turn
+                .into_iter()
+                .zip(send::<(u64, Vec<String>)>(self.index, commands)?)
             {
                 let ids: Vec<DinerId> = members.iter().filter_map(|member| id_of(member)).collect();
-                let stored = self.store.read_blocking(|db| Ok(from_sql::stored_among(db.sql, set, &ids)?))?;
+                let stored = self
+                    .store
+                    .read_blocking(|db| Ok(from_sql::stored_among(db.sql, set, &ids)?))?;
                 let stored: HashSet<DinerId> = stored.into_iter().collect();
                 for member in members {
                     if id_of(&member).is_none_or(|id| !stored.contains(&id)) {
@@ -77,15 +95,26 @@ impl Check<'_> {
         }
         let store = self.store.clone();
         let difference = self.store.write_blocking(move |tx| {
-            let Some(index) = store.index() else { return Ok(None) };
-            let in_sql = !from_sql::stored_among(tx.sql, set, id_of(&member).as_slice())?.is_empty();
+            let Some(index) = store.index() else {
+                return Ok(None);
+            };
+            let in_sql =
+                !from_sql::stored_among(tx.sql, set, id_of(&member).as_slice())?.is_empty();
             let head = change_log::head(tx.sql)?;
             let mut ask_redis = || -> Result<bool> {
                 ensure!(
-                    index.catch_up(tx.sql, index.mark(Patience::Background)?, head, Patience::Background)?,
+                    index.catch_up(
+                        tx.sql,
+                        index.mark(Patience::Background)?,
+                        head,
+                        Patience::Background
+                    )?,
                     NOT_CURRENT
                 );
-                Ok(index.query(&redis::Cmd::sismember(index.key(set), &member), Patience::Background)?)
+                Ok(index.query(
+                    &redis::Cmd::sismember(index.key(set), &member),
+                    Patience::Background,
+                )?)
             };
             let verb = if in_sql { "lacks" } else { "should not hold" };
             Ok((ask_redis()? != in_sql).then(|| format!("{} {verb} {member}", index.key(set))))
@@ -96,11 +125,18 @@ impl Check<'_> {
 }
 
 fn id_of(member: &str) -> Option<DinerId> {
-    member.parse().ok().map(DinerId).filter(|id| id.to_string() == member)
+    member
+        .parse()
+        .ok()
+        .map(DinerId)
+        .filter(|id| id.to_string() == member)
 }
 
 fn send<T: FromRedisValue>(index: &Index, commands: Pipeline) -> Result<Vec<T>> {
     let (mark, replies) = index.read_marked(commands, Patience::Background)?;
     ensure!(mark.position().is_some(), NOT_CURRENT);
-    Ok(replies.into_iter().map(T::from_redis_value).collect::<Result<_, _>>()?)
+    Ok(replies
+        .into_iter()
+        .map(T::from_redis_value)
+        .collect::<Result<_, _>>()?)
 }

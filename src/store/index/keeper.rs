@@ -30,7 +30,11 @@ pub fn start(store: Store) {
                     _ => index.breaker.fall_behind(error),
                 }
             }
-            std::thread::sleep(if index.breaker.is_off() { ROUND_WHILE_OFF } else { ROUND });
+            std::thread::sleep(if index.breaker.is_off() {
+                ROUND_WHILE_OFF
+            } else {
+                ROUND
+            });
         }
     });
 }
@@ -41,7 +45,9 @@ fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
     if !catch_up(store, index, mark.clone())? {
         METRICS.index_lag.set(-1);
         if !index.breaker.is_starting() {
-            index.breaker.fall_behind("Redis does not hold this database's sets, and is being rebuilt");
+            index
+                .breaker
+                .fall_behind("Redis does not hold this database's sets, and is being rebuilt");
         }
         if mark.is_rebuilding() || !rebuild::from(store, index, mark)? {
             return Ok(());
@@ -56,9 +62,18 @@ fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
 pub(super) fn catch_up(store: &Store, index: &Index, mark: Mark) -> Result<bool> {
     let caught_up = store.read_blocking(|db| {
         let head = change_log::head(db.sql)?;
-        METRICS.index_lag.set(mark.position().map_or(-1, |position| (head.seq - position.seq).max(0)));
+        METRICS.index_lag.set(
+            mark.position()
+                .map_or(-1, |position| (head.seq - position.seq).max(0)),
+        );
         Ok(index.catch_up(db.sql, mark, head, Patience::Background))
     })?;
     // A key of another type has taken a set's name. A rebuild unlinks it.
-    caught_up.or_else(|error| if error.to_string().contains("WRONGTYPE") { Ok(false) } else { Err(error) })
+    caught_up.or_else(|error| {
+        if error.to_string().contains("WRONGTYPE") {
+            Ok(false)
+        } else {
+            Err(error)
+        }
+    })
 }

@@ -38,10 +38,12 @@ pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
         bail!(Unfit::Evicts(policy));
     }
     if !has_trace && !*was_ours {
-        each_batch_of_names(index, |names| match names.iter().find(|name| looks_like_ours(store, name)) {
-            // Another Potluck may have claimed it since.
-            Some(name) if !has_owner()? => bail!(Unfit::Foreign(index.key(name))),
-            _ => Ok(()),
+        each_batch_of_names(index, |names| {
+            match names.iter().find(|name| looks_like_ours(store, name)) {
+                // Another Potluck may have claimed it since.
+                Some(name) if !has_owner()? => bail!(Unfit::Foreign(index.key(name))),
+                _ => Ok(()),
+            }
         })?;
     }
     if !is_claimed {
@@ -53,7 +55,9 @@ pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
 
 fn looks_like_ours(store: &Store, name: &str) -> bool {
     let families = store.families().filter(|family| family.owner.is_some());
-    families.filter_map(|family| name.strip_prefix(family.name)).any(|rest| rest.starts_with(':'))
+    families
+        .filter_map(|family| name.strip_prefix(family.name))
+        .any(|rest| rest.starts_with(':'))
 }
 
 pub fn each_batch_of_sets(
@@ -62,17 +66,26 @@ pub fn each_batch_of_sets(
     mut visit: impl FnMut(Vec<Set>) -> Result<()>,
 ) -> Result<()> {
     let parse = |name: &String| store.families().find_map(|family| family.parse(name));
-    each_batch_of_names(index, |names| visit(names.iter().filter_map(parse).collect()))
+    each_batch_of_names(index, |names| {
+        visit(names.iter().filter_map(parse).collect())
+    })
 }
 
 /// The keys under the prefix, without it.
-fn each_batch_of_names(index: &Index, mut visit: impl FnMut(Vec<String>) -> Result<()>) -> Result<()> {
+fn each_batch_of_names(
+    index: &Index,
+    mut visit: impl FnMut(Vec<String>) -> Result<()>,
+) -> Result<()> {
     let mut cursor = 0_u64;
     loop {
         let mut scan = redis::cmd("SCAN");
-        let (next, keys): (u64, Vec<Vec<u8>>) =
-            index.query(scan.arg(cursor).arg("COUNT").arg(1000), Patience::Background)?;
-        let names = keys.iter().filter_map(|key| str::from_utf8(key).ok()?.strip_prefix(index.prefix()));
+        let (next, keys): (u64, Vec<Vec<u8>>) = index.query(
+            scan.arg(cursor).arg("COUNT").arg(1000),
+            Patience::Background,
+        )?;
+        let names = keys
+            .iter()
+            .filter_map(|key| str::from_utf8(key).ok()?.strip_prefix(index.prefix()));
         visit(names.map(str::to_owned).collect())?;
         if next == 0 {
             return Ok(());

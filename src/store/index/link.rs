@@ -39,7 +39,13 @@ impl Links {
             .max_lifetime(None)
             .connection_timeout(CONNECT_PATIENCE)
             .error_handler(Box::new(r2d2::NopErrorHandler));
-        Self { pool: builder.build_unchecked(Manager { client, generation: generation.clone() }), generation }
+        Self {
+            pool: builder.build_unchecked(Manager {
+                client,
+                generation: generation.clone(),
+            }),
+            generation,
+        }
     }
 
     pub fn state(&self) -> r2d2::State {
@@ -60,9 +66,13 @@ impl Links {
     }
 
     fn attempt(&self, commands: &Pipeline, patience: Patience) -> RedisResult<Vec<Value>> {
-        let unreachable =
-            |error: r2d2::Error| RedisError::from((ErrorKind::Client, "no connection", error.to_string()));
-        let mut link = self.pool.get_timeout(patience.limit()).map_err(unreachable)?;
+        let unreachable = |error: r2d2::Error| {
+            RedisError::from((ErrorKind::Client, "no connection", error.to_string()))
+        };
+        let mut link = self
+            .pool
+            .get_timeout(patience.limit())
+            .map_err(unreachable)?;
         let replies = link.exchange(commands, patience);
         if let Err(error) = &replies {
             // Replies may still be on their way, and would be taken for the next caller's.
@@ -89,7 +99,8 @@ impl Link {
             self.connection.set_read_timeout(Some(patience.limit()))?;
             self.connection.set_write_timeout(Some(patience.limit()))?;
         }
-        self.connection.send_packed_command(&commands.get_packed_pipeline())?;
+        self.connection
+            .send_packed_command(&commands.get_packed_pipeline())?;
         let mut receive = || self.connection.recv_response()?.extract_error();
         if !commands.is_transaction() {
             return (0..commands.len()).map(|_| receive()).collect();
@@ -98,7 +109,9 @@ impl Link {
         for _ in 0..=commands.len() {
             receive()?;
         }
-        receive()?.into_sequence().map_err(|_| (ErrorKind::Client, "EXEC gave no answers").into())
+        receive()?
+            .into_sequence()
+            .map_err(|_| (ErrorKind::Client, "EXEC gave no answers").into())
     }
 }
 
@@ -113,7 +126,11 @@ impl r2d2::ManageConnection for Manager {
 
     fn connect(&self) -> RedisResult<Link> {
         let connection = self.client.get_connection_with_timeout(CONNECT_PATIENCE)?;
-        Ok(Link { connection, patience: None, generation: Some(self.generation.load(Relaxed)) })
+        Ok(Link {
+            connection,
+            patience: None,
+            generation: Some(self.generation.load(Relaxed)),
+        })
     }
 
     fn is_valid(&self, link: &mut Link) -> RedisResult<()> {

@@ -62,7 +62,9 @@ impl From<Position> for Mark {
 
 impl FromRedisValue for Mark {
     fn from_redis_value(value: Value) -> Result<Self, redis::ParsingError> {
-        Ok(Self(Option::<String>::from_redis_value(value)?.unwrap_or_default()))
+        Ok(Self(
+            Option::<String>::from_redis_value(value)?.unwrap_or_default(),
+        ))
     }
 }
 
@@ -70,16 +72,19 @@ impl Index {
     pub fn of(config: &Config, connections: u32) -> anyhow::Result<Option<Self>> {
         let client = match given(&config.redis_url) {
             Some("off") => return Ok(None),
-            Some(url) => {
-                Client::open(url).context("REDIS_URL is not a Redis URL, such as redis://127.0.0.1:6379")?
-            }
+            Some(url) => Client::open(url)
+                .context("REDIS_URL is not a Redis URL, such as redis://127.0.0.1:6379")?,
             None if private_redis::is_running(config) => {
                 Client::open(redis::ConnectionAddr::Unix(private_redis::socket(config)))?
             }
             None => return Ok(None),
         };
         let links = Links::new(client, connections);
-        Ok(Some(Self { breaker: Breaker::default(), links, prefix: config.redis_prefix.clone() }))
+        Ok(Some(Self {
+            breaker: Breaker::default(),
+            links,
+            prefix: config.redis_prefix.clone(),
+        }))
     }
 
     pub fn prefix(&self) -> &str {
@@ -95,7 +100,10 @@ impl Index {
     }
 
     pub fn query<T: FromRedisValue>(&self, command: &Cmd, patience: Patience) -> RedisResult<T> {
-        let reply = self.links.send(redis::pipe().add_command(command.clone()), patience)?.pop();
+        let reply = self
+            .links
+            .send(redis::pipe().add_command(command.clone()), patience)?
+            .pop();
         Ok(T::from_redis_value(reply.unwrap_or(Value::Nil))?)
     }
 
@@ -108,9 +116,18 @@ impl Index {
     }
 
     /// Runs `commands` and reads the mark in one MULTI, so that no flush or rebuild can come between them.
-    pub fn read_marked(&self, mut commands: Pipeline, patience: Patience) -> RedisResult<(Mark, Vec<Value>)> {
-        let mut replies = self.links.send(commands.get(self.key(MARK)).atomic(), patience)?;
-        Ok((Mark::from_redis_value(replies.pop().unwrap_or(Value::Nil))?, replies))
+    pub fn read_marked(
+        &self,
+        mut commands: Pipeline,
+        patience: Patience,
+    ) -> RedisResult<(Mark, Vec<Value>)> {
+        let mut replies = self
+            .links
+            .send(commands.get(self.key(MARK)).atomic(), patience)?;
+        Ok((
+            Mark::from_redis_value(replies.pop().unwrap_or(Value::Nil))?,
+            replies,
+        ))
     }
 
     /// Applies `changes` and moves the mark, if it is still `from`. Gives the mark that it found.
@@ -119,7 +136,12 @@ impl Index {
         static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(APPLY));
         let run = |command: &str, script: &str| {
             let mut command = redis::cmd(command);
-            command.arg(script).arg(1).arg(self.key(MARK)).arg(&step.from.0).arg(&step.to.0);
+            command
+                .arg(script)
+                .arg(1)
+                .arg(self.key(MARK))
+                .arg(&step.from.0)
+                .arg(&step.to.0);
             command
                 .arg(step.lease.unwrap_or_default().as_millis() as u64)
                 .arg(&self.prefix)
@@ -141,7 +163,9 @@ impl Index {
         patience: Patience,
     ) -> anyhow::Result<bool> {
         loop {
-            let Some(position) = mark.position() else { return Ok(false) };
+            let Some(position) = mark.position() else {
+                return Ok(false);
+            };
             if position.seq >= goal.seq {
                 // Being ahead is healthy if another writer got there first, and not after a restored backup.
                 return Ok(position == goal || change_log::holds(sql, position)?);
@@ -150,7 +174,9 @@ impl Index {
                 return Ok(false);
             }
             match change_log::after(sql, position)? {
-                Some(entries) if !entries.is_empty() => mark = self.replay(position, &entries, patience)?,
+                Some(entries) if !entries.is_empty() => {
+                    mark = self.replay(position, &entries, patience)?
+                }
                 _ => return Ok(false),
             }
         }
@@ -158,9 +184,15 @@ impl Index {
 
     /// Brings the sets up to a commit. Failing that, readers will see that they are behind.
     pub fn follow_commit(&self, sql: &mut Sql, before: Position, appended: &[Entry]) {
-        let Some(last) = appended.last().filter(|_| self.breaker.is_in_use()) else { return };
-        let mark = self.replay(before, appended, Patience::Request).map_err(|error| anyhow!(error));
-        if let Err(error) = mark.and_then(|mark| self.catch_up(sql, mark, last.position, Patience::Request)) {
+        let Some(last) = appended.last().filter(|_| self.breaker.is_in_use()) else {
+            return;
+        };
+        let mark = self
+            .replay(before, appended, Patience::Request)
+            .map_err(|error| anyhow!(error));
+        if let Err(error) =
+            mark.and_then(|mark| self.catch_up(sql, mark, last.position, Patience::Request))
+        {
             self.breaker.fall_behind(error);
         }
     }
@@ -170,8 +202,15 @@ impl Index {
         let mut mark = Mark::from(from);
         for entry in entries {
             let to = Mark::from(entry.position);
-            let found =
-                self.advance(Step { from: &mark, to: &to, changes: &entry.changes, lease: None }, patience)?;
+            let found = self.advance(
+                Step {
+                    from: &mark,
+                    to: &to,
+                    changes: &entry.changes,
+                    lease: None,
+                },
+                patience,
+            )?;
             if found != mark {
                 return Ok(found);
             }

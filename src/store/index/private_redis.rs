@@ -28,11 +28,16 @@ pub fn is_running(config: &Config) -> bool {
 /// Starts it, waits until it listens, and starts it again whenever it stops.
 pub fn start(config: &Config) -> anyhow::Result<()> {
     let program = which::which("redis-server").or_else(|_| which::which("valkey-server"));
-    let program = program.ok().context("neither redis-server nor valkey-server is on PATH")?;
+    let program = program
+        .ok()
+        .context("neither redis-server nor valkey-server is on PATH")?;
     create_data_dir(&config.data_dir)?;
     std::os::unix::net::SocketAddr::from_pathname(socket(config))
         .context("the data folder's path is too long for a socket")?;
-    let (lock, folder) = (File::create(config.data_dir.join("redis.lock"))?, config.data_dir.clone());
+    let (lock, folder) = (
+        File::create(config.data_dir.join("redis.lock"))?,
+        config.data_dir.clone(),
+    );
     std::thread::spawn(move || {
         // A second server on this folder shares the first one's Redis, and takes over when that one ends.
         while lock.lock().is_ok() {
@@ -54,7 +59,14 @@ fn run(program: &Path, folder: &Path) -> std::io::Result<()> {
     let mut redis = Command::new("sh")
         .args(["-c", TETHER, "sh"])
         .arg(program)
-        .args(["--port", "0", "--unixsocket", SOCKET, "--unixsocketperm", "600"])
+        .args([
+            "--port",
+            "0",
+            "--unixsocket",
+            SOCKET,
+            "--unixsocketperm",
+            "600",
+        ])
         .args(["--save", "", "--appendonly", "no"])
         .current_dir(folder)
         .process_group(0)

@@ -71,7 +71,10 @@ impl Rebuild<'_> {
     fn apply(&mut self, changes: &Changes) -> Result<()> {
         // Even with nothing to change, the lease needs renewing.
         self.step(Mark::rebuilding(), "")?;
-        changes.batches().iter().try_for_each(|batch| self.step(Mark::rebuilding(), batch))
+        changes
+            .batches()
+            .iter()
+            .try_for_each(|batch| self.step(Mark::rebuilding(), batch))
     }
 
     fn step(&mut self, to: Mark, changes: &str) -> Result<()> {
@@ -80,7 +83,12 @@ impl Rebuild<'_> {
     }
 
     fn try_step(&mut self, to: Mark, changes: &str) -> Result<bool> {
-        let step = Step { from: &self.token, to: &to, changes, lease: to.is_rebuilding().then_some(LEASE) };
+        let step = Step {
+            from: &self.token,
+            to: &to,
+            changes,
+            lease: to.is_rebuilding().then_some(LEASE),
+        };
         let found = self.index.advance(step, Patience::Background)?;
         let token_stood = found == self.token;
         self.token = to;

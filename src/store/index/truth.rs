@@ -35,7 +35,11 @@ pub fn each_batch(store: &Store, mut visit: impl FnMut(Members) -> Result<()>) -
             let mut members = Members::new();
             for row in rows {
                 if family.hidden != Hidden::TakenOut || !gone.contains(&row.member) {
-                    let set = if family.owner.is_some() { family.of(row.owner) } else { family.only() };
+                    let set = if family.owner.is_some() {
+                        family.of(row.owner)
+                    } else {
+                        family.only()
+                    };
                     members.entry(set).or_default().push(row.member);
                 }
             }
@@ -45,41 +49,85 @@ pub fn each_batch(store: &Store, mut visit: impl FnMut(Members) -> Result<()>) -
     Ok(())
 }
 
-fn walk(store: &Store, family: &'static Family, mut visit: impl FnMut(&[Row]) -> Result<()>) -> Result<()> {
-    let mut last = Row { owner: 0, since: 0, member: DinerId(0) };
+fn walk(
+    store: &Store,
+    family: &'static Family,
+    mut visit: impl FnMut(&[Row]) -> Result<()>,
+) -> Result<()> {
+    let mut last = Row {
+        owner: 0,
+        since: 0,
+        member: DinerId(0),
+    };
     loop {
         let rows = store.read_blocking(|db| match &family.owner {
             Some(owner) => Ok(next_by_owner(db.sql, family, owner, last)?),
             None => Ok(next_by_member(db.sql, family, last)?),
         })?;
-        let Some(&end) = rows.last() else { return Ok(()) };
+        let Some(&end) = rows.last() else {
+            return Ok(());
+        };
         last = end;
         visit(&rows)?;
     }
 }
 
 /// In the order of owners, each set takes one command and not one for every member.
-fn next_by_owner(sql: &mut Sql, family: &'static Family, owner: &Owner, last: Row) -> QueryResult<Vec<Row>> {
-    let Family { table, member, filter, .. } = family;
-    let Owner { column: owner, since } = *owner;
+fn next_by_owner(
+    sql: &mut Sql,
+    family: &'static Family,
+    owner: &Owner,
+    last: Row,
+) -> QueryResult<Vec<Row>> {
+    let Family {
+        table,
+        member,
+        filter,
+        ..
+    } = family;
+    let Owner {
+        column: owner,
+        since,
+    } = *owner;
     let select = format!("SELECT {owner}, {since}, {member} FROM {table}");
 
-    let further = beyond(sql, (since, *member), Key::new(last.since, last.member), true);
+    let further = beyond(
+        sql,
+        (since, *member),
+        Key::new(last.since, last.member),
+        true,
+    );
     let same_set = family.of(last.owner).rows().and_also(further);
     let rest = load(sql, same_set, &select, &format!("{since}, {member}"))?;
     if !rest.is_empty() {
         return Ok(rest);
     }
     let later_sets = compare(owner, ">", last.owner).and_also(filter.unindexed());
-    load(sql, later_sets, &select, &format!("{owner}, {}, {since}, {member}", filter.column))
+    load(
+        sql,
+        later_sets,
+        &select,
+        &format!("{owner}, {}, {since}, {member}", filter.column),
+    )
 }
 
 fn next_by_member(sql: &mut Sql, family: &Family, last: Row) -> QueryResult<Vec<Row>> {
-    let Family { table, member, filter, .. } = family;
+    let Family {
+        table,
+        member,
+        filter,
+        ..
+    } = family;
     let rows = compare(*member, ">", last.member.0).and_also(filter.unindexed());
-    load(sql, rows, &format!("SELECT 0, 0, {member} FROM {table}"), &member.to_string())
+    load(
+        sql,
+        rows,
+        &format!("SELECT 0, 0, {member} FROM {table}"),
+        &member.to_string(),
+    )
 }
 
 fn load(sql: &mut Sql, rows: Condition, select: &str, order: &str) -> QueryResult<Vec<Row>> {
-    rows.into_query::<(BigInt, BigInt, BigInt)>(select, &format!("ORDER BY {order} LIMIT {ROWS}")).load(sql)
+    rows.into_query::<(BigInt, BigInt, BigInt)>(select, &format!("ORDER BY {order} LIMIT {ROWS}"))
+        .load(sql)
 }

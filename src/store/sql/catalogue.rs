@@ -65,7 +65,11 @@ impl Question {
             #[diesel(sql_type = Text)]
             answer: String,
         }
-        let text = if sql.is_sqlite() { self.sqlite } else { self.mysql };
+        let text = if sql.is_sqlite() {
+            self.sqlite
+        } else {
+            self.mysql
+        };
         let rows: Vec<Row> = diesel::sql_query(text).bind::<Text, _>(table).load(sql)?;
         Ok(rows.into_iter().map(|row| row.answer).collect())
     }
@@ -92,7 +96,10 @@ pub fn last_id(sql: &mut Sql, table: &str) -> QueryResult<Option<i64>> {
         // Oracle's server would otherwise answer from a cache up to a day old. MariaDB skips the comment.
         sql.batch_execute("DO 0; /*!80000 SET SESSION information_schema_stats_expiry = 0 */")?;
     }
-    Ok(LAST_ID.ask(sql, table)?.first().and_then(|id| id.parse().ok()))
+    Ok(LAST_ID
+        .ask(sql, table)?
+        .first()
+        .and_then(|id| id.parse().ok()))
 }
 
 /// For a table that is still empty. On MySQL this commits.

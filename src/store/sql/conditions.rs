@@ -49,7 +49,11 @@ impl fmt::Display for ColumnName {
 
 impl Condition {
     pub(super) fn new(text: String, values: Vec<i64>) -> Self {
-        Self { text, values, sql_type: PhantomData }
+        Self {
+            text,
+            values,
+            sql_type: PhantomData,
+        }
     }
 
     pub fn and_also(mut self, other: Self) -> Self {
@@ -60,18 +64,28 @@ impl Condition {
     /// `{select} WHERE {self} {rest}`, for a table that is known only by name.
     pub fn into_query<Row>(self, select: &str, rest: &str) -> RawQuery<Row> {
         let text = format!("{select} WHERE {} {rest}", self.text);
-        RawQuery(Fragment { text, values: self.values, sql_type: PhantomData })
+        RawQuery(Fragment {
+            text,
+            values: self.values,
+            sql_type: PhantomData,
+        })
     }
 }
 
 /// `column IN (ids)`, padded to one of a few lengths so that few statements are prepared.
 pub fn among(column: impl Into<ColumnName>, ids: &[impl Copy + Into<i64>]) -> Condition {
     const LENGTHS: [usize; 6] = [1, 8, 16, 32, 256, MAX_IDS];
-    let length = LENGTHS.into_iter().find(|length| *length >= ids.len()).unwrap_or(ids.len());
+    let length = LENGTHS
+        .into_iter()
+        .find(|length| *length >= ids.len())
+        .unwrap_or(ids.len());
     let mut values: Vec<i64> = ids.iter().map(|id| (*id).into()).collect();
     // No row has the id 0.
     values.resize(length, 0);
-    Condition::new(format!("{} IN (?{})", column.into(), ",?".repeat(length - 1)), values)
+    Condition::new(
+        format!("{} IN (?{})", column.into(), ",?".repeat(length - 1)),
+        values,
+    )
 }
 
 pub fn anyone() -> Condition {
@@ -97,7 +111,10 @@ pub fn beyond(
     let (rank, id) = (columns.0.into(), columns.1.into());
     let sign = if upward { '>' } else { '<' };
     if sql.is_sqlite() {
-        Condition::new(format!("({rank}, {id}) {sign} (?, ?)"), vec![key.rank, key.id])
+        Condition::new(
+            format!("({rank}, {id}) {sign} (?, ?)"),
+            vec![key.rank, key.id],
+        )
     } else {
         let text = format!("({rank} {sign} ? OR ({rank} = ? AND {id} {sign} ?))");
         Condition::new(text, vec![key.rank, key.rank, key.id])
@@ -108,10 +125,13 @@ pub fn beyond(
 macro_rules! seek {
     ($sql:expr, $query:expr, $cursor:expr, ($rank:expr, $id:expr)) => {{
         use $crate::store::sql::conditions::{anyone, beyond};
-        let start =
-            $cursor.key().map_or_else(anyone, |key| beyond($sql, ($rank, $id), key, $cursor.is_backward()));
+        let start = $cursor.key().map_or_else(anyone, |key| {
+            beyond($sql, ($rank, $id), key, $cursor.is_backward())
+        });
         $crate::store::sql::dialect::each_dialect!($sql, |sql| {
-            let rows = $query.filter(start).limit($crate::base::paging::ROWS_TO_LOAD);
+            let rows = $query
+                .filter(start)
+                .limit($crate::base::paging::ROWS_TO_LOAD);
             if $cursor.is_backward() {
                 rows.order(($rank, $id)).load(sql)
             } else {
@@ -120,8 +140,10 @@ macro_rules! seek {
         })
     }};
     ($sql:expr, $query:expr, $cursor:expr, $id:expr) => {{
-        let (rows, edge) =
-            ($query.limit($crate::base::paging::ROWS_TO_LOAD), $cursor.key().map_or(i64::MAX, |key| key.id));
+        let (rows, edge) = (
+            $query.limit($crate::base::paging::ROWS_TO_LOAD),
+            $cursor.key().map_or(i64::MAX, |key| key.id),
+        );
         if $cursor.is_backward() {
             rows.filter($id.gt(edge)).order($id).load($sql)
         } else {

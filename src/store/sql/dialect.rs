@@ -56,9 +56,11 @@ impl Database {
         };
         match url.split_once("://") {
             #[cfg(feature = "mysql")]
-            Some(("mysql" | "mariadb", rest)) => {
-                Ok(Self::Mysql(format!("mysql://{rest}").parse().context("DATABASE_URL is not a URL")?))
-            }
+            Some(("mysql" | "mariadb", rest)) => Ok(Self::Mysql(
+                format!("mysql://{rest}")
+                    .parse()
+                    .context("DATABASE_URL is not a URL")?,
+            )),
             #[cfg(not(feature = "mysql"))]
             Some(("mysql" | "mariadb", _)) => {
                 bail!("DATABASE_URL needs a Potluck built with `--features mysql`")
@@ -84,9 +86,14 @@ impl Database {
     pub fn connect_reader(&self) -> anyhow::Result<Sql> {
         match self {
             Self::Sqlite(file) => {
-                let mut uri =
-                    Url::from_file_path(path::absolute(file)?).ok().context("its path is no URI")?;
-                uri.set_query(Some(if is_sealed(file) { "immutable=1" } else { "mode=ro" }));
+                let mut uri = Url::from_file_path(path::absolute(file)?)
+                    .ok()
+                    .context("its path is no URI")?;
+                uri.set_query(Some(if is_sealed(file) {
+                    "immutable=1"
+                } else {
+                    "mode=ro"
+                }));
                 let mut sql = Sql::Sqlite(SqliteConnection::establish(uri.as_str())?);
                 sql.batch_execute("PRAGMA busy_timeout = 5000")?;
                 Ok(sql)
@@ -118,7 +125,10 @@ impl Database {
 /// Whether the file has no write-ahead log and can't be given one, as on a read-only snapshot.
 /// SQLite reads such a file only if it is told that nothing will change it.
 fn is_sealed(file: &Path) -> bool {
-    let is_folder_writable = || file.parent().is_some_and(|folder| tempfile::tempfile_in(folder).is_ok());
+    let is_folder_writable = || {
+        file.parent()
+            .is_some_and(|folder| tempfile::tempfile_in(folder).is_ok())
+    };
     !file.with_extension("db-wal").exists() && !is_folder_writable()
 }
 
@@ -140,7 +150,11 @@ impl fmt::Display for Database {
             Self::Sqlite(file) => write!(f, "the database {}", file.display()),
             #[cfg(feature = "mysql")]
             Self::Mysql(url) => {
-                write!(f, "the database at {}", &url[url::Position::BeforeHost..url::Position::AfterPath])
+                write!(
+                    f,
+                    "the database at {}",
+                    &url[url::Position::BeforeHost..url::Position::AfterPath]
+                )
             }
         }
     }
@@ -160,7 +174,9 @@ impl Sql {
     /// A fault on a connection that is lost is the database being away. Any other is a fault of ours.
     pub fn explain(&mut self, error: Error) -> Error {
         match error {
-            Error::Fault(cause) if self.batch_execute("SELECT 1").is_err() => Error::unavailable(cause),
+            Error::Fault(cause) if self.batch_execute("SELECT 1").is_err() => {
+                Error::unavailable(cause)
+            }
             other => other,
         }
     }
@@ -171,8 +187,13 @@ impl Sql {
             Self::Sqlite(connection) => {
                 let deadline = Instant::now() + LOCK_PATIENCE;
                 loop {
-                    match AnsiTransactionManager::begin_transaction_sql(connection, "BEGIN IMMEDIATE") {
-                        Err(busy) if busy.to_string().contains("locked") && Instant::now() < deadline => {}
+                    match AnsiTransactionManager::begin_transaction_sql(
+                        connection,
+                        "BEGIN IMMEDIATE",
+                    ) {
+                        Err(busy)
+                            if busy.to_string().contains("locked") && Instant::now() < deadline => {
+                        }
                         outcome => return outcome,
                     }
                 }
@@ -186,16 +207,26 @@ impl Sql {
     }
 
     pub fn commit(&mut self) -> QueryResult<()> {
-        each_dialect!(self, |connection| AnsiTransactionManager::commit_transaction(connection))
+        each_dialect!(self, |connection| {
+            AnsiTransactionManager::commit_transaction(connection)
+        })
     }
 
     /// MySQL forgets a savepoint by itself when its name is next used.
     pub fn release_savepoint(&mut self, name: &str) -> QueryResult<()> {
-        if self.is_sqlite() { self.batch_execute(&format!("RELEASE {name}")) } else { Ok(()) }
+        if self.is_sqlite() {
+            self.batch_execute(&format!("RELEASE {name}"))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn last_insert_id(&mut self) -> QueryResult<i64> {
-        let id = if self.is_sqlite() { "last_insert_rowid()" } else { "CAST(LAST_INSERT_ID() AS SIGNED)" };
+        let id = if self.is_sqlite() {
+            "last_insert_rowid()"
+        } else {
+            "CAST(LAST_INSERT_ID() AS SIGNED)"
+        };
         diesel::select(sql::<BigInt>(id)).get_result(self)
     }
 }

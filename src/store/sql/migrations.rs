@@ -33,12 +33,17 @@ pub fn newest_version() -> u32 {
 
 /// 0 for a database that Potluck has not set up. It writes nothing.
 pub fn version(sql: &mut Sql) -> Result<u32> {
-    if !catalogue::table_names(sql)?.iter().any(|name| name == catalogue::MIGRATIONS) {
+    if !catalogue::table_names(sql)?
+        .iter()
+        .any(|name| name == catalogue::MIGRATIONS)
+    {
         return Ok(0);
     }
-    let newest =
-        __diesel_schema_migrations::table.select(diesel::dsl::max(__diesel_schema_migrations::version));
-    let version = newest.first::<Option<String>>(sql)?.map_or(Ok(0), |text| text.parse())?;
+    let newest = __diesel_schema_migrations::table
+        .select(diesel::dsl::max(__diesel_schema_migrations::version));
+    let version = newest
+        .first::<Option<String>>(sql)?
+        .map_or(Ok(0), |text| text.parse())?;
     ensure!(
         version <= newest_version(),
         "it was written by a newer Potluck (format {version}); upgrade, or restore a backup"
@@ -67,8 +72,11 @@ pub fn run(database: &Database) -> Result<Option<PathBuf>> {
 fn keep_copy(sql: &mut Sql, file: &Path, version: u32) -> Result<PathBuf> {
     let copy = file.with_extension(format!("format-{version}.db"));
     let unfinished = tempfile::NamedTempFile::new_in(file.with_file_name("."))?;
-    let vacuum = diesel::sql_query("VACUUM INTO ?").bind::<Text, _>(unfinished.path().to_string_lossy());
-    vacuum.execute(sql).map_err(|error| anyhow!("cannot keep a copy at {}: {error}", copy.display()))?;
+    let vacuum =
+        diesel::sql_query("VACUUM INTO ?").bind::<Text, _>(unfinished.path().to_string_lossy());
+    vacuum
+        .execute(sql)
+        .map_err(|error| anyhow!("cannot keep a copy at {}: {error}", copy.display()))?;
     unfinished.as_file().sync_all()?;
     unfinished.persist(&copy)?;
     Ok(copy)
@@ -89,15 +97,24 @@ impl Migrator {
                 lock_file.lock()?;
                 let mut sql = database.connect_writer()?;
                 sql.batch_execute("PRAGMA busy_timeout = 15000")?;
-                Ok(Self { sql, _lock_file: Some(lock_file) })
+                Ok(Self {
+                    sql,
+                    _lock_file: Some(lock_file),
+                })
             }
             #[cfg(feature = "mysql")]
             Database::Mysql(_) => {
                 let mut sql = database.connect_writer()?;
                 let lock = "GET_LOCK(CONCAT('potluck:', LEFT(DATABASE(), 50)), 600) <=> 1";
                 let is_locked = diesel::select(diesel::dsl::sql::<diesel::sql_types::Bool>(lock));
-                ensure!(is_locked.get_result::<bool>(&mut sql)?, "another Potluck is still migrating it");
-                Ok(Self { sql, _lock_file: None })
+                ensure!(
+                    is_locked.get_result::<bool>(&mut sql)?,
+                    "another Potluck is still migrating it"
+                );
+                Ok(Self {
+                    sql,
+                    _lock_file: None,
+                })
             }
         }
     }
@@ -105,7 +122,9 @@ impl Migrator {
     pub fn migrate_to(&mut self, goal: u32) -> Result<()> {
         let due = goal.saturating_sub(version(&mut self.sql)?);
         let source = if self.sql.is_sqlite() { SQLITE } else { MYSQL };
-        each_dialect!(&mut self.sql, |connection| run_next(connection, source, due))
+        each_dialect!(&mut self.sql, |connection| run_next(
+            connection, source, due
+        ))
     }
 }
 
@@ -114,7 +133,9 @@ fn run_next<DB: Backend>(
     source: EmbeddedMigrations,
     count: u32,
 ) -> Result<()> {
-    let pending = connection.pending_migrations(source).map_err(|error| anyhow!(error))?;
+    let pending = connection
+        .pending_migrations(source)
+        .map_err(|error| anyhow!(error))?;
     for migration in pending.iter().take(count as usize) {
         connection
             .run_migration(migration)

@@ -34,8 +34,16 @@ impl ReadPool {
         self.checkout()?.run(work)
     }
 
-    pub fn if_sqlite_is_idle<T>(&self, work: impl FnOnce(&mut Sql) -> Result<T>) -> Option<Result<T>> {
-        Some(self.0.try_get().filter(|pooled| pooled.sql.is_sqlite())?.run(work))
+    pub fn if_sqlite_is_idle<T>(
+        &self,
+        work: impl FnOnce(&mut Sql) -> Result<T>,
+    ) -> Option<Result<T>> {
+        Some(
+            self.0
+                .try_get()
+                .filter(|pooled| pooled.sql.is_sqlite())?
+                .run(work),
+        )
     }
 
     /// After a restart or an idle timeout, every pooled connection may be dead.
@@ -79,7 +87,10 @@ impl r2d2::ManageConnection for Manager {
     fn connect(&self) -> Result<Pooled> {
         let mut sql = self.0.connect_reader()?;
         sql.set_instrumentation(observe);
-        Ok(Pooled { sql, is_broken: false })
+        Ok(Pooled {
+            sql,
+            is_broken: false,
+        })
     }
 
     fn is_valid(&self, _: &mut Pooled) -> Result<()> {

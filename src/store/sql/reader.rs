@@ -21,7 +21,13 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(sql: &'a mut Sql, index: Option<&'a Index>, now: Moment) -> Self {
-        Self { sql, now, index, head: None, has_snapshot: false }
+        Self {
+            sql,
+            now,
+            index,
+            head: None,
+            has_snapshot: false,
+        }
     }
 
     /// SQLite locks its file for each statement, unless they share a transaction.
@@ -61,7 +67,9 @@ impl<'a> Reader<'a> {
     }
 
     fn ask_index(&mut self, questions: &Questions) -> Result<Option<Answers>> {
-        let Some(index) = self.index.filter(|index| index.breaker.is_in_use()) else { return Ok(None) };
+        let Some(index) = self.index.filter(|index| index.breaker.is_in_use()) else {
+            return Ok(None);
+        };
         let head = self.head()?;
         let mut attempt = || -> anyhow::Result<Option<Answers>> {
             // The second try follows a short catch-up.
@@ -71,7 +79,8 @@ impl<'a> Reader<'a> {
                     // Redis may hold a commit that is newer than the snapshot.
                     self.leave_snapshot()?;
                 }
-                let was_reached = Mark::position(&mark).is_some_and(|position| position.seq >= head.seq);
+                let was_reached =
+                    Mark::position(&mark).is_some_and(|position| position.seq >= head.seq);
                 if !index.catch_up(self.sql, mark, head, Patience::Request)? {
                     break;
                 }

@@ -54,5 +54,8 @@ pub fn visible(column: impl Into<ColumnName>) -> Condition {
 /// As [`visible`], but cheaper over many rows: it lists the hidden diners once.
 pub fn visible_in_bulk(column: impl Into<ColumnName>) -> Condition {
     let (column, last) = (column.into(), LAST_VISIBLE as i64);
-    Condition::new(format!("{column} NOT IN (SELECT id FROM diners WHERE status > {last})"), Vec::new())
+    Condition::new(
+        format!("{column} NOT IN (SELECT id FROM diners WHERE status > {last})"),
+        Vec::new(),
+    )
 }

@@ -40,7 +40,9 @@ impl Tx<'_> {
     pub fn try_step<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
         let savepoint = format!("step_{}", self.depth);
         let changes_before = self.sets.len();
-        self.sql.batch_execute(&format!("SAVEPOINT {savepoint}")).map_err(Error::unavailable)?;
+        self.sql
+            .batch_execute(&format!("SAVEPOINT {savepoint}"))
+            .map_err(Error::unavailable)?;
         self.depth += 1;
         let outcome = catch_panic(|| step(self));
         self.depth -= 1;
@@ -50,7 +52,9 @@ impl Tx<'_> {
                 .batch_execute(&format!("ROLLBACK TO SAVEPOINT {savepoint}"))
                 .map_err(Error::unavailable)?;
         }
-        self.sql.release_savepoint(&savepoint).map_err(Error::unavailable)?;
+        self.sql
+            .release_savepoint(&savepoint)
+            .map_err(Error::unavailable)?;
         Ok(outcome)
     }
 }
@@ -65,7 +69,13 @@ impl Writer {
         preludes: Vec<Prelude>,
     ) -> Self {
         let (writes, queue) = sync_channel(QUEUE);
-        let worker = Worker { database, index, clock, preludes, sql: None };
+        let worker = Worker {
+            database,
+            index,
+            clock,
+            preludes,
+            sql: None,
+        };
         std::thread::spawn(move || worker.work_through(&queue));
         Self(writes)
     }
@@ -75,8 +85,14 @@ impl Writer {
         work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<oneshot::Receiver<Result<T>>> {
         let (reply, outcome) = oneshot::channel();
-        let write = Waiting { work: Box::new(work), outcome: Err(Error::Overloaded), reply };
-        self.0.try_send(Box::new(write)).map_err(|_| Error::Overloaded)?;
+        let write = Waiting {
+            work: Box::new(work),
+            outcome: Err(Error::Overloaded),
+            reply,
+        };
+        self.0
+            .try_send(Box::new(write))
+            .map_err(|_| Error::Overloaded)?;
         Ok(outcome)
     }
 }
@@ -153,7 +169,11 @@ impl Worker {
                 prepared = self.prepare(writes);
             }
         }
-        let Prepared { mut sql, head, appended } = prepared?;
+        let Prepared {
+            mut sql,
+            head,
+            appended,
+        } = prepared?;
         // Never retried: a commit whose answer was lost may have happened.
         sql.commit().map_err(Error::unavailable)?;
         if let Some(index) = &self.index {
@@ -170,7 +190,12 @@ impl Worker {
             None => self.database.connect_writer().map_err(Error::unavailable)?,
         };
         sql.begin_writing().map_err(Error::unavailable)?;
-        let mut tx = Tx { sql: &mut sql, now: self.clock.now(), sets: Changes::default(), depth: 0 };
+        let mut tx = Tx {
+            sql: &mut sql,
+            now: self.clock.now(),
+            sets: Changes::default(),
+            depth: 0,
+        };
         for prelude in &self.preludes {
             prelude(&mut tx).map_err(|error| tx.sql.explain(error))?;
         }
@@ -178,7 +203,12 @@ impl Worker {
             write.run(&mut tx)?;
         }
         let head = change_log::head(tx.sql).map_err(Error::unavailable)?;
-        let appended = change_log::append(tx.sql, head, &tx.sets, tx.now).map_err(Error::unavailable)?;
-        Ok(Prepared { sql, head, appended })
+        let appended =
+            change_log::append(tx.sql, head, &tx.sets, tx.now).map_err(Error::unavailable)?;
+        Ok(Prepared {
+            sql,
+            head,
+            appended,
+        })
     }
 }

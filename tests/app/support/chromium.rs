@@ -22,19 +22,30 @@ impl Chromium {
     pub fn open(origin: &str, has_javascript: bool) -> Self {
         let (port, runtime) = (free_port(), Runtime::new().unwrap());
         let server = Process::started("chromedriver", &[&format!("--port={port}")]);
-        wait_for("chromedriver", || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
+        wait_for("chromedriver", || {
+            std::net::TcpStream::connect(("127.0.0.1", port)).is_ok()
+        });
         let mut wanted = DesiredCapabilities::chrome();
-        FLAGS.split_whitespace().for_each(|flag| wanted.add_arg(flag).unwrap());
+        FLAGS
+            .split_whitespace()
+            .for_each(|flag| wanted.add_arg(flag).unwrap());
         let scripts = json!({"profile.managed_default_content_settings.javascript": if has_javascript { 1 } else { 2 }});
         wanted.add_experimental_option("prefs", scripts).unwrap();
         let driver = runtime
             .block_on(async { WebDriver::new(format!("http://127.0.0.1:{port}"), wanted).await })
             .unwrap();
-        Self { driver, runtime, origin: origin.to_owned(), _server: server }
+        Self {
+            driver,
+            runtime,
+            origin: origin.to_owned(),
+            _server: server,
+        }
     }
 
     pub fn devtools(&self, command: &str, parameters: Value) {
-        self.runtime.block_on(self.driver.cdp().send_raw(command, parameters)).unwrap();
+        self.runtime
+            .block_on(self.driver.cdp().send_raw(command, parameters))
+            .unwrap();
     }
 
     pub fn look(&self, width: u32, theme: &str) {
@@ -43,11 +54,16 @@ impl Chromium {
             json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
         );
         let features = json!([{"name": "prefers-color-scheme", "value": theme}, {"name": "prefers-reduced-motion", "value": "reduce"}]);
-        self.devtools("Emulation.setEmulatedMedia", json!({ "features": features }));
+        self.devtools(
+            "Emulation.setEmulatedMedia",
+            json!({ "features": features }),
+        );
     }
 
     pub fn visit(&self, path: &str) {
-        self.runtime.block_on(self.driver.goto(format!("{}{path}", self.origin))).unwrap();
+        self.runtime
+            .block_on(self.driver.goto(format!("{}{path}", self.origin)))
+            .unwrap();
     }
 
     pub fn reload(&self) {
@@ -62,11 +78,16 @@ impl Chromium {
     }
 
     pub fn text(&self, expression: &str) -> String {
-        self.eval(&format!("return {expression}")).as_str().unwrap_or_default().to_owned()
+        self.eval(&format!("return {expression}"))
+            .as_str()
+            .unwrap_or_default()
+            .to_owned()
     }
 
     pub fn keys(&self, keys: &str) {
-        self.runtime.block_on(self.driver.action_chain().send_keys(keys).perform()).unwrap();
+        self.runtime
+            .block_on(self.driver.action_chain().send_keys(keys).perform())
+            .unwrap();
     }
 
     pub fn focused(&self) -> String {
@@ -107,7 +128,8 @@ impl Chromium {
     #[track_caller]
     pub fn sees(&self, words: &str) {
         wait_for(words, || {
-            self.text("document.readyState == 'complete' && document.body.innerText").contains(words)
+            self.text("document.readyState == 'complete' && document.body.innerText")
+                .contains(words)
         });
     }
 
@@ -118,17 +140,29 @@ impl Chromium {
              const box = it.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]"
         ));
         let [x, y] = [0, 1].map(|axis| middle[axis].as_f64().unwrap() as i64);
-        let first = self.driver.action_chain_with_delay(None, Some(Duration::ZERO)).move_to(x, y).click();
+        let first = self
+            .driver
+            .action_chain_with_delay(None, Some(Duration::ZERO))
+            .move_to(x, y)
+            .click();
         self.runtime.block_on(first.perform()).unwrap();
         std::thread::sleep(Duration::from_millis(pause_ms));
         self.runtime
-            .block_on(self.driver.action_chain_with_delay(None, Some(Duration::ZERO)).click().perform())
+            .block_on(
+                self.driver
+                    .action_chain_with_delay(None, Some(Duration::ZERO))
+                    .click()
+                    .perform(),
+            )
             .unwrap();
     }
 
     /// Runs this on every page, before the site's own script.
     pub fn before_each_page(&self, script: &str) {
-        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }));
+        self.devtools(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": script }),
+        );
     }
 
     pub fn sign_in(&self, handle: &str) {
@@ -140,8 +174,9 @@ impl Chromium {
 
     /// What axe-core finds against WCAG 2.2 AA and good practice, and whether the page scrolls sideways.
     pub fn violations(&self) -> String {
-        let axe = std::fs::read_to_string(in_project("target/tools/node_modules/axe-core/axe.min.js"))
-            .expect("run scripts/test");
+        let axe =
+            std::fs::read_to_string(in_project("target/tools/node_modules/axe-core/axe.min.js"))
+                .expect("run scripts/test");
         if self.eval("return !window.axe") == true {
             self.eval(&axe);
         }
@@ -163,7 +198,11 @@ impl Chromium {
 
 impl Drop for Chromium {
     fn drop(&mut self) {
-        let errors = if std::thread::panicking() { Vec::new() } else { self.take_errors() };
+        let errors = if std::thread::panicking() {
+            Vec::new()
+        } else {
+            self.take_errors()
+        };
         let _ = self.runtime.block_on(self.driver.clone().quit());
         assert_eq!(errors, Vec::<String>::new());
     }

@@ -22,7 +22,11 @@ pub fn is_mysql() -> bool {
 
 /// A `DATABASE_URL`.
 pub fn empty() -> String {
-    if is_mysql() { SHARED.create() } else { String::new() }
+    if is_mysql() {
+        SHARED.create()
+    } else {
+        String::new()
+    }
 }
 
 pub struct MySql {
@@ -38,8 +42,11 @@ impl MySql {
     }
 
     fn launch(script: &str, more: &str) -> Self {
-        let (folder, port, oracle) =
-            (TempDir::new().unwrap(), free_port(), env::var("POTLUCK_TEST_MYSQLD").ok());
+        let (folder, port, oracle) = (
+            TempDir::new().unwrap(),
+            free_port(),
+            env::var("POTLUCK_TEST_MYSQLD").ok(),
+        );
         let place = folder.path().display();
         // Only root's `--user` is heeded, and root must give one.
         let options = format!("--no-defaults --datadir={place}/data --tmpdir={place}");
@@ -64,9 +71,15 @@ impl MySql {
             "{server} --user=root --bind-address=127.0.0.1 --port={port} --socket={place}/socket --max-connections=1000 {more}"
         );
         let mut command = Command::new("sh");
-        command.args(["-c", script, "sh"]).args(serve.split_whitespace());
+        command
+            .args(["-c", script, "sh"])
+            .args(serve.split_whitespace());
         command.env("FOLDER", folder.path());
-        let mut mysql = Self { process: Process::new(command), port, _folder: folder };
+        let mut mysql = Self {
+            process: Process::new(command),
+            port,
+            _folder: folder,
+        };
         mysql.start();
         mysql
     }
@@ -74,7 +87,12 @@ impl MySql {
     pub fn start(&mut self) {
         self.process.start();
         wait_for("the database to start", || {
-            self.client().args(["-e", "SELECT 1"]).output().unwrap().status.success()
+            self.client()
+                .args(["-e", "SELECT 1"])
+                .output()
+                .unwrap()
+                .status
+                .success()
         });
     }
 
@@ -98,8 +116,16 @@ impl MySql {
 
     #[track_caller]
     pub fn query(&self, sql: &str) -> String {
-        let output = self.client().args(["--batch", "--skip-column-names", "-e", sql]).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let output = self
+            .client()
+            .args(["--batch", "--skip-column-names", "-e", sql])
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         String::from_utf8(output.stdout).unwrap()
     }
 }
@@ -109,7 +135,8 @@ pub fn name_in(url: &str) -> &str {
 }
 
 pub fn sqlite(data_dir: impl AsRef<Path>) -> diesel::SqliteConnection {
-    diesel::SqliteConnection::establish(data_dir.as_ref().join("potluck.db").to_str().unwrap()).unwrap()
+    diesel::SqliteConnection::establish(data_dir.as_ref().join("potluck.db").to_str().unwrap())
+        .unwrap()
 }
 
 impl super::TestApp {
@@ -126,7 +153,11 @@ impl super::TestApp {
                     .get_result(&mut sql)
                     .unwrap()
             }
-            url => SHARED.query(&format!("USE {}; SELECT {query}", name_in(url))).trim().parse().unwrap(),
+            url => SHARED
+                .query(&format!("USE {}; SELECT {query}", name_in(url)))
+                .trim()
+                .parse()
+                .unwrap(),
         }
     }
 
@@ -137,7 +168,10 @@ impl super::TestApp {
                 .batch_execute(&format!("PRAGMA busy_timeout = 9000; {sql}"))
                 .unwrap(),
             #[cfg(feature = "mysql")]
-            url => diesel::MysqlConnection::establish(url).unwrap().batch_execute(sql).unwrap(),
+            url => diesel::MysqlConnection::establish(url)
+                .unwrap()
+                .batch_execute(sql)
+                .unwrap(),
             #[cfg(not(feature = "mysql"))]
             _ => panic!("MySQL needs --features mysql"),
         }

@@ -29,14 +29,27 @@ impl Inbox {
 
     /// Letters stay queued until [`Self::start`].
     pub fn closed() -> Self {
-        Self { address: format!("127.0.0.1:{}", free_port()), folder: TempDir::new().unwrap(), server: None }
+        Self {
+            address: format!("127.0.0.1:{}", free_port()),
+            folder: TempDir::new().unwrap(),
+            server: None,
+        }
     }
 
     pub fn start(&mut self) {
         let maildir = self.folder.path().join("mail").display().to_string();
-        let words = ["-n", "-l", &self.address, "-c", "aiosmtpd.handlers.Mailbox", &maildir];
+        let words = [
+            "-n",
+            "-l",
+            &self.address,
+            "-c",
+            "aiosmtpd.handlers.Mailbox",
+            &maildir,
+        ];
         self.server = Some(Process::started("aiosmtpd", &words));
-        wait_for("the mail server", || std::net::TcpStream::connect(&self.address).is_ok());
+        wait_for("the mail server", || {
+            std::net::TcpStream::connect(&self.address).is_ok()
+        });
     }
 
     pub fn url(&self) -> String {
@@ -55,12 +68,20 @@ impl Inbox {
         fs::remove_file(file).unwrap();
         let mail = MessageParser::default().parse(&raw).unwrap();
         let body = mail.body_text(0).unwrap();
-        let link = url::Url::parse(body.lines().find(|line| line.starts_with("http")).unwrap()).unwrap();
+        let link =
+            url::Url::parse(body.lines().find(|line| line.starts_with("http")).unwrap()).unwrap();
         let to = mail.header_raw("X-RcptTo").unwrap().trim().to_owned();
-        Letter { to, subject: mail.subject().unwrap().to_owned(), path: link.path().to_owned() }
+        Letter {
+            to,
+            subject: mail.subject().unwrap().to_owned(),
+            path: link.path().to_owned(),
+        }
     }
 
     fn first(&self) -> Option<fs::DirEntry> {
-        fs::read_dir(self.folder.path().join("mail/new")).unwrap().flatten().next()
+        fs::read_dir(self.folder.path().join("mail/new"))
+            .unwrap()
+            .flatten()
+            .next()
     }
 }

@@ -1,7 +1,10 @@
 //! A site of one's own for each test.
 
 pub mod chromium;
-#[cfg_attr(not(feature = "mysql"), allow(dead_code, reason = "some of it serves only tests of MySQL"))]
+#[cfg_attr(
+    not(feature = "mysql"),
+    allow(dead_code, reason = "some of it serves only tests of MySQL")
+)]
 pub mod database;
 pub mod inbox;
 pub mod process;
@@ -64,14 +67,26 @@ impl TestApp {
             ("POTLUCK_DATA_DIR", path("data")),
             ("POTLUCK_TEST_CLOCK", path("clock")),
             ("POTLUCK_RATE_LIMITS", "off".into()),
-            ("POTLUCK_DRAND_URL", format!("http://127.0.0.1:{}", free_port())),
+            (
+                "POTLUCK_DRAND_URL",
+                format!("http://127.0.0.1:{}", free_port()),
+            ),
             ("DATABASE_URL", database::empty()),
             ("REDIS_URL", redis.url()),
             ("RUST_LOG", "info".into()),
         ];
         let given = given.iter().map(|(name, value)| (*name, value.to_string()));
-        let settings = usual.into_iter().chain(given).map(|(name, value)| (name.to_owned(), value)).collect();
-        Self { server: Server::new(&settings), redis, settings, folder }
+        let settings = usual
+            .into_iter()
+            .chain(given)
+            .map(|(name, value)| (name.to_owned(), value))
+            .collect();
+        Self {
+            server: Server::new(&settings),
+            redis,
+            settings,
+            folder,
+        }
     }
 
     pub fn another_server(&self) -> Server {
@@ -100,7 +115,11 @@ impl TestApp {
 
     /// Puts the site's clock this many seconds from the true time.
     pub fn shift_clock(&self, seconds: i64) {
-        fs::rename(self.file("clock.new", seconds.to_string()), self.path("clock")).unwrap();
+        fs::rename(
+            self.file("clock.new", seconds.to_string()),
+            self.path("clock"),
+        )
+        .unwrap();
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -128,8 +147,13 @@ impl TestApp {
         // A command that reads nothing may be gone already.
         let _ = child.stdin.take().unwrap().write_all(input);
         let output = child.wait_with_output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { succeeded: output.status.success(), out, err }
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran {
+            succeeded: output.status.success(),
+            out,
+            err,
+        }
     }
 
     #[track_caller]
@@ -143,15 +167,28 @@ impl TestApp {
     #[track_caller]
     pub fn fail(&self, words: &[&str]) -> String {
         let ran = self.try_run(words, PASSWORD.as_bytes());
-        assert!(!ran.succeeded && !ran.err.contains("panicked"), "{words:?}: {}{}", ran.out, ran.err);
+        assert!(
+            !ran.succeeded && !ran.err.contains("panicked"),
+            "{words:?}: {}{}",
+            ran.out,
+            ran.err
+        );
         ran.err
     }
 
     /// Imports diners, whose ids follow their order, and follows such as "mei tom, tom ana", oldest first.
     pub fn load(&self, handles: &str, follows: &str) {
         let hash = bcrypt::hash(PASSWORD, 4).unwrap();
-        let rows = String::from_iter(handles.split_whitespace().map(|handle| format!("{handle},{hash}\n")));
-        self.run(&["import", "diners", &self.file("diners.csv", format!("handle,password_hash\n{rows}"))]);
+        let rows = String::from_iter(
+            handles
+                .split_whitespace()
+                .map(|handle| format!("{handle},{hash}\n")),
+        );
+        self.run(&[
+            "import",
+            "diners",
+            &self.file("diners.csv", format!("handle,password_hash\n{rows}")),
+        ]);
         if !follows.is_empty() {
             self.run(&[
                 "import",
@@ -178,7 +215,10 @@ impl TestApp {
     /// Signs a new diner up.
     pub fn diner(&self, handle: &str) -> Visitor {
         let diner = self.guest();
-        diner.act("/signup", &[("handle", handle), ("name", handle), ("password", PASSWORD)]);
+        diner.act(
+            "/signup",
+            &[("handle", handle), ("name", handle), ("password", PASSWORD)],
+        );
         diner
     }
 
@@ -205,12 +245,17 @@ impl Server {
     fn new(settings: &BTreeMap<String, String>) -> Self {
         let (mut command, bind) = (potluck(settings), format!("127.0.0.1:{}", free_port()));
         command.args(["serve", "--bind", &bind]);
-        Self { process: Process::new(command), origin: format!("http://{bind}") }
+        Self {
+            process: Process::new(command),
+            origin: format!("http://{bind}"),
+        }
     }
 
     pub fn start(&mut self) {
         self.process.start();
-        wait_for("Potluck to start", || Visitor::new(&self.origin).try_get("/healthz").is_ok());
+        wait_for("Potluck to start", || {
+            Visitor::new(&self.origin).try_get("/healthz").is_ok()
+        });
     }
 
     pub fn index(&self) -> String {
@@ -222,7 +267,9 @@ impl Server {
 
 fn potluck(settings: &BTreeMap<String, String>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_potluck"));
-    command.env_clear().env("PATH", std::env::var("PATH").unwrap());
+    command
+        .env_clear()
+        .env("PATH", std::env::var("PATH").unwrap());
     command.envs(settings.iter().filter(|(_, value)| !value.is_empty()));
     command
 }
@@ -233,17 +280,30 @@ pub fn in_project(path: &str) -> PathBuf {
 
 /// The text of every file under one of the project's folders.
 pub fn sources(folder: impl AsRef<Path>) -> String {
-    let read = |path: PathBuf| if path.is_dir() { sources(path) } else { fs::read_to_string(path).unwrap() };
-    fs::read_dir(in_project(".").join(folder)).unwrap().map(|entry| read(entry.unwrap().path())).collect()
+    let read = |path: PathBuf| {
+        if path.is_dir() {
+            sources(path)
+        } else {
+            fs::read_to_string(path).unwrap()
+        }
+    };
+    fs::read_dir(in_project(".").join(folder))
+        .unwrap()
+        .map(|entry| read(entry.unwrap().path()))
+        .collect()
 }
 
 /// A closing time, in UTC.
 pub fn in_seconds(seconds: i64) -> String {
-    (Timestamp::now() + SignedDuration::from_secs(seconds)).strftime("%Y-%m-%dT%H:%M:%S").to_string()
+    (Timestamp::now() + SignedDuration::from_secs(seconds))
+        .strftime("%Y-%m-%dT%H:%M:%S")
+        .to_string()
 }
 
 pub fn numbered(stem: &str, count: usize) -> Vec<String> {
-    (1..=count).map(|number| format!("{stem}{number}")).collect()
+    (1..=count)
+        .map(|number| format!("{stem}{number}"))
+        .collect()
 }
 
 pub fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {

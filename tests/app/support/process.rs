@@ -19,7 +19,11 @@ impl Process {
         let log = NamedTempFile::new().unwrap();
         let file = || log.as_file().try_clone().unwrap();
         command.stdin(Stdio::piped()).stdout(file()).stderr(file());
-        Self { command, child: None, log }
+        Self {
+            command,
+            child: None,
+            log,
+        }
     }
 
     pub fn started(program: &str, words: &[&str]) -> Self {
@@ -32,7 +36,9 @@ impl Process {
     pub fn start(&mut self) {
         let program = self.command.get_program().to_owned();
         self.child = Some(
-            self.command.spawn().unwrap_or_else(|error| panic!("{program:?}: {error}; run scripts/test")),
+            self.command
+                .spawn()
+                .unwrap_or_else(|error| panic!("{program:?}: {error}; run scripts/test")),
         );
     }
 
@@ -85,9 +91,13 @@ impl Drop for Process {
 /// Below the range of outgoing connections, so that a server can come back on the same port.
 pub fn free_port() -> u16 {
     static TAKEN: AtomicU32 = AtomicU32::new(0);
-    let next =
-        || (12_000 + (std::process::id() * 613 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 20_000) as u16;
-    std::iter::repeat_with(next).find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+    let next = || {
+        (12_000 + (std::process::id() * 613 + TAKEN.fetch_add(1, Ordering::Relaxed)) % 20_000)
+            as u16
+    };
+    std::iter::repeat_with(next)
+        .find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok())
+        .unwrap()
 }
 
 #[track_caller]
@@ -104,6 +114,9 @@ pub fn at_once<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T
     let work = &work;
     thread::scope(|scope| {
         let threads = Vec::from_iter((0..count).map(|number| scope.spawn(move || work(number))));
-        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect()
     })
 }

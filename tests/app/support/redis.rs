@@ -16,9 +16,22 @@ impl Redis {
     pub fn start(options: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
         let place = folder.path().to_str().unwrap();
-        let usual =
-            ["--dir", place, "--unixsocket", "socket", "--port", "0", "--bind", "127.0.0.1", "--save", ""];
-        let redis = Self { process: Process::started("redis-server", &[&usual, options].concat()), folder };
+        let usual = [
+            "--dir",
+            place,
+            "--unixsocket",
+            "socket",
+            "--port",
+            "0",
+            "--bind",
+            "127.0.0.1",
+            "--save",
+            "",
+        ];
+        let redis = Self {
+            process: Process::started("redis-server", &[&usual, options].concat()),
+            folder,
+        };
         redis.wait();
         redis
     }
@@ -37,8 +50,14 @@ impl Redis {
     #[track_caller]
     pub fn ask<T: FromRedisValue>(&self, command: &str) -> T {
         let (name, words) = command.split_once(' ').unwrap_or((command, ""));
-        let mut link = redis::Client::open(self.url()).unwrap().get_connection().unwrap();
-        redis::cmd(name).arg(Vec::from_iter(words.split_whitespace())).query(&mut link).unwrap()
+        let mut link = redis::Client::open(self.url())
+            .unwrap()
+            .get_connection()
+            .unwrap();
+        redis::cmd(name)
+            .arg(Vec::from_iter(words.split_whitespace()))
+            .query(&mut link)
+            .unwrap()
     }
 
     #[track_caller]
@@ -55,6 +74,8 @@ impl Redis {
     }
 
     fn wait(&self) {
-        wait_for("Redis to start", || std::os::unix::net::UnixStream::connect(self.socket()).is_ok());
+        wait_for("Redis to start", || {
+            std::os::unix::net::UnixStream::connect(self.socket()).is_ok()
+        });
     }
 }

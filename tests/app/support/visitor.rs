@@ -39,7 +39,10 @@ impl Visitor {
     }
 
     pub fn with_cookie(self, name: &str, value: &str) -> Self {
-        self.cookies.lock().unwrap().insert(name.to_owned(), value.to_owned());
+        self.cookies
+            .lock()
+            .unwrap()
+            .insert(name.to_owned(), value.to_owned());
         self
     }
 
@@ -60,19 +63,47 @@ impl Visitor {
         body: &[u8],
     ) -> Result<Page, ureq::Error> {
         let cookies = Vec::from_iter(
-            self.cookies.lock().unwrap().iter().map(|(name, value)| format!("{name}={value}")),
+            self.cookies
+                .lock()
+                .unwrap()
+                .iter()
+                .map(|(name, value)| format!("{name}={value}")),
         );
-        let request = Request::builder().method(method).uri(format!("{}{path}", self.origin));
-        let request = request.header("Cookie", cookies.join("; ")).header("Content-Type", content_type);
-        let request =
-            self.headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
-        let config = ureq::config::Config::builder().max_redirects(0).http_status_as_error(false).proxy(None);
-        let agent = config.timeout_global(Some(Duration::from_secs(60))).build().new_agent();
-        let mut reply =
-            if method == "POST" { agent.run(request.body(body)?) } else { agent.run(request.body(())?) }?;
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.origin));
+        let request = request
+            .header("Cookie", cookies.join("; "))
+            .header("Content-Type", content_type);
+        let request = self.headers.iter().fold(request, |request, (name, value)| {
+            request.header(*name, value)
+        });
+        let config = ureq::config::Config::builder()
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .proxy(None);
+        let agent = config
+            .timeout_global(Some(Duration::from_secs(60)))
+            .build()
+            .new_agent();
+        let mut reply = if method == "POST" {
+            agent.run(request.body(body)?)
+        } else {
+            agent.run(request.body(())?)
+        }?;
         for cookie in reply.headers().get_all("Set-Cookie") {
-            let (name, value) = cookie.to_str().unwrap().split(';').next().unwrap().split_once('=').unwrap();
-            self.cookies.lock().unwrap().insert(name.to_owned(), value.to_owned());
+            let (name, value) = cookie
+                .to_str()
+                .unwrap()
+                .split(';')
+                .next()
+                .unwrap()
+                .split_once('=')
+                .unwrap();
+            self.cookies
+                .lock()
+                .unwrap()
+                .insert(name.to_owned(), value.to_owned());
         }
         let bytes = reply.body_mut().read_to_vec()?;
         Ok(Page {
@@ -103,18 +134,35 @@ impl Visitor {
         self.csrf
             .lock()
             .unwrap()
-            .get_or_insert_with(|| self.visit("/signin").values("[name=csrf]", "value").remove(0))
+            .get_or_insert_with(|| {
+                self.visit("/signin")
+                    .values("[name=csrf]", "value")
+                    .remove(0)
+            })
             .clone()
     }
 
     /// Sends exactly these fields.
     pub fn try_post(&self, path: &str, fields: Fields) -> Result<Page, ureq::Error> {
-        let body = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-        let page = self.send("POST", path, "application/x-www-form-urlencoded", body.as_bytes())?;
+        let body = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(fields)
+            .finish();
+        let page = self.send(
+            "POST",
+            path,
+            "application/x-www-form-urlencoded",
+            body.as_bytes(),
+        )?;
         if page.status == 303
-            && ["/sign", "/reset/", "/setup/", "/settings/password", "/settings/delete"]
-                .iter()
-                .any(|start| path.starts_with(start))
+            && [
+                "/sign",
+                "/reset/",
+                "/setup/",
+                "/settings/password",
+                "/settings/delete",
+            ]
+            .iter()
+            .any(|start| path.starts_with(start))
         {
             *self.csrf.lock().unwrap() = None;
         }
@@ -123,14 +171,20 @@ impl Visitor {
 
     #[track_caller]
     pub fn post(&self, path: &str, fields: Fields) -> Page {
-        self.try_post(path, &[&[("csrf", self.csrf().as_str())], fields].concat()).unwrap()
+        self.try_post(path, &[&[("csrf", self.csrf().as_str())], fields].concat())
+            .unwrap()
     }
 
     /// Posts a form that must succeed, and gives where it leads.
     #[track_caller]
     pub fn act(&self, path: &str, fields: Fields) -> String {
         let page = self.post(path, fields);
-        assert_eq!(page.status, 303, "{path}: {:?}", page.texts("#reason, .problem"));
+        assert_eq!(
+            page.status,
+            303,
+            "{path}: {:?}",
+            page.texts("#reason, .problem")
+        );
         page.header("Location").to_owned()
     }
 
@@ -138,14 +192,21 @@ impl Visitor {
     #[track_caller]
     pub fn press(&self, path: &str, label: &str) -> Page {
         let html = Html::parse_document(&self.visit(path).body);
-        let has_label =
-            |form: &ElementRef| form.select(&css("button")).any(|button| text_of(button).starts_with(label));
-        let form =
-            html.select(&css("main form")).find(has_label).unwrap_or_else(|| panic!("no {label} on {path}"));
+        let has_label = |form: &ElementRef| {
+            form.select(&css("button"))
+                .any(|button| text_of(button).starts_with(label))
+        };
+        let form = html
+            .select(&css("main form"))
+            .find(has_label)
+            .unwrap_or_else(|| panic!("no {label} on {path}"));
         let inputs = Vec::from_iter(
-            form.select(&css("input")).filter_map(|input| input.attr("name").zip(input.attr("value"))),
+            form.select(&css("input"))
+                .filter_map(|input| input.attr("name").zip(input.attr("value"))),
         );
-        let reply = self.try_post(form.attr("action").unwrap(), &inputs).unwrap();
+        let reply = self
+            .try_post(form.attr("action").unwrap(), &inputs)
+            .unwrap();
         if reply.status == 303 {
             self.visit(reply.header("Location").split('#').next().unwrap())
         } else {
@@ -159,11 +220,23 @@ impl Visitor {
 
     /// Sends exactly these fields, and the photo.
     pub fn upload_with(&self, path: &str, fields: Fields, photo: &[u8]) -> Page {
-        let part = |name: &str| format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
-        let texts =
-            String::from_iter(fields.iter().map(|(name, value)| format!("{}{value}\r\n", part(name))));
-        let body = [texts.as_bytes(), part("photo").as_bytes(), photo, b"\r\n--edge--\r\n"].concat();
-        self.send("POST", path, "multipart/form-data; boundary=edge", &body).unwrap()
+        let part = |name: &str| {
+            format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n")
+        };
+        let texts = String::from_iter(
+            fields
+                .iter()
+                .map(|(name, value)| format!("{}{value}\r\n", part(name))),
+        );
+        let body = [
+            texts.as_bytes(),
+            part("photo").as_bytes(),
+            photo,
+            b"\r\n--edge--\r\n",
+        ]
+        .concat();
+        self.send("POST", path, "multipart/form-data; boundary=edge", &body)
+            .unwrap()
     }
 
     /// This browser as it is now: a second press is sent before the first one's cookie comes back.
@@ -174,7 +247,10 @@ impl Visitor {
     /// Sends a form as it stands on a page, with `typed` filled in.
     #[track_caller]
     pub fn submit(&self, form: &Form, typed: Fields) -> Page {
-        let hidden = form.hidden.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let hidden = form
+            .hidden
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()));
         let fields = Vec::from_iter(hidden.chain(typed.iter().copied()));
         match fields.iter().position(|(name, _)| *name == "photo") {
             Some(place) => self.upload_with(&form.action, &fields[..place], &one_pixel()),
@@ -184,7 +260,12 @@ impl Visitor {
 
     #[track_caller]
     pub fn follow_redirect(&self, answer: &Page) -> Page {
-        assert_eq!(answer.status, 303, "{:?}", answer.texts("#reason, .problem"));
+        assert_eq!(
+            answer.status,
+            303,
+            "{:?}",
+            answer.texts("#reason, .problem")
+        );
         self.visit(answer.header("Location").split('#').next().unwrap())
     }
 
@@ -192,22 +273,39 @@ impl Visitor {
     #[track_caller]
     pub fn listed(&self, path: &str) -> Vec<String> {
         let page = self.visit(path);
-        [page.diners(), page.link("next").map(|next| self.listed(&next)).unwrap_or_default()].concat()
+        [
+            page.diners(),
+            page.link("next")
+                .map(|next| self.listed(&next))
+                .unwrap_or_default(),
+        ]
+        .concat()
     }
 
     /// An admin's new lottery, with a prize for each count. `given` overrides the usual fields.
     pub fn draft(&self, counts: &[usize], given: Fields) -> Page {
         let closes_at = super::in_seconds(3600);
-        let usual =
-            [("title", "Supper"), ("closes_at", &closes_at), ("time_zone", "UTC"), ("one_prize_each", "on")];
+        let usual = [
+            ("title", "Supper"),
+            ("closes_at", &closes_at),
+            ("time_zone", "UTC"),
+            ("one_prize_each", "on"),
+        ];
         let mut fields = Vec::from_iter(
-            usual.into_iter().filter(|(name, _)| given.iter().all(|(other, _)| other != name)),
+            usual
+                .into_iter()
+                .filter(|(name, _)| given.iter().all(|(other, _)| other != name)),
         );
         let prizes = Vec::from_iter(
-            counts.iter().enumerate().map(|(index, count)| (format!("Dish {index}"), count.to_string())),
+            counts
+                .iter()
+                .enumerate()
+                .map(|(index, count)| (format!("Dish {index}"), count.to_string())),
         );
         fields.extend(
-            prizes.iter().flat_map(|(name, count)| [("prize_name", name.as_str()), ("prize_count", count)]),
+            prizes
+                .iter()
+                .flat_map(|(name, count)| [("prize_name", name.as_str()), ("prize_count", count)]),
         );
         self.post("/admin/lotteries", &[&fields, given].concat())
     }
@@ -217,7 +315,8 @@ impl Visitor {
     pub fn publish(&self, counts: &[usize], given: Fields) -> String {
         let draft = self.draft(counts, given);
         assert_eq!(draft.status, 303, "{:?}", draft.texts(".problem"));
-        self.act(&format!("{}/publish", draft.header("Location")), &[]).replace("/admin", "")
+        self.act(&format!("{}/publish", draft.header("Location")), &[])
+            .replace("/admin", "")
     }
 
     /// An admin's step on a lottery, such as "close".
@@ -234,11 +333,16 @@ impl Visitor {
 
 impl Page {
     pub fn header(&self, name: &str) -> &str {
-        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
     }
 
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        Html::parse_document(&self.body).select(&css(selector)).map(text_of).collect()
+        Html::parse_document(&self.body)
+            .select(&css(selector))
+            .map(text_of)
+            .collect()
     }
 
     pub fn values(&self, selector: &str, attribute: &str) -> Vec<String> {
@@ -253,11 +357,24 @@ impl Page {
     pub fn form(&self, ending: &str) -> Form {
         let html = Html::parse_document(&self.body);
         let selector = css(&format!("form[method=post][action$='{ending}']"));
-        let form = html.select(&selector).next().unwrap_or_else(|| panic!("no form for {ending}"));
-        let field =
-            |input: ElementRef| Some((input.attr("name")?.to_owned(), input.attr("value")?.to_owned()));
-        let hidden = form.select(&css("[type=hidden]")).filter_map(field).collect();
-        Form { action: form.attr("action").unwrap().to_owned(), hidden }
+        let form = html
+            .select(&selector)
+            .next()
+            .unwrap_or_else(|| panic!("no form for {ending}"));
+        let field = |input: ElementRef| {
+            Some((
+                input.attr("name")?.to_owned(),
+                input.attr("value")?.to_owned(),
+            ))
+        };
+        let hidden = form
+            .select(&css("[type=hidden]"))
+            .filter_map(field)
+            .collect();
+        Form {
+            action: form.attr("action").unwrap().to_owned(),
+            hidden,
+        }
     }
 
     pub fn notice(&self) -> String {
@@ -278,7 +395,9 @@ impl Page {
 
     #[track_caller]
     pub fn count(&self, name: &str) -> usize {
-        self.values(&format!("[data-count={name}]"), "value")[0].parse().unwrap()
+        self.values(&format!("[data-count={name}]"), "value")[0]
+            .parse()
+            .unwrap()
     }
 
     pub fn link(&self, rel: &str) -> Option<String> {
@@ -288,7 +407,9 @@ impl Page {
 
 fn one_pixel() -> Vec<u8> {
     let mut file = std::io::Cursor::new(Vec::new());
-    image::RgbImage::new(1, 1).write_to(&mut file, image::ImageFormat::Png).unwrap();
+    image::RgbImage::new(1, 1)
+        .write_to(&mut file, image::ImageFormat::Png)
+        .unwrap();
     file.into_inner()
 }
 

@@ -18,8 +18,18 @@ use crate::web::{Db, Frame};
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((sign_in::form, sign_in::submit, sign_in::sign_out));
-    site.service((sign_up::form, sign_up::submit, sign_up::first_admin_form, sign_up::first_admin_submit));
-    site.service((recovery::ask_form, recovery::ask, recovery::reset_form, recovery::reset));
+    site.service((
+        sign_up::form,
+        sign_up::submit,
+        sign_up::first_admin_form,
+        sign_up::first_admin_submit,
+    ));
+    site.service((
+        recovery::ask_form,
+        recovery::ask,
+        recovery::reset_form,
+        recovery::reset,
+    ));
     site.service((recovery::confirm_form, recovery::confirm));
 }
 

@@ -34,7 +34,11 @@ struct Asked {
 
 #[get("/reset")]
 pub async fn ask_form(f: Frame) -> PageResult {
-    show(&AskPage { f: &f, email: "", problems: &Problems::default() })
+    show(&AskPage {
+        f: &f,
+        email: "",
+        problems: &Problems::default(),
+    })
 }
 
 #[post("/reset")]
@@ -45,7 +49,10 @@ pub async fn ask(press: Press, Form(sent): Form<Asked>, limits: Data<Limits>) ->
         if !mail::is_set_up(&press.config) {
             return Err(AccountRefusal::NoMail.into());
         }
-        let job = MailReset { address, language: press.language.tag().to_owned() };
+        let job = MailReset {
+            address,
+            language: press.language.tag().to_owned(),
+        };
         let limits = limits.clone();
         let asked = press.write(move |tx| {
             limits.spend(Limit::Mail, &job.address)?;
@@ -54,7 +61,15 @@ pub async fn ask(press: Press, Form(sent): Form<Asked>, limits: Data<Limits>) ->
         });
         asked.await
     };
-    press.try_form(attempt, async |problems| show(&AskPage { f: &press, email: &sent.email, problems })).await
+    press
+        .try_form(attempt, async |problems| {
+            show(&AskPage {
+                f: &press,
+                email: &sent.email,
+                problems,
+            })
+        })
+        .await
 }
 
 #[derive(Template)]
@@ -75,30 +90,49 @@ struct NewPassword {
 #[get("/reset/{token}")]
 pub async fn reset_form(f: Frame, token: Path<String>, store: Db) -> PageResult {
     let owner = owner_of(&store, token.clone()).await?;
-    show(&ResetPage { f: &f, token: &token, handle: &owner.summary.handle, problems: &Problems::default() })
+    show(&ResetPage {
+        f: &f,
+        token: &token,
+        handle: &owner.summary.handle,
+        problems: &Problems::default(),
+    })
 }
 
 #[post("/reset/{token}")]
 pub async fn reset(press: Press, Form(sent): Form<NewPassword>, token: Path<String>) -> PageResult {
     let handle = owner_of(&press.store, token.clone()).await?.summary.handle;
     let attempt = async {
-        let hash = Password::new(&sent.password).in_field("password")?.hash().await?;
+        let hash = Password::new(&sent.password)
+            .in_field("password")?
+            .hash()
+            .await?;
         let (entrance, token) = (Entrance::new(&press), token.clone());
         let reset = press.write(move |tx| {
             let diner = recovery::reset_password(tx, &token, &hash)?;
-            entrance.let_in(tx, diner.id(), Answer::new(message("notice-password-changed"), "/"))
+            entrance.let_in(
+                tx,
+                diner.id(),
+                Answer::new(message("notice-password-changed"), "/"),
+            )
         });
         reset.await
     };
     press
         .try_form(attempt, async |problems| {
-            show(&ResetPage { f: &press, token: &token, handle: &handle, problems })
+            show(&ResetPage {
+                f: &press,
+                token: &token,
+                handle: &handle,
+                problems,
+            })
         })
         .await
 }
 
 async fn owner_of(store: &Db, token: String) -> Result<Diner> {
-    store.read(move |db| recovery::owner_of_link(db, &token)).await
+    store
+        .read(move |db| recovery::owner_of_link(db, &token))
+        .await
 }
 
 #[derive(Template)]
@@ -112,8 +146,14 @@ struct ConfirmPage<'a> {
 #[get("/confirm/{token}")]
 pub async fn confirm_form(f: Frame, token: Path<String>, store: Db) -> PageResult {
     let sought = token.clone();
-    let link = store.read(move |db| links::peek(db.sql, db.now, Purpose::ConfirmEmail, &sought)).await?;
-    show(&ConfirmPage { f: &f, token: &token, email: &link.email.unwrap_or_default() })
+    let link = store
+        .read(move |db| links::peek(db.sql, db.now, Purpose::ConfirmEmail, &sought))
+        .await?;
+    show(&ConfirmPage {
+        f: &f,
+        token: &token,
+        email: &link.email.unwrap_or_default(),
+    })
 }
 
 #[post("/confirm/{token}")]

@@ -33,7 +33,13 @@ pub async fn form(f: Frame, features: Data<Features>, store: Db) -> PageResult {
     render(&f, **features, &store, "", &Problems::default()).await
 }
 
-async fn render(f: &Frame, features: Features, store: &Db, handle: &str, problems: &Problems) -> PageResult {
+async fn render(
+    f: &Frame,
+    features: Features,
+    store: &Db,
+    handle: &str,
+    problems: &Problems,
+) -> PageResult {
     show(&SignInPage {
         f,
         handle,
@@ -50,8 +56,12 @@ pub async fn submit(
     limits: Data<Limits>,
 ) -> PageResult {
     let attempt = async {
-        let origin = sign_in::Origin { address: press.address, known_as: press.known_as() };
-        let checked = sign_in::check(&press.store, &limits, origin, &sent.handle, &sent.password).await?;
+        let origin = sign_in::Origin {
+            address: press.address,
+            known_as: press.known_as(),
+        };
+        let checked =
+            sign_in::check(&press.store, &limits, origin, &sent.handle, &sent.password).await?;
         let entrance = Entrance::resuming(&press, **features);
         let signed_in = press.write(move |tx| {
             let diner = checked.admit(tx)?;

@@ -42,13 +42,24 @@ impl Details {
         let (Some(name), Some(handle), Some(password)) = (name, handle, password) else {
             return Err(Error::Invalid(problems));
         };
-        Ok(NewDiner { name, password: Some(password.hash().await?), ..NewDiner::named_after(handle) })
+        Ok(NewDiner {
+            name,
+            password: Some(password.hash().await?),
+            ..NewDiner::named_after(handle)
+        })
     }
 }
 
 #[get("/signup")]
 pub async fn form(f: Frame, features: Data<Features>, store: Db) -> PageResult {
-    render(&f, **features, &store, &Details::default(), &Problems::default()).await
+    render(
+        &f,
+        **features,
+        &store,
+        &Details::default(),
+        &Problems::default(),
+    )
+    .await
 }
 
 async fn render(
@@ -60,7 +71,13 @@ async fn render(
 ) -> PageResult {
     store.read(|db| sign_up::ensure_open(db.sql)).await?;
     let waiting_action = super::waiting_action(f, features, store).await?;
-    show(&SignUpPage { f, sent, waiting_action, setup: None, problems })
+    show(&SignUpPage {
+        f,
+        sent,
+        waiting_action,
+        setup: None,
+        problems,
+    })
 }
 
 #[post("/signup")]
@@ -81,7 +98,9 @@ pub async fn submit(
         joined.await
     };
     press
-        .try_form(attempt, async |problems| render(&press, **features, &press.store, &sent, problems).await)
+        .try_form(attempt, async |problems| {
+            render(&press, **features, &press.store, &sent, problems).await
+        })
         .await
 }
 
@@ -89,11 +108,21 @@ pub async fn submit(
 pub async fn first_admin_form(f: Frame, token: Path<String>, store: Db) -> PageResult {
     check_setup_link(&store, token.clone()).await?;
     let (sent, problems) = (&Details::default(), &Problems::default());
-    show(&SignUpPage { f: &f, sent, waiting_action: None, setup: Some(&token), problems })
+    show(&SignUpPage {
+        f: &f,
+        sent,
+        waiting_action: None,
+        setup: Some(&token),
+        problems,
+    })
 }
 
 #[post("/setup/{token}")]
-pub async fn first_admin_submit(press: Press, Form(sent): Form<Details>, link: Path<String>) -> PageResult {
+pub async fn first_admin_submit(
+    press: Press,
+    Form(sent): Form<Details>,
+    link: Path<String>,
+) -> PageResult {
     check_setup_link(&press.store, link.clone()).await?;
     let attempt = async {
         let (new, token) = (sent.parse().await?, link.clone());
@@ -105,13 +134,21 @@ pub async fn first_admin_submit(press: Press, Form(sent): Form<Details>, link: P
         joined.await
     };
     let show_again = async |problems: &Problems| {
-        show(&SignUpPage { f: &press, sent: &sent, waiting_action: None, setup: Some(&link), problems })
+        show(&SignUpPage {
+            f: &press,
+            sent: &sent,
+            waiting_action: None,
+            setup: Some(&link),
+            problems,
+        })
     };
     press.try_form(attempt, show_again).await
 }
 
 async fn check_setup_link(store: &Db, token: String) -> Result<()> {
-    store.read(move |db| sign_up::check_first_admins_link(db.sql, db.now, &token)).await
+    store
+        .read(move |db| sign_up::check_first_admins_link(db.sql, db.now, &token))
+        .await
 }
 
 fn welcome(f: &Frame) -> Message {

@@ -84,14 +84,24 @@ impl Award {
 }
 
 pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> Result<()> {
-    let letters = (0..CODE_LENGTH).filter_map(|_| ALPHABET.choose(&mut rand::rng()).copied().map(char::from));
+    let letters =
+        (0..CODE_LENGTH).filter_map(|_| ALPHABET.choose(&mut rand::rng()).copied().map(char::from));
     let deadline = tx.now + days(lottery.plan.claim_days.into());
     let row = (
-        (awards::lottery_id.eq(lottery.id), awards::prize.eq(prize as i64), awards::diner_id.eq(winner)),
-        (awards::code.eq(String::from_iter(letters)), awards::is_held.eq(true)),
+        (
+            awards::lottery_id.eq(lottery.id),
+            awards::prize.eq(prize as i64),
+            awards::diner_id.eq(winner),
+        ),
+        (
+            awards::code.eq(String::from_iter(letters)),
+            awards::is_held.eq(true),
+        ),
         (awards::created_at.eq(tx.now), awards::deadline.eq(deadline)),
     );
-    diesel::insert_into(awards::table).values(row).execute(tx.sql)?;
+    diesel::insert_into(awards::table)
+        .values(row)
+        .execute(tx.sql)?;
     let award = tx.sql.last_insert_id()?;
     jobs::enqueue(tx, &WinnerMail { award })?;
     if !lottery.plan.one_prize_each {
@@ -102,9 +112,12 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> R
 }
 
 pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId) -> Result<()> {
-    let theirs =
-        unclaimed(lottery).filter(awards::prize.eq(prize as i64)).filter(awards::diner_id.eq(winner));
-    let changed = diesel::update(theirs).set(awards::is_held.eq(false)).execute(tx.sql)?;
+    let theirs = unclaimed(lottery)
+        .filter(awards::prize.eq(prize as i64))
+        .filter(awards::diner_id.eq(winner));
+    let changed = diesel::update(theirs)
+        .set(awards::is_held.eq(false))
+        .execute(tx.sql)?;
     if changed == 0 {
         return Err(StepRefusal::AlreadyClaimed.into());
     }
@@ -112,12 +125,17 @@ pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId)
 }
 
 pub fn void_unclaimed(tx: &mut Tx, lottery: LotteryId) -> QueryResult<()> {
-    diesel::update(unclaimed(lottery)).set(awards::is_held.eq(false)).execute(tx.sql).map(drop)
+    diesel::update(unclaimed(lottery))
+        .set(awards::is_held.eq(false))
+        .execute(tx.sql)
+        .map(drop)
 }
 
 #[diesel::dsl::auto_type]
 fn unclaimed(lottery: LotteryId) -> _ {
-    awards::table.filter(awards::lottery_id.eq(lottery)).filter(awards::claimed_at.is_null())
+    awards::table
+        .filter(awards::lottery_id.eq(lottery))
+        .filter(awards::claimed_at.is_null())
 }
 
 pub fn get(sql: &mut Sql, id: i64) -> QueryResult<Award> {
@@ -126,8 +144,14 @@ pub fn get(sql: &mut Sql, id: i64) -> QueryResult<Award> {
 
 /// Takes the code however it was typed: in any case, with or without its dash.
 pub fn with_code(sql: &mut Sql, typed: &str) -> QueryResult<Option<Award>> {
-    let code = text::fold(typed).to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-    awards::table.filter(awards::code.eq(code)).select(Award::as_select()).first(sql).optional()
+    let code = text::fold(typed)
+        .to_uppercase()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    awards::table
+        .filter(awards::code.eq(code))
+        .select(Award::as_select())
+        .first(sql)
+        .optional()
 }
 
 /// Gives the receipt if this was the press that claimed it, so that two tills never both hand a prize over.
@@ -143,7 +167,9 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<Option<String>
         return Err(ClaimRefusal::WinnerGone.into());
     }
     let claimed = (awards::claimed_at.eq(tx.now), awards::claimed_by.eq(staff));
-    diesel::update(awards::table.find(award.id)).set(claimed).execute(tx.sql)?;
+    diesel::update(awards::table.find(award.id))
+        .set(claimed)
+        .execute(tx.sql)?;
     audit::act("audit-redeemed")
         .on_lottery(award.lottery_id)
         .on_diner(award.diner_id)
@@ -154,31 +180,56 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<Option<String>
 /// In the order in which they were won, those that were taken back included.
 pub fn all_in(sql: &mut Sql, lottery: LotteryId) -> QueryResult<Vec<Award>> {
     let all = awards::table.filter(awards::lottery_id.eq(lottery));
-    all.order((awards::prize, awards::id)).select(Award::as_select()).load(sql)
+    all.order((awards::prize, awards::id))
+        .select(Award::as_select())
+        .load(sql)
 }
 
 pub fn held_in(sql: &mut Sql, lottery: LotteryId) -> QueryResult<Vec<Award>> {
-    Ok(all_in(sql, lottery)?.into_iter().filter(|award| award.is_held).collect())
+    Ok(all_in(sql, lottery)?
+        .into_iter()
+        .filter(|award| award.is_held)
+        .collect())
 }
 
 /// What a diner was ever awarded in these lotteries.
-pub fn of_diner_in(sql: &mut Sql, diner: DinerId, lotteries: &[LotteryId]) -> QueryResult<Vec<Award>> {
-    let theirs =
-        awards::table.filter(awards::diner_id.eq(diner)).filter(among(awards::lottery_id, lotteries));
-    theirs.order(awards::prize).select(Award::as_select()).load(sql)
+pub fn of_diner_in(
+    sql: &mut Sql,
+    diner: DinerId,
+    lotteries: &[LotteryId],
+) -> QueryResult<Vec<Award>> {
+    let theirs = awards::table
+        .filter(awards::diner_id.eq(diner))
+        .filter(among(awards::lottery_id, lotteries));
+    theirs
+        .order(awards::prize)
+        .select(Award::as_select())
+        .load(sql)
 }
 
 /// Uncollected prizes whose deadline has passed, or whose winner is suspended or deleted, counted by lottery.
 pub fn stranded(db: &mut Reader) -> QueryResult<Vec<(LotteryId, i64)>> {
-    let waiting = awards::table.filter(awards::is_held).filter(awards::claimed_at.is_null());
-    let stranded = waiting.filter(awards::deadline.le(db.now).or(not(visible(awards::diner_id))));
-    let counts =
-        stranded.group_by(awards::lottery_id).select((awards::lottery_id, diesel::dsl::count_star()));
-    counts.order(awards::lottery_id.desc()).limit(20).load(db.sql)
+    let waiting = awards::table
+        .filter(awards::is_held)
+        .filter(awards::claimed_at.is_null());
+    let stranded = waiting.filter(
+        awards::deadline
+            .le(db.now)
+            .or(not(visible(awards::diner_id))),
+    );
+    let counts = stranded
+        .group_by(awards::lottery_id)
+        .select((awards::lottery_id, diesel::dsl::count_star()));
+    counts
+        .order(awards::lottery_id.desc())
+        .limit(20)
+        .load(db.sql)
 }
 
 pub fn waiting_for(sql: &mut Sql, diner: DinerId, now: Moment) -> QueryResult<Option<LotteryId>> {
-    let held = awards::table.filter(awards::diner_id.eq(diner)).filter(awards::is_held);
+    let held = awards::table
+        .filter(awards::diner_id.eq(diner))
+        .filter(awards::is_held);
     each_dialect!(sql, |sql| {
         held.filter(awards::claimed_at.is_null().and(awards::deadline.gt(now)))
             .select(awards::lottery_id)
@@ -200,9 +251,14 @@ impl Win {
 }
 
 pub fn wins_of(sql: &mut Sql, diner: DinerId, limit: i64) -> Result<Vec<Win>> {
-    let held = awards::table.filter(awards::diner_id.eq(diner)).filter(awards::is_held);
+    let held = awards::table
+        .filter(awards::diner_id.eq(diner))
+        .filter(awards::is_held);
     let awards = each_dialect!(sql, |sql| {
-        held.order(awards::id.desc()).limit(limit).select(Award::as_select()).load(sql)
+        held.order(awards::id.desc())
+            .limit(limit)
+            .select(Award::as_select())
+            .load(sql)
     })?;
     with_lotteries(sql, awards)
 }
@@ -221,7 +277,12 @@ pub fn with_lotteries(sql: &mut Sql, awards: Vec<Award>) -> Result<Vec<Win>> {
     let lotteries = lottery::by_id(sql, awards.iter().map(|award| award.lottery_id))?;
     Ok(awards
         .into_iter()
-        .filter_map(|award| Some(Win { lottery: lotteries.get(&award.lottery_id)?.clone(), award }))
+        .filter_map(|award| {
+            Some(Win {
+                lottery: lotteries.get(&award.lottery_id)?.clone(),
+                award,
+            })
+        })
         .collect())
 }
 
@@ -234,5 +295,7 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
             "claimed_at": win.award.claimed_at.map(Moment::timestamp),
         })
     };
-    Ok(json!({"wins": Value::from_iter(wins_of(db.sql, diner, i64::MAX)?.into_iter().map(to_json))}))
+    Ok(
+        json!({"wins": Value::from_iter(wins_of(db.sql, diner, i64::MAX)?.into_iter().map(to_json))}),
+    )
 }

@@ -44,11 +44,19 @@ pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
             .filter(visible_in_bulk(follows::diner_id))
     };
     let (awards, now) = (awards::held_in(db.sql, lottery.id)?, db.now);
-    let count = |claim| awards.iter().filter(|award| award.claim(now) == claim).count();
+    let count = |claim| {
+        awards
+            .iter()
+            .filter(|award| award.claim(now) == claim)
+            .count()
+    };
     Ok(Report {
         entrants: cards::load_one(db, None, lottery.clone())?.entrants,
         fans_gained: gained().count().get_result(db.sql)?,
-        fans_kept: gained().filter(follows::is_valid).count().get_result(db.sql)?,
+        fans_kept: gained()
+            .filter(follows::is_valid)
+            .count()
+            .get_result(db.sql)?,
         claimed: count(Claim::Claimed),
         waiting: count(Claim::Waiting),
         expired: count(Claim::Expired),
@@ -57,19 +65,33 @@ pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
 }
 
 pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinner>> {
-    let Some(outcome) = results::outcome(sql, lottery.id)? else { return Ok(Vec::new()) };
+    let Some(outcome) = results::outcome(sql, lottery.id)? else {
+        return Ok(Vec::new());
+    };
     let mut awards = awards::all_in(sql, lottery.id)?;
     awards.retain(|award| !award.is_held);
     let summaries = Summaries::load(sql, awards.iter().map(|award| award.diner_id))?;
     let describe = |award: Award| {
-        let change = outcome.proof.changes_to(award.prize).find(|change| change.out == award.diner_id);
+        let change = outcome
+            .proof
+            .changes_to(award.prize)
+            .find(|change| change.out == award.diner_id);
         let (fate, reason) = match change {
             Some(change) if change.successor.is_some() => ("fate-replaced", change.reason.clone()),
             Some(change) => ("fate-withdrawn", change.reason.clone()),
-            None => ("fate-cancelled", lottery.cancel_reason.clone().unwrap_or_default()),
+            None => (
+                "fate-cancelled",
+                lottery.cancel_reason.clone().unwrap_or_default(),
+            ),
         };
         let successor = change.and_then(|change| change.successor);
-        FormerWinner { who: Entrant::new(award.diner_id, &summaries), award, fate, reason, successor }
+        FormerWinner {
+            who: Entrant::new(award.diner_id, &summaries),
+            award,
+            fate,
+            reason,
+            successor,
+        }
     };
     Ok(awards.into_iter().map(describe).collect())
 }

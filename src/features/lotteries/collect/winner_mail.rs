@@ -31,12 +31,18 @@ impl Job for WinnerMail {
         let remind_at = reminder_time(&award);
         let is_reminder = remind_at <= store.now();
         if mail::is_set_up(config)
-            && let Some(letter) = store.read_blocking(|db| letter_for(db, config, &award, is_reminder))?
+            && let Some(letter) =
+                store.read_blocking(|db| letter_for(db, config, &award, is_reminder))?
         {
             Mailer::of(config)?.send(&letter)?;
         }
-        attempt
-            .finish_with(move |tx| if is_reminder { Ok(()) } else { jobs::enqueue_at(tx, &self, remind_at) })
+        attempt.finish_with(move |tx| {
+            if is_reminder {
+                Ok(())
+            } else {
+                jobs::enqueue_at(tx, &self, remind_at)
+            }
+        })
     }
 }
 
@@ -45,7 +51,12 @@ fn reminder_time(award: &Award) -> Moment {
     (award.deadline - days(1)).max(Moment(award.created_at.0.midpoint(award.deadline.0)))
 }
 
-fn letter_for(db: &mut Reader, config: &Config, award: &Award, is_reminder: bool) -> Result<Option<Letter>> {
+fn letter_for(
+    db: &mut Reader,
+    config: &Config,
+    award: &Award,
+    is_reminder: bool,
+) -> Result<Option<Letter>> {
     let entry = entries::find(db.sql, award.lottery_id, award.diner_id)?;
     let is_wanted = match entry.map(|entry| entry.mail_choice) {
         Some(MailChoice::Yes) => true,
@@ -55,15 +66,27 @@ fn letter_for(db: &mut Reader, config: &Config, award: &Award, is_reminder: bool
     if !is_wanted || award.claim(db.now) != Claim::Waiting {
         return Ok(None);
     }
-    let Some((to, language)) = email::of_diner(db.sql, award.diner_id)? else { return Ok(None) };
+    let Some((to, language)) = email::of_diner(db.sql, award.diner_id)? else {
+        return Ok(None);
+    };
     let lottery = lottery::get(db.sql, award.lottery_id)?;
     let prize = lottery.plan.prize_name(award.prize);
-    let subject =
-        message(if is_reminder { "mail-reminder-subject" } else { "mail-won-subject" }).with("prize", prize);
+    let subject = message(if is_reminder {
+        "mail-reminder-subject"
+    } else {
+        "mail-won-subject"
+    })
+    .with("prize", prize);
     let body = message("mail-won-body")
         .with("prize", prize)
         .with("title", &lottery.plan.title)
         .with("deadline", lottery.time(&language, &award.deadline))
         .with("url", config.origin() + &paths::lottery(lottery.id));
-    Ok(Some(Letter::new(award.diner_id, &to, language, subject, body)))
+    Ok(Some(Letter::new(
+        award.diner_id,
+        &to,
+        language,
+        subject,
+        body,
+    )))
 }

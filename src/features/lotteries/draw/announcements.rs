@@ -34,26 +34,36 @@ pub struct NotifyEntrants {
 impl NotifyEntrants {
     /// The first batch is told at once, and for most lotteries that is everyone.
     pub fn start(tx: &mut Tx, lottery: LotteryId, announcement: Announcement) -> Result<()> {
-        Self { lottery, announcement, after: DinerId(0) }.tell_batch(tx)
+        Self {
+            lottery,
+            announcement,
+            after: DinerId(0),
+        }
+        .tell_batch(tx)
     }
 
     fn tell_batch(&self, tx: &mut Tx) -> Result<()> {
-        let batch = entries::entered_after(tx.sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)?;
+        let batch =
+            entries::entered_after(tx.sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)?;
         let mut told = batch.clone();
         let event = match self.announcement {
             Announcement::Closed => Event::EntriesClosed(self.lottery),
             Announcement::Cancelled => Event::Cancelled(self.lottery),
             Announcement::Result => {
                 // They have had better news.
-                let winners: HashSet<DinerId> =
-                    awards::all_in(tx.sql, self.lottery)?.iter().map(|award| award.diner_id).collect();
+                let winners: HashSet<DinerId> = awards::all_in(tx.sql, self.lottery)?
+                    .iter()
+                    .map(|award| award.diner_id)
+                    .collect();
                 told.retain(|diner| !winners.contains(diner));
                 Event::Lost(self.lottery)
             }
         };
         inbox::notify(tx, &told, event)?;
         match batch.last() {
-            Some(&after) if batch.len() == NOTIFIED_PER_COMMIT => jobs::enqueue(tx, &Self { after, ..*self }),
+            Some(&after) if batch.len() == NOTIFIED_PER_COMMIT => {
+                jobs::enqueue(tx, &Self { after, ..*self })
+            }
             _ => Ok(()),
         }
     }

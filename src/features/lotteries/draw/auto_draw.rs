@@ -21,7 +21,12 @@ impl Job for AutoDraw {
 
     fn run(self, attempt: &Attempt) -> Result<()> {
         let jobs::Context { store, config, .. } = attempt.context;
-        let Err(error) = results::draw(store, &config.drand_url, self.lottery, DrawRequest::default()) else {
+        let Err(error) = results::draw(
+            store,
+            &config.drand_url,
+            self.lottery,
+            DrawRequest::default(),
+        ) else {
             return Ok(());
         };
         match error.refusal() {

@@ -22,7 +22,10 @@ const MARGIN: i64 = 60;
 /// The first round at or after the close and its margin. Rounding down would name one already public.
 pub fn round_for(closes_at: Timestamp) -> u64 {
     let second = closes_at.as_second() + i64::from(closes_at.subsec_nanosecond() > 0);
-    u64::try_from(second + MARGIN - GENESIS).unwrap_or(0).div_ceil(PERIOD) + 1
+    u64::try_from(second + MARGIN - GENESIS)
+        .unwrap_or(0)
+        .div_ceil(PERIOD)
+        + 1
 }
 
 pub fn time_of(round: u64) -> Moment {
@@ -30,9 +33,12 @@ pub fn time_of(round: u64) -> Moment {
 }
 
 pub fn is_signature_of(round: u64, signature: &str) -> bool {
-    let key = hex::decode(PUBLIC_KEY).ok().and_then(|key| G2PubkeyRfc::from_variable(&key).ok());
+    let key = hex::decode(PUBLIC_KEY)
+        .ok()
+        .and_then(|key| G2PubkeyRfc::from_variable(&key).ok());
     let key = key.expect("the pinned key is valid");
-    hex::decode(signature).is_ok_and(|signature| key.verify(round, b"", &signature).unwrap_or(false))
+    hex::decode(signature)
+        .is_ok_and(|signature| key.verify(round, b"", &signature).unwrap_or(false))
 }
 
 /// A round's signature, checked. The relay is not trusted.
@@ -41,10 +47,20 @@ pub fn fetch(relay: &Url, round: u64) -> anyhow::Result<String> {
     struct Beacon {
         signature: String,
     }
-    let url = format!("{}/{CHAIN}/public/{round}", relay.as_str().trim_end_matches('/'));
-    let mut reply = ureq::get(url).config().timeout_global(Some(Duration::from_secs(4))).build().call()?;
+    let url = format!(
+        "{}/{CHAIN}/public/{round}",
+        relay.as_str().trim_end_matches('/')
+    );
+    let mut reply = ureq::get(url)
+        .config()
+        .timeout_global(Some(Duration::from_secs(4)))
+        .build()
+        .call()?;
     let Beacon { signature } = serde_json::from_slice(&reply.body_mut().read_to_vec()?)?;
-    ensure!(is_signature_of(round, &signature), "the relay's signature is not that of round {round}");
+    ensure!(
+        is_signature_of(round, &signature),
+        "the relay's signature is not that of round {round}"
+    );
     Ok(signature)
 }
 
@@ -54,7 +70,8 @@ mod tests {
 
     #[test]
     fn the_round_is_never_public_within_a_minute_of_the_close() {
-        let rounds = [0, 1, 3, 4].map(|after| round_for(Timestamp::from_second(GENESIS + after).unwrap()));
+        let rounds =
+            [0, 1, 3, 4].map(|after| round_for(Timestamp::from_second(GENESIS + after).unwrap()));
         assert_eq!(rounds, [21, 22, 22, 23]);
         assert_eq!(time_of(21).timestamp().as_second(), GENESIS + 60);
     }

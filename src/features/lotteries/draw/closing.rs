@@ -19,12 +19,18 @@ use crate::store::{Store, Tx};
 /// For a quiet site, on which no write comes along to do it.
 pub fn close_on_time(store: &Store) -> Result<()> {
     let is_due = store.read_blocking(|db| Ok(!lottery::overdue(db.sql, db.now)?.is_empty()))?;
-    if is_due { store.write_blocking(close_overdue) } else { Ok(()) }
+    if is_due {
+        store.write_blocking(close_overdue)
+    } else {
+        Ok(())
+    }
 }
 
 /// Runs before every write, so nothing done after the closing time can change who is in the list.
 pub fn close_overdue(tx: &mut Tx) -> Result<()> {
-    lottery::overdue(tx.sql, tx.now)?.into_iter().try_for_each(|id| close(tx, id, None))
+    lottery::overdue(tx.sql, tx.now)?
+        .into_iter()
+        .try_for_each(|id| close(tx, id, None))
 }
 
 pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
@@ -45,7 +51,9 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         lotteries::entrant_count.eq(count),
         lotteries::entrants_sha256.eq(digest),
     );
-    diesel::update(lotteries::table.find(id)).set(closed).execute(tx.sql)?;
+    diesel::update(lotteries::table.find(id))
+        .set(closed)
+        .execute(tx.sql)?;
     NotifyEntrants::start(tx, id, Announcement::Closed)?;
     if lottery.plan.auto_draw {
         jobs::enqueue(tx, &AutoDraw { lottery: id })?;
@@ -65,8 +73,13 @@ pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<
         lotteries::cancel_reason.eq(reason),
         lotteries::cancelled_at.eq(tx.now),
     );
-    diesel::update(lotteries::table.find(id)).set(cancelled).execute(tx.sql)?;
+    diesel::update(lotteries::table.find(id))
+        .set(cancelled)
+        .execute(tx.sql)?;
     awards::void_unclaimed(tx, id)?;
     NotifyEntrants::start(tx, id, Announcement::Cancelled)?;
-    audit::act("audit-cancelled").on_lottery(id).because(reason).record(tx, actor)
+    audit::act("audit-cancelled")
+        .on_lottery(id)
+        .because(reason)
+        .record(tx, actor)
 }

@@ -25,20 +25,28 @@ pub fn fix(tx: &mut Tx, lottery: LotteryId) -> QueryResult<(i64, String)> {
             entrant_lists::part.eq(part),
             entrant_lists::ids.eq(text),
         );
-        diesel::insert_into(entrant_lists::table).values(row).execute(tx.sql)?;
+        diesel::insert_into(entrant_lists::table)
+            .values(row)
+            .execute(tx.sql)?;
         (count, last) = (count + ids.len() as i64, highest);
     }
     Ok((count, hex::encode(digest.finalize())))
 }
 
 pub fn part(sql: &mut Sql, lottery: LotteryId, part: i64) -> QueryResult<Option<String>> {
-    entrant_lists::table.find((lottery, part)).select(entrant_lists::ids).first(sql).optional()
+    entrant_lists::table
+        .find((lottery, part))
+        .select(entrant_lists::ids)
+        .first(sql)
+        .optional()
 }
 
 pub fn load(sql: &mut Sql, lottery: LotteryId) -> Result<Vec<DinerId>> {
     let mut ids = Vec::new();
     for number in 0.. {
-        let Some(text) = part(sql, lottery, number)? else { break };
+        let Some(text) = part(sql, lottery, number)? else {
+            break;
+        };
         ids.extend(parse(text.as_bytes()).context("a stored list of entrants is damaged")?);
     }
     Ok(ids)
@@ -46,8 +54,10 @@ pub fn load(sql: &mut Sql, lottery: LotteryId) -> Result<Vec<DinerId>> {
 
 /// The ids, if the file is in exactly its one form.
 pub fn parse(file: &[u8]) -> Option<Vec<DinerId>> {
-    let ids =
-        str::from_utf8(file).ok()?.lines().map(|line| line.parse().ok().filter(|id| *id >= 0).map(DinerId));
+    let ids = str::from_utf8(file)
+        .ok()?
+        .lines()
+        .map(|line| line.parse().ok().filter(|id| *id >= 0).map(DinerId));
     let ids: Vec<DinerId> = ids.collect::<Option<_>>()?;
     (ids.is_sorted_by(|one, next| one < next) && to_text(&ids).as_bytes() == file).then_some(ids)
 }

@@ -78,15 +78,23 @@ impl Proof {
     /// Everyone who has ever held a prize.
     pub fn ever_held(&self, prize: usize) -> impl Iterator<Item = DinerId> {
         let successors = self.changes_to(prize).filter_map(|change| change.successor);
-        self.winners.get(prize).into_iter().flatten().copied().chain(successors)
+        self.winners
+            .get(prize)
+            .into_iter()
+            .flatten()
+            .copied()
+            .chain(successors)
     }
 
     pub fn holders(&self, prize: usize) -> impl Iterator<Item = DinerId> {
-        self.ever_held(prize).filter(move |id| self.changes_to(prize).all(|change| change.out != *id))
+        self.ever_held(prize)
+            .filter(move |id| self.changes_to(prize).all(|change| change.out != *id))
     }
 
     pub fn changes_to(&self, prize: usize) -> impl Iterator<Item = &Replacement> {
-        self.replacements.iter().filter(move |change| change.prize == prize)
+        self.replacements
+            .iter()
+            .filter(move |change| change.prize == prize)
     }
 }
 

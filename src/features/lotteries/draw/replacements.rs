@@ -28,9 +28,15 @@ pub struct ReplaceRequest {
 /// Gives who has the prize now: `None` if nobody was left.
 pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<Option<DinerId>> {
     let ReplaceRequest { prize, actor, .. } = request;
-    let key = text::fold(&request.handle).trim_start_matches('@').to_owned();
+    let key = text::fold(&request.handle)
+        .trim_start_matches('@')
+        .to_owned();
     let named = diners::table
-        .filter(diners::handle_key.eq(&key).or(diners::id.eq(key.parse().unwrap_or(0_i64))))
+        .filter(
+            diners::handle_key
+                .eq(&key)
+                .or(diners::id.eq(key.parse().unwrap_or(0_i64))),
+        )
         .select(diners::id);
     loop {
         let (lottery, outcome) = store.read_blocking(|db| results::drawn(db.sql, id, prize))?;
@@ -40,7 +46,11 @@ pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<
             outcome.is_revealed(prize) && outcome.proof.ever_held(prize).any(|held| held == *out)
         });
         let out = out.ok_or(StepRefusal::NotAWinner)?;
-        if let Some(done) = outcome.proof.changes_to(prize).find(|change| change.out == out) {
+        if let Some(done) = outcome
+            .proof
+            .changes_to(prize)
+            .find(|change| change.out == out)
+        {
             return Ok(done.successor);
         }
         let entrants = store.read_blocking(|db| entrant_list::load(db.sql, id))?;
@@ -48,8 +58,15 @@ pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<
         if successor.is_none() && request.expects_successor {
             return Err(StepRefusal::NobodyLeft.into());
         }
-        let change = Replacement { prize, out, successor, reason: request.reason.clone() };
-        if store.write_blocking(move |tx| store_replacement(tx, id, &outcome.proof, &change, actor))? {
+        let change = Replacement {
+            prize,
+            out,
+            successor,
+            reason: request.reason.clone(),
+        };
+        if store
+            .write_blocking(move |tx| store_replacement(tx, id, &outcome.proof, &change, actor))?
+        {
             return Ok(successor);
         }
     }
@@ -77,7 +94,9 @@ fn store_replacement(
         None => inbox::notify(tx, &[change.out], Event::PrizeWithdrawn(id))?,
     }
     proof.replacements.push(change.clone());
-    diesel::update(draws::table.find(id)).set(draws::proof.eq(record::to_json(&proof)?)).execute(tx.sql)?;
+    diesel::update(draws::table.find(id))
+        .set(draws::proof.eq(record::to_json(&proof)?))
+        .execute(tx.sql)?;
     audit::act("audit-replaced")
         .on_lottery(id)
         .on_diner(change.out)

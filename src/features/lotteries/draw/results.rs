@@ -42,15 +42,22 @@ pub fn outcome(sql: &mut Sql, id: LotteryId) -> Result<Option<Outcome>> {
         .select((draws::proof, draws::revealed))
         .first::<(String, i64)>(sql)
         .optional()?;
-    row.map(|(json, revealed)| Ok(Outcome { proof: serde_json::from_str(&json)?, json, revealed }))
-        .transpose()
+    row.map(|(json, revealed)| {
+        Ok(Outcome {
+            proof: serde_json::from_str(&json)?,
+            json,
+            revealed,
+        })
+    })
+    .transpose()
 }
 
 /// Drawn lotteries with a prize that is still hidden.
 pub fn with_hidden_prizes(sql: &mut Sql) -> Result<Vec<Lottery>> {
     let drawn = draws::table.inner_join(lotteries::table.on(lotteries::id.eq(draws::lottery_id)));
-    let drawn =
-        drawn.filter(lotteries::state.eq(State::Drawn)).select((draws::revealed, Lottery::as_select()));
+    let drawn = drawn
+        .filter(lotteries::state.eq(State::Drawn))
+        .select((draws::revealed, Lottery::as_select()));
     let mut rows: Vec<(i64, Lottery)> = drawn.load(sql)?;
     rows.retain(|(revealed, lottery)| (revealed.count_ones() as usize) < lottery.plan.prizes.len());
     Ok(rows.into_iter().map(|(_, lottery)| lottery).collect())
@@ -72,7 +79,9 @@ pub fn draw(store: &Store, relay: &Url, id: LotteryId, order: DrawRequest) -> Re
         return Ok(());
     }
     let chance = match lottery.drand_round() {
-        Some(round) => Chance::Drand { signature: signature(relay, round, &order.signature, store.now())? },
+        Some(round) => Chance::Drand {
+            signature: signature(relay, round, &order.signature, store.now())?,
+        },
         None => store.read_blocking(|db| unseal(db.sql, id, order.witness))?,
     };
     let proof = store.read_blocking(|db| compute(db.sql, &lottery, chance))?;
@@ -90,7 +99,10 @@ fn awaits_draw(lottery: &Lottery) -> Result<bool> {
 
 pub fn unseal(sql: &mut Sql, id: LotteryId, witness: String) -> Result<Chance> {
     Ok(Chance::Sealed {
-        secret: lotteries::table.find(id).select(lotteries::secret.assume_not_null()).first(sql)?,
+        secret: lotteries::table
+            .find(id)
+            .select(lotteries::secret.assume_not_null())
+            .first(sql)?,
         witness,
     })
 }
@@ -117,7 +129,11 @@ pub fn compute(sql: &mut Sql, lottery: &Lottery, chance: Chance) -> Result<Proof
         .zip(lottery.entrants_sha256.clone())
         .context("the lottery has no fixed list")?;
     let seed = tickets::seed(&rules_sha256, &entrants_sha256, &chance);
-    let winners = tickets::winners(&seed, &lottery.rules()?, &entrant_list::load(sql, lottery.id)?);
+    let winners = tickets::winners(
+        &seed,
+        &lottery.rules()?,
+        &entrant_list::load(sql, lottery.id)?,
+    );
     Ok(Proof {
         version: record::VERSION,
         rules_sha256,
@@ -140,10 +156,18 @@ pub fn store_proof(
         return Ok(());
     }
     let json = record::to_json(proof)?;
-    let row =
-        (draws::lottery_id.eq(id), draws::proof.eq(json), draws::revealed.eq(0), draws::drawn_at.eq(tx.now));
-    diesel::insert_into(draws::table).values(row).execute(tx.sql)?;
-    diesel::update(lotteries::table.find(id)).set(lotteries::state.eq(State::Drawn)).execute(tx.sql)?;
+    let row = (
+        draws::lottery_id.eq(id),
+        draws::proof.eq(json),
+        draws::revealed.eq(0),
+        draws::drawn_at.eq(tx.now),
+    );
+    diesel::insert_into(draws::table)
+        .values(row)
+        .execute(tx.sql)?;
+    diesel::update(lotteries::table.find(id))
+        .set(lotteries::state.eq(State::Drawn))
+        .execute(tx.sql)?;
     audit::act("audit-drew").on_lottery(id).record(tx, actor)?;
     if !reveal_later {
         for prize in 0..proof.winners.len() {
@@ -155,7 +179,10 @@ pub fn store_proof(
 
 pub fn reveal(tx: &mut Tx, id: LotteryId, prize: usize, actor: Actor) -> Result<()> {
     match unveil(tx, id, prize)? {
-        Some(name) => audit::act("audit-revealed").on_lottery(id).because(&name).record(tx, actor),
+        Some(name) => audit::act("audit-revealed")
+            .on_lottery(id)
+            .because(&name)
+            .record(tx, actor),
         None => Ok(()),
     }
 }
@@ -167,7 +194,9 @@ fn unveil(tx: &mut Tx, id: LotteryId, prize: usize) -> Result<Option<String>> {
         return Ok(None);
     }
     outcome.revealed |= 1 << prize;
-    diesel::update(draws::table.find(id)).set(draws::revealed.eq(outcome.revealed)).execute(tx.sql)?;
+    diesel::update(draws::table.find(id))
+        .set(draws::revealed.eq(outcome.revealed))
+        .execute(tx.sql)?;
     for winner in outcome.proof.holders(prize) {
         awards::grant(tx, &lottery, prize, winner)?;
     }

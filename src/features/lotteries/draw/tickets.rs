@@ -16,7 +16,9 @@ pub fn seed(rules_sha256: &str, entrants_sha256: &str, chance: &Chance) -> Strin
         Chance::Sealed { secret, witness } => format!("{secret}\n{witness}"),
         Chance::Drand { signature } => sha(hex::decode(signature).unwrap_or_default()),
     };
-    sha(format!("potluck-draw-v1\n{rules_sha256}\n{entrants_sha256}\n{chance}"))
+    sha(format!(
+        "potluck-draw-v1\n{rules_sha256}\n{entrants_sha256}\n{chance}"
+    ))
 }
 
 /// Gives each entrant's ticket for one prize.
@@ -44,8 +46,20 @@ pub fn winners(seed: &str, rules: &Rules, entrants: &[DinerId]) -> Vec<Vec<Diner
 }
 
 /// Who is next in line for a prize, after all the replacements in `proof`.
-pub fn successor(proof: &Proof, rules: &Rules, entrants: &[DinerId], prize: usize) -> Option<DinerId> {
-    lowest(&proof.seed, prize, 1, entrants, &barred(proof, rules, prize)).pop()
+pub fn successor(
+    proof: &Proof,
+    rules: &Rules,
+    entrants: &[DinerId],
+    prize: usize,
+) -> Option<DinerId> {
+    lowest(
+        &proof.seed,
+        prize,
+        1,
+        entrants,
+        &barred(proof, rules, prize),
+    )
+    .pop()
 }
 
 /// Those who can't be a successor to this prize.
@@ -72,7 +86,10 @@ fn lowest(
             }
         }
     }
-    kept.into_sorted_vec().into_iter().map(|(_, entrant)| entrant).collect()
+    kept.into_sorted_vec()
+        .into_iter()
+        .map(|(_, entrant)| entrant)
+        .collect()
 }
 
 /// The chance that one of `entrants` wins anything.
@@ -94,8 +111,10 @@ mod tests {
     use crate::features::lotteries::draw::record::Replacement;
 
     fn rules(counts: &[usize], one_prize_each: bool) -> Rules {
-        let prizes: Vec<_> =
-            counts.iter().map(|count| serde_json::json!({"name": "Tea", "count": count})).collect();
+        let prizes: Vec<_> = counts
+            .iter()
+            .map(|count| serde_json::json!({"name": "Tea", "count": count}))
+            .collect();
         let rules = serde_json::json!({
             "version": 1, "lottery": 1, "title": "Tea", "closes_at": "2031-05-01T12:00:00Z", "prizes": prizes,
             "one_prize_each": one_prize_each, "chance": {"kind": "sealed", "commitment": ""},

@@ -41,38 +41,59 @@ pub fn obstacle(
     diner: &Diner,
 ) -> Result<Option<EntryRefusal>> {
     let conditions = &lottery.plan.conditions;
-    if conditions.min_account_days > 0 && now < diner.created_at + days(conditions.min_account_days.into()) {
-        return Ok(Some(EntryRefusal::AccountTooNew { days: conditions.min_account_days }));
+    if conditions.min_account_days > 0
+        && now < diner.created_at + days(conditions.min_account_days.into())
+    {
+        return Ok(Some(EntryRefusal::AccountTooNew {
+            days: conditions.min_account_days,
+        }));
     }
     if let Some(since) = winners_barred_since(lottery, now)
-        && diesel::select(exists(wins_since(since).filter(awards::diner_id.eq(diner.id()))))
-            .get_result(sql)?
+        && diesel::select(exists(
+            wins_since(since).filter(awards::diner_id.eq(diner.id())),
+        ))
+        .get_result(sql)?
     {
-        return Ok(Some(EntryRefusal::RecentWinner { days: conditions.no_winners_within_days }));
+        return Ok(Some(EntryRefusal::RecentWinner {
+            days: conditions.no_winners_within_days,
+        }));
     }
     // Nobody can follow themselves.
-    Ok(match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
-        Some(star)
-            if !graph::is_following(sql, diner.id(), star.id)?
-                && !has_waiver(sql, lottery.id, diner.id())? =>
-        {
-            Some(EntryRefusal::MustFollow(star))
-        }
-        _ => None,
-    })
+    Ok(
+        match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
+            Some(star)
+                if !graph::is_following(sql, diner.id(), star.id)?
+                    && !has_waiver(sql, lottery.id, diner.id())? =>
+            {
+                Some(EntryRefusal::MustFollow(star))
+            }
+            _ => None,
+        },
+    )
 }
 
 /// The condition lapses while that diner is suspended or deleted, since nobody could meet it.
 pub fn required_follow(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Option<DinerSummary>> {
-    let star = lottery.plan.conditions.must_follow.map(|id| diner::get(sql, id)).transpose()?;
+    let star = lottery
+        .plan
+        .conditions
+        .must_follow
+        .map(|id| diner::get(sql, id))
+        .transpose()?;
     Ok(star.filter(Diner::is_active).map(|star| star.summary))
 }
 
 /// An entry that is made while the condition has lapsed stays free of it, also once that diner is restored.
 pub fn waive_if_lapsed(tx: &mut Tx, lottery: &Lottery, diner: DinerId) -> QueryResult<()> {
-    if lottery.plan.conditions.must_follow.is_some() && required_follow(tx.sql, lottery)?.is_none() {
-        let row = (follow_waivers::lottery_id.eq(lottery.id), follow_waivers::diner_id.eq(diner));
-        diesel::insert_into(follow_waivers::table).values(row).execute(tx.sql)?;
+    if lottery.plan.conditions.must_follow.is_some() && required_follow(tx.sql, lottery)?.is_none()
+    {
+        let row = (
+            follow_waivers::lottery_id.eq(lottery.id),
+            follow_waivers::diner_id.eq(diner),
+        );
+        diesel::insert_into(follow_waivers::table)
+            .values(row)
+            .execute(tx.sql)?;
     }
     Ok(())
 }
@@ -87,7 +108,8 @@ pub fn end_waiver(tx: &mut Tx, lottery: LotteryId, diner: DinerId) -> QueryResul
 }
 
 pub fn erase_waivers(tx: &mut Tx, diner: DinerId) -> Result<()> {
-    diesel::delete(follow_waivers::table.filter(follow_waivers::diner_id.eq(diner))).execute(tx.sql)?;
+    diesel::delete(follow_waivers::table.filter(follow_waivers::diner_id.eq(diner)))
+        .execute(tx.sql)?;
     Ok(())
 }
 
@@ -98,24 +120,37 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
 
     let gone = diners::table.filter(hidden_row()).select(diners::id);
     let left_out = standing().filter(entries::diner_id.eq_any(gone));
-    left_out.set(entries::standing.eq(Standing::AccountGone)).execute(tx.sql)?;
+    left_out
+        .set(entries::standing.eq(Standing::AccountGone))
+        .execute(tx.sql)?;
     if let Some(star) = required_follow(tx.sql, lottery)? {
-        let pair = follows::diner_id.eq(entries::diner_id).and(follows::follow_diner_id.eq(star.id));
+        let pair = follows::diner_id
+            .eq(entries::diner_id)
+            .and(follows::follow_diner_id.eq(star.id));
         let waived = follow_waivers::table.filter(follow_waivers::lottery_id.eq(lottery.id));
         let left_out = standing()
             .filter(entries::diner_id.ne(star.id))
             .filter(entries::diner_id.ne_all(waived.select(follow_waivers::diner_id)))
-            .filter(not(exists(follows::table.filter(pair).filter(follows::is_valid))));
-        left_out.set(entries::standing.eq(Standing::NotFollowing)).execute(tx.sql)?;
+            .filter(not(exists(
+                follows::table.filter(pair).filter(follows::is_valid),
+            )));
+        left_out
+            .set(entries::standing.eq(Standing::NotFollowing))
+            .execute(tx.sql)?;
     }
     if let Some(since) = winners_barred_since(lottery, tx.now) {
         let left_out =
             standing().filter(entries::diner_id.eq_any(wins_since(since).select(awards::diner_id)));
-        left_out.set(entries::standing.eq(Standing::RecentWinner)).execute(tx.sql)?;
+        left_out
+            .set(entries::standing.eq(Standing::RecentWinner))
+            .execute(tx.sql)?;
     }
 
-    let left_out = of_lottery.filter(entries::standing.gt(Standing::Stands)).select(entries::diner_id);
-    tx.sets.remove(ENTRANTS.of(lottery.id), &left_out.load::<DinerId>(tx.sql)?);
+    let left_out = of_lottery
+        .filter(entries::standing.gt(Standing::Stands))
+        .select(entries::diner_id);
+    tx.sets
+        .remove(ENTRANTS.of(lottery.id), &left_out.load::<DinerId>(tx.sql)?);
     Ok(())
 }
 
@@ -126,5 +161,7 @@ fn winners_barred_since(lottery: &Lottery, now: Moment) -> Option<Moment> {
 
 #[diesel::dsl::auto_type]
 fn wins_since(since: Moment) -> _ {
-    awards::table.filter(awards::is_held).filter(awards::created_at.gt(since))
+    awards::table
+        .filter(awards::is_held)
+        .filter(awards::created_at.gt(since))
 }

@@ -46,17 +46,30 @@ pub struct Application {
 /// Says whether the entry is new.
 pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application) -> Result<bool> {
     let lottery = open(tx, id)?;
-    let diner = Some(diner::get(tx.sql, me)?).filter(|diner| diner.is_active()).ok_or(Error::SignInFirst)?;
+    let diner = Some(diner::get(tx.sql, me)?)
+        .filter(|diner| diner.is_active())
+        .ok_or(Error::SignInFirst)?;
     let row = (
-        (entries::lottery_id.eq(id), entries::diner_id.eq(me), entries::created_at.eq(tx.now)),
-        (entries::standing.eq(Standing::Stands), entries::wants_mail.eq(MailChoice::Unanswered)),
+        (
+            entries::lottery_id.eq(id),
+            entries::diner_id.eq(me),
+            entries::created_at.eq(tx.now),
+        ),
+        (
+            entries::standing.eq(Standing::Stands),
+            entries::wants_mail.eq(MailChoice::Unanswered),
+        ),
     );
     // Inserting first saves a look-up in a rush; a refusal below undoes it.
-    let is_new =
-        each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(entries::table).values(row).execute(sql))?
-            > 0;
+    let is_new = each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(entries::table)
+        .values(row)
+        .execute(sql))?
+        > 0;
     let code = &lottery.plan.conditions.entry_code;
-    if is_new && !code.is_empty() && !secrets::same(&text::fold(code), &text::fold(&application.code)) {
+    if is_new
+        && !code.is_empty()
+        && !secrets::same(&text::fold(code), &text::fold(&application.code))
+    {
         return Err(EntryRefusal::WrongCode.into());
     }
     match eligibility::obstacle(tx.sql, tx.now, &lottery, &diner)? {
@@ -93,13 +106,21 @@ fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
 
 pub fn set_wants_mail(tx: &mut Tx, id: LotteryId, me: DinerId, wants_mail: bool) -> Result<()> {
     find(tx.sql, id, me)?.ok_or(EntryRefusal::NotEntered)?;
-    let choice = if wants_mail { MailChoice::Yes } else { MailChoice::No };
-    diesel::update(entries::table.find((id, me))).set(entries::wants_mail.eq(choice)).execute(tx.sql)?;
+    let choice = if wants_mail {
+        MailChoice::Yes
+    } else {
+        MailChoice::No
+    };
+    diesel::update(entries::table.find((id, me)))
+        .set(entries::wants_mail.eq(choice))
+        .execute(tx.sql)?;
     Ok(())
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let theirs = entries::table.filter(entries::diner_id.eq(diner)).select(Entry::as_select());
+    let theirs = entries::table
+        .filter(entries::diner_id.eq(diner))
+        .select(Entry::as_select());
     let to_json = |entry: Entry| {
         json!({
             "lottery": entry.lottery_id,
@@ -112,50 +133,98 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
 }
 
 pub fn find(sql: &mut Sql, id: LotteryId, diner: DinerId) -> QueryResult<Option<Entry>> {
-    entries::table.find((id, diner)).select(Entry::as_select()).first(sql).optional()
+    entries::table
+        .find((id, diner))
+        .select(Entry::as_select())
+        .first(sql)
+        .optional()
 }
 
 /// The newest first. Once the list is fixed, it keeps those who are suspended or deleted later.
 pub fn entrants(sql: &mut Sql, lottery: &Lottery, cursor: Cursor) -> QueryResult<Page<DinerId>> {
-    let counted = if lottery.closed_at.is_some() { anyone() } else { visible(entries::diner_id) };
-    let standing = of_lottery(lottery.id).filter(entries::standing.eq(Standing::Stands)).filter(counted);
+    let counted = if lottery.closed_at.is_some() {
+        anyone()
+    } else {
+        visible(entries::diner_id)
+    };
+    let standing = of_lottery(lottery.id)
+        .filter(entries::standing.eq(Standing::Stands))
+        .filter(counted);
     let columns = (entries::created_at, entries::diner_id);
-    let rows: Vec<(Moment, DinerId)> =
-        seek!(sql, standing.select(columns), cursor, (entries::created_at, entries::diner_id))?;
+    let rows: Vec<(Moment, DinerId)> = seek!(
+        sql,
+        standing.select(columns),
+        cursor,
+        (entries::created_at, entries::diner_id)
+    )?;
     Ok(Page::new(cursor, rows, |(at, id)| Key::new(*at, *id)).map(|(_, id)| id))
 }
 
 /// Those in the fixed list who have been suspended or deleted since.
 pub fn hidden_entrants(sql: &mut Sql, id: LotteryId) -> QueryResult<Vec<DinerId>> {
     let hidden = diners::table.filter(hidden_row()).select(diners::id);
-    let standing = of_lottery(id).filter(unindexed(entries::standing, "=", Standing::Stands as i64));
-    standing.filter(entries::diner_id.eq_any(hidden)).select(entries::diner_id).load(sql)
+    let standing =
+        of_lottery(id).filter(unindexed(entries::standing, "=", Standing::Stands as i64));
+    standing
+        .filter(entries::diner_id.eq_any(hidden))
+        .select(entries::diner_id)
+        .load(sql)
 }
 
 pub fn left_out(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<Entry>> {
     let left_out = of_lottery(id).filter(entries::standing.gt(Standing::Stands));
-    let rows =
-        seek!(sql, left_out.select(Entry::as_select()), cursor, (entries::standing, entries::diner_id))?;
-    Ok(Page::new(cursor, rows, |entry: &Entry| Key::new(entry.standing as i64, entry.diner_id)))
+    let rows = seek!(
+        sql,
+        left_out.select(Entry::as_select()),
+        cursor,
+        (entries::standing, entries::diner_id)
+    )?;
+    Ok(Page::new(cursor, rows, |entry: &Entry| {
+        Key::new(entry.standing as i64, entry.diner_id)
+    }))
 }
 
 pub fn of_diner(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Entry>> {
     let theirs = entries::table.filter(entries::diner_id.eq(diner));
-    let rows =
-        seek!(sql, theirs.select(Entry::as_select()), cursor, (entries::created_at, entries::lottery_id))?;
-    Ok(Page::new(cursor, rows, |entry: &Entry| Key::new(entry.created_at, entry.lottery_id)))
+    let rows = seek!(
+        sql,
+        theirs.select(Entry::as_select()),
+        cursor,
+        (entries::created_at, entries::lottery_id)
+    )?;
+    Ok(Page::new(cursor, rows, |entry: &Entry| {
+        Key::new(entry.created_at, entry.lottery_id)
+    }))
 }
 
-pub fn standing_after(sql: &mut Sql, id: LotteryId, after: DinerId, limit: i64) -> QueryResult<Vec<DinerId>> {
+pub fn standing_after(
+    sql: &mut Sql,
+    id: LotteryId,
+    after: DinerId,
+    limit: i64,
+) -> QueryResult<Vec<DinerId>> {
     let stands = unindexed(entries::standing, "=", Standing::Stands as i64);
-    let rows = of_lottery(id).filter(entries::diner_id.gt(after)).filter(stands);
-    rows.order(entries::diner_id).limit(limit).select(entries::diner_id).load(sql)
+    let rows = of_lottery(id)
+        .filter(entries::diner_id.gt(after))
+        .filter(stands);
+    rows.order(entries::diner_id)
+        .limit(limit)
+        .select(entries::diner_id)
+        .load(sql)
 }
 
 /// Those left out included.
-pub fn entered_after(sql: &mut Sql, id: LotteryId, after: DinerId, limit: i64) -> QueryResult<Vec<DinerId>> {
+pub fn entered_after(
+    sql: &mut Sql,
+    id: LotteryId,
+    after: DinerId,
+    limit: i64,
+) -> QueryResult<Vec<DinerId>> {
     let rows = of_lottery(id).filter(entries::diner_id.gt(after));
-    rows.order(entries::diner_id).limit(limit).select(entries::diner_id).load(sql)
+    rows.order(entries::diner_id)
+        .limit(limit)
+        .select(entries::diner_id)
+        .load(sql)
 }
 
 /// The next entries after a lottery and diner, in that order.

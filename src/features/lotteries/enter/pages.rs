@@ -39,7 +39,11 @@ pub const ENTER: Resumable = Resumable {
         let lottery = lottery::published(db.sql, parse_id(id)?)?;
         Ok(message("intent-enter").with("title", lottery.plan.title))
     },
-    perform: |tx, me, id, fields| fields.deserialize::<EntryForm>()?.apply(tx, parse_id(id)?, me),
+    perform: |tx, me, id, fields| {
+        fields
+            .deserialize::<EntryForm>()?
+            .apply(tx, parse_id(id)?, me)
+    },
 };
 
 fn parse_id(text: &str) -> Result<LotteryId> {
@@ -48,10 +52,17 @@ fn parse_id(text: &str) -> Result<LotteryId> {
 
 impl EntryForm {
     fn apply(&self, tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<Answer> {
-        let application = Application { code: self.code.clone(), will_follow: self.follow };
+        let application = Application {
+            code: self.code.clone(),
+            will_follow: self.follow,
+        };
         let is_new = entries::enter(tx, id, me, &application)?;
         Ok(Answer::new(
-            message(if is_new { "notice-entered" } else { "notice-already-entered" }),
+            message(if is_new {
+                "notice-entered"
+            } else {
+                "notice-already-entered"
+            }),
             paths::lottery(id),
         ))
     }
@@ -67,7 +78,10 @@ pub async fn enter(
 ) -> PageResult {
     let (id, my_id) = (*id, me.id);
     limits.spend(Limit::Enter, my_id)?;
-    let typed = Typed { code: sent.code.clone(), ..Typed::default() };
+    let typed = Typed {
+        code: sent.code.clone(),
+        ..Typed::default()
+    };
     let attempt = press.write(move |tx| sent.apply(tx, id, my_id));
     press
         .try_form(attempt, async |problems| {
@@ -87,7 +101,10 @@ pub async fn withdraw(
     limits.spend(Limit::Enter, me.id)?;
     let withdrawn = press.write(move |tx| {
         entries::withdraw(tx, *id, me.id)?;
-        Ok(Answer::new(message("notice-withdrawn"), paths::lottery(*id)))
+        Ok(Answer::new(
+            message("notice-withdrawn"),
+            paths::lottery(*id),
+        ))
     });
     withdrawn.await
 }
@@ -113,26 +130,41 @@ pub async fn ask_for_mail(
     let id = *id;
     let attempt = async {
         limits.spend(Limit::Enter, me.id)?;
-        let typed =
-            sent.email.as_ref().filter(|_| me.diner.email.is_none() && mail::is_set_up(&press.config));
-        let address = typed.map(|typed| email::parse(typed).in_field("email")).transpose()?;
+        let typed = sent
+            .email
+            .as_ref()
+            .filter(|_| me.diner.email.is_none() && mail::is_set_up(&press.config));
+        let address = typed
+            .map(|typed| email::parse(typed).in_field("email"))
+            .transpose()?;
         if address.is_some() {
             // The address will also get password resets.
-            me.check_password(&sent.password, "password", &limits, &press.store).await?;
+            me.check_password(&sent.password, "password", &limits, &press.store)
+                .await?;
         }
-        let (diner, limits, config, language) =
-            (me.diner.clone(), limits.clone(), press.config.clone(), press.language);
+        let (diner, limits, config, language) = (
+            me.diner.clone(),
+            limits.clone(),
+            press.config.clone(),
+            press.language,
+        );
         let asked = press.write(move |tx| {
             entries::set_wants_mail(tx, id, diner.id(), sent.wants_mail)?;
             let Some(address) = &address else {
                 return Ok(Answer::new(message("notice-saved"), paths::lottery(id)));
             };
             email::ask_to_confirm(tx, &config, &limits, &diner, address, language)?;
-            Ok(Answer::new(message("notice-confirmation-sent"), paths::lottery(id)))
+            Ok(Answer::new(
+                message("notice-confirmation-sent"),
+                paths::lottery(id),
+            ))
         });
         asked.await
     };
-    let typed = Typed { email: sent.email.clone().unwrap_or_default(), ..Typed::default() };
+    let typed = Typed {
+        email: sent.email.clone().unwrap_or_default(),
+        ..Typed::default()
+    };
     let show_again = async |problems: &Problems| {
         lottery_page::render(&press, &press.store, id, Some(me.clone()), typed, problems).await
     };

@@ -33,7 +33,10 @@ pub async fn index(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) 
         let lotteries = lottery::page_from(db.sql, State::Draft, cursor)?;
         Ok(lotteries.with(cards::load(db, None, lotteries.items.clone())?))
     });
-    show(&AllPage { f: &f, page: cards.await? })
+    show(&AllPage {
+        f: &f,
+        page: cards.await?,
+    })
 }
 
 #[derive(Template)]
@@ -52,7 +55,13 @@ pub async fn view(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageRes
     desk(&f, &store, *id, "", &Problems::default()).await
 }
 
-async fn desk(f: &Frame, store: &Db, id: LotteryId, reason: &str, problems: &Problems) -> PageResult {
+async fn desk(
+    f: &Frame,
+    store: &Db,
+    id: LotteryId,
+    reason: &str,
+    problems: &Problems,
+) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, id)?;
         let mut board = Board::load(db, &lottery)?;
@@ -60,7 +69,14 @@ async fn desk(f: &Frame, store: &Db, id: LotteryId, reason: &str, problems: &Pro
         Ok((board, cards::load_one(db, None, lottery)?))
     });
     let (board, card) = found.await?;
-    show(&DeskPage { f, lottery: &card.lottery, card: &card, board, reason, problems })
+    show(&DeskPage {
+        f,
+        lottery: &card.lottery,
+        card: &card,
+        board,
+        reason,
+        problems,
+    })
 }
 
 #[post("/admin/lotteries/{id}/photo")]
@@ -77,11 +93,18 @@ pub async fn upload_photo(
         let jpeg = pictures::prepare(sent.required_photo()?, pictures::PHOTO).await?;
         let uploaded = press.write(move |tx| {
             drafts::set_photo(tx, id, &jpeg, admin.actor())?;
-            Ok(Answer::new(message("notice-saved"), paths::admin_lottery(id)))
+            Ok(Answer::new(
+                message("notice-saved"),
+                paths::admin_lottery(id),
+            ))
         });
         uploaded.await
     };
-    press.try_form(attempt, async |problems| desk(&press, &press.store, id, "", problems).await).await
+    press
+        .try_form(attempt, async |problems| {
+            desk(&press, &press.store, id, "", problems).await
+        })
+        .await
 }
 
 #[post("/admin/lotteries/{id}/cancel")]
@@ -96,12 +119,17 @@ pub async fn cancel(
         let reason = sent.parse()?;
         let cancelled = press.write(move |tx| {
             closing::cancel(tx, id, &reason, admin.actor())?;
-            Ok(Answer::new(message("notice-cancelled"), paths::admin_lottery(id)))
+            Ok(Answer::new(
+                message("notice-cancelled"),
+                paths::admin_lottery(id),
+            ))
         });
         cancelled.await
     };
     press
-        .try_form(attempt, async |problems| desk(&press, &press.store, id, &sent.reason, problems).await)
+        .try_form(attempt, async |problems| {
+            desk(&press, &press.store, id, &sent.reason, problems).await
+        })
         .await
 }
 
@@ -115,6 +143,12 @@ struct PosterPage<'a> {
 
 #[get("/admin/lotteries/{id}/poster")]
 pub async fn poster(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
-    let lottery = store.read(move |db| lottery::requested(db.sql, *id)).await?;
-    show(&PosterPage { f: &f, qr: qr::svg(&f.url(lottery.entry_path()))?, lottery })
+    let lottery = store
+        .read(move |db| lottery::requested(db.sql, *id))
+        .await?;
+    show(&PosterPage {
+        f: &f,
+        qr: qr::svg(&f.url(lottery.entry_path()))?,
+        lottery,
+    })
 }

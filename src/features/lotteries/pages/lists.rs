@@ -27,13 +27,25 @@ struct AllPage<'a> {
 }
 
 #[get("/lotteries")]
-pub async fn index(f: Frame, me: Option<Viewer>, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+pub async fn index(
+    f: Frame,
+    me: Option<Viewer>,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
     let me = me.map(|me| me.id);
     let lists = store.read(move |db| {
         let past = lottery::page_from(db.sql, State::Closed, cursor)?;
-        let open = if past.previous.is_none() { lottery::in_state(db.sql, State::Open)? } else { Vec::new() };
+        let open = if past.previous.is_none() {
+            lottery::in_state(db.sql, State::Open)?
+        } else {
+            Vec::new()
+        };
         let mut open = cards::load(db, me, [open, past.items.clone()].concat())?;
-        Ok((past.with(open.split_off(open.len() - past.items.len())), open))
+        Ok((
+            past.with(open.split_off(open.len() - past.items.len())),
+            open,
+        ))
     });
     let (past, open) = lists.await?;
     show(&AllPage { f: &f, open, past })
@@ -48,11 +60,20 @@ struct MinePage<'a> {
 }
 
 #[get("/lotteries/mine")]
-pub async fn my_entries(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+pub async fn my_entries(
+    f: Frame,
+    me: Viewer,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
     let lists = store.read(move |db| {
         let page = entries::of_diner(db.sql, me.id, cursor)?;
         let mut found = lottery::by_id(db.sql, page.items.iter().map(|entry| entry.lottery_id))?;
-        let lotteries = page.items.iter().filter_map(|entry| found.remove(&entry.lottery_id)).collect();
+        let lotteries = page
+            .items
+            .iter()
+            .filter_map(|entry| found.remove(&entry.lottery_id))
+            .collect();
         let wins = awards::wins_of(db.sql, me.id, 100)?
             .into_iter()
             .map(|win| (win.award.claim(db.now), win))
@@ -60,7 +81,11 @@ pub async fn my_entries(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, stor
         Ok((wins, page.with(cards::load(db, Some(me.id), lotteries)?)))
     });
     let (wins, entered) = lists.await?;
-    show(&MinePage { f: &f, wins, entered })
+    show(&MinePage {
+        f: &f,
+        wins,
+        entered,
+    })
 }
 
 #[derive(Template)]
@@ -84,10 +109,17 @@ pub async fn entrant_list(
         let lottery = lottery::published(db.sql, *id)?;
         let ids = entries::entrants(db.sql, &lottery, cursor)?;
         let rows = rows::load(db, me.as_ref().map(|me| me.id), &ids.items)?;
-        Ok((lottery, ids.map(|id| (id, rows.iter().find(|row| row.summary.id == id).cloned()))))
+        Ok((
+            lottery,
+            ids.map(|id| (id, rows.iter().find(|row| row.summary.id == id).cloned())),
+        ))
     });
     let (lottery, page) = list.await?;
-    show(&EntrantsPage { f: &f, lottery, page })
+    show(&EntrantsPage {
+        f: &f,
+        lottery,
+        page,
+    })
 }
 
 pub struct LeftOut {
@@ -119,7 +151,16 @@ pub async fn left_out_list(
     Query(cursor): Query<Cursor>,
     store: Db,
 ) -> PageResult {
-    let list = store.read(move |db| Ok((lottery::published(db.sql, *id)?, load_left_out(db, *id, cursor)?)));
+    let list = store.read(move |db| {
+        Ok((
+            lottery::published(db.sql, *id)?,
+            load_left_out(db, *id, cursor)?,
+        ))
+    });
     let (lottery, page) = list.await?;
-    show(&LeftOutPage { f: &f, lottery, page })
+    show(&LeftOutPage {
+        f: &f,
+        lottery,
+        page,
+    })
 }

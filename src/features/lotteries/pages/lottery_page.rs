@@ -83,13 +83,30 @@ pub async fn render(
     problems: &Problems,
 ) -> PageResult {
     let my_id = me.as_ref().map(|me| me.id);
-    let seen = store.read(move |db| LotteryView::load(db, id, me.as_ref())).await?;
+    let seen = store
+        .read(move |db| LotteryView::load(db, id, me.as_ref()))
+        .await?;
     let mut tickets = Vec::new();
-    for holder in seen.board.holders().filter(|holder| Some(holder.who.id) == my_id) {
+    for holder in seen
+        .board
+        .holders()
+        .filter(|holder| Some(holder.who.id) == my_id)
+    {
         let qr = qr::svg(&f.url(paths::redeem(&holder.award.code())))?;
-        tickets.push(Ticket { award: holder.award.clone(), claim: holder.claim, qr });
+        tickets.push(Ticket {
+            award: holder.award.clone(),
+            claim: holder.claim,
+            qr,
+        });
     }
-    show(&LotteryPage { f, lottery: &seen.card.lottery, seen: &seen, typed, tickets, problems })
+    show(&LotteryPage {
+        f,
+        lottery: &seen.card.lottery,
+        seen: &seen,
+        typed,
+        tickets,
+        problems,
+    })
 }
 
 impl LotteryView {
@@ -101,11 +118,16 @@ impl LotteryView {
         let obstacle = me
             .filter(|_| lottery.is_open())
             .map(|me| eligibility::obstacle(db.sql, db.now, &lottery, &me.diner));
-        let entry = me.map(|me| entries::find(db.sql, id, me.id)).transpose()?.flatten();
+        let entry = me
+            .map(|me| entries::find(db.sql, id, me.id))
+            .transpose()?
+            .flatten();
         let has_email = me.is_some_and(|me| me.diner.email.is_some());
         let must_follow = eligibility::required_follow(db.sql, &lottery)?;
         let has_waiver = match entry {
-            Some(entry) if must_follow.is_some() => eligibility::has_waiver(db.sql, id, entry.diner_id)?,
+            Some(entry) if must_follow.is_some() => {
+                eligibility::has_waiver(db.sql, id, entry.diner_id)?
+            }
             _ => false,
         };
         let pending_email = match entry {
@@ -133,10 +155,21 @@ impl LotteryPage<'_> {
     /// Of winning one of the prizes that are still hidden.
     fn odds(&self) -> Message {
         let (board, one_prize_each) = (&self.seen.board, self.lottery.plan.one_prize_each);
-        let hidden = board.prizes.iter().filter(|prize| !prize.is_revealed).map(|prize| prize.count);
-        let out_of_the_pool =
-            if one_prize_each { board.prizes.iter().map(PrizeResult::ever_held).sum() } else { 0 };
-        match tickets::odds(hidden, one_prize_each, self.seen.card.entrants.saturating_sub(out_of_the_pool)) {
+        let hidden = board
+            .prizes
+            .iter()
+            .filter(|prize| !prize.is_revealed)
+            .map(|prize| prize.count);
+        let out_of_the_pool = if one_prize_each {
+            board.prizes.iter().map(PrizeResult::ever_held).sum()
+        } else {
+            0
+        };
+        match tickets::odds(
+            hidden,
+            one_prize_each,
+            self.seen.card.entrants.saturating_sub(out_of_the_pool),
+        ) {
             odds @ 0.25.. => self.f.t("odds-percent").number((odds * 100.0) as u64),
             odds => self.f.t("odds-one-in").number((1.0 / odds).round() as u64),
         }
@@ -145,7 +178,11 @@ impl LotteryPage<'_> {
     /// Whether the page may yet change under its reader's eyes.
     fn is_live(&self) -> bool {
         let is_awaiting_claims = self.seen.entry.is_some()
-            && self.seen.board.holders().any(|holder| holder.claim == Claim::Waiting);
+            && self
+                .seen
+                .board
+                .holders()
+                .any(|holder| holder.claim == Claim::Waiting);
         self.f.failure().is_none()
             && !matches!(self.lottery.state, State::Draft | State::Cancelled)
             && (!self.seen.board.has_proof || is_awaiting_claims)

@@ -7,7 +7,18 @@ pub mod lottery_page;
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((lists::index, lists::my_entries, lists::entrant_list, lists::left_out_list));
-    site.service((desk::index, desk::view, desk::poster, desk::upload_photo, desk::cancel));
+    site.service((
+        lists::index,
+        lists::my_entries,
+        lists::entrant_list,
+        lists::left_out_list,
+    ));
+    site.service((
+        desk::index,
+        desk::view,
+        desk::poster,
+        desk::upload_photo,
+        desk::cancel,
+    ));
     site.service(lottery_page::view);
 }

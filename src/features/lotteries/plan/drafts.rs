@@ -23,18 +23,27 @@ pub fn draft(tx: &mut Tx, plan: &Plan, actor: Actor) -> Result<LotteryId> {
         lotteries::host_id.eq(plan.host),
         lotteries::closes_at.eq(plan.closes_at),
     );
-    diesel::insert_into(lotteries::table).values(row).execute(tx.sql)?;
+    diesel::insert_into(lotteries::table)
+        .values(row)
+        .execute(tx.sql)?;
     let id = LotteryId(tx.sql.last_insert_id()?);
-    audit::act("audit-drafted").on_lottery(id).record(tx, actor)?;
+    audit::act("audit-drafted")
+        .on_lottery(id)
+        .record(tx, actor)?;
     Ok(id)
 }
 
 pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()> {
     still_a_draft(tx.sql, id)?;
     let json = serde_json::to_string(plan)?;
-    let row =
-        (lotteries::plan.eq(json), lotteries::host_id.eq(plan.host), lotteries::closes_at.eq(plan.closes_at));
-    diesel::update(lotteries::table.find(id)).set(row).execute(tx.sql)?;
+    let row = (
+        lotteries::plan.eq(json),
+        lotteries::host_id.eq(plan.host),
+        lotteries::closes_at.eq(plan.closes_at),
+    );
+    diesel::update(lotteries::table.find(id))
+        .set(row)
+        .execute(tx.sql)?;
     audit::act("audit-edited").on_lottery(id).record(tx, actor)
 }
 
@@ -42,17 +51,23 @@ pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()>
 pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &Jpeg, actor: Actor) -> Result<()> {
     let old = lottery::requested(tx.sql, id)?.photo;
     let new = pictures::save(tx, photo)?;
-    diesel::update(lotteries::table.find(id)).set(lotteries::photo.eq(new)).execute(tx.sql)?;
+    diesel::update(lotteries::table.find(id))
+        .set(lotteries::photo.eq(new))
+        .execute(tx.sql)?;
     pictures::delete(tx, old.as_deref())?;
     audit::act("audit-photo").on_lottery(id).record(tx, actor)
 }
 
 /// The copy closes on the same weekday, at the same time on the clock, in a week to come.
 pub fn copy(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<LotteryId> {
-    let Lottery { mut plan, photo, .. } = lottery::requested(tx.sql, id)?;
+    let Lottery {
+        mut plan, photo, ..
+    } = lottery::requested(tx.sql, id)?;
     let weeks = (tx.now.0 - plan.closes_at.0).max(0) / days(7).as_micros() as i64 + 1;
     let zone = plan.zone();
-    let local = zone.to_datetime(plan.closes_at.timestamp()).saturating_add(days(7 * weeks));
+    let local = zone
+        .to_datetime(plan.closes_at.timestamp())
+        .saturating_add(days(7 * weeks));
     plan.closes_at = zone.to_timestamp(local).map_err(Error::fault)?.into();
     if !plan.conditions.entry_code.is_empty() {
         // Last week's guests know the old one.
@@ -70,11 +85,15 @@ pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     let draft = still_a_draft(tx.sql, id)?;
     diesel::delete(lotteries::table.find(id)).execute(tx.sql)?;
     pictures::delete(tx, draft.photo.as_deref())?;
-    audit::act("audit-discarded").because(&draft.plan.title).record(tx, actor)
+    audit::act("audit-discarded")
+        .because(&draft.plan.title)
+        .record(tx, actor)
 }
 
 pub fn still_a_draft(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Some(lottery::requested(sql, id)?).filter(Lottery::is_draft).ok_or(StepRefusal::AlreadyPublished.into())
+    Some(lottery::requested(sql, id)?)
+        .filter(Lottery::is_draft)
+        .ok_or(StepRefusal::AlreadyPublished.into())
 }
 
 pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
@@ -88,10 +107,21 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         return Err(StepRefusal::ClosingTimePast(id).into());
     }
     let (chance, secret) = match lottery.drand_round() {
-        Some(round) => (Promise::Drand { chain: beacon::CHAIN.to_owned(), round }, None),
+        Some(round) => (
+            Promise::Drand {
+                chain: beacon::CHAIN.to_owned(),
+                round,
+            },
+            None,
+        ),
         None => {
             let secret = hex::encode(secrets::random_bytes::<32>());
-            (Promise::Sealed { commitment: secrets::sha(&secret) }, Some(secret))
+            (
+                Promise::Sealed {
+                    commitment: secrets::sha(&secret),
+                },
+                Some(secret),
+            )
         }
     };
     let published = (
@@ -100,8 +130,12 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         lotteries::secret.eq(secret),
         lotteries::published_at.eq(tx.now),
     );
-    diesel::update(lotteries::table.find(id)).set(published).execute(tx.sql)?;
-    audit::act("audit-published").on_lottery(id).record(tx, actor)
+    diesel::update(lotteries::table.find(id))
+        .set(published)
+        .execute(tx.sql)?;
+    audit::act("audit-published")
+        .on_lottery(id)
+        .record(tx, actor)
 }
 
 fn rules_of(Lottery { id, plan, .. }: Lottery, chance: Promise) -> Rules {

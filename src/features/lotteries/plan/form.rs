@@ -46,7 +46,11 @@ pub struct PlanForm {
 impl PlanForm {
     /// With no zone chosen for the site, the page's script fills in the browser's.
     pub fn blank(site_zone: &TimeZone) -> Self {
-        let time_zone = site_zone.iana_name().filter(|name| *name != "UTC").unwrap_or_default().to_owned();
+        let time_zone = site_zone
+            .iana_name()
+            .filter(|name| *name != "UTC")
+            .unwrap_or_default()
+            .to_owned();
         Self {
             time_zone,
             one_prize_each: true,
@@ -57,7 +61,13 @@ impl PlanForm {
 
     pub fn of(sql: &mut Sql, plan: &Plan) -> Result<Self> {
         let mut handle = |id| diner::get(sql, id).map(|diner| diner.summary.handle);
-        let unless_zero = |days: u32| if days == 0 { String::new() } else { days.to_string() };
+        let unless_zero = |days: u32| {
+            if days == 0 {
+                String::new()
+            } else {
+                days.to_string()
+            }
+        };
         Ok(Self {
             title: plan.title.clone(),
             description: plan.description.clone(),
@@ -68,12 +78,21 @@ impl PlanForm {
                 .to_string(),
             time_zone: plan.time_zone.clone(),
             prize_name: plan.prizes.iter().map(|prize| prize.name.clone()).collect(),
-            prize_count: plan.prizes.iter().map(|prize| prize.count.to_string()).collect(),
+            prize_count: plan
+                .prizes
+                .iter()
+                .map(|prize| prize.count.to_string())
+                .collect(),
             one_prize_each: plan.one_prize_each,
             auto_draw: plan.auto_draw,
             chance: if plan.uses_drand { "drand" } else { "sealed" }.to_owned(),
             host: handle(plan.host)?,
-            must_follow: plan.conditions.must_follow.map(handle).transpose()?.unwrap_or_default(),
+            must_follow: plan
+                .conditions
+                .must_follow
+                .map(handle)
+                .transpose()?
+                .unwrap_or_default(),
             min_account_days: unless_zero(plan.conditions.min_account_days),
             no_winners_within_days: unless_zero(plan.conditions.no_winners_within_days),
             entry_code: plan.conditions.entry_code.clone(),
@@ -92,45 +111,70 @@ impl PlanForm {
     /// The organiser is the host unless the form names another.
     pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: DinerId) -> Result<Plan> {
         let mut problems = Problems::default();
-        let zone =
-            TimeZone::get(&text::plain(&self.time_zone)).ok().filter(|zone| zone.iana_name().is_some());
+        let zone = TimeZone::get(&text::plain(&self.time_zone))
+            .ok()
+            .filter(|zone| zone.iana_name().is_some());
         let zone = problems.check("time_zone", zone.ok_or(message("problem-time-zone")));
-        let closes_at =
-            zone.as_ref().and_then(|zone| problems.check("closes_at", closing(&self.closes_at, zone, now)));
+        let closes_at = zone
+            .as_ref()
+            .and_then(|zone| problems.check("closes_at", closing(&self.closes_at, zone, now)));
         let plan = Plan {
             title: problems.or_default("title", text::line(&self.title, 100)),
-            description: problems.or_default("description", text::paragraphs(&self.description, 2000)),
+            description: problems
+                .or_default("description", text::paragraphs(&self.description, 2000)),
             closes_at: closes_at.unwrap_or(now),
-            time_zone: zone.as_ref().and_then(TimeZone::iana_name).unwrap_or_default().to_owned(),
+            time_zone: zone
+                .as_ref()
+                .and_then(TimeZone::iana_name)
+                .unwrap_or_default()
+                .to_owned(),
             prizes: problems.or_default("prizes", self.prizes()),
             one_prize_each: self.one_prize_each,
             auto_draw: self.auto_draw,
             uses_drand: problems.or_default("chance", uses_drand(&self.chance)),
-            host: problems.or_default("host", named(sql, &self.host)?).unwrap_or(organiser),
+            host: problems
+                .or_default("host", named(sql, &self.host)?)
+                .unwrap_or(organiser),
             conditions: Conditions {
                 must_follow: problems.or_default("must_follow", named(sql, &self.must_follow)?),
-                min_account_days: problems.or_default("min_account_days", day_count(&self.min_account_days)),
-                no_winners_within_days: problems
-                    .or_default("no_winners_within_days", day_count(&self.no_winners_within_days)),
-                entry_code: problems.or_default("entry_code", text::optional_line(&self.entry_code, 30)),
+                min_account_days: problems
+                    .or_default("min_account_days", day_count(&self.min_account_days)),
+                no_winners_within_days: problems.or_default(
+                    "no_winners_within_days",
+                    day_count(&self.no_winners_within_days),
+                ),
+                entry_code: problems
+                    .or_default("entry_code", text::optional_line(&self.entry_code, 30)),
             },
-            claim_days: problems
-                .or_default("claim_days", number(&self.claim_days, 1, MAX_DAYS, DEFAULT_CLAIM_DAYS)),
-            collect_at: problems.or_default("collect_at", text::optional_line(&self.collect_at, 200)),
+            claim_days: problems.or_default(
+                "claim_days",
+                number(&self.claim_days, 1, MAX_DAYS, DEFAULT_CLAIM_DAYS),
+            ),
+            collect_at: problems
+                .or_default("collect_at", text::optional_line(&self.collect_at, 200)),
         };
-        if problems.first().is_some() { Err(Error::Invalid(problems)) } else { Ok(plan) }
+        if problems.first().is_some() {
+            Err(Error::Invalid(problems))
+        } else {
+            Ok(plan)
+        }
     }
 
     fn prizes(&self) -> Result<Vec<Prize>, Message> {
         let prize = |row: usize| {
-            let ((name, count), problem) = (self.prize(row), |key| message(key).with("row", row + 1));
-            let name = text::line(name, 100).map_err(|_| problem("problem-prize-name").number(100))?;
+            let ((name, count), problem) =
+                (self.prize(row), |key| message(key).with("row", row + 1));
+            let name =
+                text::line(name, 100).map_err(|_| problem("problem-prize-name").number(100))?;
             let count = number(count, 1, MAX_PRIZE_COUNT, 1)
                 .map_err(|_| problem("problem-prize-count").number(MAX_PRIZE_COUNT))?;
-            Ok(Prize { name, count: count as usize })
+            Ok(Prize {
+                name,
+                count: count as usize,
+            })
         };
-        let rows =
-            (0..self.prize_name.len().max(self.prize_count.len())).filter(|row| self.prize(*row) != ("", ""));
+        let rows = (0..self.prize_name.len().max(self.prize_count.len()))
+            .filter(|row| self.prize(*row) != ("", ""));
         let prizes = rows.map(prize).collect::<Result<Vec<_>, Message>>()?;
         if (1..=MAX_PRIZES).contains(&prizes.len()) {
             Ok(prizes)
@@ -169,7 +213,12 @@ fn named(sql: &mut Sql, typed: &str) -> Result<Result<Option<DinerId>, Message>>
     if typed.trim().is_empty() {
         return Ok(Ok(None));
     }
-    let found = typed.parse().ok().map(|handle| diner::find(sql, &handle)).transpose()?.flatten();
+    let found = typed
+        .parse()
+        .ok()
+        .map(|handle| diner::find(sql, &handle))
+        .transpose()?
+        .flatten();
     Ok(found
         .filter(|diner| diner.is_active())
         .map(|diner| Some(diner.id()))
@@ -181,7 +230,11 @@ fn day_count(typed: &str) -> Result<u32, Message> {
 }
 
 fn number(typed: &str, least: u32, most: u32, if_empty: u32) -> Result<u32, Message> {
-    let number = if typed.trim().is_empty() { Some(if_empty) } else { text::plain(typed).parse().ok() };
+    let number = if typed.trim().is_empty() {
+        Some(if_empty)
+    } else {
+        text::plain(typed).parse().ok()
+    };
     number
         .filter(|number| (least..=most).contains(number))
         .ok_or(message("problem-number").with("least", least).number(most))

@@ -49,19 +49,29 @@ pub static GONE: Family = Family {
     name: "potluck:gone",
     table: "diners",
     member: ColumnName::of(diners::id),
-    filter: Filter { column: ColumnName::of(diners::status), operator: ">", value: LAST_VISIBLE as i64 },
+    filter: Filter {
+        column: ColumnName::of(diners::status),
+        operator: ">",
+        value: LAST_VISIBLE as i64,
+    },
     owner: None,
     hidden: Hidden::Kept,
 };
 
 impl Family {
     pub fn of(&'static self, owner: impl Into<i64>) -> Set {
-        Set { family: self, owner: Some(owner.into()) }
+        Set {
+            family: self,
+            owner: Some(owner.into()),
+        }
     }
 
     /// The set of a family that has only one.
     pub fn only(&'static self) -> Set {
-        Set { family: self, owner: None }
+        Set {
+            family: self,
+            owner: None,
+        }
     }
 
     /// The set that a Redis key, less its prefix, names.
@@ -76,7 +86,11 @@ impl Family {
 
 impl Filter {
     pub const fn equals(column: ColumnName, value: i64) -> Self {
-        Self { column, operator: "=", value }
+        Self {
+            column,
+            operator: "=",
+            value,
+        }
     }
 
     pub(in crate::store::index) fn indexed(&self) -> Condition {

@@ -65,10 +65,19 @@ fn read(question: &Question, replies: &mut impl Iterator<Item = Value>) -> Redis
                 one => vec![one],
             };
             Answer::members(
-                ids.iter().zip(found).filter(|(_, is)| *is == Value::Int(1)).map(|(id, _)| *id).collect(),
+                ids.iter()
+                    .zip(found)
+                    .filter(|(_, is)| *is == Value::Int(1))
+                    .map(|(id, _)| *id)
+                    .collect(),
             )
         }
-        _ => Answer::members(Vec::<i64>::from_redis_value(reply())?.into_iter().map(DinerId).collect()),
+        _ => Answer::members(
+            Vec::<i64>::from_redis_value(reply())?
+                .into_iter()
+                .map(DinerId)
+                .collect(),
+        ),
     })
 }
 

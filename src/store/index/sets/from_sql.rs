@@ -17,7 +17,12 @@ use crate::store::sql::visibility::{visible, visible_in_bulk};
 const SAMPLE_WINDOW: i64 = 4;
 
 pub fn answer(sql: &mut Sql, questions: &Questions) -> QueryResult<Answers> {
-    questions.0.iter().map(|question| answer_one(sql, question)).collect::<QueryResult<_>>().map(Answers)
+    questions
+        .0
+        .iter()
+        .map(|question| answer_one(sql, question))
+        .collect::<QueryResult<_>>()
+        .map(Answers)
 }
 
 fn answer_one(sql: &mut Sql, question: &Question) -> QueryResult<Answer> {
@@ -30,7 +35,9 @@ fn answer_one(sql: &mut Sql, question: &Question) -> QueryResult<Answer> {
         }
         Question::Difference(small, other) => {
             let mut candidates = members(sql, small, i64::MAX)?;
-            let shared: HashSet<DinerId> = members_among(sql, other, &candidates)?.into_iter().collect();
+            let shared: HashSet<DinerId> = members_among(sql, other, &candidates)?
+                .into_iter()
+                .collect();
             candidates.retain(|id| !shared.contains(id));
             Answer::members(candidates)
         }
@@ -50,7 +57,12 @@ fn count(sql: &mut Sql, set: Set) -> QueryResult<u64> {
 }
 
 fn members(sql: &mut Sql, set: Set, limit: i64) -> QueryResult<Vec<DinerId>> {
-    load(sql, set, shown_rows(set, visible), &format!("LIMIT {limit}"))
+    load(
+        sql,
+        set,
+        shown_rows(set, visible),
+        &format!("LIMIT {limit}"),
+    )
 }
 
 fn members_among(sql: &mut Sql, set: Set, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
@@ -93,7 +105,12 @@ fn load_among(
 ) -> QueryResult<Vec<DinerId>> {
     let mut found = Vec::new();
     for ids in ids.chunks(MAX_IDS) {
-        found.extend(load(sql, set, rows().and_also(among(set.family.member, ids)), "")?);
+        found.extend(load(
+            sql,
+            set,
+            rows().and_also(among(set.family.member, ids)),
+            "",
+        )?);
     }
     Ok(found)
 }

@@ -72,7 +72,10 @@ struct Answer {
 
 impl Answer {
     fn count(count: u64) -> Self {
-        Self { count, members: Vec::new() }
+        Self {
+            count,
+            members: Vec::new(),
+        }
     }
 
     fn members(members: Vec<DinerId>) -> Self {

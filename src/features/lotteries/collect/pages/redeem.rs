@@ -54,7 +54,14 @@ pub async fn look_up(
     limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
-    let page = |found, problems: &Problems| show(&RedeemPage { f: &f, code: &typed.code, found, problems });
+    let page = |found, problems: &Problems| {
+        show(&RedeemPage {
+            f: &f,
+            code: &typed.code,
+            found,
+            problems,
+        })
+    };
     let attempt = async {
         limits.spend(Limit::Redeem, staff.0)?;
         if typed.code.is_empty() {
@@ -62,24 +69,46 @@ pub async fn look_up(
         }
         let sought = typed.clone();
         let found = store.read(move |db| find(db, &sought, staff)).await?;
-        page(Some(found.ok_or(message("problem-code")).in_field("code")?), &Problems::default())
+        page(
+            Some(found.ok_or(message("problem-code")).in_field("code")?),
+            &Problems::default(),
+        )
     };
-    f.try_form(attempt, async |problems| page(None, problems)).await
+    f.try_form(attempt, async |problems| page(None, problems))
+        .await
 }
 
 fn find(db: &mut Reader, typed: &Typed, staff: Staff) -> Result<Option<Found>> {
     let awards = Vec::from_iter(awards::with_code(db.sql, &typed.code)?);
-    let Some(win) = awards::with_lotteries(db.sql, awards)?.pop() else { return Ok(None) };
-    let summaries = Summaries::load(db.sql, win.award.claimed_by.into_iter().chain([win.award.diner_id]))?;
+    let Some(win) = awards::with_lotteries(db.sql, awards)?.pop() else {
+        return Ok(None);
+    };
+    let summaries = Summaries::load(
+        db.sql,
+        win.award.claimed_by.into_iter().chain([win.award.diner_id]),
+    )?;
     let is_receipt = typed.receipt == win.award.receipt()
         && win.award.claimed_by == Some(staff.0)
-        && win.award.claimed_at.is_some_and(|claimed| db.now < claimed + RECEIPT_LIFETIME);
-    let staff = win
-        .award
-        .claimed_by
-        .map(|staff| summaries.get(staff).map_or_else(|| format!("#{staff}"), |summary| summary.name));
-    let (claim, winner) = (win.award.claim(db.now), Entrant::new(win.award.diner_id, &summaries));
-    Ok(Some(Found { claim, winner, handed_over_by: staff.unwrap_or_default(), is_receipt, win }))
+        && win
+            .award
+            .claimed_at
+            .is_some_and(|claimed| db.now < claimed + RECEIPT_LIFETIME);
+    let staff = win.award.claimed_by.map(|staff| {
+        summaries
+            .get(staff)
+            .map_or_else(|| format!("#{staff}"), |summary| summary.name)
+    });
+    let (claim, winner) = (
+        win.award.claim(db.now),
+        Entrant::new(win.award.diner_id, &summaries),
+    );
+    Ok(Some(Found {
+        claim,
+        winner,
+        handed_over_by: staff.unwrap_or_default(),
+        is_receipt,
+        win,
+    }))
 }
 
 #[post("/redeem")]

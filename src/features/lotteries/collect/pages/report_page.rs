@@ -27,5 +27,9 @@ pub async fn view_report(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> 
         })
     });
     let (report, lottery) = found.await?;
-    show(&ReportPage { f: &f, lottery, report })
+    show(&ReportPage {
+        f: &f,
+        lottery,
+        report,
+    })
 }

@@ -22,8 +22,15 @@ use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
 
 const CSV: &str = "text/csv; charset=utf-8";
-const ENTRANT_COLUMNS: [&str; 7] =
-    ["id", "handle", "name", "entered_at", "left_out", "entered_at_local", "time_zone"];
+const ENTRANT_COLUMNS: [&str; 7] = [
+    "id",
+    "handle",
+    "name",
+    "entered_at",
+    "left_out",
+    "entered_at_local",
+    "time_zone",
+];
 const WINNER_COLUMNS: [&str; 11] = [
     "id",
     "handle",
@@ -55,23 +62,41 @@ const FORMER_WINNER_COLUMNS: [&str; 10] = [
 pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
     let (id, language) = (*id, f.language);
     store.read(move |db| lottery::requested(db.sql, id)).await?;
-    let parts = in_parts(store, spreadsheet::header(&ENTRANT_COLUMNS)?, DinerId(0), move |db, last| {
-        let mut batch = entries::after(db.sql, Key::new(id, last), 2000)?;
-        batch.retain(|entry| entry.lottery_id == id);
-        let Some(last) = batch.last().map(|entry| entry.diner_id) else { return Ok(None) };
-        Ok(Some((entrant_rows(db.sql, id, &batch, language)?, last)))
-    });
+    let parts = in_parts(
+        store,
+        spreadsheet::header(&ENTRANT_COLUMNS)?,
+        DinerId(0),
+        move |db, last| {
+            let mut batch = entries::after(db.sql, Key::new(id, last), 2000)?;
+            batch.retain(|entry| entry.lottery_id == id);
+            let Some(last) = batch.last().map(|entry| entry.diner_id) else {
+                return Ok(None);
+            };
+            Ok(Some((entrant_rows(db.sql, id, &batch, language)?, last)))
+        },
+    );
     Ok(download(&format!("lottery-{id}-entrants.csv"), CSV).streaming(parts))
 }
 
-fn entrant_rows(sql: &mut Sql, id: LotteryId, batch: &[Entry], language: Language) -> Result<Vec<u8>> {
+fn entrant_rows(
+    sql: &mut Sql,
+    id: LotteryId,
+    batch: &[Entry],
+    language: Language,
+) -> Result<Vec<u8>> {
     let lottery = lottery::get(sql, id)?;
     let zone = lottery.plan.zone();
     let people = People::load(sql, batch.iter().map(|entry| entry.diner_id).collect())?;
     spreadsheet::rows(batch.iter().map(|entry| {
         let is_out_for_now = lottery.closed_at.is_none() && !people.is_visible(entry.diner_id);
-        let standing = if is_out_for_now { Standing::AccountGone } else { entry.standing };
-        let left_out = standing.reason().map(|key| message(key).in_language(language).to_string());
+        let standing = if is_out_for_now {
+            Standing::AccountGone
+        } else {
+            entry.standing
+        };
+        let left_out = standing
+            .reason()
+            .map(|key| message(key).in_language(language).to_string());
         people.row(
             entry.diner_id,
             [
@@ -89,15 +114,30 @@ fn entrant_rows(sql: &mut Sql, id: LotteryId, batch: &[Entry], language: Languag
 pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
     let id = *id;
     let found = store.read(move |db| {
-        let (lottery, awards) = (lottery::requested(db.sql, id)?, awards::held_in(db.sql, id)?);
-        Ok((lottery, People::load(db.sql, awards.iter().map(|award| award.diner_id).collect())?, awards))
+        let (lottery, awards) = (
+            lottery::requested(db.sql, id)?,
+            awards::held_in(db.sql, id)?,
+        );
+        Ok((
+            lottery,
+            People::load(db.sql, awards.iter().map(|award| award.diner_id).collect())?,
+            awards,
+        ))
     });
     let (lottery, people, awards) = found.await?;
     let zone = lottery.plan.zone();
     let rows = awards.iter().map(|award| {
-        let claimed_at = |zone| award.claimed_at.map(|at| spreadsheet::time(at, zone)).unwrap_or_default();
-        let account =
-            if people.is_visible(award.diner_id) { String::new() } else { f.t("account-gone").to_string() };
+        let claimed_at = |zone| {
+            award
+                .claimed_at
+                .map(|at| spreadsheet::time(at, zone))
+                .unwrap_or_default()
+        };
+        let account = if people.is_visible(award.diner_id) {
+            String::new()
+        } else {
+            f.t("account-gone").to_string()
+        };
         people.row(
             award.diner_id,
             [
@@ -112,17 +152,30 @@ pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -
             ],
         )
     });
-    let sheet = [spreadsheet::header(&WINNER_COLUMNS)?, spreadsheet::rows(rows)?].concat();
+    let sheet = [
+        spreadsheet::header(&WINNER_COLUMNS)?,
+        spreadsheet::rows(rows)?,
+    ]
+    .concat();
     Ok(download(&format!("lottery-{id}-winners.csv"), CSV).body(sheet))
 }
 
 #[get("/admin/lotteries/{id}/former-winners.csv")]
-pub async fn former_winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn former_winners_sheet(
+    f: Frame,
+    _: Admin,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
     let id = *id;
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, id)?;
         let former = report::former_winners(db.sql, &lottery)?;
-        Ok((lottery, People::load(db.sql, former.iter().map(|winner| winner.who.id).collect())?, former))
+        Ok((
+            lottery,
+            People::load(db.sql, former.iter().map(|winner| winner.who.id).collect())?,
+            former,
+        ))
     });
     let (lottery, people, former) = found.await?;
     let rows = former.iter().map(|winner| {
@@ -132,14 +185,21 @@ pub async fn former_winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store
                 lottery.plan.prize_name(winner.award.prize).to_owned(),
                 f.t(winner.fate).to_string(),
                 winner.reason.clone(),
-                winner.successor.map(|id| id.to_string()).unwrap_or_default(),
+                winner
+                    .successor
+                    .map(|id| id.to_string())
+                    .unwrap_or_default(),
                 spreadsheet::time(winner.award.created_at, &TimeZone::UTC),
                 spreadsheet::time(winner.award.created_at, &lottery.plan.zone()),
                 lottery.plan.time_zone.clone(),
             ],
         )
     });
-    let sheet = [spreadsheet::header(&FORMER_WINNER_COLUMNS)?, spreadsheet::rows(rows)?].concat();
+    let sheet = [
+        spreadsheet::header(&FORMER_WINNER_COLUMNS)?,
+        spreadsheet::rows(rows)?,
+    ]
+    .concat();
     Ok(download(&format!("lottery-{id}-former-winners.csv"), CSV).body(sheet))
 }
 
@@ -163,8 +223,14 @@ impl People {
 
     /// Every sheet starts with the id, the handle and the name.
     fn row(&self, id: DinerId, rest: impl IntoIterator<Item = String>) -> Vec<String> {
-        let (handle, name) =
-            self.named.get(id).map(|summary| (summary.handle, summary.name)).unwrap_or_default();
-        [id.to_string(), handle, name].into_iter().chain(rest).collect()
+        let (handle, name) = self
+            .named
+            .get(id)
+            .map(|summary| (summary.handle, summary.name))
+            .unwrap_or_default();
+        [id.to_string(), handle, name]
+            .into_iter()
+            .chain(rest)
+            .collect()
     }
 }

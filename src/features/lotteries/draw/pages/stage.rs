@@ -65,7 +65,15 @@ pub async fn view(
     Query(scene): Query<Scene>,
     store: Db,
 ) -> PageResult {
-    show_stage(&f, &store, *id, scene, &DrawForm::default(), &Problems::default()).await
+    show_stage(
+        &f,
+        &store,
+        *id,
+        scene,
+        &DrawForm::default(),
+        &Problems::default(),
+    )
+    .await
 }
 
 async fn show_stage(
@@ -78,10 +86,24 @@ async fn show_stage(
 ) -> PageResult {
     let stage = &store.read(move |db| Stage::load(db, id, scene)).await?;
     let (lottery, prizes) = (&stage.lottery, &stage.board.prizes);
-    let spotlight = scene.prize.and_then(|prize| prizes.get(prize)).filter(|place| place.is_revealed);
-    let upcoming = prizes.iter().rfind(|place| lottery.state == State::Drawn && !place.is_revealed);
+    let spotlight = scene
+        .prize
+        .and_then(|prize| prizes.get(prize))
+        .filter(|place| place.is_revealed);
+    let upcoming = prizes
+        .iter()
+        .rfind(|place| lottery.state == State::Drawn && !place.is_revealed);
     let qr = qr::svg(&f.url(lottery.entry_path()))?;
-    show(&StagePage { f, lottery, stage, spotlight, upcoming, qr, sent, problems })
+    show(&StagePage {
+        f,
+        lottery,
+        stage,
+        spotlight,
+        upcoming,
+        qr,
+        sent,
+        problems,
+    })
 }
 
 impl Stage {
@@ -92,25 +114,40 @@ impl Stage {
             board.look_ahead(db.sql, &lottery)?;
         }
         let is_rehearsal = scene.rehearsal && lottery.state < State::Drawn;
-        let places: Vec<usize> = board.prizes.iter().map(|place| place.count.min(MOST_REHEARSED)).collect();
+        let places: Vec<usize> = board
+            .prizes
+            .iter()
+            .map(|place| place.count.min(MOST_REHEARSED))
+            .collect();
 
         let mut questions = Questions::default();
         let entrants = questions.count(ENTRANTS.of(id));
         let sample = questions.sample(ENTRANTS.of(id), DINERS_ON_REEL.max(places.iter().sum()));
         let answers = db.ask(&questions)?;
         // Hidden winners stay on the reel, or their absence would give them away.
-        let has_left =
-            |id: DinerId| lottery.plan.one_prize_each && board.holders().any(|holder| holder.who.id == id);
+        let has_left = |id: DinerId| {
+            lottery.plan.one_prize_each && board.holders().any(|holder| holder.who.id == id)
+        };
         let mut reel = Summaries::load(db.sql, answers[sample].clone())?.in_order(&answers[sample]);
         reel.retain(|summary| !has_left(summary.id));
         // Redis gives a small set whole, in order.
         reel.shuffle(&mut rand::rng());
 
         let mut pool = reel.iter().cloned();
-        let rehearsal =
-            is_rehearsal.then(|| places.iter().map(|count| pool.by_ref().take(*count).collect()).collect());
+        let rehearsal = is_rehearsal.then(|| {
+            places
+                .iter()
+                .map(|count| pool.by_ref().take(*count).collect())
+                .collect()
+        });
         reel.truncate(DINERS_ON_REEL);
-        Ok(Self { entrants: lottery.entrants(answers[entrants]), lottery, board, rehearsal, reel })
+        Ok(Self {
+            entrants: lottery.entrants(answers[entrants]),
+            lottery,
+            board,
+            rehearsal,
+            reel,
+        })
     }
 }
 
@@ -120,10 +157,18 @@ pub async fn rehearse(_: Admin, _: Form<NoFields>, id: Path<LotteryId>) -> PageR
 }
 
 #[post("/admin/lotteries/{id}/close")]
-pub async fn close(f: Frame, admin: Admin, _: Form<NoFields>, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn close(
+    f: Frame,
+    admin: Admin,
+    _: Form<NoFields>,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
     let id = *id;
     store
-        .run_long(move |store| store.write_blocking(move |tx| closing::close(tx, id, admin.actor())))
+        .run_long(move |store| {
+            store.write_blocking(move |tx| closing::close(tx, id, admin.actor()))
+        })
         .await?;
     f.confirm(message("notice-closed"), &paths::stage(id))
 }
@@ -152,11 +197,15 @@ pub async fn draw(
             reveal_later: sent.reveal == "later",
             actor: admin.actor(),
         };
-        store.run_long(move |store| results::draw(store, &relay, id, order)).await?;
+        store
+            .run_long(move |store| results::draw(store, &relay, id, order))
+            .await?;
         f.confirm(message("notice-drawn"), &paths::stage(id))
     };
-    f.try_form(attempt, async |problems| show_stage(&f, &store, id, Scene::default(), &sent, problems).await)
-        .await
+    f.try_form(attempt, async |problems| {
+        show_stage(&f, &store, id, Scene::default(), &sent, problems).await
+    })
+    .await
 }
 
 #[derive(Default, Deserialize)]
@@ -171,7 +220,10 @@ struct PrizeForm {
 
 impl PrizeForm {
     fn prize(&self) -> Result<usize> {
-        self.prize.parse().map_err(|_| message("problem-choice")).in_field("prize")
+        self.prize
+            .parse()
+            .map_err(|_| message("problem-choice"))
+            .in_field("prize")
     }
 }
 
@@ -184,7 +236,9 @@ pub async fn reveal_prize(
     store: Db,
 ) -> PageResult {
     let (id, prize) = (*id, sent.prize()?);
-    store.write(move |tx| results::reveal(tx, id, prize, admin.actor())).await?;
+    store
+        .write(move |tx| results::reveal(tx, id, prize, admin.actor()))
+        .await?;
     f.confirm(message("notice-revealed"), &in_spotlight(id, prize))
 }
 
@@ -204,8 +258,14 @@ pub async fn replace(
         expects_successor: sent.expects_successor,
         actor: admin.actor(),
     };
-    let successor = store.run_long(move |store| replacements::replace(store, id, request)).await?;
-    let notice = if successor.is_some() { "notice-replaced" } else { "notice-prize-withdrawn" };
+    let successor = store
+        .run_long(move |store| replacements::replace(store, id, request))
+        .await?;
+    let notice = if successor.is_some() {
+        "notice-replaced"
+    } else {
+        "notice-prize-withdrawn"
+    };
     f.confirm(message(notice), &in_spotlight(id, prize))
 }
 
