@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::web::client::LANGUAGE_COOKIE;
-use crate::web::{Form, Frame, PageResult, see_other};
+use crate::web::{Form, Frame, PageResult};
 
 #[derive(Deserialize)]
 struct Choice {
