@@ -7,6 +7,7 @@ pub mod chromium;
 )]
 pub mod database;
 pub mod inbox;
+pub mod page;
 pub mod process;
 pub mod redis;
 pub mod visitor;
@@ -21,9 +22,10 @@ use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
 pub use self::inbox::Inbox;
+pub use self::page::Page;
 pub use self::process::{Process, at_once, free_port, wait_for};
 pub use self::redis::Redis;
-pub use self::visitor::{Fields, Page, Visitor};
+pub use self::visitor::{Fields, Visitor};
 
 pub const PASSWORD: &str = "lotus-root-soup-88";
 pub const DAY: i64 = 86_400;

@@ -1,11 +1,13 @@
-//! A browser without JavaScript, and the pages that it gets.
+//! A browser without JavaScript.
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use scraper::{ElementRef, Html, Selector};
-use ureq::http::{HeaderMap, Request};
+use scraper::{ElementRef, Html};
+use ureq::http::Request;
+
+use super::page::{Form, Page, css, text_of};
 
 pub type Fields<'a> = &'a [(&'a str, &'a str)];
 
@@ -14,18 +16,6 @@ pub struct Visitor {
     pub headers: Vec<(&'static str, String)>,
     cookies: Mutex<BTreeMap<String, String>>,
     csrf: Mutex<Option<String>>,
-}
-
-pub struct Form {
-    pub action: String,
-    pub hidden: Vec<(String, String)>,
-}
-
-pub struct Page {
-    pub status: u16,
-    pub headers: HeaderMap,
-    pub bytes: Vec<u8>,
-    pub body: String,
 }
 
 impl Visitor {
@@ -331,92 +321,10 @@ impl Visitor {
     }
 }
 
-impl Page {
-    pub fn header(&self, name: &str) -> &str {
-        self.headers
-            .get(name)
-            .map_or("", |value| value.to_str().unwrap())
-    }
-
-    pub fn texts(&self, selector: &str) -> Vec<String> {
-        Html::parse_document(&self.body)
-            .select(&css(selector))
-            .map(text_of)
-            .collect()
-    }
-
-    pub fn values(&self, selector: &str, attribute: &str) -> Vec<String> {
-        Html::parse_document(&self.body)
-            .select(&css(selector))
-            .filter_map(|found| Some(found.attr(attribute)?.to_owned()))
-            .collect()
-    }
-
-    /// The first form that is posted to an address that ends so.
-    #[track_caller]
-    pub fn form(&self, ending: &str) -> Form {
-        let html = Html::parse_document(&self.body);
-        let selector = css(&format!("form[method=post][action$='{ending}']"));
-        let form = html
-            .select(&selector)
-            .next()
-            .unwrap_or_else(|| panic!("no form for {ending}"));
-        let field = |input: ElementRef| {
-            Some((
-                input.attr("name")?.to_owned(),
-                input.attr("value")?.to_owned(),
-            ))
-        };
-        let hidden = form
-            .select(&css("[type=hidden]"))
-            .filter_map(field)
-            .collect();
-        Form {
-            action: form.attr("action").unwrap().to_owned(),
-            hidden,
-        }
-    }
-
-    pub fn notice(&self) -> String {
-        self.texts("#notice").concat()
-    }
-
-    pub fn says(&self, words: &str) -> bool {
-        self.texts("body").concat().contains(words)
-    }
-
-    pub fn diners(&self) -> Vec<String> {
-        self.values("[data-list] [data-diner]", "data-diner")
-    }
-
-    pub fn winners(&self) -> Vec<String> {
-        self.values("[data-winner]", "data-winner")
-    }
-
-    #[track_caller]
-    pub fn count(&self, name: &str) -> usize {
-        self.values(&format!("[data-count={name}]"), "value")[0]
-            .parse()
-            .unwrap()
-    }
-
-    pub fn link(&self, rel: &str) -> Option<String> {
-        self.values(&format!("a[rel={rel}]"), "href").pop()
-    }
-}
-
 fn one_pixel() -> Vec<u8> {
     let mut file = std::io::Cursor::new(Vec::new());
     image::RgbImage::new(1, 1)
         .write_to(&mut file, image::ImageFormat::Png)
         .unwrap();
     file.into_inner()
-}
-
-fn css(selector: &str) -> Selector {
-    Selector::parse(selector).unwrap()
-}
-
-fn text_of(element: ElementRef) -> String {
-    Vec::from_iter(String::from_iter(element.text()).split_whitespace()).join(" ")
 }

@@ -1,0 +1,98 @@
+//! An answer from the site, and what can be read from it.
+
+use scraper::{ElementRef, Html, Selector};
+use ureq::http::HeaderMap;
+
+pub struct Form {
+    pub action: String,
+    pub hidden: Vec<(String, String)>,
+}
+
+pub struct Page {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub bytes: Vec<u8>,
+    pub body: String,
+}
+
+impl Page {
+    pub fn header(&self, name: &str) -> &str {
+        self.headers
+            .get(name)
+            .map_or("", |value| value.to_str().unwrap())
+    }
+
+    pub fn texts(&self, selector: &str) -> Vec<String> {
+        Html::parse_document(&self.body)
+            .select(&css(selector))
+            .map(text_of)
+            .collect()
+    }
+
+    pub fn values(&self, selector: &str, attribute: &str) -> Vec<String> {
+        Html::parse_document(&self.body)
+            .select(&css(selector))
+            .filter_map(|found| Some(found.attr(attribute)?.to_owned()))
+            .collect()
+    }
+
+    /// The first form that is posted to an address that ends so.
+    #[track_caller]
+    pub fn form(&self, ending: &str) -> Form {
+        let html = Html::parse_document(&self.body);
+        let selector = css(&format!("form[method=post][action$='{ending}']"));
+        let form = html
+            .select(&selector)
+            .next()
+            .unwrap_or_else(|| panic!("no form for {ending}"));
+        let field = |input: ElementRef| {
+            Some((
+                input.attr("name")?.to_owned(),
+                input.attr("value")?.to_owned(),
+            ))
+        };
+        let hidden = form
+            .select(&css("[type=hidden]"))
+            .filter_map(field)
+            .collect();
+        Form {
+            action: form.attr("action").unwrap().to_owned(),
+            hidden,
+        }
+    }
+
+    pub fn notice(&self) -> String {
+        self.texts("#notice").concat()
+    }
+
+    pub fn says(&self, words: &str) -> bool {
+        self.texts("body").concat().contains(words)
+    }
+
+    pub fn diners(&self) -> Vec<String> {
+        self.values("[data-list] [data-diner]", "data-diner")
+    }
+
+    pub fn winners(&self) -> Vec<String> {
+        self.values("[data-winner]", "data-winner")
+    }
+
+    #[track_caller]
+    pub fn count(&self, name: &str) -> usize {
+        self.values(&format!("[data-count={name}]"), "value")[0]
+            .parse()
+            .unwrap()
+    }
+
+    pub fn link(&self, rel: &str) -> Option<String> {
+        self.values(&format!("a[rel={rel}]"), "href").pop()
+    }
+}
+
+pub(super) fn css(selector: &str) -> Selector {
+    Selector::parse(selector).unwrap()
+}
+
+pub(super) fn text_of(element: ElementRef) -> String {
+    Vec::from_iter(String::from_iter(element.text()).split_whitespace()).join(" ")
+}
