@@ -244,7 +244,8 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /diners/tom/qr /lotteries /lotteries/mine /lotteries/1 /lotteries/3 /lotteries/1/proof /lotteries/1/entrants
          /lotteries/1/left-out /redeem?code={code} /admin /admin/audit /admin/diners /admin/diners/tom /admin/lotteries
          /admin/lotteries/new /admin/lotteries/1 /admin/lotteries/4 /admin/lotteries/1/report /admin/lotteries/3/poster
-         /admin/lotteries/3/draw /admin/lotteries/2/draw /admin/lotteries/2/draw?rehearsal=true /admin/lotteries/1/draw?prize=0"
+         /admin/lotteries/3/draw /admin/lotteries/2/draw /admin/lotteries/2/draw?rehearsal=true
+         /admin/lotteries/1/draw?prize=0 /admin/lotteries/1/draw?prize=1"
     ));
     assert_eq!(found, Vec::<String>::new());
 }
