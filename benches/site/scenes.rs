@@ -123,7 +123,8 @@ pub fn writes(app: &TestApp, site: &Site) {
 /// Everyone enters the lottery of the rush, which is then drawn.
 pub fn long_work(app: &TestApp, site: &Site) {
     app.sql(&format!(
-        "INSERT INTO entries SELECT 1, id, 0, 0, id FROM diners WHERE id >= {} AND role = 0",
+        "INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at)
+         SELECT 1, id, 0, 0, id FROM diners WHERE id >= {} AND role = 0",
         2 + CROWD
     ));
     app.run(&["index", "rebuild"]);

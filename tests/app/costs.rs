@@ -14,7 +14,7 @@ fn load(app: &TestApp) -> Visitor {
         ),
     );
     app.admin().publish(&[1], &[]);
-    app.sql("INSERT INTO entries SELECT 1, id, 0, 0, id FROM diners WHERE id >= 10");
+    app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at) SELECT 1, id, 0, 0, id FROM diners WHERE id >= 10");
     app.run(&["index", "rebuild"]);
     app.settle();
     let mei = app.sign_in("mei");
@@ -24,15 +24,15 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 9] = [
-    ("/diners/star", [9, 1]),
-    ("/diners/star/fans", [8, 1]),
-    ("/diners/star/fans?after=9000000000000000_3000", [8, 1]),
-    ("/diners/star/following", [8, 1]),
-    ("/diners/star/known-fans", [6, 2]),
-    ("/lotteries/1", [7, 1]),
-    ("/lotteries/1/entrants?after=3000_3000", [8, 1]),
-    ("/notifications", [6, 1]),
-    ("/diners?after=0_3000", [7, 1]),
+    ("/diners/star", [11, 1]),
+    ("/diners/star/fans", [10, 1]),
+    ("/diners/star/fans?after=9000000000000000_3000", [10, 1]),
+    ("/diners/star/following", [10, 1]),
+    ("/diners/star/known-fans", [8, 2]),
+    ("/lotteries/1", [10, 1]),
+    ("/lotteries/1/entrants?after=3000_3000", [10, 1]),
+    ("/notifications", [8, 1]),
+    ("/diners?after=0_3000", [9, 1]),
 ];
 
 #[test]

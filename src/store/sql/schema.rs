@@ -40,6 +40,45 @@ diesel::table! {
         email -> Nullable<Text>,
         language -> Text,
         created_at -> BigInt,
+        is_place -> Bool,
+    }
+}
+
+diesel::table! {
+    places (diner_id) {
+        diner_id -> BigInt,
+        city -> Text,
+        address -> Text,
+        hours -> Text,
+        phone -> Text,
+        link -> Text,
+        cover -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    place_teams (diner_id, place_id) {
+        diner_id -> BigInt,
+        place_id -> BigInt,
+        role -> SmallInt,
+    }
+}
+
+diesel::table! {
+    site_pages (id) {
+        id -> BigInt,
+        page -> SmallInt,
+        language -> Text,
+        body -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    acceptances (diner_id, version_id) {
+        diner_id -> BigInt,
+        version_id -> BigInt,
+        accepted_at -> BigInt,
     }
 }
 
@@ -113,6 +152,8 @@ diesel::table! {
         entrants_sha256 -> Nullable<Text>,
         cancel_reason -> Nullable<Text>,
         cancelled_at -> Nullable<BigInt>,
+        opens_at -> Nullable<BigInt>,
+        is_unlisted -> Bool,
     }
 }
 
@@ -123,6 +164,7 @@ diesel::table! {
         standing -> SmallInt,
         wants_mail -> SmallInt,
         created_at -> BigInt,
+        source -> SmallInt,
     }
 }
 
@@ -208,6 +250,8 @@ diesel::table! {
     }
 }
 
+diesel::joinable!(places -> diners (diner_id));
+diesel::joinable!(acceptances -> site_pages (version_id));
 diesel::joinable!(sessions -> diners (diner_id));
 diesel::joinable!(entries -> diners (diner_id));
 diesel::joinable!(entries -> lotteries (lottery_id));
@@ -225,5 +269,9 @@ diesel::allow_tables_to_appear_in_same_query!(
     lotteries,
     notification_marks,
     notifications,
+    places,
+    place_teams,
     sessions
 );
+
+diesel::allow_tables_to_appear_in_same_query!(acceptances, site_pages);
