@@ -1,0 +1,99 @@
+//! A place as its manager types it.
+
+use serde::Deserialize;
+use url::Url;
+
+use crate::base::error::{Error, Problems, Result};
+use crate::base::i18n::{Message, message};
+use crate::base::text;
+use crate::features::accounts::diner;
+use crate::features::accounts::summary::DinerSummary;
+use crate::features::places::place::{Description, Details, Place};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct PlaceForm {
+    pub handle: String,
+    pub name: String,
+    pub bio: String,
+    pub city: String,
+    pub address: String,
+    pub hours: String,
+    pub phone: String,
+    pub link: String,
+}
+
+impl PlaceForm {
+    pub fn of(place: &Place) -> Self {
+        let Details {
+            city,
+            address,
+            hours,
+            phone,
+            link,
+        } = place.details.clone();
+        let DinerSummary { handle, name, .. } = place.account.summary.clone();
+        Self {
+            handle,
+            name,
+            bio: place.account.bio.clone(),
+            city,
+            address,
+            hours,
+            phone,
+            link,
+        }
+    }
+
+    /// `problems` holds any that the caller has already found.
+    pub fn parse(&self, mut problems: Problems) -> Result<Description> {
+        let description = Description {
+            name: problems.or_default("name", diner::parse_name(&self.name)),
+            bio: problems.or_default("bio", diner::parse_bio(&self.bio)),
+            details: Details {
+                city: problems.or_default("city", text::optional_line(&self.city, 50)),
+                address: problems.or_default("address", text::optional_line(&self.address, 200)),
+                hours: problems.or_default("hours", text::paragraphs(&self.hours, 300)),
+                phone: problems.or_default("phone", phone(&self.phone)),
+                link: problems.or_default("link", link(&self.link)),
+            },
+        };
+        if problems.first().is_some() {
+            Err(Error::Invalid(problems))
+        } else {
+            Ok(description)
+        }
+    }
+}
+
+fn phone(typed: &str) -> Result<String, Message> {
+    let number = text::optional_line(&text::plain(typed), 30)?;
+    let is_number = number
+        .chars()
+        .all(|c| c.is_ascii_digit() || " +-().".contains(c))
+        && number.contains(|c: char| c.is_ascii_digit());
+    if number.is_empty() || is_number {
+        Ok(number)
+    } else {
+        Err(message("problem-phone"))
+    }
+}
+
+fn link(typed: &str) -> Result<String, Message> {
+    let typed = text::optional_line(typed, 300)?;
+    if typed.is_empty() {
+        return Ok(typed);
+    }
+    // People leave the scheme out.
+    let whole = if typed.contains("://") {
+        typed
+    } else {
+        format!("https://{typed}")
+    };
+    let is_web = |url: &Url| matches!(url.scheme(), "http" | "https") && url.username().is_empty();
+    Url::parse(&whole)
+        .ok()
+        .filter(is_web)
+        .map(String::from)
+        .ok_or(message("problem-link"))
+}

@@ -1,0 +1,180 @@
+//! A place's details, and the ways to find places.
+
+use diesel::prelude::*;
+
+use super::team;
+use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
+use crate::base::text;
+use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::{Diner, Handle};
+use crate::features::follows::rows::{self, Row};
+use crate::services::audit::{self, Actor};
+use crate::services::pictures::{self, Jpeg};
+use crate::store::sql::conditions::MAX_IDS;
+use crate::store::sql::schema::{diners, places};
+use crate::store::sql::visibility::Audience;
+use crate::store::{Reader, Sql, Tx};
+
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = places)]
+pub struct Place {
+    #[diesel(embed)]
+    pub account: Diner,
+    #[diesel(embed)]
+    pub details: Details,
+    pub cover: Option<String>,
+}
+
+/// Any of these may be empty.
+#[derive(Clone, Default, Queryable, Selectable, Insertable, AsChangeset)]
+#[diesel(table_name = places)]
+pub struct Details {
+    pub city: String,
+    pub address: String,
+    pub hours: String,
+    pub phone: String,
+    /// For booking: http or https.
+    pub link: String,
+}
+
+/// All that a manager may write about a place.
+#[derive(Clone)]
+pub struct Description {
+    pub name: String,
+    pub bio: String,
+    pub details: Details,
+}
+
+impl Details {
+    /// For a `tel:` link.
+    pub fn dialled(&self) -> String {
+        self.phone
+            .replace(|c: char| !c.is_ascii_digit() && c != '+', "")
+    }
+}
+
+impl Place {
+    pub fn id(&self) -> DinerId {
+        self.account.id()
+    }
+
+    /// Whether every word is in its handle, name, city, address or bio.
+    pub fn matches(&self, query: &str) -> bool {
+        let summary = &self.account.summary;
+        let texts = [
+            &summary.handle,
+            &summary.name,
+            &self.details.city,
+            &self.details.address,
+            &self.account.bio,
+        ];
+        let all = texts.map(|text| text::searchable(text)).join("\n");
+        text::searchable(query)
+            .split_whitespace()
+            .all(|word| all.contains(word))
+    }
+}
+
+pub fn create(
+    tx: &mut Tx,
+    handle: &Handle,
+    description: &Description,
+    actor: Actor,
+) -> Result<DinerId> {
+    let id = diner::create(tx, &NewDiner::named_after(handle.clone()))?;
+    become_place(tx, id)?;
+    describe(tx, id, description)?;
+    audit::act("audit-place-created")
+        .on_diner(id)
+        .record(tx, actor)?;
+    Ok(id)
+}
+
+/// Turns a diner into a place, with their fans and lotteries.
+pub fn convert(tx: &mut Tx, diner: &Diner, actor: Actor) -> Result<()> {
+    if diner.summary.is_place {
+        return Ok(());
+    }
+    become_place(tx, diner.id())?;
+    team::erase(tx, diner.id())?;
+    audit::act("audit-place-converted")
+        .on_diner(diner.id())
+        .record(tx, actor)
+}
+
+fn become_place(tx: &mut Tx, id: DinerId) -> Result<()> {
+    diner::turn_into_place(tx, id)?;
+    diesel::insert_into(places::table)
+        .values((places::diner_id.eq(id), Details::default()))
+        .execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn edit(tx: &mut Tx, id: DinerId, description: &Description, actor: Actor) -> Result<()> {
+    describe(tx, id, description)?;
+    audit::act("audit-place-edited")
+        .on_diner(id)
+        .record(tx, actor)
+}
+
+fn describe(tx: &mut Tx, id: DinerId, description: &Description) -> Result<()> {
+    diner::set_profile(tx, id, &description.name, &description.bio)?;
+    diesel::update(places::table.find(id))
+        .set(&description.details)
+        .execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn set_cover(tx: &mut Tx, id: DinerId, cover: &Jpeg) -> Result<()> {
+    let old = get(tx.sql, id)?.cover;
+    let new = pictures::save(tx, cover)?;
+    diesel::update(places::table.find(id))
+        .set(places::cover.eq(new))
+        .execute(tx.sql)?;
+    Ok(pictures::delete(tx, old.as_deref())?)
+}
+
+pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Place> {
+    places::table
+        .find(id)
+        .inner_join(diners::table)
+        .select(Place::as_select())
+        .first(sql)
+}
+
+/// A place that is active or suspended, or `NotFound`.
+pub fn requested(sql: &mut Sql, handle: &Handle) -> Result<Place> {
+    let id = diner::requested(sql, handle)?.id();
+    get(sql, id).optional()?.ok_or(Error::NotFound)
+}
+
+/// By city and then name, with those of no city last. A site has hundreds at most, so they are read whole.
+pub fn all(sql: &mut Sql, audience: Audience) -> QueryResult<Vec<Place>> {
+    let seen = places::table
+        .inner_join(diners::table)
+        .filter(audience.sees_row());
+    let mut all: Vec<Place> = seen.select(Place::as_select()).load(sql)?;
+    all.sort_by_cached_key(|place| {
+        let city = &place.details.city;
+        (
+            city.is_empty(),
+            text::searchable(city),
+            text::searchable(&place.account.summary.name),
+        )
+    });
+    Ok(all)
+}
+
+/// Some places that a diner has never followed, for someone who is new.
+pub fn to_follow(db: &mut Reader, me: DinerId, count: usize) -> Result<Vec<Row>> {
+    let ids: Vec<DinerId> = all(db.sql, Audience::Everyone)?
+        .iter()
+        .map(Place::id)
+        .take(MAX_IDS)
+        .collect();
+    let mut rows = rows::load(db, Some(me), &ids)?;
+    rows.retain(|row| !row.is_followed && !row.is_blocked);
+    rows.truncate(count);
+    Ok(rows)
+}
