@@ -1,0 +1,141 @@
+//! The terms, the privacy notice and the contact page. Every version is kept, so that an acceptance names its words.
+
+use diesel::prelude::*;
+use serde_json::{Value, json};
+
+use super::audit::{self, Actor};
+use super::feature::{Erase, Export, Feature, OwnedTable};
+use super::site_settings;
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::i18n::Language;
+use crate::base::ids::DinerId;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::{acceptances, site_pages};
+use crate::store::{Reader, Sql, Tx};
+use crate::web::Frame;
+use crate::web::site::SitePage;
+
+pub static FEATURE: Feature = Feature {
+    tables: &[
+        OwnedTable::impersonal("site_pages").with_large_rows(),
+        OwnedTable::personal("acceptances", Erase::AtOnce(erase), Export::Fields(export)),
+    ],
+    ..Feature::EMPTY
+};
+
+pub const MAX_LENGTH: usize = 20_000;
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = site_pages)]
+pub struct Version {
+    pub id: i64,
+    pub page: SitePage,
+    pub language: String,
+    /// Markdown.
+    pub body: String,
+    pub created_at: Moment,
+}
+
+pub fn get(sql: &mut Sql, id: i64) -> QueryResult<Version> {
+    site_pages::table
+        .find(id)
+        .select(Version::as_select())
+        .first(sql)
+}
+
+/// In just this language. Empty if there is none.
+pub fn body_of(sql: &mut Sql, page: SitePage, language: Language) -> Result<String> {
+    let choices = site_settings::choices(sql)?;
+    match choices
+        .pages
+        .get(&page)
+        .and_then(|versions| versions.get(language.tag()))
+    {
+        Some(id) => Ok(get(sql, *id)?.body),
+        None => Ok(String::new()),
+    }
+}
+
+/// An empty body takes the page down in that language.
+pub fn publish(
+    tx: &mut Tx,
+    page: SitePage,
+    language: Language,
+    body: &str,
+    actor: Actor,
+) -> Result<()> {
+    if body_of(tx.sql, page, language)? == body {
+        return Ok(());
+    }
+    let row = (
+        site_pages::page.eq(page),
+        site_pages::language.eq(language.tag()),
+        site_pages::body.eq(body),
+        site_pages::created_at.eq(tx.now),
+    );
+    diesel::insert_into(site_pages::table)
+        .values(row)
+        .execute(tx.sql)?;
+    let id = tx.sql.last_insert_id()?;
+    site_settings::change_choices(tx, |choices| {
+        let versions = choices.pages.entry(page).or_default();
+        if body.is_empty() {
+            versions.remove(language.tag());
+        } else {
+            versions.insert(language.tag().to_owned(), id);
+        }
+    })?;
+    audit::act("audit-site-page")
+        .because(&format!("/{} ({})", page.slug(), language.tag()))
+        .record(tx, actor)
+}
+
+/// The versions that someone accepts by signing up or entering a lottery, as their request found them.
+#[derive(Clone)]
+pub struct Agreement(Vec<i64>);
+
+impl Agreement {
+    pub fn of(f: &Frame) -> Self {
+        let pages = f.site.agreements().into_iter();
+        Self(
+            pages
+                .filter_map(|page| f.site.choices.version_of(page, f.language))
+                .collect(),
+        )
+    }
+
+    /// Keeps the first time that they accepted each version.
+    pub fn record(&self, tx: &mut Tx, diner: DinerId) -> QueryResult<()> {
+        for version in &self.0 {
+            let row = (
+                acceptances::diner_id.eq(diner),
+                acceptances::version_id.eq(version),
+                acceptances::accepted_at.eq(tx.now),
+            );
+            each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(
+                acceptances::table
+            )
+            .values(row)
+            .execute(sql))?;
+        }
+        Ok(())
+    }
+}
+
+fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    diesel::delete(acceptances::table.filter(acceptances::diner_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
+}
+
+fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let theirs = acceptances::table
+        .inner_join(site_pages::table)
+        .filter(acceptances::diner_id.eq(diner));
+    let rows = theirs
+        .order(site_pages::id)
+        .select((Version::as_select(), acceptances::accepted_at))
+        .load(db.sql)?;
+    let to_json = |(version, at): (Version, Moment)| json!({"page": version.page, "version": version.id, "text": version.body, "at": at.timestamp()});
+    Ok(json!({"accepted": Value::from_iter(rows.into_iter().map(to_json))}))
+}

@@ -1,0 +1,107 @@
+//! What a site has chosen about itself. Every page has it as `f.site`.
+
+use std::collections::BTreeMap;
+
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+use crate::base::columns::enum_column;
+use crate::base::config::Config;
+use crate::base::i18n::Language;
+
+enum_column! {
+    /// A page that the site's admins write.
+    SitePage { Terms = 0, Privacy = 1, Contact = 2 }
+}
+
+impl SitePage {
+    pub const ALL: [Self; 3] = [Self::Terms, Self::Privacy, Self::Contact];
+
+    /// Its path, less the slash, and the catalogue key of its title.
+    pub fn slug(self) -> &'static str {
+        match self {
+            Self::Terms => "terms",
+            Self::Privacy => "privacy",
+            Self::Contact => "contact",
+        }
+    }
+}
+
+/// As it is stored, in JSON. An empty field leaves the server's own setting, or the usual look.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    pub name: String,
+    pub headline: String,
+    /// Six hex digits.
+    pub accent: String,
+    pub time_zone: String,
+    /// The tag of the language for a browser that asks for neither.
+    pub language: String,
+    pub logo: Option<String>,
+    pub hero: Option<String>,
+    pub members_only: bool,
+    pub allows_indexing: bool,
+    /// The id of each page's present version, by language tag.
+    pub pages: BTreeMap<SitePage, BTreeMap<String, i64>>,
+}
+
+impl Choices {
+    /// In the reader's language, or else in the other.
+    pub fn version_of(&self, page: SitePage, language: Language) -> Option<i64> {
+        let versions = self.pages.get(&page)?;
+        versions
+            .get(language.tag())
+            .or_else(|| versions.get(language.other().tag()))
+            .copied()
+    }
+}
+
+#[derive(Clone)]
+pub struct Site {
+    pub name: String,
+    pub zone: TimeZone,
+    pub sign_ups_are_open: bool,
+    pub choices: Choices,
+}
+
+impl Site {
+    pub fn new(config: &Config, choices: Choices, sign_ups_are_open: bool) -> Self {
+        let name = if choices.name.is_empty() {
+            &config.site_name
+        } else {
+            &choices.name
+        };
+        let zone =
+            TimeZone::get(&choices.time_zone).unwrap_or_else(|_| config.site_time_zone.clone());
+        Self {
+            name: name.clone(),
+            zone,
+            sign_ups_are_open,
+            choices,
+        }
+    }
+
+    pub fn usual_language(&self) -> Language {
+        Language::of_tag(&self.choices.language).unwrap_or_default()
+    }
+
+    pub fn pages(&self) -> Vec<SitePage> {
+        SitePage::ALL
+            .into_iter()
+            .filter(|page| {
+                self.choices
+                    .version_of(*page, Language::default())
+                    .is_some()
+            })
+            .collect()
+    }
+
+    /// The pages that a diner accepts by signing up or entering a lottery.
+    pub fn agreements(&self) -> Vec<SitePage> {
+        self.pages()
+            .into_iter()
+            .filter(|page| *page != SitePage::Contact)
+            .collect()
+    }
+}
