@@ -25,3 +25,4 @@ intent-follow = You pressed Follow on { $name }. That will be done once you are 
 intent-enter = You asked to enter “{ $title }”. That will be done once you are signed in.
 intent-expired = What you pressed before was too long ago, and was not done. Press it again.
 intent-gone = What you pressed before is no longer here, so it was not done.
+sign-up-accepts = By signing up, you accept:

@@ -1,6 +1,5 @@
 tagline = Good company, and a chance at dinner
 landing-lead = Follow the people whose taste you trust, meet the friends of your friends, and enter prize draws that anyone can check.
-see-who = See who's here
 open-now = Open now
 landing-follow = Keep your table close
 landing-follow-text = Scan a friend's code over dinner. See your fans, your friends and whom you both follow.
@@ -23,3 +22,4 @@ news-digests = Digests, to check the draw
 mark-all-read = Mark all as read
 news-won = You won { $prize }!
 news-lost = The winners are out. Not this time.
+news-opened = Opened for entries.

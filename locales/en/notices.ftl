@@ -36,3 +36,10 @@ notice-all-read = All marked as read.
 notice-picture-removed = Your picture is removed.
 notice-privacy-saved = Your privacy choices are saved.
 notice-prize-withdrawn = The prize is taken away. Nobody was left to get it.
+notice-place-created = The place is ready. Appoint its manager next.
+notice-team-saved = The team is updated.
+notice-scheduled = Published. It will open by itself.
+notice-repeated = { $n ->
+    [one] Published one more week.
+   *[other] Published { $n } more weeks.
+}

@@ -1,6 +1,5 @@
 tagline = 好食好友，还有好运
 landing-lead = 关注你信得过的食客，认识朋友的朋友，参与人人都能验证的抽奖。
-see-who = 看看都有谁
 open-now = 正在进行
 landing-follow = 同桌饭友，常联系
 landing-follow-text = 吃饭时扫一下朋友的二维码，粉丝、好友和共同关注一目了然。
@@ -23,3 +22,4 @@ news-digests = 用于验证开奖的校验码
 mark-all-read = 全部标为已读
 news-won = 恭喜，你获得了{ $prize }！
 news-lost = 结果已揭晓，这次没有中奖。
+news-opened = 抽奖已开始。

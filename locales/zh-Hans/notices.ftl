@@ -36,3 +36,7 @@ notice-all-read = 已全部标为已读。
 notice-picture-removed = 头像已移除。
 notice-privacy-saved = 隐私设置已保存。
 notice-prize-withdrawn = 奖品已收回，无人可以补抽。
+notice-place-created = 餐厅已创建，接下来请任命店长。
+notice-team-saved = 团队已更新。
+notice-scheduled = 已发布，到时间会自动开始。
+notice-repeated = 已发布之后 { $n } 周的抽奖。

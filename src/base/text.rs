@@ -73,9 +73,13 @@ pub fn fold(text: &str) -> String {
         .collect()
 }
 
-/// The form in which names are searched: as [`fold`], with no accents and no spaces inside Chinese.
-/// It is stored, so a change here needs a migration that queues `refresh_search_keys`.
+/// A name as it is stored for searching. A change to it needs a migration that queues `refresh_search_keys`.
 pub fn search_key(text: &str) -> String {
+    searchable(text).chars().take(MAX_SEARCH_KEY).collect()
+}
+
+/// The form in which text is searched: as [`fold`], with no accents and no spaces inside Chinese.
+pub fn searchable(text: &str) -> String {
     let mut key = String::new();
     let is_ideograph = |c| CodePointSetData::new::<Ideographic>().contains(c);
     for word in fold(text).split_whitespace() {
@@ -95,7 +99,7 @@ pub fn search_key(text: &str) -> String {
             }
         }
     }
-    key.to_lowercase().chars().take(MAX_SEARCH_KEY).collect()
+    key.to_lowercase()
 }
 
 /// Drops the characters that change the direction of whatever follows them.

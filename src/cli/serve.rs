@@ -27,7 +27,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     }
     if mail::is_set_up(&config) {
         // A wrong setting should stop the start, and not the first letter.
-        Mailer::of(&config)?;
+        Mailer::of(&config, &config.site_name)?;
     }
     let listeners = Listeners {
         site: listen(&config.bind)?,

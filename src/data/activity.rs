@@ -1,5 +1,6 @@
 //! Sign-ups, follows and entries by day. It counts whom the site's other pages count.
 
+use diesel::dsl::not;
 use diesel::prelude::*;
 use jiff::ToSpan;
 use jiff::tz::TimeZone;
@@ -64,6 +65,7 @@ fn count_sign_ups(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64
     );
     joined
         .filter(Audience::Everyone.sees_row())
+        .filter(not(diners::is_place))
         .count()
         .get_result(sql)
 }

@@ -4,4 +4,5 @@ pub mod accounts;
 pub mod follows;
 pub mod lotteries;
 pub mod notifications;
+pub mod places;
 pub mod suggestions;

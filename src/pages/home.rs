@@ -11,7 +11,8 @@ use crate::features::follows::rows::{Relationships, Row};
 use crate::features::follows::{FOLLOWING, lists};
 use crate::features::lotteries::cards::{self, Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
-use crate::features::lotteries::{State, lottery};
+use crate::features::lotteries::lottery;
+use crate::features::places::place;
 use crate::features::suggestions::cache::Rankings;
 use crate::features::suggestions::offers::{self, Offer};
 use crate::store::Reader;
@@ -42,16 +43,14 @@ struct Home {
     wins: Vec<(DinerSummary, Win)>,
     new_fans: Vec<Row>,
     offers: Vec<Offer>,
+    places: Vec<Row>,
 }
 
 #[get("/")]
 pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store: Db) -> PageResult {
     let Some(me) = me else {
         let open = store.read(|db| {
-            let soonest = lottery::in_state(db.sql, State::Open)?
-                .into_iter()
-                .take(3)
-                .collect();
+            let soonest = lottery::open_now(db.sql)?.into_iter().take(3).collect();
             cards::load(db, None, soonest)
         });
         return show(&LandingPage {
@@ -72,7 +71,7 @@ pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store:
 impl Home {
     fn load(db: &mut Reader, rankings: &Rankings, me: DinerId) -> Result<Self> {
         let (open, mut latest) = (
-            lottery::in_state(db.sql, State::Open)?,
+            lottery::open_now(db.sql)?,
             awards::latest(db.sql, AWARDS_SEARCHED)?,
         );
         let mut fans = lists::fans(db.sql, me, Cursor::default())?.items;
@@ -99,7 +98,7 @@ impl Home {
                 .map(|award| award.diner_id)
                 .chain(fans.clone()),
         )?;
-        let wins = awards::with_lotteries(db.sql, latest)?.into_iter();
+        let wins = awards::listed(awards::with_lotteries(db.sql, latest)?).into_iter();
         let cards = cards.finish(db.sql, &answers)?.into_iter();
         let (from_my_hosts, mut also_open): (_, Vec<_>) =
             cards.partition(|card| answers[followed].contains(&card.lottery.plan.host));
@@ -113,6 +112,7 @@ impl Home {
                 .collect(),
             new_fans: relationships.rows(db.sql, &answers, summaries.in_order(&fans))?,
             offers: offers::ranked_now(db, rankings, me, 4)?,
+            places: place::to_follow(db, me, 3)?,
         })
     }
 }

@@ -4,6 +4,7 @@ pub mod admin;
 pub mod home;
 pub mod notifications;
 pub mod profiles;
+pub mod public;
 pub mod settings;
 
 use actix_web::web::ServiceConfig;
@@ -21,5 +22,6 @@ fn routes(site: &mut ServiceConfig) {
         notifications::view,
         notifications::mark_all_read,
     ));
+    site.service((public::picture, public::site_page, public::robots));
     site.configure(settings::routes).configure(admin::routes);
 }

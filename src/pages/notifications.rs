@@ -95,7 +95,8 @@ impl Subjects {
                 | Event::Cancelled(id)
                 | Event::Replaced(id)
                 | Event::Lost(id)
-                | Event::PrizeWithdrawn(id) => lotteries.push(id),
+                | Event::PrizeWithdrawn(id)
+                | Event::Opened(id) => lotteries.push(id),
             }
         }
         Ok(Self {

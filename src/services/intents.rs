@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::feature::Features;
 use super::presses::Answer;
+use super::site_pages::Agreement;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Message, message};
@@ -26,8 +27,8 @@ pub struct Resumable {
     /// The form's fields that the action needs.
     pub fields: &'static [&'static str],
     /// Names the action for the sign-in and sign-up pages.
-    pub describe: fn(&mut Reader, subject: &str) -> Result<Message>,
-    pub perform: fn(&mut Tx, me: DinerId, subject: &str, &Posted) -> Result<Answer>,
+    pub describe: fn(&mut Reader, subject: &str, hides_people: bool) -> Result<Message>,
+    pub perform: fn(&mut Tx, me: DinerId, subject: &str, &Posted, &Agreement) -> Result<Answer>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,13 +68,18 @@ pub fn waiting(f: &Frame) -> Option<Intent> {
 
 impl Intent {
     /// `None` if it has expired, or if what it names is gone.
-    pub fn describe(&self, db: &mut Reader, features: Features) -> Result<Option<Message>> {
+    pub fn describe(
+        &self,
+        db: &mut Reader,
+        features: Features,
+        hides_people: bool,
+    ) -> Result<Option<Message>> {
         let Some((action, subject)) =
             action_at(features, &self.path).filter(|_| db.now < self.expires_at)
         else {
             return Ok(None);
         };
-        match (action.describe)(db, subject) {
+        match (action.describe)(db, subject, hides_people) {
             Err(Error::NotFound) => Ok(None),
             other => other.map(Some),
         }
@@ -87,6 +93,7 @@ impl Intent {
         features: Features,
         me: DinerId,
         was_named: bool,
+        agreement: &Agreement,
     ) -> Result<Option<Answer>> {
         let Some((action, subject)) = action_at(features, &self.path) else {
             return Ok(None);
@@ -97,7 +104,7 @@ impl Intent {
         }
         let fields = Posted::parse(self.fields.as_bytes());
         Ok(Some(
-            match tx.try_step(|tx| (action.perform)(tx, me, subject, &fields))? {
+            match tx.try_step(|tx| (action.perform)(tx, me, subject, &fields, agreement))? {
                 Ok(answer) => answer,
                 Err(Error::Refused(refusal)) => Answer::new(refusal.reason().message(), page),
                 Err(Error::NotFound) => Answer::new(message("intent-gone"), "/"),

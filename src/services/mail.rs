@@ -10,7 +10,8 @@ use lettre::{Address, SmtpTransport, Transport};
 use serde::{Deserialize, Serialize};
 
 use super::feature::Feature;
-use super::jobs::{Attempt, Job, JobKind, Retries};
+use super::jobs::{self, Attempt, Job, JobKind, Retries};
+use super::site_settings;
 use crate::base::config::{Config, given};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message};
@@ -56,12 +57,22 @@ impl Letter {
     }
 }
 
+impl Letter {
+    /// Now, and not through the queue.
+    pub fn send(&self, context: &jobs::Context) -> Result<()> {
+        let site = context
+            .store
+            .read_blocking(|db| site_settings::site(db.sql, &context.config))?;
+        Ok(Mailer::of(&context.config, &site.name)?.send(self)?)
+    }
+}
+
 impl Job for Letter {
     const KIND: &'static str = "send_letter";
     const RETRIES: Retries = RETRIES;
 
     fn run(self, attempt: &Attempt) -> Result<()> {
-        Ok(Mailer::of(&attempt.context.config)?.send(&self)?)
+        self.send(attempt.context)
     }
 
     fn owner(&self) -> Option<DinerId> {
@@ -83,7 +94,7 @@ pub struct Mailer {
 }
 
 impl Mailer {
-    pub fn of(config: &Config) -> anyhow::Result<Self> {
+    pub fn of(config: &Config, site_name: &str) -> anyhow::Result<Self> {
         let url = given(&config.smtp_url).context("POTLUCK_SMTP_URL is not set")?;
         let transport =
             SmtpTransport::from_url(url).context("POTLUCK_SMTP_URL is not an SMTP URL")?;
@@ -94,10 +105,7 @@ impl Mailer {
             .unwrap_or("localhost");
         let from = match &config.mail_from {
             Some(from) => from.clone(),
-            None => Mailbox::new(
-                Some(config.site_name.clone()),
-                Address::new("potluck", domain)?,
-            ),
+            None => Mailbox::new(Some(site_name.to_owned()), Address::new("potluck", domain)?),
         };
         Ok(Self {
             transport: transport.timeout(Some(SMTP_PATIENCE)).build(),
@@ -105,7 +113,7 @@ impl Mailer {
         })
     }
 
-    pub fn send(&self, letter: &Letter) -> anyhow::Result<()> {
+    fn send(&self, letter: &Letter) -> anyhow::Result<()> {
         let mail = lettre::Message::builder()
             .from(self.from.clone())
             .to(Mailbox::new(None, letter.to.parse()?))

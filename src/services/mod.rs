@@ -9,4 +9,5 @@ pub mod pictures;
 pub mod presses;
 pub mod pruning;
 pub mod rate_limit;
+pub mod site_pages;
 pub mod site_settings;

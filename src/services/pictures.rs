@@ -8,14 +8,18 @@ use diesel::prelude::*;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
+use moxcms::{ColorProfile, Layout};
 
 use super::feature::{Feature, OwnedTable};
+use super::rate_limit::{Limit, Limits};
 use crate::base::error::{InField, Result};
 use crate::base::gate::Gate;
 use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::schema::pictures;
 use crate::store::{Sql, Tx};
+use crate::web::Upload;
 
 pub static FEATURE: Feature = Feature {
     // Whichever row holds a picture's id erases and exports it.
@@ -27,28 +31,59 @@ pub static FEATURE: Feature = Feature {
 const MAX_MEGAPIXELS: u64 = 52;
 const JPEG_QUALITY: u8 = 85;
 
-/// Width and height. A picture is cropped to fill them.
 #[derive(Clone, Copy)]
-pub struct Shape(u32, u32);
+pub enum Shape {
+    /// Cropped to a square of this side.
+    Square(u32),
+    /// Whole, and scaled until its longer side is this.
+    Whole(u32),
+}
 
-pub const AVATAR: Shape = Shape(320, 320);
-pub const PHOTO: Shape = Shape(1200, 750);
+pub const AVATAR: Shape = Shape::Square(320);
+pub const LOGO: Shape = Shape::Whole(320);
+pub const PHOTO: Shape = Shape::Whole(1200);
 
 pub struct Jpeg(Vec<u8>);
 
-pub async fn prepare(upload: Vec<u8>, shape: Shape) -> Result<Jpeg> {
+/// The picture that was chosen in one field of a form, if one was.
+pub async fn receive<T>(
+    form: &Upload<T>,
+    field: &'static str,
+    shape: Shape,
+    limits: &Limits,
+    uploader: DinerId,
+) -> Result<Option<Jpeg>> {
     // One at a time: the largest takes a few hundred megabytes to decode.
     static DECODING: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 16));
+    let Some(upload) = form.picture(field)? else {
+        return Ok(None);
+    };
+    limits.spend(Limit::Upload, uploader)?;
     DECODING
         .run(move || convert(&upload, shape))
         .await?
+        .in_field(field)
+        .map(Some)
+}
+
+/// For a form that is nothing but a `photo`.
+pub async fn require<T>(
+    form: &Upload<T>,
+    shape: Shape,
+    limits: &Limits,
+    uploader: DinerId,
+) -> Result<Jpeg> {
+    receive(form, "photo", shape, limits, uploader)
+        .await?
+        .ok_or(message("problem-picture-format"))
         .in_field("photo")
 }
 
-pub fn convert(upload: &[u8], Shape(width, height): Shape) -> Result<Jpeg, Message> {
-    fn unreadable<E>(_: E) -> Message {
-        message("problem-picture-format")
-    }
+fn unreadable<E>(_: E) -> Message {
+    message("problem-picture-format")
+}
+
+pub fn convert(upload: &[u8], shape: Shape) -> Result<Jpeg, Message> {
     let reader = ImageReader::new(Cursor::new(upload))
         .with_guessed_format()
         .map_err(unreadable)?;
@@ -60,26 +95,16 @@ pub fn convert(upload: &[u8], Shape(width, height): Shape) -> Result<Jpeg, Messa
         return Err(message("problem-picture-pixels").number(MAX_MEGAPIXELS));
     }
     let orientation = decoder.orientation().map_err(unreadable)?;
+    let colour_profile = decoder.icc_profile().map_err(unreadable)?;
     let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     picture.apply_orientation(orientation);
 
-    // Cropping first keeps a one-pixel-high strip from being scaled to an enormous width.
-    let scale = f64::min(
-        f64::from(picture.width()) / f64::from(width),
-        f64::from(picture.height()) / f64::from(height),
-    );
-    let [kept_width, kept_height] =
-        [width, height].map(|side| ((f64::from(side) * scale) as u32).max(1));
-    let (left, top) = (
-        (picture.width() - kept_width) / 2,
-        (picture.height() - kept_height) / 2,
-    );
-    let picture = picture
-        .crop_imm(left, top, kept_width, kept_height)
-        .resize_exact(width, height, FilterType::Triangle);
-
-    let mut on_white = RgbaImage::from_pixel(width, height, Rgba([255; 4]));
-    imageops::overlay(&mut on_white, &picture.into_rgba8(), 0, 0);
+    let fitted = fit(&picture, shape).into_rgba8();
+    let in_srgb = colour_profile
+        .and_then(|profile| to_srgb(&fitted, &profile))
+        .unwrap_or(fitted);
+    let mut on_white = RgbaImage::from_pixel(in_srgb.width(), in_srgb.height(), Rgba([255; 4]));
+    imageops::overlay(&mut on_white, &in_srgb, 0, 0);
     let mut jpeg = Vec::new();
     let encoder = JpegEncoder::new_with_quality(&mut jpeg, JPEG_QUALITY);
     DynamicImage::from(on_white)
@@ -89,6 +114,33 @@ pub fn convert(upload: &[u8], Shape(width, height): Shape) -> Result<Jpeg, Messa
     Ok(Jpeg(jpeg))
 }
 
+fn fit(picture: &DynamicImage, shape: Shape) -> DynamicImage {
+    match shape {
+        Shape::Whole(side) => picture.resize(side, side, FilterType::Triangle),
+        Shape::Square(side) => {
+            let kept = picture.width().min(picture.height());
+            // In a portrait, the face is nearer the top.
+            let (left, top) = ((picture.width() - kept) / 2, (picture.height() - kept) / 4);
+            picture
+                .crop_imm(left, top, kept, kept)
+                .resize_exact(side, side, FilterType::Triangle)
+        }
+    }
+}
+
+/// The profile goes with the rest of the metadata, and without it a phone's Display P3 would look washed out.
+/// `None` for a profile that is damaged, or is not for red, green and blue.
+fn to_srgb(picture: &RgbaImage, profile: &[u8]) -> Option<RgbaImage> {
+    let source = ColorProfile::new_from_slice(profile).ok()?;
+    let srgb = ColorProfile::new_srgb();
+    let transform = source
+        .create_transform_8bit(Layout::Rgba, &srgb, Layout::Rgba, Default::default())
+        .ok()?;
+    let mut converted = picture.clone();
+    transform.transform(picture, &mut converted).ok()?;
+    Some(converted)
+}
+
 /// Gives the new picture's id. An id's picture never changes, so browsers may keep it for ever.
 pub fn save(tx: &mut Tx, Jpeg(jpeg): &Jpeg) -> QueryResult<String> {
     let id = secrets::token();
@@ -96,10 +148,6 @@ pub fn save(tx: &mut Tx, Jpeg(jpeg): &Jpeg) -> QueryResult<String> {
         .values((pictures::id.eq(&id), pictures::jpeg.eq(jpeg)))
         .execute(tx.sql)?;
     Ok(id)
-}
-
-pub fn path(id: &str) -> String {
-    format!("/pictures/{id}.jpg")
 }
 
 pub fn load(sql: &mut Sql, id: &str) -> QueryResult<Jpeg> {
@@ -129,4 +177,8 @@ impl From<Jpeg> for Vec<u8> {
     fn from(jpeg: Jpeg) -> Self {
         jpeg.0
     }
+}
+
+pub fn find(sql: &mut Sql, id: &str) -> QueryResult<Option<Jpeg>> {
+    load(sql, id).optional()
 }

@@ -23,7 +23,7 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::answers;
 use crate::store::{Sql, Store, Tx};
 use crate::web::forms::FormRefusal;
-use crate::web::{Db, Frame, PageResult};
+use crate::web::{Db, Frame, PageResult, store_of};
 
 pub static FEATURE: Feature = Feature {
     tables: &[OwnedTable::impersonal("answers")],
@@ -234,10 +234,7 @@ impl FromRequest for Press {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let store = request
-            .app_data::<Db>()
-            .expect("the server has a store")
-            .clone();
+        let store = store_of(request);
         ready(Frame::of(request).map(|f| Self {
             f,
             store,

@@ -1,15 +1,67 @@
 //! The few values that a site keeps about itself, in SQL so that every server shares them.
 
+use std::collections::HashMap;
+
 use diesel::prelude::*;
 
 use super::feature::{Feature, OwnedTable};
+use super::pictures;
+use crate::base::config::Config;
+use crate::base::error::Result;
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::site_settings;
 use crate::store::{Sql, Tx};
+use crate::web::site::{Choices, Site};
 
 pub static FEATURE: Feature = Feature {
     tables: &[OwnedTable::impersonal("site_settings")],
     ..Feature::EMPTY
 };
+
+const CHOICES: &str = "site";
+pub const SIGN_UPS: &str = "sign_ups";
+
+/// Every page reads this afresh, so a change shows at once on every server.
+pub fn site(sql: &mut Sql, config: &Config) -> Result<Site> {
+    let wanted = site_settings::table.filter(
+        site_settings::name
+            .eq(CHOICES)
+            .or(site_settings::name.eq(SIGN_UPS)),
+    );
+    let rows: HashMap<String, String> = each_dialect!(sql, |sql| wanted.load(sql))?
+        .into_iter()
+        .collect();
+    let choices = parse_choices(rows.get(CHOICES))?;
+    Ok(Site::new(
+        config,
+        choices,
+        rows.get(SIGN_UPS).is_none_or(|value| value == "open"),
+    ))
+}
+
+pub fn choices(sql: &mut Sql) -> Result<Choices> {
+    parse_choices(get(sql, CHOICES)?.as_ref())
+}
+
+fn parse_choices(json: Option<&String>) -> Result<Choices> {
+    Ok(json
+        .map(|json| serde_json::from_str(json))
+        .transpose()?
+        .unwrap_or_default())
+}
+
+/// Deletes any picture that the change leaves unused.
+pub fn change_choices(tx: &mut Tx, change: impl FnOnce(&mut Choices)) -> Result<()> {
+    let before = choices(tx.sql)?;
+    let mut after = before.clone();
+    change(&mut after);
+    for (old, new) in [(before.logo, &after.logo), (before.hero, &after.hero)] {
+        if old != *new {
+            pictures::delete(tx, old.as_deref())?;
+        }
+    }
+    Ok(set(tx, CHOICES, &serde_json::to_string(&after)?)?)
+}
 
 pub fn get(sql: &mut Sql, name: &str) -> QueryResult<Option<String>> {
     site_settings::table

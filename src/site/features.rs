@@ -1,8 +1,9 @@
 //! The one list of features.
 
-use crate::features::{accounts, follows, lotteries, notifications, suggestions};
+use crate::features::{accounts, follows, lotteries, notifications, places, suggestions};
 use crate::pages;
 use crate::services::feature::Features;
+use crate::services::site_pages;
 use crate::services::{audit, jobs, mail, pictures, presses, pruning, site_settings};
 
 /// Routes are tried in this order, so the busiest come first.
@@ -11,6 +12,7 @@ pub static FEATURES: Features = Features(&[
     &follows::FEATURE,
     &suggestions::FEATURE,
     &lotteries::FEATURE,
+    &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,
     &audit::FEATURE,
@@ -19,6 +21,7 @@ pub static FEATURES: Features = Features(&[
     &pictures::FEATURE,
     &presses::FEATURE,
     &pruning::FEATURE,
+    &site_pages::FEATURE,
     &site_settings::FEATURE,
 ]);
 

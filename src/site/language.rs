@@ -17,7 +17,7 @@ struct Choice {
 #[post("/language")]
 pub async fn switch(f: Frame, Form(sent): Form<Choice>) -> PageResult {
     let language = Language::of_tag(&sent.language).ok_or(Error::Malformed)?;
-    let mut response = f.confirm_with_text("", &f.here());
+    let mut response = f.return_quietly();
     remember(&f, language, &mut response)?;
     Ok(response)
 }

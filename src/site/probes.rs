@@ -1,14 +1,9 @@
 //! Routes that need no cookie and give no page.
 
-use actix_web::http::header::ContentType;
-use actix_web::web::Path;
 use actix_web::{HttpResponse, get};
-use diesel::prelude::*;
 
 use crate::base::error::Error;
 use crate::base::metrics::METRICS;
-use crate::services::pictures;
-use crate::web::headers::KEEP_FOR_EVER;
 use crate::web::{Db, PageResult};
 
 #[get("/healthz")]
@@ -24,21 +19,6 @@ pub async fn readiness(store: Db) -> PageResult {
         false => "off",
     };
     Ok(HttpResponse::Ok().json(serde_json::json!({ "index": index })))
-}
-
-#[get("/pictures/{id}.jpg")]
-pub async fn picture(id: Path<String>, store: Db) -> PageResult {
-    let jpeg = store
-        .read(move |db| {
-            pictures::load(db.sql, &id)
-                .optional()?
-                .ok_or(Error::NotFound)
-        })
-        .await?;
-    Ok(HttpResponse::Ok()
-        .content_type(ContentType::jpeg())
-        .insert_header(KEEP_FOR_EVER)
-        .body(Vec::from(jpeg)))
 }
 
 /// Only on `POTLUCK_METRICS_BIND`.

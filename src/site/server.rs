@@ -2,6 +2,7 @@
 
 use std::net::TcpListener;
 
+use crate::web::theme;
 use actix_session::SessionMiddleware;
 use actix_session::config::PersistentSession;
 use actix_session::storage::CookieSessionStore;
@@ -53,7 +54,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
                 probes::health,
                 probes::readiness,
                 assets::serve,
-                probes::picture,
+                theme::serve,
             ))
             .service(
                 framed

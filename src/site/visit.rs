@@ -12,16 +12,18 @@ use super::observe::RequestId;
 use super::{language, repeats};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
-use crate::features::accounts::{Role, Viewer, sessions, sign_up};
+use crate::features::accounts::{Role, Viewer, sessions};
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::paths;
 use crate::features::notifications::inbox;
-use crate::services::intents;
+use crate::features::places::team::{TeamRole, Teams};
 use crate::services::rate_limit::Limits;
+use crate::services::{intents, site_settings};
 use crate::store::Reader;
 use crate::web::masthead::Masthead;
 use crate::web::posted::Posted;
-use crate::web::{Db, Frame, errors};
+use crate::web::site::{Choices, Site};
+use crate::web::{Db, Frame, cookie, errors};
 
 pub async fn frame(
     config: Data<Config>,
@@ -36,9 +38,26 @@ pub async fn frame(
         Err(error) => (Posted::default(), Err(error)),
     };
     let new_language = posted.new_language();
-    let f = Frame::new(request.request(), config, posted);
+    let (f, recognised) = match recognise(&request, &config, &store).await {
+        Ok((site, member)) => {
+            let f = Frame::new(request.request(), config, site, posted);
+            if let Some(member) = member {
+                f.set_masthead(member.masthead);
+                request.extensions_mut().insert(member.viewer);
+                request.extensions_mut().insert(member.teams);
+            }
+            (f, Ok(()))
+        }
+        Err(error) => {
+            let site = Site::new(&config, Choices::default(), false);
+            (
+                Frame::new(request.request(), config, site, posted),
+                Err(error),
+            )
+        }
+    };
     request.extensions_mut().insert(f.clone());
-    let mut response = match recognise(&f, &request, &store).await.and(received) {
+    let mut response = match recognised.and(received) {
         Ok(()) => next.call(request).await?.map_into_boxed_body(),
         Err(error) => request.error_response(error),
     };
@@ -64,47 +83,48 @@ pub async fn frame(
     Ok(response)
 }
 
-enum Visitor {
-    Diner(Box<(Viewer, Masthead)>),
-    Guest { may_sign_up: bool },
+/// Whoever is signed in.
+struct Member {
+    viewer: Viewer,
+    teams: Teams,
+    masthead: Masthead,
 }
 
-async fn recognise(f: &Frame, request: &ServiceRequest, store: &Db) -> Result<()> {
-    let token = f.session_token();
-    match store
-        .quick_read(move |db| find_visitor(db, token.as_deref()))
-        .await?
-    {
-        Visitor::Diner(diner) => {
-            let (viewer, masthead) = *diner;
-            request.extensions_mut().insert(viewer);
-            f.set_masthead(masthead);
-        }
-        Visitor::Guest { may_sign_up } => f.set_may_sign_up(may_sign_up),
-    }
-    Ok(())
+async fn recognise(
+    request: &ServiceRequest,
+    config: &Data<Config>,
+    store: &Db,
+) -> Result<(Site, Option<Member>)> {
+    let (token, config) = (cookie::session_token(request.request()), config.clone());
+    let found = store.quick_read(move |db| {
+        let viewer = token
+            .as_ref()
+            .map(|token| sessions::viewer(db, token))
+            .transpose()?
+            .flatten();
+        let member = viewer.map(|viewer| load_member(db, viewer)).transpose()?;
+        Ok((site_settings::site(db.sql, &config)?, member))
+    });
+    found.await
 }
 
-fn find_visitor(db: &mut Reader, token: Option<&str>) -> Result<Visitor> {
-    let Some(viewer) = token
-        .map(|token| sessions::viewer(db, token))
-        .transpose()?
-        .flatten()
-    else {
-        return Ok(Visitor::Guest {
-            may_sign_up: sign_up::is_open(db.sql)?,
-        });
-    };
+fn load_member(db: &mut Reader, viewer: Viewer) -> Result<Member> {
     let summary = &viewer.diner.summary;
+    let teams = Teams::of(db.sql, viewer.id)?;
     let masthead = Masthead {
         profile_path: summary.path(),
         avatar: summary.avatar.clone(),
         initial: summary.initial().to_owned(),
         glaze: summary.glaze(),
-        is_staff: viewer.diner.role >= Role::Staff,
+        is_staff: viewer.diner.role >= Role::Staff || !teams.places(TeamRole::Staff).is_empty(),
+        is_manager: !teams.places(TeamRole::Manager).is_empty(),
         is_admin: viewer.diner.role == Role::Admin,
         unread: inbox::badge(inbox::unread(db.sql, viewer.id)?),
         prize_path: awards::waiting_for(db.sql, viewer.id, db.now)?.map(paths::lottery),
     };
-    Ok(Visitor::Diner(Box::new((viewer, masthead))))
+    Ok(Member {
+        viewer,
+        teams,
+        masthead,
+    })
 }

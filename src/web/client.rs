@@ -18,7 +18,7 @@ pub fn user_agent(request: &HttpRequest) -> String {
         .to_owned()
 }
 
-pub fn language(request: &HttpRequest) -> Language {
+pub fn language(request: &HttpRequest) -> Option<Language> {
     let chosen = request
         .cookie(LANGUAGE_COOKIE)
         .and_then(|cookie| Language::of_tag(cookie.value()));
@@ -28,7 +28,7 @@ pub fn language(request: &HttpRequest) -> Language {
             .iter()
             .find_map(|tag| Language::of_tag(tag.item()?.as_str()))
     };
-    chosen.or_else(preferred).unwrap_or_default()
+    chosen.or_else(preferred)
 }
 
 /// The nearest hop that is not one of our proxies. Whatever stands before it, the client could have written.

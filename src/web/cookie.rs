@@ -1,6 +1,7 @@
 //! What the encrypted cookie holds: the CSRF token, the session's token, and notes for the next page.
 
-use actix_web::HttpResponse;
+use actix_session::SessionExt;
+use actix_web::{HttpRequest, HttpResponse};
 
 use super::frame::Visit;
 use super::{PageResult, see_other};
@@ -13,6 +14,10 @@ const FORMER_CSRF: &str = "former_csrf";
 const SESSION_TOKEN: &str = "token";
 /// The handle that last signed in with this browser. It outlives signing out.
 const KNOWN_AS: &str = "known_as";
+
+pub fn session_token(request: &HttpRequest) -> Option<String> {
+    request.get_session().get(SESSION_TOKEN).ok().flatten()
+}
 
 impl Visit {
     pub fn csrf(&self) -> &str {
@@ -40,10 +45,6 @@ impl Visit {
             .is_some_and(|(token, sent)| secrets::same(&token, &sent))
     }
 
-    pub fn session_token(&self) -> Option<String> {
-        self.recall(SESSION_TOKEN)
-    }
-
     pub fn known_as(&self) -> Option<String> {
         self.recall(KNOWN_AS)
     }
@@ -64,6 +65,11 @@ impl Visit {
     /// Confirms an action in words, on the page that the form asked to return to, or else on `fallback`.
     pub fn confirm(&self, notice: Message, fallback: &str) -> PageResult {
         Ok(self.confirm_with_text(&self.say(&notice).to_string(), fallback))
+    }
+
+    /// Goes back to the page of the form with nothing to say. That page still lets the rest of a double tap go by.
+    pub fn return_quietly(&self) -> HttpResponse {
+        self.confirm_with_text("", &self.here())
     }
 
     pub fn confirm_with_text(&self, notice: &str, fallback: &str) -> HttpResponse {

@@ -1,7 +1,7 @@
 //! What a request knows apart from its own page: the language, the cookie, the posted form and the masthead.
 //! Templates have it as `f`.
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::future::{Ready, ready};
 use std::net::IpAddr;
 use std::rc::Rc;
@@ -16,7 +16,8 @@ use anyhow::anyhow;
 use super::failure::Failure;
 use super::masthead::Masthead;
 use super::posted::Posted;
-use super::{client, urls};
+use super::site::{Choices, Site};
+use super::{assets, client, urls};
 use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
@@ -27,6 +28,7 @@ pub struct Frame(Rc<Visit>);
 
 pub struct Visit {
     pub config: Data<Config>,
+    pub site: Site,
     pub language: Language,
     /// Whom limits by address apply to.
     pub address: IpAddr,
@@ -40,7 +42,6 @@ pub struct Visit {
     pub(super) failure: OnceCell<Failure>,
     once: OnceCell<String>,
     masthead: RefCell<Option<Masthead>>,
-    sign_ups_are_open: Cell<bool>,
 }
 
 impl std::ops::Deref for Frame {
@@ -52,7 +53,7 @@ impl std::ops::Deref for Frame {
 }
 
 impl Frame {
-    pub fn new(request: &HttpRequest, config: Data<Config>, posted: Posted) -> Self {
+    pub fn new(request: &HttpRequest, config: Data<Config>, site: Site, posted: Posted) -> Self {
         let location = request
             .uri()
             .path_and_query()
@@ -60,7 +61,8 @@ impl Frame {
         Self(Rc::new(Visit {
             language: posted
                 .new_language()
-                .unwrap_or_else(|| client::language(request)),
+                .or_else(|| client::language(request))
+                .unwrap_or(site.usual_language()),
             address: client::address(request, &config),
             user_agent: client::user_agent(request),
             path: request.path().to_owned(),
@@ -71,7 +73,7 @@ impl Frame {
             failure: OnceCell::new(),
             once: OnceCell::new(),
             masthead: RefCell::default(),
-            sign_ups_are_open: Cell::new(false),
+            site,
             config,
         }))
     }
@@ -99,11 +101,11 @@ impl Visit {
     }
 
     pub fn date(&self, moment: &Moment) -> String {
-        self.language.date(*moment, &self.config.site_time_zone)
+        self.language.date(*moment, &self.site.zone)
     }
 
     pub fn time(&self, moment: &Moment) -> String {
-        self.language.time(*moment, &self.config.site_time_zone)
+        self.language.time(*moment, &self.site.zone)
     }
 
     pub fn url(&self, path: impl std::fmt::Display) -> String {
@@ -124,17 +126,66 @@ impl Visit {
         }
     }
 
+    pub fn is_admin(&self) -> bool {
+        self.masthead
+            .borrow()
+            .as_ref()
+            .is_some_and(|masthead| masthead.is_admin)
+    }
+
     pub fn is_guest(&self) -> bool {
         self.masthead.borrow().is_none()
     }
 
     /// Whether to offer it: the visitor is a guest, and sign-ups are open.
     pub fn may_sign_up(&self) -> bool {
-        self.sign_ups_are_open.get()
+        self.is_guest() && self.site.sign_ups_are_open
     }
 
-    pub fn set_may_sign_up(&self, may_sign_up: bool) {
-        self.sign_ups_are_open.set(may_sign_up);
+    /// On a members-only site, a guest sees places and no people.
+    pub fn hides_people(&self) -> bool {
+        self.site.choices.members_only && self.is_guest()
+    }
+
+    pub fn may_name(&self, is_place: &bool) -> bool {
+        *is_place || !self.hides_people()
+    }
+
+    /// For a page that shows people.
+    pub fn ensure_may_see_people(&self) -> Result<()> {
+        if self.hides_people() {
+            Err(Error::SignInFirst)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The logo, or else the pot.
+    pub fn icon(&self) -> String {
+        self.site
+            .choices
+            .logo
+            .as_deref()
+            .map_or_else(|| assets::path("icon.svg").to_owned(), urls::picture)
+    }
+
+    pub fn headline(&self) -> String {
+        let chosen = &self.site.choices.headline;
+        if chosen.is_empty() {
+            self.t("tagline").to_string()
+        } else {
+            chosen.clone()
+        }
+    }
+
+    /// For a link's preview, where the page has no picture of its own.
+    pub fn preview_picture(&self, own: &Option<String>) -> String {
+        let Choices { hero, logo, .. } = &self.site.choices;
+        let id = own.as_ref().or(hero.as_ref()).or(logo.as_ref());
+        self.url(id.map_or_else(
+            || assets::path("share.png").to_owned(),
+            |id| urls::picture(id),
+        ))
     }
 
     /// Marks one filling of this page's forms, so that a second press can be told from a second filling.

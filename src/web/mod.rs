@@ -8,15 +8,18 @@ pub mod failure;
 pub mod forms;
 pub mod frame;
 pub mod headers;
+pub mod markdown;
 pub mod masthead;
 pub mod posted;
 pub mod qr;
+pub mod site;
+pub mod theme;
 pub mod uploads;
 pub mod urls;
 
-use actix_web::HttpResponse;
 use actix_web::http::header::{CONTENT_DISPOSITION, ContentType, LOCATION};
 use actix_web::web::Bytes;
+use actix_web::{HttpRequest, HttpResponse};
 use askama::Template;
 use futures_util::{Stream, StreamExt, stream};
 
@@ -34,6 +37,14 @@ pub fn show(page: &impl Template) -> PageResult {
     Ok(HttpResponse::Ok()
         .content_type(ContentType::html())
         .body(page.render()?))
+}
+
+/// For an extractor.
+pub fn store_of(request: &HttpRequest) -> Db {
+    request
+        .app_data::<Db>()
+        .expect("the server has a store")
+        .clone()
 }
 
 pub fn see_other(path: &str) -> HttpResponse {

@@ -21,7 +21,8 @@ pub const SWITCH_LANGUAGE: &str = "switch_language";
 #[derive(Clone, Default)]
 pub struct Posted {
     pub(super) fields: Vec<(String, String)>,
-    pub(super) file_digests: Vec<String>,
+    /// Each with its field's name.
+    pub(super) file_digests: Vec<(String, String)>,
 }
 
 impl Posted {
@@ -89,8 +90,12 @@ impl Visit {
     }
 
     /// A page that shows a form again can't put its file back.
-    pub fn has_dropped_photo(&self) -> bool {
-        !self.posted.borrow().file_digests.is_empty()
+    pub fn has_dropped_file(&self, field: &str) -> bool {
+        self.posted
+            .borrow()
+            .file_digests
+            .iter()
+            .any(|(name, _)| name == field)
     }
 
     /// Where the posted form asked to return to, if that is on this site.

@@ -1,5 +1,7 @@
 //! Forms that may carry pictures.
 
+use std::collections::HashMap;
+
 use actix_multipart::Multipart;
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
@@ -10,8 +12,7 @@ use serde::de::DeserializeOwned;
 use super::Frame;
 use super::forms::FormRefusal;
 use super::posted::{MAX_FORM_KILOBYTES, Posted, declared_length};
-use crate::base::error::{Error, InField, Result};
-use crate::base::i18n::message;
+use crate::base::error::{Error, Result};
 use crate::base::secrets;
 
 pub const MAX_PICTURE_MEGABYTES: usize = 10;
@@ -19,32 +20,30 @@ pub const MAX_PICTURE_MEGABYTES: usize = 10;
 const MAX_BODY_MEGABYTES: usize = 64;
 const MAX_FIELDS: usize = 32;
 
-/// As [`super::Form`], and it also takes a multipart body with a `photo` field.
+const PICTURE_FIELDS: [&str; 2] = ["photo", "logo"];
+
+/// As [`super::Form`], and it also takes a multipart body with pictures.
 pub struct Upload<T> {
     pub fields: T,
-    photo: Photo,
+    pictures: Pictures,
 }
 
-enum Photo {
-    None,
+/// By field.
+type Pictures = HashMap<String, Picture>;
+
+enum Picture {
     Received(Vec<u8>),
     TooLarge,
 }
 
 impl<T> Upload<T> {
     /// `None` if no file was chosen.
-    pub fn photo(&self) -> Result<Option<Vec<u8>>> {
-        match &self.photo {
-            Photo::None => Ok(None),
-            Photo::Received(bytes) => Ok(Some(bytes.clone())),
-            Photo::TooLarge => Err(FormRefusal::PictureTooLarge.into()),
+    pub fn picture(&self, field: &str) -> Result<Option<Vec<u8>>> {
+        match self.pictures.get(field) {
+            None => Ok(None),
+            Some(Picture::Received(bytes)) => Ok(Some(bytes.clone())),
+            Some(Picture::TooLarge) => Err(FormRefusal::PictureTooLarge.into()),
         }
-    }
-
-    pub fn required_photo(&self) -> Result<Vec<u8>> {
-        self.photo()?
-            .ok_or(message("problem-picture-format"))
-            .in_field("photo")
     }
 }
 
@@ -56,7 +55,7 @@ impl<T: DeserializeOwned + 'static> FromRequest for Upload<T> {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
             let f = Frame::of(&request)?;
-            let mut photo = Photo::None;
+            let mut pictures = Pictures::new();
             if request
                 .content_type()
                 .eq_ignore_ascii_case("multipart/form-data")
@@ -68,25 +67,26 @@ impl<T: DeserializeOwned + 'static> FromRequest for Upload<T> {
                 let received =
                     receive(Multipart::new(request.headers(), payload), &mut posted).await;
                 f.posted.replace(posted);
-                photo = received?;
+                pictures = received?;
             }
             Ok(Self {
                 fields: f.checked_form()?,
-                photo,
+                pictures,
             })
         })
     }
 }
 
-async fn receive(mut form: Multipart, posted: &mut Posted) -> Result<Photo> {
-    let mut photo = Photo::None;
+async fn receive(mut form: Multipart, posted: &mut Posted) -> Result<Pictures> {
+    let mut pictures = Pictures::new();
     let mut bytes_left = MAX_BODY_MEGABYTES << 20;
     for _ in 0..MAX_FIELDS {
         let Some(mut field) = form.try_next().await.map_err(|_| Error::Malformed)? else {
-            return Ok(photo);
+            return Ok(pictures);
         };
         let name = field.name().unwrap_or_default().to_owned();
-        let limit = if name == "photo" {
+        let is_picture = PICTURE_FIELDS.contains(&name.as_str());
+        let limit = if is_picture {
             MAX_PICTURE_MEGABYTES << 20
         } else {
             MAX_FORM_KILOBYTES << 10
@@ -100,15 +100,17 @@ async fn receive(mut form: Multipart, posted: &mut Posted) -> Result<Photo> {
                 bytes.extend_from_slice(&chunk);
             }
         }
-        match name.as_str() {
-            "photo" if bytes.len() > limit => photo = Photo::TooLarge,
-            "photo" if bytes.is_empty() => {}
-            "photo" => {
-                posted.file_digests.push(secrets::sha(&bytes));
-                photo = Photo::Received(bytes);
+        match (is_picture, bytes.len() > limit) {
+            (true, true) => drop(pictures.insert(name, Picture::TooLarge)),
+            (true, false) if bytes.is_empty() => {}
+            (true, false) => {
+                posted
+                    .file_digests
+                    .push((name.clone(), secrets::sha(&bytes)));
+                pictures.insert(name, Picture::Received(bytes));
             }
-            _ if bytes.len() > limit => return Err(FormRefusal::TooLarge.into()),
-            _ => posted
+            (false, true) => return Err(FormRefusal::TooLarge.into()),
+            (false, false) => posted
                 .fields
                 .push((name, String::from_utf8_lossy(&bytes).into_owned())),
         }

@@ -3,6 +3,10 @@
 use actix_web::HttpRequest;
 use url::form_urlencoded::byte_serialize;
 
+pub fn picture(id: &str) -> String {
+    format!("/pictures/{id}.jpg")
+}
+
 /// Text as a value in a query string.
 pub fn encode(text: &str) -> String {
     byte_serialize(text.as_bytes()).collect()

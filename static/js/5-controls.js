@@ -1,5 +1,5 @@
 // @ts-check
-// Menus that close by themselves, and the browser's time zone in a new lottery.
+// Menus that close by themselves, the Share button, and the browser's time zone in a new lottery.
 
 /** @param {Event} event */
 function closeMenus(event) {
@@ -14,5 +14,20 @@ function closeMenus(event) {
 document.addEventListener("click", closeMenus);
 document.addEventListener("keyup", closeMenus);
 
-const zone = document.querySelector("input#time_zone");
+document.addEventListener("click", async (event) => {
+  const button = /** @type {Element} */ (event.target).closest("[data-share]");
+  if (!(button instanceof HTMLElement)) return;
+  const { share: url = "", title } = button.dataset;
+  // The sheet is the phone's own answer, and closing it is no failure.
+  if (navigator.share) return navigator.share({ title, url }).catch(() => {});
+  try {
+    await navigator.clipboard.writeText(url);
+    announce([words("link-copied")], false);
+  } catch {
+    // Only an https page may use the clipboard, so the link is shown instead.
+    announce([url], true);
+  }
+});
+
+const zone = document.querySelector("input#time_zone[required]");
 if (zone instanceof HTMLInputElement) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -5,13 +5,14 @@ use regex::Regex;
 use crate::support::*;
 
 /// Each may name only itself and those after it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "cli",
     "site",
     "pages",
     "data",
     "features::suggestions",
     "features::lotteries",
+    "features::places",
     "features::follows",
     "features::notifications",
     "features::accounts",

@@ -97,6 +97,7 @@ fn every_form_can_be_pressed_twice() {
     press_the_buttons_on_diners(&mut site, &mei);
     press_the_forms_of_an_account(&mut site, &mei, &inbox);
     press_the_forms_of_a_lottery(&mut site, &admin, &mei);
+    press_the_forms_of_a_place_and_of_the_site(&mut site, &admin);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
     site.press_twice(&admin, "/admin/diners/tom", "/reset-link", &[]);
@@ -175,6 +176,40 @@ fn press_the_forms_of_an_account(site: &mut Site, mei: &Visitor, inbox: &Inbox) 
     assert!(inbox.is_empty());
 }
 
+fn press_the_forms_of_a_place_and_of_the_site(site: &mut Site, admin: &Visitor) {
+    let place = "/admin/places/orchard";
+    site.press_twice(
+        admin,
+        "/admin/places",
+        "/admin/places",
+        &[("handle", "orchard"), ("name", "Orchard")],
+    );
+    site.press_twice(
+        admin,
+        place,
+        place,
+        &[("name", "The Orchard"), ("photo", "")],
+    );
+    site.press_twice(
+        admin,
+        place,
+        "/team",
+        &[("handle", "tom"), ("role", "staff")],
+    );
+    site.press_twice(admin, "/admin/diners/ana", "/make-place", &[]);
+    site.press_twice(
+        admin,
+        "/admin/site",
+        "/admin/site",
+        &[("name", "Lantern"), ("photo", "")],
+    );
+    site.press_twice(admin, "/admin/site", "/access", &[("allow_indexing", "on")]);
+    for page in ["terms", "privacy", "contact"] {
+        let editor = format!("/admin/site/pages/{page}");
+        site.press_twice(admin, &editor, &editor, &[("body", "Be kind.")]);
+    }
+}
+
 fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor) {
     let closes_at = in_seconds(DAY);
     let plan = [
@@ -194,6 +229,7 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
     site.press_twice(admin, desk, "/copy", &[]);
     site.press_twice(admin, "/admin/lotteries/2", "/discard", &[]);
     site.press_twice(admin, desk, "/publish", &[]);
+    site.press_twice(admin, desk, "/repeat", &[("weeks", "2")]);
     for button in ["/enter", "/mail", "/withdraw", "/enter"] {
         site.press_twice(mei, lottery, button, &[]);
     }

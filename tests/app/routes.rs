@@ -6,12 +6,13 @@ use regex::Regex;
 
 use crate::support::*;
 
-/// By the least role that may use them: guest, diner, staff, admin.
-const ROUTES: [&str; 4] = [
+/// By the least role that may use them: guest, diner, staff, another place's manager, this place's manager, admin.
+const ROUTES: [&str; 6] = [
     "get / /healthz /readyz /metrics /static/*/* /pictures/*.jpg /signin /signup /reset /reset/* /setup/* /confirm/*
      /diners /diners/* /diners/*/qr /diners/*/fans /diners/*/following /diners/*/friends
      /lotteries /lotteries/* /lotteries/*/entrants /lotteries/*/left-out /lotteries/*/proof
      /lotteries/*/rules.json /lotteries/*/entrants.txt /lotteries/*/proof.json
+     /places /places/*/lottery /terms /privacy /contact /robots.txt /theme/*.css
      post /signin /signup /reset /reset/* /setup/* /confirm/* /language",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
@@ -20,13 +21,19 @@ const ROUTES: [&str; 4] = [
      /settings/avatar/remove /settings/privacy /settings/password /settings/email /settings/delete
      /settings/sessions/end /notifications/read /signout",
     "get /redeem post /redeem",
-    "get /admin /admin/audit /admin/diners /admin/diners/* /admin/lotteries /admin/lotteries/new /admin/lotteries/*
-     /admin/lotteries/*/edit /admin/lotteries/*/draw /admin/lotteries/*/poster /admin/lotteries/*/report
-     /admin/lotteries/*/entrants.csv /admin/lotteries/*/winners.csv /admin/lotteries/*/former-winners.csv
-     post /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend /admin/diners/*/restore
-     /admin/lotteries /admin/lotteries/*/edit /admin/lotteries/*/photo /admin/lotteries/*/copy /admin/lotteries/*/publish
-     /admin/lotteries/*/discard /admin/lotteries/*/close /admin/lotteries/*/cancel /admin/lotteries/*/rehearse
-     /admin/lotteries/*/draw /admin/lotteries/*/reveal /admin/lotteries/*/replace",
+    "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries",
+    "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw
+         /admin/lotteries/*/poster /admin/lotteries/*/report /admin/lotteries/*/entrants.csv
+         /admin/lotteries/*/winners.csv /admin/lotteries/*/former-winners.csv
+     post /admin/places/* /admin/places/*/team /admin/lotteries/*/edit /admin/lotteries/*/photo
+          /admin/lotteries/*/copy /admin/lotteries/*/repeat /admin/lotteries/*/publish /admin/lotteries/*/discard
+          /admin/lotteries/*/close /admin/lotteries/*/cancel /admin/lotteries/*/rehearse /admin/lotteries/*/draw
+          /admin/lotteries/*/reveal /admin/lotteries/*/replace",
+    "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
+         /admin/site/pages/privacy /admin/site/pages/contact
+     post /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend
+          /admin/diners/*/restore /admin/diners/*/make-place /admin/places /admin/site /admin/site/access
+          /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {
@@ -73,15 +80,19 @@ fn the_table_holds_every_route() {
 #[test]
 fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
     let app = TestApp::start();
-    app.load("mei waiter tom", "");
+    app.load("mei waiter rival manager tom", "");
     let admin = app.admin();
     admin.act("/admin/diners/waiter/role", &[("role", "staff")]);
-    admin.publish(&[1], &[]);
+    admin.open_place("orchard", "manager", &[]);
+    admin.open_place("jingan", "rival", &[]);
+    admin.publish(&[1], &[("host", "orchard")]);
     let visitors = || {
         [
             app.guest(),
             app.sign_in("mei"),
             app.sign_in("waiter"),
+            app.sign_in("rival"),
+            app.sign_in("manager"),
             admin.at(&app.server.origin),
         ]
     };
@@ -89,14 +100,12 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
     routes.sort_by_key(|(_, _, path)| *path == "/signout");
 
     for (least, method, pattern) in routes {
-        let path = pattern.replace(
-            '*',
-            if pattern.contains("/diners") {
-                "tom"
-            } else {
-                "1"
-            },
-        );
+        let subject = match pattern {
+            _ if pattern.contains("/diners") => "tom",
+            _ if pattern.contains("/places") => "orchard",
+            _ => "1",
+        };
+        let path = pattern.replace('*', subject);
         for (role, visitor) in everyone.iter().enumerate() {
             let fields = [
                 ("csrf", visitor.csrf()),

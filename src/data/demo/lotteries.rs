@@ -8,8 +8,9 @@ use crate::base::error::Result;
 use crate::features::lotteries::draw::record::Prize;
 use crate::features::lotteries::draw::{closing, results};
 use crate::features::lotteries::enter::entries::{self, Application};
+use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::lottery;
-use crate::features::lotteries::plan::{Conditions, Plan, drafts};
+use crate::features::lotteries::plan::{Conditions, Plan, drafts, schedule};
 use crate::store::Tx;
 
 struct Sketch {
@@ -20,6 +21,9 @@ struct Sketch {
     host: usize,
     closes_in_days: i64,
 }
+
+const TERMS: &str = "Run by the Red Lantern Group, 12 Canal Street. No purchase is needed, and prizes can't be \
+                     exchanged for cash. A prize that is not collected in time goes to the next in line.";
 
 const SKETCHES: [Sketch; 5] = [
     Sketch {
@@ -84,6 +88,9 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
                 entrant,
                 &Application {
                     will_follow: true,
+                    from: Source::ALL[chance.random_range(0..Source::ALL.len())]
+                        .tag()
+                        .to_owned(),
                     ..Application::default()
                 },
             )?;
@@ -97,6 +104,9 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             );
             let proof = results::compute(tx.sql, &closed, secret)?;
             results::store_proof(tx, id, &proof, false, admin)?;
+        } else if sketch.host == 2 {
+            tx.now = today;
+            schedule::repeat_weekly(tx, id, 3, admin)?;
         }
     }
     Ok(())
@@ -129,6 +139,9 @@ impl Sketch {
             },
             claim_days: 14,
             collect_at: "Ask at the counter.".to_owned(),
+            opens_at: None,
+            terms: TERMS.to_owned(),
+            is_unlisted: false,
         }
     }
 }

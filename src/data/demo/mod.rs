@@ -2,6 +2,7 @@
 
 mod lotteries;
 mod people;
+mod places;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -34,11 +35,12 @@ pub fn prepare(store: &Store) -> Result<String> {
         // Each step sets the transaction's clock, which gives the community a past.
         let (today, mut chance) = (tx.now, StdRng::seed_from_u64(7));
         let people = people::invent(tx, &mut chance, today, &hash)?;
+        places::invent(tx, &people, &hash)?;
         lotteries::invent(tx, &mut chance, today, &people)?;
         tx.now = today;
         Ok(site_settings::set(tx, MARK, "yes")?)
     })?;
     Ok(format!(
-        "Sign in as the diner \"mei\" or the admin \"chef\", with the password {PASSWORD}"
+        "Sign in as the diner \"mei\", the manager \"lin\" or the admin \"chef\", with the password {PASSWORD}"
     ))
 }

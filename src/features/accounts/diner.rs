@@ -1,13 +1,15 @@
 //! The `diners` table.
 
+use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 use diesel::result::DatabaseErrorKind::UniqueViolation;
 use diesel::result::Error::DatabaseError;
 use serde_json::{Value, json};
 
 use super::password::Hash;
+use super::refusal::AccountRefusal;
 use super::summary::DinerSummary;
-use super::{Handle, PRIVATE, links, sessions};
+use super::{Handle, PRIVATE, links, roles, sessions};
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
@@ -19,6 +21,7 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
 use crate::store::{Reader, Sql, Tx};
+use crate::web::urls;
 
 pub const MAX_NAME: usize = 50;
 pub const MAX_BIO: usize = 500;
@@ -46,6 +49,15 @@ pub struct Diner {
 impl Diner {
     pub fn id(&self) -> DinerId {
         self.summary.id
+    }
+
+    /// Refuses what only a person may have: a password, a link, a role.
+    pub fn ensure_person(&self) -> Result<()> {
+        if self.summary.is_place {
+            Err(AccountRefusal::IsPlace.into())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn is_active(&self) -> bool {
@@ -161,7 +173,6 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
 }
 
 pub fn set_profile(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Result<()> {
-    ensure_active(tx, id)?;
     let profile = (
         diners::name.eq(name),
         diners::name_key.eq(text::search_key(name)),
@@ -211,6 +222,7 @@ pub fn password_hash(sql: &mut Sql, id: DinerId) -> QueryResult<Option<Hash>> {
 
 /// Also ends the diner's sessions and unused links: whoever knew the old password may hold one.
 pub fn set_password(tx: &mut Tx, id: DinerId, hash: &Hash) -> Result<()> {
+    get(tx.sql, id)?.ensure_person()?;
     store_hash(tx, id, hash)?;
     links::revoke_all(tx, id)?;
     sessions::end_all(tx, id)
@@ -227,11 +239,29 @@ pub fn without_password(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResul
     let rows = diners::table
         .filter(diners::id.gt(after))
         .filter(diners::password_hash.is_null());
-    rows.filter(diners::status.eq(Status::Active))
+    rows.filter(Audience::Everyone.sees_row())
+        .filter(diners::is_place.eq(false))
         .order(diners::id)
         .limit(limit)
         .select(Diner::as_select())
         .load(sql)
+}
+
+/// Takes away everything by which someone could sign in to the account. Its fans and lotteries stay.
+pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
+    roles::ensure_not_last_admin(tx, id)?;
+    let place = (
+        diners::is_place.eq(true),
+        diners::password_hash.eq(None::<String>),
+        diners::email.eq(None::<String>),
+        diners::role.eq(Role::Diner),
+    );
+    diesel::update(diners::table.find(id))
+        .set(place)
+        .execute(tx.sql)?;
+    set_privacy(tx, id, false, false)?;
+    links::erase(tx, id)?;
+    sessions::end_all(tx, id)
 }
 
 /// Leaves a tombstone with nothing personal on it. Its handle is its id, which nobody can choose.
@@ -278,7 +308,7 @@ pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
         "bio": diner.bio,
         "email": diner.email,
         "language": language,
-        "avatar": avatar.map(pictures::path),
+        "avatar": avatar.map(urls::picture),
         "avatar_picture": picture.map(|picture| picture.data_url()),
         "joined_at": diner.created_at.timestamp(),
         "role": diner.role,
@@ -292,4 +322,20 @@ pub fn with_status(sql: &mut Sql, status: Status) -> QueryResult<Vec<DinerId>> {
         .filter(diners::status.eq(status))
         .select(diners::id)
         .load(sql)
+}
+
+pub fn is_persons_avatar(sql: &mut Sql, picture: &str) -> QueryResult<bool> {
+    let owners = diners::table
+        .filter(diners::avatar.eq(picture))
+        .filter(not(diners::is_place));
+    diesel::select(exists(owners)).get_result(sql)
+}
+
+/// As [`visible`]. Where people are hidden, a guest must sign in to learn even whether a handle is someone's.
+pub fn visible_to(sql: &mut Sql, handle: &Handle, hides_people: bool) -> Result<Diner> {
+    match visible(sql, handle) {
+        Ok(diner) if diner.summary.is_place => Ok(diner),
+        Ok(_) | Err(Error::NotFound) if hides_people => Err(Error::SignInFirst),
+        found => found,
+    }
 }

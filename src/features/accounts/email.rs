@@ -12,9 +12,9 @@ use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
-use crate::services::jobs;
 use crate::services::mail::{self, Letter};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::services::{jobs, site_settings};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Audience;
 use crate::store::{Sql, Tx};
@@ -48,7 +48,8 @@ pub fn ask_to_confirm(
         ..Link::new(Purpose::ConfirmEmail, Some(diner.id()))
     };
     let url = config.origin() + &link.issue(tx)?;
-    let subject = message("mail-confirm-subject").with("site", &config.site_name);
+    let subject =
+        message("mail-confirm-subject").with("site", site_settings::site(tx.sql, config)?.name);
     let body = message("mail-confirm-body")
         .with("handle", &diner.summary.handle)
         .with("url", url);

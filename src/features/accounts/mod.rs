@@ -20,7 +20,7 @@ pub mod viewer;
 
 pub use self::diner::{Diner, Role};
 pub use self::handle::Handle;
-pub use self::viewer::{Admin, Staff, Viewer};
+pub use self::viewer::{Admin, Viewer};
 
 use crate::base::error::Result;
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};

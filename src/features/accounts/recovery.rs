@@ -9,9 +9,9 @@ use super::{Diner, Role, diner, email};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, message};
 use crate::base::ids::DinerId;
-use crate::services::audit;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::services::mail::Letter;
+use crate::services::{audit, site_settings};
 use crate::store::{Reader, Tx};
 
 /// A job, so that the request takes as long for a known address as for an unknown one.
@@ -32,7 +32,8 @@ impl Job for MailReset {
             for diner in email::owners(tx.sql, &self.address)? {
                 let url = config.origin()
                     + &Link::new(Purpose::MailedReset, Some(diner.id())).issue(tx)?;
-                let subject = message("mail-reset-subject").with("site", &config.site_name);
+                let subject = message("mail-reset-subject")
+                    .with("site", site_settings::site(tx.sql, &config)?.name);
                 let body = message("mail-reset-body")
                     .with("handle", &diner.summary.handle)
                     .with("url", url);
@@ -51,6 +52,7 @@ pub fn issue_admins_link(tx: &mut Tx, diner: DinerId, admin: DinerId, token: &st
     if diner::get(tx.sql, admin)?.role != Role::Admin {
         return Err(AccountRefusal::Role.into());
     }
+    diner::get(tx.sql, diner)?.ensure_person()?;
     Link {
         issued_by: Some(admin),
         ..Link::new(Purpose::AdminsReset, Some(diner))

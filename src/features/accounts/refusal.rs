@@ -6,6 +6,7 @@ use crate::base::i18n::message;
 
 #[derive(Debug)]
 pub enum AccountRefusal {
+    IsPlace,
     LastAdmin,
     LinkSpent(Purpose),
     NoMail,
@@ -17,6 +18,7 @@ pub enum AccountRefusal {
 impl Refusal for AccountRefusal {
     fn reason(&self) -> Reason {
         match self {
+            Self::IsPlace => Reason::Conflict(message("refused-is-place")),
             Self::LastAdmin => Reason::Conflict(message("refused-last-admin")),
             Self::LinkSpent(_) => Reason::Forbidden(message("refused-link-spent")),
             Self::NoMail => Reason::Conflict(message("refused-no-mail")),

@@ -19,6 +19,7 @@ pub fn appoint(tx: &mut Tx, diner: &Diner, role: Role, actor: Actor) -> Result<(
         (Role::Admin, Role::Diner) => "audit-removed-admin",
         (_, Role::Diner) => "audit-removed-staff",
     };
+    diner.ensure_person()?;
     ensure_not_last_admin(tx, diner.id())?;
     diesel::update(diners::table.find(diner.id()))
         .set(diners::role.eq(role))

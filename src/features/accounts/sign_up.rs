@@ -13,13 +13,11 @@ use crate::services::audit::{self, Actor};
 use crate::services::site_settings;
 use crate::store::{Sql, Tx};
 
-const SETTING: &str = "sign_ups";
-
-pub fn is_open(sql: &mut Sql) -> QueryResult<bool> {
-    Ok(site_settings::get(sql, SETTING)?.is_none_or(|value| value == "open"))
+fn is_open(sql: &mut Sql) -> QueryResult<bool> {
+    Ok(site_settings::get(sql, site_settings::SIGN_UPS)?.is_none_or(|value| value == "open"))
 }
 
-pub fn ensure_open(sql: &mut Sql) -> Result<()> {
+fn ensure_open(sql: &mut Sql) -> Result<()> {
     if is_open(sql)? {
         Ok(())
     } else {
@@ -36,7 +34,7 @@ pub fn set_open(tx: &mut Tx, should_be_open: bool, actor: Actor) -> Result<()> {
     } else {
         ("closed", "audit-closed-sign-ups")
     };
-    site_settings::set(tx, SETTING, value)?;
+    site_settings::set(tx, site_settings::SIGN_UPS, value)?;
     audit::act(act).record(tx, actor)
 }
 

@@ -19,6 +19,8 @@ pub struct DinerSummary {
     pub handle: String,
     pub name: String,
     pub avatar: Option<String>,
+    /// An account that nobody signs in to.
+    pub is_place: bool,
 }
 
 impl DinerSummary {

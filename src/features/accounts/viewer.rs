@@ -22,10 +22,6 @@ pub struct Viewer {
     pub diner: Diner,
 }
 
-/// Someone who may hand over prizes: staff, or an admin.
-#[derive(Clone, Copy)]
-pub struct Staff(pub DinerId);
-
 #[derive(Clone, Copy)]
 pub struct Admin(pub DinerId);
 
@@ -57,7 +53,7 @@ impl Admin {
     }
 }
 
-fn with_role(request: &HttpRequest, role: Role) -> Result<Viewer> {
+pub fn with_role(request: &HttpRequest, role: Role) -> Result<Viewer> {
     let viewer = request
         .extensions()
         .get::<Viewer>()
@@ -83,5 +79,4 @@ macro_rules! extractor {
     };
 }
 extractor!(Viewer, Role::Diner, std::convert::identity);
-extractor!(Staff, Role::Staff, |viewer| Self(viewer.id));
 extractor!(Admin, Role::Admin, |viewer| Self(viewer.id));

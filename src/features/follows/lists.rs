@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::store::index::sets::Questions;
-use crate::store::sql::conditions::seek;
+use crate::store::sql::conditions::{beyond, seek};
 use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql};
@@ -133,4 +133,25 @@ pub fn following(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<P
         diner,
         follows::follow_diner_id
     )
+}
+
+/// A batch of a diner's fans, newest first, each with when they followed. It starts just past the given one.
+pub fn fans_before(
+    sql: &mut Sql,
+    diner: DinerId,
+    (since, fan): (Moment, DinerId),
+    limit: i64,
+) -> QueryResult<Vec<(Moment, DinerId)>> {
+    let columns = (follows::updated_at, follows::diner_id);
+    let live = follows::table
+        .filter(follows::follow_diner_id.eq(diner))
+        .filter(follows::is_valid.eq(true));
+    let older = live
+        .filter(beyond(sql, columns, Key::new(since, fan), false))
+        .filter(visible(follows::diner_id));
+    older
+        .order((follows::updated_at.desc(), follows::diner_id.desc()))
+        .limit(limit)
+        .select(columns)
+        .load(sql)
 }

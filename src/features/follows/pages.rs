@@ -33,11 +33,14 @@ pub const FOLLOW: Resumable = Resumable {
     before: "/diners/",
     after: "/follow",
     fields: &[],
-    describe: |db, handle| {
+    describe: |db, handle, hides_people| {
         let them = diner::visible(db.sql, &parse_handle(handle)?)?;
+        if hides_people && !them.summary.is_place {
+            return Err(Error::NotFound);
+        }
         Ok(message("intent-follow").with("name", them.summary.name))
     },
-    perform: |tx, me, handle, _| Button::Follow.act(tx, me, &parse_handle(handle)?),
+    perform: |tx, me, handle, _, _| Button::Follow.act(tx, me, &parse_handle(handle)?),
 };
 
 fn parse_handle(text: &str) -> Result<Handle> {

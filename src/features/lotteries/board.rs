@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::store::{Reader, Sql};
+use crate::web::Frame;
 
 /// The most tickets that one page hashes to see who is next. Past it, a successor is marked only once they hold the prize.
 const MOST_HASHED: u64 = 2_000_000;
@@ -80,10 +81,15 @@ impl Entrant {
         }
     }
 
-    /// What the form that replaces a winner calls them.
-    pub fn handle_or_id(&self) -> String {
+    /// `None` if this reader gets only their number.
+    pub fn shown(&self, f: &Frame) -> Option<&DinerSummary> {
         self.summary
             .as_ref()
+            .filter(|summary| f.may_name(&summary.is_place))
+    }
+
+    pub fn handle_or_id(&self, f: &Frame) -> String {
+        self.shown(f)
             .map_or_else(|| self.id.to_string(), |summary| summary.handle.clone())
     }
 }

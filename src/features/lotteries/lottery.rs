@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::draw::beacon;
 use super::draw::record::Rules;
+use super::enter::source::Source;
 use super::paths;
 use super::plan::Plan;
 use crate::base::clock::Moment;
@@ -17,8 +18,9 @@ use crate::base::i18n::Language;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::base::secrets::sha;
+use crate::features::places::access::Reach;
 use crate::store::sql::conditions::{among, seek};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{Backend, each_dialect};
 use crate::store::sql::schema::lotteries;
 use crate::store::{Reader, Sql};
 use crate::web::urls;
@@ -47,11 +49,18 @@ pub struct Lottery {
     pub entrants_sha256: Option<String>,
     pub cancel_reason: Option<String>,
     pub cancelled_at: Option<Moment>,
+    /// Only while it has yet to open.
+    pub opens_at: Option<Moment>,
 }
 
 impl Lottery {
     pub fn is_open(&self) -> bool {
-        self.state == State::Open
+        self.state == State::Open && self.opens_at.is_none()
+    }
+
+    /// Published, and yet to open.
+    pub fn is_upcoming(&self) -> bool {
+        self.state == State::Open && self.opens_at.is_some()
     }
 
     pub fn is_draft(&self) -> bool {
@@ -71,6 +80,7 @@ impl Lottery {
     pub fn state_key(&self) -> &'static str {
         match self.state {
             State::Draft => "state-draft",
+            State::Open if self.is_upcoming() => "state-upcoming",
             State::Open => "state-open",
             State::Closed => "state-closed",
             State::Drawn => "state-drawn",
@@ -111,11 +121,12 @@ impl Lottery {
         language.time(*moment, &self.plan.zone())
     }
 
-    /// The path that its QR code opens.
-    pub fn entry_path(&self) -> String {
+    /// The path that its QR code opens, tagged with where the code is shown.
+    pub fn entry_path(&self, source: Source) -> String {
+        let path = format!("{}?from={}", paths::lottery(self.id), source.tag());
         match self.plan.conditions.entry_code.as_str() {
-            "" => paths::lottery(self.id),
-            code => format!("{}?code={}", paths::lottery(self.id), urls::encode(code)),
+            "" => path,
+            code => format!("{path}&code={}", urls::encode(code)),
         }
     }
 }
@@ -158,19 +169,110 @@ pub fn by_id(
         .collect())
 }
 
-/// The soonest to close first.
-pub fn in_state(sql: &mut Sql, state: State) -> Result<Vec<Lottery>> {
-    let rows = lotteries::table
-        .filter(lotteries::state.eq(state))
-        .order((lotteries::closes_at, lotteries::id));
-    Ok(rows
-        .limit(if state == State::Open {
-            MOST_OPEN
-        } else {
-            i64::MAX
-        })
-        .select(Lottery::as_select())
-        .load(sql)?)
+/// Which lotteries a list is of.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub phase: Option<Phase>,
+    /// `None` is any host.
+    pub hosts: Option<Vec<DinerId>>,
+    /// Only an organiser's lists do.
+    pub includes_unlisted: bool,
+}
+
+/// A lottery's state as lists tell them apart.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Upcoming,
+    /// Closed, drawn or cancelled.
+    Past,
+    /// `Open` leaves out the upcoming.
+    In(State),
+}
+
+impl Selection {
+    pub fn listed(phase: Phase) -> Self {
+        Self {
+            phase: Some(phase),
+            ..Self::default()
+        }
+    }
+
+    /// All that an organiser may see.
+    pub fn within(reach: &Reach) -> Self {
+        let hosts = match reach {
+            Reach::WholeSite => None,
+            Reach::Places(places) => Some(places.clone()),
+        };
+        Self {
+            phase: None,
+            hosts,
+            includes_unlisted: true,
+        }
+    }
+
+    pub fn hosted_by(self, host: DinerId) -> Self {
+        Self {
+            hosts: Some(vec![host]),
+            ..self
+        }
+    }
+
+    pub fn soonest_first(&self, sql: &mut Sql) -> Result<Vec<Lottery>> {
+        let rows = self
+            .rows()
+            .order((lotteries::closes_at, lotteries::id))
+            .limit(MOST_OPEN);
+        Ok(rows.select(Lottery::as_select()).load(sql)?)
+    }
+
+    pub fn closing_between(
+        &self,
+        sql: &mut Sql,
+        from: Moment,
+        until: Moment,
+    ) -> Result<Vec<Lottery>> {
+        Ok(self
+            .rows()
+            .filter(lotteries::closes_at.between(from, until))
+            .select(Lottery::as_select())
+            .load(sql)?)
+    }
+
+    /// The newest first.
+    pub fn page(&self, sql: &mut Sql, cursor: Cursor) -> Result<Page<Lottery>> {
+        let rows = seek!(
+            sql,
+            self.rows().select(Lottery::as_select()),
+            cursor,
+            lotteries::id
+        )?;
+        Ok(Page::new(cursor, rows, |lottery: &Lottery| {
+            Key::of_id(lottery.id)
+        }))
+    }
+
+    fn rows(&self) -> lotteries::BoxedQuery<'static, Backend> {
+        let mut rows = lotteries::table.into_boxed();
+        if !self.includes_unlisted {
+            rows = rows.filter(lotteries::is_unlisted.eq(false));
+        }
+        if let Some(hosts) = &self.hosts {
+            rows = rows.filter(among(lotteries::host_id, hosts));
+        }
+        let open = lotteries::state.eq(State::Open);
+        match self.phase {
+            None => rows,
+            Some(Phase::Upcoming) => rows.filter(open).filter(lotteries::opens_at.is_not_null()),
+            Some(Phase::In(State::Open)) => rows.filter(open).filter(lotteries::opens_at.is_null()),
+            Some(Phase::In(state)) => rows.filter(lotteries::state.eq(state)),
+            Some(Phase::Past) => rows.filter(lotteries::state.ge(State::Closed)),
+        }
+    }
+}
+
+/// The listed ones that are open, the soonest to close first.
+pub fn open_now(sql: &mut Sql) -> Result<Vec<Lottery>> {
+    Selection::listed(Phase::In(State::Open)).soonest_first(sql)
 }
 
 pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
@@ -180,24 +282,16 @@ pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
         .load(sql)
 }
 
-/// The newest first, from `state` on: `Closed` gives the past ones, and `Draft` all.
-pub fn page_from(sql: &mut Sql, state: State, cursor: Cursor) -> Result<Page<Lottery>> {
-    let rows = lotteries::table
-        .filter(lotteries::state.ge(state))
-        .select(Lottery::as_select());
-    Ok(Page::new(
-        cursor,
-        seek!(sql, rows, cursor, lotteries::id)?,
-        |lottery: &Lottery| Key::of_id(lottery.id),
-    ))
-}
-
+/// For a profile: the latest that are listed and have opened.
 pub fn hosted_by(sql: &mut Sql, host: DinerId, limit: i64) -> Result<Vec<Lottery>> {
-    let hosted = lotteries::table
+    let published = lotteries::table
         .filter(lotteries::host_id.eq(host))
         .filter(lotteries::rules.is_not_null());
+    let shown = published
+        .filter(lotteries::is_unlisted.eq(false))
+        .filter(lotteries::opens_at.is_null());
     Ok(each_dialect!(sql, |sql| {
-        hosted
+        shown
             .order(lotteries::closes_at.desc())
             .limit(limit)
             .select(Lottery::as_select())
@@ -207,7 +301,9 @@ pub fn hosted_by(sql: &mut Sql, host: DinerId, limit: i64) -> Result<Vec<Lottery
 
 pub fn export(db: &mut Reader, host: DinerId) -> Result<Value> {
     let to_json = |lottery: Lottery| json!({"lottery": lottery.id, "title": lottery.plan.title});
-    Ok(
-        json!({"hosted": Value::from_iter(hosted_by(db.sql, host, i64::MAX)?.into_iter().map(to_json))}),
-    )
+    let hosted = lotteries::table
+        .filter(lotteries::host_id.eq(host))
+        .filter(lotteries::rules.is_not_null());
+    let hosted = hosted.select(Lottery::as_select()).load(db.sql)?;
+    Ok(json!({"hosted": Value::from_iter(hosted.into_iter().map(to_json))}))
 }

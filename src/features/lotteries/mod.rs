@@ -1,5 +1,6 @@
 //! Prize lotteries, from draft to collected prize. `docs/lotteries.md` specifies the draw.
 
+pub mod access;
 pub mod board;
 pub mod cards;
 pub mod collect;
@@ -22,6 +23,7 @@ use self::draw::announcements::NotifyEntrants;
 use self::draw::auto_draw::AutoDraw;
 use self::draw::closing;
 use self::enter::eligibility::{self, Standing};
+use self::plan::schedule::{NotifyFans, OpenLottery};
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};
 use crate::services::jobs::{Chore, JobKind};
 use crate::store::index::sets::Family;
@@ -59,6 +61,8 @@ pub static FEATURE: Feature = Feature {
         JobKind::of::<NotifyEntrants>(),
         JobKind::of::<AutoDraw>(),
         JobKind::of::<WinnerMail>(),
+        JobKind::of::<OpenLottery>(),
+        JobKind::of::<NotifyFans>(),
     ],
     chores: &[Chore {
         name: "closing lotteries",
@@ -82,10 +86,9 @@ pub static ENTRANTS: Family = Family {
 };
 
 fn routes(site: &mut ServiceConfig) {
-    // `/admin/lotteries/new` must be tried before `/admin/lotteries/{id}`.
+    // `/admin/lotteries/new` and `/admin/lotteries/compare` must be tried before `/admin/lotteries/{id}`.
     site.configure(enter::pages::routes)
         .configure(plan::pages::routes)
-        .configure(pages::routes);
-    site.configure(draw::pages::routes)
         .configure(collect::pages::routes);
+    site.configure(pages::routes).configure(draw::pages::routes);
 }

@@ -24,6 +24,9 @@ pub enum StepRefusal {
     NotClosed,
     NotDrawn,
     NotOpen,
+    NotPublished,
+    /// A manager named a host that is not one of their places.
+    OtherHost,
     RoundNotDue {
         round: u64,
     },
@@ -32,6 +35,8 @@ pub enum StepRefusal {
 impl Refusal for StepRefusal {
     fn reason(&self) -> Reason {
         Reason::Conflict(match self {
+            Self::OtherHost => return Reason::Forbidden(message("refused-other-host")),
+            Self::NotPublished => message("refused-publish-first"),
             Self::AlreadyClaimed => message("refused-already-claimed"),
             Self::AlreadyPublished => message("refused-published"),
             Self::BeaconAway { round } => message("refused-beacon-away").number(round),
@@ -66,6 +71,7 @@ pub enum EntryRefusal {
     Closed,
     MustFollow(DinerSummary),
     NotEntered,
+    NotOpenYet,
     RecentWinner { days: u32 },
     WrongCode,
 }
@@ -83,6 +89,7 @@ impl Refusal for EntryRefusal {
                     .with("name", &host.name)
                     .with("handle", &host.handle),
             ),
+            Self::NotOpenYet => Reason::Conflict(message("refused-not-open-yet")),
             Self::NotEntered => Reason::Conflict(message("refused-not-entered")),
             Self::RecentWinner { days } => {
                 Reason::Forbidden(message("refused-recent-winner").number(days))
@@ -96,6 +103,8 @@ impl Refusal for EntryRefusal {
 #[derive(Debug)]
 pub enum ClaimRefusal {
     Expired,
+    OtherPlace,
+    OwnPrize,
     UnknownCode,
     Void,
     /// The winner is suspended or deleted.
@@ -105,6 +114,8 @@ pub enum ClaimRefusal {
 impl Refusal for ClaimRefusal {
     fn reason(&self) -> Reason {
         Reason::Conflict(match self {
+            Self::OtherPlace => return Reason::Forbidden(message("refused-other-place")),
+            Self::OwnPrize => return Reason::Forbidden(message("refused-own-prize")),
             Self::Expired => message("redeem-expired"),
             Self::UnknownCode => message("problem-code"),
             Self::Void => message("redeem-void"),

@@ -18,10 +18,12 @@ pub enum Event {
     Lost(LotteryId),
     /// As `Replaced`, with nobody left to take the prize.
     PrizeWithdrawn(LotteryId),
+    /// By a place that the diner follows.
+    Opened(LotteryId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -53,6 +55,7 @@ impl From<Event> for StoredEvent {
             Event::Replaced(lottery) => about(Kind::Replaced, lottery.0),
             Event::Lost(lottery) => about(Kind::Lost, lottery.0),
             Event::PrizeWithdrawn(lottery) => about(Kind::PrizeWithdrawn, lottery.0),
+            Event::Opened(lottery) => about(Kind::Opened, lottery.0),
         }
     }
 }
@@ -69,6 +72,7 @@ impl StoredEvent {
             Kind::Replaced => Event::Replaced(lottery?),
             Kind::Lost => Event::Lost(lottery?),
             Kind::PrizeWithdrawn => Event::PrizeWithdrawn(lottery?),
+            Kind::Opened => Event::Opened(lottery?),
         })
     }
 }

@@ -204,6 +204,7 @@ fn offerable_where(
                     .and(Audience::Everyone.sees_row())
                     .and(diners::is_suggestible),
             )
+            .filter(not(diners::is_place))
             .filter(not(exists(follows::table.filter(followed))))
             .filter(not(exists(
                 dismissals::table.filter(

@@ -8,9 +8,13 @@ use super::offers::{self, Offer};
 use crate::base::i18n::message;
 use crate::base::paging::PAGE_SIZE;
 use crate::features::accounts::{Handle, Viewer, diner};
+use crate::features::follows::rows::Row;
+use crate::features::places::place;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
+
+const PLACES_OFFERED: usize = 4;
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((view, dismiss));
@@ -21,14 +25,23 @@ pub fn routes(site: &mut ServiceConfig) {
 struct SuggestionsPage<'a> {
     f: &'a Frame,
     offers: Vec<Offer>,
+    places: Vec<Row>,
 }
 
 #[get("/suggestions")]
 async fn view(f: Frame, me: Viewer, rankings: Data<Rankings>, store: Db) -> PageResult {
-    let offers = store
-        .read(move |db| offers::ranked_now(db, &rankings, me.id, PAGE_SIZE))
-        .await?;
-    show(&SuggestionsPage { f: &f, offers })
+    let found = store.read(move |db| {
+        Ok((
+            offers::ranked_now(db, &rankings, me.id, PAGE_SIZE)?,
+            place::to_follow(db, me.id, PLACES_OFFERED)?,
+        ))
+    });
+    let (offers, places) = found.await?;
+    show(&SuggestionsPage {
+        f: &f,
+        offers,
+        places,
+    })
 }
 
 #[post("/diners/{handle}/dismiss")]

@@ -12,6 +12,9 @@ use crate::features::accounts::links::Purpose;
 use crate::features::accounts::{
     Admin, Diner, Handle, Role, diner, membership, recovery, roles, search,
 };
+use crate::features::lotteries::enter::entries;
+use crate::features::places::pages::manage;
+use crate::features::places::place;
 use crate::services::audit;
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
@@ -181,6 +184,25 @@ pub async fn issue_reset_link(
         Ok(Answer::new(message("notice-link-made"), path_of(&handle)).with(shown_once))
     });
     issued.await
+}
+
+#[post("/admin/diners/{handle}/make-place")]
+pub async fn make_place(
+    press: Press,
+    admin: Admin,
+    _: Form<NoFields>,
+    handle: Path<Handle>,
+) -> PageResult {
+    let converted = press.write(move |tx| {
+        let diner = diner::requested(tx.sql, &handle)?;
+        place::convert(tx, &diner, admin.actor())?;
+        entries::withdraw_from_all(tx, diner.id())?;
+        Ok(Answer::new(
+            message("notice-place-created"),
+            manage::path_of(&diner.summary.handle),
+        ))
+    });
+    converted.await
 }
 
 fn reset_link_key(diner: &Diner) -> String {

@@ -3,16 +3,25 @@
 mod diners;
 mod log;
 mod overview;
+pub mod site;
 
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
+    site.service((
+        site::view,
+        site::set_look,
+        site::set_access,
+        site::page_form,
+        site::write_page,
+    ));
     site.service((overview::view, overview::set_sign_ups, log::view));
     site.service((
         diners::find,
         diners::view,
         diners::moderate,
         diners::set_role,
+        diners::make_place,
         diners::issue_reset_link,
     ));
 }

@@ -10,7 +10,9 @@ use crate::features::accounts::{Admin, Diner, roles, sign_up};
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::draw::results;
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::lottery::{self, Phase, Selection};
+use crate::features::lotteries::{Lottery, State};
+use crate::features::places::access::Reach;
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::web::forms::checkbox;
@@ -31,15 +33,12 @@ struct Overview {
     stranded: Vec<(Lottery, i64)>,
     running: Vec<Card>,
     team: Vec<Diner>,
-    sign_ups_are_open: bool,
 }
 
 #[get("/admin")]
 pub async fn view(f: Frame, _: Admin, store: Db) -> PageResult {
-    let config = f.config.clone();
-    let overview = store.run_long(move |store| {
-        store.read_blocking(|db| Overview::load(db, &config.site_time_zone))
-    });
+    let zone = f.site.zone.clone();
+    let overview = store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &zone)));
     show(&OverviewPage {
         f: &f,
         overview: overview.await?,
@@ -50,11 +49,14 @@ impl Overview {
     fn load(db: &mut Reader, zone: &TimeZone) -> Result<Self> {
         let counts = awards::stranded(db)?;
         let mut lotteries = lottery::by_id(db.sql, counts.iter().map(|(id, _)| *id))?;
-        let running = [
-            lottery::in_state(db.sql, State::Closed)?,
-            lottery::in_state(db.sql, State::Open)?,
-        ]
-        .concat();
+        let mut running = Vec::new();
+        for state in [State::Closed, State::Open] {
+            let selection = Selection {
+                phase: Some(Phase::In(state)),
+                ..Selection::within(&Reach::WholeSite)
+            };
+            running.extend(selection.soonest_first(db.sql)?);
+        }
         Ok(Self {
             charts: activity::charts(db, zone)?,
             unrevealed: results::with_hidden_prizes(db.sql)?,
@@ -64,7 +66,6 @@ impl Overview {
                 .collect(),
             running: cards::load(db, None, running)?,
             team: roles::team(db.sql)?,
-            sign_ups_are_open: sign_up::is_open(db.sql)?,
         })
     }
 }

@@ -28,6 +28,7 @@ pub async fn view(
     limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
+    f.ensure_may_see_people()?;
     let (me, text) = (me.map(|me| me.id), query.q.clone());
     if !text.trim().is_empty() {
         limits.spend(

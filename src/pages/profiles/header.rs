@@ -8,12 +8,17 @@ use crate::features::follows::known_fans::{KnownFans, KnownFansKey};
 use crate::features::follows::lists::List;
 use crate::features::follows::rows::{Relationships, Row};
 use crate::features::follows::{FANS, FOLLOWING};
+use crate::features::places::team::{self, TeamRole};
+use crate::features::places::{Place, place};
 use crate::store::Sql;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 
 pub struct Header {
     pub diner: Diner,
     pub row: Row,
+    pub place: Option<Place>,
+    /// The viewer is one of this place's managers.
+    pub is_manager: bool,
     pub fans: u64,
     pub following: u64,
     /// What the viewer has in common with them, unless they hide it.
@@ -31,15 +36,24 @@ impl Header {
         self.row.is_me || !self.diner.hides_lists
     }
 
+    pub fn preview_picture(&self) -> Option<String> {
+        let cover = self.place.as_ref().and_then(|place| place.cover.clone());
+        cover.or_else(|| self.row.summary.avatar.clone())
+    }
+
     pub fn tabs(&self) -> impl Iterator<Item = List> {
-        List::ALL.into_iter().filter(|list| {
-            self.shows_lists() && (self.shared.is_some() || !list.depends_on_viewer())
-        })
+        List::ALL
+            .into_iter()
+            .filter(|list| self.place.is_none() || matches!(list, List::Fans | List::KnownFans))
+            .filter(|list| {
+                self.shows_lists() && (self.shared.is_some() || !list.depends_on_viewer())
+            })
     }
 }
 
 pub struct Asked {
     diner: Diner,
+    me: Option<DinerId>,
     relationships: Relationships,
     fans: CountKey,
     following: CountKey,
@@ -61,6 +75,7 @@ impl Asked {
                     KnownFans::new(questions, me).ask_about(questions, them),
                 )
             }),
+            me,
             diner,
         }
     }
@@ -81,7 +96,18 @@ impl Asked {
             .relationships
             .rows(sql, answers, vec![self.diner.summary.clone()])?
             .remove(0);
+        let place = row
+            .summary
+            .is_place
+            .then(|| place::get(sql, row.summary.id))
+            .transpose()?;
+        let role = match self.me {
+            Some(me) if place.is_some() => team::role_of(sql, row.summary.id, me)?,
+            _ => None,
+        };
         Ok(Header {
+            place,
+            is_manager: role == Some(TeamRole::Manager),
             fans: answers[self.fans],
             following: answers[self.following],
             shared: self.shared.map(|(common, known_fans)| {

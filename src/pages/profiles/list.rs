@@ -34,6 +34,7 @@ pub async fn view(
     Query(cursor): Query<Cursor>,
     store: Db,
 ) -> PageResult {
+    f.ensure_may_see_people()?;
     let (me, (handle, list)) = (me.map(|me| me.id), path.into_inner());
     let (header, rows) = store
         .read(move |db| load(db, me, &handle, list, cursor))

@@ -6,10 +6,10 @@ use super::header::{self, Header};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::accounts::{Handle, Viewer, diner};
+use crate::features::accounts::{Diner, Handle, Viewer, diner};
 use crate::features::lotteries::cards::{Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
-use crate::features::lotteries::lottery;
+use crate::features::lotteries::lottery::{self, Phase, Selection};
 use crate::features::suggestions::cache::Rankings;
 use crate::features::suggestions::offers::{self, Panel};
 use crate::store::Reader;
@@ -44,9 +44,12 @@ pub async fn view(
     store: Db,
 ) -> PageResult {
     let (me, cached) = (me.map(|me| me.id), rankings.clone());
-    let profile = store
-        .read(move |db| Profile::load(db, &cached, me, &handle))
-        .await?;
+    let hides_people = f.hides_people();
+    let found = store.read(move |db| {
+        let diner = diner::visible_to(db.sql, &handle, hides_people)?;
+        Profile::load(db, &cached, me, diner)
+    });
+    let profile = found.await?;
     if let Some(me) = me.filter(|_| profile.panel.as_ref().is_some_and(|panel| panel.is_stale)) {
         rankings
             .into_inner()
@@ -65,13 +68,23 @@ impl Profile {
         db: &mut Reader,
         rankings: &Rankings,
         me: Option<DinerId>,
-        handle: &Handle,
+        diner: Diner,
     ) -> Result<Self> {
-        let diner = diner::visible(db.sql, handle)?;
         let them = diner.id();
         let mut questions = Questions::default();
+        let mut hosted = lottery::hosted_by(db.sql, them, 4)?;
+        if diner.summary.is_place {
+            let upcoming = Selection::listed(Phase::Upcoming)
+                .hosted_by(them)
+                .soonest_first(db.sql)?;
+            let after_the_open = hosted
+                .iter()
+                .take_while(|lottery| lottery.is_open())
+                .count();
+            hosted.splice(after_the_open..after_the_open, upcoming.into_iter().take(1));
+        }
         let header = header::Asked::new(&mut questions, me, diner);
-        let hosted = Cards::ask(&mut questions, me, lottery::hosted_by(db.sql, them, 4)?);
+        let hosted = Cards::ask(&mut questions, me, hosted);
         let panel = me
             .map(|me| offers::Asked::new(db, &mut questions, rankings, me, OFFERS, Some(them)))
             .transpose()?;
@@ -90,7 +103,7 @@ impl Profile {
             header: header.finish(db.sql, &answers, &summaries)?,
             common: summaries.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
-            wins: awards::wins_of(db.sql, them, 10)?,
+            wins: awards::listed(awards::wins_of(db.sql, them, 10)?),
             panel: panel.map(|panel| panel.finish(db.now, &answers, &summaries, rankings)),
         })
     }
@@ -107,8 +120,9 @@ struct QrPage<'a> {
 /// A QR code to show across the table.
 #[get("/diners/{handle}/qr")]
 pub async fn view_qr(f: Frame, handle: Path<Handle>, store: Db) -> PageResult {
+    let hides_people = f.hides_people();
     let summary = store
-        .read(move |db| diner::visible(db.sql, &handle))
+        .read(move |db| diner::visible_to(db.sql, &handle, hides_people))
         .await?
         .summary;
     show(&QrPage {

@@ -5,10 +5,9 @@ use actix_web::web::Data;
 use serde::Deserialize;
 
 use super::page::{Typed, saved, try_form};
-use crate::base::error::{Error, Problems, Result};
-use crate::base::ids::DinerId;
+use crate::base::error::{Error, Problems};
 use crate::features::accounts::{Viewer, diner};
-use crate::services::pictures::{self, Jpeg};
+use crate::services::pictures;
 use crate::services::presses::Press;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::checkbox;
@@ -35,11 +34,9 @@ pub async fn edit(
         let name = problems.check("name", diner::parse_name(&sent.fields.name));
         let bio = problems.check("bio", diner::parse_bio(&sent.fields.bio));
         let (name, bio) = name.zip(bio).ok_or(Error::Invalid(problems))?;
-        let avatar = match sent.photo()? {
-            Some(photo) => Some(prepare_avatar(photo, id, &limits).await?),
-            None => None,
-        };
+        let avatar = pictures::receive(&sent, "photo", pictures::AVATAR, &limits, id).await?;
         let edited = press.write(move |tx| {
+            diner::ensure_active(tx, id)?;
             diner::set_profile(tx, id, &name, &bio)?;
             if avatar.is_some() {
                 diner::set_avatar(tx, id, avatar.as_ref())?;
@@ -66,7 +63,7 @@ pub async fn upload_avatar(
 ) -> PageResult {
     let id = me.id;
     let attempt = async {
-        let avatar = prepare_avatar(sent.required_photo()?, id, &limits).await?;
+        let avatar = pictures::require(&sent, pictures::AVATAR, &limits, id).await?;
         let uploaded = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
             diner::set_avatar(tx, id, Some(&avatar))?;
@@ -75,11 +72,6 @@ pub async fn upload_avatar(
         uploaded.await
     };
     try_form(&press, &me, Typed::stored(&me), attempt).await
-}
-
-async fn prepare_avatar(photo: Vec<u8>, diner: DinerId, limits: &Limits) -> Result<Jpeg> {
-    limits.spend(Limit::Upload, diner)?;
-    pictures::prepare(photo, pictures::AVATAR).await
 }
 
 #[post("/settings/avatar/remove")]

@@ -272,6 +272,24 @@ impl Visitor {
         .concat()
     }
 
+    /// An admin's new place, named after its handle, with this manager.
+    #[track_caller]
+    pub fn open_place(&self, handle: &str, manager: &str, given: Fields) {
+        self.act(
+            "/admin/places",
+            &[&[("handle", handle), ("name", handle)], given].concat(),
+        );
+        self.appoint(handle, manager, "manager");
+    }
+
+    #[track_caller]
+    pub fn appoint(&self, place: &str, handle: &str, role: &str) {
+        self.act(
+            &format!("/admin/places/{place}/team"),
+            &[("handle", handle), ("role", role)],
+        );
+    }
+
     /// An admin's new lottery, with a prize for each count. `given` overrides the usual fields.
     pub fn draft(&self, counts: &[usize], given: Fields) -> Page {
         let closes_at = super::in_seconds(3600);

@@ -13,6 +13,7 @@ use crate::base::ids::DinerId;
 use crate::services::feature::Features;
 use crate::services::intents::{self, Intent};
 use crate::services::presses::{Answer, CookieChange, Press};
+use crate::services::site_pages::Agreement;
 use crate::store::Tx;
 use crate::web::{Db, Frame};
 
@@ -40,6 +41,7 @@ pub struct Entrance {
     /// What they pressed as a guest.
     intent: Option<(Intent, Features)>,
     was_intent_named: bool,
+    agreement: Agreement,
 }
 
 impl Entrance {
@@ -49,6 +51,7 @@ impl Entrance {
             browser: press.user_agent.clone(),
             intent: None,
             was_intent_named: false,
+            agreement: Agreement::of(press),
         }
     }
 
@@ -63,7 +66,8 @@ impl Entrance {
     pub fn let_in(&self, tx: &mut Tx, diner: DinerId, mut answer: Answer) -> Result<Answer> {
         sessions::start(tx, diner, &self.token, &self.browser)?;
         if let Some((intent, features)) = &self.intent
-            && let Some(done) = intent.perform(tx, *features, diner, self.was_intent_named)?
+            && let Some(done) =
+                intent.perform(tx, *features, diner, self.was_intent_named, &self.agreement)?
         {
             answer = answer.then(done);
         }
@@ -74,8 +78,13 @@ impl Entrance {
 
 /// What the guest pressed before they were asked to sign in.
 async fn waiting_action(f: &Frame, features: Features, store: &Db) -> Result<Option<Message>> {
+    let hides_people = f.hides_people();
     match intents::waiting(f) {
-        Some(intent) => store.read(move |db| intent.describe(db, features)).await,
+        Some(intent) => {
+            store
+                .read(move |db| intent.describe(db, features, hides_people))
+                .await
+        }
         None => Ok(None),
     }
 }

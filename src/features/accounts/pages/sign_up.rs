@@ -8,6 +8,7 @@ use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::features::accounts::diner::{self, NewDiner};
 use crate::features::accounts::password::Password;
+use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Handle, sign_up};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
@@ -69,7 +70,9 @@ async fn render(
     sent: &Details,
     problems: &Problems,
 ) -> PageResult {
-    store.read(|db| sign_up::ensure_open(db.sql)).await?;
+    if !f.site.sign_ups_are_open {
+        return Err(AccountRefusal::SignUpsClosed.into());
+    }
     let waiting_action = super::waiting_action(f, features, store).await?;
     show(&SignUpPage {
         f,
@@ -93,6 +96,7 @@ pub async fn submit(
         let (entrance, welcome) = (Entrance::resuming(&press, **features), welcome(&press));
         let joined = press.write(move |tx| {
             let diner = sign_up::join(tx, &new)?;
+            entrance.agreement.record(tx, diner)?;
             entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/suggestions"))
         });
         joined.await
@@ -152,5 +156,5 @@ async fn check_setup_link(store: &Db, token: String) -> Result<()> {
 }
 
 fn welcome(f: &Frame) -> Message {
-    message("notice-welcome").with("site", &f.config.site_name)
+    message("notice-welcome").with("site", &f.site.name)
 }

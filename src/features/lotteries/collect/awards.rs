@@ -14,6 +14,7 @@ use crate::features::accounts::diner;
 use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
 use crate::features::lotteries::{Lottery, lottery};
 use crate::features::notifications::{Event, inbox};
+use crate::features::places::access::{Reach, Staff};
 use crate::services::{audit, jobs};
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
@@ -154,9 +155,22 @@ pub fn with_code(sql: &mut Sql, typed: &str) -> QueryResult<Option<Award>> {
         .optional()
 }
 
+/// A place's team hands over only that place's prizes, and nobody their own. The site's staff are not limited.
+pub fn ensure_may_hand_over(staff: &Staff, award: &Award, lottery: &Lottery) -> Result<()> {
+    match staff.reach {
+        Reach::WholeSite => Ok(()),
+        Reach::Places(_) if !staff.reach.includes(lottery.plan.host) => {
+            Err(ClaimRefusal::OtherPlace.into())
+        }
+        Reach::Places(_) if award.diner_id == staff.id => Err(ClaimRefusal::OwnPrize.into()),
+        Reach::Places(_) => Ok(()),
+    }
+}
+
 /// Gives the receipt if this was the press that claimed it, so that two tills never both hand a prize over.
-pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<Option<String>> {
+pub fn redeem(tx: &mut Tx, typed: &str, staff: &Staff) -> Result<Option<String>> {
     let award = with_code(tx.sql, typed)?.ok_or(ClaimRefusal::UnknownCode)?;
+    ensure_may_hand_over(staff, &award, &lottery::get(tx.sql, award.lottery_id)?)?;
     match award.claim(tx.now) {
         Claim::Claimed => return Ok(None),
         Claim::Expired => return Err(ClaimRefusal::Expired.into()),
@@ -166,14 +180,17 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: DinerId) -> Result<Option<String>
     if !diner::get(tx.sql, award.diner_id)?.is_active() {
         return Err(ClaimRefusal::WinnerGone.into());
     }
-    let claimed = (awards::claimed_at.eq(tx.now), awards::claimed_by.eq(staff));
+    let claimed = (
+        awards::claimed_at.eq(tx.now),
+        awards::claimed_by.eq(staff.id),
+    );
     diesel::update(awards::table.find(award.id))
         .set(claimed)
         .execute(tx.sql)?;
     audit::act("audit-redeemed")
         .on_lottery(award.lottery_id)
         .on_diner(award.diner_id)
-        .record(tx, Some(staff))?;
+        .record(tx, Some(staff.id))?;
     Ok(get(tx.sql, award.id)?.receipt())
 }
 
@@ -261,6 +278,12 @@ pub fn wins_of(sql: &mut Sql, diner: DinerId, limit: i64) -> Result<Vec<Win>> {
             .load(sql)
     })?;
     with_lotteries(sql, awards)
+}
+
+/// Leaves out wins in unlisted lotteries, which a page that anyone sees must not name.
+pub fn listed(mut wins: Vec<Win>) -> Vec<Win> {
+    wins.retain(|win| !win.lottery.plan.is_unlisted);
+    wins
 }
 
 /// The site's latest awards.

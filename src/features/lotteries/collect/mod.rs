@@ -1,6 +1,7 @@
 //! Prizes, from the reveal to the handover.
 
 pub mod awards;
+pub mod comparison;
 pub mod pages;
 pub mod report;
 pub mod winner_mail;

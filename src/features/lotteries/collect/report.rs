@@ -8,8 +8,11 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::draw::results;
+use crate::features::lotteries::enter::eligibility::Standing;
+use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::{Lottery, cards};
-use crate::store::sql::schema::follows;
+use crate::store::sql::conditions::anyone;
+use crate::store::sql::schema::{entries, follows};
 use crate::store::sql::visibility::visible_in_bulk;
 use crate::store::{Reader, Sql};
 
@@ -22,6 +25,8 @@ pub struct Report {
     pub waiting: usize,
     pub expired: usize,
     pub former_winners: Vec<FormerWinner>,
+    /// Of the entrants, by the link that they came by.
+    pub sources: Vec<(Source, i64)>,
 }
 
 /// Someone who won, and was then replaced or saw the lottery cancelled.
@@ -34,8 +39,20 @@ pub struct FormerWinner {
     pub successor: Option<DinerId>,
 }
 
+impl Report {
+    pub fn entrants_from(&self, source: &Source) -> i64 {
+        self.sources
+            .iter()
+            .find(|(found, _)| found == source)
+            .map_or(0, |(_, count)| *count)
+    }
+}
+
 pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
-    let opened = lottery.published_at.unwrap_or(db.now);
+    let opened = lottery
+        .published_at
+        .max(lottery.plan.opens_at)
+        .unwrap_or(db.now);
     let ended = lottery.closed_at.or(lottery.cancelled_at).unwrap_or(db.now);
     let gained = || {
         follows::table
@@ -61,7 +78,24 @@ pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
         waiting: count(Claim::Waiting),
         expired: count(Claim::Expired),
         former_winners: former_winners(db.sql, lottery)?,
+        sources: sources(db.sql, lottery)?,
     })
+}
+
+fn sources(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Vec<(Source, i64)>> {
+    let counted = if lottery.closed_at.is_some() {
+        anyone()
+    } else {
+        visible_in_bulk(entries::diner_id)
+    };
+    let standing = entries::table
+        .filter(entries::lottery_id.eq(lottery.id))
+        .filter(entries::standing.eq(Standing::Stands));
+    standing
+        .filter(counted)
+        .group_by(entries::source)
+        .select((entries::source, diesel::dsl::count_star()))
+        .load(sql)
 }
 
 pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinner>> {

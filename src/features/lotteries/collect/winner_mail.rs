@@ -11,7 +11,7 @@ use crate::features::accounts::email;
 use crate::features::lotteries::enter::entries::{self, MailChoice};
 use crate::features::lotteries::{lottery, paths};
 use crate::services::jobs::{self, Attempt, Job, Retries};
-use crate::services::mail::{self, Letter, Mailer};
+use crate::services::mail::{self, Letter};
 use crate::store::Reader;
 
 /// Runs at the reveal, and again at the reminder's time. It writes each letter only as it sends it,
@@ -34,7 +34,7 @@ impl Job for WinnerMail {
             && let Some(letter) =
                 store.read_blocking(|db| letter_for(db, config, &award, is_reminder))?
         {
-            Mailer::of(config)?.send(&letter)?;
+            letter.send(attempt.context)?;
         }
         attempt.finish_with(move |tx| {
             if is_reminder {

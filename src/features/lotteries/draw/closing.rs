@@ -38,6 +38,9 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     match lottery.state {
         State::Closed | State::Drawn => return Ok(()),
         State::Draft | State::Cancelled => return Err(StepRefusal::NotOpen.into()),
+        State::Open if lottery.opens_at.is_some_and(|opens_at| tx.now < opens_at) => {
+            return Err(StepRefusal::NotOpen.into());
+        }
         State::Open if lottery.plan.uses_drand && tx.now < lottery.plan.closes_at => {
             return Err(StepRefusal::EarlyClose.into());
         }

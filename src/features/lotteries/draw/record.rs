@@ -24,11 +24,15 @@ pub struct Rules {
     pub one_prize_each: bool,
     pub prizes: Vec<Prize>,
     pub chance: Promise,
-    /// For readers. The computation depends on neither this nor the claim period.
+    /// For readers. The computation depends on none of the fields from here on.
     #[serde(skip_deserializing)]
     pub conditions: serde_json::Value,
     #[serde(skip_deserializing)]
     pub claim_days: u32,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub opens_at: Option<Timestamp>,
+    #[serde(skip_deserializing, skip_serializing_if = "String::is_empty")]
+    pub terms: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

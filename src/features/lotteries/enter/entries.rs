@@ -4,6 +4,7 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::eligibility::{self, Standing};
+use super::source::Source;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
@@ -16,7 +17,7 @@ use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery};
 use crate::store::sql::conditions::{anyone, beyond, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::{diners, entries};
+use crate::store::sql::schema::{diners, entries, lotteries};
 use crate::store::sql::visibility::{hidden_row, visible};
 use crate::store::{Reader, Sql, Tx};
 
@@ -41,6 +42,8 @@ pub struct Application {
     pub code: String,
     /// Follow the diner that the rules require, if need be.
     pub will_follow: bool,
+    /// The `from` tag of the link that they came by.
+    pub from: String,
 }
 
 /// Says whether the entry is new.
@@ -59,6 +62,7 @@ pub fn enter(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application)
             entries::standing.eq(Standing::Stands),
             entries::wants_mail.eq(MailChoice::Unanswered),
         ),
+        entries::source.eq(Source::of_tag(&application.from)),
     );
     // Inserting first saves a look-up in a rush; a refusal below undoes it.
     let is_new = each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(entries::table)
@@ -95,9 +99,27 @@ pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
     Ok(())
 }
 
+/// For an account that becomes a place, and so could not collect a prize.
+pub fn withdraw_from_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    let theirs = entries::table
+        .inner_join(lotteries::table)
+        .filter(entries::diner_id.eq(diner));
+    for id in theirs
+        .filter(lotteries::state.eq(State::Open))
+        .select(entries::lottery_id)
+        .load(tx.sql)?
+    {
+        withdraw(tx, id, diner)?;
+    }
+    Ok(())
+}
+
 fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
     let lottery = lottery::published(tx.sql, id)?;
     match lottery.state {
+        State::Open if lottery.opens_at.is_some_and(|opens_at| tx.now < opens_at) => {
+            Err(EntryRefusal::NotOpenYet.into())
+        }
         State::Open => Ok(lottery),
         State::Cancelled => Err(EntryRefusal::Cancelled.into()),
         State::Draft | State::Closed | State::Drawn => Err(EntryRefusal::Closed.into()),

@@ -3,3 +3,4 @@
 pub mod eligibility;
 pub mod entries;
 pub mod pages;
+pub mod source;

@@ -15,6 +15,7 @@ use crate::services::intents::Resumable;
 use crate::services::mail;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::services::site_pages::Agreement;
 use crate::store::Tx;
 use crate::web::forms::checkbox;
 use crate::web::{Form, NoFields, PageResult};
@@ -29,20 +30,21 @@ struct EntryForm {
     code: String,
     #[serde(deserialize_with = "checkbox")]
     follow: bool,
+    from: String,
 }
 
 pub const ENTER: Resumable = Resumable {
     before: "/lotteries/",
     after: "/enter",
-    fields: &["code", "follow"],
-    describe: |db, id| {
+    fields: &["code", "follow", "from"],
+    describe: |db, id, _| {
         let lottery = lottery::published(db.sql, parse_id(id)?)?;
         Ok(message("intent-enter").with("title", lottery.plan.title))
     },
-    perform: |tx, me, id, fields| {
+    perform: |tx, me, id, fields, agreement| {
         fields
             .deserialize::<EntryForm>()?
-            .apply(tx, parse_id(id)?, me)
+            .apply(tx, parse_id(id)?, me, agreement)
     },
 };
 
@@ -51,12 +53,20 @@ fn parse_id(text: &str) -> Result<LotteryId> {
 }
 
 impl EntryForm {
-    fn apply(&self, tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<Answer> {
+    fn apply(
+        &self,
+        tx: &mut Tx,
+        id: LotteryId,
+        me: DinerId,
+        agreement: &Agreement,
+    ) -> Result<Answer> {
         let application = Application {
             code: self.code.clone(),
             will_follow: self.follow,
+            from: self.from.clone(),
         };
         let is_new = entries::enter(tx, id, me, &application)?;
+        agreement.record(tx, me)?;
         Ok(Answer::new(
             message(if is_new {
                 "notice-entered"
@@ -80,9 +90,11 @@ pub async fn enter(
     limits.spend(Limit::Enter, my_id)?;
     let typed = Typed {
         code: sent.code.clone(),
+        from: sent.from.clone(),
         ..Typed::default()
     };
-    let attempt = press.write(move |tx| sent.apply(tx, id, my_id));
+    let agreement = Agreement::of(&press);
+    let attempt = press.write(move |tx| sent.apply(tx, id, my_id, &agreement));
     press
         .try_form(attempt, async |problems| {
             lottery_page::render(&press, &press.store, id, Some(me), typed, problems).await

@@ -3,39 +3,102 @@
 use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post};
 use askama::Template;
+use serde::Deserialize;
 
 use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::Admin;
+use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::board::Board;
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::draw::closing;
+use crate::features::lotteries::enter::eligibility;
+use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::lottery::{self, Phase, Selection};
 use crate::features::lotteries::plan::drafts;
-use crate::features::lotteries::{Lottery, State, lottery, paths};
+use crate::features::lotteries::{Lottery, State, paths};
+use crate::features::places::access::Organiser;
+use crate::features::places::{Place, place};
 use crate::services::pictures;
 use crate::services::presses::{Answer, Press};
-use crate::services::rate_limit::{Limit, Limits};
+use crate::services::rate_limit::Limits;
+use crate::store::sql::visibility::Audience;
 use crate::web::forms::ReasonForm;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, qr, show};
+use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, qr, show, urls};
 
 #[derive(Template)]
 #[template(path = "lotteries/admin_all.html")]
 struct AllPage<'a> {
     f: &'a Frame,
     page: Page<Card>,
+    places: Vec<Place>,
+    filter: &'a ListFilter,
+}
+
+/// Each with its value in the query string, and its catalogue key.
+const PHASES: [(&str, &str, Phase); 6] = [
+    ("draft", "state-draft", Phase::In(State::Draft)),
+    ("upcoming", "state-upcoming", Phase::Upcoming),
+    ("open", "state-open", Phase::In(State::Open)),
+    ("closed", "state-closed", Phase::In(State::Closed)),
+    ("drawn", "state-drawn", Phase::In(State::Drawn)),
+    ("cancelled", "state-cancelled", Phase::In(State::Cancelled)),
+];
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct ListFilter {
+    place: String,
+    state: String,
+}
+
+impl ListFilter {
+    fn query_string(&self) -> String {
+        format!(
+            "place={}&state={}&",
+            urls::encode(&self.place),
+            urls::encode(&self.state)
+        )
+    }
 }
 
 #[get("/admin/lotteries")]
-pub async fn index(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
-    let cards = store.read(move |db| {
-        let lotteries = lottery::page_from(db.sql, State::Draft, cursor)?;
-        Ok(lotteries.with(cards::load(db, None, lotteries.items.clone())?))
+pub async fn index(
+    f: Frame,
+    organiser: Organiser,
+    Query(filter): Query<ListFilter>,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
+    let wanted = filter.clone();
+    let found = store.read(move |db| {
+        let mut places = place::all(db.sql, Audience::Admins)?;
+        places.retain(|place| organiser.reach.includes(place.id()));
+        let mut selection = Selection::within(&organiser.reach);
+        selection.phase = PHASES
+            .iter()
+            .find(|(value, ..)| *value == wanted.state)
+            .map(|(.., phase)| *phase);
+        if let Some(place) = places
+            .iter()
+            .find(|place| place.account.summary.handle == wanted.place)
+        {
+            selection = selection.hosted_by(place.id());
+        }
+        let lotteries = selection.page(db.sql, cursor)?;
+        Ok((
+            lotteries.with(cards::load(db, None, lotteries.items.clone())?),
+            places,
+        ))
     });
+    let (page, places) = found.await?;
     show(&AllPage {
         f: &f,
-        page: cards.await?,
+        page,
+        places,
+        filter: &filter,
     })
 }
 
@@ -51,7 +114,7 @@ struct DeskPage<'a> {
 }
 
 #[get("/admin/lotteries/{id}")]
-pub async fn view(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn view(f: Frame, _: LotteryOrganiser, id: Path<LotteryId>, store: Db) -> PageResult {
     desk(&f, &store, *id, "", &Problems::default()).await
 }
 
@@ -82,17 +145,16 @@ async fn desk(
 #[post("/admin/lotteries/{id}/photo")]
 pub async fn upload_photo(
     press: Press,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     id: Path<LotteryId>,
     sent: Upload<NoFields>,
     limits: Data<Limits>,
 ) -> PageResult {
     let id = *id;
     let attempt = async {
-        limits.spend(Limit::Upload, admin.0)?;
-        let jpeg = pictures::prepare(sent.required_photo()?, pictures::PHOTO).await?;
+        let jpeg = pictures::require(&sent, pictures::PHOTO, &limits, organiser.0.id).await?;
         let uploaded = press.write(move |tx| {
-            drafts::set_photo(tx, id, &jpeg, admin.actor())?;
+            drafts::set_photo(tx, id, &jpeg, organiser.actor())?;
             Ok(Answer::new(
                 message("notice-saved"),
                 paths::admin_lottery(id),
@@ -110,7 +172,7 @@ pub async fn upload_photo(
 #[post("/admin/lotteries/{id}/cancel")]
 pub async fn cancel(
     press: Press,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     Form(sent): Form<ReasonForm>,
     id: Path<LotteryId>,
 ) -> PageResult {
@@ -118,7 +180,7 @@ pub async fn cancel(
     let attempt = async {
         let reason = sent.parse()?;
         let cancelled = press.write(move |tx| {
-            closing::cancel(tx, id, &reason, admin.actor())?;
+            closing::cancel(tx, id, &reason, organiser.actor())?;
             Ok(Answer::new(
                 message("notice-cancelled"),
                 paths::admin_lottery(id),
@@ -139,16 +201,27 @@ struct PosterPage<'a> {
     f: &'a Frame,
     qr: String,
     lottery: Lottery,
+    host: Option<DinerSummary>,
+    must_follow: Option<DinerSummary>,
 }
 
 #[get("/admin/lotteries/{id}/poster")]
-pub async fn poster(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
-    let lottery = store
-        .read(move |db| lottery::requested(db.sql, *id))
-        .await?;
+pub async fn poster(f: Frame, _: LotteryOrganiser, id: Path<LotteryId>, store: Db) -> PageResult {
+    let found = store.read(move |db| {
+        let lottery = lottery::requested(db.sql, *id)?;
+        let host = Summaries::load(db.sql, [lottery.plan.host])?.get(lottery.plan.host);
+        Ok((
+            host,
+            eligibility::required_follow(db.sql, &lottery)?,
+            lottery,
+        ))
+    });
+    let (host, must_follow, lottery) = found.await?;
     show(&PosterPage {
         f: &f,
-        qr: qr::svg(&f.url(lottery.entry_path()))?,
+        qr: qr::svg(&f.url(lottery.entry_path(Source::Poster)))?,
         lottery,
+        host,
+        must_follow,
     })
 }

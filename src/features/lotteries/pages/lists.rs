@@ -3,20 +3,24 @@
 use actix_web::get;
 use actix_web::web::{Path, Query};
 use askama::Template;
+use serde::Deserialize;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::Summaries;
+use crate::features::accounts::{Handle, Viewer};
 use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
 use crate::features::lotteries::enter::entries;
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::lottery::{self, Phase, Selection};
+use crate::features::lotteries::{Lottery, State, paths};
+use crate::features::places::place;
 use crate::store::Reader;
-use crate::web::{Db, Frame, PageResult, show};
+use crate::web::{Db, Frame, PageResult, see_other, show};
 
 #[derive(Template)]
 #[template(path = "lotteries/all.html")]
@@ -35,9 +39,9 @@ pub async fn index(
 ) -> PageResult {
     let me = me.map(|me| me.id);
     let lists = store.read(move |db| {
-        let past = lottery::page_from(db.sql, State::Closed, cursor)?;
+        let past = Selection::listed(Phase::Past).page(db.sql, cursor)?;
         let open = if past.previous.is_none() {
-            lottery::in_state(db.sql, State::Open)?
+            lottery::open_now(db.sql)?
         } else {
             Vec::new()
         };
@@ -49,6 +53,34 @@ pub async fn index(
     });
     let (past, open) = lists.await?;
     show(&AllPage { f: &f, open, past })
+}
+
+#[derive(Deserialize)]
+struct Tagged {
+    from: Option<String>,
+}
+
+/// The link on a place's table cards. It leads to this week's lottery, or else to the place.
+#[get("/places/{handle}/lottery")]
+pub async fn this_weeks(handle: Path<Handle>, Query(link): Query<Tagged>, store: Db) -> PageResult {
+    let found = store.read(move |db| {
+        let place = place::requested(db.sql, &handle)?.account;
+        let open = Selection::listed(Phase::In(State::Open))
+            .hosted_by(place.id())
+            .soonest_first(db.sql)?;
+        if place.is_active() {
+            Ok((place, open.first().map(|lottery| lottery.id)))
+        } else {
+            Err(Error::NotFound)
+        }
+    });
+    Ok(see_other(&match (found.await?, link.from) {
+        ((_, Some(id)), Some(tag)) => {
+            format!("{}?from={}", paths::lottery(id), Source::of_tag(&tag).tag())
+        }
+        ((_, Some(id)), None) => paths::lottery(id),
+        ((place, None), _) => place.summary.path(),
+    }))
 }
 
 #[derive(Template)]

@@ -20,6 +20,7 @@ use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::enter::entries::{self, Entry};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{Lottery, State, lottery, paths};
+use crate::features::places::team::{self, TeamRole};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, qr, show};
 
@@ -43,6 +44,7 @@ struct LotteryView {
     obstacle: Option<EntryRefusal>,
     /// They entered while the diner who must be followed was suspended.
     has_waiver: bool,
+    may_manage: bool,
     has_email: bool,
     pending_email: Option<String>,
 }
@@ -59,6 +61,7 @@ struct Ticket {
 #[serde(default)]
 pub struct Typed {
     pub code: String,
+    pub from: String,
     #[serde(skip)]
     pub email: String,
 }
@@ -112,7 +115,12 @@ pub async fn render(
 impl LotteryView {
     fn load(db: &mut Reader, id: LotteryId, me: Option<&Viewer>) -> Result<Self> {
         let lottery = lottery::requested(db.sql, id)?;
-        if lottery.is_draft() && me.is_none_or(|me| me.diner.role != Role::Admin) {
+        let may_manage = match me {
+            Some(me) if me.diner.role == Role::Admin => true,
+            Some(me) => team::role_of(db.sql, lottery.plan.host, me.id)? == Some(TeamRole::Manager),
+            None => false,
+        };
+        if lottery.is_draft() && !may_manage {
             return Err(Error::NotFound);
         }
         let obstacle = me
@@ -142,6 +150,7 @@ impl LotteryView {
                 .closed_at
                 .map(|_| lists::load_left_out(db, id, Cursor::default()))
                 .transpose()?,
+            may_manage,
             entry,
             has_waiver,
             has_email,

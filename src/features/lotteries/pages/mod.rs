@@ -20,5 +20,5 @@ pub fn routes(site: &mut ServiceConfig) {
         desk::upload_photo,
         desk::cancel,
     ));
-    site.service(lottery_page::view);
+    site.service((lottery_page::view, lists::this_weeks));
 }

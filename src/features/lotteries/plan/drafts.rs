@@ -3,8 +3,9 @@
 use diesel::prelude::*;
 
 use super::Plan;
-use crate::base::clock::days;
-use crate::base::error::{Error, Result};
+use super::schedule::OpenLottery;
+use crate::base::clock::Moment;
+use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
 use crate::features::lotteries::draw::beacon;
@@ -12,6 +13,7 @@ use crate::features::lotteries::draw::record::{self, Promise, Rules};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
+use crate::services::jobs;
 use crate::services::pictures::{self, Jpeg};
 use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
@@ -60,22 +62,23 @@ pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &Jpeg, actor: Actor) -> Resu
 
 /// The copy closes on the same weekday, at the same time on the clock, in a week to come.
 pub fn copy(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<LotteryId> {
-    let Lottery {
-        mut plan, photo, ..
-    } = lottery::requested(tx.sql, id)?;
-    let weeks = (tx.now.0 - plan.closes_at.0).max(0) / days(7).as_micros() as i64 + 1;
-    let zone = plan.zone();
-    let local = zone
-        .to_datetime(plan.closes_at.timestamp())
-        .saturating_add(days(7 * weeks));
-    plan.closes_at = zone.to_timestamp(local).map_err(Error::fault)?.into();
-    if !plan.conditions.entry_code.is_empty() {
-        // Last week's guests know the old one.
-        plan.conditions.entry_code = rand::random_range(100_000..1_000_000).to_string();
-    }
-    let copy = draft(tx, &plan, actor)?;
-    if let Some(photo) = photo {
-        let photo = pictures::load(tx.sql, &photo)?;
+    let original = lottery::requested(tx.sql, id)?;
+    let plan = original
+        .plan
+        .weeks_later(original.plan.weeks_until_next(tx.now))?;
+    draft_like(tx, &original, &plan, actor)
+}
+
+/// A draft with another lottery's photo.
+pub(super) fn draft_like(
+    tx: &mut Tx,
+    original: &Lottery,
+    plan: &Plan,
+    actor: Actor,
+) -> Result<LotteryId> {
+    let copy = draft(tx, plan, actor)?;
+    if let Some(photo) = &original.photo {
+        let photo = pictures::load(tx.sql, photo)?;
         set_photo(tx, copy, &photo, actor)?;
     }
     Ok(copy)
@@ -124,7 +127,11 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
             )
         }
     };
+    let opens_at = lottery.plan.opens_at.filter(|opens_at| *opens_at > tx.now);
+    jobs::enqueue_at(tx, &OpenLottery { lottery: id }, opens_at.unwrap_or(tx.now))?;
     let published = (
+        lotteries::opens_at.eq(opens_at),
+        lotteries::is_unlisted.eq(lottery.plan.is_unlisted),
         lotteries::state.eq(State::Open),
         lotteries::rules.eq(record::to_json(&rules_of(lottery, chance))?),
         lotteries::secret.eq(secret),
@@ -154,5 +161,7 @@ fn rules_of(Lottery { id, plan, .. }: Lottery, chance: Promise) -> Rules {
             "needs_entry_code": !plan.conditions.entry_code.is_empty(),
         }),
         claim_days: plan.claim_days,
+        opens_at: plan.opens_at.map(Moment::timestamp),
+        terms: plan.terms,
     }
 }

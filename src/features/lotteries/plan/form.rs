@@ -12,11 +12,14 @@ use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::features::accounts::diner;
 use crate::features::lotteries::draw::record::Prize;
+use crate::features::lotteries::refusal::StepRefusal;
+use crate::features::places::access::Organiser;
 use crate::store::Sql;
 use crate::web::forms::checkbox;
 
 pub const MAX_PRIZES: usize = 20;
 const MAX_PRIZE_COUNT: u32 = 1000;
+const MAX_TERMS: usize = 2000;
 const MAX_DAYS: u32 = 3650;
 const DEFAULT_CLAIM_DAYS: u32 = 14;
 
@@ -41,6 +44,10 @@ pub struct PlanForm {
     pub entry_code: String,
     pub claim_days: String,
     pub collect_at: String,
+    pub opens_at: String,
+    pub terms: String,
+    #[serde(deserialize_with = "checkbox")]
+    pub unlisted: bool,
 }
 
 impl PlanForm {
@@ -61,6 +68,12 @@ impl PlanForm {
 
     pub fn of(sql: &mut Sql, plan: &Plan) -> Result<Self> {
         let mut handle = |id| diner::get(sql, id).map(|diner| diner.summary.handle);
+        let local = |moment: Moment| {
+            plan.zone()
+                .to_datetime(moment.timestamp())
+                .strftime("%Y-%m-%dT%H:%M")
+                .to_string()
+        };
         let unless_zero = |days: u32| {
             if days == 0 {
                 String::new()
@@ -71,11 +84,10 @@ impl PlanForm {
         Ok(Self {
             title: plan.title.clone(),
             description: plan.description.clone(),
-            closes_at: plan
-                .zone()
-                .to_datetime(plan.closes_at.timestamp())
-                .strftime("%Y-%m-%dT%H:%M")
-                .to_string(),
+            closes_at: local(plan.closes_at),
+            opens_at: plan.opens_at.map(local).unwrap_or_default(),
+            terms: plan.terms.clone(),
+            unlisted: plan.is_unlisted,
             time_zone: plan.time_zone.clone(),
             prize_name: plan.prizes.iter().map(|prize| prize.name.clone()).collect(),
             prize_count: plan
@@ -108,8 +120,8 @@ impl PlanForm {
         (name, count)
     }
 
-    /// The organiser is the host unless the form names another.
-    pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: DinerId) -> Result<Plan> {
+    /// With no host named, an admin is the host, and a manager's first place is.
+    pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: &Organiser) -> Result<Plan> {
         let mut problems = Problems::default();
         let zone = TimeZone::get(&text::plain(&self.time_zone))
             .ok()
@@ -118,7 +130,14 @@ impl PlanForm {
         let closes_at = zone
             .as_ref()
             .and_then(|zone| problems.check("closes_at", closing(&self.closes_at, zone, now)));
+        let opens_at = zone.as_ref().zip(closes_at).and_then(|(zone, closes_at)| {
+            problems.check("opens_at", opening(&self.opens_at, zone, closes_at))
+        });
+        let usual_host = *organiser.reach.places().first().unwrap_or(&organiser.id);
         let plan = Plan {
+            opens_at: opens_at.flatten(),
+            terms: problems.or_default("terms", text::paragraphs(&self.terms, MAX_TERMS)),
+            is_unlisted: self.unlisted,
             title: problems.or_default("title", text::line(&self.title, 100)),
             description: problems
                 .or_default("description", text::paragraphs(&self.description, 2000)),
@@ -134,7 +153,7 @@ impl PlanForm {
             uses_drand: problems.or_default("chance", uses_drand(&self.chance)),
             host: problems
                 .or_default("host", named(sql, &self.host)?)
-                .unwrap_or(organiser),
+                .unwrap_or(usual_host),
             conditions: Conditions {
                 must_follow: problems.or_default("must_follow", named(sql, &self.must_follow)?),
                 min_account_days: problems
@@ -153,6 +172,9 @@ impl PlanForm {
             collect_at: problems
                 .or_default("collect_at", text::optional_line(&self.collect_at, 200)),
         };
+        if !organiser.reach.includes(plan.host) {
+            return Err(StepRefusal::OtherHost.into());
+        }
         if problems.first().is_some() {
             Err(Error::Invalid(problems))
         } else {
@@ -185,6 +207,27 @@ impl PlanForm {
 }
 
 fn closing(typed: &str, zone: &TimeZone, now: Moment) -> Result<Moment, Message> {
+    match local_time(typed, zone)? {
+        moment if moment <= now => Err(message("problem-time-past")),
+        moment if moment > now + days(36_500) => Err(message("problem-time")),
+        moment => Ok(moment),
+    }
+}
+
+/// One that has passed by the time of publication opens the lottery at once.
+fn opening(typed: &str, zone: &TimeZone, closes_at: Moment) -> Result<Option<Moment>, Message> {
+    if typed.trim().is_empty() {
+        return Ok(None);
+    }
+    let opens_at = local_time(typed, zone)?;
+    if opens_at < closes_at {
+        Ok(Some(opens_at))
+    } else {
+        Err(message("problem-opens-late"))
+    }
+}
+
+fn local_time(typed: &str, zone: &TimeZone) -> Result<Moment, Message> {
     let parse = |format| DateTime::strptime(format, text::plain(typed).replace(' ', "T"));
     let local = parse("%Y-%m-%dT%H:%M:%S")
         .or_else(|_| parse("%Y-%m-%dT%H:%M"))
@@ -194,11 +237,10 @@ fn closing(typed: &str, zone: &TimeZone, now: Moment) -> Result<Moment, Message>
         AmbiguousOffset::Gap { .. } => return Err(message("problem-time-skipped")),
         AmbiguousOffset::Fold { .. } => return Err(message("problem-time-repeated")),
     };
-    match offset.to_timestamp(local).map(Moment::from) {
-        Ok(moment) if moment <= now => Err(message("problem-time-past")),
-        Ok(moment) if moment <= now + days(36_500) => Ok(moment),
-        _ => Err(message("problem-time")),
-    }
+    offset
+        .to_timestamp(local)
+        .map(Moment::from)
+        .map_err(|_| message("problem-time"))
 }
 
 fn uses_drand(chance: &str) -> Result<bool, Message> {
@@ -229,7 +271,7 @@ fn day_count(typed: &str) -> Result<u32, Message> {
     number(typed, 0, MAX_DAYS, 0)
 }
 
-fn number(typed: &str, least: u32, most: u32, if_empty: u32) -> Result<u32, Message> {
+pub(super) fn number(typed: &str, least: u32, most: u32, if_empty: u32) -> Result<u32, Message> {
     let number = if typed.trim().is_empty() {
         Some(if_empty)
     } else {

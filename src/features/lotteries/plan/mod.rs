@@ -3,13 +3,14 @@
 pub mod drafts;
 pub mod form;
 pub mod pages;
+pub mod schedule;
 
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::draw::record::Prize;
-use crate::base::clock::Moment;
-use crate::base::error::Result;
+use crate::base::clock::{Moment, days};
+use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
@@ -27,6 +28,14 @@ pub struct Plan {
     pub conditions: Conditions,
     pub claim_days: u32,
     pub collect_at: String,
+    /// `None` opens it as it is published.
+    #[serde(default)]
+    pub opens_at: Option<Moment>,
+    #[serde(default)]
+    pub terms: String,
+    /// Reached only by its link.
+    #[serde(default)]
+    pub is_unlisted: bool,
 }
 
 /// Zero, or empty, is no condition.
@@ -41,6 +50,34 @@ pub struct Conditions {
 impl Plan {
     pub fn zone(&self) -> TimeZone {
         TimeZone::get(&self.time_zone).unwrap_or(TimeZone::UTC)
+    }
+
+    /// The same plan at the same times on the clock, whatever daylight saving does meanwhile.
+    pub fn weeks_later(&self, weeks: i64) -> Result<Self> {
+        let zone = self.zone();
+        let shift = |moment: Moment| {
+            let local = zone
+                .to_datetime(moment.timestamp())
+                .saturating_add(days(7 * weeks));
+            zone.to_timestamp(local)
+                .map(Moment::from)
+                .map_err(Error::fault)
+        };
+        let mut later = Self {
+            closes_at: shift(self.closes_at)?,
+            opens_at: self.opens_at.map(shift).transpose()?,
+            ..self.clone()
+        };
+        if !later.conditions.entry_code.is_empty() {
+            // Last week's guests know the old one.
+            later.conditions.entry_code = rand::random_range(100_000..1_000_000).to_string();
+        }
+        Ok(later)
+    }
+
+    /// How many weeks later it would first close in the future: at least one.
+    pub fn weeks_until_next(&self, now: Moment) -> i64 {
+        (now.0 - self.closes_at.0).max(0) / days(7).as_micros() as i64 + 1
     }
 
     pub fn prize_name(&self, prize: usize) -> &str {

@@ -1,22 +1,25 @@
 //! The form that makes or changes a draft.
 
-use actix_web::web::{Path, ServiceConfig};
+use actix_web::web::{Path, Query, ServiceConfig};
 use actix_web::{get, post};
 use askama::Template;
+use serde::Deserialize;
 
-use super::drafts;
 use super::form::{MAX_PRIZES, PlanForm};
-use crate::base::error::Problems;
+use super::{drafts, schedule};
+use crate::base::error::{InField, Problems};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
-use crate::features::accounts::Admin;
-use crate::features::lotteries::paths;
+use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::lotteries::access::LotteryOrganiser;
+use crate::features::lotteries::{lottery, paths};
+use crate::features::places::access::Organiser;
 use crate::services::presses::{Answer, Press};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((
-        new_form, create, edit_form, edit, duplicate, publish, discard,
+        new_form, create, edit_form, edit, duplicate, publish, discard, repeat,
     ));
 }
 
@@ -26,6 +29,8 @@ struct PlanPage<'a> {
     f: &'a Frame,
     draft: Option<LotteryId>,
     sent: &'a PlanForm,
+    /// A manager's choice of hosts. It is empty for an admin, who may name anyone.
+    own_places: Vec<DinerSummary>,
     problems: &'a Problems,
 }
 
@@ -50,31 +55,47 @@ impl PlanPage<'_> {
     }
 }
 
-fn form(f: &Frame, draft: Option<LotteryId>, sent: &PlanForm, problems: &Problems) -> PageResult {
+async fn form(
+    f: &Frame,
+    store: &Db,
+    organiser: &Organiser,
+    draft: Option<LotteryId>,
+    sent: &PlanForm,
+    problems: &Problems,
+) -> PageResult {
+    let ids = organiser.reach.places().to_vec();
+    let own_places = store
+        .read(move |db| Ok(Summaries::load(db.sql, ids.clone())?.in_order(&ids)))
+        .await?;
     show(&PlanPage {
         f,
         draft,
         sent,
+        own_places,
         problems,
     })
 }
 
 #[get("/admin/lotteries/new")]
-pub async fn new_form(f: Frame, _: Admin) -> PageResult {
-    form(
-        &f,
-        None,
-        &PlanForm::blank(&f.config.site_time_zone),
-        &Problems::default(),
-    )
+pub async fn new_form(
+    f: Frame,
+    organiser: Organiser,
+    Query(link): Query<PlanForm>,
+    store: Db,
+) -> PageResult {
+    let blank = PlanForm {
+        host: link.host,
+        ..PlanForm::blank(&f.site.zone)
+    };
+    form(&f, &store, &organiser, None, &blank, &Problems::default()).await
 }
 
 #[post("/admin/lotteries")]
-pub async fn create(press: Press, admin: Admin, Form(sent): Form<PlanForm>) -> PageResult {
-    let typed = sent.clone();
+pub async fn create(press: Press, organiser: Organiser, Form(sent): Form<PlanForm>) -> PageResult {
+    let (typed, author) = (sent.clone(), organiser.clone());
     let attempt = press.write(move |tx| {
-        let plan = typed.parse(tx.sql, tx.now, admin.0)?;
-        let id = drafts::draft(tx, &plan, admin.actor())?;
+        let plan = typed.parse(tx.sql, tx.now, &author)?;
+        let id = drafts::draft(tx, &plan, Some(author.id))?;
         Ok(Answer::new(
             message("notice-drafted"),
             paths::admin_lottery(id),
@@ -82,33 +103,46 @@ pub async fn create(press: Press, admin: Admin, Form(sent): Form<PlanForm>) -> P
     });
     press
         .try_form(attempt, async |problems| {
-            form(&press, None, &sent, problems)
+            form(&press, &press.store, &organiser, None, &sent, problems).await
         })
         .await
 }
 
 #[get("/admin/lotteries/{id}/edit")]
-pub async fn edit_form(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn edit_form(
+    f: Frame,
+    organiser: LotteryOrganiser,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
     let id = *id;
     let stored = store.read(move |db| {
         let draft = drafts::still_a_draft(db.sql, id)?;
         PlanForm::of(db.sql, &draft.plan)
     });
-    form(&f, Some(id), &stored.await?, &Problems::default())
+    form(
+        &f,
+        &store,
+        &organiser.0,
+        Some(id),
+        &stored.await?,
+        &Problems::default(),
+    )
+    .await
 }
 
 #[post("/admin/lotteries/{id}/edit")]
 pub async fn edit(
     press: Press,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     Form(sent): Form<PlanForm>,
     id: Path<LotteryId>,
 ) -> PageResult {
-    let (id, typed) = (*id, sent.clone());
+    let (id, typed, author) = (*id, sent.clone(), organiser.clone());
     let attempt = press.write(move |tx| {
         drafts::still_a_draft(tx.sql, id)?;
-        let plan = typed.parse(tx.sql, tx.now, admin.0)?;
-        drafts::edit(tx, id, &plan, admin.actor())?;
+        let plan = typed.parse(tx.sql, tx.now, &author.0)?;
+        drafts::edit(tx, id, &plan, author.actor())?;
         Ok(Answer::new(
             message("notice-saved"),
             paths::admin_lottery(id),
@@ -116,7 +150,15 @@ pub async fn edit(
     });
     press
         .try_form(attempt, async |problems| {
-            form(&press, Some(id), &sent, problems)
+            form(
+                &press,
+                &press.store,
+                &organiser.0,
+                Some(id),
+                &sent,
+                problems,
+            )
+            .await
         })
         .await
 }
@@ -124,12 +166,12 @@ pub async fn edit(
 #[post("/admin/lotteries/{id}/copy")]
 pub async fn duplicate(
     press: Press,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     _: Form<NoFields>,
     id: Path<LotteryId>,
 ) -> PageResult {
     let copied = press.write(move |tx| {
-        let copy = drafts::copy(tx, *id, admin.actor())?;
+        let copy = drafts::copy(tx, *id, organiser.actor())?;
         Ok(Answer::new(
             message("notice-copied"),
             paths::admin_lottery(copy),
@@ -141,14 +183,19 @@ pub async fn duplicate(
 #[post("/admin/lotteries/{id}/publish")]
 pub async fn publish(
     press: Press,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     _: Form<NoFields>,
     id: Path<LotteryId>,
 ) -> PageResult {
     let published = press.write(move |tx| {
-        drafts::publish(tx, *id, admin.actor())?;
+        drafts::publish(tx, *id, organiser.actor())?;
+        let is_upcoming = lottery::get(tx.sql, *id)?.is_upcoming();
         Ok(Answer::new(
-            message("notice-published"),
+            message(if is_upcoming {
+                "notice-scheduled"
+            } else {
+                "notice-published"
+            }),
             paths::admin_lottery(*id),
         ))
     });
@@ -158,13 +205,37 @@ pub async fn publish(
 #[post("/admin/lotteries/{id}/discard")]
 pub async fn discard(
     press: Press,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     _: Form<NoFields>,
     id: Path<LotteryId>,
 ) -> PageResult {
     let discarded = press.write(move |tx| {
-        drafts::discard(tx, *id, admin.actor())?;
+        drafts::discard(tx, *id, organiser.actor())?;
         Ok(Answer::new(message("notice-discarded"), "/admin/lotteries"))
     });
     discarded.await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Repetition {
+    weeks: String,
+}
+
+#[post("/admin/lotteries/{id}/repeat")]
+pub async fn repeat(
+    press: Press,
+    organiser: LotteryOrganiser,
+    Form(sent): Form<Repetition>,
+    id: Path<LotteryId>,
+) -> PageResult {
+    let weeks = super::form::number(&sent.weeks, 1, schedule::MOST_WEEKS, 1).in_field("weeks")?;
+    let repeated = press.write(move |tx| {
+        schedule::repeat_weekly(tx, *id, weeks, organiser.actor())?;
+        Ok(Answer::new(
+            message("notice-repeated").number(weeks),
+            "/admin/lotteries",
+        ))
+    });
+    repeated.await
 }

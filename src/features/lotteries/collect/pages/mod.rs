@@ -7,7 +7,7 @@ pub mod sheets;
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((redeem::look_up, redeem::confirm));
+    site.service((redeem::look_up, redeem::confirm, report_page::compare));
     site.service((
         report_page::view_report,
         sheets::entrants_sheet,

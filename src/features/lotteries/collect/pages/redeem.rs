@@ -8,11 +8,11 @@ use serde::Deserialize;
 
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
-use crate::features::accounts::Staff;
 use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
 use crate::features::lotteries::paths;
+use crate::features::places::access::Staff;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
@@ -63,12 +63,12 @@ pub async fn look_up(
         })
     };
     let attempt = async {
-        limits.spend(Limit::Redeem, staff.0)?;
+        limits.spend(Limit::Redeem, staff.id)?;
         if typed.code.is_empty() {
             return page(None, &Problems::default());
         }
         let sought = typed.clone();
-        let found = store.read(move |db| find(db, &sought, staff)).await?;
+        let found = store.read(move |db| find(db, &sought, &staff)).await?;
         page(
             Some(found.ok_or(message("problem-code")).in_field("code")?),
             &Problems::default(),
@@ -78,17 +78,18 @@ pub async fn look_up(
         .await
 }
 
-fn find(db: &mut Reader, typed: &Typed, staff: Staff) -> Result<Option<Found>> {
+fn find(db: &mut Reader, typed: &Typed, staff: &Staff) -> Result<Option<Found>> {
     let awards = Vec::from_iter(awards::with_code(db.sql, &typed.code)?);
     let Some(win) = awards::with_lotteries(db.sql, awards)?.pop() else {
         return Ok(None);
     };
+    awards::ensure_may_hand_over(staff, &win.award, &win.lottery)?;
     let summaries = Summaries::load(
         db.sql,
         win.award.claimed_by.into_iter().chain([win.award.diner_id]),
     )?;
     let is_receipt = typed.receipt == win.award.receipt()
-        && win.award.claimed_by == Some(staff.0)
+        && win.award.claimed_by == Some(staff.id)
         && win
             .award
             .claimed_at
@@ -118,10 +119,10 @@ pub async fn confirm(
     Form(typed): Form<Typed>,
     limits: Data<Limits>,
 ) -> PageResult {
-    limits.spend(Limit::Redeem, staff.0)?;
+    limits.spend(Limit::Redeem, staff.id)?;
     let confirmed = press.write(move |tx| {
         let page = paths::redeem(&typed.code);
-        Ok(match awards::redeem(tx, &typed.code, staff.0)? {
+        Ok(match awards::redeem(tx, &typed.code, &staff)? {
             // Neither has a notice, which could turn up on another prize's page if this answer were lost.
             Some(receipt) => Answer::wordless(format!("{page}&receipt={receipt}")),
             None => Answer::wordless(page),

@@ -5,9 +5,12 @@ use actix_web::web::Path;
 use askama::Template;
 
 use crate::base::ids::LotteryId;
-use crate::features::accounts::Admin;
+use crate::features::lotteries::access::LotteryOrganiser;
+use crate::features::lotteries::collect::comparison::{self, Comparison};
 use crate::features::lotteries::collect::report::{self, Report};
+use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::{Lottery, lottery};
+use crate::features::places::access::Organiser;
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -19,7 +22,12 @@ struct ReportPage<'a> {
 }
 
 #[get("/admin/lotteries/{id}/report")]
-pub async fn view_report(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn view_report(
+    f: Frame,
+    _: LotteryOrganiser,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
     let found = store.run_long(move |store| {
         store.read_blocking(|db| {
             let lottery = lottery::requested(db.sql, *id)?;
@@ -31,5 +39,24 @@ pub async fn view_report(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> 
         f: &f,
         lottery,
         report,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/compare.html")]
+struct ComparePage<'a> {
+    f: &'a Frame,
+    comparison: Comparison,
+}
+
+#[get("/admin/lotteries/compare")]
+pub async fn compare(f: Frame, organiser: Organiser, store: Db) -> PageResult {
+    let zone = f.site.zone.clone();
+    let found = store.run_long(move |store| {
+        store.read_blocking(|db| comparison::load(db, &organiser.reach, &zone))
+    });
+    show(&ComparePage {
+        f: &f,
+        comparison: found.await?,
     })
 }

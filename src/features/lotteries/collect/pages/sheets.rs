@@ -11,8 +11,8 @@ use crate::base::i18n::{Language, message};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::Key;
 use crate::base::spreadsheet;
-use crate::features::accounts::Admin;
 use crate::features::accounts::summary::Summaries;
+use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::collect::{awards, report};
 use crate::features::lotteries::enter::eligibility::Standing;
 use crate::features::lotteries::enter::entries::{self, Entry};
@@ -59,7 +59,12 @@ const FORMER_WINNER_COLUMNS: [&str; 10] = [
 
 /// The rows with nothing under `left_out` are the entrants that every page counts.
 #[get("/admin/lotteries/{id}/entrants.csv")]
-pub async fn entrants_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn entrants_sheet(
+    f: Frame,
+    _: LotteryOrganiser,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
     let (id, language) = (*id, f.language);
     store.read(move |db| lottery::requested(db.sql, id)).await?;
     let parts = in_parts(
@@ -111,7 +116,12 @@ fn entrant_rows(
 
 /// Present holders only.
 #[get("/admin/lotteries/{id}/winners.csv")]
-pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn winners_sheet(
+    f: Frame,
+    _: LotteryOrganiser,
+    id: Path<LotteryId>,
+    store: Db,
+) -> PageResult {
     let id = *id;
     let found = store.read(move |db| {
         let (lottery, awards) = (
@@ -163,7 +173,7 @@ pub async fn winners_sheet(f: Frame, _: Admin, id: Path<LotteryId>, store: Db) -
 #[get("/admin/lotteries/{id}/former-winners.csv")]
 pub async fn former_winners_sheet(
     f: Frame,
-    _: Admin,
+    _: LotteryOrganiser,
     id: Path<LotteryId>,
     store: Db,
 ) -> PageResult {

@@ -10,13 +10,14 @@ use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
-use crate::features::accounts::Admin;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::board::{Board, PrizeResult};
 use crate::features::lotteries::collect::awards::Claim;
 use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::draw::replacements::{self, ReplaceRequest};
 use crate::features::lotteries::draw::results::{self, DrawRequest};
+use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery, paths};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
@@ -60,7 +61,7 @@ struct Scene {
 #[get("/admin/lotteries/{id}/draw")]
 pub async fn view(
     f: Frame,
-    _: Admin,
+    _: LotteryOrganiser,
     id: Path<LotteryId>,
     Query(scene): Query<Scene>,
     store: Db,
@@ -93,7 +94,7 @@ async fn show_stage(
     let upcoming = prizes
         .iter()
         .rfind(|place| lottery.state == State::Drawn && !place.is_revealed);
-    let qr = qr::svg(&f.url(lottery.entry_path()))?;
+    let qr = qr::svg(&f.url(lottery.entry_path(Source::Stage)))?;
     show(&StagePage {
         f,
         lottery,
@@ -152,14 +153,14 @@ impl Stage {
 }
 
 #[post("/admin/lotteries/{id}/rehearse")]
-pub async fn rehearse(_: Admin, _: Form<NoFields>, id: Path<LotteryId>) -> PageResult {
+pub async fn rehearse(_: LotteryOrganiser, _: Form<NoFields>, id: Path<LotteryId>) -> PageResult {
     Ok(see_other(&format!("{}?rehearsal=true", paths::stage(*id))))
 }
 
 #[post("/admin/lotteries/{id}/close")]
 pub async fn close(
     f: Frame,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     _: Form<NoFields>,
     id: Path<LotteryId>,
     store: Db,
@@ -167,7 +168,7 @@ pub async fn close(
     let id = *id;
     store
         .run_long(move |store| {
-            store.write_blocking(move |tx| closing::close(tx, id, admin.actor()))
+            store.write_blocking(move |tx| closing::close(tx, id, organiser.actor()))
         })
         .await?;
     f.confirm(message("notice-closed"), &paths::stage(id))
@@ -184,7 +185,7 @@ struct DrawForm {
 #[post("/admin/lotteries/{id}/draw")]
 pub async fn draw(
     f: Frame,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     Form(sent): Form<DrawForm>,
     id: Path<LotteryId>,
     store: Db,
@@ -195,7 +196,7 @@ pub async fn draw(
             witness: text::optional_line(&sent.witness, MAX_WITNESS).in_field("witness")?,
             signature: sent.signature.trim().to_owned(),
             reveal_later: sent.reveal == "later",
-            actor: admin.actor(),
+            actor: organiser.actor(),
         };
         store
             .run_long(move |store| results::draw(store, &relay, id, order))
@@ -230,14 +231,14 @@ impl PrizeForm {
 #[post("/admin/lotteries/{id}/reveal")]
 pub async fn reveal_prize(
     f: Frame,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     Form(sent): Form<PrizeForm>,
     id: Path<LotteryId>,
     store: Db,
 ) -> PageResult {
     let (id, prize) = (*id, sent.prize()?);
     store
-        .write(move |tx| results::reveal(tx, id, prize, admin.actor()))
+        .write(move |tx| results::reveal(tx, id, prize, organiser.actor()))
         .await?;
     f.confirm(message("notice-revealed"), &in_spotlight(id, prize))
 }
@@ -245,7 +246,7 @@ pub async fn reveal_prize(
 #[post("/admin/lotteries/{id}/replace")]
 pub async fn replace(
     f: Frame,
-    admin: Admin,
+    organiser: LotteryOrganiser,
     Form(sent): Form<PrizeForm>,
     id: Path<LotteryId>,
     store: Db,
@@ -256,7 +257,7 @@ pub async fn replace(
         reason: text::reason(&sent.reason).in_field("reason")?,
         handle: sent.handle,
         expects_successor: sent.expects_successor,
-        actor: admin.actor(),
+        actor: organiser.actor(),
     };
     let successor = store
         .run_long(move |store| replacements::replace(store, id, request))
