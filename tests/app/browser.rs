@@ -138,6 +138,93 @@ fn a_three_prize_stage_draw_survives_a_reload() {
 }
 
 #[test]
+fn an_empty_site_gets_a_place_whose_manager_draws_a_lottery() {
+    let app = TestApp::start();
+    let log = app.server.process.log();
+    let (owner, phone) = (
+        Chromium::open(&app.server.origin, true),
+        Chromium::open(&app.server.origin, true),
+    );
+    phone.look(360, "light");
+    let sign_up = |browser: &Chromium, path: &str, handle: &str| {
+        browser.visit(path);
+        for (label, text) in [("Name", handle), ("Handle", handle), ("Password", PASSWORD)] {
+            browser.fill(label, text);
+        }
+        browser.press("Sign up", "Welcome to");
+    };
+    sign_up(&owner, &log[log.find("/setup/").unwrap()..][..39], "rosa");
+    owner.press("Site", "Name and look");
+    owner.fill("The site's name", "Red Lantern");
+    owner.press("Save", "Saved");
+    sign_up(&phone, "/signup", "lin");
+
+    owner.visit("/admin/places");
+    owner.fill("Handle", "orchard");
+    owner.fill("Name", "Orchard Road");
+    owner.press("Add", "Appoint its manager");
+    owner.fill("A diner's handle", "lin");
+    owner.eval("document.querySelector('[value=manager]').click()");
+    owner.press("Appoint", "@lin");
+
+    phone.visit("/");
+    phone.press("Manage", "no such lotteries");
+    phone.visit("/admin/lotteries/new");
+    phone.fill("Title", "Friday hot pot");
+    phone.fill("Prize 1", "Dinner for two");
+    phone.eval(&format!(
+        "document.getElementById('closes_at').value = '{}'",
+        &in_seconds(2 * DAY)[..16]
+    ));
+    phone.press("Save", "Publish");
+    phone.press("Publish", "Published");
+
+    owner.visit("/places/orchard/lottery?from=card");
+    owner.press("Enter", "You're in");
+    phone.visit("/admin/lotteries/1/draw");
+    phone.sees("Red Lantern");
+    phone.press("Close entries now", "Yes, close");
+    phone.press("Yes, close", "Witness");
+    phone.press("Draw", "Reveal: Dinner for two");
+    phone.press("Reveal", "@rosa");
+    app.verify("/lotteries/1");
+}
+
+#[test]
+fn a_poster_with_twenty_prizes_prints_on_one_sheet() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let name = "A long dinner for two, with wine, by the window, on any evening but a Friday or a Saturday";
+    let conditions = [
+        ("must_follow", "chef"),
+        ("entry_code", "lotus"),
+        ("min_account_days", "7"),
+        ("terms", "No cash."),
+    ];
+    let lottery = admin.publish(
+        &[],
+        &[
+            &[("prize_name", name); 20][..],
+            &[("title", name)],
+            &conditions,
+        ]
+        .concat(),
+    );
+    admin.upload(
+        &format!("/admin{lottery}/photo"),
+        &crate::pictures::encoded(image::ImageFormat::Png),
+    );
+    let browser = Chromium::open(&app.server.origin, true);
+    browser.sign_in("chef");
+    browser.visit(&format!("/admin{lottery}/poster"));
+    assert!(!browser.text("document.body.innerText").contains("left"));
+    // US Letter is shorter than A4, and A4 narrower.
+    for [width, height] in [[8.5, 11.0], [8.27, 11.69]] {
+        assert_eq!(browser.printed_sheets(width, height), 1);
+    }
+}
+
+#[test]
 fn a_lost_connection_and_an_ended_session_say_so() {
     let mut app = TestApp::start();
     app.load("mei tom", "");
@@ -179,6 +266,40 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
     [(&admin, "tom"), (&wide, "chef")]
         .iter()
         .for_each(|(fan, star)| drop(fan.act(&format!("/diners/{star}/follow"), &[])));
+    let address = "W".repeat(200);
+    admin.open_place(
+        "orchard",
+        &long,
+        &[
+            ("city", "上海"),
+            ("address", &address),
+            ("hours", "Daily"),
+            ("phone", "+65 6123 4567"),
+            ("link", "example.com"),
+        ],
+    );
+    admin.upload_with(
+        "/admin/places/orchard",
+        &[
+            ("csrf", &admin.csrf()),
+            ("name", &"W".repeat(50)),
+            ("address", &address),
+            ("phone", "+65 6123 4567"),
+            ("link", "example.com"),
+        ],
+        &crate::pictures::encoded(image::ImageFormat::Png),
+    );
+    admin.act(
+        "/admin/site",
+        &[("accent", "#ffee00"), ("headline", "Eat well")],
+    );
+    admin.act(
+        "/admin/site/pages/terms",
+        &[
+            ("language", "en"),
+            ("body", "# House rules\n\nBe [kind](/contact)."),
+        ],
+    );
     for _ in 0..3 {
         let lottery = admin.publish(
             &[1, 2],
@@ -193,6 +314,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
             .for_each(|diner| diner.enter(&lottery));
     }
     admin.draft(&[1], &[]);
+    admin.publish(&[1], &[("host", "orchard"), ("terms", "No cash.")]);
     [("1", "close"), ("1", "draw"), ("2", "close")]
         .iter()
         .for_each(|(id, step)| admin.step(&format!("/lotteries/{id}"), step, &[]));
@@ -230,7 +352,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         );
     };
     sweep(&format!(
-        "/ /signin /signup /reset {reset} /diners/tom /lotteries/3 /nowhere"
+        "/ /signin /signup /reset {reset} /diners/tom /lotteries/3 /places /diners/orchard /terms /nowhere"
     ));
     assert!(
         browser
@@ -245,7 +367,9 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /lotteries/1/left-out /redeem?code={code} /admin /admin/audit /admin/diners /admin/diners/tom /admin/lotteries
          /admin/lotteries/new /admin/lotteries/1 /admin/lotteries/4 /admin/lotteries/1/report /admin/lotteries/3/poster
          /admin/lotteries/3/draw /admin/lotteries/2/draw /admin/lotteries/2/draw?rehearsal=true
-         /admin/lotteries/1/draw?prize=0 /admin/lotteries/1/draw?prize=1"
+         /admin/lotteries/1/draw?prize=0 /admin/lotteries/1/draw?prize=1
+         /lotteries/5 /admin/lotteries/compare /admin/places /admin/places/orchard /admin/places/orchard/card
+         /admin/site /admin/site/pages/terms"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

@@ -104,3 +104,47 @@ fn what_is_no_picture_or_too_large_is_refused_with_the_reason() {
         );
     }
 }
+
+fn lottery_photo(upload: &[u8]) -> RgbImage {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.publish(&[1], &[]);
+    assert_eq!(
+        admin
+            .upload(&format!("/admin{lottery}/photo"), upload)
+            .status,
+        303
+    );
+    let served = admin.visit(&admin.visit(&lottery).values(".cover img", "src")[0]);
+    image::load_from_memory(&served.bytes).unwrap().into_rgb8()
+}
+
+#[test]
+fn a_portrait_keeps_its_top_and_bottom() {
+    let portrait = RgbImage::from_fn(100, 300, |_, y| {
+        Rgb([if (20..280).contains(&y) { 255 } else { 0 }; 3])
+    });
+    let mut file = Cursor::new(Vec::new());
+    portrait.write_to(&mut file, ImageFormat::Png).unwrap();
+    let shown = lottery_photo(file.get_ref());
+    assert_eq!(shown.dimensions(), (400, 1200));
+    assert_eq!(
+        [10, 600, 1190].map(|y| shown[(200, y)][0] > 128),
+        [false, true, false]
+    );
+}
+
+#[test]
+fn display_p3_colours_are_converted() {
+    let mut photo = Vec::new();
+    let mut encoder = JpegEncoder::new_with_quality(&mut photo, 100);
+    encoder
+        .set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().unwrap())
+        .unwrap();
+    // This is sRGB's pure red, as Display P3 spells it.
+    RgbImage::from_pixel(16, 16, Rgb([234, 51, 35]))
+        .write_with_encoder(encoder)
+        .unwrap();
+    let Rgb([red, green, blue]) = lottery_photo(&photo)[(8, 8)];
+    assert!(red > 250 && green < 15 && blue < 15, "{red} {green} {blue}");
+}

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use actix_web::rt::Runtime;
+use base64::prelude::*;
 use serde_json::{Value, json};
 use thirtyfour::prelude::*;
 
@@ -46,6 +47,21 @@ impl Chromium {
         self.runtime
             .block_on(self.driver.cdp().send_raw(command, parameters))
             .unwrap();
+    }
+
+    /// On paper of this size, in inches.
+    pub fn printed_sheets(&self, width: f64, height: f64) -> usize {
+        let paper = json!({"paperWidth": width, "paperHeight": height});
+        let reply = self
+            .runtime
+            .block_on(self.driver.cdp().send_raw("Page.printToPDF", paper))
+            .unwrap();
+        let pdf = BASE64_STANDARD
+            .decode(reply["data"].as_str().unwrap())
+            .unwrap();
+        String::from_utf8_lossy(&pdf)
+            .matches("/Type /Page\n")
+            .count()
     }
 
     pub fn look(&self, width: u32, theme: &str) {

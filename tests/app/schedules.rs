@@ -1,0 +1,220 @@
+//! Lotteries that open later, come round every week, or are unlisted; and the reports that compare them.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+fn orchard(app: &TestApp) -> Visitor {
+    app.load("ana mei tom", "");
+    app.admin().open_place("orchard", "ana", &[]);
+    app.sign_in("ana")
+}
+
+fn rules(app: &TestApp, id: usize) -> Value {
+    serde_json::from_str(
+        &app.guest()
+            .visit(&format!("/lotteries/{id}/rules.json"))
+            .body,
+    )
+    .unwrap()
+}
+
+#[test]
+fn a_lottery_opens_once_and_on_time_with_two_servers() {
+    let app = TestApp::start();
+    let (ana, _other) = (orchard(&app), app.second_server());
+    let (mei, guest) = (app.sign_in("mei"), app.guest());
+    let lottery = ana.publish(&[1], &[("opens_at", &in_seconds(600))]);
+    mei.act("/diners/orchard/follow", &[]);
+    let table_card = || {
+        guest
+            .get("/places/orchard/lottery")
+            .header("Location")
+            .to_owned()
+    };
+    assert_eq!(mei.post(&format!("{lottery}/enter"), &[]).status, 409);
+    assert_eq!(ana.post(&format!("/admin{lottery}/close"), &[]).status, 409);
+    assert_eq!(table_card(), "/diners/orchard");
+    assert!(!guest.visit("/lotteries").says("Supper") && guest.visit(&lottery).says("Opens later"));
+
+    app.shift_clock(601);
+    mei.enter(&lottery);
+    wait_for("the opening", || app.count("jobs") == 0);
+    assert_eq!(table_card(), lottery);
+    assert_eq!(mei.visit("/notifications").texts("[data-list] li").len(), 1);
+    // Mei followed before it opened, so it did not bring her.
+    assert_eq!(
+        ana.visit(&format!("/admin{lottery}/report"))
+            .texts(".figures dd")[..2],
+        ["1", "0"]
+    );
+}
+
+#[test]
+fn weekly_repeats_keep_the_local_time_across_daylight_saving_and_have_their_own_secrets() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    // London's clocks go forward on 29 March 2099.
+    let lottery = ana.publish(
+        &[1],
+        &[
+            ("closes_at", "2099-03-20T20:00"),
+            ("time_zone", "Europe/London"),
+            ("terms", "No cash."),
+        ],
+    );
+    ana.step(&lottery, "repeat", &[("weeks", "2")]);
+    ana.step(&lottery, "repeat", &[("weeks", "1")]);
+    let weeks = [1, 2, 3, 4].map(|id| rules(&app, id));
+    assert_eq!(
+        weeks
+            .each_ref()
+            .map(|week| week["closes_at"].as_str().unwrap()),
+        [
+            "2099-03-20T20:00:00Z",
+            "2099-03-27T20:00:00Z",
+            "2099-04-03T19:00:00Z",
+            "2099-04-10T19:00:00Z"
+        ]
+    );
+    for pair in weeks.windows(2) {
+        assert_eq!(pair[1]["opens_at"], pair[0]["closes_at"]);
+        assert_eq!(pair[1]["terms"], "No cash.");
+    }
+    assert_eq!(
+        app.count("(SELECT DISTINCT secret FROM lotteries) secrets"),
+        4
+    );
+    assert_eq!(
+        ana.post(&format!("/admin{lottery}/repeat"), &[("weeks", "500")])
+            .status,
+        422
+    );
+}
+
+#[test]
+fn the_table_card_leads_to_each_weeks_lottery_in_turn() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    ana.step(&ana.publish(&[1], &[]), "repeat", &[("weeks", "2")]);
+    let scan = || {
+        app.guest()
+            .get("/places/orchard/lottery?from=card")
+            .header("Location")
+            .to_owned()
+    };
+    assert_eq!(scan(), "/lotteries/1?from=card");
+    app.shift_clock(DAY);
+    wait_for("next week's", || scan() == "/lotteries/2?from=card");
+}
+
+#[test]
+fn an_unlisted_lottery_is_named_only_to_those_who_entered() {
+    let app = TestApp::start();
+    let (ana, mei, tom) = (orchard(&app), app.sign_in("mei"), app.sign_in("tom"));
+    ["orchard", "mei"]
+        .iter()
+        .for_each(|star| drop(tom.act(&format!("/diners/{star}/follow"), &[])));
+    let lottery = ana.publish(&[1], &[("title", "Staff party"), ("unlisted", "on")]);
+    let assert_unnamed = || {
+        wait_for("the opening", || {
+            app.count("jobs WHERE kind = 'open_lottery'") == 0
+        });
+        for path in [
+            "/",
+            "/lotteries",
+            "/diners/orchard",
+            "/diners/mei",
+            "/notifications",
+            "/places/orchard/lottery",
+        ] {
+            for page in [tom.get(path), app.guest().get(path)] {
+                assert!(
+                    !page.body.contains(&lottery) && !page.says("Staff party"),
+                    "{path}"
+                );
+                assert_ne!(page.header("Location"), lottery);
+            }
+        }
+    };
+    mei.enter(&lottery);
+    assert_unnamed();
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| ana.step(&lottery, step, &[]));
+    assert_unnamed();
+    assert!(mei.visit("/lotteries/mine").says("Staff party"));
+    app.verify(&lottery);
+}
+
+#[test]
+fn entries_are_counted_by_the_link_that_they_came_by() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    let lottery = ana.publish(&[1], &[("closes_at", &in_seconds(120))]);
+    app.sign_in("mei")
+        .press(&format!("{lottery}?from=poster"), "Enter");
+    app.sign_in("tom")
+        .press(&format!("{lottery}?from=%3Cb%3E"), "Enter");
+    let guest = app.guest();
+    guest.submit(
+        &guest.visit(&format!("{lottery}?from=card")).form("/enter"),
+        &[],
+    );
+    guest.act(
+        "/signup",
+        &[("handle", "di"), ("name", "Di"), ("password", PASSWORD)],
+    );
+    assert_eq!(
+        ana.visit(&format!("/admin{lottery}/report"))
+            .texts(".sources strong"),
+        ["1", "1", "0", "0", "1"]
+    );
+
+    app.shift_clock(121);
+    let comparison = ana.visit("/admin/lotteries/compare");
+    assert_eq!(comparison.texts("thead th")[1..], ["orchard"]);
+    assert!(
+        comparison
+            .texts("tbody:nth-of-type(2) td")
+            .contains(&"3".to_owned())
+    );
+    assert_eq!(
+        comparison.texts("tbody:nth-of-type(3) td"),
+        ["1", "1", "0", "0", "1"]
+    );
+}
+
+#[test]
+fn the_organisers_list_is_filtered_by_place_and_state() {
+    let app = TestApp::start();
+    orchard(&app);
+    let admin = app.sign_in("chef");
+    admin.publish(&[1], &[("title", "Mine")]);
+    admin.publish(&[1], &[("title", "Open"), ("host", "orchard")]);
+    admin.publish(
+        &[1],
+        &[
+            ("title", "Later"),
+            ("host", "orchard"),
+            ("opens_at", &in_seconds(600)),
+        ],
+    );
+    admin.draft(&[1], &[("title", "Draft")]);
+    for (query, titles) in [
+        ("", "Draft Later Open Mine"),
+        ("place=orchard", "Later Open"),
+        ("state=open", "Open Mine"),
+        ("place=orchard&state=upcoming", "Later"),
+        ("state=drawn", ""),
+    ] {
+        assert_eq!(
+            admin
+                .visit(&format!("/admin/lotteries?{query}"))
+                .texts("tbody th")
+                .join(" "),
+            titles,
+            "{query}"
+        );
+    }
+}
