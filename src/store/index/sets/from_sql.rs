@@ -1,6 +1,7 @@
 //! The SQL answer to each question: the fallback, and the definition of what Redis should hold.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
@@ -17,24 +18,37 @@ use crate::store::sql::visibility::{visible, visible_in_bulk};
 const SAMPLE_WINDOW: i64 = 4;
 
 pub fn answer(sql: &mut Sql, questions: &Questions) -> QueryResult<Answers> {
-    questions
+    let mut loaded = SmallSets::default();
+    let answers = questions
         .0
         .iter()
-        .map(|question| answer_one(sql, question))
-        .collect::<QueryResult<_>>()
-        .map(Answers)
+        .map(|question| answer_one(sql, question, &mut loaded));
+    answers.collect::<QueryResult<_>>().map(Answers)
 }
 
-fn answer_one(sql: &mut Sql, question: &Question) -> QueryResult<Answer> {
+/// A page intersects the viewer's follows with many sets, and should load them only once.
+#[derive(Default)]
+struct SmallSets(HashMap<Set, Vec<DinerId>>);
+
+impl SmallSets {
+    fn members(&mut self, sql: &mut Sql, set: Set) -> QueryResult<&[DinerId]> {
+        Ok(match self.0.entry(set) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(members(sql, set, i64::MAX)?),
+        })
+    }
+}
+
+fn answer_one(sql: &mut Sql, question: &Question, loaded: &mut SmallSets) -> QueryResult<Answer> {
     Ok(match *question {
         Question::Count(set) => Answer::count(count(sql, set)?),
         Question::Among(set, ref ids) => Answer::members(members_among(sql, set, ids)?),
         Question::Intersection(small, other) => {
-            let candidates = members(sql, small, i64::MAX)?;
-            Answer::members(members_among(sql, other, &candidates)?)
+            let candidates = loaded.members(sql, small)?;
+            Answer::members(members_among(sql, other, candidates)?)
         }
         Question::Difference(small, other) => {
-            let mut candidates = members(sql, small, i64::MAX)?;
+            let mut candidates = loaded.members(sql, small)?.to_vec();
             let shared: HashSet<DinerId> = members_among(sql, other, &candidates)?
                 .into_iter()
                 .collect();
