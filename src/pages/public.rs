@@ -37,7 +37,7 @@ pub async fn picture(f: Frame, id: Path<String>, store: Db) -> PageResult {
     Ok(HttpResponse::Ok()
         .content_type(ContentType::jpeg())
         .insert_header(caching)
-        .body(Vec::from(jpeg)))
+        .body(jpeg.0))
 }
 
 #[derive(Template)]

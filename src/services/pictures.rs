@@ -3,6 +3,7 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
+use actix_web::web::Bytes;
 use base64::prelude::*;
 use diesel::prelude::*;
 use image::codecs::jpeg::JpegEncoder;
@@ -37,13 +38,24 @@ pub enum Shape {
     Square(u32),
     /// Whole, and scaled until its longer side is this.
     Whole(u32),
+    /// As `Whole`, but never enlarged.
+    AtMost(u32),
 }
 
 pub const AVATAR: Shape = Shape::Square(320);
 pub const LOGO: Shape = Shape::Whole(320);
 pub const PHOTO: Shape = Shape::Whole(1200);
 
-pub struct Jpeg(Vec<u8>);
+#[derive(Clone)]
+pub struct Jpeg(pub Vec<u8>);
+
+/// One size of a picture.
+#[derive(Clone)]
+pub struct Rendition {
+    pub jpeg: Jpeg,
+    pub width: u32,
+    pub height: u32,
+}
 
 /// The picture that was chosen in one field of a form, if one was.
 pub async fn receive<T>(
@@ -53,17 +65,25 @@ pub async fn receive<T>(
     limits: &Limits,
     uploader: DinerId,
 ) -> Result<Option<Jpeg>> {
-    // One at a time: the largest takes a few hundred megabytes to decode.
-    static DECODING: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 16));
-    let Some(upload) = form.picture(field)? else {
+    let Some(upload) = form.pictures(field)?.pop() else {
         return Ok(None);
     };
     limits.spend(Limit::Upload, uploader)?;
+    let [only] = convert_in_turn(upload, field, [shape]).await?;
+    Ok(Some(only.jpeg))
+}
+
+pub async fn convert_in_turn<const N: usize>(
+    upload: Bytes,
+    field: &'static str,
+    shapes: [Shape; N],
+) -> Result<[Rendition; N]> {
+    // One at a time: the largest takes a few hundred megabytes to decode.
+    static DECODING: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 16));
     DECODING
-        .run(move || convert(&upload, shape))
+        .run(move || convert(&upload, shapes))
         .await?
         .in_field(field)
-        .map(Some)
 }
 
 /// For a form that is nothing but a `photo`.
@@ -83,7 +103,11 @@ fn unreadable<E>(_: E) -> Message {
     message("problem-picture-format")
 }
 
-pub fn convert(upload: &[u8], shape: Shape) -> Result<Jpeg, Message> {
+/// Gives a rendition in each shape.
+pub fn convert<const N: usize>(
+    upload: &[u8],
+    shapes: [Shape; N],
+) -> Result<[Rendition; N], Message> {
     let reader = ImageReader::new(Cursor::new(upload))
         .with_guessed_format()
         .map_err(unreadable)?;
@@ -99,9 +123,23 @@ pub fn convert(upload: &[u8], shape: Shape) -> Result<Jpeg, Message> {
     let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
     picture.apply_orientation(orientation);
 
-    let fitted = fit(&picture, shape).into_rgba8();
+    let rendered = shapes
+        .iter()
+        .map(|shape| render(&picture, *shape, colour_profile.as_deref()));
+    rendered
+        .collect::<Result<Vec<_>, _>>()?
+        .try_into()
+        .map_err(unreadable)
+}
+
+fn render(
+    picture: &DynamicImage,
+    shape: Shape,
+    colour_profile: Option<&[u8]>,
+) -> Result<Rendition, Message> {
+    let fitted = fit(picture, shape).into_rgba8();
     let in_srgb = colour_profile
-        .and_then(|profile| to_srgb(&fitted, &profile))
+        .and_then(|profile| to_srgb(&fitted, profile))
         .unwrap_or(fitted);
     let mut on_white = RgbaImage::from_pixel(in_srgb.width(), in_srgb.height(), Rgba([255; 4]));
     imageops::overlay(&mut on_white, &in_srgb, 0, 0);
@@ -111,12 +149,19 @@ pub fn convert(upload: &[u8], shape: Shape) -> Result<Jpeg, Message> {
         .into_rgb8()
         .write_with_encoder(encoder)
         .map_err(unreadable)?;
-    Ok(Jpeg(jpeg))
+    Ok(Rendition {
+        jpeg: Jpeg(jpeg),
+        width: in_srgb.width(),
+        height: in_srgb.height(),
+    })
 }
 
 fn fit(picture: &DynamicImage, shape: Shape) -> DynamicImage {
     match shape {
-        Shape::Whole(side) => picture.resize(side, side, FilterType::Triangle),
+        Shape::AtMost(side) if picture.width().max(picture.height()) <= side => picture.clone(),
+        Shape::Whole(side) | Shape::AtMost(side) => {
+            picture.resize(side, side, FilterType::Triangle)
+        }
         Shape::Square(side) => {
             let kept = picture.width().min(picture.height());
             // In a portrait, the face is nearer the top.
@@ -170,12 +215,6 @@ impl Jpeg {
     /// The picture itself, in a form that fits in JSON and that a browser opens.
     pub fn data_url(&self) -> String {
         format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(&self.0))
-    }
-}
-
-impl From<Jpeg> for Vec<u8> {
-    fn from(jpeg: Jpeg) -> Self {
-        jpeg.0
     }
 }
 

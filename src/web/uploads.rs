@@ -1,9 +1,8 @@
 //! Forms that may carry pictures.
 
-use std::collections::HashMap;
-
 use actix_multipart::Multipart;
 use actix_web::dev::Payload;
+use actix_web::web::Bytes;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::TryStreamExt;
 use futures_util::future::LocalBoxFuture;
@@ -28,22 +27,24 @@ pub struct Upload<T> {
     pictures: Pictures,
 }
 
-/// By field.
-type Pictures = HashMap<String, Picture>;
+/// Each with its field's name, in the order in which they were sent.
+type Pictures = Vec<(String, Picture)>;
 
 enum Picture {
-    Received(Vec<u8>),
+    Received(Bytes),
     TooLarge,
 }
 
 impl<T> Upload<T> {
-    /// `None` if no file was chosen.
-    pub fn picture(&self, field: &str) -> Result<Option<Vec<u8>>> {
-        match self.pictures.get(field) {
-            None => Ok(None),
-            Some(Picture::Received(bytes)) => Ok(Some(bytes.clone())),
-            Some(Picture::TooLarge) => Err(FormRefusal::PictureTooLarge.into()),
-        }
+    /// The files that were chosen in a field.
+    pub fn pictures(&self, field: &str) -> Result<Vec<Bytes>> {
+        let chosen = self.pictures.iter().filter(|(name, _)| name == field);
+        chosen
+            .map(|(_, picture)| match picture {
+                Picture::Received(bytes) => Ok(bytes.clone()),
+                Picture::TooLarge => Err(FormRefusal::PictureTooLarge.into()),
+            })
+            .collect()
     }
 }
 
@@ -101,13 +102,13 @@ async fn receive(mut form: Multipart, posted: &mut Posted) -> Result<Pictures> {
             }
         }
         match (is_picture, bytes.len() > limit) {
-            (true, true) => drop(pictures.insert(name, Picture::TooLarge)),
+            (true, true) => pictures.push((name, Picture::TooLarge)),
             (true, false) if bytes.is_empty() => {}
             (true, false) => {
                 posted
                     .file_digests
                     .push((name.clone(), secrets::sha(&bytes)));
-                pictures.insert(name, Picture::Received(bytes));
+                pictures.push((name, Picture::Received(bytes.into())));
             }
             (false, true) => return Err(FormRefusal::TooLarge.into()),
             (false, false) => posted
