@@ -24,5 +24,6 @@ new-here-sign-up = New here? Sign up
 intent-follow = You pressed Follow on { $name }. That will be done once you are signed in.
 intent-enter = You asked to enter “{ $title }”. That will be done once you are signed in.
 intent-expired = What you pressed before was too long ago, and was not done. Press it again.
-intent-gone = What you pressed before is no longer here, so it was not done.
+intent-gone = What you asked to follow, enter or like is no longer here.
 sign-up-accepts = By signing up, you accept:
+intent-like = You asked to like a note by { $name }. That will be done once you are signed in.

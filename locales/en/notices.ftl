@@ -43,3 +43,12 @@ notice-repeated = { $n ->
     [one] Published one more week.
    *[other] Published { $n } more weeks.
 }
+notice-posted = Posted.
+notice-liked = Liked.
+notice-unliked = Your like is taken back.
+notice-note-gone = That note is no longer here.
+notice-note-deleted = The note is deleted.
+notice-pinned = Pinned to the top of the place's page.
+notice-unpinned = Unpinned.
+notice-taken-off = It is off the place's page.
+notice-put-back = It is back on the place's page.

@@ -24,5 +24,6 @@ new-here-sign-up = 第一次来？注册账号
 intent-follow = 登录后，将自动为你关注{ $name }。
 intent-enter = 登录后，将自动为你参与“{ $title }”。
 intent-expired = 之前的操作已超时，未能完成，请重新操作。
-intent-gone = 你要关注的食客或参与的抽奖已不存在。
+intent-gone = 你要关注、参与或点赞的内容已不存在。
 sign-up-accepts = 注册即表示你同意：
+intent-like = 登录后，将自动为{ $name }的笔记点赞。

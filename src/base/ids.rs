@@ -1,4 +1,4 @@
-//! The ids that every layer speaks of. Neither kind is ever reused.
+//! The ids that every layer speaks of. None is ever reused.
 
 use std::fmt;
 
@@ -6,6 +6,7 @@ use super::columns::integer_column;
 
 integer_column!(DinerId);
 integer_column!(LotteryId);
+integer_column!(NoteId);
 
 impl fmt::Display for DinerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -14,6 +15,12 @@ impl fmt::Display for DinerId {
 }
 
 impl fmt::Display for LotteryId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for NoteId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

@@ -9,12 +9,16 @@ use serde::Deserialize;
 
 use crate::base::error::Result;
 use crate::base::i18n::message;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::{DinerId, LotteryId, NoteId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
+use crate::features::accounts::summary::{DinerGroup, Summaries};
 use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::collect::awards::{self, Award};
 use crate::features::lotteries::{Lottery, lottery};
+use crate::features::notes::cards;
+use crate::features::notes::cards::NoteCard;
+use crate::features::notes::{likes, note};
 use crate::features::notifications::Event;
 use crate::features::notifications::inbox::{self, Notification};
 use crate::services::presses::{Answer, Press};
@@ -37,6 +41,8 @@ struct Subjects {
     lotteries: HashMap<LotteryId, Lottery>,
     /// The viewer's, in those lotteries.
     awards: Vec<Award>,
+    /// The viewer's own, each with those who like it.
+    notes: Vec<(NoteCard, Option<DinerGroup>)>,
 }
 
 #[get("/notifications")]
@@ -86,10 +92,11 @@ pub async fn mark_all_read(press: Press, me: Viewer, Form(sent): Form<NewestSeen
 
 impl Subjects {
     fn load(db: &mut Reader, me: DinerId, notifications: &[Notification]) -> Result<Self> {
-        let (mut diners, mut lotteries) = (Vec::new(), Vec::new());
+        let (mut diners, mut lotteries, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for notification in notifications {
             match notification.event {
                 Event::NewFan(fan) => diners.push(fan),
+                Event::Liked(note) => notes.push(note),
                 Event::EntriesClosed(id)
                 | Event::Won(id)
                 | Event::Cancelled(id)
@@ -101,6 +108,7 @@ impl Subjects {
         }
         Ok(Self {
             diners: rows::load(db, Some(me), &diners)?,
+            notes: with_likers(db, me, &notes)?,
             awards: if lotteries.is_empty() {
                 Vec::new()
             } else {
@@ -117,7 +125,28 @@ impl Subjects {
         names.collect::<Vec<_>>().join(" + ")
     }
 
+    fn note(&self, id: &NoteId) -> Option<&(NoteCard, Option<DinerGroup>)> {
+        self.notes.iter().find(|(card, _)| card.note.id == *id)
+    }
+
     fn diner(&self, id: &DinerId) -> Option<&Row> {
         self.diners.iter().find(|row| row.summary.id == *id)
     }
+}
+
+fn with_likers(
+    db: &mut Reader,
+    me: DinerId,
+    ids: &[NoteId],
+) -> Result<Vec<(NoteCard, Option<DinerGroup>)>> {
+    let (notes, mut found) = (note::by_id(db.sql, ids)?, Vec::new());
+    for card in cards::load(db, Some(me), notes)? {
+        let latest = likes::latest_but_the_authors(db.sql, &card.note)?;
+        let total = (card.likes as usize)
+            .saturating_sub(card.is_liked.into())
+            .max(latest.len());
+        let likers = DinerGroup::new(&latest, &Summaries::load(db.sql, latest.clone())?);
+        found.push((card, likers.map(|likers| DinerGroup { total, ..likers })));
+    }
+    Ok(found)
 }

@@ -136,6 +136,14 @@ impl Press {
         derive_secret(&self.f, &self.salt)
     }
 
+    /// Spares a second press the slow work that comes before [`Self::write`].
+    pub async fn refuse_repeat(&self) -> Result<()> {
+        let filling = self.f.filling_digest();
+        self.store
+            .quick_read(move |db| ensure_unanswered(db.sql, filling.as_deref(), db.now))
+            .await
+    }
+
     /// As [`Store::write`], but at most once for one filling of the form.
     pub async fn write(
         &self,
@@ -144,11 +152,7 @@ impl Press {
         let (filling, language, salt) =
             (self.f.filling_digest(), self.f.language, self.salt.clone());
         let written = self.store.write(move |tx| {
-            if let Some(filling) = &filling
-                && find(tx.sql, filling, tx.now)?.is_some()
-            {
-                return Err(FormRefusal::Repeated.into());
-            }
+            ensure_unanswered(tx.sql, filling.as_deref(), tx.now)?;
             let answer = work(tx)?.into_stored(language, &salt);
             if let Some(filling) = &filling {
                 save(tx, filling, &answer)?;
@@ -178,6 +182,13 @@ impl StoredAnswer {
     /// Leaves the cookie's session as it is.
     pub fn deliver_words(&self, f: &Frame) -> HttpResponse {
         f.confirm_with_text(&self.notice, &self.path)
+    }
+}
+
+fn ensure_unanswered(sql: &mut Sql, filling: Option<&str>, now: Moment) -> Result<()> {
+    match filling {
+        Some(filling) if find(sql, filling, now)?.is_some() => Err(FormRefusal::Repeated.into()),
+        _ => Ok(()),
     }
 }
 

@@ -29,6 +29,9 @@ pub enum Limit {
     Upload,
     Search,
     Redeem,
+    Post,
+    Like,
+    Report,
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +88,18 @@ impl Limit {
             Self::Search => Allowance {
                 burst: 120,
                 then_every: seconds(0.5),
+            },
+            Self::Post => Allowance {
+                burst: 20,
+                then_every: seconds(60.0),
+            },
+            Self::Like => Allowance {
+                burst: 150,
+                then_every: seconds(1.0),
+            },
+            Self::Report => Allowance {
+                burst: 10,
+                then_every: seconds(300.0),
             },
             Self::Redeem => Allowance {
                 burst: 60,

@@ -1,15 +1,15 @@
 //! The one list of features.
 
-use crate::features::{accounts, follows, lotteries, notifications, places, suggestions};
+use crate::features::{accounts, follows, lotteries, notes, notifications, places, suggestions};
 use crate::pages;
 use crate::services::feature::Features;
-use crate::services::site_pages;
-use crate::services::{audit, jobs, mail, pictures, presses, pruning, site_settings};
+use crate::services::{audit, jobs, mail, pictures, presses, pruning, site_pages, site_settings};
 
 /// Routes are tried in this order, so the busiest come first.
 pub static FEATURES: Features = Features(&[
     &pages::FEATURE,
     &follows::FEATURE,
+    &notes::FEATURE,
     &suggestions::FEATURE,
     &lotteries::FEATURE,
     &places::FEATURE,

@@ -8,6 +8,7 @@ pub mod testing;
 use std::sync::Arc;
 use std::time::Duration;
 
+use diesel::{Connection, QueryResult};
 use tokio::time::timeout;
 
 use self::index::Index;
@@ -50,6 +51,7 @@ pub struct Extensions {
 
 struct Shared {
     families: Vec<&'static Family>,
+    is_sqlite: bool,
     pool: ReadPool,
     writer: Writer,
     index: Option<Arc<Index>>,
@@ -71,6 +73,7 @@ impl Store {
             shift_file: config.test_clock.clone(),
         };
         Ok(Self(Arc::new(Shared {
+            is_sqlite: database.file().is_some(),
             writer: Writer::start(
                 database.clone(),
                 index.clone(),
@@ -174,6 +177,19 @@ impl Store {
             .submit(work)?
             .blocking_recv()
             .map_err(Error::fault)?
+    }
+
+    /// For large rows that nothing refers to yet. On MySQL it takes no write lock, and so holds no other write up.
+    /// SQLite has only one writer in any case.
+    pub async fn write_unlocked(
+        &self,
+        work: impl Fn(&mut Sql) -> QueryResult<()> + Send + 'static,
+    ) -> Result<()> {
+        if self.0.is_sqlite {
+            return self.write(move |tx| Ok(work(tx.sql)?)).await;
+        }
+        self.read(move |db| Ok(db.sql.transaction(|sql| work(sql))?))
+            .await
     }
 
     /// For the few requests that may take seconds, such as a draw. They take no reader's place.

@@ -40,6 +40,7 @@ function show(fresh, isPoll) {
   document.documentElement.lang = fresh.documentElement.lang;
   document.title = fresh.title;
   morph(page, freshPage, isPoll);
+  page.dispatchEvent(new Event("shown"));
   return true;
 }
 

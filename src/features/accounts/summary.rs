@@ -1,6 +1,6 @@
 //! What it takes to show a diner anywhere: a name, a handle and a picture.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use diesel::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
@@ -58,7 +58,7 @@ impl Summaries {
         ids: impl IntoIterator<Item = DinerId>,
     ) -> QueryResult<Self> {
         let mut summaries = HashMap::new();
-        for ids in Vec::from_iter(ids).chunks(MAX_IDS) {
+        for ids in Vec::from_iter(BTreeSet::from_iter(ids)).chunks(MAX_IDS) {
             let seen = diners::table
                 .filter(among(diners::id, ids))
                 .filter(audience.sees_row());

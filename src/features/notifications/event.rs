@@ -4,7 +4,7 @@ use diesel::prelude::*;
 use serde::Serialize;
 
 use crate::base::columns::enum_column;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::{DinerId, LotteryId, NoteId};
 use crate::store::sql::schema::notifications;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -20,10 +20,12 @@ pub enum Event {
     PrizeWithdrawn(LotteryId),
     /// By a place that the diner follows.
     Opened(LotteryId),
+    /// One for a note, however many like it.
+    Liked(NoteId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -56,6 +58,7 @@ impl From<Event> for StoredEvent {
             Event::Lost(lottery) => about(Kind::Lost, lottery.0),
             Event::PrizeWithdrawn(lottery) => about(Kind::PrizeWithdrawn, lottery.0),
             Event::Opened(lottery) => about(Kind::Opened, lottery.0),
+            Event::Liked(note) => about(Kind::Liked, note.0),
         }
     }
 }
@@ -73,6 +76,7 @@ impl StoredEvent {
             Kind::Lost => Event::Lost(lottery?),
             Kind::PrizeWithdrawn => Event::PrizeWithdrawn(lottery?),
             Kind::Opened => Event::Opened(lottery?),
+            Kind::Liked => Event::Liked(NoteId(self.subject_id?)),
         })
     }
 }

@@ -7,11 +7,13 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Handle};
 use crate::features::follows::rows::{self, Row};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures::{self, Jpeg};
 use crate::store::sql::conditions::MAX_IDS;
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, places};
 use crate::store::sql::visibility::Audience;
 use crate::store::{Reader, Sql, Tx};
@@ -177,4 +179,15 @@ pub fn to_follow(db: &mut Reader, me: DinerId, count: usize) -> Result<Vec<Row>>
     rows.retain(|row| !row.is_followed && !row.is_blocked);
     rows.truncate(count);
     Ok(rows)
+}
+
+/// For a form's choice of place, by name.
+pub fn summaries(sql: &mut Sql) -> QueryResult<Vec<DinerSummary>> {
+    let seen = places::table
+        .inner_join(diners::table)
+        .filter(Audience::Everyone.sees_row());
+    let mut all: Vec<DinerSummary> =
+        each_dialect!(sql, |sql| seen.select(DinerSummary::as_select()).load(sql))?;
+    all.sort_by(|one, other| one.name.cmp(&other.name));
+    Ok(all)
 }

@@ -48,7 +48,8 @@ impl fmt::Display for ColumnName {
 }
 
 impl Condition {
-    pub(super) fn new(text: String, values: Vec<i64>) -> Self {
+    /// `text` must hold nothing of a user's. Each `?` in it takes one of `values`.
+    pub fn new(text: String, values: Vec<i64>) -> Self {
         Self {
             text,
             values,
@@ -59,6 +60,15 @@ impl Condition {
     pub fn and_also(mut self, other: Self) -> Self {
         self.values.extend(other.values);
         Self::new(format!("{} AND {}", self.text, other.text), self.values)
+    }
+
+    pub fn or_else(mut self, other: Self) -> Self {
+        self.values.extend(other.values);
+        Self::new(format!("({} OR {})", self.text, other.text), self.values)
+    }
+
+    pub fn negated(self) -> Self {
+        Self::new(format!("NOT ({})", self.text), self.values)
     }
 
     /// `{select} WHERE {self} {rest}`, for a table that is known only by name.
@@ -186,6 +196,21 @@ where
 
 /// A whole `SELECT`. Unlike `diesel::sql_query`, it is prepared only once.
 pub struct RawQuery<Row>(Fragment<Row>);
+
+impl<Row> RawQuery<Row> {
+    /// Each keeps its own order and limit.
+    pub fn union_all(self, other: Self) -> Self {
+        let text = format!(
+            "SELECT * FROM ({}) one UNION ALL SELECT * FROM ({}) other",
+            self.0.text, other.0.text
+        );
+        Self(Fragment {
+            text,
+            values: [self.0.values, other.0.values].concat(),
+            sql_type: PhantomData,
+        })
+    }
+}
 
 impl<Row> Query for RawQuery<Row> {
     type SqlType = Row;

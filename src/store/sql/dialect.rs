@@ -171,6 +171,15 @@ impl Sql {
         matches!(self, Self::Sqlite(_))
     }
 
+    /// Joins a table by this index to each row of those before it, whatever the planner would prefer.
+    pub fn forced_join(&self, table: &str, index: &str) -> String {
+        if self.is_sqlite() {
+            format!("CROSS JOIN {table} INDEXED BY {index}")
+        } else {
+            format!("STRAIGHT_JOIN {table} FORCE INDEX ({index})")
+        }
+    }
+
     /// A fault on a connection that is lost is the database being away. Any other is a fault of ours.
     pub fn explain(&mut self, error: Error) -> Error {
         match error {

@@ -250,6 +250,74 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    notes (id) {
+        id -> BigInt,
+        author_id -> BigInt,
+        place_id -> Nullable<BigInt>,
+        off_page_of -> Nullable<BigInt>,
+        audience -> SmallInt,
+        is_pinned -> Bool,
+        created_at -> BigInt,
+        edited_at -> Nullable<BigInt>,
+        body -> Text,
+        photos -> Text,
+    }
+}
+
+diesel::table! {
+    photo_files (id) {
+        id -> Text,
+        jpeg -> Binary,
+    }
+}
+
+diesel::table! {
+    loose_photos (file_id) {
+        file_id -> Text,
+        expires_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    likes (note_id, diner_id) {
+        note_id -> BigInt,
+        diner_id -> BigInt,
+        is_valid -> Bool,
+        liked_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    weekly_letters (diner_id) {
+        diner_id -> BigInt,
+        token -> Text,
+        due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    reports (id) {
+        id -> BigInt,
+        reporter_id -> BigInt,
+        diner_id -> BigInt,
+        note_id -> Nullable<BigInt>,
+        reason -> Text,
+        quote -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    removals (id) {
+        id -> BigInt,
+        diner_id -> BigInt,
+        thing -> SmallInt,
+        reason -> Text,
+        quote -> Text,
+    }
+}
+
 diesel::joinable!(places -> diners (diner_id));
 diesel::joinable!(acceptances -> site_pages (version_id));
 diesel::joinable!(sessions -> diners (diner_id));

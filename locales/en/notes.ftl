@@ -1,0 +1,73 @@
+just-now = Just now
+minutes-ago = { $n } min ago
+hours-ago = { $n } h ago
+days-ago = { $n ->
+    [one] { $n } day ago
+   *[other] { $n } days ago
+}
+photo-by = A photo by { $name }
+note-by = A note by { $name }
+edited = Edited
+friends-only = Friends only
+for-everyone = For everyone
+pinned = Pinned
+read-on = Read on
+like = Like
+unlike = Unlike
+note-prompt = What did you eat?
+note-where = Where?
+note-audience = Who may read it
+add-photos = Photos
+describe-photos = Describe the photos
+photo-description = What photo { $n } shows
+post-as = Post as
+as-myself = As myself
+as-place = As { $name }
+post = Post
+write-note = Write a note
+note-limits = Up to 1,000 characters, and four photos of up to 10 MB each. Friends are those who follow you and whom you follow.
+edit-note = Edit the note
+back-to-note = Back to the note
+to-feed = To your feed
+pin = Pin
+unpin = Unpin
+take-off = Take off the place's page
+put-back = Put back on the place's page
+note-is-off-page = This note was taken off the place's page. It still shows everywhere else.
+delete-note = Delete the note
+delete-note-ask = Its photos and likes go with it. A browser or a proxy may keep a photo for up to an hour.
+delete-note-yes = Yes, delete it
+your-photo = Your photo
+news-was-liked = Was liked by someone who is no longer here
+company-likes = { $n ->
+    [0] { $named ->
+        [one] Liked by { $first }
+       *[two] Liked by { $first } and { $second }
+    }
+   *[other] { $named ->
+        [one] Liked by { $first } and { $n } { $n ->
+            [one] other
+           *[other] others
+        } you follow
+       *[two] Liked by { $first }, { $second } and { $n } { $n ->
+            [one] other
+           *[other] others
+        } you follow
+    }
+}
+news-liked = { $n ->
+    [0] { $named ->
+        [one] Liked by { $first }
+       *[two] Liked by { $first } and { $second }
+    }
+   *[other] { $named ->
+        [one] Liked by { $first } and { $n } { $n ->
+            [one] other
+           *[other] others
+        }
+       *[two] Liked by { $first }, { $second } and { $n } { $n ->
+            [one] other
+           *[other] others
+        }
+    }
+}

@@ -1,0 +1,58 @@
+just-now = 刚刚
+minutes-ago = { $n } 分钟前
+hours-ago = { $n } 小时前
+days-ago = { $n } 天前
+photo-by = { $name }的照片
+note-by = { $name }的笔记
+edited = 已编辑
+friends-only = 仅好友可见
+for-everyone = 所有人可见
+pinned = 置顶
+read-on = 全文
+like = 点赞
+unlike = 取消点赞
+note-prompt = 今天吃了什么？
+note-where = 在哪家吃的？
+note-audience = 谁可以看
+add-photos = 照片
+describe-photos = 为照片添加描述
+photo-description = 第 { $n } 张照片的内容
+post-as = 发布身份
+as-myself = 以个人名义
+as-place = 以{ $name }的名义
+post = 发布
+write-note = 写笔记
+note-limits = 最多 1000 字、4 张照片，每张不超过 10 MB。好友是指与你互相关注的人。
+edit-note = 编辑笔记
+back-to-note = 返回笔记
+to-feed = 回到动态
+pin = 置顶
+unpin = 取消置顶
+take-off = 移出餐厅主页
+put-back = 放回餐厅主页
+note-is-off-page = 这条笔记已被移出餐厅主页，在其他地方仍会显示。
+delete-note = 删除笔记
+delete-note-ask = 照片和点赞会一并删除。浏览器或代理服务器最多还会保留照片一小时。
+delete-note-yes = 确认删除
+your-photo = 你的照片
+news-was-liked = 点赞的食客已不在这里
+company-likes = { $n ->
+    [0] { $named ->
+        [one] { $first }赞过
+       *[two] { $first }和{ $second }赞过
+    }
+   *[other] { $named ->
+        [one] 你关注的{ $first }和另外 { $n } 人赞过
+       *[two] 你关注的{ $first }、{ $second }和另外 { $n } 人赞过
+    }
+}
+news-liked = { $n ->
+    [0] { $named ->
+        [one] { $first }赞过
+       *[two] { $first }和{ $second }赞过
+    }
+   *[other] { $named ->
+        [one] { $first }和另外 { $n } 人赞过
+       *[two] { $first }、{ $second }和另外 { $n } 人赞过
+    }
+}

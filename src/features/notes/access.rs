@@ -1,0 +1,132 @@
+//! Who may read a note, and who may write in whose name.
+
+use std::future::{Ready, ready};
+
+use actix_web::dev::Payload;
+use actix_web::{FromRequest, HttpRequest};
+
+use super::note::Readership;
+use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
+use crate::features::accounts::summary::DinerSummary;
+use crate::features::accounts::{Role, viewer};
+use crate::features::places::access::{Organiser, Reach};
+use crate::store::sql::conditions::{Condition, compare};
+use crate::store::sql::schema::notes;
+use crate::store::sql::visibility::visible;
+use crate::web::Frame;
+
+/// Whoever is reading.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Onlooker {
+    Diner(DinerId),
+    Guest,
+    /// A guest on a members-only site, who sees only what places write.
+    Outsider,
+}
+
+impl Onlooker {
+    pub fn id(self) -> Option<DinerId> {
+        match self {
+            Self::Diner(id) => Some(id),
+            Self::Guest | Self::Outsider => None,
+        }
+    }
+
+    /// The one rule of who may read a note, for a query on `notes`. Lists need it in SQL to fill their pages.
+    pub fn may_read(self) -> Condition {
+        let is_public = compare(notes::audience, "=", Readership::Everyone as i64);
+        let is_meant_for_them = match self {
+            Self::Diner(me) => {
+                let are_friends = follows_author(me).and_also(author_follows(me));
+                is_public
+                    .or_else(compare(notes::author_id, "=", me.0))
+                    .or_else(are_friends)
+            }
+            Self::Guest => is_public,
+            Self::Outsider => is_public.and_also(author_is_place()),
+        };
+        is_meant_for_them.and_also(visible(notes::author_id))
+    }
+
+    /// For lists that offer strangers' notes: also, no block stands between them and the author.
+    pub fn may_be_offered(self) -> Condition {
+        let Self::Diner(me) = self else {
+            return self.may_read();
+        };
+        let unblocked = "(SELECT 1 FROM blocks WHERE diner_id = ? AND blocked_id = author_id) IS NULL \
+                         AND (SELECT 1 FROM blocks WHERE diner_id = author_id AND blocked_id = ?) IS NULL";
+        self.may_read()
+            .and_also(Condition::new(unblocked.to_owned(), vec![me.0, me.0]))
+    }
+}
+
+pub fn follows_author(me: DinerId) -> Condition {
+    live_follow("pair.diner_id = ? AND pair.follow_diner_id = author_id", me)
+}
+
+fn author_follows(me: DinerId) -> Condition {
+    live_follow("pair.diner_id = author_id AND pair.follow_diner_id = ?", me)
+}
+
+/// A scalar subquery stays one look-up a row on both databases.
+fn live_follow(pair: &str, me: DinerId) -> Condition {
+    Condition::new(
+        format!("COALESCE((SELECT pair.is_valid FROM follows pair WHERE {pair}), 0) = 1"),
+        vec![me.0],
+    )
+}
+
+pub fn author_is_place() -> Condition {
+    Condition::new(
+        "(SELECT 1 FROM places WHERE places.diner_id = author_id) IS NOT NULL".to_owned(),
+        Vec::new(),
+    )
+}
+
+impl FromRequest for Onlooker {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(
+            Frame::of(request).map(|f| match viewer::with_role(request, Role::Diner) {
+                Ok(me) => Self::Diner(me.id),
+                Err(_) if f.hides_people() => Self::Outsider,
+                Err(_) => Self::Guest,
+            }),
+        )
+    }
+}
+
+/// Anyone signed in, with the places in whose name they may also write.
+#[derive(Clone)]
+pub struct Author {
+    pub id: DinerId,
+    pub reach: Reach,
+}
+
+impl Author {
+    pub fn onlooker(&self) -> Onlooker {
+        Onlooker::Diner(self.id)
+    }
+
+    pub fn manages(&self, account: &DinerSummary) -> bool {
+        account.is_place && self.reach.includes(account.id)
+    }
+
+    pub fn speaks_for(&self, account: &DinerSummary) -> bool {
+        account.id == self.id || self.manages(account)
+    }
+}
+
+impl FromRequest for Author {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let reach =
+            Organiser::of(request).map_or(Reach::Places(Vec::new()), |organiser| organiser.reach);
+        ready(viewer::with_role(request, Role::Diner).map(|me| Self { id: me.id, reach }))
+    }
+}

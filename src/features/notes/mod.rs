@@ -1,0 +1,62 @@
+//! Notes of meals, their photos and likes, and the feed. `docs/notes.md` has the rules.
+
+pub mod access;
+pub mod cards;
+pub mod likes;
+pub mod lists;
+pub mod note;
+pub mod pages;
+pub mod photos;
+pub mod prose;
+pub mod refusal;
+pub mod writing;
+
+pub use self::note::Note;
+
+use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::jobs::{Chore, JobKind};
+use crate::services::pruning;
+use crate::store::index::sets::Family;
+use crate::store::index::sets::family::{Filter, Hidden, Owner};
+use crate::store::sql::conditions::ColumnName;
+use crate::store::sql::schema;
+
+pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
+    tables: &[
+        OwnedTable::personal(
+            "notes",
+            Erase::InBatches(writing::erase_some),
+            Export::Fields(note::export),
+        ),
+        OwnedTable::personal(
+            "likes",
+            Erase::InBatches(likes::erase_some),
+            Export::Fields(likes::export),
+        ),
+        // A note erases and exports its own files.
+        OwnedTable::impersonal("photo_files").with_large_rows(),
+        OwnedTable::impersonal("loose_photos"),
+    ],
+    sets: &[&LIKES],
+    jobs: &[JobKind::of::<likes::Sweep>()],
+    chores: &[Chore {
+        name: "pruning loose photos",
+        every: pruning::EVERY,
+        run: photos::prune,
+    }],
+    resumable: &[pages::buttons::LIKE],
+    ..Feature::EMPTY
+};
+
+pub static LIKES: Family = Family {
+    name: "potluck:likes",
+    table: "likes",
+    member: ColumnName::of(schema::likes::diner_id),
+    filter: Filter::equals(ColumnName::of(schema::likes::is_valid), 1),
+    owner: Some(Owner {
+        column: ColumnName::of(schema::likes::note_id),
+        since: ColumnName::of(schema::likes::liked_at),
+    }),
+    hidden: Hidden::TakenOut,
+};

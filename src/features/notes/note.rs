@@ -1,0 +1,128 @@
+//! A row of `notes`.
+
+use std::fmt;
+
+use diesel::prelude::*;
+use serde_json::{Value, json};
+
+use super::access::Onlooker;
+use super::photos::{self, Photos};
+use crate::base::clock::Moment;
+use crate::base::columns::enum_column;
+use crate::base::error::{Error, Result};
+use crate::base::ids::{DinerId, NoteId};
+use crate::features::accounts::summary::Summaries;
+use crate::store::sql::conditions::among;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::notes;
+use crate::store::{Reader, Sql};
+
+/// Past this many bytes of photos, a diner's download has only their addresses.
+const MOST_EXPORTED_BYTES: usize = 48 << 20;
+
+enum_column! {
+    Readership {
+        Everyone = 0,
+        /// Those who follow the author, and whom the author follows, at the moment of reading.
+        Friends = 1,
+    }
+}
+
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = notes)]
+pub struct Note {
+    pub id: NoteId,
+    pub author_id: DinerId,
+    /// The place that it is about.
+    pub place_id: Option<DinerId>,
+    /// A place whose manager has taken it off their page.
+    pub off_page_of: Option<DinerId>,
+    pub audience: Readership,
+    pub is_pinned: bool,
+    pub created_at: Moment,
+    pub edited_at: Option<Moment>,
+    pub body: String,
+    #[diesel(deserialize_as = String)]
+    pub photos: Photos,
+}
+
+impl Note {
+    pub fn is_for_friends(&self) -> bool {
+        self.audience == Readership::Friends
+    }
+
+    pub fn is_off_page(&self) -> bool {
+        self.place_id.is_some() && self.off_page_of == self.place_id
+    }
+}
+
+pub fn path(id: impl fmt::Display) -> String {
+    format!("/notes/{id}")
+}
+
+/// Whoever may read it.
+pub fn find(sql: &mut Sql, id: NoteId) -> QueryResult<Option<Note>> {
+    notes::table
+        .find(id)
+        .select(Note::as_select())
+        .first(sql)
+        .optional()
+}
+
+/// A note that is not for this reader is as one that does not exist. An outsider is asked to sign in for either.
+pub fn readable(sql: &mut Sql, id: NoteId, reader: Onlooker) -> Result<Note> {
+    let row = notes::table.find(id).filter(reader.may_read());
+    let found = each_dialect!(sql, |sql| row
+        .select(Note::as_select())
+        .first(sql)
+        .optional())?;
+    found.ok_or(if reader == Onlooker::Outsider {
+        Error::SignInFirst
+    } else {
+        Error::NotFound
+    })
+}
+
+/// The newest first, whoever may read them.
+pub fn by_id(sql: &mut Sql, ids: &[NoteId]) -> QueryResult<Vec<Note>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let rows = notes::table
+        .filter(among(notes::id, ids))
+        .order(notes::id.desc());
+    each_dialect!(sql, |sql| rows.select(Note::as_select()).load(sql))
+}
+
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let theirs = notes::table
+        .filter(notes::author_id.eq(diner))
+        .order(notes::id.desc());
+    let (mut exported, mut bytes) = (Vec::new(), 0);
+    for note in theirs.select(Note::as_select()).load(db.sql)? {
+        let mut pictures = Vec::new();
+        for photo in &note.photos.0 {
+            let jpeg = if bytes < MOST_EXPORTED_BYTES {
+                photos::load(db.sql, &photo.large.id)?
+            } else {
+                None
+            };
+            bytes += jpeg.as_ref().map_or(0, |jpeg| jpeg.0.len());
+            pictures.push(json!({
+                "description": photo.description,
+                "path": photo.large.path(&note.id),
+                "picture": jpeg.map(|jpeg| jpeg.data_url()),
+            }));
+        }
+        exported.push(json!({
+            "id": note.id,
+            "body": note.body,
+            "audience": note.audience,
+            "place": Summaries::handles(db.sql, note.place_id.as_slice())?.pop(),
+            "written_at": note.created_at.timestamp(),
+            "edited_at": note.edited_at.map(Moment::timestamp),
+            "photos": pictures,
+        }));
+    }
+    Ok(json!({"notes": exported}))
+}

@@ -1,0 +1,25 @@
+//! A note's own page, the forms that write it, and its buttons.
+
+pub mod buttons;
+pub mod compose;
+pub mod form;
+pub mod note_page;
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(site: &mut ServiceConfig) {
+    // `/notes/new` must be tried before `/notes/{id}`.
+    site.service((
+        compose::new_form,
+        compose::create,
+        compose::edit_form,
+        compose::edit,
+    ));
+    site.service((
+        note_page::serve_photo,
+        note_page::view,
+        buttons::set_liked,
+        buttons::delete,
+        buttons::arrange,
+    ));
+}

@@ -1,0 +1,115 @@
+//! One note, and its photos.
+
+use actix_web::http::header::{CACHE_CONTROL, ContentType, ETAG, IF_NONE_MATCH};
+use actix_web::web::Path;
+use actix_web::{HttpRequest, HttpResponse, get};
+use askama::Template;
+
+use crate::base::error::Error;
+use crate::base::ids::NoteId;
+use crate::features::accounts::diner;
+use crate::features::accounts::summary::DinerSummary;
+use crate::features::notes::access::{Author, Onlooker};
+use crate::features::notes::cards::{self, NoteCard};
+use crate::features::notes::{Note, note, photos};
+use crate::web::{Db, Frame, PageResult, show};
+
+/// A deleted note's photos are gone from every cache after this long.
+const PUBLIC_PHOTO: &str = "public, max-age=3600";
+/// The browser asks each time, so that the reader is judged each time.
+const GUARDED_PHOTO: &str = "private, no-cache";
+
+#[derive(Template)]
+#[template(path = "notes/note.html")]
+struct NotePage<'a> {
+    f: &'a Frame,
+    card: NoteCard,
+    me: Option<Author>,
+}
+
+impl NotePage<'_> {
+    fn is_public(&self) -> bool {
+        is_public(self.f, &self.card.note, &self.card.author)
+    }
+
+    fn may_edit(&self) -> bool {
+        self.me
+            .as_ref()
+            .is_some_and(|me| me.speaks_for(&self.card.author))
+    }
+
+    fn manages_its_place(&self) -> bool {
+        self.me
+            .as_ref()
+            .zip(self.card.place.as_ref())
+            .is_some_and(|(me, place)| me.manages(place))
+    }
+}
+
+/// Whether anyone at all may read it.
+fn is_public(f: &Frame, note: &Note, author: &DinerSummary) -> bool {
+    !note.is_for_friends() && (author.is_place || !f.site.choices.members_only)
+}
+
+#[get("/notes/{id}")]
+pub async fn view(
+    f: Frame,
+    reader: Onlooker,
+    me: Option<Author>,
+    id: Path<NoteId>,
+    store: Db,
+) -> PageResult {
+    let found = store.read(move |db| {
+        let note = note::readable(db.sql, *id, reader)?;
+        cards::load(db, reader.id(), vec![note])?
+            .pop()
+            .ok_or(Error::NotFound)
+    });
+    show(&NotePage {
+        f: &f,
+        card: found.await?,
+        me,
+    })
+}
+
+#[get("/notes/{id}/photos/{file}.jpg")]
+pub async fn serve_photo(
+    f: Frame,
+    reader: Onlooker,
+    request: HttpRequest,
+    path: Path<(NoteId, String)>,
+    store: Db,
+) -> PageResult {
+    let (id, file) = path.into_inner();
+    let tag = format!("\"{file}\"");
+    let is_cached = request
+        .headers()
+        .get(IF_NONE_MATCH)
+        .is_some_and(|known| *known == tag);
+    let found = store.read(move |db| {
+        let note = note::readable(db.sql, id, reader)?;
+        let is_unchanged = is_cached && note.photos.file_ids().contains(&file.as_str());
+        let jpeg = if is_unchanged {
+            None
+        } else {
+            Some(photos::of_note(db.sql, &note, &file)?)
+        };
+        Ok((diner::get(db.sql, note.author_id)?.summary, note, jpeg))
+    });
+    let (author, note, jpeg) = found.await?;
+    let mut response = if jpeg.is_some() {
+        HttpResponse::Ok()
+    } else {
+        HttpResponse::NotModified()
+    };
+    let caching = if is_public(&f, &note, &author) {
+        PUBLIC_PHOTO
+    } else {
+        GUARDED_PHOTO
+    };
+    response
+        .content_type(ContentType::jpeg())
+        .insert_header((CACHE_CONTROL, caching))
+        .insert_header((ETAG, tag));
+    Ok(response.body(jpeg.map(|jpeg| jpeg.0).unwrap_or_default()))
+}

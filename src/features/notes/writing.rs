@@ -1,0 +1,231 @@
+//! Writing, changing and deleting notes. What someone does in a place's name goes in the audit log.
+
+use diesel::prelude::*;
+
+use super::access::Author;
+use super::note::{self, Readership};
+use super::photos::{self, Photos};
+use super::refusal::NoteRefusal;
+use super::{Note, likes};
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, NoteId};
+use crate::features::accounts::diner;
+use crate::features::accounts::summary::DinerSummary;
+use crate::features::notifications::{Event, inbox};
+use crate::services::audit;
+use crate::store::sql::schema::notes;
+use crate::store::{Sql, Tx};
+
+/// What an author decides.
+#[derive(Clone)]
+pub struct Content {
+    pub body: String,
+    pub place: Option<DinerId>,
+    pub audience: Readership,
+    pub photos: Photos,
+}
+
+/// `account` is whose note it becomes: the author's own, or their place's. Its photos must be stored, and loose.
+pub fn post(
+    tx: &mut Tx,
+    author: &Author,
+    account: &DinerSummary,
+    content: &Content,
+) -> Result<NoteId> {
+    diner::ensure_active(tx, author.id)?;
+    if !author.speaks_for(account) {
+        return Err(NoteRefusal::NotYourPlace.into());
+    }
+    content.ensure_fit_for(account)?;
+    let row = (
+        (
+            notes::author_id.eq(account.id),
+            notes::place_id.eq(content.place),
+            notes::audience.eq(content.audience),
+        ),
+        (
+            notes::body.eq(&content.body),
+            notes::photos.eq(serde_json::to_string(&content.photos)?),
+        ),
+        notes::created_at.eq(tx.now),
+    );
+    diesel::insert_into(notes::table)
+        .values(row)
+        .execute(tx.sql)?;
+    let id = NoteId(tx.sql.last_insert_id()?);
+    photos::claim(tx, &content.photos.file_ids())?;
+    record_for_place(tx, "audit-note-posted", author, account, id)?;
+    Ok(id)
+}
+
+/// A note, with the account whose it is.
+pub struct OwnNote {
+    pub note: Note,
+    pub account: DinerSummary,
+}
+
+/// A note that the author may change.
+pub fn own(sql: &mut Sql, author: &Author, id: NoteId) -> Result<OwnNote> {
+    let note = note::readable(sql, id, author.onlooker())?;
+    let account = diner::get(sql, note.author_id)?.summary;
+    if author.speaks_for(&account) {
+        Ok(OwnNote { note, account })
+    } else {
+        Err(NoteRefusal::NotYourNote.into())
+    }
+}
+
+/// `content` may leave photos out, and can't add any.
+pub fn edit(
+    tx: &mut Tx,
+    author: &Author,
+    OwnNote { note, account }: &OwnNote,
+    content: &Content,
+) -> Result<()> {
+    content.ensure_fit_for(account)?;
+    if (&note.body, note.place_id, note.audience, &note.photos)
+        == (
+            &content.body,
+            content.place,
+            content.audience,
+            &content.photos,
+        )
+    {
+        return Ok(());
+    }
+    let row = (
+        (
+            notes::place_id.eq(content.place),
+            notes::audience.eq(content.audience),
+            notes::edited_at.eq(tx.now),
+        ),
+        (
+            notes::body.eq(&content.body),
+            notes::photos.eq(serde_json::to_string(&content.photos)?),
+        ),
+    );
+    diesel::update(notes::table.find(note.id))
+        .set(row)
+        .execute(tx.sql)?;
+    let (mut dropped, kept) = (note.photos.file_ids(), content.photos.file_ids());
+    dropped.retain(|file| !kept.contains(file));
+    photos::delete(tx, &dropped)?;
+    record_for_place(tx, "audit-note-edited", author, account, note.id)
+}
+
+pub fn delete(tx: &mut Tx, author: &Author, OwnNote { note, account }: &OwnNote) -> Result<()> {
+    destroy(tx, note)?;
+    record_for_place(tx, "audit-note-deleted", author, account, note.id)
+}
+
+/// With its photos, its likes and the news of them.
+pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
+    diesel::delete(notes::table.find(note.id)).execute(tx.sql)?;
+    photos::delete(tx, &note.photos.file_ids())?;
+    inbox::retract(tx, note.author_id, Event::Liked(note.id))?;
+    likes::Sweep::start(tx, note.id)
+}
+
+/// A place has at most one pinned note.
+pub fn set_pinned(tx: &mut Tx, author: &Author, id: NoteId, is_pinned: bool) -> Result<()> {
+    let OwnNote { note, account } = own(tx.sql, author, id)?;
+    if !author.manages(&account) {
+        return Err(NoteRefusal::NotYourPlace.into());
+    }
+    if note.is_pinned == is_pinned {
+        return Ok(());
+    }
+    let pinned = notes::table
+        .filter(notes::author_id.eq(account.id))
+        .filter(notes::is_pinned.eq(true));
+    diesel::update(pinned)
+        .set(notes::is_pinned.eq(false))
+        .execute(tx.sql)?;
+    diesel::update(notes::table.find(id))
+        .set(notes::is_pinned.eq(is_pinned))
+        .execute(tx.sql)?;
+    record_for_place(
+        tx,
+        if is_pinned {
+            "audit-note-pinned"
+        } else {
+            "audit-note-unpinned"
+        },
+        author,
+        &account,
+        id,
+    )
+}
+
+/// Takes a note off the page of the place that it is about, or puts it back. It stays everywhere else.
+pub fn set_off_page(tx: &mut Tx, manager: &Author, id: NoteId, is_off: bool) -> Result<()> {
+    let note = note::readable(tx.sql, id, manager.onlooker())?;
+    let place = note
+        .place_id
+        .map(|place| diner::get(tx.sql, place))
+        .transpose()?;
+    let place = place
+        .map(|place| place.summary)
+        .filter(|place| manager.manages(place))
+        .ok_or(NoteRefusal::NotYourPlace)?;
+    if note.is_off_page() == is_off {
+        return Ok(());
+    }
+    diesel::update(notes::table.find(id))
+        .set(notes::off_page_of.eq(is_off.then_some(place.id)))
+        .execute(tx.sql)?;
+    record_for_place(
+        tx,
+        if is_off {
+            "audit-note-taken-off"
+        } else {
+            "audit-note-put-back"
+        },
+        manager,
+        &place,
+        id,
+    )
+}
+
+pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
+    let some = notes::table
+        .filter(notes::author_id.eq(diner))
+        .limit(20)
+        .select(Note::as_select())
+        .load(tx.sql)?;
+    some.iter().try_for_each(|note| destroy(tx, note))?;
+    Ok(!some.is_empty())
+}
+
+fn record_for_place(
+    tx: &mut Tx,
+    act: &'static str,
+    author: &Author,
+    account: &DinerSummary,
+    id: NoteId,
+) -> Result<()> {
+    if account.is_place {
+        audit::act(act)
+            .on_diner(account.id)
+            .because(&note::path(id))
+            .record(tx, Some(author.id))
+    } else {
+        Ok(())
+    }
+}
+
+impl Content {
+    fn ensure_fit_for(&self, account: &DinerSummary) -> Result<()> {
+        if self.body.is_empty() && self.photos.0.is_empty() {
+            Err(Error::invalid("body", message("problem-note-empty")))
+        } else if account.is_place && self.audience == Readership::Friends {
+            Err(Error::invalid(
+                "audience",
+                message("problem-place-audience"),
+            ))
+        } else {
+            Ok(())
+        }
+    }
+}
