@@ -201,3 +201,4 @@ by-week = Entrants, by the week's Monday
 by-source = Entrants, by how they came
 source-share = Shared link
 source-other = Any other way
+open-lottery = Lottery

@@ -71,3 +71,7 @@ news-liked = { $n ->
         }
     }
 }
+feed = Feed
+feed-everyones = You follow nobody yet, so here is what everyone is eating.
+feed-quiet = Those you follow have no notes for you yet, so here is what everyone is eating.
+feed-empty = No notes yet. Write the first, or follow a place.

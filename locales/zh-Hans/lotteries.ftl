@@ -186,3 +186,4 @@ by-week = 每周参与人次（周一起算）
 by-source = 参与来源
 source-share = 分享链接
 source-other = 其他
+open-lottery = 抽奖

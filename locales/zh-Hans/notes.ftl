@@ -56,3 +56,7 @@ news-liked = { $n ->
        *[two] { $first }、{ $second }和另外 { $n } 人赞过
     }
 }
+feed = 动态
+feed-everyones = 你还没有关注任何人，先看看大家在吃什么。
+feed-quiet = 你关注的人还没有可看的笔记，先看看大家在吃什么。
+feed-empty = 还没有笔记。写下第一条，或去关注一家餐厅。

@@ -1,26 +1,36 @@
+//! The landing page, and a diner's feed.
+
 use actix_web::get;
-use actix_web::web::Data;
+use actix_web::web::{Data, Query};
 use askama::Template;
 
-use crate::base::error::Result;
+use crate::base::error::{Problems, Result};
 use crate::base::ids::DinerId;
-use crate::base::paging::Cursor;
+use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::follows::rows::{Relationships, Row};
-use crate::features::follows::{FOLLOWING, lists};
+use crate::features::follows::{self, FOLLOWING};
 use crate::features::lotteries::cards::{self, Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
 use crate::features::lotteries::lottery;
+use crate::features::notes::access::{Author, Onlooker};
+use crate::features::notes::cards::{NoteCard, NoteCards};
+use crate::features::notes::pages::form::{Composer, NoteForm};
+use crate::features::notes::{self, Note, lists};
 use crate::features::places::place;
 use crate::features::suggestions::cache::Rankings;
 use crate::features::suggestions::offers::{self, Offer};
-use crate::store::Reader;
 use crate::store::index::sets::Questions;
+use crate::store::{Reader, Sql};
 use crate::web::{Db, Frame, PageResult, show};
 
 /// Wins by people I follow are looked for among this many of the site's latest.
 const AWARDS_SEARCHED: i64 = 200;
+const LOTTERIES_SHOWN: usize = 4;
+const PLACES_NOTES_SHOWN: usize = 2;
+/// Suggestions come after this many notes.
+const NOTES_BEFORE_PEOPLE: usize = 3;
 
 #[derive(Template)]
 #[template(path = "home/landing.html")]
@@ -34,12 +44,31 @@ struct LandingPage<'a> {
 struct HomePage<'a> {
     f: &'a Frame,
     me: &'a DinerSummary,
-    home: Home,
+    feed: Feed,
+    around: Surroundings,
+    composer: Composer,
+    problems: &'a Problems,
 }
 
-struct Home {
-    from_my_hosts: Vec<Card>,
-    also_open: Vec<Card>,
+#[derive(Template)]
+#[template(path = "home/feed.html")]
+struct FeedPage<'a> {
+    f: &'a Frame,
+    feed: Feed,
+}
+
+struct Feed {
+    page: Page<NoteCard>,
+    /// They follow nobody, so these are everyone's.
+    is_everyones: bool,
+}
+
+/// What the home page has besides the feed.
+struct Surroundings {
+    /// Those of hosts whom I follow come first.
+    lotteries: Vec<Card>,
+    /// For someone whose own feed has little to show.
+    other_notes: Vec<NoteCard>,
     wins: Vec<(DinerSummary, Win)>,
     new_fans: Vec<Row>,
     offers: Vec<Offer>,
@@ -47,8 +76,14 @@ struct Home {
 }
 
 #[get("/")]
-pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store: Db) -> PageResult {
-    let Some(me) = me else {
+pub async fn view(
+    f: Frame,
+    me: Option<Viewer>,
+    author: Option<Author>,
+    rankings: Data<Rankings>,
+    store: Db,
+) -> PageResult {
+    let Some((me, author)) = me.zip(author) else {
         let open = store.read(|db| {
             let soonest = lottery::open_now(db.sql)?.into_iter().take(3).collect();
             cards::load(db, None, soonest)
@@ -58,23 +93,81 @@ pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store:
             open: open.await?,
         });
     };
-    let home = store
-        .read(move |db| Home::load(db, &rankings, me.id))
-        .await?;
+    let found = store.read(move |db| {
+        let feed = Feed::load(db, author.id, Cursor::default())?;
+        let around = Surroundings::load(db, &rankings, author.id, &feed)?;
+        Ok((
+            feed,
+            around,
+            Composer::load(db.sql, &author, NoteForm::default())?,
+        ))
+    });
+    let (feed, around, composer) = found.await?;
     show(&HomePage {
         f: &f,
         me: &me.diner.summary,
-        home,
+        feed,
+        around,
+        composer,
+        problems: &Problems::default(),
     })
 }
 
-impl Home {
-    fn load(db: &mut Reader, rankings: &Rankings, me: DinerId) -> Result<Self> {
+#[get("/feed")]
+pub async fn view_feed(
+    f: Frame,
+    me: Viewer,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
+    let feed = store.read(move |db| Feed::load(db, me.id, cursor)).await?;
+    show(&FeedPage { f: &f, feed })
+}
+
+impl HomePage<'_> {
+    fn around_suggestions(&self) -> (&[NoteCard], &[NoteCard]) {
+        let notes = &self.feed.page.items;
+        notes.split_at(NOTES_BEFORE_PEOPLE.min(notes.len()))
+    }
+}
+
+impl Feed {
+    fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Self> {
+        let mut questions = Questions::default();
+        let following = questions.count(FOLLOWING.of(me));
+        let following = db.ask(&questions)?[following];
+        let page = match following {
+            0 => lists::from_everyone(db.sql, Onlooker::Diner(me), cursor)?,
+            _ => lists::feed(db.sql, me, following, cursor)?,
+        };
+        Ok(Self {
+            page: notes::cards::load_page(db, Some(me), page)?,
+            is_everyones: following == 0,
+        })
+    }
+
+    /// A newcomer also gets the places' latest, and someone whose feed is empty gets anyone's.
+    fn other_notes(&self, sql: &mut Sql, me: DinerId) -> Result<Vec<Note>> {
+        let mut others = match (self.is_everyones, self.page.items.is_empty()) {
+            (true, _) => lists::from_places(sql, Onlooker::Diner(me))?.items,
+            (false, true) => {
+                return Ok(lists::from_everyone(sql, Onlooker::Diner(me), Cursor::default())?.items);
+            }
+            (false, false) => Vec::new(),
+        };
+        others.truncate(PLACES_NOTES_SHOWN);
+        others.retain(|note| self.page.items.iter().all(|shown| shown.note.id != note.id));
+        Ok(others)
+    }
+}
+
+impl Surroundings {
+    fn load(db: &mut Reader, rankings: &Rankings, me: DinerId, feed: &Feed) -> Result<Self> {
         let (open, mut latest) = (
             lottery::open_now(db.sql)?,
             awards::latest(db.sql, AWARDS_SEARCHED)?,
         );
-        let mut fans = lists::fans(db.sql, me, Cursor::default())?.items;
+        let mut fans = follows::lists::fans(db.sql, me, Cursor::default())?.items;
         fans.truncate(4);
 
         let mut questions = Questions::default();
@@ -83,35 +176,37 @@ impl Home {
             .map(|lottery| lottery.plan.host)
             .chain(latest.iter().map(|award| award.diner_id));
         let followed = questions.among(FOLLOWING.of(me), &Vec::from_iter(people));
-        let (cards, relationships) = (
-            Cards::ask(&mut questions, Some(me), open),
-            Relationships::ask(&mut questions, Some(me), &fans),
-        );
+        let lotteries = Cards::ask(&mut questions, Some(me), open);
+        let other_notes = NoteCards::ask(&mut questions, Some(me), feed.other_notes(db.sql, me)?);
+        let relationships = Relationships::ask(&mut questions, Some(me), &fans);
         let answers = db.ask(&questions)?;
 
         latest.retain(|award| answers[followed].contains(&award.diner_id));
         latest.truncate(5);
+        let winners = latest.iter().map(|award| award.diner_id);
         let summaries = Summaries::load(
             db.sql,
-            latest
-                .iter()
-                .map(|award| award.diner_id)
-                .chain(fans.clone()),
+            winners
+                .chain(fans.clone())
+                .chain(other_notes.named(&answers)),
         )?;
         let wins = awards::listed(awards::with_lotteries(db.sql, latest)?).into_iter();
-        let cards = cards.finish(db.sql, &answers)?.into_iter();
-        let (from_my_hosts, mut also_open): (_, Vec<_>) =
-            cards.partition(|card| answers[followed].contains(&card.lottery.plan.host));
-        also_open.sort_by_key(|card| card.group.is_none());
-        also_open.truncate(4);
+        let mut lotteries = lotteries.finish(db.sql, &answers)?;
+        lotteries.sort_by_key(|card| {
+            (
+                !answers[followed].contains(&card.lottery.plan.host),
+                card.group.is_none(),
+            )
+        });
+        lotteries.truncate(LOTTERIES_SHOWN);
         Ok(Self {
-            from_my_hosts,
-            also_open,
+            lotteries,
+            other_notes: other_notes.finish(db.now, &answers, &summaries),
             wins: wins
                 .filter_map(|win| Some((summaries.get(win.award.diner_id)?, win)))
                 .collect(),
             new_fans: relationships.rows(db.sql, &answers, summaries.in_order(&fans))?,
-            offers: offers::ranked_now(db, rankings, me, 4)?,
+            offers: offers::ranked_now(db, rankings, me, 2)?,
             places: place::to_follow(db, me, 3)?,
         })
     }

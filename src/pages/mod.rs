@@ -19,6 +19,7 @@ pub static FEATURE: Feature = Feature {
 fn routes(site: &mut ServiceConfig) {
     site.configure(profiles::routes).service((
         home::view,
+        home::view_feed,
         notifications::view,
         notifications::mark_all_read,
     ));
