@@ -29,7 +29,6 @@ profile-lists-hidden = This diner keeps their lists private.
 hosting = Hosting
 both-follow = You both follow
 wins = Wins
-no-wins = No wins yet.
 see-lotteries = See the lotteries
 guest-pitch = Sign up to follow diners, see whom you both know, and enter lotteries.
 scan-to-follow = Scan to follow
@@ -84,3 +83,6 @@ company-follows = { $n ->
         } you follow
     }
 }
+reason-their-friend = Friends with { $name }
+reason-they-follow = Followed by { $name }
+reason-follows-them = Follows { $name }

@@ -23,7 +23,6 @@ profile-lists-hidden = 这位食客隐藏了关注和粉丝列表。
 hosting = 主办的抽奖
 both-follow = 你们都关注了
 wins = 中奖记录
-no-wins = 还没有中过奖。
 see-lotteries = 看看抽奖
 guest-pitch = 注册后即可关注食客、查看共同关注，并参与抽奖。
 scan-to-follow = 扫码关注
@@ -66,3 +65,6 @@ company-follows = { $n ->
        *[two] 你关注的{ $first }、{ $second }和另外 { $n } 人也在关注
     }
 }
+reason-their-friend = { $name }的好友
+reason-they-follow = { $name }也在关注
+reason-follows-them = 关注了{ $name }

@@ -124,6 +124,15 @@ impl<T> Page<T> {
         self.items.is_empty() && self.previous.is_none() && self.next.is_none()
     }
 
+    /// The first `count` rows of a first page. Its link leads on from there.
+    pub fn shortened(mut self, count: usize, key: impl Fn(&T) -> Key) -> Self {
+        if self.items.len() > count {
+            self.items.truncate(count);
+            self.next = self.items.last().map(key);
+        }
+        self
+    }
+
     pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
         Page {
             items: self.items.into_iter().map(convert).collect(),

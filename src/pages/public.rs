@@ -79,7 +79,12 @@ pub async fn robots(f: Frame, store: Db) -> PageResult {
                 .iter()
                 .map(|place| format!("Allow: {}$", place.account.summary.path())),
         );
-        barred.extend(["/diners", "/lotteries/*/entrants", "/lotteries/*/left-out"]);
+        barred.extend([
+            "/diners",
+            "/notes",
+            "/lotteries/*/entrants",
+            "/lotteries/*/left-out",
+        ]);
     }
     lines.extend(barred.iter().map(|path| format!("Disallow: {path}")));
     Ok(HttpResponse::Ok()

@@ -17,7 +17,7 @@ const WALK_FROM_FOLLOWS: u64 = 300;
 /// A walk gives up after this many notes.
 const WALK_LENGTH: i64 = 1000;
 
-fn key(note: &Note) -> Key {
+pub fn key(note: &Note) -> Key {
     Key::of_id(note.id)
 }
 
@@ -154,14 +154,15 @@ pub fn pinned(sql: &mut Sql, place: DinerId, reader: Onlooker) -> QueryResult<Op
 }
 
 /// What others have written about a place: first those whom the reader follows, and then the rest.
+/// Each comes with its place in that order.
 pub fn about(
     sql: &mut Sql,
     place: DinerId,
     reader: Onlooker,
     cursor: Cursor,
-) -> QueryResult<Page<Note>> {
+) -> QueryResult<Page<(Key, Note)>> {
     let is_followed = || access::follows_author(reader.id().unwrap_or(DinerId(0)));
-    let mut ranked: Vec<(i64, Note)> = Vec::new();
+    let mut ranked = Vec::new();
     for (rank, group) in [(1, is_followed()), (0, is_followed().negated())] {
         let start = match cursor.key() {
             Some(key) if key.rank == rank => cursor,
@@ -183,7 +184,7 @@ pub fn about(
             )
             .filter(group.and_also(reader.may_be_offered()));
         let rows: Vec<Note> = seek!(sql, on_page.select(Note::as_select()), start, notes::id)?;
-        ranked.extend(rows.into_iter().map(|note| (rank, note)));
+        ranked.extend(rows.into_iter().map(|note| (Key::new(rank, note.id), note)));
     }
-    Ok(Page::slice(cursor, ranked, |(rank, note)| Key::new(*rank, note.id)).map(|(_, note)| note))
+    Ok(Page::slice(cursor, ranked, |(key, _)| *key))
 }

@@ -8,12 +8,11 @@ use quick_cache::sync::Cache;
 use super::candidates::{self, Candidate};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
-use crate::base::gate::Gate;
 use crate::base::ids::DinerId;
 use crate::features::accounts::PRIVATE;
 use crate::features::follows::{FANS, FOLLOWING};
-use crate::store::index::sets::{Answers, CountKey, Questions};
-use crate::store::{Reader, Store};
+use crate::store::Reader;
+use crate::store::index::sets::Questions;
 
 /// Each takes under a kilobyte.
 const DINERS: usize = 20_000;
@@ -21,47 +20,37 @@ const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 
 pub struct Rankings {
     cache: Cache<DinerId, Ranking>,
-    background: Gate,
 }
 
 #[derive(Clone)]
 struct Ranking {
     candidates: Arc<[Candidate]>,
     basis: Basis,
+    /// Too few of its candidates are left.
+    is_used_up: bool,
 }
 
 /// The circumstances in which a ranking was made.
 #[derive(Clone, Copy)]
-pub struct Basis {
+struct Basis {
     at: Moment,
     following: u64,
     fans: u64,
     private: u64,
 }
 
-pub struct BasisKeys([CountKey; 3]);
-
-impl BasisKeys {
-    pub fn ask(questions: &mut Questions, me: DinerId) -> Self {
-        Self([FOLLOWING.of(me), FANS.of(me), PRIVATE.only()].map(|set| questions.count(set)))
-    }
-
-    pub fn read(&self, answers: &Answers, at: Moment) -> Basis {
-        let [following, fans, private] = self.0.map(|key| answers[key]);
-        Basis {
-            at,
-            following,
-            fans,
-            private,
-        }
-    }
-}
-
 impl Basis {
     fn load(db: &mut Reader, me: DinerId) -> Result<Self> {
         let mut questions = Questions::default();
-        let keys = BasisKeys::ask(&mut questions, me);
-        Ok(keys.read(&db.ask(&questions)?, db.now))
+        let keys = [FOLLOWING.of(me), FANS.of(me), PRIVATE.only()].map(|set| questions.count(set));
+        let answers = db.ask(&questions)?;
+        let [following, fans, private] = keys.map(|key| answers[key]);
+        Ok(Self {
+            at: db.now,
+            following,
+            fans,
+            private,
+        })
     }
 
     /// A tenth more or fewer is a change, so each of a newcomer's first follows is one.
@@ -78,7 +67,6 @@ impl Rankings {
     pub fn new() -> Self {
         Self {
             cache: Cache::new(DINERS),
-            background: Gate::new(1, 16),
         }
     }
 
@@ -86,10 +74,16 @@ impl Rankings {
         self.cache.get(&me).map(|ranking| ranking.candidates)
     }
 
-    pub(super) fn is_fresh(&self, me: DinerId, now: Basis) -> bool {
+    pub(super) fn is_used_up(&self, me: DinerId) -> bool {
         self.cache
             .peek(&me)
-            .is_some_and(|ranking| ranking.basis.still_holds(now))
+            .is_some_and(|ranking| ranking.is_used_up)
+    }
+
+    fn is_fresh(&self, me: DinerId, now: Basis) -> bool {
+        self.cache
+            .peek(&me)
+            .is_some_and(|ranking| !ranking.is_used_up && ranking.basis.still_holds(now))
     }
 
     pub(super) fn refresh_if_stale(&self, db: &mut Reader, me: DinerId) -> Result<()> {
@@ -100,6 +94,7 @@ impl Rankings {
                 me,
                 Ranking {
                     candidates: candidates::rank(db, me)?.into(),
+                    is_used_up: false,
                     basis,
                 },
             );
@@ -107,7 +102,7 @@ impl Rankings {
         Ok(())
     }
 
-    /// Drops candidates who were found unfit, and marks the ranking stale once it runs low.
+    /// Drops candidates who were found unfit, and notes whether fewer than `needed` are left.
     pub(super) fn strike(&self, me: DinerId, unfit: &[DinerId], needed: usize) {
         let Some(mut ranking) = self.cache.peek(&me) else {
             return;
@@ -118,20 +113,7 @@ impl Rankings {
             .copied()
             .filter(|candidate| !unfit.contains(&candidate.id))
             .collect();
-        if ranking.candidates.len() < needed {
-            ranking.basis.at = Moment(0);
-        }
+        ranking.is_used_up = ranking.candidates.len() < needed;
         self.cache.insert(me, ranking);
-    }
-
-    /// Under load the work is shed; a later page will ask again.
-    pub fn refresh_later(self: Arc<Self>, store: Store, me: DinerId) {
-        actix_web::rt::spawn(async move {
-            let rankings = self.clone();
-            let _ = self
-                .background
-                .run(move || store.read_blocking(|db| rankings.refresh_if_stale(db, me)))
-                .await;
-        });
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod dismissals;
+pub mod nearby;
 pub mod offers;
 pub mod pages;
 pub mod reasons;

@@ -10,8 +10,8 @@ use crate::features::follows::rows::{Relationships, Row};
 use crate::features::follows::{FANS, FOLLOWING};
 use crate::features::places::team::{self, TeamRole};
 use crate::features::places::{Place, place};
-use crate::store::Sql;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
+use crate::store::{Reader, Sql};
 
 pub struct Header {
     pub diner: Diner,
@@ -32,6 +32,14 @@ pub struct Shared {
 }
 
 impl Header {
+    pub fn load(db: &mut Reader, me: Option<DinerId>, diner: Diner) -> Result<Self> {
+        let mut questions = Questions::default();
+        let asked = Asked::new(&mut questions, me, diner);
+        let answers = db.ask(&questions)?;
+        let summaries = Summaries::load(db.sql, asked.named(&answers))?;
+        asked.finish(db.sql, &answers, &summaries)
+    }
+
     pub fn shows_lists(&self) -> bool {
         self.row.is_me || !self.diner.hides_lists
     }

@@ -3,10 +3,17 @@
 mod directory;
 mod header;
 mod list;
+mod notes;
 mod profile;
 
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((profile::view, list::view, profile::view_qr, directory::view));
+    site.service((
+        profile::view,
+        list::view,
+        notes::view,
+        profile::view_qr,
+        directory::view,
+    ));
 }

@@ -4,19 +4,24 @@ use askama::Template;
 
 use super::header::{self, Header};
 use crate::base::error::Result;
-use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::accounts::{Diner, Handle, Viewer, diner};
+use crate::features::accounts::{Diner, Handle, diner};
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::cards::{Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
 use crate::features::lotteries::lottery::{self, Phase, Selection};
+use crate::features::notes::access::Onlooker;
+use crate::features::notes::cards::{NoteCard, NoteCards};
+use crate::features::notes::{Note, lists};
 use crate::features::suggestions::cache::Rankings;
-use crate::features::suggestions::offers::{self, Panel};
-use crate::store::Reader;
+use crate::features::suggestions::nearby::Nearby;
+use crate::features::suggestions::offers::Offer;
 use crate::store::index::sets::Questions;
+use crate::store::{Reader, Sql};
 use crate::web::{Db, Frame, PageResult, qr, show};
 
-const OFFERS: usize = 4;
+const NOTES_SHOWN: usize = 5;
 const COMMON_SHOWN: usize = 6;
 
 #[derive(Template)]
@@ -32,29 +37,26 @@ struct Profile {
     common: Vec<DinerSummary>,
     hosted: Vec<Card>,
     wins: Vec<Win>,
-    panel: Option<Panel>,
+    offers: Vec<Offer>,
+    /// A place's pinned note comes first.
+    notes: Page<NoteCard>,
+    /// What diners have written about a place.
+    mentions: Page<NoteCard>,
 }
 
 #[get("/diners/{handle}")]
 pub async fn view(
     f: Frame,
-    me: Option<Viewer>,
+    reader: Onlooker,
     handle: Path<Handle>,
     rankings: Data<Rankings>,
     store: Db,
 ) -> PageResult {
-    let (me, cached) = (me.map(|me| me.id), rankings.clone());
-    let hides_people = f.hides_people();
     let found = store.read(move |db| {
-        let diner = diner::visible_to(db.sql, &handle, hides_people)?;
-        Profile::load(db, &cached, me, diner)
+        let diner = diner::visible_to(db.sql, &handle, reader == Onlooker::Outsider)?;
+        Profile::load(db, &rankings, reader, diner)
     });
     let profile = found.await?;
-    if let Some(me) = me.filter(|_| profile.panel.as_ref().is_some_and(|panel| panel.is_stale)) {
-        rankings
-            .into_inner()
-            .refresh_later(store.get_ref().clone(), me);
-    }
     show(&ProfilePage {
         f: &f,
         header: &profile.header,
@@ -63,50 +65,84 @@ pub async fn view(
 }
 
 impl Profile {
-    /// Gathers every part's questions first, so that the page makes one round trip to Redis.
-    fn load(
-        db: &mut Reader,
-        rankings: &Rankings,
-        me: Option<DinerId>,
-        diner: Diner,
-    ) -> Result<Self> {
-        let them = diner.id();
+    /// Gathers every part's questions first, so that they share a round trip to Redis.
+    fn load(db: &mut Reader, rankings: &Rankings, reader: Onlooker, diner: Diner) -> Result<Self> {
+        let (me, them) = (reader.id(), diner.summary.clone());
+        let (notes, mentions) = notes_of(db.sql, &them, reader)?;
         let mut questions = Questions::default();
-        let mut hosted = lottery::hosted_by(db.sql, them, 4)?;
-        if diner.summary.is_place {
-            let upcoming = Selection::listed(Phase::Upcoming)
-                .hosted_by(them)
-                .soonest_first(db.sql)?;
-            let after_the_open = hosted
-                .iter()
-                .take_while(|lottery| lottery.is_open())
-                .count();
-            hosted.splice(after_the_open..after_the_open, upcoming.into_iter().take(1));
-        }
+        let nearby = me.map(|me| Nearby::ask(&mut questions, me, &diner));
         let header = header::Asked::new(&mut questions, me, diner);
-        let hosted = Cards::ask(&mut questions, me, hosted);
-        let panel = me
-            .map(|me| offers::Asked::new(db, &mut questions, rankings, me, OFFERS, Some(them)))
-            .transpose()?;
+        let hosted = Cards::ask(&mut questions, me, lotteries_of(db.sql, &them)?);
+        let [note_cards, mention_cards] =
+            [&notes, &mentions].map(|page| NoteCards::ask(&mut questions, me, page.items.clone()));
         let answers = db.ask(&questions)?;
 
         let common = Vec::from_iter(header.common(&answers).iter().copied().take(COMMON_SHOWN));
-        let in_reasons = panel
-            .as_ref()
-            .map(|panel| panel.named(&answers))
-            .unwrap_or_default();
-        let summaries = Summaries::load(
-            db.sql,
-            [header.named(&answers), common.clone(), in_reasons].concat(),
-        )?;
+        let named = [
+            header.named(&answers),
+            common.clone(),
+            note_cards.named(&answers),
+            mention_cards.named(&answers),
+        ];
+        let summaries = Summaries::load(db.sql, named.concat())?;
         Ok(Self {
             header: header.finish(db.sql, &answers, &summaries)?,
             common: summaries.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
-            wins: awards::listed(awards::wins_of(db.sql, them, 10)?),
-            panel: panel.map(|panel| panel.finish(db.now, &answers, &summaries, rankings)),
+            wins: awards::listed(awards::wins_of(db.sql, them.id, 10)?),
+            offers: nearby
+                .map(|nearby| nearby.finish(db, &answers, rankings))
+                .transpose()?
+                .unwrap_or_default(),
+            notes: notes.with(note_cards.finish(db.now, &answers, &summaries)),
+            mentions: mentions.with(mention_cards.finish(db.now, &answers, &summaries)),
         })
     }
+}
+
+/// Their own latest notes, and those about them.
+fn notes_of(
+    sql: &mut Sql,
+    them: &DinerSummary,
+    reader: Onlooker,
+) -> Result<(Page<Note>, Page<Note>)> {
+    let mut own = lists::by_author(sql, them.id, reader, Cursor::default())?
+        .shortened(NOTES_SHOWN, lists::key);
+    if !them.is_place {
+        let none = Page {
+            items: Vec::new(),
+            previous: None,
+            next: None,
+        };
+        return Ok((own, none));
+    }
+    if let Some(pinned) = lists::pinned(sql, them.id, reader)? {
+        own.items.retain(|note| note.id != pinned.id);
+        own.items.insert(0, pinned);
+    }
+    let about = lists::about(sql, them.id, reader, Cursor::default())?;
+    Ok((
+        own,
+        about
+            .shortened(NOTES_SHOWN, |(key, _)| *key)
+            .map(|(_, note)| note),
+    ))
+}
+
+/// A place's next lottery comes after those that are open.
+fn lotteries_of(sql: &mut Sql, host: &DinerSummary) -> Result<Vec<Lottery>> {
+    let mut hosted = lottery::hosted_by(sql, host.id, 4)?;
+    if host.is_place {
+        let upcoming = Selection::listed(Phase::Upcoming)
+            .hosted_by(host.id)
+            .soonest_first(sql)?;
+        let after_the_open = hosted
+            .iter()
+            .take_while(|lottery| lottery.is_open())
+            .count();
+        hosted.splice(after_the_open..after_the_open, upcoming.into_iter().take(1));
+    }
+    Ok(hosted)
 }
 
 #[derive(Template)]

@@ -1,0 +1,167 @@
+//! The panel on a profile: first people close to that diner, and then my own suggestions.
+
+use std::collections::HashSet;
+
+use super::cache::Rankings;
+use super::candidates;
+use super::offers::{self, Offer};
+use crate::base::error::Result;
+use crate::base::i18n::message;
+use crate::base::ids::DinerId;
+use crate::base::paging::Cursor;
+use crate::features::accounts::summary::DinerSummary;
+use crate::features::accounts::{Diner, PRIVATE};
+use crate::features::follows::rows::Row;
+use crate::features::follows::{FANS, FOLLOWING, lists};
+use crate::store::Reader;
+use crate::store::index::sets::{Answers, MembersKey, Questions};
+
+const SHOWN: usize = 4;
+/// Of each kind of candidate. Some of them will turn out not to be on offer.
+const CONSIDERED: usize = 16;
+
+/// The questions about whom a diner follows, which can share a round trip with others.
+pub struct Nearby {
+    me: DinerId,
+    them: DinerSummary,
+    /// `None` if they hide their lists, or are me.
+    circle: Option<Circle>,
+}
+
+#[derive(Clone, Copy)]
+struct Circle {
+    not_followed_by_me: MembersKey,
+    friends: MembersKey,
+    private: MembersKey,
+    my_fans: MembersKey,
+}
+
+struct Candidate {
+    id: DinerId,
+    /// A catalogue key.
+    reason: &'static str,
+    follows_me: bool,
+}
+
+impl Nearby {
+    pub fn ask(questions: &mut Questions, me: DinerId, them: &Diner) -> Self {
+        let theirs = FOLLOWING.of(them.id());
+        let circle = (!them.hides_lists && them.id() != me).then(|| Circle {
+            not_followed_by_me: questions.difference(theirs, FOLLOWING.of(me)),
+            friends: questions.intersection(theirs, FANS.of(them.id())),
+            private: questions.intersection(theirs, PRIVATE.only()),
+            my_fans: questions.intersection(theirs, FANS.of(me)),
+        });
+        Self {
+            me,
+            them: them.summary.clone(),
+            circle,
+        }
+    }
+
+    pub fn finish(
+        self,
+        db: &mut Reader,
+        answers: &Answers,
+        rankings: &Rankings,
+    ) -> Result<Vec<Offer>> {
+        let mut panel = Vec::new();
+        if let Some(circle) = self.circle {
+            let followed = self.offer(db, circle.candidates(answers))?;
+            self.fill(&mut panel, followed);
+            if panel.len() < SHOWN {
+                let fans = self.newest_fans(db)?;
+                let fans = self.offer(db, fans)?;
+                self.fill(&mut panel, fans);
+            }
+        }
+        if panel.len() < SHOWN {
+            self.fill(
+                &mut panel,
+                offers::ranked_now(db, rankings, self.me, 2 * SHOWN)?,
+            );
+        }
+        Ok(panel)
+    }
+
+    fn newest_fans(&self, db: &mut Reader) -> Result<Vec<Candidate>> {
+        let mut fans = lists::fans(db.sql, self.them.id, Cursor::default())?.items;
+        fans.truncate(CONSIDERED);
+        let mut questions = Questions::default();
+        let (private, my_fans) = (
+            questions.among(PRIVATE.only(), &fans),
+            questions.among(FANS.of(self.me), &fans),
+        );
+        let answers = db.ask(&questions)?;
+        fans.retain(|fan| !answers[private].contains(fan));
+        let candidate = |id| Candidate {
+            id,
+            reason: "reason-follows-them",
+            follows_me: answers[my_fans].contains(&id),
+        };
+        Ok(fans.into_iter().map(candidate).collect())
+    }
+
+    fn offer(&self, db: &mut Reader, found: Vec<Candidate>) -> Result<Vec<Offer>> {
+        if found.is_empty() {
+            return Ok(Vec::new());
+        }
+        let allowed = candidates::offerable(
+            db,
+            self.me,
+            &Vec::from_iter(found.iter().map(|candidate| candidate.id)),
+        )?;
+        let offer = |Candidate {
+                         id,
+                         reason,
+                         follows_me,
+                     }| {
+            let summary = allowed.iter().find(|summary| summary.id == id)?.clone();
+            Some(Offer {
+                row: Row {
+                    follows_me,
+                    ..Row::of_stranger(summary)
+                },
+                reason: message(reason).with("name", &self.them.name),
+            })
+        };
+        Ok(found.into_iter().filter_map(offer).collect())
+    }
+
+    /// The panel holds at most one person who already follows me: they have their own list.
+    fn fill(&self, panel: &mut Vec<Offer>, more: Vec<Offer>) {
+        for offer in more
+            .into_iter()
+            .filter(|offer| offer.row.summary.id != self.them.id)
+        {
+            let clashes = |shown: &Offer| {
+                shown.row.summary.id == offer.row.summary.id
+                    || shown.row.follows_me && offer.row.follows_me
+            };
+            if panel.len() < SHOWN && !panel.iter().any(clashes) {
+                panel.push(offer);
+            }
+        }
+    }
+}
+
+impl Circle {
+    /// Their friends come first. To call someone with hidden lists a friend would show a line of those lists.
+    fn candidates(self, answers: &Answers) -> Vec<Candidate> {
+        let [friends, private, my_fans] = [self.friends, self.private, self.my_fans]
+            .map(|key| HashSet::<&DinerId>::from_iter(&answers[key]));
+        let is_friend = |id: &DinerId| friends.contains(id) && !private.contains(id);
+        let mut ids = answers[self.not_followed_by_me].clone();
+        ids.sort_by_cached_key(|id| std::cmp::Reverse((is_friend(id), *id)));
+        let candidate = |id: DinerId| Candidate {
+            id,
+            reason: if is_friend(&id) {
+                "reason-their-friend"
+            } else {
+                "reason-they-follow"
+            },
+            follows_me: my_fans.contains(&id),
+        };
+        ids.into_iter().take(CONSIDERED).map(candidate).collect()
+    }
+}

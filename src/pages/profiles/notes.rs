@@ -1,0 +1,70 @@
+//! All of an account's notes, and all those about a place.
+
+use actix_web::get;
+use actix_web::web::{Path, Query};
+use askama::Template;
+use serde::Deserialize;
+
+use super::header::Header;
+use crate::base::error::Error;
+use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::{Handle, diner};
+use crate::features::notes::access::Onlooker;
+use crate::features::notes::cards::{self, NoteCard};
+use crate::features::notes::lists;
+use crate::web::{Db, Frame, PageResult, show};
+
+#[derive(Template)]
+#[template(path = "profiles/notes.html")]
+struct NotesPage<'a> {
+    f: &'a Frame,
+    header: Header,
+    /// A catalogue key.
+    title: &'static str,
+    page: Page<NoteCard>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Whose {
+    Notes,
+    Mentions,
+}
+
+#[get("/diners/{handle}/{whose:notes|mentions}")]
+pub async fn view(
+    f: Frame,
+    reader: Onlooker,
+    path: Path<(Handle, Whose)>,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
+    let (handle, whose) = path.into_inner();
+    let found = store.read(move |db| {
+        let diner = diner::visible_to(db.sql, &handle, reader == Onlooker::Outsider)?;
+        let (title, notes) = match whose {
+            Whose::Notes => (
+                "notes",
+                lists::by_author(db.sql, diner.id(), reader, cursor)?,
+            ),
+            Whose::Mentions if !diner.summary.is_place => return Err(Error::NotFound),
+            Whose::Mentions if reader == Onlooker::Outsider => return Err(Error::SignInFirst),
+            Whose::Mentions => (
+                "mentions",
+                lists::about(db.sql, diner.id(), reader, cursor)?.map(|(_, note)| note),
+            ),
+        };
+        Ok((
+            Header::load(db, reader.id(), diner)?,
+            title,
+            cards::load_page(db, reader.id(), notes)?,
+        ))
+    });
+    let (header, title, page) = found.await?;
+    show(&NotesPage {
+        f: &f,
+        header,
+        title,
+        page,
+    })
+}
