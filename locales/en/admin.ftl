@@ -93,3 +93,7 @@ audit-note-pinned = Pinned a place's note
 audit-note-unpinned = Unpinned a place's note
 audit-note-taken-off = Took a note off a place's page
 audit-note-put-back = Put a note back on a place's page
+audit-report-dismissed = Closed a report
+audit-note-removed = Removed a note
+audit-bio-removed = Removed a bio
+audit-picture-removed = Removed a picture

@@ -52,3 +52,6 @@ notice-pinned = Pinned to the top of the place's page.
 notice-unpinned = Unpinned.
 notice-taken-off = It is off the place's page.
 notice-put-back = It is back on the place's page.
+notice-reported = Thank you. Your report is with the admins.
+notice-report-closed = The report is closed.
+notice-removed = Removed.

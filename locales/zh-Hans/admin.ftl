@@ -90,3 +90,7 @@ audit-note-pinned = 置顶了餐厅的笔记
 audit-note-unpinned = 取消了餐厅笔记的置顶
 audit-note-taken-off = 把笔记移出了餐厅主页
 audit-note-put-back = 把笔记放回了餐厅主页
+audit-report-dismissed = 关闭了举报
+audit-note-removed = 移除了笔记
+audit-bio-removed = 移除了简介
+audit-picture-removed = 移除了头像

@@ -49,3 +49,6 @@ notice-pinned = 已在餐厅主页置顶。
 notice-unpinned = 已取消置顶。
 notice-taken-off = 已从餐厅主页移出。
 notice-put-back = 已放回餐厅主页。
+notice-reported = 谢谢，举报已提交给管理员。
+notice-report-closed = 举报已关闭。
+notice-removed = 已移除。

@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod follows;
 pub mod lotteries;
+pub mod moderation;
 pub mod notes;
 pub mod notifications;
 pub mod places;

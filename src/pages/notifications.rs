@@ -16,6 +16,7 @@ use crate::features::accounts::summary::{DinerGroup, Summaries};
 use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::collect::awards::{self, Award};
 use crate::features::lotteries::{Lottery, lottery};
+use crate::features::moderation::removals::{self, Removal};
 use crate::features::notes::cards;
 use crate::features::notes::cards::NoteCard;
 use crate::features::notes::{likes, note};
@@ -41,6 +42,7 @@ struct Subjects {
     lotteries: HashMap<LotteryId, Lottery>,
     /// The viewer's, in those lotteries.
     awards: Vec<Award>,
+    removals: Vec<Removal>,
     /// The viewer's own, each with those who like it.
     notes: Vec<(NoteCard, Option<DinerGroup>)>,
 }
@@ -92,10 +94,12 @@ pub async fn mark_all_read(press: Press, me: Viewer, Form(sent): Form<NewestSeen
 
 impl Subjects {
     fn load(db: &mut Reader, me: DinerId, notifications: &[Notification]) -> Result<Self> {
-        let (mut diners, mut lotteries, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut diners, mut lotteries) = (Vec::new(), Vec::new());
+        let (mut notes, mut removed) = (Vec::new(), Vec::new());
         for notification in notifications {
             match notification.event {
                 Event::NewFan(fan) => diners.push(fan),
+                Event::Removed(removal) => removed.push(removal),
                 Event::Liked(note) => notes.push(note),
                 Event::EntriesClosed(id)
                 | Event::Won(id)
@@ -108,6 +112,7 @@ impl Subjects {
         }
         Ok(Self {
             diners: rows::load(db, Some(me), &diners)?,
+            removals: removals::by_id(db.sql, &removed)?,
             notes: with_likers(db, me, &notes)?,
             awards: if lotteries.is_empty() {
                 Vec::new()
@@ -127,6 +132,10 @@ impl Subjects {
 
     fn note(&self, id: &NoteId) -> Option<&(NoteCard, Option<DinerGroup>)> {
         self.notes.iter().find(|(card, _)| card.note.id == *id)
+    }
+
+    fn removal(&self, id: &i64) -> Option<&Removal> {
+        self.removals.iter().find(|removal| removal.id == *id)
     }
 
     fn diner(&self, id: &DinerId) -> Option<&Row> {

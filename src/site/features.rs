@@ -1,6 +1,8 @@
 //! The one list of features.
 
-use crate::features::{accounts, follows, lotteries, notes, notifications, places, suggestions};
+use crate::features::{
+    accounts, follows, lotteries, moderation, notes, notifications, places, suggestions,
+};
 use crate::pages;
 use crate::services::feature::Features;
 use crate::services::{audit, jobs, mail, pictures, presses, pruning, site_pages, site_settings};
@@ -12,6 +14,7 @@ pub static FEATURES: Features = Features(&[
     &notes::FEATURE,
     &suggestions::FEATURE,
     &lotteries::FEATURE,
+    &moderation::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,

@@ -22,10 +22,12 @@ pub enum Event {
     Opened(LotteryId),
     /// One for a note, however many like it.
     Liked(NoteId),
+    /// With the id of the record of what an admin removed.
+    Removed(i64),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -59,6 +61,7 @@ impl From<Event> for StoredEvent {
             Event::PrizeWithdrawn(lottery) => about(Kind::PrizeWithdrawn, lottery.0),
             Event::Opened(lottery) => about(Kind::Opened, lottery.0),
             Event::Liked(note) => about(Kind::Liked, note.0),
+            Event::Removed(removal) => about(Kind::Removed, removal),
         }
     }
 }
@@ -77,6 +80,7 @@ impl StoredEvent {
             Kind::PrizeWithdrawn => Event::PrizeWithdrawn(lottery?),
             Kind::Opened => Event::Opened(lottery?),
             Kind::Liked => Event::Liked(NoteId(self.subject_id?)),
+            Kind::Removed => Event::Removed(self.subject_id?),
         })
     }
 }

@@ -12,6 +12,7 @@ use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::draw::results;
 use crate::features::lotteries::lottery::{self, Phase, Selection};
 use crate::features::lotteries::{Lottery, State};
+use crate::features::moderation::reports;
 use crate::features::places::access::Reach;
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
@@ -31,6 +32,7 @@ struct Overview {
     unrevealed: Vec<Lottery>,
     /// Each with its number of prizes that nobody can collect.
     stranded: Vec<(Lottery, i64)>,
+    reports: i64,
     running: Vec<Card>,
     team: Vec<Diner>,
 }
@@ -66,6 +68,7 @@ impl Overview {
                 .collect(),
             running: cards::load(db, None, running)?,
             team: roles::team(db.sql)?,
+            reports: reports::count(db.sql)?,
         })
     }
 }

@@ -1,0 +1,22 @@
+make-report = Report
+report-note = Report this note
+report-account = Report this account
+report-hint = Only the site's admins see your report and your name.
+send-report = Send the report
+reports = Reports
+reports-waiting = { $n ->
+    [one] { $n } report waits
+   *[other] { $n } reports wait
+}
+no-reports = No report is waiting.
+reported-by = Reported by @{ $handle }
+as-reported = When it was reported, it read:
+close-report = Close the report
+remove-note = Remove the note
+remove-their-bio = Remove their bio
+remove-their-picture = Remove their picture
+removal-reason = Reason, which they will be told
+removed-because = Reason: { $reason }
+news-note-removed = An admin removed a note
+news-bio-removed = An admin removed a profile's bio
+news-picture-removed = An admin removed a profile's picture

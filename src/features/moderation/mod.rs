@@ -1,0 +1,24 @@
+//! Diners' reports, and what admins remove.
+
+pub mod pages;
+pub mod removals;
+pub mod reports;
+
+use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+
+pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
+    tables: &[
+        OwnedTable::personal(
+            "reports",
+            Erase::AtOnce(reports::erase),
+            Export::Fields(reports::export),
+        ),
+        OwnedTable::personal(
+            "removals",
+            Erase::AtOnce(removals::erase),
+            Export::Fields(removals::export),
+        ),
+    ],
+    ..Feature::EMPTY
+};

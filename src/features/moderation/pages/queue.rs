@@ -1,0 +1,134 @@
+//! What has been reported, and what an admin may do about it.
+
+use actix_web::http::header::ContentType;
+use actix_web::web::{Path, Query};
+use actix_web::{HttpResponse, get, post};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::base::error::Error;
+use crate::base::i18n::message;
+use crate::base::ids::NoteId;
+use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::{Admin, Diner, Handle, diner};
+use crate::features::moderation::removals;
+use crate::features::moderation::reports::{self, Report};
+use crate::features::notes::{Note, note, photos};
+use crate::services::presses::{Answer, Press};
+use crate::web::forms::ReasonForm;
+use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
+
+const QUEUE: &str = "/admin/reports";
+
+#[derive(Template)]
+#[template(path = "moderation/queue.html")]
+struct QueuePage<'a> {
+    f: &'a Frame,
+    page: Page<Case>,
+}
+
+struct Case {
+    report: Report,
+    reporter: Diner,
+    diner: Diner,
+    note: Option<Note>,
+}
+
+impl Case {
+    /// The reported words as they stand now.
+    fn text(&self) -> &str {
+        self.note
+            .as_ref()
+            .map_or(&self.diner.bio, |note| &note.body)
+    }
+}
+
+#[get("/admin/reports")]
+pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+    let found = store.read(move |db| {
+        let (mut page, mut cases) = (reports::page(db.sql, cursor)?, Vec::new());
+        for report in std::mem::take(&mut page.items) {
+            cases.push(Case {
+                reporter: diner::get(db.sql, report.reporter_id)?,
+                diner: diner::get(db.sql, report.diner_id)?,
+                note: note::by_id(db.sql, report.note_id.as_slice())?.pop(),
+                report,
+            });
+        }
+        Ok(page.with(cases))
+    });
+    show(&QueuePage {
+        f: &f,
+        page: found.await?,
+    })
+}
+
+/// Only a report lets an admin see a note that is for friends.
+#[get("/admin/reports/{id}/photos/{file}.jpg")]
+pub async fn serve_photo(_: Admin, path: Path<(i64, String)>, store: Db) -> PageResult {
+    let found = store.read(move |db| {
+        let id = reports::find(db.sql, path.0)?
+            .and_then(|report| report.note_id)
+            .ok_or(Error::NotFound)?;
+        let note = note::find(db.sql, id)?.ok_or(Error::NotFound)?;
+        photos::of_note(db.sql, &note, &path.1)
+    });
+    Ok(HttpResponse::Ok()
+        .content_type(ContentType::jpeg())
+        .body(found.await?.0))
+}
+
+#[post("/admin/reports/{id}/dismiss")]
+pub async fn dismiss(press: Press, admin: Admin, _: Form<NoFields>, id: Path<i64>) -> PageResult {
+    let dismissed = press.write(move |tx| {
+        reports::dismiss(tx, *id, admin.actor())?;
+        Ok(Answer::new(message("notice-report-closed"), QUEUE))
+    });
+    dismissed.await
+}
+
+#[post("/admin/notes/{id}/remove")]
+pub async fn remove_note(
+    press: Press,
+    admin: Admin,
+    Form(sent): Form<ReasonForm>,
+    id: Path<NoteId>,
+) -> PageResult {
+    let reason = sent.parse()?;
+    let removed = press.write(move |tx| {
+        removals::remove_note(tx, *id, &reason, admin.actor())?;
+        Ok(Answer::new(message("notice-note-gone"), QUEUE))
+    });
+    removed.await
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProfileAct {
+    RemoveBio,
+    RemovePicture,
+}
+
+#[post("/admin/diners/{handle}/{act:remove-bio|remove-picture}")]
+pub async fn remove_from_profile(
+    press: Press,
+    admin: Admin,
+    Form(sent): Form<ReasonForm>,
+    path: Path<(Handle, ProfileAct)>,
+) -> PageResult {
+    let (reason, (handle, act)) = (sent.parse()?, path.into_inner());
+    let removed = press.write(move |tx| {
+        let diner = diner::requested(tx.sql, &handle)?;
+        match act {
+            ProfileAct::RemoveBio => removals::remove_bio(tx, &diner, &reason, admin.actor())?,
+            ProfileAct::RemovePicture => {
+                removals::remove_picture(tx, &diner, &reason, admin.actor())?
+            }
+        }
+        Ok(Answer::new(
+            message("notice-removed"),
+            format!("/admin/diners/{handle}"),
+        ))
+    });
+    removed.await
+}

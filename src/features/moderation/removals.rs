@@ -1,0 +1,139 @@
+//! An admin's removal of a note, a bio or a picture, and what its owner is told. Repeating one changes nothing.
+
+use diesel::prelude::*;
+use serde_json::{Value, json};
+
+use crate::base::columns::enum_column;
+use crate::base::error::Result;
+use crate::base::ids::{DinerId, NoteId};
+use crate::features::accounts::{Diner, diner};
+use crate::features::notes::{note, prose, writing};
+use crate::features::notifications::{Event, inbox};
+use crate::features::places::team::{self, TeamRole};
+use crate::services::audit::{self, Actor};
+use crate::store::sql::conditions::among;
+use crate::store::sql::schema::removals;
+use crate::store::{Reader, Sql, Tx};
+
+/// Enough for the owner to know which note it was.
+const QUOTED: usize = 60;
+
+enum_column! {
+    Thing { Note = 0, Bio = 1, Picture = 2 }
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = removals)]
+pub struct Removal {
+    pub id: i64,
+    pub thing: Thing,
+    pub reason: String,
+    pub quote: String,
+}
+
+impl Thing {
+    /// The catalogue key of what its owner is told.
+    pub fn news(self) -> &'static str {
+        match self {
+            Self::Note => "news-note-removed",
+            Self::Bio => "news-bio-removed",
+            Self::Picture => "news-picture-removed",
+        }
+    }
+
+    fn act(self) -> &'static str {
+        match self {
+            Self::Note => "audit-note-removed",
+            Self::Bio => "audit-bio-removed",
+            Self::Picture => "audit-picture-removed",
+        }
+    }
+}
+
+/// Its reports go with it.
+pub fn remove_note(tx: &mut Tx, id: NoteId, reason: &str, actor: Actor) -> Result<()> {
+    let Some(note) = note::find(tx.sql, id)? else {
+        return Ok(());
+    };
+    writing::destroy(tx, &note)?;
+    let author = diner::get(tx.sql, note.author_id)?;
+    tell(tx, &author, Thing::Note, &note.body, reason, actor)
+}
+
+pub fn remove_bio(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) -> Result<()> {
+    if diner.bio.is_empty() {
+        return Ok(());
+    }
+    diner::set_profile(tx, diner.id(), &diner.summary.name, "")?;
+    tell(tx, diner, Thing::Bio, &diner.bio, reason, actor)
+}
+
+pub fn remove_picture(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) -> Result<()> {
+    if diner.summary.avatar.is_none() {
+        return Ok(());
+    }
+    diner::set_avatar(tx, diner.id(), None)?;
+    tell(tx, diner, Thing::Picture, "", reason, actor)
+}
+
+/// Nobody signs in to a place, so its managers are told.
+fn tell(
+    tx: &mut Tx,
+    owner: &Diner,
+    thing: Thing,
+    text: &str,
+    reason: &str,
+    actor: Actor,
+) -> Result<()> {
+    let mut quote = prose::excerpt(text, QUOTED);
+    let mut told = vec![owner.id()];
+    if owner.summary.is_place {
+        quote = format!("@{} {quote}", owner.summary.handle);
+        let team = team::members(tx.sql, owner.id())?.into_iter();
+        told = team
+            .filter(|(_, role)| *role == TeamRole::Manager)
+            .map(|(manager, _)| manager.id())
+            .collect();
+    }
+    for diner in told {
+        let row = (
+            removals::diner_id.eq(diner),
+            removals::thing.eq(thing),
+            removals::reason.eq(reason),
+            removals::quote.eq(&quote),
+        );
+        diesel::insert_into(removals::table)
+            .values(row)
+            .execute(tx.sql)?;
+        let id = tx.sql.last_insert_id()?;
+        inbox::notify(tx, &[diner], Event::Removed(id))?;
+    }
+    audit::act(thing.act())
+        .on_diner(owner.id())
+        .because(reason)
+        .record(tx, actor)
+}
+
+pub fn by_id(sql: &mut Sql, ids: &[i64]) -> QueryResult<Vec<Removal>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    removals::table
+        .filter(among(removals::id, ids))
+        .select(Removal::as_select())
+        .load(sql)
+}
+
+pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    diesel::delete(removals::table.filter(removals::diner_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let theirs = removals::table
+        .filter(removals::diner_id.eq(diner))
+        .select(Removal::as_select())
+        .load(db.sql)?;
+    let to_json = |removal: Removal| json!({"thing": removal.thing, "began": removal.quote, "reason": removal.reason});
+    Ok(json!({"removed_by_admins": Value::from_iter(theirs.into_iter().map(to_json))}))
+}
