@@ -20,3 +20,12 @@ mail-won-body =
     Sign in to see your claim code:
 
     { $url }
+mail-weekly-subject = This week at your places, from { $site }
+mail-weekly-body =
+    { $notes }
+
+    There may be more in your feed:
+    { $feed }
+
+    You asked for this letter. To stop it:
+    { $url }

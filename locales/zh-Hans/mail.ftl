@@ -20,3 +20,12 @@ mail-won-body =
     登录后即可查看兑奖码：
 
     { $url }
+mail-weekly-subject = { $site }：你关注的餐厅本周动态
+mail-weekly-body =
+    { $notes }
+
+    更多内容请看动态：
+    { $feed }
+
+    这封信是你订阅的，如需退订：
+    { $url }

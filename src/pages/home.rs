@@ -151,7 +151,9 @@ impl Feed {
         let mut others = match (self.is_everyones, self.page.items.is_empty()) {
             (true, _) => lists::from_places(sql, Onlooker::Diner(me))?.items,
             (false, true) => {
-                return Ok(lists::from_everyone(sql, Onlooker::Diner(me), Cursor::default())?.items);
+                return Ok(
+                    lists::from_everyone(sql, Onlooker::Diner(me), Cursor::default())?.items,
+                );
             }
             (false, false) => Vec::new(),
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Context;
 use jiff::SignedDuration;
 use lettre::message::Mailbox;
-use lettre::message::header::ContentType;
+use lettre::message::header::{ContentType, HeaderName, HeaderValue};
 use lettre::{Address, SmtpTransport, Transport};
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,8 @@ pub struct Letter {
     to: String,
     subject: String,
     body: String,
+    #[serde(default)]
+    unsubscribe_link: Option<String>,
 }
 
 impl Letter {
@@ -53,11 +55,17 @@ impl Letter {
             to: to.to_owned(),
             subject: subject.in_language(language).to_string(),
             body: body.in_language(language).to_string(),
+            unsubscribe_link: None,
         }
     }
-}
 
-impl Letter {
+    /// A POST to `link` must end the subscription (RFC 8058).
+    pub fn with_unsubscribe_link(self, link: String) -> Self {
+        Self {
+            unsubscribe_link: Some(link),
+            ..self
+        }
+    }
     /// Now, and not through the queue.
     pub fn send(&self, context: &jobs::Context) -> Result<()> {
         let site = context
@@ -114,7 +122,18 @@ impl Mailer {
     }
 
     fn send(&self, letter: &Letter) -> anyhow::Result<()> {
-        let mail = lettre::Message::builder()
+        let mut mail = lettre::Message::builder();
+        if let Some(link) = &letter.unsubscribe_link {
+            let header =
+                |name, value| HeaderValue::new(HeaderName::new_from_ascii_str(name), value);
+            mail = mail
+                .raw_header(header("List-Unsubscribe", format!("<{link}>")))
+                .raw_header(header(
+                    "List-Unsubscribe-Post",
+                    "List-Unsubscribe=One-Click".to_owned(),
+                ));
+        }
+        let mail = mail
             .from(self.from.clone())
             .to(Mailbox::new(None, letter.to.parse()?))
             .subject(&letter.subject)

@@ -228,7 +228,10 @@ fn save(tx: &mut Tx, filling: &str, answer: &StoredAnswer) -> Result<()> {
 
 fn prune(store: &Store) -> Result<()> {
     pruning::until_done(store, |tx| {
-        diesel::delete(answers::table.filter(answers::expires_at.le(tx.now))).execute(tx.sql)
+        Ok(
+            diesel::delete(answers::table.filter(answers::expires_at.le(tx.now)))
+                .execute(tx.sql)?,
+        )
     })
 }
 

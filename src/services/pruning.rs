@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use diesel::prelude::*;
 use jiff::SignedDuration;
 
 use super::feature::Feature;
@@ -25,14 +24,14 @@ pub const EVERY: Duration = Duration::from_secs(10);
 /// A Redis that is away for longer than this is rebuilt, and not caught up.
 const CHANGE_LOG_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
-/// Repeats a short write until it deletes no more rows.
-pub fn until_done(store: &Store, delete_some: fn(&mut Tx) -> QueryResult<usize>) -> Result<()> {
-    while store.write_batch(move |tx| Ok(delete_some(tx)?))? > 0 {}
+/// Repeats a short write until it finds no more rows to deal with.
+pub fn until_done(store: &Store, do_some: fn(&mut Tx) -> Result<usize>) -> Result<()> {
+    while store.write_batch(do_some)? > 0 {}
     Ok(())
 }
 
 fn prune_change_log(store: &Store) -> Result<()> {
     until_done(store, |tx| {
-        change_log::prune(tx.sql, tx.now - CHANGE_LOG_LIFETIME)
+        Ok(change_log::prune(tx.sql, tx.now - CHANGE_LOG_LIFETIME)?)
     })
 }

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod cards;
+pub mod letter;
 pub mod likes;
 pub mod lists;
 pub mod note;
@@ -34,17 +35,32 @@ pub static FEATURE: Feature = Feature {
             Erase::InBatches(likes::erase_some),
             Export::Fields(likes::export),
         ),
+        OwnedTable::personal(
+            "weekly_letters",
+            Erase::AtOnce(letter::erase),
+            Export::Fields(letter::export),
+        ),
         // A note erases and exports its own files.
         OwnedTable::impersonal("photo_files").with_large_rows(),
         OwnedTable::impersonal("loose_photos"),
     ],
     sets: &[&LIKES],
-    jobs: &[JobKind::of::<likes::Sweep>()],
-    chores: &[Chore {
-        name: "pruning loose photos",
-        every: pruning::EVERY,
-        run: photos::prune,
-    }],
+    jobs: &[
+        JobKind::of::<likes::Sweep>(),
+        JobKind::of::<letter::WeeklyLetter>(),
+    ],
+    chores: &[
+        Chore {
+            name: "pruning loose photos",
+            every: pruning::EVERY,
+            run: photos::prune,
+        },
+        Chore {
+            name: "queueing weekly letters",
+            every: pruning::EVERY,
+            run: letter::queue_those_due,
+        },
+    ],
     resumable: &[pages::buttons::LIKE],
     ..Feature::EMPTY
 };

@@ -16,6 +16,7 @@ pub fn routes(site: &mut ServiceConfig) {
     ));
     site.service((
         profile::privacy,
+        profile::subscribe,
         security::change_password,
         security::change_email,
         security::end_sessions,

@@ -11,6 +11,7 @@ use crate::features::accounts::sessions::{self, Session};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Viewer, links};
 use crate::features::follows::{blocks, graph};
+use crate::features::notes::letter;
 use crate::services::presses::{Answer, Press};
 use crate::web::{Db, Frame, PageResult, show};
 
@@ -23,6 +24,7 @@ struct SettingsPage<'a> {
     sessions: Vec<Session>,
     /// An address that waits for its link to be opened.
     pending_email: Option<String>,
+    wants_letter: bool,
     problems: &'a Problems,
 }
 
@@ -74,9 +76,14 @@ async fn render(
     store: &Db,
 ) -> PageResult {
     let id = me.id;
-    let found =
-        store.read(move |db| Ok((sessions::of_diner(db, id)?, links::pending_email(db, id)?)));
-    let (sessions, pending_email) = found.await?;
+    let found = store.read(move |db| {
+        Ok((
+            sessions::of_diner(db, id)?,
+            links::pending_email(db, id)?,
+            letter::is_wanted(db.sql, id)?,
+        ))
+    });
+    let (sessions, pending_email, wants_letter) = found.await?;
     show(&SettingsPage {
         f,
         me,
@@ -84,6 +91,7 @@ async fn render(
         sessions,
         pending_email,
         problems,
+        wants_letter,
     })
 }
 

@@ -1,4 +1,4 @@
-//! What others see of a diner.
+//! What others see of a diner, and what the diner is sent.
 
 use actix_web::post;
 use actix_web::web::Data;
@@ -6,7 +6,9 @@ use serde::Deserialize;
 
 use super::page::{Typed, saved, try_form};
 use crate::base::error::{Error, Problems};
+use crate::base::i18n::message;
 use crate::features::accounts::{Viewer, diner};
+use crate::features::notes::letter;
 use crate::services::pictures;
 use crate::services::presses::Press;
 use crate::services::rate_limit::{Limit, Limits};
@@ -103,6 +105,29 @@ pub async fn privacy(
     let chosen = press.write(move |tx| {
         diner::set_privacy(tx, me.id, sent.hide_lists, !sent.never_suggest)?;
         Ok(saved("notice-privacy-saved"))
+    });
+    chosen.await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Subscription {
+    #[serde(deserialize_with = "checkbox")]
+    weekly_letter: bool,
+}
+
+#[post("/settings/letter")]
+pub async fn subscribe(press: Press, me: Viewer, Form(sent): Form<Subscription>) -> PageResult {
+    if sent.weekly_letter && me.diner.email.is_none() {
+        return Err(Error::invalid(
+            "weekly_letter",
+            message("letter-needs-address"),
+        ));
+    }
+    let chosen = press.write(move |tx| {
+        diner::ensure_active(tx, me.id)?;
+        letter::set_wanted(tx, me.id, sent.weekly_letter)?;
+        Ok(saved("notice-saved"))
     });
     chosen.await
 }

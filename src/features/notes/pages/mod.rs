@@ -4,6 +4,7 @@ pub mod buttons;
 pub mod compose;
 pub mod form;
 pub mod note_page;
+pub mod unsubscribe;
 
 use actix_web::web::ServiceConfig;
 
@@ -15,6 +16,7 @@ pub fn routes(site: &mut ServiceConfig) {
         compose::edit_form,
         compose::edit,
     ));
+    site.service((unsubscribe::ask, unsubscribe::confirm));
     site.service((
         note_page::serve_photo,
         note_page::view,
