@@ -1,6 +1,8 @@
 //! A made-up community, built through the same verbs as a real one.
 
+mod dishes;
 mod lotteries;
+mod notes;
 mod people;
 mod places;
 
@@ -8,11 +10,13 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::base::error::{Error, Result};
+use crate::base::i18n::Language;
 use crate::features::accounts::diner;
 use crate::features::accounts::password::Password;
-use crate::services::site_settings;
-use crate::store::Store;
+use crate::services::{pictures, site_pages, site_settings};
 use crate::store::sql::visibility::Status;
+use crate::store::{Store, Tx};
+use crate::web::site::SitePage;
 
 const MARK: &str = "demo";
 const PASSWORD: &str = "pass-the-dumplings";
@@ -37,10 +41,33 @@ pub fn prepare(store: &Store) -> Result<String> {
         let people = people::invent(tx, &mut chance, today, &hash)?;
         places::invent(tx, &people, &hash)?;
         lotteries::invent(tx, &mut chance, today, &people)?;
+        notes::invent(tx, &mut chance, today, &people)?;
         tx.now = today;
+        describe_site(tx)?;
         Ok(site_settings::set(tx, MARK, "yes")?)
     })?;
     Ok(format!(
         "Sign in as the diner \"mei\", the manager \"lin\" or the admin \"chef\", with the password {PASSWORD}"
     ))
+}
+
+fn describe_site(tx: &mut Tx) -> Result<()> {
+    let hero = pictures::save(tx, &dishes::picture("dumplings")?.jpeg)?;
+    site_settings::change_choices(tx, |choices| {
+        choices.hero = Some(hero);
+        "Asia/Shanghai".clone_into(&mut choices.time_zone);
+    })?;
+    let terms = [
+        (
+            Language::English,
+            "This site is a **demo**. Its people, places and prizes are made up.",
+        ),
+        (
+            Language::Chinese,
+            "本站仅供**演示**，食客、餐厅和奖品均为虚构。",
+        ),
+    ];
+    terms.into_iter().try_for_each(|(language, body)| {
+        site_pages::publish(tx, SitePage::Terms, language, body, None)
+    })
 }

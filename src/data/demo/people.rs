@@ -122,7 +122,8 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
             }
         }
     }
-    for &fan in &people.regulars {
+    // Two of the regulars are to become places, which follow nobody.
+    for fan in [0, 1, 4, 5].map(|person| people.regulars[person]) {
         let stars = people.crowd[..60]
             .sample(chance, 18)
             .chain(&people.regulars[2..5]);

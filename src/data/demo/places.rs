@@ -1,3 +1,4 @@
+use super::dishes;
 use super::people::People;
 use crate::base::error::{InField, Result};
 use crate::features::accounts::diner::{self, NewDiner};
@@ -14,6 +15,7 @@ struct Sketch {
     city: &'static str,
     address: &'static str,
     hours: &'static str,
+    dish: &'static str,
 }
 
 /// The first two are among the regulars, and become places with the fans that they have.
@@ -25,6 +27,7 @@ const SKETCHES: [Sketch; 4] = [
         city: "Singapore",
         address: "12 Canal Street",
         hours: "Tuesday to Sunday, 17:00 to 23:30",
+        dish: "hot_pot",
     },
     Sketch {
         handle: "crumb",
@@ -33,6 +36,7 @@ const SKETCHES: [Sketch; 4] = [
         city: "Singapore",
         address: "3 Baker's Row",
         hours: "Every day, 6:00 to 14:00",
+        dish: "loaf",
     },
     Sketch {
         handle: "jingan",
@@ -41,6 +45,7 @@ const SKETCHES: [Sketch; 4] = [
         city: "上海",
         address: "静安区桂花弄 8 号",
         hours: "每天 11:00–22:00",
+        dish: "mapo_tofu",
     },
     Sketch {
         handle: "mianguan",
@@ -49,6 +54,7 @@ const SKETCHES: [Sketch; 4] = [
         city: "上海",
         address: "黄浦区梧桐里 21 号",
         hours: "周一至周六 6:30–14:00",
+        dish: "noodles",
     },
 ];
 
@@ -76,8 +82,9 @@ pub fn invent(tx: &mut Tx, people: &People, password: &Hash) -> Result<()> {
                 graph::follow(tx, *fan, id)?;
             }
         }
+        let place = diner::requested(tx.sql, &handle)?.summary;
+        place::set_cover(tx, place.id, &dishes::picture(sketch.dish)?.jpeg)?;
         if sketch.name.contains("红灯笼") {
-            let place = diner::requested(tx.sql, &handle)?.summary;
             team::appoint(tx, &place, &lin, Some(TeamRole::Manager), admin)?;
         }
     }

@@ -1,0 +1,95 @@
+//! A few weeks of notes, and their likes.
+
+use anyhow::{Context, anyhow};
+use jiff::SignedDuration;
+use rand::RngExt;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+
+use super::dishes;
+use super::people::People;
+use crate::base::clock::Moment;
+use crate::base::error::{InField, Result};
+use crate::features::accounts::{Diner, diner};
+use crate::features::follows::graph;
+use crate::features::notes::access::Author;
+use crate::features::notes::likes;
+use crate::features::notes::note::Readership;
+use crate::features::notes::photos::{NewPhoto, Photo, Photos};
+use crate::features::notes::writing::{self, Content};
+use crate::features::places::access::Reach;
+use crate::store::Tx;
+
+/// The oldest first: `author | place | dishes | text`. A number as the author is one of the crowd.
+const NOTES: &str = include_str!("notes.txt");
+
+pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) -> Result<()> {
+    let mei = people.regulars[0];
+    for (line, notes_since) in NOTES.lines().zip((0..NOTES.lines().count() as i64).rev()) {
+        let [author, place, pictured, body] =
+            line.splitn(4, '|').map(str::trim).collect::<Vec<_>>()[..]
+        else {
+            return Err(anyhow!("a note of the demo has too few parts: {line}").into());
+        };
+        // The newer they are, the closer together.
+        tx.now = today - SignedDuration::from_mins(20 + 45 * notes_since * notes_since);
+        let account = match author.parse::<usize>() {
+            Ok(number) => diner::get(
+                tx.sql,
+                *people.crowd.get(number).context("the crowd is too small")?,
+            )?,
+            Err(_) => named(tx, author)?,
+        };
+        if account.id() != mei {
+            graph::follow(tx, mei, account.id())?;
+        }
+        let content = Content {
+            body: body.to_owned(),
+            place: (!place.is_empty())
+                .then(|| named(tx, place))
+                .transpose()?
+                .map(|place| place.id()),
+            audience: if account.id() == mei && pictured.is_empty() {
+                Readership::Friends
+            } else {
+                Readership::Everyone
+            },
+            photos: Photos(
+                pictured
+                    .split_whitespace()
+                    .map(|dish| store_photo(tx, dish))
+                    .collect::<Result<_>>()?,
+            ),
+        };
+        let writer = Author {
+            id: if account.summary.is_place {
+                people.regulars[1]
+            } else {
+                account.id()
+            },
+            reach: Reach::WholeSite,
+        };
+        let id = writing::post(tx, &writer, &account.summary, &content)?;
+        if content.audience == Readership::Everyone {
+            let admirers = chance.random_range(2..12) * (1 + content.photos.0.len());
+            for &fan in people.crowd[..90].sample(chance, admirers) {
+                likes::like(tx, fan, id)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn named(tx: &mut Tx, handle: &str) -> Result<Diner> {
+    diner::visible(tx.sql, &handle.parse().in_field("handle")?)
+}
+
+fn store_photo(tx: &mut Tx, dish: &str) -> Result<Photo> {
+    let picture = dishes::picture(dish)?;
+    let new = NewPhoto::new(
+        [picture.clone(), picture],
+        format!("A drawing of {}", dish.replace('_', " ")),
+    );
+    new.store_loose(tx.sql, tx.now)?;
+    Ok(new.photo)
+}
