@@ -58,7 +58,8 @@ document.addEventListener("submit", async (event) => {
  */
 async function post(form, button) {
   const fields = new FormData(form);
-  const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(/** @type {any} */ (fields));
+  const body =
+    form.enctype === "multipart/form-data" ? fields : new URLSearchParams(/** @type {any} */ (fields));
   if (button?.name) body.append(button.name, button.value);
   const fetched = await fetchPage(form.action, { method: "POST", body });
   form.querySelector("[data-until-next-press]")?.remove();
