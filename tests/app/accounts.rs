@@ -221,6 +221,16 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
         "/settings/avatar",
         &crate::pictures::encoded(image::ImageFormat::Png),
     );
+    let (hers, _) = mei.write_with_photo(&[("body", "Dumplings")]);
+    let toms = tom.write("Noodles", &[]);
+    for (diner, note) in [(&mei, &toms), (&tom, &hers)] {
+        diner.tap(note, "like");
+        diner.act(&format!("{note}/report"), &[("reason", "Too good")]);
+    }
+    admin.act(
+        &format!("/admin{}/remove", mei.write("Watches", &[])),
+        &[("reason", "Spam")],
+    );
     for (diner, path) in [
         (&tom, "mei/follow"),
         (&mei, "chef/follow"),
@@ -243,6 +253,9 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
         ("/dismissed/0", "ana"),
         ("/wins/0/prize", "Dish 0"),
         ("/hosted/0/title", "Supper"),
+        ("/notes/0/body", "Dumplings"),
+        ("/open_reports/0/reason", "Too good"),
+        ("/removed_by_admins/0/reason", "Spam"),
         ("/acts_by_admins/0/act", "audit-made-staff"),
     ];
     assert_eq!(
@@ -250,12 +263,18 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
         expected
     );
     assert_eq!(data["notifications"][1]["event"]["won"], 1);
-    assert!(
-        data["avatar_picture"]
-            .as_str()
-            .unwrap()
-            .starts_with("data:image/jpeg;base64,/9j/")
-    );
+    assert_eq!(data["likes"][0]["note"], 2);
+    for picture in [
+        &data["avatar_picture"],
+        &data["notes"][0]["photos"][0]["picture"],
+    ] {
+        assert!(
+            picture
+                .as_str()
+                .unwrap()
+                .starts_with("data:image/jpeg;base64,/9j/")
+        );
+    }
 
     mei.act("/settings/delete", &[("password", PASSWORD)]);
     wait_for("the sweep", || {
@@ -265,8 +284,11 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
     left.retain(|(table, column)| app.count(&format!("{table} WHERE {column} = 1")) > 0);
     let left = Vec::from_iter(left.iter().map(|(table, _)| table.as_str()));
     assert_eq!(
-        (left, app.count("pictures")),
-        (vec!["audit_log", "awards", "entries", "lotteries"], 0)
+        (
+            left,
+            ["pictures", "photo_files", "likes"].map(|table| app.count(table))
+        ),
+        (vec!["audit_log", "awards", "entries", "lotteries"], [0; 3])
     );
 }
 

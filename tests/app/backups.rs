@@ -20,6 +20,7 @@ fn lived_in(app: &TestApp) -> Visitor {
         &[("name", "林梅 🥟"), ("bio", "[\"two\",\n\\lines]")],
     );
     mei.upload("/settings/avatar", &encoded(image::ImageFormat::Png));
+    admin.tap(&mei.write_with_photo(&[]).0, "like");
     for _ in 0..2 {
         mei.enter(&admin.publish(&[1], &[("closes_at", "2099-01-01T00:00")]));
     }
@@ -73,7 +74,16 @@ fn round_trip(to: Fields) {
     assert!(new.fail(&["restore", &backup]).contains("not empty"));
     assert_eq!(new.follows(), old.follows());
     new.server.start();
-    mei.at(&new.server.origin).visit("/settings");
+    let note = mei.at(&new.server.origin).visit("/notes/1");
+    assert_eq!(note.count("likes"), 1);
+    assert!(
+        image::load_from_memory(
+            &new.guest()
+                .visit(&note.values(".photos img", "src")[0])
+                .bytes
+        )
+        .is_ok()
+    );
     assert_whole(&new);
 }
 

@@ -224,6 +224,54 @@ fn a_poster_with_twenty_prizes_prints_on_one_sheet() {
     }
 }
 
+fn a_diner_posts_a_photo_likes_and_pages(has_javascript: bool) {
+    let app = TestApp::start();
+    app.load("mei tom", "mei tom");
+    let tom = app.sign_in("tom");
+    numbered("Meal ", 25)
+        .iter()
+        .for_each(|body| drop(tom.write(body, &[])));
+    let phone = Chromium::open(&app.server.origin, has_javascript);
+    phone.look(360, "light");
+    phone.sign_in("mei");
+    phone.choose_file(
+        "[name=photo]",
+        &app.file("lunch.png", crate::notes::png(40, 30)),
+    );
+    phone.fill("What did you eat", "小笼包");
+    if !has_javascript {
+        phone.press("Describe the photos", "Describe the photos");
+    }
+    phone.fill("What photo 1 shows", "A steamer");
+    phone.press("Post", "To your feed");
+    phone.press("To your feed", "Good to see you");
+    wait_for("the photo", || {
+        phone.text("(it => it.alt + it.naturalWidth)(document.querySelector('.photos img'))")
+            == "A steamer40"
+    });
+
+    phone.press("Next", "Previous");
+    phone.eval("window.isSamePage = true");
+    phone.press("Like", "Liked.");
+    assert_eq!(
+        phone.text(
+            "document.querySelector('.liked').closest('.note').querySelector('.prose').innerText"
+        ),
+        "Meal 6"
+    );
+    assert_eq!(phone.eval("return !!window.isSamePage"), has_javascript);
+}
+
+#[test]
+fn notes_with_javascript() {
+    a_diner_posts_a_photo_likes_and_pages(true);
+}
+
+#[test]
+fn notes_without_javascript() {
+    a_diner_posts_a_photo_likes_and_pages(false);
+}
+
 #[test]
 fn a_lost_connection_and_an_ended_session_say_so() {
     let mut app = TestApp::start();
@@ -314,6 +362,15 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
             .for_each(|diner| diner.enter(&lottery));
     }
     admin.draft(&[1], &[]);
+    wide.write_with_photo(&[("body", &"W".repeat(1000)), ("place", "orchard")]);
+    let photo = crate::notes::png(300, 200);
+    admin.upload_all(
+        "/notes",
+        &[("csrf", &admin.csrf()), ("body", "See www.example.com")],
+        &[&photo, &photo, &photo],
+    );
+    wide.tap("/notes/2", "like");
+    admin.act("/notes/1/report", &[("reason", &"W".repeat(200))]);
     admin.publish(&[1], &[("host", "orchard"), ("terms", "No cash.")]);
     [("1", "close"), ("1", "draw"), ("2", "close")]
         .iter()
@@ -369,7 +426,8 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /admin/lotteries/3/draw /admin/lotteries/2/draw /admin/lotteries/2/draw?rehearsal=true
          /admin/lotteries/1/draw?prize=0 /admin/lotteries/1/draw?prize=1
          /lotteries/5 /admin/lotteries/compare /admin/places /admin/places/orchard /admin/places/orchard/card
-         /admin/site /admin/site/pages/terms"
+         /admin/site /admin/site/pages/terms /feed /notes/new /notes/1 /notes/2/edit /notes/1/report /admin/reports
+         /diners/orchard/mentions"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

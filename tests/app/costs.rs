@@ -15,6 +15,8 @@ fn load(app: &TestApp) -> Visitor {
     );
     app.admin().publish(&[1], &[]);
     app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at) SELECT 1, id, 0, 0, id FROM diners WHERE id >= 10");
+    app.sql("INSERT INTO notes (author_id, audience, created_at, body, photos) SELECT id, 0, 0, 'Lunch', '[]' FROM diners");
+    app.sql("INSERT INTO likes SELECT 2, id, 1, id FROM diners");
     app.run(&["index", "rebuild"]);
     app.settle();
     let mei = app.sign_in("mei");
@@ -23,8 +25,10 @@ fn load(app: &TestApp) -> Visitor {
 }
 
 /// Each page, with its SQL statements and Redis round trips.
-const PAGES: [(&str, [usize; 2]); 9] = [
-    ("/diners/star", [11, 1]),
+const PAGES: [(&str, [usize; 2]); 11] = [
+    ("/feed", [9, 2]),
+    ("/notes/2", [8, 1]),
+    ("/diners/star", [14, 2]),
     ("/diners/star/fans", [10, 1]),
     ("/diners/star/fans?after=9000000000000000_3000", [10, 1]),
     ("/diners/star/following", [10, 1]),
@@ -89,7 +93,9 @@ fn sqlite_plans_no_scan_or_sort_for_any_list() {
     let lists = Vec::from_iter(
         log.lines()
             .filter_map(|line| Some(line.split_once("prepared ")?.1))
-            .filter(|query| query.contains("seen.id")),
+            .filter(|query| query.contains("seen.id"))
+            // The feed merges the newest few notes of each author, which is a sort of bounded size.
+            .filter(|query| !query.contains("notes_of_author")),
     );
     assert!(lists.len() >= 5);
     for query in lists {

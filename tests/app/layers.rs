@@ -5,12 +5,14 @@ use regex::Regex;
 use crate::support::*;
 
 /// Each may name only itself and those after it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 16] = [
     "cli",
     "site",
     "pages",
     "data",
     "features::suggestions",
+    "features::moderation",
+    "features::notes",
     "features::lotteries",
     "features::places",
     "features::follows",

@@ -17,6 +17,14 @@ struct Model {
     entrants: Vec<usize>,
     blocks: BTreeSet<(usize, usize)>,
     suspended: BTreeSet<usize>,
+    /// In the order of their ids. A deleted one leaves a gap.
+    notes: Vec<Option<Note>>,
+}
+
+struct Note {
+    author: usize,
+    is_for_friends: bool,
+    likers: BTreeSet<usize>,
 }
 
 impl Model {
@@ -90,9 +98,119 @@ impl Model {
         303
     }
 
+    fn may_read(&self, me: usize, note: &Note) -> bool {
+        let are_friends =
+            self.follows.contains(&(me, note.author)) && self.follows.contains(&(note.author, me));
+        !self.suspended.contains(&note.author)
+            && (!note.is_for_friends || note.author == me || are_friends)
+    }
+
+    fn has_block(&self, one: usize, other: usize) -> bool {
+        self.blocks.contains(&(one, other)) || self.blocks.contains(&(other, one))
+    }
+
+    /// Writes a note, or presses a button on one.
+    fn act_on_notes(&mut self, actor: &Visitor, me: usize, chance: &mut StdRng) {
+        let position = chance.random_range(0..self.notes.len().max(1));
+        let Some(Some(note)) = self
+            .notes
+            .get(position)
+            .filter(|_| chance.random_bool(0.88))
+        else {
+            let is_for_friends = chance.random_bool(0.4);
+            actor.write(
+                "Lunch",
+                &[(
+                    "audience",
+                    if is_for_friends {
+                        "friends"
+                    } else {
+                        "everyone"
+                    },
+                )],
+            );
+            return self.notes.push(Some(Note {
+                author: me,
+                is_for_friends,
+                likers: BTreeSet::new(),
+            }));
+        };
+        let button = match note.likers.contains(&me) {
+            true if note.author == me => "delete",
+            true => "unlike",
+            false => "like",
+        };
+        let status = match button {
+            _ if !self.may_read(me, note) => 404,
+            "like" if self.has_block(me, note.author) => 403,
+            _ => 303,
+        };
+        assert_eq!(
+            actor
+                .post(&format!("/notes/{}/{button}", position + 1), &[])
+                .status,
+            status
+        );
+        match (status, button, &mut self.notes[position]) {
+            (303, "like", Some(note)) => _ = note.likers.insert(me),
+            (303, "unlike", Some(note)) => _ = note.likers.remove(&me),
+            (303, _, note) => *note = None,
+            _ => {}
+        }
+    }
+
+    fn compare_feed(&self, viewer: &Visitor, me: usize) {
+        let following = self.following(me);
+        let is_in_feed = |note: &Note| match following.is_empty() {
+            true => !self.has_block(me, note.author),
+            false => note.author == me || following.contains(&note.author),
+        };
+        let all = self
+            .notes
+            .iter()
+            .enumerate()
+            .rev()
+            .filter_map(|(position, note)| Some((position + 1, note.as_ref()?)));
+        let shown = Vec::from_iter(
+            all.filter(|(_, note)| self.may_read(me, note) && is_in_feed(note))
+                .take(20),
+        );
+        let page = viewer.visit("/feed");
+        assert_eq!(
+            page.notes(),
+            Vec::from_iter(shown.iter().map(|(id, _)| format!("/notes/{id}")))
+        );
+        for (id, note) in shown {
+            let likers = self.visible(note.likers.iter().copied());
+            let button = format!(
+                "{} {}",
+                if likers.contains(&me) {
+                    "Unlike"
+                } else {
+                    "Like"
+                },
+                likers.len()
+            );
+            assert_eq!(page.texts(&format!("#note-{id} .like")), [button]);
+            let company = page.texts(&format!("#note-{id} footer .hint")).concat();
+            let named = Vec::from_iter(
+                (0..HANDLES.len())
+                    .filter(|diner| company.contains(&format!(" {}", HANDLES[*diner]))),
+            );
+            let followed =
+                Vec::from_iter(likers.into_iter().filter(|liker| following.contains(liker)));
+            assert!(
+                named.len() == followed.len().min(2)
+                    && named.iter().all(|diner| followed.contains(diner)),
+                "{company}"
+            );
+        }
+    }
+
     fn compare(&self, viewer: &Visitor, me: usize, them: usize, lottery: &str) {
         let named = |ids: &[usize]| Vec::from_iter(ids.iter().map(|id| HANDLES[*id]));
         let entrants = self.visible(self.entrants.iter().copied());
+        self.compare_feed(viewer, me);
         let page = viewer.visit(lottery);
         assert_eq!(
             (page.count("entrants"), page.says("You're in")),
@@ -192,6 +310,7 @@ fn every_count_list_and_button_matches_the_model() {
                 );
             }
         }
+        model.act_on_notes(&actor, me, &mut chance);
         from_redis += usize::from(app.index() == "current");
         origins
             .iter()

@@ -98,6 +98,7 @@ fn every_form_can_be_pressed_twice() {
     press_the_forms_of_an_account(&mut site, &mei, &inbox);
     press_the_forms_of_a_lottery(&mut site, &admin, &mei);
     press_the_forms_of_a_place_and_of_the_site(&mut site, &admin);
+    press_the_forms_of_a_note(&mut site, &admin, &mei);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
     site.press_twice(&admin, "/admin/diners/tom", "/reset-link", &[]);
@@ -118,6 +119,8 @@ fn every_form_can_be_pressed_twice() {
 
     // No page has this form: Settings sends a picture with the profile.
     site.pressed.insert("/settings/avatar");
+    // It must not redirect, so the weekly letter's own test presses it twice.
+    site.pressed.insert("/unsubscribe/*");
     assert_eq!(site.pressed, posted_routes());
 }
 
@@ -207,6 +210,41 @@ fn press_the_forms_of_a_place_and_of_the_site(site: &mut Site, admin: &Visitor) 
     for page in ["terms", "privacy", "contact"] {
         let editor = format!("/admin/site/pages/{page}");
         site.press_twice(admin, &editor, &editor, &[("body", "Be kind.")]);
+    }
+}
+
+fn press_the_forms_of_a_note(site: &mut Site, admin: &Visitor, mei: &Visitor) {
+    let note = "/notes/1";
+    site.press_twice(mei, "/", "/notes", &[("body", "Soup"), ("photo", "")]);
+    site.press_twice(
+        mei,
+        "/notes/1/edit",
+        "/edit",
+        &[("body", "Good soup"), ("place", "orchard")],
+    );
+    site.press_twice(mei, "/settings", "/letter", &[("weekly_letter", "on")]);
+    for button in ["/like", "/unlike", "/take-off", "/put-back"] {
+        site.press_twice(admin, note, button, &[]);
+    }
+    site.press_twice(admin, "/notes/1/report", "/report", &[("reason", "Cold")]);
+    site.press_twice(admin, "/admin/reports", "/remove", &[("reason", "Cold")]);
+    let places_note = admin.write("New menu", &[("as", "orchard")]);
+    for button in ["/pin", "/unpin", "/delete"] {
+        site.press_twice(admin, &places_note, button, &[]);
+    }
+    mei.upload_with(
+        "/settings/profile",
+        &[("csrf", &mei.csrf()), ("name", "Mei"), ("bio", "Rude")],
+        &crate::notes::png(1, 1),
+    );
+    site.press_twice(
+        admin,
+        "/diners/mei/report",
+        "/report",
+        &[("reason", "Rude")],
+    );
+    for button in ["/remove-bio", "/remove-picture", "/dismiss"] {
+        site.press_twice(admin, "/admin/reports", button, &[("reason", "Rude")]);
     }
 }
 

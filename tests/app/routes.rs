@@ -12,11 +12,15 @@ const ROUTES: [&str; 6] = [
      /diners /diners/* /diners/*/qr /diners/*/fans /diners/*/following /diners/*/friends
      /lotteries /lotteries/* /lotteries/*/entrants /lotteries/*/left-out /lotteries/*/proof
      /lotteries/*/rules.json /lotteries/*/entrants.txt /lotteries/*/proof.json
-     /places /places/*/lottery /terms /privacy /contact /robots.txt /theme/*.css
-     post /signin /signup /reset /reset/* /setup/* /confirm/* /language",
+     /places /places/*/lottery /terms /privacy /contact /robots.txt /theme/*.css /notes/* /notes/*/photos/*.jpg
+         /diners/*/notes /diners/*/mentions /unsubscribe/*
+     post /signin /signup /reset /reset/* /setup/* /confirm/* /language /unsubscribe/*",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
-     post /diners/*/follow /diners/*/unfollow /diners/*/block /diners/*/unblock /diners/*/remove-fan /diners/*/dismiss
+     /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report
+     post /notes /notes/*/edit /notes/*/like /notes/*/unlike /notes/*/delete /notes/*/report /notes/*/pin /notes/*/unpin
+          /notes/*/take-off /notes/*/put-back /diners/*/report /settings/letter
+          /diners/*/follow /diners/*/unfollow /diners/*/block /diners/*/unblock /diners/*/remove-fan /diners/*/dismiss
      /lotteries/*/enter /lotteries/*/withdraw /lotteries/*/mail /settings/profile /settings/avatar
      /settings/avatar/remove /settings/privacy /settings/password /settings/email /settings/delete
      /settings/sessions/end /notifications/read /signout",
@@ -31,7 +35,9 @@ const ROUTES: [&str; 6] = [
           /admin/lotteries/*/reveal /admin/lotteries/*/replace",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
-     post /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend
+     /admin/reports /admin/reports/*/photos/*.jpg
+     post /admin/reports/*/dismiss /admin/notes/*/remove /admin/diners/*/remove-bio /admin/diners/*/remove-picture
+          /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend
           /admin/diners/*/restore /admin/diners/*/make-place /admin/places /admin/site /admin/site/access
           /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact",
 ];
@@ -116,7 +122,8 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
             let fields = fields
                 .each_ref()
                 .map(|(name, value)| (*name, value.as_str()));
-            if method == "post" && (role > 0 || least == 0) {
+            // A mail service posts an unsubscription with no token of ours but the one in its path.
+            if method == "post" && (role > 0 || least == 0) && pattern != "/unsubscribe/*" {
                 for forged in [&fields[1..], &[("csrf", "guess")]] {
                     let page = visitor.try_post(&path, forged).unwrap();
                     assert!(

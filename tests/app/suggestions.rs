@@ -26,7 +26,7 @@ fn friends_of_friends_come_with_true_reasons_with_or_without_redis() {
     assert_eq!(
         mei.visit("/diners/tom")
             .values(".offers [data-diner]", "data-diner"),
-        ["di", "ben", "cy"]
+        ["cy", "ben", "di"]
     );
 
     app.redis.process.kill();

@@ -82,6 +82,17 @@ impl Chromium {
             .unwrap();
     }
 
+    pub fn choose_file(&self, selector: &str, path: &str) {
+        let chosen = async {
+            self.driver
+                .find(thirtyfour::By::Css(selector))
+                .await?
+                .send_keys(path)
+                .await
+        };
+        self.runtime.block_on(chosen).unwrap();
+    }
+
     pub fn reload(&self) {
         self.runtime.block_on(self.driver.refresh()).unwrap();
     }

@@ -18,6 +18,8 @@ pub struct Letter {
     pub subject: String,
     /// Of its first link.
     pub path: String,
+    pub body: String,
+    pub raw: String,
 }
 
 impl Inbox {
@@ -75,6 +77,8 @@ impl Inbox {
             to,
             subject: mail.subject().unwrap().to_owned(),
             path: link.path().to_owned(),
+            body: body.into_owned(),
+            raw: String::from_utf8_lossy(&raw).into_owned(),
         }
     }
 

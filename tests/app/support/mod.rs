@@ -280,11 +280,13 @@ pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The text of every file under one of the project's folders.
+/// The text of every file under one of the project's folders, pictures aside.
 pub fn sources(folder: impl AsRef<Path>) -> String {
     let read = |path: PathBuf| {
         if path.is_dir() {
             sources(path)
+        } else if path.extension().is_some_and(|kind| kind == "jpg") {
+            String::new()
         } else {
             fs::read_to_string(path).unwrap()
         }

@@ -73,6 +73,11 @@ impl Page {
         self.values("[data-list] [data-diner]", "data-diner")
     }
 
+    pub fn notes(&self) -> Vec<String> {
+        let ids = self.values("[data-list] [data-note]", "data-note");
+        ids.iter().map(|id| format!("/notes/{id}")).collect()
+    }
+
     pub fn winners(&self) -> Vec<String> {
         self.values("[data-winner]", "data-winner")
     }

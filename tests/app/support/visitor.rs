@@ -210,21 +210,17 @@ impl Visitor {
 
     /// Sends exactly these fields, and the photo.
     pub fn upload_with(&self, path: &str, fields: Fields, photo: &[u8]) -> Page {
-        let part = |name: &str| {
-            format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n")
-        };
-        let texts = String::from_iter(
-            fields
-                .iter()
-                .map(|(name, value)| format!("{}{value}\r\n", part(name))),
-        );
-        let body = [
-            texts.as_bytes(),
-            part("photo").as_bytes(),
-            photo,
-            b"\r\n--edge--\r\n",
-        ]
-        .concat();
+        self.upload_all(path, fields, &[photo])
+    }
+
+    pub fn upload_all(&self, path: &str, fields: Fields, photos: &[&[u8]]) -> Page {
+        let texts = fields.iter().map(|(name, value)| (*name, value.as_bytes()));
+        let mut body = Vec::new();
+        for (name, bytes) in texts.chain(photos.iter().map(|photo| ("photo", *photo))) {
+            let head = format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
+            body.extend([head.as_bytes(), bytes, b"\r\n"].concat());
+        }
+        body.extend(b"--edge--\r\n");
         self.send("POST", path, "multipart/form-data; boundary=edge", &body)
             .unwrap()
     }
@@ -270,6 +266,46 @@ impl Visitor {
                 .unwrap_or_default(),
         ]
         .concat()
+    }
+
+    /// Every note in a list, over all its pages.
+    #[track_caller]
+    pub fn notes(&self, path: &str) -> Vec<String> {
+        let page = self.visit(path);
+        [
+            page.notes(),
+            page.link("next")
+                .map(|next| self.notes(&next))
+                .unwrap_or_default(),
+        ]
+        .concat()
+    }
+
+    /// Gives the new note's path.
+    #[track_caller]
+    pub fn write(&self, body: &str, given: Fields) -> String {
+        self.act("/notes", &[&[("body", body)], given].concat())
+    }
+
+    /// Gives the paths of the new note and of its small photo.
+    #[track_caller]
+    pub fn write_with_photo(&self, given: Fields) -> (String, String) {
+        let posted = self.upload_with(
+            "/notes",
+            &[&[("csrf", self.csrf().as_str())], given].concat(),
+            &one_pixel(),
+        );
+        let photo = self
+            .follow_redirect(&posted)
+            .values(".photos img", "src")
+            .remove(0);
+        (posted.header("Location").to_owned(), photo)
+    }
+
+    /// Presses a button that has no fields, such as "like" on a note.
+    #[track_caller]
+    pub fn tap(&self, page: &str, button: &str) {
+        self.act(&format!("{page}/{button}"), &[]);
     }
 
     /// An admin's new place, named after its handle, with this manager.
