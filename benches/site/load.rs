@@ -67,7 +67,7 @@ impl Site {
                 let reply = agent
                     .post(format!("{}{path}", self.origin))
                     .header("Cookie", cookie)
-                    .send_form([("csrf", CSRF)])?;
+                    .send_form([("csrf", CSRF), ("body", "Lunch")])?;
                 assert!(
                     reply.status() == 303
                         && !reply.headers()["Location"]

@@ -1,9 +1,11 @@
 //! Loads the real server over loopback HTTP, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10]` picks databases, and sizes in millions of follows.
+//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes]` picks databases, and parts: a graph of so many
+//! million follows, or the feed.
 
 mod graph;
 mod load;
+mod notes;
 mod scenes;
 #[expect(
     dead_code,
@@ -20,34 +22,38 @@ use support::TestApp;
 use support::database::{MySql, name_in};
 
 fn main() {
-    let chosen = |all: [&'static str; 2]| {
-        let named = Vec::from_iter(
-            all.into_iter()
-                .filter(|word| std::env::args().any(|given| given == *word)),
-        );
-        if named.is_empty() {
-            all.to_vec()
-        } else {
-            named
-        }
-    };
-    for database in chosen(["sqlite", "mysql"]) {
-        for millions in chosen(["1", "10"]) {
-            println!("\n## {database}, {millions} million follows\n");
+    for database in chosen(&["sqlite", "mysql"]) {
+        for part in chosen(&["1", "10", "notes"]) {
+            println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
                 .then(|| MySql::private("--innodb-buffer-pool-size=6G --innodb-log-file-size=2G"));
-            measure(mysql.as_ref(), millions.parse::<usize>().unwrap() * 100_000);
+            let url = mysql.as_ref().map(MySql::create).unwrap_or_default();
+            let app = TestApp::stopped(&[
+                ("DATABASE_URL", &url),
+                ("RUST_LOG", "warn"),
+                ("POTLUCK_TEST_CLOCK", ""),
+            ]);
+            match part.parse::<usize>() {
+                Ok(millions) => measure(app, mysql.as_ref(), millions * 100_000),
+                Err(_) => notes::measure(app),
+            }
         }
     }
 }
 
-fn measure(mysql: Option<&MySql>, diners: usize) {
-    let url = mysql.map(MySql::create).unwrap_or_default();
-    let mut app = TestApp::stopped(&[
-        ("DATABASE_URL", &url),
-        ("RUST_LOG", "warn"),
-        ("POTLUCK_TEST_CLOCK", ""),
-    ]);
+/// Those that the command line names, or else all.
+fn chosen(all: &[&'static str]) -> Vec<&'static str> {
+    let is_named = |word: &&str| std::env::args().any(|given| given == *word);
+    let named = Vec::from_iter(all.iter().copied().filter(is_named));
+    if named.is_empty() {
+        all.to_vec()
+    } else {
+        named
+    }
+}
+
+fn measure(mut app: TestApp, mysql: Option<&MySql>, diners: usize) {
+    let url = app.setting("DATABASE_URL").to_owned();
     let sql_bytes = |app: &TestApp| match mysql {
         Some(mysql) => {
             let size = "SELECT SUM(file_size) FROM information_schema.innodb_sys_tablespaces WHERE name LIKE";
