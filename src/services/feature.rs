@@ -18,6 +18,8 @@ pub struct Feature {
     pub chores: &'static [Chore],
     pub before_each_write: Option<Prelude>,
     pub resumable: &'static [Resumable],
+    /// The patterns of the routes that take a pasted spreadsheet.
+    pub long_forms: &'static [&'static str],
 }
 
 impl Feature {
@@ -29,6 +31,7 @@ impl Feature {
         chores: &[],
         before_each_write: None,
         resumable: &[],
+        long_forms: &[],
     };
 }
 

@@ -65,7 +65,7 @@ pub async fn receive<T>(
     limits: &Limits,
     uploader: DinerId,
 ) -> Result<Option<Jpeg>> {
-    let Some(upload) = form.pictures(field)?.pop() else {
+    let Some(upload) = form.files(field)?.pop() else {
         return Ok(None);
     };
     limits.spend(Limit::Upload, uploader)?;

@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::frame::{Frame, Visit};
-use super::posted::MAX_FORM_KILOBYTES;
-use super::uploads::MAX_PICTURE_MEGABYTES;
+use super::posted::FormSize;
+use super::uploads::MAX_FILE_MEGABYTES;
 use super::urls;
 use crate::base::error::{Error, InField, Reason, Refusal, Result};
 use crate::base::i18n::message;
@@ -23,8 +23,8 @@ pub enum FormRefusal {
     Stale,
     /// This filling of it has had its effect.
     Repeated,
-    TooLarge,
-    PictureTooLarge,
+    TooLarge(FormSize),
+    FileTooLarge,
 }
 
 impl Refusal for FormRefusal {
@@ -32,11 +32,11 @@ impl Refusal for FormRefusal {
         match self {
             Self::Stale => Reason::Forbidden(message("error-stale-form")),
             Self::Repeated => Reason::Conflict(message("error-repeated-form")),
-            Self::TooLarge => {
-                Reason::TooLarge(message("error-form-too-large").number(MAX_FORM_KILOBYTES))
+            Self::TooLarge(size) => {
+                Reason::TooLarge(message("error-form-too-large").number(size.kilobytes()))
             }
-            Self::PictureTooLarge => {
-                Reason::TooLarge(message("error-picture-too-large").number(MAX_PICTURE_MEGABYTES))
+            Self::FileTooLarge => {
+                Reason::TooLarge(message("error-file-too-large").number(MAX_FILE_MEGABYTES))
             }
         }
     }

@@ -13,8 +13,24 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::base::secrets;
 
-/// Holds the longest lottery, in Chinese, percent-encoded.
-pub const MAX_FORM_KILOBYTES: usize = 64;
+/// How much text a form may hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum FormSize {
+    /// Holds the longest lottery, in Chinese, percent-encoded.
+    #[default]
+    Usual,
+    /// For a pasted spreadsheet.
+    Long,
+}
+
+impl FormSize {
+    pub fn kilobytes(self) -> usize {
+        match self {
+            Self::Usual => 64,
+            Self::Long => 16 * 1024,
+        }
+    }
+}
 /// Asks for a failed form to be shown again in this language, and for nothing to be done.
 pub const SWITCH_LANGUAGE: &str = "switch_language";
 
@@ -23,20 +39,24 @@ pub struct Posted {
     pub(super) fields: Vec<(String, String)>,
     /// Each with its field's name.
     pub(super) file_digests: Vec<(String, String)>,
+    pub(super) size: FormSize,
 }
 
 impl Posted {
     /// Reads a URL-encoded body early, so that even a guest's refused form can say where it came from.
-    pub async fn receive(request: &mut ServiceRequest) -> Result<Self> {
+    pub async fn receive(request: &mut ServiceRequest, size: FormSize) -> Result<Self> {
         if !request
             .content_type()
             .eq_ignore_ascii_case("application/x-www-form-urlencoded")
         {
-            return Ok(Self::default());
+            return Ok(Self {
+                size,
+                ..Self::default()
+            });
         }
-        let limit = MAX_FORM_KILOBYTES * 1024;
+        let limit = size.kilobytes() * 1024;
         if declared_length(request.request()) > limit {
-            return Err(FormRefusal::TooLarge.into());
+            return Err(FormRefusal::TooLarge(size).into());
         }
         let payload = request
             .extract::<web::Payload>()
@@ -45,7 +65,7 @@ impl Posted {
         let body = payload
             .to_bytes_limited(limit)
             .await
-            .map_err(|_| FormRefusal::TooLarge)?;
+            .map_err(|_| FormRefusal::TooLarge(size))?;
         Ok(Self::parse(&body.map_err(|_| Error::Malformed)?))
     }
 
@@ -54,7 +74,7 @@ impl Posted {
             fields: url::form_urlencoded::parse(url_encoded)
                 .into_owned()
                 .collect(),
-            file_digests: Vec::new(),
+            ..Self::default()
         }
     }
 

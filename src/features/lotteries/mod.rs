@@ -71,6 +71,7 @@ pub static FEATURE: Feature = Feature {
     }],
     before_each_write: Some(closing::close_overdue),
     resumable: &[enter::pages::ENTER],
+    long_forms: &[],
 };
 
 pub static ENTRANTS: Family = Family {

@@ -98,7 +98,7 @@ pub async fn create(
 }
 
 async fn store_photos(sent: &Upload<NoteForm>, store: &Db) -> Result<Photos> {
-    let uploads = sent.pictures("photo")?;
+    let uploads = sent.files("photo")?;
     if uploads.len() > MOST_PHOTOS {
         return Err(Error::invalid(
             "photo",
