@@ -59,3 +59,8 @@ pub fn address(request: &HttpRequest, config: &Config) -> IpAddr {
         v4 => v4,
     }
 }
+
+pub fn poll(request: &HttpRequest) -> Option<String> {
+    let shown = request.headers().get("Potluck-Poll")?;
+    shown.to_str().ok().map(str::to_owned)
+}

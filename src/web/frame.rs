@@ -34,6 +34,8 @@ pub struct Visit {
     pub address: IpAddr,
     pub user_agent: String,
     pub path: String,
+    /// For the script's poll of a live page: the `data-version` that it already shows, which may be empty.
+    pub poll: Option<String>,
     /// The path and query of a GET.
     location: Option<String>,
     pub(super) session: Session,
@@ -66,6 +68,7 @@ impl Frame {
             address: client::address(request, &config),
             user_agent: client::user_agent(request),
             path: request.path().to_owned(),
+            poll: client::poll(request),
             location: location.map(ToString::to_string),
             session: request.get_session(),
             posted: RefCell::new(posted),

@@ -47,6 +47,11 @@ pub fn store_of(request: &HttpRequest) -> Db {
         .clone()
 }
 
+/// Answers a poll, and leaves its page as it is.
+pub fn nothing_new() -> HttpResponse {
+    HttpResponse::NoContent().finish()
+}
+
 pub fn see_other(path: &str) -> HttpResponse {
     HttpResponse::SeeOther()
         .insert_header((LOCATION, path))

@@ -7,7 +7,9 @@ async function poll() {
     await new Promise((wake) => setTimeout(wake, (interval() || 2) * 1000));
     if (!interval() || document.hidden || document.querySelector("[aria-busy]")) continue;
     const pressesBefore = presses;
-    const fetched = await fetchPage(location.href);
+    // The server answers with no page if it has nothing to show yet.
+    const shown = document.querySelector("[data-live]")?.getAttribute("data-version") ?? "";
+    const fetched = await fetchPage(location.href, { headers: { "Potluck-Poll": shown } });
     if (fetched?.response.ok && !fetched.response.redirected && presses === pressesBefore)
       show(fetched.fresh, true);
   }

@@ -11,7 +11,7 @@ const OLD_SAFARI: &str = "
     window.FormData = class extends FormData { constructor(form) { super(form); } };
     Object.assign(window, { posts: 0, polls: 0 });
     const realFetch = fetch;
-    window.fetch = (url, options) => realFetch(url, options).finally(() => (options ? posts++ : polls++));";
+    window.fetch = (url, options) => realFetch(url, options).finally(() => (options?.method ? posts++ : polls++));";
 
 /// Presses the same spot, or the same key, again as soon as the answer to the first press has been shown.
 /// The page's own events do it, so that no slow machine can stretch the pause between the two.
