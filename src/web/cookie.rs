@@ -14,6 +14,8 @@ const FORMER_CSRF: &str = "former_csrf";
 const SESSION_TOKEN: &str = "token";
 /// The handle that last signed in with this browser. It outlives signing out.
 const KNOWN_AS: &str = "known_as";
+/// A random token that shows an organiser which entries came from one browser. It too outlives signing out.
+const BROWSER_MARK: &str = "browser";
 
 pub fn session_token(request: &HttpRequest) -> Option<String> {
     request.get_session().get(SESSION_TOKEN).ok().flatten()
@@ -49,6 +51,14 @@ impl Visit {
         self.recall(KNOWN_AS)
     }
 
+    pub fn browser_mark(&self) -> String {
+        self.recall(BROWSER_MARK).unwrap_or_else(|| {
+            let mark = secrets::token();
+            self.remember(BROWSER_MARK, &mark);
+            mark
+        })
+    }
+
     pub fn sign_in(&self, token: &str, handle: &str) {
         self.start_afresh(Some(handle.to_ascii_lowercase()));
         self.remember(SESSION_TOKEN, token);
@@ -56,8 +66,9 @@ impl Visit {
 
     /// Empties the cookie, which signs its holder out and retires its CSRF token.
     pub fn start_afresh(&self, known_as: Option<String>) {
-        let former_csrf = self.recall(CSRF);
+        let (former_csrf, browser_mark) = (self.recall(CSRF), self.browser_mark());
         self.session.clear();
+        self.remember(BROWSER_MARK, &browser_mark);
         self.remember(FORMER_CSRF, &former_csrf.unwrap_or_else(secrets::token));
         self.remember(KNOWN_AS, &known_as.unwrap_or_default());
     }
