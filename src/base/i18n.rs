@@ -259,7 +259,7 @@ macro_rules! countable {
         }
     )+};
 }
-countable!(i32, i64, u32, u64, usize);
+countable!(i16, i32, i64, u32, u64, usize);
 
 impl<T: Countable> Countable for &T {
     fn to_count(self) -> u64 {
@@ -269,7 +269,8 @@ impl<T: Countable> Countable for &T {
 
 #[cfg(test)]
 mod tests {
-    use super::{Language::*, *};
+    use super::Language::*;
+    use super::*;
 
     #[test]
     fn large_numbers_are_short_and_never_rounded_up() {

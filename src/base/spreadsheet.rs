@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use super::clock::Moment;
 use super::error::{Error, Result};
 
+pub const CONTENT_TYPE: &str = "text/csv; charset=utf-8";
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn rows<Row: IntoIterator<Item: AsRef<str>>>(

@@ -48,6 +48,18 @@ pub fn reason(text: &str) -> Result<String, Message> {
     line(text, MAX_REASON)
 }
 
+/// A whole number within bounds, or `if_empty`.
+pub fn number(typed: &str, least: u32, most: u32, if_empty: u32) -> Result<u32, Message> {
+    let number = if typed.trim().is_empty() {
+        Some(if_empty)
+    } else {
+        plain(typed).parse().ok()
+    };
+    number
+        .filter(|number| (least..=most).contains(number))
+        .ok_or(message("problem-number").with("least", least).number(most))
+}
+
 /// What a keyboard with only ASCII would have typed for the same thing: no full-width letters or digits,
 /// no curly quotes, long dashes or Chinese full stops, and nothing invisible. Use it before parsing or comparing.
 pub fn plain(text: &str) -> String {
