@@ -1,0 +1,94 @@
+//! The stage's backdrop, and each prize's own photo. They are no part of the rules, so they may change at any time.
+
+use diesel::prelude::*;
+
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::LotteryId;
+use crate::features::lotteries::lottery;
+use crate::services::audit::{self, Actor};
+use crate::services::pictures::{self, Jpeg};
+use crate::store::sql::schema::stage_pictures;
+use crate::store::{Sql, Tx};
+
+/// Any other slot is a prize's index.
+pub const BACKDROP: i64 = -1;
+
+/// Each picture's id, with its slot.
+pub struct StagePictures(Vec<(i64, String)>);
+
+impl StagePictures {
+    pub fn load(sql: &mut Sql, id: LotteryId) -> QueryResult<Self> {
+        let rows = stage_pictures::table.filter(stage_pictures::lottery_id.eq(id));
+        rows.select((stage_pictures::slot, stage_pictures::picture))
+            .load(sql)
+            .map(Self)
+    }
+
+    pub fn backdrop(&self) -> Option<&str> {
+        self.in_slot(BACKDROP)
+    }
+
+    pub fn of_prize(&self, prize: &usize) -> Option<&str> {
+        self.in_slot(*prize as i64)
+    }
+
+    pub fn in_slot(&self, slot: i64) -> Option<&str> {
+        self.0
+            .iter()
+            .find(|(found, _)| *found == slot)
+            .map(|(_, picture)| picture.as_str())
+    }
+}
+
+/// `None` empties the slot.
+pub fn set(
+    tx: &mut Tx,
+    id: LotteryId,
+    slot: i64,
+    picture: Option<&Jpeg>,
+    actor: Actor,
+) -> Result<()> {
+    let prizes = lottery::requested(tx.sql, id)?.plan.prizes.len() as i64;
+    if !(BACKDROP..prizes).contains(&slot) {
+        return Err(Error::invalid("slot", message("problem-choice")));
+    }
+    if let Some(old) = StagePictures::load(tx.sql, id)?.in_slot(slot) {
+        remove(tx, id, slot, old)?;
+    }
+    if let Some(picture) = picture {
+        add(tx, id, slot, picture)?;
+    }
+    audit::act("audit-photo").on_lottery(id).record(tx, actor)
+}
+
+pub fn copy(tx: &mut Tx, from: LotteryId, to: LotteryId) -> QueryResult<()> {
+    for (slot, picture) in StagePictures::load(tx.sql, from)?.0 {
+        let jpeg = pictures::load(tx.sql, &picture)?;
+        add(tx, to, slot, &jpeg)?;
+    }
+    Ok(())
+}
+
+pub fn clear(tx: &mut Tx, id: LotteryId) -> QueryResult<()> {
+    let all = StagePictures::load(tx.sql, id)?.0;
+    all.iter()
+        .try_for_each(|(slot, picture)| remove(tx, id, *slot, picture))
+}
+
+fn add(tx: &mut Tx, id: LotteryId, slot: i64, jpeg: &Jpeg) -> QueryResult<()> {
+    let row = (
+        stage_pictures::lottery_id.eq(id),
+        stage_pictures::slot.eq(slot),
+        stage_pictures::picture.eq(pictures::save(tx, jpeg)?),
+    );
+    diesel::insert_into(stage_pictures::table)
+        .values(row)
+        .execute(tx.sql)
+        .map(drop)
+}
+
+fn remove(tx: &mut Tx, id: LotteryId, slot: i64, picture: &str) -> QueryResult<()> {
+    diesel::delete(stage_pictures::table.find((id, slot))).execute(tx.sql)?;
+    pictures::delete(tx, Some(picture))
+}
