@@ -1,5 +1,30 @@
 // @ts-check
-// The draw page's full screen and space bar.
+// The projector's full screen and space bar, and names as large as will fit.
+
+const SMALLEST_PIXELS = 8;
+
+/** The size is kept on the root, which a fetched page leaves alone. */
+function fitNames() {
+  const scene = document.querySelector("[data-fit]");
+  if (!scene) return;
+  /** @param {number} pixels */
+  const fitsAt = (pixels) => {
+    document.documentElement.style.setProperty("--fitted", `${pixels}px`);
+    return scene.scrollHeight <= scene.clientHeight && scene.scrollWidth <= scene.clientWidth;
+  };
+  let [fits, tooLarge] = [SMALLEST_PIXELS, Math.ceil(innerHeight / 7)];
+  while (tooLarge - fits > 1) {
+    const middle = Math.floor((fits + tooLarge) / 2);
+    if (fitsAt(middle)) fits = middle;
+    else tooLarge = middle;
+  }
+  fitsAt(fits);
+}
+
+fitNames();
+addEventListener("load", fitNames);
+addEventListener("resize", fitNames);
+document.getElementById("page")?.addEventListener("shown", fitNames);
 
 document.addEventListener("click", (event) => {
   const control = /** @type {Element} */ (event.target).closest("button, summary");
@@ -16,7 +41,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const reveal = document.querySelector("[data-space]");
-  const hasOwnUse = document.activeElement?.matches("input, button, summary");
+  const hasOwnUse = document.activeElement?.matches("input, select, button, summary");
   if (event.key !== " " || event.repeat || hasOwnUse || !(reveal instanceof HTMLElement)) return;
   event.preventDefault();
   reveal.click();

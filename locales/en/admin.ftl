@@ -97,3 +97,7 @@ audit-report-dismissed = Closed a report
 audit-note-removed = Removed a note
 audit-bio-removed = Removed a bio
 audit-picture-removed = Removed a picture
+audit-guests = Loaded a guest list
+audit-guests-erased = Erased the guests' names
+audit-struck = Struck an entry
+audit-visit-codes = Made visit codes

@@ -22,3 +22,4 @@ mark-all-read = Mark all as read
 news-won = You won { $prize }!
 news-lost = The winners are out. Not this time.
 news-opened = Opened for entries.
+news-struck = The organiser struck your entry. The reason is on the lottery's page.

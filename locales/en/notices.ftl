@@ -55,3 +55,12 @@ notice-put-back = It is back on the place's page.
 notice-reported = Thank you. Your report is with the admins.
 notice-report-closed = The report is closed.
 notice-removed = Removed.
+notice-another-chance = Code accepted. You now have { $n } chances.
+notice-codes-made = Made the codes numbered { $first } to { $last }.
+notice-struck = The entry is struck.
+notice-guests = The guest list is saved.
+notice-guests-with-repeats = { $n ->
+    [one] The guest list is saved. One row repeats an earlier one, and counts as another guest: { $name }.
+   *[other] The guest list is saved. { $n } rows repeat earlier ones, and count as other guests. The first is { $name }.
+}
+notice-names-erased = The guests' names and tables are erased. Their numbers and chances stay.

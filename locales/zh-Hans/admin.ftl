@@ -94,3 +94,7 @@ audit-report-dismissed = 关闭了举报
 audit-note-removed = 移除了笔记
 audit-bio-removed = 移除了简介
 audit-picture-removed = 移除了头像
+audit-guests = 导入宾客名单
+audit-guests-erased = 清除宾客姓名
+audit-struck = 取消参与资格
+audit-visit-codes = 生成到店码

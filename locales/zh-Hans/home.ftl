@@ -22,3 +22,4 @@ mark-all-read = 全部标为已读
 news-won = 恭喜，你获得了{ $prize }！
 news-lost = 结果已揭晓，这次没有中奖。
 news-opened = 抽奖已开始。
+news-struck = 主办方取消了你的参与资格，原因见抽奖页面。

@@ -1,31 +1,83 @@
-use std::path::Path;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use url::Url;
 
-use crate::features::lotteries::draw::record::Record;
+use crate::features::lotteries::draw::page_check::{self, Agreement};
+use crate::features::lotteries::draw::record::{Proof, Record};
 use crate::features::lotteries::draw::verify::{Verified, verify};
 
 /// Room for fifty million entrants.
-const MAX_DOWNLOAD: u64 = 512 << 20;
+const MAX_ENTRANTS_MEGABYTES: u64 = 512;
+/// For the rules, the proof and each page.
+const MAX_OTHER_MEGABYTES: u64 = 32;
 
-pub fn run(source: &str) -> Result<()> {
-    let read = |name: &str| {
-        read(source, name).with_context(|| format!("cannot read {name} from {source}"))
+enum Source {
+    /// The lottery's page.
+    Site(Url),
+    Folder(PathBuf),
+}
+
+pub fn run(given: &str) -> Result<()> {
+    let source = Source::of(given);
+    let read = |name: &str, most| {
+        source
+            .read(name, most)
+            .with_context(|| format!("cannot read {name} from {given}"))
     };
     let record = Record {
-        rules: read("rules.json")?,
-        entrants: read("entrants.txt")?,
-        proof: read("proof.json")?,
+        rules: read("rules.json", MAX_OTHER_MEGABYTES)?,
+        entrants: read("entrants.txt", MAX_ENTRANTS_MEGABYTES)?,
+        proof: read("proof.json", MAX_OTHER_MEGABYTES)?,
     };
-    let Verified {
+    let verified = verify(&record).context("the draw does not verify")?;
+    let mut findings = Vec::new();
+    if let Source::Site(_) = source {
+        for (name, page) in [("", "lottery's page"), ("proof", "proof page")] {
+            findings.push(check_page(
+                page,
+                source.read(name, MAX_OTHER_MEGABYTES),
+                &verified.proof,
+            )?);
+        }
+    }
+    report(&verified);
+    findings.iter().for_each(|finding| println!("{finding}"));
+    Ok(())
+}
+
+fn check_page(page: &str, html: Result<Vec<u8>>, proof: &Proof) -> Result<String> {
+    let html = match html {
+        Ok(html) => html,
+        Err(why) => return Ok(format!("The {page} was not checked: {why}.")),
+    };
+    let agreement = page_check::check(&String::from_utf8_lossy(&html), proof);
+    Ok(
+        match agreement
+            .with_context(|| format!("the record is sound, but the {page} contradicts it"))?
+        {
+            Agreement::Everyone => format!("The numbers on the {page} are the proof's."),
+            Agreement::Some { shown, of } => format!(
+                "The {page} was only partly checked: it shows {shown} of the {of} winners, and they are the proof's."
+            ),
+            Agreement::NoNumbers => {
+                format!("The {page} was not checked: it shows no winners' numbers.")
+            }
+        },
+    )
+}
+
+// Text is quoted, so that a stranger's cannot drive the terminal.
+fn report(
+    Verified {
         rules,
         proof,
         entrants,
-    } = verify(&record).context("the draw does not verify")?;
-
-    // Quoted, so that a stranger's text cannot drive the terminal.
+    }: &Verified,
+) {
     println!(
         "The draw of {:?} verifies, with {entrants} entrants.",
         rules.title
@@ -49,37 +101,50 @@ pub fn run(source: &str) -> Result<()> {
     for change in &proof.replacements {
         println!("Entrant {} was replaced: {:?}", change.out, change.reason);
     }
-    Ok(())
 }
 
-fn read(source: &str, name: &str) -> Result<Vec<u8>> {
-    let Some(mut url) = Url::parse(source)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-    else {
-        let path = Path::new(source);
-        return Ok(std::fs::read(if path.is_file() {
-            path.with_file_name(name)
-        } else {
-            path.join(name)
-        })?);
-    };
-    url.set_path(&format!(
-        "{}/{name}",
-        url.path().trim_end_matches('/').trim_end_matches("/proof")
-    ));
-    let reply = ureq::get(url.as_str())
-        .config()
-        .timeout_global(Some(Duration::from_secs(120)))
-        .build()
-        .call();
-    ensure!(
-        !matches!(reply, Err(ureq::Error::StatusCode(404))),
-        "there is no such lottery, or it is not yet drawn"
-    );
-    Ok(reply?
-        .body_mut()
-        .with_config()
-        .limit(MAX_DOWNLOAD)
-        .read_to_vec()?)
+impl Source {
+    fn of(given: &str) -> Self {
+        match Url::parse(given) {
+            Ok(mut url) if matches!(url.scheme(), "http" | "https") => {
+                let page = url
+                    .path()
+                    .trim_end_matches('/')
+                    .trim_end_matches("/proof")
+                    .to_owned();
+                url.set_path(&page);
+                Self::Site(url)
+            }
+            _ if Path::new(given).is_file() => Self::Folder(Path::new(given).with_file_name("")),
+            _ => Self::Folder(given.into()),
+        }
+    }
+
+    fn read(&self, name: &str, most_megabytes: u64) -> Result<Vec<u8>> {
+        let (most, mut bytes) = (most_megabytes << 20, Vec::new());
+        self.open(name)?.take(most + 1).read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= most,
+            "it is larger than {most_megabytes} MB"
+        );
+        Ok(bytes)
+    }
+
+    fn open(&self, name: &str) -> Result<Box<dyn Read>> {
+        let mut url = match self {
+            Self::Folder(folder) => return Ok(Box::new(File::open(folder.join(name))?)),
+            Self::Site(page) => page.clone(),
+        };
+        url.set_path(format!("{}/{name}", url.path()).trim_end_matches('/'));
+        let reply = ureq::get(url.as_str())
+            .config()
+            .timeout_global(Some(Duration::from_secs(120)))
+            .build()
+            .call();
+        ensure!(
+            !matches!(reply, Err(ureq::Error::StatusCode(404))),
+            "there is no such lottery, or it is not yet drawn"
+        );
+        Ok(Box::new(reply?.into_body().into_reader()))
+    }
 }

@@ -176,16 +176,20 @@ impl Surroundings {
         let people = open
             .iter()
             .map(|lottery| lottery.plan.host)
-            .chain(latest.iter().map(|award| award.diner_id));
+            .chain(latest.iter().filter_map(|award| award.diner_id));
         let followed = questions.among(FOLLOWING.of(me), &Vec::from_iter(people));
         let lotteries = Cards::ask(&mut questions, Some(me), open);
         let other_notes = NoteCards::ask(&mut questions, Some(me), feed.other_notes(db.sql, me)?);
         let relationships = Relationships::ask(&mut questions, Some(me), &fans);
         let answers = db.ask(&questions)?;
 
-        latest.retain(|award| answers[followed].contains(&award.diner_id));
+        latest.retain(|award| {
+            award
+                .diner_id
+                .is_some_and(|winner| answers[followed].contains(&winner))
+        });
         latest.truncate(5);
-        let winners = latest.iter().map(|award| award.diner_id);
+        let winners = latest.iter().filter_map(|award| award.diner_id);
         let summaries = Summaries::load(
             db.sql,
             winners
@@ -205,7 +209,7 @@ impl Surroundings {
             lotteries,
             other_notes: other_notes.finish(db.now, &answers, &summaries),
             wins: wins
-                .filter_map(|win| Some((summaries.get(win.award.diner_id)?, win)))
+                .filter_map(|win| Some((summaries.get(win.award.diner_id?)?, win)))
                 .collect(),
             new_fans: relationships.rows(db.sql, &answers, summaries.in_order(&fans))?,
             offers: offers::ranked_now(db, rankings, me, 2)?,

@@ -17,9 +17,8 @@ use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::collect::awards::{self, Award};
 use crate::features::lotteries::{Lottery, lottery};
 use crate::features::moderation::removals::{self, Removal};
-use crate::features::notes::cards;
 use crate::features::notes::cards::NoteCard;
-use crate::features::notes::{likes, note};
+use crate::features::notes::{cards, likes, note};
 use crate::features::notifications::Event;
 use crate::features::notifications::inbox::{self, Notification};
 use crate::services::presses::{Answer, Press};
@@ -107,6 +106,7 @@ impl Subjects {
                 | Event::Replaced(id)
                 | Event::Lost(id)
                 | Event::PrizeWithdrawn(id)
+                | Event::Struck(id)
                 | Event::Opened(id) => lotteries.push(id),
             }
         }

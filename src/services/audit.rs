@@ -45,9 +45,9 @@ pub fn act(key: &'static str) -> Act<'static> {
 }
 
 impl Act<'_> {
-    pub fn on_diner(self, diner: DinerId) -> Self {
+    pub fn on_diner(self, diner: impl Into<Option<DinerId>>) -> Self {
         Self {
-            diner: Some(diner),
+            diner: diner.into(),
             ..self
         }
     }

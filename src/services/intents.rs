@@ -28,7 +28,23 @@ pub struct Resumable {
     pub fields: &'static [&'static str],
     /// Names the action for the sign-in and sign-up pages.
     pub describe: fn(&mut Reader, subject: &str, hides_people: bool) -> Result<Message>,
-    pub perform: fn(&mut Tx, me: DinerId, subject: &str, &Posted, &Agreement) -> Result<Answer>,
+    pub perform: fn(&mut Tx, me: DinerId, subject: &str, &Posted, &Sender) -> Result<Answer>,
+}
+
+/// What an action may need from its request, besides the form.
+#[derive(Clone)]
+pub struct Sender {
+    pub agreement: Agreement,
+    pub browser_mark: String,
+}
+
+impl Sender {
+    pub fn of(f: &Frame) -> Self {
+        Self {
+            agreement: Agreement::of(f),
+            browser_mark: f.browser_mark(),
+        }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -93,7 +109,7 @@ impl Intent {
         features: Features,
         me: DinerId,
         was_named: bool,
-        agreement: &Agreement,
+        sender: &Sender,
     ) -> Result<Option<Answer>> {
         let Some((action, subject)) = action_at(features, &self.path) else {
             return Ok(None);
@@ -104,7 +120,7 @@ impl Intent {
         }
         let fields = Posted::parse(self.fields.as_bytes());
         Ok(Some(
-            match tx.try_step(|tx| (action.perform)(tx, me, subject, &fields, agreement))? {
+            match tx.try_step(|tx| (action.perform)(tx, me, subject, &fields, sender))? {
                 Ok(answer) => answer,
                 Err(Error::Refused(refusal)) => Answer::new(refusal.reason().message(), page),
                 Err(Error::NotFound) => Answer::new(message("intent-gone"), "/"),

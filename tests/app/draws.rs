@@ -1,6 +1,6 @@
 //! Drawing, revealing, replacing, claiming and verifying.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::support::*;
 
@@ -222,88 +222,109 @@ fn staff_hand_a_prize_over_once_and_not_after_its_deadline() {
 }
 
 #[test]
-fn the_proof_pages_recipe_finds_the_winner_and_her_ticket() {
+fn a_batch_is_revealed_once_and_the_rest_stay_hidden() {
     let app = TestApp::start();
-    let (admin, lottery) = closed(&app, 4, &[1], &[]);
-    admin.step(&lottery, "draw", &[("witness", "4 6 1")]);
-    save_record(&app, &lottery);
-    let winner = admin.visit(&lottery).winners().remove(0);
-    let page = app.sign_in(&winner).visit(&format!("{lottery}/proof"));
-    let html = scraper::Html::parse_document(&page.body);
-    let recipe = String::from_iter(
-        html.select(&scraper::Selector::parse("pre").unwrap())
-            .next_back()
-            .unwrap()
-            .text(),
-    );
-    let output = std::process::Command::new("sh")
-        .args(["-c", &recipe])
-        .current_dir(app.path(""))
-        .output()
-        .unwrap();
-    let lowest = String::from_utf8(output.stdout).unwrap();
-    assert_eq!(&lowest[64..66], winner.replace("fan", " "));
-    assert!(page.says(&format!("rank 1 {}", &lowest[..64])));
-}
-
-fn save_record(app: &TestApp, lottery: &str) {
-    for name in ["rules.json", "entrants.txt", "proof.json"] {
-        app.file(name, app.guest().visit(&format!("{lottery}/{name}")).bytes);
+    let (admin, lottery) = closed(&app, 6, &[5], &[]);
+    admin.step(&lottery, "draw", &[("reveal", "later")]);
+    let stage = format!("/admin{lottery}/draw");
+    let on_two_screens = [(); 2].map(|()| admin.visit(&stage).form("/reveal"));
+    for form in &on_two_screens {
+        assert_eq!(admin.submit(form, &[("count", "2")]).status, 303);
     }
-}
+    let first = app.guest().visit(&lottery);
+    assert!(first.winners().len() == 2 && first.says("3 more to be revealed"));
+    assert_eq!(admin.get(&format!("{lottery}/proof.json")).status, 404);
 
-#[test]
-fn verify_names_each_kind_of_forgery() {
-    let app = TestApp::start();
-    let (admin, lottery) = closed(&app, 4, &[1], &[]);
-    admin.step(&lottery, "draw", &[]);
-    let first = admin.visit(&lottery).winners().remove(0);
     admin.step(
         &lottery,
         "replace",
-        &[("prize", "0"), ("handle", &first), ("reason", "Absent")],
+        &[
+            ("prize", "0"),
+            ("handle", &first.winners()[0]),
+            ("reason", "Absent"),
+        ],
     );
-    let (honest, folder) = (app.verify(&lottery), app.path("").display().to_string());
+    let spotlight = admin.visit(&stage);
+    assert!(
+        spotlight.winners().len() == 1
+            && spotlight.says(&format!("In place of {}", first.winners()[0]))
+    );
+    admin.step(&lottery, "reveal", &[("prize", "0")]);
+    assert_eq!(admin.visit(&stage).winners().len(), 3);
+    assert_eq!(admin.press(&stage, "All winners").winners().len(), 5);
+    app.verify(&lottery);
+}
 
-    let forge = |place: &str, value: Value| {
-        let mut proof = honest.clone();
-        *proof.pointer_mut(place).unwrap() = value;
-        ("proof.json", proof.to_string())
+#[test]
+fn a_poll_waits_for_the_room_and_a_page_load_does_not() {
+    let app = TestApp::start();
+    let (admin, lottery) = closed(&app, 2, &[1, 1], &[]);
+    let poll = |path: &str, version: &str| {
+        let mut script = admin.twin();
+        script.headers.push(("Potluck-Poll", version.to_owned()));
+        script.get(path)
     };
-    let forgeries = [
-        (
-            (
-                "rules.json",
-                admin.visit(&format!("{lottery}/rules.json")).body + " ",
-            ),
-            "rules.json has changed",
-        ),
-        (
-            ("entrants.txt", "1\n2\n3\n".into()),
-            "entrants.txt has changed",
-        ),
-        (("entrants.txt", "2\n1\n3\n4\n".into()), "not ascending"),
-        (("proof.json", "{".into()), "cannot be read"),
-        (forge("/version", json!(2)), "version 2"),
-        (forge("/chance/secret", json!("00")), "the secret is not"),
-        (
-            forge("/chance/witness", json!("6 6 6")),
-            "the seed does not follow",
-        ),
-        (
-            forge("/chance", json!({"signature": "00"})),
-            "source of chance",
-        ),
-        (forge("/winners/0/0", json!(9)), "lowest tickets"),
-        (forge("/replacements/0/out", json!(9)), "did not hold"),
-        (forge("/replacements/0/in", json!(null)), "next lowest"),
-    ];
-    for ((name, content), complaint) in forgeries {
-        save_record(&app, &lottery);
-        app.file(name, content);
-        assert!(
-            app.fail(&["verify", &folder]).contains(complaint),
-            "{complaint}"
-        );
-    }
+    admin.step(&lottery, "draw", &[("reveal", "later")]);
+    let stage = format!("/admin{lottery}/draw");
+    let version = admin
+        .visit(&stage)
+        .values("[data-version]", "data-version")
+        .remove(0);
+    assert_eq!(
+        [poll(&lottery, "").status, poll(&stage, &version).status],
+        [200, 204]
+    );
+
+    // Revealed by a clock that is then put back, so that no slow machine outlasts the wait.
+    app.shift_clock(600);
+    admin.step(&lottery, "reveal", &[("prize", "1")]);
+    app.shift_clock(0);
+    assert_eq!(poll(&lottery, "").status, 204);
+    assert_eq!(
+        [
+            admin.visit(&lottery).winners().len(),
+            poll(&stage, &version).winners().len()
+        ],
+        [1, 1]
+    );
+    app.shift_clock(610);
+    assert_eq!(poll(&lottery, "").winners().len(), 1);
+}
+
+#[test]
+fn the_stage_shows_a_prizes_own_photo_and_a_copy_keeps_it() {
+    let app = TestApp::start();
+    let (admin, lottery) = closed(&app, 2, &[1, 1], &[]);
+    let upload = |slot| {
+        admin
+            .upload_with(
+                &format!("/admin{lottery}/scenery"),
+                &[("csrf", &admin.csrf()), ("slot", slot)],
+                &visitor::one_pixel(),
+            )
+            .status
+    };
+    assert_eq!(["-1", "1", "2"].map(upload), [303, 303, 422]);
+    admin.step(&lottery, "draw", &[]);
+    let pictures = |prize| {
+        admin
+            .visit(&format!("/admin{lottery}/draw?prize={prize}"))
+            .values(".stage > img, .scene > img", "class")
+    };
+    assert_eq!(
+        [pictures(0), pictures(1)],
+        [vec!["backdrop"], vec!["backdrop", "prize-photo"]]
+    );
+
+    let copy = admin.act(&format!("/admin{lottery}/copy"), &[]);
+    admin.press(&format!("/admin{lottery}/scenery"), "Remove");
+    assert_eq!(pictures(1), ["prize-photo"]);
+    assert_eq!(
+        admin
+            .visit(&format!("{copy}/scenery"))
+            .values("main img", "src")
+            .len(),
+        2
+    );
+    admin.act(&format!("{copy}/discard"), &[]);
 }

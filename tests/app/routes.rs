@@ -28,11 +28,15 @@ const ROUTES: [&str; 6] = [
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries",
     "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw
          /admin/lotteries/*/poster /admin/lotteries/*/report /admin/lotteries/*/entrants.csv
-         /admin/lotteries/*/winners.csv /admin/lotteries/*/former-winners.csv
+         /admin/lotteries/*/winners.csv /admin/lotteries/*/former-winners.csv /admin/lotteries/*/guests /admin/lotteries/*/guests/slips
+     /admin/lotteries/*/guests/tables /admin/lotteries/*/guests/board /admin/lotteries/*/codes
+     /admin/lotteries/*/codes.csv /admin/lotteries/*/codes/slips /admin/lotteries/*/review /admin/lotteries/*/scenery
      post /admin/places/* /admin/places/*/team /admin/lotteries/*/edit /admin/lotteries/*/photo
           /admin/lotteries/*/copy /admin/lotteries/*/repeat /admin/lotteries/*/publish /admin/lotteries/*/discard
           /admin/lotteries/*/close /admin/lotteries/*/cancel /admin/lotteries/*/rehearse /admin/lotteries/*/draw
-          /admin/lotteries/*/reveal /admin/lotteries/*/replace",
+          /admin/lotteries/*/reveal /admin/lotteries/*/replace /admin/lotteries/*/show-everyone
+     /admin/lotteries/*/guests /admin/lotteries/*/guests/erase /admin/lotteries/*/codes /admin/lotteries/*/strike
+     /admin/lotteries/*/scenery",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg

@@ -5,9 +5,9 @@ use rand::seq::IndexedRandom;
 use super::people::People;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
-use crate::features::lotteries::draw::record::Prize;
+use crate::features::lotteries::draw::record::{Pool, Prize};
 use crate::features::lotteries::draw::{closing, results};
-use crate::features::lotteries::enter::entries::{self, Application};
+use crate::features::lotteries::enter::entering::{self, Application};
 use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::lottery;
 use crate::features::lotteries::plan::{Conditions, Plan, drafts, schedule};
@@ -82,7 +82,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             .filter(|_| plan.closes_at < today);
         for &entrant in people.crowd.sample(chance, size).chain(mei) {
             tx.now = Moment(chance.random_range(opened.0..last_entry.0));
-            entries::enter(
+            entering::enter(
                 tx,
                 id,
                 entrant,
@@ -142,6 +142,7 @@ impl Sketch {
             opens_at: None,
             terms: TERMS.to_owned(),
             is_unlisted: false,
+            pool: Pool::Diners,
         }
     }
 }

@@ -2,11 +2,16 @@
 
 use super::Lottery;
 use super::collect::awards::{self, Award, Claim};
+use super::draw::record::{Number, Prize, Replacement};
+use super::draw::results::Outcome;
+use super::draw::tickets::Drum;
 use super::draw::{entrant_list, results, tickets};
 use super::enter::entries;
+use super::roster::{Entrant, Readers, Roster};
+use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
-use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::store::{Reader, Sql};
 use crate::web::Frame;
 
@@ -18,12 +23,19 @@ pub struct Board {
     pub has_proof: bool,
 }
 
+#[derive(Default)]
 pub struct PrizeResult {
     pub index: usize,
     pub name: String,
     pub count: usize,
+    /// All its winners are.
     pub is_revealed: bool,
+    /// Of its winners as first drawn, how many are out, and how many are not.
+    pub shown: usize,
+    pub hidden: usize,
     pub holders: Vec<Holder>,
+    /// Holders that [`Board::shorten`] dropped.
+    pub omitted: usize,
     pub changes: Vec<Change>,
     /// `None` until [`Board::look_ahead`] has found something to warn of.
     pub next_in_line: Option<NextInLine>,
@@ -38,16 +50,23 @@ pub enum NextInLine {
 }
 
 impl PrizeResult {
+    /// Some or all of its winners are out.
+    pub fn has_begun(&self) -> bool {
+        self.is_revealed || self.shown > 0
+    }
+
+    /// Those whom the organiser may still replace.
+    pub fn replaceable(&self) -> Vec<&Holder> {
+        self.holders
+            .iter()
+            .filter(|holder| holder.award.claimed_at.is_none())
+            .collect()
+    }
+
     /// How many have held it, those who were replaced included.
     pub fn ever_held(&self) -> u64 {
-        (self.holders.len() + self.changes.len()) as u64
+        (self.holders.len() + self.omitted + self.changes.len()) as u64
     }
-}
-
-/// An entrant, who is only a number once suspended or deleted.
-pub struct Entrant {
-    pub id: DinerId,
-    pub summary: Option<DinerSummary>,
 }
 
 pub struct Holder {
@@ -58,97 +77,77 @@ pub struct Holder {
 
 pub struct Change {
     pub out: Entrant,
-    pub has_successor: bool,
+    pub successor: Option<Entrant>,
     pub reason: String,
 }
 
 impl Change {
-    /// The catalogue key of what happened.
-    pub fn words(&self) -> &'static str {
-        if self.has_successor {
-            "replaced"
-        } else {
-            "replaced-by-nobody"
-        }
-    }
-}
-
-impl Entrant {
-    pub fn new(id: DinerId, summaries: &Summaries) -> Self {
-        Self {
-            id,
-            summary: summaries.get(id),
-        }
-    }
-
-    /// `None` if this reader gets only their number.
-    pub fn shown(&self, f: &Frame) -> Option<&DinerSummary> {
-        self.summary
-            .as_ref()
-            .filter(|summary| f.may_name(&summary.is_place))
-    }
-
-    pub fn handle_or_id(&self, f: &Frame) -> String {
-        self.shown(f)
-            .map_or_else(|| self.id.to_string(), |summary| summary.handle.clone())
+    pub fn words(&self, f: &Frame) -> Message {
+        let words = match &self.successor {
+            Some(successor) => f.t("replaced").with("successor", successor.label(f)),
+            None => f.t("replaced-by-nobody"),
+        };
+        words
+            .with("who", self.out.label(f))
+            .with("reason", &self.reason)
     }
 }
 
 impl Board {
-    pub fn load(db: &mut Reader, lottery: &Lottery) -> Result<Self> {
-        let outcome = if lottery.closed_at.is_some() {
-            results::outcome(db.sql, lottery.id)?
-        } else {
-            None
+    pub fn load(db: &mut Reader, lottery: &Lottery, readers: Readers) -> Result<Self> {
+        let unrevealed = |(index, prize): (usize, &Prize)| PrizeResult {
+            index,
+            name: prize.name.clone(),
+            count: prize.count,
+            ..PrizeResult::default()
         };
-        let awards = if outcome.is_some() {
-            awards::held_in(db.sql, lottery.id)?
-        } else {
-            Vec::new()
+        let mut board = Self {
+            prizes: lottery
+                .plan
+                .prizes
+                .iter()
+                .enumerate()
+                .map(unrevealed)
+                .collect(),
+            has_proof: false,
         };
-        let changes = outcome
-            .as_ref()
-            .map_or(&[][..], |outcome| &outcome.proof.replacements);
-        let shown = awards
-            .iter()
-            .map(|award| award.diner_id)
-            .chain(changes.iter().map(|change| change.out));
-        let summaries = Summaries::load(db.sql, shown)?;
-        let holder = |award: &Award| Holder {
-            who: Entrant::new(award.diner_id, &summaries),
-            claim: award.claim(db.now),
-            award: award.clone(),
-        };
-        let prizes = lottery
-            .plan
-            .prizes
-            .iter()
-            .enumerate()
-            .map(|(index, prize)| PrizeResult {
-                index,
-                name: prize.name.clone(),
-                count: prize.count,
-                is_revealed: outcome
-                    .as_ref()
-                    .is_some_and(|outcome| outcome.is_revealed(index)),
-                holders: awards
-                    .iter()
-                    .filter(|award| award.prize == index)
-                    .map(holder)
-                    .collect(),
-                changes: (changes.iter().filter(|change| change.prize == index))
-                    .map(|change| Change {
-                        out: Entrant::new(change.out, &summaries),
-                        has_successor: change.successor.is_some(),
-                        reason: change.reason.clone(),
-                    })
-                    .collect(),
-                next_in_line: None,
-            });
-        Ok(Self {
-            prizes: prizes.collect(),
-            has_proof: outcome.as_ref().is_some_and(|outcome| outcome.is_public()),
-        })
+        if lottery.closed_at.is_some()
+            && let Some(outcome) = results::outcome(db.sql, lottery.id)?
+        {
+            let awards = awards::all_in(db.sql, lottery.id)?;
+            let roster = Roster::load(db.sql, lottery, readers, awards.iter().map(Award::number))?;
+            board.fill(&outcome, awards, &roster, db.now);
+        }
+        Ok(board)
+    }
+
+    fn fill(&mut self, outcome: &Outcome, awards: Vec<Award>, roster: &Roster, now: Moment) {
+        self.has_proof = outcome.is_public();
+        for (prize, drawn) in self.prizes.iter_mut().zip(&outcome.proof.winners) {
+            let its_awards = || awards.iter().filter(|award| award.prize == prize.index);
+            let holder = |award: &Award| Holder {
+                who: roster.get(award.number()),
+                claim: award.claim(now),
+                award: award.clone(),
+            };
+            let change = |change: &Replacement| Change {
+                out: roster.get(change.out),
+                successor: change.successor.map(|number| roster.get(number)),
+                reason: change.reason.clone(),
+            };
+            prize.holders = its_awards()
+                .filter(|award| award.is_held)
+                .map(holder)
+                .collect();
+            prize.changes = outcome.proof.changes_to(prize.index).map(change).collect();
+            prize.hidden = outcome
+                .proof
+                .ever_held(prize.index)
+                .count()
+                .saturating_sub(its_awards().count());
+            prize.shown = drawn.len().saturating_sub(prize.hidden);
+            prize.is_revealed = outcome.is_revealed(prize.index);
+        }
     }
 
     /// For the organiser: finds the prizes whose next in line is nobody, or could not collect.
@@ -159,17 +158,22 @@ impl Board {
         let (rules, entrant_count) = (lottery.rules()?, lottery.entrants(0));
         let hidden = entries::hidden_entrants(sql, lottery.id)?;
         let is_worth_hashing =
-            !hidden.is_empty() && entrant_count * self.prizes.len() as u64 <= MOST_HASHED;
-        let entrants = if is_worth_hashing {
-            entrant_list::load(sql, lottery.id)?
+            !hidden.is_empty() && lottery.chances(0) * self.prizes.len() as u64 <= MOST_HASHED;
+        let stakes = if is_worth_hashing {
+            entrant_list::load(sql, lottery)?
         } else {
             Vec::new()
         };
-        for prize in self.prizes.iter_mut().filter(|prize| prize.is_revealed) {
-            let successor = tickets::successor(&outcome.proof, &rules, &entrants, prize.index);
+        let drum = Drum {
+            seed: &outcome.proof.seed,
+            rules: &rules,
+            stakes: &stakes,
+        };
+        for prize in self.prizes.iter_mut().filter(|prize| prize.has_begun()) {
+            let successor = drum.successor(&outcome.proof, prize.index);
             if tickets::barred(&outcome.proof, &rules, prize.index).len() as u64 >= entrant_count {
                 prize.next_in_line = Some(NextInLine::Nobody);
-            } else if successor.is_some_and(|id| hidden.contains(&id)) {
+            } else if successor.is_some_and(|number| hidden.contains(&DinerId(number.0))) {
                 prize.next_in_line = Some(NextInLine::Gone);
             }
         }
@@ -181,7 +185,22 @@ impl Board {
         self.prizes
             .iter()
             .flat_map(|prize| &prize.changes)
-            .find(|change| change.out.id == *id)
+            .find(|change| change.out.number == Number::from(*id))
+    }
+
+    /// Keeps the first `most` holders.
+    pub fn shorten(&mut self, most: usize) {
+        let mut room = most;
+        for prize in &mut self.prizes {
+            prize.omitted = prize.holders.len().saturating_sub(room);
+            prize.holders.truncate(room);
+            room -= prize.holders.len();
+        }
+    }
+
+    /// Whether it has everyone who holds a prize by the proof. A cancellation voids awards, and leaves the proof.
+    pub fn is_whole(&self, lottery: &Lottery) -> bool {
+        !lottery.is_cancelled() && self.prizes.iter().all(|prize| prize.omitted == 0)
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {

@@ -18,6 +18,8 @@ use crate::base::i18n::Language;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::base::secrets::sha;
+use crate::features::lotteries::draw::record::Number;
+use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::places::access::Reach;
 use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::{Backend, each_dialect};
@@ -51,6 +53,9 @@ pub struct Lottery {
     pub cancelled_at: Option<Moment>,
     /// Only while it has yet to open.
     pub opens_at: Option<Moment>,
+    pub guest_count: i64,
+    /// All the entrants' chances, less one each. Until the close, it counts those of suspended diners too.
+    pub extra_chances: i64,
 }
 
 impl Lottery {
@@ -73,7 +78,25 @@ impl Lottery {
 
     /// From the close on it is the fixed list's, whatever becomes of the diners in it.
     pub fn entrants(&self, in_its_set: u64) -> u64 {
-        self.entrant_count.map_or(in_its_set, |fixed| fixed as u64)
+        match self.entrant_count {
+            Some(fixed) => fixed as u64,
+            None if self.plan.has_guests() => self.guest_count as u64,
+            None => in_its_set,
+        }
+    }
+
+    pub fn chances(&self, in_its_set: u64) -> u64 {
+        self.entrants(in_its_set) + self.extra_chances as u64
+    }
+
+    /// `None` in a guest list.
+    pub fn diner_with(&self, number: Number) -> Option<DinerId> {
+        (!self.plan.has_guests()).then_some(DinerId(number.0))
+    }
+
+    /// Whether who is in it can still change.
+    pub fn has_open_list(&self) -> bool {
+        self.state <= State::Open
     }
 
     /// The catalogue key of its state.
@@ -151,6 +174,16 @@ pub fn published(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
         .ok_or(Error::NotFound)
 }
 
+/// A lottery whose guests or entries can still change.
+pub fn with_open_list(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
+    let lottery = requested(sql, id)?;
+    match lottery.state {
+        State::Draft | State::Open => Ok(lottery),
+        State::Closed | State::Drawn => Err(StepRefusal::ListFixed.into()),
+        State::Cancelled => Err(StepRefusal::Cancelled.into()),
+    }
+}
+
 pub fn by_id(
     sql: &mut Sql,
     ids: impl IntoIterator<Item = LotteryId>,
@@ -217,12 +250,15 @@ impl Selection {
         }
     }
 
+    /// Those that a diner could enter, which leaves out guest lists.
     pub fn soonest_first(&self, sql: &mut Sql) -> Result<Vec<Lottery>> {
         let rows = self
             .rows()
             .order((lotteries::closes_at, lotteries::id))
             .limit(MOST_OPEN);
-        Ok(rows.select(Lottery::as_select()).load(sql)?)
+        let mut found: Vec<Lottery> = rows.select(Lottery::as_select()).load(sql)?;
+        found.retain(|lottery| !lottery.plan.has_guests());
+        Ok(found)
     }
 
     pub fn closing_between(

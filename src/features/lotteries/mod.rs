@@ -3,14 +3,17 @@
 pub mod access;
 pub mod board;
 pub mod cards;
+pub mod codes;
 pub mod collect;
 pub mod draw;
 pub mod enter;
+pub mod guests;
 pub mod lottery;
 pub mod pages;
 pub mod paths;
 pub mod plan;
 pub mod refusal;
+pub mod roster;
 
 pub use self::lottery::{Lottery, State};
 
@@ -53,6 +56,16 @@ pub static FEATURE: Feature = Feature {
             Erase::AtOnce(eligibility::erase_waivers),
             Export::Nothing,
         ),
+        // A code stays spent, or deleting an account would free it.
+        OwnedTable::personal(
+            "visit_codes",
+            Erase::Never,
+            Export::Fields(enter::visit_codes::export),
+        ),
+        // Digests only, which go at the close. Until then, deleting an account frees no address.
+        OwnedTable::personal("entry_addresses", Erase::Never, Export::Nothing),
+        OwnedTable::impersonal("guests"),
+        OwnedTable::impersonal("stage_pictures"),
         OwnedTable::impersonal("entrant_lists").with_large_rows(),
         OwnedTable::impersonal("draws").with_large_rows(),
     ],
@@ -70,8 +83,8 @@ pub static FEATURE: Feature = Feature {
         run: closing::close_on_time,
     }],
     before_each_write: Some(closing::close_overdue),
-    resumable: &[enter::pages::ENTER],
-    long_forms: &[],
+    resumable: &[enter::pages::buttons::ENTER],
+    long_forms: &["/admin/lotteries/{id}/guests"],
 };
 
 pub static ENTRANTS: Family = Family {
@@ -91,5 +104,7 @@ fn routes(site: &mut ServiceConfig) {
     site.configure(enter::pages::routes)
         .configure(plan::pages::routes)
         .configure(collect::pages::routes);
-    site.configure(pages::routes).configure(draw::pages::routes);
+    site.configure(pages::routes)
+        .configure(draw::pages::routes)
+        .configure(guests::pages::routes);
 }

@@ -12,6 +12,10 @@ pub fn admin_lottery(id: impl Display) -> String {
     format!("/admin/lotteries/{id}")
 }
 
+pub fn guests(id: impl Display) -> String {
+    format!("/admin/lotteries/{id}/guests")
+}
+
 pub fn stage(id: impl Display) -> String {
     format!("/admin/lotteries/{id}/draw")
 }

@@ -18,6 +18,10 @@ pub enum StepRefusal {
     Cancelled,
     ClosingTimePast(LotteryId),
     EarlyClose,
+    /// Guests and entries can't change after the close.
+    ListFixed,
+    NoGuestList,
+    NoVisitCodes,
     /// The organiser was not warned of it.
     NobodyLeft,
     NotAWinner,
@@ -44,6 +48,9 @@ impl Refusal for StepRefusal {
             Self::NobodyLeft => message("refused-nobody-left"),
             Self::ClosingTimePast(_) => message("problem-time-past"),
             Self::EarlyClose => message("refused-early-close"),
+            Self::ListFixed => message("refused-list-fixed"),
+            Self::NoGuestList => message("refused-no-guest-list"),
+            Self::NoVisitCodes => message("refused-no-visit-codes"),
             Self::NotAWinner => message("refused-not-a-winner"),
             Self::NotClosed => message("refused-close-first"),
             Self::NotDrawn => message("refused-draw-first"),
@@ -66,13 +73,27 @@ impl Refusal for StepRefusal {
 /// For a diner.
 #[derive(Debug)]
 pub enum EntryRefusal {
-    AccountTooNew { days: u32 },
+    AccountTooNew {
+        days: u32,
+    },
+    /// Another account has entered with it.
+    AddressUsed,
     Cancelled,
     Closed,
+    GuestsOnly,
+    /// They hold as many chances as the rules allow.
+    MostChances(i16),
     MustFollow(DinerSummary),
+    NeedsEmail,
     NotEntered,
     NotOpenYet,
-    RecentWinner { days: u32 },
+    OnTheTeam,
+    RecentWinner {
+        days: u32,
+    },
+    Struck,
+    VisitCodeSpent,
+    VisitCodeUnknown,
     WrongCode,
 }
 
@@ -94,8 +115,25 @@ impl Refusal for EntryRefusal {
             Self::RecentWinner { days } => {
                 Reason::Forbidden(message("refused-recent-winner").number(days))
             }
+            Self::AddressUsed => Reason::Forbidden(message("refused-address-used")),
+            Self::GuestsOnly => Reason::Forbidden(message("refused-guests-only")),
+            Self::MostChances(most) => {
+                Reason::Conflict(message("refused-most-chances").number(most))
+            }
+            Self::NeedsEmail => Reason::Forbidden(message("refused-needs-email")),
+            Self::OnTheTeam => Reason::Forbidden(message("refused-on-the-team")),
+            Self::Struck => Reason::Forbidden(message("refused-struck")),
+            Self::VisitCodeSpent => Reason::Forbidden(message("refused-visit-code-spent")),
+            Self::VisitCodeUnknown => Reason::Forbidden(message("refused-visit-code")),
             Self::WrongCode => Reason::Forbidden(message("refused-entry-code")),
         }
+    }
+
+    fn next_step(&self) -> Option<NextStep> {
+        matches!(self, Self::NeedsEmail).then(|| NextStep {
+            path: "/settings#email".to_owned(),
+            label: "settings",
+        })
     }
 }
 

@@ -18,6 +18,8 @@ pub enum Event {
     Lost(LotteryId),
     /// As `Replaced`, with nobody left to take the prize.
     PrizeWithdrawn(LotteryId),
+    /// The organiser struck their entry.
+    Struck(LotteryId),
     /// By a place that the diner follows.
     Opened(LotteryId),
     /// One for a note, however many like it.
@@ -27,7 +29,7 @@ pub enum Event {
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -59,6 +61,7 @@ impl From<Event> for StoredEvent {
             Event::Replaced(lottery) => about(Kind::Replaced, lottery.0),
             Event::Lost(lottery) => about(Kind::Lost, lottery.0),
             Event::PrizeWithdrawn(lottery) => about(Kind::PrizeWithdrawn, lottery.0),
+            Event::Struck(lottery) => about(Kind::Struck, lottery.0),
             Event::Opened(lottery) => about(Kind::Opened, lottery.0),
             Event::Liked(note) => about(Kind::Liked, note.0),
             Event::Removed(removal) => about(Kind::Removed, removal),
@@ -78,6 +81,7 @@ impl StoredEvent {
             Kind::Replaced => Event::Replaced(lottery?),
             Kind::Lost => Event::Lost(lottery?),
             Kind::PrizeWithdrawn => Event::PrizeWithdrawn(lottery?),
+            Kind::Struck => Event::Struck(lottery?),
             Kind::Opened => Event::Opened(lottery?),
             Kind::Liked => Event::Liked(NoteId(self.subject_id?)),
             Kind::Removed => Event::Removed(self.subject_id?),

@@ -12,7 +12,7 @@ use crate::features::accounts::links::Purpose;
 use crate::features::accounts::{
     Admin, Diner, Handle, Role, diner, membership, recovery, roles, search,
 };
-use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::enter::entering;
 use crate::features::places::pages::manage;
 use crate::features::places::place;
 use crate::services::audit;
@@ -196,7 +196,7 @@ pub async fn make_place(
     let converted = press.write(move |tx| {
         let diner = diner::requested(tx.sql, &handle)?;
         place::convert(tx, &diner, admin.actor())?;
-        entries::withdraw_from_all(tx, diner.id())?;
+        entering::withdraw_from_all(tx, diner.id())?;
         Ok(Answer::new(
             message("notice-place-created"),
             manage::path_of(&diner.summary.handle),

@@ -154,6 +154,8 @@ diesel::table! {
         cancelled_at -> Nullable<BigInt>,
         opens_at -> Nullable<BigInt>,
         is_unlisted -> Bool,
+        guest_count -> BigInt,
+        extra_chances -> BigInt,
     }
 }
 
@@ -165,6 +167,44 @@ diesel::table! {
         wants_mail -> SmallInt,
         created_at -> BigInt,
         source -> SmallInt,
+        chances -> SmallInt,
+        browser -> Nullable<BigInt>,
+        strike_reason -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    guests (lottery_id, number) {
+        lottery_id -> BigInt,
+        number -> BigInt,
+        name -> Text,
+        table_name -> Text,
+        chances -> SmallInt,
+    }
+}
+
+diesel::table! {
+    visit_codes (lottery_id, number) {
+        lottery_id -> BigInt,
+        number -> BigInt,
+        code -> Text,
+        diner_id -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    entry_addresses (lottery_id, digest) {
+        lottery_id -> BigInt,
+        digest -> Text,
+        diner_id -> BigInt,
+    }
+}
+
+diesel::table! {
+    stage_pictures (lottery_id, slot) {
+        lottery_id -> BigInt,
+        slot -> BigInt,
+        picture -> Text,
     }
 }
 
@@ -189,6 +229,8 @@ diesel::table! {
         proof -> Text,
         revealed -> BigInt,
         drawn_at -> BigInt,
+        spotlight -> Nullable<Text>,
+        spotlit_at -> BigInt,
     }
 }
 
@@ -197,13 +239,14 @@ diesel::table! {
         id -> BigInt,
         lottery_id -> BigInt,
         prize -> BigInt,
-        diner_id -> BigInt,
+        diner_id -> Nullable<BigInt>,
         code -> Text,
         is_held -> Bool,
         created_at -> BigInt,
         deadline -> BigInt,
         claimed_at -> Nullable<BigInt>,
         claimed_by -> Nullable<BigInt>,
+        guest_number -> Nullable<BigInt>,
     }
 }
 

@@ -78,6 +78,27 @@ impl Page {
         ids.iter().map(|id| format!("/notes/{id}")).collect()
     }
 
+    /// The winners' numbers.
+    pub fn numbers(&self) -> Vec<String> {
+        self.values("[data-number]", "data-number")
+    }
+
+    /// One column of a spreadsheet.
+    #[track_caller]
+    pub fn column(&self, name: &str) -> Vec<String> {
+        let mut sheet = csv::Reader::from_reader(&self.bytes[..]);
+        let place = sheet
+            .headers()
+            .unwrap()
+            .iter()
+            .position(|header| header == name)
+            .unwrap();
+        sheet
+            .records()
+            .map(|row| row.unwrap()[place].to_owned())
+            .collect()
+    }
+
     pub fn winners(&self) -> Vec<String> {
         self.values("[data-winner]", "data-winner")
     }

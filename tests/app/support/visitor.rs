@@ -214,9 +214,13 @@ impl Visitor {
     }
 
     pub fn upload_all(&self, path: &str, fields: Fields, photos: &[&[u8]]) -> Page {
+        self.upload_as("photo", path, fields, photos)
+    }
+
+    pub fn upload_as(&self, field: &str, path: &str, fields: Fields, files: &[&[u8]]) -> Page {
         let texts = fields.iter().map(|(name, value)| (*name, value.as_bytes()));
         let mut body = Vec::new();
-        for (name, bytes) in texts.chain(photos.iter().map(|photo| ("photo", *photo))) {
+        for (name, bytes) in texts.chain(files.iter().map(|file| (field, *file))) {
             let head = format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
             body.extend([head.as_bytes(), bytes, b"\r\n"].concat());
         }
@@ -363,6 +367,26 @@ impl Visitor {
             .replace("/admin", "")
     }
 
+    /// A published lottery that draws from these rows of name, table and chances.
+    #[track_caller]
+    pub fn banquet(&self, counts: &[usize], rows: &str) -> String {
+        let lottery = self.publish(counts, &[("entrants", "guests")]);
+        self.step(
+            &lottery,
+            "guests",
+            &[("list", &format!("name,table,chances\n{rows}"))],
+        );
+        lottery
+    }
+
+    /// Makes visit codes, and gives all that the lottery has.
+    #[track_caller]
+    pub fn visit_codes(&self, lottery: &str, count: usize) -> Vec<String> {
+        self.step(lottery, "codes", &[("count", &count.to_string())]);
+        self.visit(&format!("/admin{lottery}/codes.csv"))
+            .column("code")
+    }
+
     /// An admin's step on a lottery, such as "close".
     #[track_caller]
     pub fn step(&self, lottery: &str, step: &str, fields: Fields) {
@@ -375,7 +399,7 @@ impl Visitor {
     }
 }
 
-fn one_pixel() -> Vec<u8> {
+pub fn one_pixel() -> Vec<u8> {
     let mut file = std::io::Cursor::new(Vec::new());
     image::RgbImage::new(1, 1)
         .write_to(&mut file, image::ImageFormat::Png)

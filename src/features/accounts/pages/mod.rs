@@ -11,9 +11,8 @@ use crate::base::error::Result;
 use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::services::feature::Features;
-use crate::services::intents::{self, Intent};
+use crate::services::intents::{self, Intent, Sender};
 use crate::services::presses::{Answer, CookieChange, Press};
-use crate::services::site_pages::Agreement;
 use crate::store::Tx;
 use crate::web::{Db, Frame};
 
@@ -41,7 +40,7 @@ pub struct Entrance {
     /// What they pressed as a guest.
     intent: Option<(Intent, Features)>,
     was_intent_named: bool,
-    agreement: Agreement,
+    sender: Sender,
 }
 
 impl Entrance {
@@ -51,7 +50,7 @@ impl Entrance {
             browser: press.user_agent.clone(),
             intent: None,
             was_intent_named: false,
-            agreement: Agreement::of(press),
+            sender: Sender::of(press),
         }
     }
 
@@ -67,7 +66,7 @@ impl Entrance {
         sessions::start(tx, diner, &self.token, &self.browser)?;
         if let Some((intent, features)) = &self.intent
             && let Some(done) =
-                intent.perform(tx, *features, diner, self.was_intent_named, &self.agreement)?
+                intent.perform(tx, *features, diner, self.was_intent_named, &self.sender)?
         {
             answer = answer.then(done);
         }

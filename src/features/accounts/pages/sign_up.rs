@@ -96,7 +96,7 @@ pub async fn submit(
         let (entrance, welcome) = (Entrance::resuming(&press, **features), welcome(&press));
         let joined = press.write(move |tx| {
             let diner = sign_up::join(tx, &new)?;
-            entrance.agreement.record(tx, diner)?;
+            entrance.sender.agreement.record(tx, diner)?;
             entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/suggestions"))
         });
         joined.await

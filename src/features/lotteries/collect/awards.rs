@@ -2,17 +2,17 @@
 
 use diesel::dsl::not;
 use diesel::prelude::*;
-use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use super::winner_mail::WinnerMail;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::base::{secrets, text};
+use crate::base::secrets;
 use crate::features::accounts::diner;
+use crate::features::lotteries::draw::record::Number;
 use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
-use crate::features::lotteries::{Lottery, lottery};
+use crate::features::lotteries::{Lottery, codes, lottery};
 use crate::features::notifications::{Event, inbox};
 use crate::features::places::access::{Reach, Staff};
 use crate::services::{audit, jobs};
@@ -22,10 +22,6 @@ use crate::store::sql::schema::awards;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
 
-/// No letter that could be misread as a digit. Ten of them make 49 bits.
-const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
-const CODE_LENGTH: usize = 10;
-
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = awards)]
 pub struct Award {
@@ -33,7 +29,9 @@ pub struct Award {
     pub lottery_id: LotteryId,
     #[diesel(deserialize_as = i64)]
     pub prize: usize,
-    pub diner_id: DinerId,
+    /// An award has either this or a guest's number.
+    pub diner_id: Option<DinerId>,
+    guest_number: Option<Number>,
     code: String,
     /// False once the winner is replaced or the lottery cancelled.
     pub is_held: bool,
@@ -63,9 +61,14 @@ impl Claim {
 }
 
 impl Award {
+    pub fn number(&self) -> Number {
+        self.guest_number
+            .or(self.diner_id.map(Number::from))
+            .unwrap_or(Number(0))
+    }
+
     pub fn code(&self) -> String {
-        let (left, right) = self.code.split_at(CODE_LENGTH / 2);
-        format!("{left}-{right}")
+        codes::with_dash(&self.code)
     }
 
     /// Goes into the address of the page that answers the handover, and is known to no other press.
@@ -84,25 +87,23 @@ impl Award {
     }
 }
 
-pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> Result<()> {
-    let letters =
-        (0..CODE_LENGTH).filter_map(|_| ALPHABET.choose(&mut rand::rng()).copied().map(char::from));
+pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: Number) -> Result<()> {
+    let diner = lottery.diner_with(winner);
     let deadline = tx.now + days(lottery.plan.claim_days.into());
     let row = (
         (
             awards::lottery_id.eq(lottery.id),
             awards::prize.eq(prize as i64),
-            awards::diner_id.eq(winner),
+            awards::diner_id.eq(diner),
+            awards::guest_number.eq(diner.is_none().then_some(winner)),
         ),
-        (
-            awards::code.eq(String::from_iter(letters)),
-            awards::is_held.eq(true),
-        ),
+        (awards::code.eq(codes::fresh()), awards::is_held.eq(true)),
         (awards::created_at.eq(tx.now), awards::deadline.eq(deadline)),
     );
     diesel::insert_into(awards::table)
         .values(row)
         .execute(tx.sql)?;
+    let Some(winner) = diner else { return Ok(()) };
     let award = tx.sql.last_insert_id()?;
     jobs::enqueue(tx, &WinnerMail { award })?;
     if !lottery.plan.one_prize_each {
@@ -112,10 +113,14 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: DinerId) -> R
     Ok(inbox::notify(tx, &[winner], Event::Won(lottery.id))?)
 }
 
-pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: DinerId) -> Result<()> {
+pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: Number) -> Result<()> {
     let theirs = unclaimed(lottery)
         .filter(awards::prize.eq(prize as i64))
-        .filter(awards::diner_id.eq(winner));
+        .filter(
+            awards::diner_id
+                .eq(winner)
+                .or(awards::guest_number.eq(winner)),
+        );
     let changed = diesel::update(theirs)
         .set(awards::is_held.eq(false))
         .execute(tx.sql)?;
@@ -143,13 +148,9 @@ pub fn get(sql: &mut Sql, id: i64) -> QueryResult<Award> {
     awards::table.find(id).select(Award::as_select()).first(sql)
 }
 
-/// Takes the code however it was typed: in any case, with or without its dash.
 pub fn with_code(sql: &mut Sql, typed: &str) -> QueryResult<Option<Award>> {
-    let code = text::fold(typed)
-        .to_uppercase()
-        .replace(|c: char| !c.is_ascii_alphanumeric(), "");
     awards::table
-        .filter(awards::code.eq(code))
+        .filter(awards::code.eq(codes::as_stored(typed)))
         .select(Award::as_select())
         .first(sql)
         .optional()
@@ -162,7 +163,7 @@ pub fn ensure_may_hand_over(staff: &Staff, award: &Award, lottery: &Lottery) -> 
         Reach::Places(_) if !staff.reach.includes(lottery.plan.host) => {
             Err(ClaimRefusal::OtherPlace.into())
         }
-        Reach::Places(_) if award.diner_id == staff.id => Err(ClaimRefusal::OwnPrize.into()),
+        Reach::Places(_) if award.diner_id == Some(staff.id) => Err(ClaimRefusal::OwnPrize.into()),
         Reach::Places(_) => Ok(()),
     }
 }
@@ -177,7 +178,9 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: &Staff) -> Result<Option<String>>
         Claim::Void => return Err(ClaimRefusal::Void.into()),
         Claim::Waiting => {}
     }
-    if !diner::get(tx.sql, award.diner_id)?.is_active() {
+    if let Some(winner) = award.diner_id
+        && !diner::get(tx.sql, winner)?.is_active()
+    {
         return Err(ClaimRefusal::WinnerGone.into());
     }
     let claimed = (
@@ -198,6 +201,24 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: &Staff) -> Result<Option<String>>
 pub fn all_in(sql: &mut Sql, lottery: LotteryId) -> QueryResult<Vec<Award>> {
     let all = awards::table.filter(awards::lottery_id.eq(lottery));
     all.order((awards::prize, awards::id))
+        .select(Award::as_select())
+        .load(sql)
+}
+
+pub fn of_prize(sql: &mut Sql, lottery: LotteryId, prize: usize) -> QueryResult<Vec<Award>> {
+    let all = awards::table
+        .filter(awards::lottery_id.eq(lottery))
+        .filter(awards::prize.eq(prize as i64));
+    all.select(Award::as_select()).load(sql)
+}
+
+/// Guests' awards that are held, and whose deadline is after `since`. The newest come first.
+pub fn of_guests(sql: &mut Sql, since: Moment) -> QueryResult<Vec<Award>> {
+    let held = awards::table
+        .filter(awards::diner_id.is_null())
+        .filter(awards::is_held);
+    held.filter(awards::deadline.gt(since))
+        .order(awards::id.desc())
         .select(Award::as_select())
         .load(sql)
 }
@@ -229,11 +250,10 @@ pub fn stranded(db: &mut Reader) -> QueryResult<Vec<(LotteryId, i64)>> {
     let waiting = awards::table
         .filter(awards::is_held)
         .filter(awards::claimed_at.is_null());
-    let stranded = waiting.filter(
-        awards::deadline
-            .le(db.now)
-            .or(not(visible(awards::diner_id))),
-    );
+    let is_gone = awards::diner_id
+        .is_not_null()
+        .and(not(visible(awards::diner_id)));
+    let stranded = waiting.filter(awards::deadline.le(db.now).or(is_gone));
     let counts = stranded
         .group_by(awards::lottery_id)
         .select((awards::lottery_id, diesel::dsl::count_star()));
@@ -286,10 +306,11 @@ pub fn listed(mut wins: Vec<Win>) -> Vec<Win> {
     wins
 }
 
-/// The site's latest awards.
+/// The latest awards to diners.
 pub fn latest(sql: &mut Sql, limit: i64) -> QueryResult<Vec<Award>> {
     awards::table
         .filter(awards::is_held)
+        .filter(awards::guest_number.is_null())
         .order(awards::id.desc())
         .limit(limit)
         .select(Award::as_select())

@@ -2,6 +2,7 @@
 
 pub mod awards;
 pub mod comparison;
+pub mod guest_prizes;
 pub mod pages;
 pub mod report;
 pub mod winner_mail;

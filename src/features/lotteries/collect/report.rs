@@ -4,12 +4,11 @@ use diesel::prelude::*;
 
 use super::awards::{self, Award, Claim};
 use crate::base::error::Result;
-use crate::base::ids::DinerId;
-use crate::features::accounts::summary::Summaries;
-use crate::features::lotteries::board::Entrant;
+use crate::features::lotteries::draw::record::Number;
 use crate::features::lotteries::draw::results;
 use crate::features::lotteries::enter::eligibility::Standing;
 use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::roster::{Entrant, Readers, Roster};
 use crate::features::lotteries::{Lottery, cards};
 use crate::store::sql::conditions::anyone;
 use crate::store::sql::schema::{entries, follows};
@@ -36,7 +35,7 @@ pub struct FormerWinner {
     /// A catalogue key.
     pub fate: &'static str,
     pub reason: String,
-    pub successor: Option<DinerId>,
+    pub successor: Option<Number>,
 }
 
 impl Report {
@@ -104,12 +103,17 @@ pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinn
     };
     let mut awards = awards::all_in(sql, lottery.id)?;
     awards.retain(|award| !award.is_held);
-    let summaries = Summaries::load(sql, awards.iter().map(|award| award.diner_id))?;
+    let roster = Roster::load(
+        sql,
+        lottery,
+        Readers::Team,
+        awards.iter().map(Award::number),
+    )?;
     let describe = |award: Award| {
         let change = outcome
             .proof
             .changes_to(award.prize)
-            .find(|change| change.out == award.diner_id);
+            .find(|change| change.out == award.number());
         let (fate, reason) = match change {
             Some(change) if change.successor.is_some() => ("fate-replaced", change.reason.clone()),
             Some(change) => ("fate-withdrawn", change.reason.clone()),
@@ -120,7 +124,7 @@ pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinn
         };
         let successor = change.and_then(|change| change.successor);
         FormerWinner {
-            who: Entrant::new(award.diner_id, &summaries),
+            who: roster.get(award.number()),
             award,
             fate,
             reason,

@@ -57,7 +57,10 @@ fn letter_for(
     award: &Award,
     is_reminder: bool,
 ) -> Result<Option<Letter>> {
-    let entry = entries::find(db.sql, award.lottery_id, award.diner_id)?;
+    let Some(winner) = award.diner_id else {
+        return Ok(None);
+    };
+    let entry = entries::find(db.sql, award.lottery_id, winner)?;
     let is_wanted = match entry.map(|entry| entry.mail_choice) {
         Some(MailChoice::Yes) => true,
         Some(MailChoice::Unanswered) => is_reminder,
@@ -66,7 +69,7 @@ fn letter_for(
     if !is_wanted || award.claim(db.now) != Claim::Waiting {
         return Ok(None);
     }
-    let Some((to, language)) = email::of_diner(db.sql, award.diner_id)? else {
+    let Some((to, language)) = email::of_diner(db.sql, winner)? else {
         return Ok(None);
     };
     let lottery = lottery::get(db.sql, award.lottery_id)?;
@@ -82,11 +85,5 @@ fn letter_for(
         .with("title", &lottery.plan.title)
         .with("deadline", lottery.time(&language, &award.deadline))
         .with("url", config.origin() + &paths::lottery(lottery.id));
-    Ok(Some(Letter::new(
-        award.diner_id,
-        &to,
-        language,
-        subject,
-        body,
-    )))
+    Ok(Some(Letter::new(winner, &to, language, subject, body)))
 }

@@ -53,7 +53,7 @@ impl NotifyEntrants {
                 // They have had better news.
                 let winners: HashSet<DinerId> = awards::all_in(tx.sql, self.lottery)?
                     .iter()
-                    .map(|award| award.diner_id)
+                    .filter_map(|award| award.diner_id)
                     .collect();
                 told.retain(|diner| !winners.contains(diner));
                 Event::Lost(self.lottery)

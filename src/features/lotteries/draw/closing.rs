@@ -8,7 +8,7 @@ use super::entrant_list;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::enter::eligibility;
+use crate::features::lotteries::enter::{addresses, eligibility};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{State, lottery};
 use crate::services::audit::{self, Actor};
@@ -47,12 +47,14 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         State::Open => {}
     }
     eligibility::leave_out_the_ineligible(tx, &lottery)?;
-    let (count, digest) = entrant_list::fix(tx, id)?;
+    let list = entrant_list::fix(tx, &lottery)?;
+    addresses::forget(tx, id)?;
     let closed = (
         lotteries::state.eq(State::Closed),
         lotteries::closed_at.eq(tx.now),
-        lotteries::entrant_count.eq(count),
-        lotteries::entrants_sha256.eq(digest),
+        lotteries::entrant_count.eq(list.entrants),
+        lotteries::extra_chances.eq(list.chances - list.entrants),
+        lotteries::entrants_sha256.eq(list.sha256),
     );
     diesel::update(lotteries::table.find(id))
         .set(closed)
@@ -80,6 +82,7 @@ pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<
         .set(cancelled)
         .execute(tx.sql)?;
     awards::void_unclaimed(tx, id)?;
+    addresses::forget(tx, id)?;
     NotifyEntrants::start(tx, id, Announcement::Cancelled)?;
     audit::act("audit-cancelled")
         .on_lottery(id)

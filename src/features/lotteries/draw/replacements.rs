@@ -2,22 +2,28 @@
 
 use diesel::prelude::*;
 
+use super::entrant_list;
 use super::record::{self, Proof, Replacement};
 use super::results::{self, Outcome};
-use super::{entrant_list, tickets};
 use crate::base::error::Result;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::LotteryId;
 use crate::base::text;
+use crate::features::accounts::{Handle, diner};
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::draw::record::Number;
+use crate::features::lotteries::draw::reveals;
+use crate::features::lotteries::draw::reveals::Spotlight;
+use crate::features::lotteries::draw::tickets::Drum;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::notifications::{Event, inbox};
 use crate::services::audit::{self, Actor};
-use crate::store::sql::schema::{diners, draws};
-use crate::store::{Store, Tx};
+use crate::store::sql::schema::draws;
+use crate::store::{Sql, Store, Tx};
 
 pub struct ReplaceRequest {
     pub prize: usize,
-    /// A suspended or deleted winner shows no handle, so this may be an id.
+    /// Or the winner's number: a guest has no handle, and a suspended or deleted diner shows none.
     pub handle: String,
     pub reason: String,
     /// The page promised a next in line, so the prize must not simply be taken away.
@@ -26,26 +32,12 @@ pub struct ReplaceRequest {
 }
 
 /// Gives who has the prize now: `None` if nobody was left.
-pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<Option<DinerId>> {
+pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<Option<Number>> {
     let ReplaceRequest { prize, actor, .. } = request;
-    let key = text::fold(&request.handle)
-        .trim_start_matches('@')
-        .to_owned();
-    let named = diners::table
-        .filter(
-            diners::handle_key
-                .eq(&key)
-                .or(diners::id.eq(key.parse().unwrap_or(0_i64))),
-        )
-        .select(diners::id);
     loop {
         let (lottery, outcome) = store.read_blocking(|db| results::drawn(db.sql, id, prize))?;
-        let out = store.read_blocking(|db| Ok(named.first::<DinerId>(db.sql).optional()?))?;
-        // An unrevealed winner gets the same answer as a stranger, so this gives nothing away.
-        let out = out.filter(|out| {
-            outcome.is_revealed(prize) && outcome.proof.ever_held(prize).any(|held| held == *out)
-        });
-        let out = out.ok_or(StepRefusal::NotAWinner)?;
+        let out =
+            store.read_blocking(|db| revealed_winner(db.sql, &lottery, prize, &request.handle))?;
         if let Some(done) = outcome
             .proof
             .changes_to(prize)
@@ -53,8 +45,13 @@ pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<
         {
             return Ok(done.successor);
         }
-        let entrants = store.read_blocking(|db| entrant_list::load(db.sql, id))?;
-        let successor = tickets::successor(&outcome.proof, &lottery.rules()?, &entrants, prize);
+        let stakes = store.read_blocking(|db| entrant_list::load(db.sql, &lottery))?;
+        let drum = Drum {
+            seed: &outcome.proof.seed,
+            rules: &lottery.rules()?,
+            stakes: &stakes,
+        };
+        let successor = drum.successor(&outcome.proof, prize);
         if successor.is_none() && request.expects_successor {
             return Err(StepRefusal::NobodyLeft.into());
         }
@@ -72,6 +69,21 @@ pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<
     }
 }
 
+/// A hidden winner has no award, so they get the same answer as a stranger.
+fn revealed_winner(sql: &mut Sql, lottery: &Lottery, prize: usize, named: &str) -> Result<Number> {
+    let number = match named.parse::<Handle>() {
+        Ok(_) if lottery.plan.has_guests() => None,
+        Ok(handle) => diner::find(sql, &handle)?.map(|diner| diner.id().into()),
+        Err(_) => text::plain(named).parse().ok().map(Number),
+    };
+    let awards = awards::of_prize(sql, lottery.id, prize)?;
+    let winner = awards
+        .iter()
+        .map(|award| award.number())
+        .find(|won| Some(*won) == number);
+    Ok(winner.ok_or(StepRefusal::NotAWinner)?)
+}
+
 /// False if another replacement got there first, since `change` may then name the wrong successor.
 fn store_replacement(
     tx: &mut Tx,
@@ -85,22 +97,43 @@ fn store_replacement(
         return Ok(false);
     }
     awards::take_back(tx, id, change.prize, change.out)?;
-    match change.successor {
-        Some(successor) => {
-            inbox::notify(tx, &[change.out], Event::Replaced(id))?;
-            inbox::retract(tx, successor, Event::Lost(id))?;
-            awards::grant(tx, &lottery, change.prize, successor)?;
-        }
-        None => inbox::notify(tx, &[change.out], Event::PrizeWithdrawn(id))?,
+    let (out, successor) = (
+        lottery.diner_with(change.out),
+        change
+            .successor
+            .and_then(|number| lottery.diner_with(number)),
+    );
+    if let Some(out) = out {
+        inbox::notify(
+            tx,
+            &[out],
+            if successor.is_some() {
+                Event::Replaced(id)
+            } else {
+                Event::PrizeWithdrawn(id)
+            },
+        )?;
     }
+    if let Some(successor) = successor {
+        inbox::retract(tx, successor, Event::Lost(id))?;
+    }
+    if let Some(number) = change.successor {
+        awards::grant(tx, &lottery, change.prize, number)?;
+    }
+    let spotlight = Spotlight {
+        prize: change.prize,
+        winners: Vec::from_iter(change.successor),
+        in_place_of: Some(change.out),
+    };
+    reveals::set_spotlight(tx, id, Some(&spotlight))?;
     proof.replacements.push(change.clone());
     diesel::update(draws::table.find(id))
         .set(draws::proof.eq(record::to_json(&proof)?))
         .execute(tx.sql)?;
     audit::act("audit-replaced")
         .on_lottery(id)
-        .on_diner(change.out)
-        .in_favour_of(change.successor)
+        .on_diner(out)
+        .in_favour_of(successor)
         .because(&change.reason)
         .record(tx, actor)?;
     Ok(true)

@@ -1,18 +1,18 @@
-//! Drawing and revealing. The hashing is done outside the write lock, and stored only if
+//! Drawing. The hashing is done outside the write lock, and stored only if
 //! nothing has changed meanwhile.
 
 use anyhow::Context;
 use diesel::prelude::*;
 use url::Url;
 
-use super::announcements::{Announcement, NotifyEntrants};
 use super::record::{self, Chance, Proof};
 use super::{beacon, entrant_list, tickets};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
-use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::draw::reveals;
+use crate::features::lotteries::draw::tickets::Drum;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
@@ -23,7 +23,8 @@ pub struct Outcome {
     /// It names every winner, so no page may show it before [`Self::is_public`].
     pub proof: Proof,
     pub json: String,
-    revealed: i64,
+    /// One bit for each prize whose winners are all revealed.
+    pub(super) revealed: i64,
 }
 
 impl Outcome {
@@ -128,14 +129,16 @@ pub fn compute(sql: &mut Sql, lottery: &Lottery, chance: Chance) -> Result<Proof
         .rules_sha256()
         .zip(lottery.entrants_sha256.clone())
         .context("the lottery has no fixed list")?;
-    let seed = tickets::seed(&rules_sha256, &entrants_sha256, &chance);
-    let winners = tickets::winners(
-        &seed,
-        &lottery.rules()?,
-        &entrant_list::load(sql, lottery.id)?,
-    );
+    let (rules, stakes) = (lottery.rules()?, entrant_list::load(sql, lottery)?);
+    let seed = tickets::seed(rules.version, &rules_sha256, &entrants_sha256, &chance);
+    let winners = Drum {
+        seed: &seed,
+        rules: &rules,
+        stakes: &stakes,
+    }
+    .winners();
     Ok(Proof {
-        version: record::VERSION,
+        version: rules.version,
         rules_sha256,
         entrants_sha256,
         chance,
@@ -161,6 +164,7 @@ pub fn store_proof(
         draws::proof.eq(json),
         draws::revealed.eq(0),
         draws::drawn_at.eq(tx.now),
+        draws::spotlit_at.eq(if reveal_later { Moment(0) } else { tx.now }),
     );
     diesel::insert_into(draws::table)
         .values(row)
@@ -171,39 +175,10 @@ pub fn store_proof(
     audit::act("audit-drew").on_lottery(id).record(tx, actor)?;
     if !reveal_later {
         for prize in 0..proof.winners.len() {
-            unveil(tx, id, prize)?;
+            reveals::unveil(tx, id, prize, usize::MAX)?;
         }
     }
     Ok(())
-}
-
-pub fn reveal(tx: &mut Tx, id: LotteryId, prize: usize, actor: Actor) -> Result<()> {
-    match unveil(tx, id, prize)? {
-        Some(name) => audit::act("audit-revealed")
-            .on_lottery(id)
-            .because(&name)
-            .record(tx, actor),
-        None => Ok(()),
-    }
-}
-
-/// Gives the prize's name, unless it was revealed already.
-fn unveil(tx: &mut Tx, id: LotteryId, prize: usize) -> Result<Option<String>> {
-    let (lottery, mut outcome) = drawn(tx.sql, id, prize)?;
-    if outcome.is_revealed(prize) {
-        return Ok(None);
-    }
-    outcome.revealed |= 1 << prize;
-    diesel::update(draws::table.find(id))
-        .set(draws::revealed.eq(outcome.revealed))
-        .execute(tx.sql)?;
-    for winner in outcome.proof.holders(prize) {
-        awards::grant(tx, &lottery, prize, winner)?;
-    }
-    if outcome.is_public() {
-        NotifyEntrants::start(tx, id, Announcement::Result)?;
-    }
-    Ok(Some(lottery.plan.prize_name(prize).to_owned()))
 }
 
 pub(super) fn drawn(sql: &mut Sql, id: LotteryId, prize: usize) -> Result<(Lottery, Outcome)> {

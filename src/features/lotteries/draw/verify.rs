@@ -1,19 +1,39 @@
 //! Checks a published draw from its three files alone.
 
-use super::record::{Chance, Promise, Proof, Record, Rules, VERSION};
+use super::entrant_list::Stake;
+use super::record::{Chance, MOST_CHANCES, Number, Pool, Promise, Proof, Record, Rules, Version};
+use super::tickets::Drum;
 use super::{beacon, entrant_list, tickets};
 use crate::base::secrets::sha;
+use crate::features::lotteries::plan::form::{MAX_PRIZE_COUNT, MAX_PRIZES};
+use std::collections::HashSet;
+
+// A record may come from anyone. Each limit is at or above what Potluck can publish.
+const MOST_REPLACEMENTS: usize = 100_000;
+/// Prizes times chances: the digests that a draw takes.
+const MOST_TICKETS: u64 = 1_000_000_000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Forgery {
     #[error("{0} cannot be read: {1}")]
     Unreadable(&'static str, serde_json::Error),
-    #[error("the record is of version {0}, and this Potluck knows version {VERSION}")]
-    Version(u32),
+    #[error("the proof's version is not the one in the rules")]
+    Version,
+    #[error("rules of version 2 must say whether the entrants are diners or guests")]
+    Pool,
+    #[error("the record has more than {0} {1}, which is past what Potluck verifies")]
+    TooLarge(u64, &'static str),
     #[error(
         "entrants.txt is not ascending ids, one to a line, each ended by a line feed and not by CRLF"
     )]
     EntrantsForm,
+    #[error(
+        "entrants.txt is not ascending numbers, each with a space and 1 to {MOST_CHANCES} chances, \
+         and ended by a line feed and not by CRLF"
+    )]
+    ChancesForm,
+    #[error("the guests are not numbered from 1 with no gap")]
+    GuestNumbers,
     #[error("{0} has changed: its digest is not the one in the proof")]
     Digest(&'static str),
     #[error("the proof's source of chance is not the one in the rules")]
@@ -47,10 +67,9 @@ pub fn verify(record: &Record) -> Result<Verified, Forgery> {
         .map_err(|why| Forgery::Unreadable("rules.json", why))?;
     let proof: Proof = serde_json::from_slice(&record.proof)
         .map_err(|why| Forgery::Unreadable("proof.json", why))?;
-    for version in [rules.version, proof.version] {
-        require(version == VERSION, Forgery::Version(version))?;
-    }
-    let entrants = entrant_list::parse(&record.entrants).ok_or(Forgery::EntrantsForm)?;
+    require(proof.version == rules.version, Forgery::Version)?;
+    let stakes = read_entrants(&rules, &record.entrants)?;
+    check_size(&rules, &proof, &stakes)?;
     require(
         proof.rules_sha256 == sha(&record.rules),
         Forgery::Digest("rules.json"),
@@ -60,35 +79,94 @@ pub fn verify(record: &Record) -> Result<Verified, Forgery> {
         Forgery::Digest("entrants.txt"),
     )?;
     check_chance(&rules, &proof.chance)?;
-    require(
-        proof.seed == tickets::seed(&proof.rules_sha256, &proof.entrants_sha256, &proof.chance),
-        Forgery::Seed,
-    )?;
-    require(
-        proof.winners == tickets::winners(&proof.seed, &rules, &entrants),
-        Forgery::Winners,
-    )?;
-
-    let mut so_far = Proof {
-        replacements: Vec::new(),
-        ..proof.clone()
+    let seed = tickets::seed(
+        rules.version,
+        &proof.rules_sha256,
+        &proof.entrants_sha256,
+        &proof.chance,
+    );
+    require(proof.seed == seed, Forgery::Seed)?;
+    let drum = Drum {
+        seed: &seed,
+        rules: &rules,
+        stakes: &stakes,
     };
-    for (number, change) in (1..).zip(&proof.replacements) {
-        require(
-            so_far
-                .holders(change.prize)
-                .any(|holder| holder == change.out),
-            Forgery::Outgoing(number),
-        )?;
-        let due = tickets::successor(&so_far, &rules, &entrants, change.prize);
-        require(change.successor == due, Forgery::Successor(number))?;
-        so_far.replacements.push(change.clone());
-    }
+    require(proof.winners == drum.winners(), Forgery::Winners)?;
+    check_replacements(&drum, &proof)?;
     Ok(Verified {
         rules,
         proof,
-        entrants: entrants.len(),
+        entrants: stakes.len(),
     })
+}
+
+fn read_entrants(rules: &Rules, file: &[u8]) -> Result<Vec<Stake>, Forgery> {
+    let stakes = entrant_list::parse(rules.version, file);
+    if rules.version == Version::OneChanceEach {
+        return stakes.ok_or(Forgery::EntrantsForm);
+    }
+    let stakes = stakes.ok_or(Forgery::ChancesForm)?;
+    if rules.entrants.ok_or(Forgery::Pool)? == Pool::Guests {
+        let has_no_gap = (1..)
+            .zip(&stakes)
+            .all(|(place, stake)| stake.number.0 == place);
+        require(has_no_gap, Forgery::GuestNumbers)?;
+    }
+    Ok(stakes)
+}
+
+fn check_size(rules: &Rules, proof: &Proof, stakes: &[Stake]) -> Result<(), Forgery> {
+    let within =
+        |size: u64, most: u64, of_what| require(size <= most, Forgery::TooLarge(most, of_what));
+    let prizes = rules.prizes.len() as u64;
+    within(prizes, MAX_PRIZES as u64, "prizes")?;
+    for prize in &rules.prizes {
+        within(
+            prize.count as u64,
+            MAX_PRIZE_COUNT.into(),
+            "places for one prize",
+        )?;
+    }
+    within(
+        proof.replacements.len() as u64,
+        MOST_REPLACEMENTS as u64,
+        "replacements",
+    )?;
+    within(
+        prizes * entrant_list::total_chances(stakes),
+        MOST_TICKETS,
+        "tickets",
+    )
+}
+
+fn check_replacements(drum: &Drum, proof: &Proof) -> Result<(), Forgery> {
+    let as_drawn = Proof {
+        replacements: Vec::new(),
+        ..proof.clone()
+    };
+    let mut holders: Vec<HashSet<Number>> = proof
+        .winners
+        .iter()
+        .map(|won| won.iter().copied().collect())
+        .collect();
+    let prizes: Vec<usize> = proof
+        .replacements
+        .iter()
+        .map(|change| change.prize)
+        .collect();
+    let mut due = drum.successors(&as_drawn, &prizes);
+    for (place, change) in (1..).zip(&proof.replacements) {
+        let holders = holders
+            .get_mut(change.prize)
+            .ok_or(Forgery::Outgoing(place))?;
+        require(holders.remove(&change.out), Forgery::Outgoing(place))?;
+        require(
+            due.next() == Some(change.successor),
+            Forgery::Successor(place),
+        )?;
+        holders.extend(change.successor);
+    }
+    Ok(())
 }
 
 fn check_chance(rules: &Rules, chance: &Chance) -> Result<(), Forgery> {

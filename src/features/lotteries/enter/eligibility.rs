@@ -8,17 +8,20 @@ use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Diner, diner};
+use crate::features::accounts::{Diner, Role, diner, roles};
 use crate::features::follows::graph;
+use crate::features::lotteries::enter::addresses;
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{ENTRANTS, Lottery};
+use crate::features::places::team;
+use crate::store::sql::conditions::among;
 use crate::store::sql::schema::{awards, diners, entries, follow_waivers, follows};
 use crate::store::sql::visibility::hidden_row;
 use crate::store::{Sql, Tx};
 
 enum_column! {
-    /// Whether an entry stands, or why it was left out at the close.
-    Standing { Stands = 0, AccountGone = 1, NotFollowing = 2, RecentWinner = 3 }
+    /// Whether an entry stands, or why it was left out. Only a strike comes before the close.
+    Standing { Stands = 0, AccountGone = 1, NotFollowing = 2, RecentWinner = 3, OnTheTeam = 4, Struck = 5 }
 }
 
 impl Standing {
@@ -29,11 +32,13 @@ impl Standing {
             Self::AccountGone => Some("left-out-gone"),
             Self::NotFollowing => Some("left-out-not-following"),
             Self::RecentWinner => Some("left-out-recent-winner"),
+            Self::OnTheTeam => Some("left-out-team"),
+            Self::Struck => Some("left-out-struck"),
         }
     }
 }
 
-/// What keeps a diner out. A missing follow comes last, as it is the one that they can mend.
+/// What keeps a diner out. A missing follow comes last, as it is the one that entering can mend.
 pub fn obstacle(
     sql: &mut Sql,
     now: Moment,
@@ -41,6 +46,9 @@ pub fn obstacle(
     diner: &Diner,
 ) -> Result<Option<EntryRefusal>> {
     let conditions = &lottery.plan.conditions;
+    if conditions.bars_team && is_on_team(sql, lottery, diner)? {
+        return Ok(Some(EntryRefusal::OnTheTeam));
+    }
     if conditions.min_account_days > 0
         && now < diner.created_at + days(conditions.min_account_days.into())
     {
@@ -58,6 +66,11 @@ pub fn obstacle(
             days: conditions.no_winners_within_days,
         }));
     }
+    if conditions.needs_email
+        && let Some(obstacle) = addresses::obstacle(sql, lottery.id, diner)?
+    {
+        return Ok(Some(obstacle));
+    }
     // Nobody can follow themselves.
     Ok(
         match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
@@ -70,6 +83,13 @@ pub fn obstacle(
             _ => None,
         },
     )
+}
+
+fn is_on_team(sql: &mut Sql, lottery: &Lottery, diner: &Diner) -> QueryResult<bool> {
+    let host = lottery.plan.host;
+    Ok(diner.id() == host
+        || diner.role > Role::Diner
+        || team::role_of(sql, host, diner.id())?.is_some())
 }
 
 /// The condition lapses while that diner is suspended or deleted, since nobody could meet it.
@@ -113,7 +133,7 @@ pub fn erase_waivers(tx: &mut Tx, diner: DinerId) -> Result<()> {
     Ok(())
 }
 
-/// An account only gets older, so its age needs no second look.
+/// An account only gets older, and an address counts as it was at entry, so neither needs a second look.
 pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
     let of_lottery = entries::table.filter(entries::lottery_id.eq(lottery.id));
     let standing = || diesel::update(of_lottery.filter(entries::standing.eq(Standing::Stands)));
@@ -123,6 +143,20 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
     left_out
         .set(entries::standing.eq(Standing::AccountGone))
         .execute(tx.sql)?;
+    if lottery.plan.conditions.bars_team {
+        let of_host = team::members(tx.sql, lottery.plan.host)?
+            .into_iter()
+            .map(|(member, _)| member);
+        let barred = Vec::from_iter(
+            of_host
+                .chain(roles::team(tx.sql)?)
+                .map(|member| member.id()),
+        );
+        let left_out = standing().filter(among(entries::diner_id, &barred));
+        left_out
+            .set(entries::standing.eq(Standing::OnTheTeam))
+            .execute(tx.sql)?;
+    }
     if let Some(star) = required_follow(tx.sql, lottery)? {
         let pair = follows::diner_id
             .eq(entries::diner_id)
@@ -139,8 +173,11 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
             .execute(tx.sql)?;
     }
     if let Some(since) = winners_barred_since(lottery, tx.now) {
-        let left_out =
-            standing().filter(entries::diner_id.eq_any(wins_since(since).select(awards::diner_id)));
+        let left_out = standing().filter(
+            entries::diner_id
+                .nullable()
+                .eq_any(wins_since(since).select(awards::diner_id)),
+        );
         left_out
             .set(entries::standing.eq(Standing::RecentWinner))
             .execute(tx.sql)?;

@@ -1,6 +1,10 @@
 //! Entering a lottery, and who may.
 
+pub mod addresses;
 pub mod eligibility;
+pub mod entering;
 pub mod entries;
 pub mod pages;
+pub mod review;
 pub mod source;
+pub mod visit_codes;

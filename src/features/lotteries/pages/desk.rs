@@ -5,6 +5,7 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
+use crate::base::clock::Moment;
 use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
@@ -17,7 +18,8 @@ use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::lottery::{self, Phase, Selection};
-use crate::features::lotteries::plan::drafts;
+use crate::features::lotteries::plan::{drafts, schedule};
+use crate::features::lotteries::roster::Readers;
 use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::access::Organiser;
 use crate::features::places::{Place, place};
@@ -109,6 +111,8 @@ struct DeskPage<'a> {
     lottery: &'a Lottery,
     card: &'a Card,
     board: Board,
+    /// When a lottery closes that could share a winner with this one.
+    clash: Option<Moment>,
     reason: &'a str,
     problems: &'a Problems,
 }
@@ -127,16 +131,21 @@ async fn desk(
 ) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, id)?;
-        let mut board = Board::load(db, &lottery)?;
+        let mut board = Board::load(db, &lottery, Readers::Team)?;
         board.look_ahead(db.sql, &lottery)?;
-        Ok((board, cards::load_one(db, None, lottery)?))
+        Ok((
+            board,
+            schedule::clash(db.sql, &lottery)?,
+            cards::load_one(db, None, lottery)?,
+        ))
     });
-    let (board, card) = found.await?;
+    let (board, clash, card) = found.await?;
     show(&DeskPage {
         f,
         lottery: &card.lottery,
         card: &card,
         board,
+        clash,
         reason,
         problems,
     })

@@ -6,17 +6,21 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
+use crate::base::i18n::Message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer};
 use crate::features::follows::rows::{self, Row};
-use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
+use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::guests::list;
+use crate::features::lotteries::guests::list::Guest;
 use crate::features::lotteries::lottery::{self, Phase, Selection};
+use crate::features::lotteries::roster::{Entrant, Roster};
 use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::place;
 use crate::store::Reader;
@@ -125,8 +129,8 @@ pub async fn my_entries(
 struct EntrantsPage<'a> {
     f: &'a Frame,
     lottery: Lottery,
-    /// An entrant who is suspended or deleted after the close has no row, only their number.
-    page: Page<(DinerId, Option<Row>)>,
+    /// A guest has no row, only their number. Nor has a diner who is suspended or deleted after the close.
+    page: Page<(Stake, Option<Row>)>,
 }
 
 #[get("/lotteries/{id}/entrants")]
@@ -137,16 +141,31 @@ pub async fn entrant_list(
     Query(cursor): Query<Cursor>,
     store: Db,
 ) -> PageResult {
-    let list = store.read(move |db| {
+    let found = store.read(move |db| {
         let lottery = lottery::published(db.sql, *id)?;
-        let ids = entries::entrants(db.sql, &lottery, cursor)?;
-        let rows = rows::load(db, me.as_ref().map(|me| me.id), &ids.items)?;
-        Ok((
-            lottery,
-            ids.map(|id| (id, rows.iter().find(|row| row.summary.id == id).cloned())),
-        ))
+        if lottery.plan.has_guests() {
+            let without_name = |guest: Guest| {
+                (
+                    Stake {
+                        number: guest.number,
+                        chances: guest.chances,
+                    },
+                    None,
+                )
+            };
+            return Ok((lottery, list::page(db.sql, *id, cursor)?.map(without_name)));
+        }
+        let stakes = entries::entrants(db.sql, &lottery, cursor)?;
+        let ids = Vec::from_iter(stakes.items.iter().map(|stake| DinerId(stake.number.0)));
+        let rows = rows::load(db, me.as_ref().map(|me| me.id), &ids)?;
+        let row_of = |stake: Stake| {
+            rows.iter()
+                .find(|row| stake.number == row.summary.id.into())
+                .cloned()
+        };
+        Ok((lottery, stakes.map(|stake| (stake, row_of(stake)))))
     });
-    let (lottery, page) = list.await?;
+    let (lottery, page) = found.await?;
     show(&EntrantsPage {
         f: &f,
         lottery,
@@ -156,15 +175,18 @@ pub async fn entrant_list(
 
 pub struct LeftOut {
     pub who: Entrant,
-    pub reason: &'static str,
+    pub reason: Option<Message>,
 }
 
 pub fn load_left_out(db: &mut Reader, id: LotteryId, cursor: Cursor) -> Result<Page<LeftOut>> {
     let page = entries::left_out(db.sql, id, cursor)?;
-    let summaries = Summaries::load(db.sql, page.items.iter().map(|entry| entry.diner_id))?;
+    let roster = Roster::Diners(Summaries::load(
+        db.sql,
+        page.items.iter().map(|entry| entry.diner_id),
+    )?);
     Ok(page.map(|entry| LeftOut {
-        who: Entrant::new(entry.diner_id, &summaries),
-        reason: entry.standing.reason().unwrap_or_default(),
+        who: roster.get(entry.diner_id.into()),
+        reason: entry.left_out_because(),
     }))
 }
 

@@ -15,14 +15,19 @@ use crate::features::accounts::{Role, Viewer, links};
 use crate::features::lotteries::board::{Board, PrizeResult};
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards::{Award, Claim};
-use crate::features::lotteries::draw::tickets;
+use crate::features::lotteries::draw::{reveals, tickets};
 use crate::features::lotteries::enter::eligibility;
+use crate::features::lotteries::enter::eligibility::Standing;
 use crate::features::lotteries::enter::entries::{self, Entry};
 use crate::features::lotteries::refusal::EntryRefusal;
+use crate::features::lotteries::roster::Readers;
 use crate::features::lotteries::{Lottery, State, lottery, paths};
 use crate::features::places::team::{self, TeamRole};
 use crate::store::Reader;
-use crate::web::{Db, Frame, PageResult, qr, show};
+use crate::web::{Db, Frame, PageResult, nothing_new, qr, show};
+
+/// The rest are on the proof page, so that a poll stays small.
+const MOST_HOLDERS_SHOWN: usize = 100;
 
 #[derive(Template)]
 #[template(path = "lotteries/lottery.html")]
@@ -39,7 +44,7 @@ struct LotteryView {
     card: Card,
     board: Board,
     must_follow: Option<DinerSummary>,
-    left_out: Option<Page<LeftOut>>,
+    left_out: Page<LeftOut>,
     entry: Option<Entry>,
     obstacle: Option<EntryRefusal>,
     /// They entered while the diner who must be followed was suspended.
@@ -74,7 +79,16 @@ pub async fn view(
     Query(scanned): Query<Typed>,
     store: Db,
 ) -> PageResult {
-    render(&f, &store, *id, me, scanned, &Problems::default()).await
+    let id = *id;
+    // The room learns first. A page that someone loads shows a reveal at once.
+    if f.poll.is_some()
+        && store
+            .read(move |db| reveals::is_in_suspense(db, id))
+            .await?
+    {
+        return Ok(nothing_new());
+    }
+    render(&f, &store, id, me, scanned, &Problems::default()).await
 }
 
 pub async fn render(
@@ -86,14 +100,14 @@ pub async fn render(
     problems: &Problems,
 ) -> PageResult {
     let my_id = me.as_ref().map(|me| me.id);
-    let seen = store
+    let mut seen = store
         .read(move |db| LotteryView::load(db, id, me.as_ref()))
         .await?;
     let mut tickets = Vec::new();
     for holder in seen
         .board
         .holders()
-        .filter(|holder| Some(holder.who.id) == my_id)
+        .filter(|holder| my_id.is_some() && holder.award.diner_id == my_id)
     {
         let qr = qr::svg(&f.url(paths::redeem(&holder.award.code())))?;
         tickets.push(Ticket {
@@ -101,6 +115,9 @@ pub async fn render(
             claim: holder.claim,
             qr,
         });
+    }
+    if seen.board.has_proof {
+        seen.board.shorten(MOST_HOLDERS_SHOWN);
     }
     show(&LotteryPage {
         f,
@@ -132,24 +149,21 @@ impl LotteryView {
             .flatten();
         let has_email = me.is_some_and(|me| me.diner.email.is_some());
         let must_follow = eligibility::required_follow(db.sql, &lottery)?;
-        let has_waiver = match entry {
+        let has_waiver = match &entry {
             Some(entry) if must_follow.is_some() => {
                 eligibility::has_waiver(db.sql, id, entry.diner_id)?
             }
             _ => false,
         };
-        let pending_email = match entry {
+        let pending_email = match &entry {
             Some(entry) if !has_email => links::pending_email(db, entry.diner_id)?,
             _ => None,
         };
         Ok(Self {
             obstacle: obstacle.transpose()?.flatten(),
-            board: Board::load(db, &lottery)?,
+            board: Board::load(db, &lottery, Readers::Public)?,
             must_follow,
-            left_out: lottery
-                .closed_at
-                .map(|_| lists::load_left_out(db, id, Cursor::default()))
-                .transpose()?,
+            left_out: lists::load_left_out(db, id, Cursor::default())?,
             may_manage,
             entry,
             has_waiver,
@@ -162,26 +176,52 @@ impl LotteryView {
 
 impl LotteryPage<'_> {
     /// Of winning one of the prizes that are still hidden.
-    fn odds(&self) -> Message {
+    fn odds(&self, entry: &Entry) -> Message {
         let (board, one_prize_each) = (&self.seen.board, self.lottery.plan.one_prize_each);
-        let hidden = board
-            .prizes
-            .iter()
-            .filter(|prize| !prize.is_revealed)
-            .map(|prize| prize.count);
+        let hidden = board.prizes.iter().map(|prize| {
+            if prize.has_begun() {
+                prize.hidden
+            } else {
+                prize.count
+            }
+        });
         let out_of_the_pool = if one_prize_each {
             board.prizes.iter().map(PrizeResult::ever_held).sum()
         } else {
             0
         };
+        let (entrants, mine) = (self.seen.card.entrants, entry.chances as u64);
+        let rivals = entrants.saturating_sub(1);
+        let rivals_chances = self.lottery.chances(entrants).saturating_sub(mine);
+        let weight = (mine * rivals.max(1)) as f64 / rivals_chances.max(1) as f64;
         match tickets::odds(
             hidden,
             one_prize_each,
-            self.seen.card.entrants.saturating_sub(out_of_the_pool),
+            rivals.saturating_sub(out_of_the_pool),
+            weight,
         ) {
-            odds @ 0.25.. => self.f.t("odds-percent").number((odds * 100.0) as u64),
+            odds @ 0.25.. => self
+                .f
+                .t("odds-percent")
+                .number((odds * 100.0).round() as u64),
             odds => self.f.t("odds-one-in").number((1.0 / odds).round() as u64),
         }
+    }
+
+    /// Whether the viewer's entry could take another visit code.
+    fn has_room_for_a_code(&self) -> bool {
+        let most = self.lottery.plan.conditions.most_visit_codes;
+        self.seen
+            .entry
+            .as_ref()
+            .is_some_and(|entry| entry.chances < most)
+    }
+
+    fn is_struck(&self) -> bool {
+        self.seen
+            .entry
+            .as_ref()
+            .is_some_and(|entry| entry.standing == Standing::Struck)
     }
 
     /// Whether the page may yet change under its reader's eyes.

@@ -8,8 +8,10 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
-use crate::features::lotteries::draw::beacon;
-use crate::features::lotteries::draw::record::{self, Promise, Rules};
+use crate::features::lotteries::draw::record::{self, Earning, Pool, Promise, Rules};
+use crate::features::lotteries::draw::{beacon, stage_pictures};
+use crate::features::lotteries::guests::list;
+use crate::features::lotteries::plan::Conditions;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
@@ -69,7 +71,7 @@ pub fn copy(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<LotteryId> {
     draft_like(tx, &original, &plan, actor)
 }
 
-/// A draft with another lottery's photo.
+/// A draft with another lottery's pictures. Guests and visit codes are never copied.
 pub(super) fn draft_like(
     tx: &mut Tx,
     original: &Lottery,
@@ -81,11 +83,14 @@ pub(super) fn draft_like(
         let photo = pictures::load(tx.sql, photo)?;
         set_photo(tx, copy, &photo, actor)?;
     }
+    stage_pictures::copy(tx, original.id, copy)?;
     Ok(copy)
 }
 
 pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     let draft = still_a_draft(tx.sql, id)?;
+    list::clear(tx, id)?;
+    stage_pictures::clear(tx, id)?;
     diesel::delete(lotteries::table.find(id)).execute(tx.sql)?;
     pictures::delete(tx, draft.photo.as_deref())?;
     audit::act("audit-discarded")
@@ -108,6 +113,10 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     }
     if lottery.plan.closes_at <= tx.now {
         return Err(StepRefusal::ClosingTimePast(id).into());
+    }
+    if !lottery.plan.has_guests() {
+        // The draft may once have had some.
+        list::clear(tx, id)?;
     }
     let (chance, secret) = match lottery.drand_round() {
         Some(round) => (
@@ -146,22 +155,43 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
 }
 
 fn rules_of(Lottery { id, plan, .. }: Lottery, chance: Promise) -> Rules {
+    let earning = match plan.pool {
+        Pool::Guests => Earning::GuestList,
+        Pool::Diners => Earning::VisitCodes {
+            most: plan.conditions.most_visit_codes,
+        },
+    };
     Rules {
-        version: record::VERSION,
+        version: plan.version(),
+        entrants: plan.has_chances().then_some(plan.pool),
+        chances: plan.has_chances().then_some(earning),
         lottery: id,
         title: plan.title,
         closes_at: plan.closes_at.timestamp(),
         one_prize_each: plan.one_prize_each,
         prizes: plan.prizes,
         chance,
-        conditions: serde_json::json!({
-            "must_follow": plan.conditions.must_follow,
-            "min_account_days": plan.conditions.min_account_days,
-            "no_winners_within_days": plan.conditions.no_winners_within_days,
-            "needs_entry_code": !plan.conditions.entry_code.is_empty(),
-        }),
+        conditions: public_conditions(&plan.conditions),
         claim_days: plan.claim_days,
         opens_at: plan.opens_at.map(Moment::timestamp),
         terms: plan.terms,
     }
+}
+
+fn public_conditions(conditions: &Conditions) -> serde_json::Value {
+    let mut public = serde_json::json!({
+        "must_follow": conditions.must_follow,
+        "min_account_days": conditions.min_account_days,
+        "no_winners_within_days": conditions.no_winners_within_days,
+        "needs_entry_code": !conditions.entry_code.is_empty(),
+    });
+    for (name, applies) in [
+        ("needs_email", conditions.needs_email),
+        ("bars_team", conditions.bars_team),
+    ] {
+        if applies {
+            public[name] = true.into();
+        }
+    }
+    public
 }

@@ -11,14 +11,14 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::features::accounts::diner;
-use crate::features::lotteries::draw::record::Prize;
+use crate::features::lotteries::draw::record::{MOST_CHANCES, Pool, Prize};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::places::access::Organiser;
 use crate::store::Sql;
 use crate::web::forms::checkbox;
 
 pub const MAX_PRIZES: usize = 20;
-const MAX_PRIZE_COUNT: u32 = 1000;
+pub const MAX_PRIZE_COUNT: u32 = 1000;
 const MAX_TERMS: usize = 2000;
 const MAX_DAYS: u32 = 3650;
 const DEFAULT_CLAIM_DAYS: u32 = 14;
@@ -48,6 +48,12 @@ pub struct PlanForm {
     pub terms: String,
     #[serde(deserialize_with = "checkbox")]
     pub unlisted: bool,
+    pub entrants: String,
+    pub most_visit_codes: String,
+    #[serde(deserialize_with = "checkbox")]
+    pub needs_email: bool,
+    #[serde(deserialize_with = "checkbox")]
+    pub bars_team: bool,
 }
 
 impl PlanForm {
@@ -61,6 +67,7 @@ impl PlanForm {
         Self {
             time_zone,
             one_prize_each: true,
+            bars_team: true,
             claim_days: DEFAULT_CLAIM_DAYS.to_string(),
             ..Self::default()
         }
@@ -74,11 +81,11 @@ impl PlanForm {
                 .strftime("%Y-%m-%dT%H:%M")
                 .to_string()
         };
-        let unless_zero = |days: u32| {
-            if days == 0 {
+        let unless_zero = |number: u32| {
+            if number == 0 {
                 String::new()
             } else {
-                days.to_string()
+                number.to_string()
             }
         };
         Ok(Self {
@@ -110,6 +117,15 @@ impl PlanForm {
             entry_code: plan.conditions.entry_code.clone(),
             claim_days: plan.claim_days.to_string(),
             collect_at: plan.collect_at.clone(),
+            entrants: if plan.has_guests() {
+                "guests"
+            } else {
+                "diners"
+            }
+            .to_owned(),
+            most_visit_codes: unless_zero(plan.conditions.most_visit_codes as u32),
+            needs_email: plan.conditions.needs_email,
+            bars_team: plan.conditions.bars_team,
         })
     }
 
@@ -134,7 +150,9 @@ impl PlanForm {
             problems.check("opens_at", opening(&self.opens_at, zone, closes_at))
         });
         let usual_host = *organiser.reach.places().first().unwrap_or(&organiser.id);
+        let pool = problems.or_default("entrants", pool(&self.entrants));
         let plan = Plan {
+            pool,
             opens_at: opens_at.flatten(),
             terms: problems.or_default("terms", text::paragraphs(&self.terms, MAX_TERMS)),
             is_unlisted: self.unlisted,
@@ -154,20 +172,13 @@ impl PlanForm {
             host: problems
                 .or_default("host", named(sql, &self.host)?)
                 .unwrap_or(usual_host),
-            conditions: Conditions {
-                must_follow: problems.or_default("must_follow", named(sql, &self.must_follow)?),
-                min_account_days: problems
-                    .or_default("min_account_days", day_count(&self.min_account_days)),
-                no_winners_within_days: problems.or_default(
-                    "no_winners_within_days",
-                    day_count(&self.no_winners_within_days),
-                ),
-                entry_code: problems
-                    .or_default("entry_code", text::optional_line(&self.entry_code, 30)),
+            conditions: match pool {
+                Pool::Diners => self.conditions(sql, &mut problems)?,
+                Pool::Guests => Conditions::default(),
             },
             claim_days: problems.or_default(
                 "claim_days",
-                number(&self.claim_days, 1, MAX_DAYS, DEFAULT_CLAIM_DAYS),
+                text::number(&self.claim_days, 1, MAX_DAYS, DEFAULT_CLAIM_DAYS),
             ),
             collect_at: problems
                 .or_default("collect_at", text::optional_line(&self.collect_at, 200)),
@@ -182,13 +193,35 @@ impl PlanForm {
         }
     }
 
+    fn conditions(&self, sql: &mut Sql, problems: &mut Problems) -> Result<Conditions> {
+        let most_visit_codes = text::number(&self.most_visit_codes, 0, MOST_CHANCES as u32, 0);
+        let conditions = Conditions {
+            must_follow: problems.or_default("must_follow", named(sql, &self.must_follow)?),
+            min_account_days: problems
+                .or_default("min_account_days", day_count(&self.min_account_days)),
+            no_winners_within_days: problems.or_default(
+                "no_winners_within_days",
+                day_count(&self.no_winners_within_days),
+            ),
+            entry_code: problems
+                .or_default("entry_code", text::optional_line(&self.entry_code, 30)),
+            most_visit_codes: problems.or_default("most_visit_codes", most_visit_codes) as i16,
+            needs_email: self.needs_email,
+            bars_team: self.bars_team,
+        };
+        if conditions.most_visit_codes > 0 && !conditions.entry_code.is_empty() {
+            problems.add("entry_code", message("problem-two-codes"));
+        }
+        Ok(conditions)
+    }
+
     fn prizes(&self) -> Result<Vec<Prize>, Message> {
         let prize = |row: usize| {
             let ((name, count), problem) =
                 (self.prize(row), |key| message(key).with("row", row + 1));
             let name =
                 text::line(name, 100).map_err(|_| problem("problem-prize-name").number(100))?;
-            let count = number(count, 1, MAX_PRIZE_COUNT, 1)
+            let count = text::number(count, 1, MAX_PRIZE_COUNT, 1)
                 .map_err(|_| problem("problem-prize-count").number(MAX_PRIZE_COUNT))?;
             Ok(Prize {
                 name,
@@ -251,6 +284,14 @@ fn uses_drand(chance: &str) -> Result<bool, Message> {
     }
 }
 
+fn pool(entrants: &str) -> Result<Pool, Message> {
+    match entrants {
+        "" | "diners" => Ok(Pool::Diners),
+        "guests" => Ok(Pool::Guests),
+        _ => Err(message("problem-choice")),
+    }
+}
+
 fn named(sql: &mut Sql, typed: &str) -> Result<Result<Option<DinerId>, Message>> {
     if typed.trim().is_empty() {
         return Ok(Ok(None));
@@ -268,16 +309,5 @@ fn named(sql: &mut Sql, typed: &str) -> Result<Result<Option<DinerId>, Message>>
 }
 
 fn day_count(typed: &str) -> Result<u32, Message> {
-    number(typed, 0, MAX_DAYS, 0)
-}
-
-pub(super) fn number(typed: &str, least: u32, most: u32, if_empty: u32) -> Result<u32, Message> {
-    let number = if typed.trim().is_empty() {
-        Some(if_empty)
-    } else {
-        text::plain(typed).parse().ok()
-    };
-    number
-        .filter(|number| (least..=most).contains(number))
-        .ok_or(message("problem-number").with("least", least).number(most))
+    text::number(typed, 0, MAX_DAYS, 0)
 }

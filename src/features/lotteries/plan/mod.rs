@@ -12,6 +12,7 @@ use super::draw::record::Prize;
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
+use crate::features::lotteries::draw::record::{Pool, Version};
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,6 +37,8 @@ pub struct Plan {
     /// Reached only by its link.
     #[serde(default)]
     pub is_unlisted: bool,
+    #[serde(default)]
+    pub pool: Pool,
 }
 
 /// Zero, or empty, is no condition.
@@ -45,9 +48,38 @@ pub struct Conditions {
     pub min_account_days: u32,
     pub no_winners_within_days: u32,
     pub entry_code: String,
+    /// For each diner. Entering then takes a visit code, and each is a chance.
+    #[serde(default)]
+    pub most_visit_codes: i16,
+    /// A confirmed address, which enters once.
+    #[serde(default)]
+    pub needs_email: bool,
+    /// The host, its team and the site's admins may not enter.
+    #[serde(default)]
+    pub bars_team: bool,
 }
 
 impl Plan {
+    pub fn has_guests(&self) -> bool {
+        self.pool == Pool::Guests
+    }
+
+    pub fn takes_visit_codes(&self) -> bool {
+        self.conditions.most_visit_codes > 0
+    }
+
+    /// Whether entrants can have more chances than one another.
+    pub fn has_chances(&self) -> bool {
+        self.has_guests() || self.takes_visit_codes()
+    }
+
+    pub fn version(&self) -> Version {
+        if self.has_chances() {
+            Version::Chances
+        } else {
+            Version::OneChanceEach
+        }
+    }
     pub fn zone(&self) -> TimeZone {
         TimeZone::get(&self.time_zone).unwrap_or(TimeZone::UTC)
     }

@@ -10,6 +10,7 @@ use super::{drafts, schedule};
 use crate::base::error::{InField, Problems};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
+use crate::base::text;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::{lottery, paths};
@@ -229,7 +230,7 @@ pub async fn repeat(
     Form(sent): Form<Repetition>,
     id: Path<LotteryId>,
 ) -> PageResult {
-    let weeks = super::form::number(&sent.weeks, 1, schedule::MOST_WEEKS, 1).in_field("weeks")?;
+    let weeks = text::number(&sent.weeks, 1, schedule::MOST_WEEKS, 1).in_field("weeks")?;
     let repeated = press.write(move |tx| {
         schedule::repeat_weekly(tx, *id, weeks, organiser.actor())?;
         Ok(Answer::new(

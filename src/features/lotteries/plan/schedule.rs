@@ -1,6 +1,7 @@
 //! Lotteries that open later, and that come round every week.
 
 use diesel::prelude::*;
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::{Plan, drafts};
@@ -9,15 +10,19 @@ use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::diner;
 use crate::features::follows::lists;
+use crate::features::lotteries::lottery::Selection;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::features::notifications::{Event, inbox};
+use crate::features::places::access::Reach;
 use crate::services::audit::Actor;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
 
 pub const MOST_WEEKS: u32 = 26;
+/// Longer than an automatic draw takes, with its wait for drand.
+const CLASH: SignedDuration = SignedDuration::from_mins(10);
 const NOTIFIED_PER_COMMIT: i64 = 2000;
 
 /// Publishes the next `count` weeks that the host does not have yet. Each gets its own secret.
@@ -55,6 +60,29 @@ fn is_planned(sql: &mut Sql, plan: &Plan) -> QueryResult<bool> {
     Ok(found.iter().any(|other| other.plan.title == plan.title))
 }
 
+/// When another lottery closes that could share a winner with this one, though both bar recent winners.
+/// A win counts from its reveal, so the one that closes second may not yet see the first one's.
+pub fn clash(sql: &mut Sql, lottery: &Lottery) -> Result<Option<Moment>> {
+    let could_clash = |lottery: &Lottery| {
+        lottery.state <= State::Open
+            && lottery.plan.auto_draw
+            && lottery.plan.conditions.no_winners_within_days > 0
+    };
+    if !could_clash(lottery) {
+        return Ok(None);
+    }
+    let closes_at = lottery.plan.closes_at;
+    let near = Selection::within(&Reach::WholeSite).closing_between(
+        sql,
+        closes_at - CLASH,
+        closes_at + CLASH,
+    )?;
+    let other = near
+        .iter()
+        .find(|other| other.id != lottery.id && could_clash(other));
+    Ok(other.map(|other| other.plan.closes_at))
+}
+
 /// Puts a lottery on the site's lists when its time comes. Entries go by the clock, and don't wait for this.
 #[derive(Serialize, Deserialize)]
 pub struct OpenLottery {
@@ -71,7 +99,8 @@ impl Job for OpenLottery {
                 .execute(tx.sql)?;
             let lottery = lottery::get(tx.sql, self.lottery)?;
             let host = diner::get(tx.sql, lottery.plan.host)?;
-            if host.summary.is_place && host.is_active() && !lottery.plan.is_unlisted {
+            let is_for_everyone = !lottery.plan.is_unlisted && !lottery.plan.has_guests();
+            if host.summary.is_place && host.is_active() && is_for_everyone {
                 NotifyFans {
                     lottery: self.lottery,
                     before: (tx.now, DinerId(0)),

@@ -9,10 +9,11 @@ use serde::Deserialize;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::summary::Summaries;
-use crate::features::lotteries::board::Entrant;
 use crate::features::lotteries::collect::awards::{self, Claim, Win};
+use crate::features::lotteries::collect::guest_prizes;
 use crate::features::lotteries::paths;
-use crate::features::places::access::Staff;
+use crate::features::lotteries::roster::{Entrant, Readers, Roster};
+use crate::features::places::access::{Reach, Staff};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
@@ -27,7 +28,15 @@ struct RedeemPage<'a> {
     f: &'a Frame,
     code: &'a str,
     found: Option<Found>,
+    guests: &'a GuestSearch,
     problems: &'a Problems,
+}
+
+struct GuestSearch {
+    /// There is a guest's prize that these staff could hand over.
+    is_offered: bool,
+    typed: String,
+    found: Vec<(Entrant, Claim, Win)>,
 }
 
 struct Found {
@@ -43,6 +52,8 @@ struct Found {
 struct Typed {
     #[serde(default)]
     code: String,
+    #[serde(default)]
+    guest: String,
     receipt: Option<String>,
 }
 
@@ -54,11 +65,16 @@ pub async fn look_up(
     limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
+    let (reach, sought) = (staff.reach.clone(), typed.guest.trim().to_owned());
+    let guests = &store
+        .read(move |db| search_guests(db, &reach, sought.clone()))
+        .await?;
     let page = |found, problems: &Problems| {
         show(&RedeemPage {
             f: &f,
             code: &typed.code,
             found,
+            guests,
             problems,
         })
     };
@@ -78,16 +94,31 @@ pub async fn look_up(
         .await
 }
 
+fn search_guests(db: &mut Reader, reach: &Reach, typed: String) -> Result<GuestSearch> {
+    let found = if typed.is_empty() {
+        Vec::new()
+    } else {
+        guest_prizes::search(db, reach, &typed)?
+    };
+    Ok(GuestSearch {
+        is_offered: !typed.is_empty() || guest_prizes::are_any(db, reach)?,
+        found: found
+            .into_iter()
+            .map(|(who, win)| (who, win.award.claim(db.now), win))
+            .collect(),
+        typed,
+    })
+}
+
 fn find(db: &mut Reader, typed: &Typed, staff: &Staff) -> Result<Option<Found>> {
     let awards = Vec::from_iter(awards::with_code(db.sql, &typed.code)?);
     let Some(win) = awards::with_lotteries(db.sql, awards)?.pop() else {
         return Ok(None);
     };
     awards::ensure_may_hand_over(staff, &win.award, &win.lottery)?;
-    let summaries = Summaries::load(
-        db.sql,
-        win.award.claimed_by.into_iter().chain([win.award.diner_id]),
-    )?;
+    let summaries = Summaries::load(db.sql, win.award.claimed_by)?;
+    let number = win.award.number();
+    let winner = Roster::load(db.sql, &win.lottery, Readers::Team, [number])?.get(number);
     let is_receipt = typed.receipt == win.award.receipt()
         && win.award.claimed_by == Some(staff.id)
         && win
@@ -99,12 +130,8 @@ fn find(db: &mut Reader, typed: &Typed, staff: &Staff) -> Result<Option<Found>> 
             .get(staff)
             .map_or_else(|| format!("#{staff}"), |summary| summary.name)
     });
-    let (claim, winner) = (
-        win.award.claim(db.now),
-        Entrant::new(win.award.diner_id, &summaries),
-    );
     Ok(Some(Found {
-        claim,
+        claim: win.award.claim(db.now),
         winner,
         handed_over_by: staff.unwrap_or_default(),
         is_receipt,

@@ -14,15 +14,17 @@ use crate::base::spreadsheet;
 use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::collect::{awards, report};
-use crate::features::lotteries::enter::eligibility::Standing;
-use crate::features::lotteries::enter::entries::{self, Entry};
-use crate::features::lotteries::lottery;
+use crate::features::lotteries::draw::record::Number;
+use crate::features::lotteries::enter::entries::{self};
+use crate::features::lotteries::guests::list;
+use crate::features::lotteries::roster::{Readers, Roster};
+use crate::features::lotteries::{Lottery, lottery};
 use crate::store::Sql;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
 
-const CSV: &str = "text/csv; charset=utf-8";
-const ENTRANT_COLUMNS: [&str; 7] = [
+const ROWS_PER_PART: i64 = 2000;
+const ENTRANT_COLUMNS: [&str; 9] = [
     "id",
     "handle",
     "name",
@@ -30,8 +32,10 @@ const ENTRANT_COLUMNS: [&str; 7] = [
     "left_out",
     "entered_at_local",
     "time_zone",
+    "chances",
+    "table",
 ];
-const WINNER_COLUMNS: [&str; 11] = [
+const WINNER_COLUMNS: [&str; 12] = [
     "id",
     "handle",
     "name",
@@ -43,6 +47,7 @@ const WINNER_COLUMNS: [&str; 11] = [
     "claimed_at_local",
     "time_zone",
     "account",
+    "table",
 ];
 const FORMER_WINNER_COLUMNS: [&str; 10] = [
     "id",
@@ -70,48 +75,78 @@ pub async fn entrants_sheet(
     let parts = in_parts(
         store,
         spreadsheet::header(&ENTRANT_COLUMNS)?,
-        DinerId(0),
+        Number(0),
         move |db, last| {
-            let mut batch = entries::after(db.sql, Key::new(id, last), 2000)?;
-            batch.retain(|entry| entry.lottery_id == id);
-            let Some(last) = batch.last().map(|entry| entry.diner_id) else {
-                return Ok(None);
-            };
-            Ok(Some((entrant_rows(db.sql, id, &batch, language)?, last)))
+            let lottery = lottery::get(db.sql, id)?;
+            if lottery.plan.has_guests() {
+                guest_rows(db.sql, &lottery, last)
+            } else {
+                entry_rows(db.sql, &lottery, last, language)
+            }
         },
     );
-    Ok(download(&format!("lottery-{id}-entrants.csv"), CSV).streaming(parts))
+    Ok(download(
+        &format!("lottery-{id}-entrants.csv"),
+        spreadsheet::CONTENT_TYPE,
+    )
+    .streaming(parts))
 }
 
-fn entrant_rows(
-    sql: &mut Sql,
-    id: LotteryId,
-    batch: &[Entry],
-    language: Language,
-) -> Result<Vec<u8>> {
-    let lottery = lottery::get(sql, id)?;
-    let zone = lottery.plan.zone();
-    let people = People::load(sql, batch.iter().map(|entry| entry.diner_id).collect())?;
-    spreadsheet::rows(batch.iter().map(|entry| {
-        let is_out_for_now = lottery.closed_at.is_none() && !people.is_visible(entry.diner_id);
-        let standing = if is_out_for_now {
-            Standing::AccountGone
-        } else {
-            entry.standing
-        };
-        let left_out = standing
-            .reason()
-            .map(|key| message(key).in_language(language).to_string());
+/// Some rows, and the number on the last of them. `None` past the end.
+type Part = Option<(Vec<u8>, Number)>;
+
+fn guest_rows(sql: &mut Sql, lottery: &Lottery, after: Number) -> Result<Part> {
+    let batch = list::stakes_after(sql, lottery.id, after, ROWS_PER_PART)?;
+    let Some(last) = batch.last() else {
+        return Ok(None);
+    };
+    let people = People::load(
+        sql,
+        lottery,
+        batch.iter().map(|stake| stake.number).collect(),
+    )?;
+    let rows = batch.iter().map(|stake| {
+        let unused = std::iter::repeat_n(String::new(), 4);
         people.row(
-            entry.diner_id,
+            stake.number,
+            unused.chain([stake.chances.to_string(), people.table(stake.number)]),
+        )
+    });
+    Ok(Some((spreadsheet::rows(rows)?, last.number)))
+}
+
+fn entry_rows(sql: &mut Sql, lottery: &Lottery, after: Number, language: Language) -> Result<Part> {
+    let mut batch = entries::after(sql, Key::new(lottery.id, after), ROWS_PER_PART)?;
+    batch.retain(|entry| entry.lottery_id == lottery.id);
+    let Some(last) = batch.last() else {
+        return Ok(None);
+    };
+    let zone = lottery.plan.zone();
+    let people = People::load(
+        sql,
+        lottery,
+        batch.iter().map(|entry| entry.diner_id.into()).collect(),
+    )?;
+    let rows = batch.iter().map(|entry| {
+        let is_out_for_now = lottery.closed_at.is_none() && people.is_gone(entry.diner_id.into());
+        let left_out = entry
+            .left_out_because()
+            .or(is_out_for_now.then(|| message("left-out-gone")));
+        people.row(
+            entry.diner_id.into(),
             [
                 spreadsheet::time(entry.created_at, &TimeZone::UTC),
-                left_out.unwrap_or_default(),
+                left_out
+                    .map(|reason| reason.in_language(language).to_string())
+                    .unwrap_or_default(),
                 spreadsheet::time(entry.created_at, &zone),
                 lottery.plan.time_zone.clone(),
+                entry.chances.to_string(),
+                String::new(),
             ],
         )
-    }))
+    });
+    Ok(Some((spreadsheet::rows(rows)?, last.diner_id.into())))
 }
 
 /// Present holders only.
@@ -128,11 +163,12 @@ pub async fn winners_sheet(
             lottery::requested(db.sql, id)?,
             awards::held_in(db.sql, id)?,
         );
-        Ok((
-            lottery,
-            People::load(db.sql, awards.iter().map(|award| award.diner_id).collect())?,
-            awards,
-        ))
+        let people = People::load(
+            db.sql,
+            &lottery,
+            awards.iter().map(|award| award.number()).collect(),
+        )?;
+        Ok((lottery, people, awards))
     });
     let (lottery, people, awards) = found.await?;
     let zone = lottery.plan.zone();
@@ -143,13 +179,13 @@ pub async fn winners_sheet(
                 .map(|at| spreadsheet::time(at, zone))
                 .unwrap_or_default()
         };
-        let account = if people.is_visible(award.diner_id) {
-            String::new()
-        } else {
+        let account = if people.is_gone(award.number()) {
             f.t("account-gone").to_string()
+        } else {
+            String::new()
         };
         people.row(
-            award.diner_id,
+            award.number(),
             [
                 lottery.plan.prize_name(award.prize).to_owned(),
                 f.t(award.claim(store.now()).key()).to_string(),
@@ -159,6 +195,7 @@ pub async fn winners_sheet(
                 claimed_at(&zone),
                 lottery.plan.time_zone.clone(),
                 account,
+                people.table(award.number()),
             ],
         )
     });
@@ -167,7 +204,11 @@ pub async fn winners_sheet(
         spreadsheet::rows(rows)?,
     ]
     .concat();
-    Ok(download(&format!("lottery-{id}-winners.csv"), CSV).body(sheet))
+    Ok(download(
+        &format!("lottery-{id}-winners.csv"),
+        spreadsheet::CONTENT_TYPE,
+    )
+    .body(sheet))
 }
 
 #[get("/admin/lotteries/{id}/former-winners.csv")]
@@ -181,16 +222,17 @@ pub async fn former_winners_sheet(
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, id)?;
         let former = report::former_winners(db.sql, &lottery)?;
-        Ok((
-            lottery,
-            People::load(db.sql, former.iter().map(|winner| winner.who.id).collect())?,
-            former,
-        ))
+        let people = People::load(
+            db.sql,
+            &lottery,
+            former.iter().map(|winner| winner.who.number).collect(),
+        )?;
+        Ok((lottery, people, former))
     });
     let (lottery, people, former) = found.await?;
     let rows = former.iter().map(|winner| {
         people.row(
-            winner.who.id,
+            winner.who.number,
             [
                 lottery.plan.prize_name(winner.award.prize).to_owned(),
                 f.t(winner.fate).to_string(),
@@ -210,35 +252,53 @@ pub async fn former_winners_sheet(
         spreadsheet::rows(rows)?,
     ]
     .concat();
-    Ok(download(&format!("lottery-{id}-former-winners.csv"), CSV).body(sheet))
+    Ok(download(
+        &format!("lottery-{id}-former-winners.csv"),
+        spreadsheet::CONTENT_TYPE,
+    )
+    .body(sheet))
 }
 
 /// A sheet names the suspended too.
 struct People {
     named: Summaries,
-    visible: Summaries,
+    roster: Roster,
 }
 
 impl People {
-    fn load(sql: &mut Sql, ids: Vec<DinerId>) -> Result<Self> {
+    fn load(sql: &mut Sql, lottery: &Lottery, numbers: Vec<Number>) -> Result<Self> {
+        let diners = numbers
+            .iter()
+            .filter_map(|number| lottery.diner_with(*number));
         Ok(Self {
-            named: Summaries::load_for(Audience::Admins, sql, ids.clone())?,
-            visible: Summaries::load(sql, ids)?,
+            named: Summaries::load_for(Audience::Admins, sql, diners)?,
+            roster: Roster::load(sql, lottery, Readers::Team, numbers)?,
         })
     }
 
-    fn is_visible(&self, id: DinerId) -> bool {
-        self.visible.get(id).is_some()
+    fn is_gone(&self, number: Number) -> bool {
+        self.roster.get(number).is_gone()
     }
 
-    /// Every sheet starts with the id, the handle and the name.
-    fn row(&self, id: DinerId, rest: impl IntoIterator<Item = String>) -> Vec<String> {
-        let (handle, name) = self
-            .named
-            .get(id)
-            .map(|summary| (summary.handle, summary.name))
-            .unwrap_or_default();
-        [id.to_string(), handle, name]
+    fn table(&self, number: Number) -> String {
+        self.roster
+            .get(number)
+            .guest()
+            .map(|guest| guest.table.clone())
+            .unwrap_or_default()
+    }
+
+    /// Every sheet starts with the number, the handle and the name.
+    fn row(&self, number: Number, rest: impl IntoIterator<Item = String>) -> Vec<String> {
+        let (handle, name) = match self.roster.get(number).guest() {
+            Some(guest) => (String::new(), guest.name.clone()),
+            None => self
+                .named
+                .get(DinerId(number.0))
+                .map(|summary| (summary.handle, summary.name))
+                .unwrap_or_default(),
+        };
+        [number.to_string(), handle, name]
             .into_iter()
             .chain(rest)
             .collect()

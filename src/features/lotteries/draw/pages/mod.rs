@@ -2,7 +2,9 @@
 
 pub mod proof;
 pub mod record_files;
+pub mod scenery;
 pub mod stage;
+pub mod steps;
 
 use actix_web::web::ServiceConfig;
 
@@ -14,11 +16,12 @@ pub fn routes(site: &mut ServiceConfig) {
         record_files::proof_file,
     ));
     site.service((
-        stage::view,
-        stage::close,
-        stage::draw,
-        stage::reveal_prize,
-        stage::rehearse,
-        stage::replace,
+        steps::close,
+        steps::draw,
+        steps::reveal,
+        steps::show_everyone,
+        steps::rehearse,
+        steps::replace,
     ));
+    site.service((stage::view, scenery::view, scenery::change));
 }

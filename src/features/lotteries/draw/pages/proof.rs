@@ -7,16 +7,22 @@ use askama::Template;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::Viewer;
+use crate::features::lotteries::board::Board;
+use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::draw::record::{Chance, Promise, Proof};
+use crate::features::lotteries::draw::tickets::Ticket;
 use crate::features::lotteries::draw::{entrant_list, results, tickets};
 use crate::features::lotteries::enter::eligibility::Standing;
 use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::roster::Readers;
 use crate::features::lotteries::{Lottery, lottery};
 use crate::store::Sql;
 use crate::web::{Db, Frame, PageResult, show};
 
 /// The most tickets that one visit hashes. Past it, a rank is estimated from the ticket alone.
-const MOST_HASHED: usize = 100_000;
+const MOST_HASHED: u64 = 100_000;
+/// The whole check, for a shell.
+const RECIPE: &str = include_str!("recipe.sh");
 
 #[derive(Template)]
 #[template(path = "lotteries/proof.html")]
@@ -25,6 +31,7 @@ struct ProofPage<'a> {
     promise: Promise,
     lottery: Lottery,
     proof: Option<Proof>,
+    board: Board,
     tickets: Vec<MyTicket>,
 }
 
@@ -46,14 +53,21 @@ pub async fn view(f: Frame, me: Option<Viewer>, id: Path<LotteryId>, store: Db) 
             .as_ref()
             .zip(proof.as_ref())
             .map(|(me, proof)| tickets_of(db.sql, &lottery, proof, me.id));
-        Ok((tickets.transpose()?.unwrap_or_default(), lottery, proof))
+        let tickets = tickets.transpose()?.unwrap_or_default();
+        Ok((
+            tickets,
+            Board::load(db, &lottery, Readers::Public)?,
+            lottery,
+            proof,
+        ))
     });
-    let (tickets, lottery, proof) = found.await?;
+    let (tickets, board, lottery, proof) = found.await?;
     show(&ProofPage {
         f: &f,
         promise: lottery.rules()?.chance,
         lottery,
         proof,
+        board,
         tickets,
     })
 }
@@ -64,27 +78,27 @@ fn tickets_of(
     proof: &Proof,
     me: DinerId,
 ) -> Result<Vec<MyTicket>> {
-    if entries::find(sql, lottery.id, me)?.is_none_or(|entry| entry.standing != Standing::Stands) {
+    let Some(entry) =
+        entries::find(sql, lottery.id, me)?.filter(|entry| entry.standing == Standing::Stands)
+    else {
         return Ok(Vec::new());
-    }
-    let (count, prizes) = (
-        lottery.entrant_count.unwrap_or(0) as usize,
-        lottery.plan.prizes.len(),
-    );
-    let entrants = (count * prizes <= MOST_HASHED)
-        .then(|| entrant_list::load(sql, lottery.id))
+    };
+    let (chances, prizes) = (lottery.chances(0), lottery.plan.prizes.len());
+    let entrants = (chances * prizes as u64 <= MOST_HASHED)
+        .then(|| entrant_list::load(sql, lottery))
         .transpose()?;
     let ticket = |prize| {
-        let mut ticket_of = tickets::tickets(&proof.seed, prize);
-        let mine = ticket_of(me);
+        let mut ticket_of = tickets::tickets(proof.version, &proof.seed, prize);
+        let mine = ticket_of(Stake {
+            number: me.into(),
+            chances: entry.chances,
+        });
         let lower = match &entrants {
             Some(entrants) => entrants
                 .iter()
                 .filter(|other| ticket_of(**other) < mine)
                 .count(),
-            None => {
-                (u32::from_be_bytes([mine[0], mine[1], mine[2], mine[3]]) as usize * count) >> 32
-            }
+            None => estimated_lower(&mine, lottery),
         };
         let prize = lottery.plan.prize_name(prize).to_owned();
         MyTicket {
@@ -95,4 +109,13 @@ fn tickets_of(
         }
     };
     Ok((0..prizes).map(ticket).collect())
+}
+
+/// How many entrants are likely to hold a lower ticket, if each has the average of chances.
+fn estimated_lower(ticket: &Ticket, lottery: &Lottery) -> usize {
+    let share_below = f64::from(u32::from_be_bytes([
+        ticket[0], ticket[1], ticket[2], ticket[3],
+    ])) / f64::from(u32::MAX);
+    let (entrants, chances) = (lottery.entrants(0) as f64, lottery.chances(0) as f64);
+    (entrants * (1.0 - (1.0 - share_below).powf(chances / entrants))) as usize
 }

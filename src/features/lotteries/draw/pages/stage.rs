@@ -1,32 +1,28 @@
 //! The draw page, made for a projector. It only ever shows what is already stored.
 
+use actix_web::get;
 use actix_web::web::{Path, Query};
-use actix_web::{get, post};
 use askama::Template;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
-use crate::base::error::{InField, Problems, Result};
-use crate::base::i18n::message;
-use crate::base::ids::{DinerId, LotteryId};
-use crate::base::text;
-use crate::features::accounts::summary::{DinerSummary, Summaries};
+use super::steps::DrawForm;
+use crate::base::error::{Problems, Result};
+use crate::base::ids::LotteryId;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::board::{Board, PrizeResult};
-use crate::features::lotteries::collect::awards::Claim;
-use crate::features::lotteries::draw::closing;
-use crate::features::lotteries::draw::replacements::{self, ReplaceRequest};
-use crate::features::lotteries::draw::results::{self, DrawRequest};
+use crate::features::lotteries::draw::record::Number;
+use crate::features::lotteries::draw::reveals;
+use crate::features::lotteries::draw::scene::{Kind, MOST_ON_SCREEN, Scene};
+use crate::features::lotteries::draw::stage_pictures::StagePictures;
 use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::roster::{Entrant, Readers, Roster};
 use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery, paths};
-use crate::store::Reader;
 use crate::store::index::sets::Questions;
-use crate::web::forms::checkbox;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, qr, see_other, show};
+use crate::store::{Reader, Sql};
+use crate::web::{Db, Frame, PageResult, nothing_new, qr, show};
 
-const DINERS_ON_REEL: usize = 40;
-const MOST_REHEARSED: usize = 12;
-const MAX_WITNESS: usize = 200;
+const USUAL_BATCH: usize = 10;
 
 #[derive(Template)]
 #[template(path = "lotteries/stage.html")]
@@ -34,9 +30,7 @@ struct StagePage<'a> {
     f: &'a Frame,
     lottery: &'a Lottery,
     stage: &'a Stage,
-    spotlight: Option<&'a PrizeResult>,
-    /// Prizes are listed best first, so the stage works upward from the last.
-    upcoming: Option<&'a PrizeResult>,
+    wanted: Wanted,
     qr: String,
     sent: &'a DrawForm,
     problems: &'a Problems,
@@ -46,15 +40,19 @@ struct Stage {
     lottery: Lottery,
     board: Board,
     entrants: u64,
-    reel: Vec<DinerSummary>,
-    /// Pretend winners of each prize.
-    rehearsal: Option<Vec<Vec<DinerSummary>>>,
+    /// Some of the entrants, in no order.
+    reel: Vec<Entrant>,
+    scene: Option<Scene>,
+    pictures: StagePictures,
+    version: Option<String>,
 }
 
+/// A look aside, on this screen alone. With none, every screen shows the same.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default)]
-struct Scene {
+pub struct Wanted {
     prize: Option<usize>,
+    screen: usize,
     rehearsal: bool,
 }
 
@@ -63,44 +61,53 @@ pub async fn view(
     f: Frame,
     _: LotteryOrganiser,
     id: Path<LotteryId>,
-    Query(scene): Query<Scene>,
+    Query(mut wanted): Query<Wanted>,
     store: Db,
 ) -> PageResult {
-    show_stage(
+    let id = *id;
+    if f.poll.is_some() {
+        if f.poll
+            == store
+                .read(move |db| version(&lottery::requested(db.sql, id)?, db.sql))
+                .await?
+        {
+            return Ok(nothing_new());
+        }
+        // A reveal on another screen ends a look aside.
+        wanted = Wanted::default();
+    }
+    render(
         &f,
         &store,
-        *id,
-        scene,
+        id,
+        wanted,
         &DrawForm::default(),
         &Problems::default(),
     )
     .await
 }
 
-async fn show_stage(
+/// Changes whenever the stage should. `None` until the draw, while it changes with each entry.
+fn version(lottery: &Lottery, sql: &mut Sql) -> Result<Option<String>> {
+    let turned = reveals::last_turn(sql, lottery.id)?;
+    Ok(turned.map(|turned| format!("{}-{}", lottery.state as i16, turned.0)))
+}
+
+pub async fn render(
     f: &Frame,
     store: &Db,
     id: LotteryId,
-    scene: Scene,
+    wanted: Wanted,
     sent: &DrawForm,
     problems: &Problems,
 ) -> PageResult {
-    let stage = &store.read(move |db| Stage::load(db, id, scene)).await?;
-    let (lottery, prizes) = (&stage.lottery, &stage.board.prizes);
-    let spotlight = scene
-        .prize
-        .and_then(|prize| prizes.get(prize))
-        .filter(|place| place.is_revealed);
-    let upcoming = prizes
-        .iter()
-        .rfind(|place| lottery.state == State::Drawn && !place.is_revealed);
-    let qr = qr::svg(&f.url(lottery.entry_path(Source::Stage)))?;
+    let stage = &store.read(move |db| Stage::load(db, id, wanted)).await?;
+    let qr = qr::svg(&f.url(stage.lottery.entry_path(Source::Stage)))?;
     show(&StagePage {
         f,
-        lottery,
+        lottery: &stage.lottery,
         stage,
-        spotlight,
-        upcoming,
+        wanted,
         qr,
         sent,
         problems,
@@ -108,168 +115,126 @@ async fn show_stage(
 }
 
 impl Stage {
-    fn load(db: &mut Reader, id: LotteryId, scene: Scene) -> Result<Self> {
+    fn load(db: &mut Reader, id: LotteryId, wanted: Wanted) -> Result<Self> {
         let lottery = lottery::requested(db.sql, id)?;
-        let mut board = Board::load(db, &lottery)?;
-        if scene.prize.is_some() {
+        let mut board = Board::load(db, &lottery, Readers::Team)?;
+        let (entrants, mut reel) = sample(db, &lottery)?;
+        // Hidden winners stay on the reel, or their absence would give them away.
+        reel.retain(|one| {
+            !(lottery.plan.one_prize_each
+                && board
+                    .holders()
+                    .any(|holder| holder.who.number == one.number))
+        });
+        let asked_for = wanted
+            .prize
+            .and_then(|prize| board.prizes.get(prize))
+            .filter(|prize| prize.has_begun());
+        let scene = match (lottery.state, asked_for, reveals::spotlight(db.sql, id)?) {
+            (State::Cancelled, ..) => None,
+            (State::Drawn, Some(prize), _) => Some(Scene::of_prize(prize)),
+            (State::Drawn, None, Some(spotlight)) => Some(Scene::of_spotlight(&board, &spotlight)),
+            (State::Drawn, None, None) => Scene::of_everyone(&board),
+            _ => wanted.rehearsal.then(|| Scene::rehearsal(&board, &reel)),
+        };
+        if scene.as_ref().and_then(Scene::prize).is_some() {
             board.look_ahead(db.sql, &lottery)?;
         }
-        let is_rehearsal = scene.rehearsal && lottery.state < State::Drawn;
-        let places: Vec<usize> = board
-            .prizes
-            .iter()
-            .map(|place| place.count.min(MOST_REHEARSED))
-            .collect();
-
-        let mut questions = Questions::default();
-        let entrants = questions.count(ENTRANTS.of(id));
-        let sample = questions.sample(ENTRANTS.of(id), DINERS_ON_REEL.max(places.iter().sum()));
-        let answers = db.ask(&questions)?;
-        // Hidden winners stay on the reel, or their absence would give them away.
-        let has_left = |id: DinerId| {
-            lottery.plan.one_prize_each && board.holders().any(|holder| holder.who.id == id)
-        };
-        let mut reel = Summaries::load(db.sql, answers[sample].clone())?.in_order(&answers[sample]);
-        reel.retain(|summary| !has_left(summary.id));
-        // Redis gives a small set whole, in order.
-        reel.shuffle(&mut rand::rng());
-
-        let mut pool = reel.iter().cloned();
-        let rehearsal = is_rehearsal.then(|| {
-            places
-                .iter()
-                .map(|count| pool.by_ref().take(*count).collect())
-                .collect()
-        });
-        reel.truncate(DINERS_ON_REEL);
         Ok(Self {
-            entrants: lottery.entrants(answers[entrants]),
+            scene: scene.map(|scene| scene.turned_to(wanted.screen)),
+            pictures: StagePictures::load(db.sql, id)?,
+            version: version(&lottery, db.sql)?,
             lottery,
             board,
-            rehearsal,
+            entrants,
             reel,
         })
     }
 }
 
-#[post("/admin/lotteries/{id}/rehearse")]
-pub async fn rehearse(_: LotteryOrganiser, _: Form<NoFields>, id: Path<LotteryId>) -> PageResult {
-    Ok(see_other(&format!("{}?rehearsal=true", paths::stage(*id))))
-}
-
-#[post("/admin/lotteries/{id}/close")]
-pub async fn close(
-    f: Frame,
-    organiser: LotteryOrganiser,
-    _: Form<NoFields>,
-    id: Path<LotteryId>,
-    store: Db,
-) -> PageResult {
-    let id = *id;
-    store
-        .run_long(move |store| {
-            store.write_blocking(move |tx| closing::close(tx, id, organiser.actor()))
-        })
-        .await?;
-    f.confirm(message("notice-closed"), &paths::stage(id))
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct DrawForm {
-    witness: String,
-    signature: String,
-    reveal: String,
-}
-
-#[post("/admin/lotteries/{id}/draw")]
-pub async fn draw(
-    f: Frame,
-    organiser: LotteryOrganiser,
-    Form(sent): Form<DrawForm>,
-    id: Path<LotteryId>,
-    store: Db,
-) -> PageResult {
-    let (id, relay) = (*id, f.config.drand_url.clone());
-    let attempt = async {
-        let order = DrawRequest {
-            witness: text::optional_line(&sent.witness, MAX_WITNESS).in_field("witness")?,
-            signature: sent.signature.trim().to_owned(),
-            reveal_later: sent.reveal == "later",
-            actor: organiser.actor(),
-        };
-        store
-            .run_long(move |store| results::draw(store, &relay, id, order))
-            .await?;
-        f.confirm(message("notice-drawn"), &paths::stage(id))
-    };
-    f.try_form(attempt, async |problems| {
-        show_stage(&f, &store, id, Scene::default(), &sent, problems).await
-    })
-    .await
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct PrizeForm {
-    prize: String,
-    handle: String,
-    reason: String,
-    #[serde(deserialize_with = "checkbox")]
-    expects_successor: bool,
-}
-
-impl PrizeForm {
-    fn prize(&self) -> Result<usize> {
-        self.prize
-            .parse()
-            .map_err(|_| message("problem-choice"))
-            .in_field("prize")
-    }
-}
-
-#[post("/admin/lotteries/{id}/reveal")]
-pub async fn reveal_prize(
-    f: Frame,
-    organiser: LotteryOrganiser,
-    Form(sent): Form<PrizeForm>,
-    id: Path<LotteryId>,
-    store: Db,
-) -> PageResult {
-    let (id, prize) = (*id, sent.prize()?);
-    store
-        .write(move |tx| results::reveal(tx, id, prize, organiser.actor()))
-        .await?;
-    f.confirm(message("notice-revealed"), &in_spotlight(id, prize))
-}
-
-#[post("/admin/lotteries/{id}/replace")]
-pub async fn replace(
-    f: Frame,
-    organiser: LotteryOrganiser,
-    Form(sent): Form<PrizeForm>,
-    id: Path<LotteryId>,
-    store: Db,
-) -> PageResult {
-    let (id, prize) = (*id, sent.prize()?);
-    let request = ReplaceRequest {
-        prize,
-        reason: text::reason(&sent.reason).in_field("reason")?,
-        handle: sent.handle,
-        expects_successor: sent.expects_successor,
-        actor: organiser.actor(),
-    };
-    let successor = store
-        .run_long(move |store| replacements::replace(store, id, request))
-        .await?;
-    let notice = if successor.is_some() {
-        "notice-replaced"
+/// How many entrants there are, and a screenful of them.
+fn sample(db: &mut Reader, lottery: &Lottery) -> Result<(u64, Vec<Entrant>)> {
+    let (count, mut numbers): (u64, Vec<Number>) = if lottery.plan.has_guests() {
+        let count = lottery.guest_count as usize;
+        let places = rand::seq::index::sample(&mut rand::rng(), count, count.min(MOST_ON_SCREEN));
+        (
+            count as u64,
+            places
+                .iter()
+                .map(|place| Number(place as i64 + 1))
+                .collect(),
+        )
     } else {
-        "notice-prize-withdrawn"
+        let mut questions = Questions::default();
+        let count = questions.count(ENTRANTS.of(lottery.id));
+        let some = questions.sample(ENTRANTS.of(lottery.id), MOST_ON_SCREEN);
+        let answers = db.ask(&questions)?;
+        (
+            answers[count],
+            answers[some].iter().map(|id| Number::from(*id)).collect(),
+        )
     };
-    f.confirm(message(notice), &in_spotlight(id, prize))
+    // Redis gives a small set whole, in order.
+    numbers.shuffle(&mut rand::rng());
+    let roster = Roster::load(db.sql, lottery, Readers::Team, numbers.clone())?;
+    let reel = numbers
+        .into_iter()
+        .map(|number| roster.get(number))
+        .filter(|one| !one.is_gone());
+    Ok((lottery.entrants(count), reel.collect()))
 }
 
-fn in_spotlight(id: LotteryId, prize: usize) -> String {
-    format!("{}?prize={prize}", paths::stage(id))
+impl StagePage<'_> {
+    /// Prizes are listed best first, so the stage works upward from the last.
+    fn upcoming(&self) -> Option<&PrizeResult> {
+        let mut prizes = self.stage.board.prizes.iter();
+        prizes.rfind(|prize| self.lottery.state == State::Drawn && !prize.is_revealed)
+    }
+
+    /// How many to reveal next: as many as last time, while it is the same prize.
+    fn batch(&self, prize: &PrizeResult) -> usize {
+        let is_last_batch = |scene: &&Scene| {
+            scene.kind == Kind::Reveal
+                && scene.in_place_of.is_none()
+                && scene.prize() == Some(prize.index)
+        };
+        self.stage
+            .scene
+            .as_ref()
+            .filter(is_last_batch)
+            .map_or(USUAL_BATCH, Scene::size)
+            .min(prize.hidden)
+    }
+
+    fn kind(&self) -> Option<Kind> {
+        self.stage.scene.as_ref().map(|scene| scene.kind)
+    }
+
+    /// The one prize that is on show, if one is.
+    fn featured(&self) -> Option<&PrizeResult> {
+        self.stage
+            .board
+            .prizes
+            .get(self.stage.scene.as_ref()?.prize()?)
+    }
+
+    /// The best of several prizes is on show.
+    fn is_grand(&self) -> bool {
+        self.stage.board.prizes.len() > 1 && self.featured().is_some_and(|prize| prize.index == 0)
+    }
+
+    fn is_live(&self) -> bool {
+        self.kind() != Some(Kind::Rehearsal)
+            && self.f.failure().is_none()
+            && !self.lottery.is_cancelled()
+    }
+
+    fn screen_path(&self, screen: usize) -> String {
+        let aside = self.wanted.prize.map(|prize| format!("&prize={prize}"));
+        format!(
+            "{}?screen={screen}{}",
+            paths::stage(self.lottery.id),
+            aside.unwrap_or_default()
+        )
+    }
 }

@@ -1,28 +1,24 @@
 //! A diner's buttons on a lottery.
 
 use actix_web::post;
-use actix_web::web::{Data, Path, ServiceConfig};
+use actix_web::web::{Data, Path};
 use serde::Deserialize;
 
-use super::entries::{self, Application};
 use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::{Viewer, email};
+use crate::features::lotteries::enter::entering::{self, Application, Entered};
+use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::pages::lottery_page::{self, Typed};
 use crate::features::lotteries::{lottery, paths};
-use crate::services::intents::Resumable;
+use crate::services::intents::{Resumable, Sender};
 use crate::services::mail;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::site_pages::Agreement;
 use crate::store::Tx;
 use crate::web::forms::checkbox;
 use crate::web::{Form, NoFields, PageResult};
-
-pub fn routes(site: &mut ServiceConfig) {
-    site.service((enter, withdraw, ask_for_mail));
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -41,10 +37,10 @@ pub const ENTER: Resumable = Resumable {
         let lottery = lottery::published(db.sql, parse_id(id)?)?;
         Ok(message("intent-enter").with("title", lottery.plan.title))
     },
-    perform: |tx, me, id, fields, agreement| {
+    perform: |tx, me, id, fields, sender| {
         fields
             .deserialize::<EntryForm>()?
-            .apply(tx, parse_id(id)?, me, agreement)
+            .apply(tx, parse_id(id)?, me, sender)
     },
 };
 
@@ -53,28 +49,20 @@ fn parse_id(text: &str) -> Result<LotteryId> {
 }
 
 impl EntryForm {
-    fn apply(
-        &self,
-        tx: &mut Tx,
-        id: LotteryId,
-        me: DinerId,
-        agreement: &Agreement,
-    ) -> Result<Answer> {
+    fn apply(&self, tx: &mut Tx, id: LotteryId, me: DinerId, sender: &Sender) -> Result<Answer> {
         let application = Application {
             code: self.code.clone(),
             will_follow: self.follow,
             from: self.from.clone(),
+            browser_mark: Some(sender.browser_mark.clone()),
         };
-        let is_new = entries::enter(tx, id, me, &application)?;
-        agreement.record(tx, me)?;
-        Ok(Answer::new(
-            message(if is_new {
-                "notice-entered"
-            } else {
-                "notice-already-entered"
-            }),
-            paths::lottery(id),
-        ))
+        let notice = match entering::enter(tx, id, me, &application)? {
+            Entered::New => message("notice-entered"),
+            Entered::Already => message("notice-already-entered"),
+            Entered::AnotherChance(chances) => message("notice-another-chance").number(chances),
+        };
+        sender.agreement.record(tx, me)?;
+        Ok(Answer::new(notice, paths::lottery(id)))
     }
 }
 
@@ -93,8 +81,8 @@ pub async fn enter(
         from: sent.from.clone(),
         ..Typed::default()
     };
-    let agreement = Agreement::of(&press);
-    let attempt = press.write(move |tx| sent.apply(tx, id, my_id, &agreement));
+    let sender = Sender::of(&press);
+    let attempt = press.write(move |tx| sent.apply(tx, id, my_id, &sender));
     press
         .try_form(attempt, async |problems| {
             lottery_page::render(&press, &press.store, id, Some(me), typed, problems).await
@@ -112,7 +100,7 @@ pub async fn withdraw(
 ) -> PageResult {
     limits.spend(Limit::Enter, me.id)?;
     let withdrawn = press.write(move |tx| {
-        entries::withdraw(tx, *id, me.id)?;
+        entering::withdraw(tx, *id, me.id)?;
         Ok(Answer::new(
             message("notice-withdrawn"),
             paths::lottery(*id),

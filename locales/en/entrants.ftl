@@ -1,0 +1,81 @@
+chances = { $n ->
+    [one] { $n } chance
+   *[other] { $n } chances
+}
+chances-in-all = { $n ->
+    [one] { $n } chance in all
+   *[other] { $n } chances in all
+}
+your-chances = { $n ->
+    [one] You have { $n } chance.
+   *[other] You have { $n } chances.
+}
+most-visit-codes = Visit codes: the most for one diner
+most-visit-codes-hint = From 1 to 100. Entering then takes a single-use code from a slip or a receipt, and each is one chance.
+visit-code = Visit code
+visit-codes = Visit codes
+add-a-chance = Add a chance
+has-most-chances = You have the most chances that the rules allow.
+withdraw-keeps-codes = Your visit codes stay used, and count again if you do.
+codes-lead = Each code works once, and is one chance. A diner can use at most { $n }.
+codes-totals = Made: { $issued }. Used: { $spent }.
+codes-count = How many to make
+make-codes = Make codes
+codes-first = Start at code number
+codes-first-hint = Start after those that you have already printed, or two diners will get the same code.
+codes-csv = Download for receipts, as CSV
+print-slips = Slips to print
+slips-hint = Print this page, and cut along the lines.
+no-unused-codes = There are no unused codes here.
+slip-scan = Scan for a chance to win, or type the code at
+review-entries = Review entries
+shared-browsers = Entries that share a browser
+shared-browsers-hint = Only organisers see this. It goes by a plain cookie: a family may share a phone, and a private window escapes it.
+no-shared-browsers = No two entries came from one browser.
+from-one-browser = { $n } entries from one browser
+strike = Strike
+strike-any = Strike any entry
+strike-hint = The diner is told, and the reason shows on the lottery's page. It can't be undone.
+strike-yes = Strike the entry
+guest-list = Guest list
+guests = { $n ->
+    [one] { $n } guest
+   *[other] { $n } guests
+}
+tables = { $n ->
+    [one] { $n } table
+   *[other] { $n } tables
+}
+table-number = Table { $table }
+guest-number = No.
+guest-name = Name
+guest-table = Table
+guest-chances = Chances
+no-guests-yet = The guest list is empty. Load it before the close.
+guests-by-number = This draw is from a guest list. Guests appear here by number only: yours is on your slip or table sheet.
+guests-how = Start with a header row: Name, and if you like Table and Chances (1 to 100). Guests are numbered in the order of the rows.
+guests-paste = Paste the rows from a spreadsheet
+guests-example = Name, Table, Chances
+guests-file = Or choose a file
+guests-file-hint = CSV, or the first sheet of an .xlsx workbook. Up to 10 MB and 100,000 guests.
+guests-preview = Check the list: it is not saved yet
+guests-ignored = These columns are not used: { $columns }
+guests-repeats = { $n ->
+    [one] { $n } row has the name and table of an earlier one. It counts as another guest.
+   *[other] { $n } rows have the name and table of an earlier one. Each counts as another guest.
+}
+guest-repeat = { $name }: lines { $earlier } and { $line }
+guests-replaces = This takes the place of the present list. Numbers follow the new rows, so print any slips again.
+guests-use = Use this list
+guests-not-this = Load another
+guests-more = And { $n } more.
+table-sheets = Table sheets
+table-sheets-hint = Print this page: each table starts a new sheet.
+guest-board = List to project
+erase-names = Erase the names
+erase-names-ask = Names and tables go for good. The stage and the till then show only numbers, and the proof still verifies. Earlier backups keep them.
+erase-names-yes = Yes, erase them
+guest-search = A guest's number or name
+guest-search-hint = Two guests may share a name, so check the number on the slip.
+find-guest = Find the guest's prize
+no-such-guest-prize = No guest with that number or name holds a prize here.
