@@ -76,6 +76,7 @@ fn the_draw_waits_for_its_round_and_for_the_relay() {
     start_relay(&app, ROUND_1000);
     wait_for("the draw", || admin.visit(&lottery).winners() == ["mei"]);
     assert_eq!(app.verify(&lottery)["chance"]["signature"], ROUND_1000);
+    crate::proofs::assert_recipe_agrees(&app, &lottery);
     assert!(!admin.visit(&lottery).says("fixed after"));
 }
 

@@ -1,0 +1,325 @@
+//! Drawing from a guest list.
+
+use std::io::{Cursor, Write};
+
+use crate::support::*;
+
+fn upload(admin: &Visitor, lottery: &str, file: &[u8]) -> Page {
+    admin.upload_as(
+        "file",
+        &format!("/admin{lottery}/guests"),
+        &[("csrf", &admin.csrf())],
+        &[file],
+    )
+}
+
+/// Each as "name/table/chances".
+fn stored(admin: &Visitor, lottery: &str) -> Vec<String> {
+    let sheet = admin.visit(&format!("/admin{lottery}/entrants.csv"));
+    let [names, tables, chances] = ["name", "table", "chances"].map(|name| sheet.column(name));
+    (0..names.len())
+        .map(|row| format!("{}/{}/{}", names[row], tables[row], chances[row]))
+        .collect()
+}
+
+/// An .xlsx file with one sheet, of these `<row>` elements.
+fn workbook(rows: &str) -> Vec<u8> {
+    let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |kind: &str, target: &str| {
+        format!(
+            r#"<Relationships><Relationship Id="r1" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    let parts = [
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+        (
+            "xl/_rels/workbook.xml.rels",
+            link("worksheet", "worksheets/sheet1.xml"),
+        ),
+        (
+            "xl/workbook.xml",
+            format!(
+                r#"<workbook xmlns:r="{kinds}"><sheets><sheet name="名单" r:id="r1"/></sheets></workbook>"#
+            ),
+        ),
+        (
+            "xl/worksheets/sheet1.xml",
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ),
+    ];
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in parts {
+        archive
+            .start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// From column B on.
+fn workbook_row(line: usize, cells: &[&str]) -> String {
+    let cell = |(column, value): (char, &&str)| match value.parse::<f64>() {
+        Ok(_) => format!(r#"<c r="{column}{line}"><v>{value}</v></c>"#),
+        Err(_) => format!(r#"<c r="{column}{line}" t="inlineStr"><is><t>{value}</t></is></c>"#),
+    };
+    format!(
+        r#"<row r="{line}">{}</row>"#,
+        String::from_iter(('B'..).zip(cells).map(cell))
+    )
+}
+
+#[test]
+fn a_list_reads_the_same_however_it_was_saved() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.banquet(&[1], "Nobody");
+    let tabs = "Name\tTable\tChances\r\n王芳\t1\t2\r\nLee, Tom\t主桌\t\r\n";
+    let utf16 = Vec::from_iter(
+        format!("\u{feff}{tabs}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes),
+    );
+    let rows = [
+        (1, &["年会名单"][..]),
+        (3, &["姓名", "桌号", "抽奖次数"]),
+        (4, &["王芳", "1", "2.0"]),
+        (6, &["Lee, Tom", "主桌"]),
+    ];
+    let files: [&[u8]; 6] = [
+        tabs.as_bytes(),
+        &utf16,
+        "\u{feff}name,table,chances\n王芳,1,2\n\n\"Lee, Tom\",主桌,1\n,,\n".as_bytes(),
+        "sep=;\r机会;部门; 姓名 ;桌号\r２;财务;王芳;1\r;;Lee, Tom;主桌".as_bytes(),
+        "Guests,,\nGuest name,Table No.,Tickets\n王芳,1,2\nGuest name,Table No.,Tickets\n\"Lee, Tom\",主桌".as_bytes(),
+        &workbook(&rows.map(|(line, cells)| workbook_row(line, cells)).concat()),
+    ];
+    for file in files {
+        admin.follow_redirect(&upload(&admin, &lottery, file));
+        assert_eq!(
+            stored(&admin, &lottery),
+            ["王芳/1/2", "Lee, Tom/主桌/1"],
+            "{}",
+            String::from_utf8_lossy(file)
+        );
+    }
+}
+
+#[test]
+fn a_bad_list_is_named_by_line_and_changes_nothing() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.banquet(&[1], "Ana,1,1");
+    let too_many = format!("name\n{}", "A\n".repeat(100_001));
+    let bad_cell = workbook(
+        &[
+            workbook_row(2, &["name", "chances"]),
+            workbook_row(7, &["Ben", "1.5"]),
+        ]
+        .concat(),
+    );
+    let cases: [(&[u8], &str); 12] = [
+        (
+            b"name,chances\r\nBen,1\r\n\r\n\r\nCy,0\r\n",
+            "Line 5: chances",
+        ),
+        (b"name,chances\nBen,101", "Line 2: chances"),
+        (b"name,table\nBen,1\n,2", "Line 3 needs a name"),
+        (b"name,table\nLee, Tom,2", "Line 2 has more cells"),
+        (b"name,note\nBen,\"late\nCy,\n", "Line 2 opens a quotation"),
+        (b"name,guest\nBen,Cy", "means the same"),
+        (b"Ben,1,2\nCy,1,2", "No header"),
+        (b"name\n", "no guests"),
+        (b"name\n\xcd\xf5\xb7\xbc", "CSV UTF-8"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (&bad_cell, "Line 7: chances"),
+        (too_many.as_bytes(), "at most 100"),
+    ];
+    for (file, complaint) in cases {
+        let refused = upload(&admin, &lottery, file);
+        assert!(
+            refused.status == 422 && refused.texts(".problem")[0].contains(complaint),
+            "{complaint}: {:?}",
+            refused.texts(".problem")
+        );
+    }
+    let pasted = admin.post(
+        &format!("/admin{lottery}/guests"),
+        &[("list", "name,chances\nBen,many")],
+    );
+    assert_eq!(pasted.texts("textarea"), ["name,chances Ben,many"]);
+    assert_eq!(stored(&admin, &lottery), ["Ana/1/1"]);
+}
+
+#[test]
+fn a_preview_has_the_totals_and_the_repeats_and_saves_nothing_until_it_is_confirmed() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.banquet(&[1], "Ana,1,1");
+    let list = "name,table,chances,phone\n王芳,1,2,\n王芳,2,1,\n王芳,1,3,\n\"=\"\"Q\"\", <b>\",,,";
+    let preview = admin.post(
+        &format!("/admin{lottery}/guests"),
+        &[("list", list), ("preview", "on")],
+    );
+    for words in [
+        "4 guests · 7 chances · 2 tables",
+        "1 row has",
+        "王芳: lines 2 and 4",
+        "not used: phone",
+    ] {
+        assert!(preview.says(words), "{words}");
+    }
+    assert_eq!(stored(&admin, &lottery), ["Ana/1/1"]);
+    assert!(
+        admin
+            .follow_redirect(&admin.submit(&preview.form("/guests"), &[]))
+            .notice()
+            .contains("One row repeats")
+    );
+    assert_eq!(
+        stored(&admin, &lottery),
+        ["王芳/1/2", "王芳/2/1", "王芳/1/3", "'=\"Q\", <b>//1"]
+    );
+}
+
+#[test]
+fn a_hundred_thousand_guests_can_be_pasted_and_drawn() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.banquet(
+        &[2],
+        &String::from_iter((0..100_000).map(|row| format!("宾客{row},{}\n", row / 10))),
+    );
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
+    assert_eq!(admin.visit(&lottery).count("entrants"), 100_000);
+    assert!(
+        admin
+            .visit(&format!("{lottery}/entrants.txt"))
+            .body
+            .ends_with("\n100000 1\n")
+    );
+    app.verify(&lottery);
+}
+
+#[test]
+fn names_reach_the_team_and_never_the_public_and_can_be_erased() {
+    let app = TestApp::start();
+    let (admin, mei) = (app.admin(), app.diner("mei"));
+    let lottery = admin.banquet(&[2], "Zhou Lan,7,3\nZhou Lan,8,1");
+    assert_eq!(mei.post(&format!("{lottery}/enter"), &[]).status, 403);
+    assert_eq!(
+        admin
+            .post(&format!("/admin{lottery}/guests/erase"), &[])
+            .status,
+        409
+    );
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
+    let naming = |pages: &[&str], start: &str| {
+        pages
+            .iter()
+            .filter(|page| {
+                admin
+                    .visit(&format!("{start}{lottery}{page}"))
+                    .body
+                    .contains("Zhou")
+            })
+            .count()
+    };
+    let public = [
+        "",
+        "/entrants",
+        "/proof",
+        "/rules.json",
+        "/entrants.txt",
+        "/proof.json",
+    ];
+    let private = [
+        "",
+        "/draw",
+        "/guests",
+        "/guests/slips",
+        "/guests/tables",
+        "/guests/board",
+        "/winners.csv",
+        "/entrants.csv",
+    ];
+    assert_eq!(
+        [naming(&public, ""), naming(&private, "/admin")],
+        [0, private.len()]
+    );
+    assert_eq!(
+        mei.visit(&format!("{lottery}/entrants"))
+            .texts("[data-list] li"),
+        ["No. 1 · 3 chances", "No. 2 · 1 chance"]
+    );
+    // Guest number 2 is not the diner whose id is 2.
+    assert!(!mei.visit(&lottery).says("You won") && !mei.visit("/notifications").says("Supper"));
+
+    admin.step(&lottery, "guests/erase", &[]);
+    assert_eq!(naming(&private, "/admin"), 0);
+    assert_eq!(
+        app.verify(&lottery)["winners"][0].as_array().unwrap().len(),
+        2
+    );
+}
+
+#[test]
+fn staff_hand_over_by_number_or_name_and_only_their_own_places_prizes() {
+    let app = TestApp::start();
+    app.load("manager rival", "");
+    let admin = app.admin();
+    admin.open_place("orchard", "manager", &[]);
+    admin.open_place("jingan", "rival", &[]);
+    let (manager, rival) = (app.sign_in("manager"), app.sign_in("rival"));
+    let lottery = manager.banquet(&[3], "José Lim,7\nJosé Lim,8\n王 芳,8");
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| manager.step(&lottery, step, &[]));
+    let found = |staff: &Visitor, typed: &str| {
+        staff
+            .visit(&format!("/redeem?guest={typed}"))
+            .values("[data-list] a", "href")
+    };
+    assert_eq!(
+        ["jose", "2", "No.+2", "%E7%8E%8B%E8%8A%B3", "4"].map(|typed| found(&manager, typed).len()),
+        [2, 1, 1, 1, 0]
+    );
+    assert!(found(&rival, "jose").is_empty() && !rival.visit("/redeem").says("guest"));
+
+    let receipt = manager.press(&found(&manager, "2")[0], "Confirm");
+    assert!(receipt.says("Hand the prize over") && receipt.says("No. 2 · Table 8"));
+    assert!(manager.visit("/redeem?guest=2").says("Collected"));
+}
+
+#[test]
+fn nothing_changes_a_list_after_the_close() {
+    let app = TestApp::start();
+    let (admin, mei, tom) = (app.admin(), app.diner("mei"), app.diner("tom"));
+    let (banquet, till) = (
+        admin.banquet(&[1], "Ana,1,2"),
+        admin.publish(&[1], &[("most_visit_codes", "5")]),
+    );
+    let codes = admin.visit_codes(&till, 3);
+    mei.act(&format!("{till}/enter"), &[("code", &codes[0])]);
+    app.shift_clock(3600);
+    let refusals = [
+        admin.post(&format!("/admin{banquet}/guests"), &[("list", "name\nBen")]),
+        admin.post(&format!("/admin{till}/codes"), &[("count", "1")]),
+        admin.post(
+            &format!("/admin{till}/strike"),
+            &[("handle", "mei"), ("reason", "Late")],
+        ),
+        mei.post(&format!("{till}/enter"), &[("code", &codes[1])]),
+        tom.post(&format!("{till}/enter"), &[("code", &codes[2])]),
+        mei.post(&format!("{till}/withdraw"), &[]),
+    ];
+    assert_eq!(refusals.map(|page| page.status), [409; 6]);
+    assert_eq!(
+        [banquet, till].map(|lottery| mei.visit(&format!("{lottery}/entrants.txt")).body),
+        ["1 2\n", "2 1\n"]
+    );
+}
