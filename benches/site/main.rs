@@ -1,8 +1,9 @@
 //! Loads the real server over loopback HTTP, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes]` picks databases, and parts: a graph of so many
-//! million follows, or the feed.
+//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances]` picks databases, and parts: a graph of
+//! so many million follows, the feed, or a large banquet.
 
+mod chances;
 mod graph;
 mod load;
 mod notes;
@@ -23,7 +24,7 @@ use support::database::{MySql, name_in};
 
 fn main() {
     for database in chosen(&["sqlite", "mysql"]) {
-        for part in chosen(&["1", "10", "notes"]) {
+        for part in chosen(&["1", "10", "notes", "chances"]) {
             println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
                 .then(|| MySql::private("--innodb-buffer-pool-size=6G --innodb-log-file-size=2G"));
@@ -33,9 +34,14 @@ fn main() {
                 ("RUST_LOG", "warn"),
                 ("POTLUCK_TEST_CLOCK", ""),
             ]);
-            match part.parse::<usize>() {
-                Ok(millions) => measure(app, mysql.as_ref(), millions * 100_000),
-                Err(_) => notes::measure(app),
+            match part {
+                "notes" => notes::measure(app),
+                "chances" => chances::measure(app),
+                millions => measure(
+                    app,
+                    mysql.as_ref(),
+                    millions.parse::<usize>().unwrap() * 100_000,
+                ),
             }
         }
     }
