@@ -32,13 +32,17 @@ impl Site {
             .collect()
     }
 
-    /// Presses once, then again with the old cookie, and again with the new one. Gives the page that it leads to.
     #[track_caller]
     fn press_twice(&mut self, visitor: &Visitor, page: &str, action: &str, typed: Fields) -> Page {
-        let form = visitor.visit(page).form(action);
-        let twin = visitor.twin();
+        self.submit_twice(visitor, &visitor.visit(page).form(action), typed)
+    }
+
+    /// Presses once, then again with the old cookie, and again with the new one. Gives the page that it leads to.
+    #[track_caller]
+    fn submit_twice(&mut self, visitor: &Visitor, form: &Form, typed: Fields) -> Page {
+        let (twin, action) = (visitor.twin(), &form.action);
         let answer = |visitor: &Visitor| {
-            let reply = visitor.submit(&form, typed);
+            let reply = visitor.submit(form, typed);
             let page = visitor.follow_redirect(&reply);
             let shown = [
                 page.texts("#notice, #reset-link, .in, .warning"),
@@ -97,6 +101,8 @@ fn every_form_can_be_pressed_twice() {
     press_the_buttons_on_diners(&mut site, &mei);
     press_the_forms_of_an_account(&mut site, &mei, &inbox);
     press_the_forms_of_a_lottery(&mut site, &admin, &mei);
+    press_the_forms_of_a_banquet(&mut site, &admin);
+    press_the_forms_of_a_till(&mut site, &admin, &mei);
     press_the_forms_of_a_place_and_of_the_site(&mut site, &admin);
     press_the_forms_of_a_note(&mut site, &admin, &mei);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
@@ -286,6 +292,35 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
             .says("✓ Confirmed")
     );
     site.press_twice(admin, desk, "/cancel", &[("reason", "Flood")]);
+}
+
+fn press_the_forms_of_a_banquet(site: &mut Site, admin: &Visitor) {
+    let lottery = admin.publish(&[2], &[("entrants", "guests")]);
+    let [guests, scenery, stage] =
+        ["guests", "scenery", "draw"].map(|page| format!("/admin{lottery}/{page}"));
+    let preview = admin.submit(
+        &admin.visit(&guests).form("/guests"),
+        &[("list", "name\nAna\nBen\nCy")],
+    );
+    site.submit_twice(admin, &preview.form("/guests"), &[]);
+    site.press_twice(admin, &scenery, "/scenery", &[("slot", "0"), ("photo", "")]);
+    admin.step(&lottery, "close", &[]);
+    admin.step(&lottery, "draw", &[("reveal", "later")]);
+    site.press_twice(admin, &stage, "/reveal", &[("count", "1")]);
+    site.press_twice(admin, &stage, "/reveal", &[]);
+    site.press_twice(admin, &stage, "/show-everyone", &[]);
+    site.press_twice(admin, &guests, "/erase", &[]);
+}
+
+fn press_the_forms_of_a_till(site: &mut Site, admin: &Visitor, mei: &Visitor) {
+    let lottery = admin.publish(&[1], &[("most_visit_codes", "3")]);
+    let [codes, review] = ["codes", "review"].map(|page| format!("/admin{lottery}/{page}"));
+    site.press_twice(admin, &codes, "/codes", &[("count", "2")]);
+    for code in admin.visit(&format!("{codes}.csv")).column("code") {
+        site.press_twice(mei, &lottery, "/enter", &[("code", &code)]);
+    }
+    let strike = [("handle", "mei"), ("reason", "Staff")];
+    site.press_twice(admin, &review, "/strike", &strike);
 }
 
 #[test]

@@ -22,7 +22,7 @@ use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
 pub use self::inbox::Inbox;
-pub use self::page::Page;
+pub use self::page::{Form, Page};
 pub use self::process::{Process, at_once, free_port, wait_for};
 pub use self::redis::Redis;
 pub use self::visitor::{Fields, Visitor};
