@@ -179,14 +179,16 @@ fn an_empty_site_gets_a_place_whose_manager_draws_a_lottery() {
     phone.press("Save", "Publish");
     phone.press("Publish", "Published");
 
-    owner.visit("/places/orchard/lottery?from=card");
-    owner.press("Enter", "You're in");
+    let diner = Chromium::open(&app.server.origin, true);
+    sign_up(&diner, "/signup", "mei");
+    diner.visit("/places/orchard/lottery?from=card");
+    diner.press("Enter", "You're in");
     phone.visit("/admin/lotteries/1/draw");
     phone.sees("Red Lantern");
     phone.press("Close entries now", "Yes, close");
     phone.press("Yes, close", "Witness");
     phone.press("Draw", "Reveal: Dinner for two");
-    phone.press("Reveal", "@rosa");
+    phone.press("Reveal", "@mei");
     app.verify("/lotteries/1");
 }
 

@@ -33,7 +33,7 @@ const PAGES: [(&str, [usize; 2]); 11] = [
     ("/diners/star/fans?after=9000000000000000_3000", [10, 1]),
     ("/diners/star/following", [10, 1]),
     ("/diners/star/known-fans", [8, 2]),
-    ("/lotteries/1", [10, 1]),
+    ("/lotteries/1", [11, 1]),
     ("/lotteries/1/entrants?after=3000_3000", [10, 1]),
     ("/notifications", [8, 1]),
     ("/diners?after=0_3000", [9, 1]),

@@ -282,7 +282,8 @@ fn dates_are_in_the_sites_zone_and_zones_are_the_bundled_ones() {
     app.sql("UPDATE entries SET created_at = 1609452000000000");
     let sheet = admin.visit(&format!("/admin{lottery}/entrants.csv")).body;
     assert!(
-        sheet.ends_with("1,chef,chef,2020-12-31 22:00:00,,2021-01-01 03:30:00,Asia/Calcutta\r\n"),
+        sheet
+            .ends_with("1,chef,chef,2020-12-31 22:00:00,,2021-01-01 03:30:00,Asia/Calcutta,1,\r\n"),
         "{sheet}"
     );
 }
