@@ -1,6 +1,7 @@
 make-report = Report
 report-note = Report this note
 report-account = Report this account
+report-reason = What is wrong?
 report-hint = Only the site's admins see your report and your name.
 send-report = Send the report
 reports = Reports

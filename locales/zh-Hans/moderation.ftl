@@ -1,6 +1,7 @@
 make-report = 举报
 report-note = 举报这条笔记
 report-account = 举报这个账号
+report-reason = 有什么问题？
 report-hint = 只有网站管理员能看到你的举报和名字。
 send-report = 提交举报
 reports = 举报
