@@ -19,6 +19,15 @@ const FLAWS: &str = "
     const flaws = [...document.querySelectorAll('.winners > li')].filter(isFlawed).map((winner) => winner.innerText);
     return document.documentElement.scrollHeight > innerHeight ? [...flaws, 'the page scrolls'] : flaws";
 
+/// In how many of the winners' rotations a name lies below the fold.
+const OVERFLOWING_ORDERS: &str = "
+    const [scene, list] = ['.scene', '.winners'].map((selector) => document.querySelector(selector));
+    return [...list.children].filter((winner) => {
+        list.append(winner);
+        dispatchEvent(new Event('resize'));
+        return scene.scrollHeight > scene.clientHeight;
+    }).length";
+
 #[track_caller]
 fn assert_shows(projector: &Chromium, winners: usize) {
     wait_for("the winners", || {
@@ -59,6 +68,7 @@ fn a_thirty_prize_banquet_fits_a_720p_projector() {
     assert_shows(&projector, 20);
     projector.press("✓ Dish 2", "Dish 2");
     assert_shows(&projector, 30);
+    assert_eq!(projector.eval(OVERFLOWING_ORDERS), 0);
     let absent = host.visit(&lottery).numbers().remove(0);
     host.step(
         &lottery,
