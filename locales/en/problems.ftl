@@ -103,6 +103,7 @@ problem-guests-none = There are no guests under the header.
 problem-guests-too-many = A list can have at most { $n } guests.
 problem-guests-column-twice = Line { $line }: the column "{ $column }" means the same as an earlier one. Rename or remove one of them.
 problem-guest-cells = Line { $line } has more cells than the header has columns.
+problem-guest-is-sum = Line { $line } is a total, not a guest. Take it out.
 problem-guest-name = Line { $line } needs a name, on one line and of at most { $n } characters.
 problem-guest-table = Line { $line }: the table must be on one line, and of at most { $n } characters.
 problem-guest-chances = Line { $line }: chances must be a whole number from 1 to { $n }, or empty for 1.

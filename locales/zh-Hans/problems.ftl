@@ -94,6 +94,7 @@ problem-guests-none = 表头下面没有宾客。
 problem-guests-too-many = 名单最多只能有 { $n } 位宾客。
 problem-guests-column-twice = 第 { $line } 行：“{ $column }”列与前面的一列含义相同，请改名或删除其中一列。
 problem-guest-cells = 第 { $line } 行的单元格比表头的列多。
+problem-guest-is-sum = 第 { $line } 行是合计，不是宾客，请删去这一行。
 problem-guest-name = 第 { $line } 行需要填写姓名，不能换行，最多 { $n } 个字。
 problem-guest-table = 第 { $line } 行：桌号不能换行，最多 { $n } 个字。
 problem-guest-chances = 第 { $line } 行：机会数须为 1 到 { $n } 的整数，留空即为 1。

@@ -118,13 +118,15 @@ fn a_bad_list_is_named_by_line_and_changes_nothing() {
         ]
         .concat(),
     );
-    let cases: [(&[u8], &str); 12] = [
+    let cases: [(&[u8], &str); 14] = [
         (
             b"name,chances\r\nBen,1\r\n\r\n\r\nCy,0\r\n",
             "Line 5: chances",
         ),
         (b"name,chances\nBen,101", "Line 2: chances"),
         (b"name,table\nBen,1\n,2", "Line 3 needs a name"),
+        (b"name,chances\nBen,2\nCy,3\nTotal:,5", "Line 4 is a total"),
+        ("姓名,机会\n王芳,2\n合 计,2".as_bytes(), "Line 3 is a total"),
         (b"name,table\nLee, Tom,2", "Line 2 has more cells"),
         (b"name,note\nBen,\"late\nCy,\n", "Line 2 opens a quotation"),
         (b"name,guest\nBen,Cy", "means the same"),

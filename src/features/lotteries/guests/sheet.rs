@@ -12,6 +12,19 @@ use crate::features::lotteries::draw::record::{MOST_CHANCES, Number};
 const MOST_GUESTS: usize = 100_000;
 const MAX_NAME: usize = 60;
 const MAX_TABLE: usize = 30;
+/// A row of sums would otherwise be a guest, with everyone's chances.
+const NAMES_OF_SUMS: [&str; 10] = [
+    "total",
+    "totals",
+    "subtotal",
+    "grandtotal",
+    "合计",
+    "总计",
+    "小计",
+    "合計",
+    "總計",
+    "小計",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -22,10 +35,7 @@ enum Column {
 
 impl Column {
     fn of(header: &str) -> Option<Self> {
-        match text::fold(header)
-            .replace(|c: char| !c.is_alphanumeric(), "")
-            .as_str()
-        {
+        match keyword(header).as_str() {
             "name" | "names" | "fullname" | "guest" | "guestname" => Some(Self::Name),
             "姓名" | "名字" | "宾客" | "来宾" | "嘉宾" | "宾客姓名" | "来宾姓名" | "嘉宾姓名"
             | "员工姓名" | "賓客" | "來賓" => Some(Self::Name),
@@ -39,6 +49,11 @@ impl Column {
             _ => None,
         }
     }
+}
+
+/// A label without its case, spaces and punctuation.
+fn keyword(cell: &str) -> String {
+    text::fold(cell).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 #[derive(Default)]
@@ -201,6 +216,9 @@ impl Header {
                 .and_then(|place| row.cells.get(place))
                 .map_or("", String::as_str)
         };
+        if NAMES_OF_SUMS.contains(&keyword(cell(Column::Name)).as_str()) {
+            return Err(problem("problem-guest-is-sum"));
+        }
         let name = text::line(cell(Column::Name), MAX_NAME)
             .map_err(|_| problem("problem-guest-name").number(MAX_NAME))?;
         let table = text::optional_line(cell(Column::Table), MAX_TABLE)
