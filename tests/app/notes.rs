@@ -333,3 +333,23 @@ fn a_deleted_notes_many_likes_are_swept() {
     app.settle();
     assert!(app.redis.members("potluck:likes:1").is_empty());
 }
+
+#[test]
+fn an_edit_keeps_the_audience_and_the_place_that_its_form_could_not_offer() {
+    let app = TestApp::start();
+    app.load("mei tom", "mei tom, tom mei");
+    let (admin, mei, tom) = (app.admin(), app.sign_in("mei"), app.sign_in("tom"));
+    admin.open_place("orchard", "tom", &[]);
+    let note = mei.write("Soup", &[("audience", "friends"), ("place", "orchard")]);
+    admin.act("/admin/diners/mei/make-place", &[]);
+    admin.appoint("mei", "tom", "manager");
+    admin.act("/admin/diners/orchard/suspend", &[("reason", "Closed")]);
+
+    let form = tom.visit(&format!("{note}/edit")).form("/edit");
+    assert!(
+        tom.follow_redirect(&tom.submit(&form, &[("body", "Good soup")]))
+            .says("Good soup")
+    );
+    assert_eq!(app.guest().get(&note).status, 404);
+    assert_eq!(app.count("notes WHERE place_id IS NOT NULL"), 1);
+}

@@ -37,7 +37,8 @@ pub fn post(
     if !author.speaks_for(account) {
         return Err(NoteRefusal::NotYourPlace.into());
     }
-    content.ensure_fit_for(account)?;
+    content.ensure_not_empty()?;
+    ensure_may_choose(account, content.audience)?;
     let row = (
         (
             notes::author_id.eq(account.id),
@@ -83,7 +84,11 @@ pub fn edit(
     OwnNote { note, account }: &OwnNote,
     content: &Content,
 ) -> Result<()> {
-    content.ensure_fit_for(account)?;
+    content.ensure_not_empty()?;
+    // A diner who became a place may have left notes for friends.
+    if content.audience != note.audience {
+        ensure_may_choose(account, content.audience)?;
+    }
     if (&note.body, note.place_id, note.audience, &note.photos)
         == (
             &content.body,
@@ -215,15 +220,21 @@ fn record_for_place(
     }
 }
 
+fn ensure_may_choose(account: &DinerSummary, audience: Readership) -> Result<()> {
+    if account.is_place && audience == Readership::Friends {
+        Err(Error::invalid(
+            "audience",
+            message("problem-place-audience"),
+        ))
+    } else {
+        Ok(())
+    }
+}
+
 impl Content {
-    fn ensure_fit_for(&self, account: &DinerSummary) -> Result<()> {
+    fn ensure_not_empty(&self) -> Result<()> {
         if self.body.is_empty() && self.photos.0.is_empty() {
             Err(Error::invalid("body", message("problem-note-empty")))
-        } else if account.is_place && self.audience == Readership::Friends {
-            Err(Error::invalid(
-                "audience",
-                message("problem-place-audience"),
-            ))
         } else {
             Ok(())
         }

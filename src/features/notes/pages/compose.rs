@@ -11,7 +11,7 @@ use crate::base::ids::NoteId;
 use crate::features::accounts::diner;
 use crate::features::notes::access::Author;
 use crate::features::notes::photos::{self, MOST_PHOTOS, NewPhoto, Photos};
-use crate::features::notes::writing::{self, Content};
+use crate::features::notes::writing;
 use crate::features::notes::{Note, note};
 use crate::services::pictures;
 use crate::services::presses::{Answer, Press};
@@ -182,14 +182,7 @@ pub async fn edit(
         limits.spend(Limit::Post, editor.id)?;
         let edited = press.write(move |tx| {
             let own = writing::own(tx.sql, &editor, id)?;
-            let mut content = Content {
-                photos: typed.kept(&own.note.photos),
-                ..typed.parse(tx.sql)?
-            };
-            if typed.audience.is_empty() {
-                // A form that names no audience must not widen it.
-                content.audience = own.note.audience;
-            }
+            let content = typed.revise(tx.sql, &own.note)?;
             writing::edit(tx, &editor, &own, &content)?;
             Ok(Answer::new(message("notice-saved"), note::path(id)))
         });

@@ -103,8 +103,26 @@ impl NoteForm {
         }
     }
 
+    /// An edit leaves alone what its form did not offer: a place's note has no audience to choose, and a suspended
+    /// place is not listed.
+    pub fn revise(&self, sql: &mut Sql, note: &Note) -> Result<Content> {
+        let mut content = Content {
+            photos: self.kept(&note.photos),
+            ..self.parse(sql)?
+        };
+        if self.audience.is_empty() {
+            content.audience = note.audience;
+        }
+        if let (None, Some(place)) = (content.place, note.place_id)
+            && !diner::get(sql, place)?.is_active()
+        {
+            content.place = Some(place);
+        }
+        Ok(content)
+    }
+
     /// The stored photos that an edit keeps, with their new descriptions.
-    pub fn kept(&self, stored: &Photos) -> Photos {
+    fn kept(&self, stored: &Photos) -> Photos {
         let kept = stored
             .0
             .iter()
