@@ -353,3 +353,19 @@ fn an_edit_keeps_the_audience_and_the_place_that_its_form_could_not_offer() {
     assert_eq!(app.guest().get(&note).status, 404);
     assert_eq!(app.count("notes WHERE place_id IS NOT NULL"), 1);
 }
+
+#[test]
+fn a_manager_sees_a_note_about_the_place_across_a_block_and_an_admin_can_remove_the_places_own() {
+    let app = TestApp::start();
+    let (admin, mei, lin) = (app.admin(), app.diner("mei"), app.diner("lin"));
+    admin.open_place("orchard", "lin", &[]);
+    mei.write("Cold soup", &[("place", "orchard")]);
+    mei.act("/diners/lin/block", &[]);
+    assert!(lin.visit("/diners/orchard/mentions").says("Cold soup"));
+
+    let form = admin
+        .visit(&lin.write("Rude reply", &[("as", "orchard")]))
+        .form("/remove");
+    admin.submit(&form, &[("reason", "Be civil")]);
+    assert!(lin.visit("/notifications").says("Be civil"));
+}

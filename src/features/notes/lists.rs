@@ -7,6 +7,7 @@ use super::access::{self, Onlooker};
 use super::{Note, note};
 use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
+use crate::features::places::team::{self, TeamRole};
 use crate::store::Sql;
 use crate::store::sql::conditions::{Condition, RawQuery, anyone, compare, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
@@ -162,6 +163,18 @@ pub fn about(
     cursor: Cursor,
 ) -> QueryResult<Page<(Key, Note)>> {
     let is_followed = || access::follows_author(reader.id().unwrap_or(DinerId(0)));
+    let is_manager = match reader.id() {
+        Some(me) => team::role_of(sql, place, me)? == Some(TeamRole::Manager),
+        None => false,
+    };
+    // A block must not hide a note from the one who could take it off the page.
+    let is_shown = || {
+        if is_manager {
+            reader.may_read()
+        } else {
+            reader.may_be_offered()
+        }
+    };
     let mut ranked = Vec::new();
     for (rank, group) in [(1, is_followed()), (0, is_followed().negated())] {
         let start = match cursor.key() {
@@ -182,7 +195,7 @@ pub fn about(
                     .is_null()
                     .or(notes::off_page_of.ne(place)),
             )
-            .filter(group.and_also(reader.may_be_offered()));
+            .filter(group.and_also(is_shown()));
         let rows: Vec<Note> = seek!(sql, on_page.select(Note::as_select()), start, notes::id)?;
         ranked.extend(rows.into_iter().map(|note| (Key::new(rank, note.id), note)));
     }

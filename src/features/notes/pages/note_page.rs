@@ -38,6 +38,14 @@ impl NotePage<'_> {
             .is_some_and(|me| me.speaks_for(&self.card.author))
     }
 
+    fn may_remove(&self) -> bool {
+        let is_mine = self
+            .me
+            .as_ref()
+            .is_some_and(|me| me.id == self.card.author.id);
+        self.f.is_admin() && !is_mine
+    }
+
     fn manages_its_place(&self) -> bool {
         self.me
             .as_ref()
