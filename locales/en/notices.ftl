@@ -60,7 +60,7 @@ notice-codes-made = Made the codes numbered { $first } to { $last }.
 notice-struck = The entry is struck.
 notice-guests = The guest list is saved.
 notice-guests-with-repeats = { $n ->
-    [one] The guest list is saved. One row repeats an earlier one, and counts as another guest: { $name }.
-   *[other] The guest list is saved. { $n } rows repeat earlier ones, and count as other guests. The first is { $name }.
+    [one] The guest list is saved. One row repeats an earlier one, and counts as another guest: No. { $guest }.
+   *[other] The guest list is saved. { $n } rows repeat earlier ones, and count as other guests. The first is No. { $guest }.
 }
 notice-names-erased = The guests' names and tables are erased. Their numbers and chances stay.

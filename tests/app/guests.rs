@@ -325,3 +325,34 @@ fn nothing_changes_a_list_after_the_close() {
         ["1 2\n", "2 1\n"]
     );
 }
+
+#[test]
+fn erased_names_leave_an_open_stage_and_the_next_backup() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.publish(&[2], &[("entrants", "guests")]);
+    let (list, stage) = (
+        format!("/admin{lottery}/guests"),
+        format!("/admin{lottery}/draw"),
+    );
+    let preview = admin.submit(
+        &admin.visit(&list).form("/guests"),
+        &[("list", "name\nZhou Lan\nZhou Lan")],
+    );
+    admin.submit(&preview.form("/guests"), &[]);
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
+    let version = admin
+        .visit(&stage)
+        .values("[data-version]", "data-version")
+        .remove(0);
+
+    admin.step(&lottery, "guests/erase", &[]);
+    let mut projector = admin.twin();
+    projector.headers.push(("Potluck-Poll", version));
+    let polled = projector.get(&stage);
+    assert!(polled.status == 200 && !polled.says("Zhou Lan"));
+    app.run(&["backup", &app.file("backup", "")]);
+    assert!(!crate::backups::text_of(&app.path("backup")).contains("Zhou Lan"));
+}

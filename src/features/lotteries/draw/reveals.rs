@@ -114,6 +114,11 @@ pub fn show_everyone(tx: &mut Tx, id: LotteryId) -> Result<()> {
     set_spotlight(tx, id, None)
 }
 
+/// Makes every open stage fetch its names again, with no second drum roll.
+pub fn refresh_stage(tx: &mut Tx, id: LotteryId) -> Result<()> {
+    set_spotlight(tx, id, None)
+}
+
 pub(super) fn set_spotlight(
     tx: &mut Tx,
     id: LotteryId,

@@ -7,6 +7,7 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
 use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::draw::record::Number;
+use crate::features::lotteries::draw::reveals;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
@@ -94,6 +95,7 @@ pub fn erase_names(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         .execute(tx.sql)?
         > 0
     {
+        reveals::refresh_stage(tx, id)?;
         audit::act("audit-guests-erased")
             .on_lottery(id)
             .record(tx, actor)?;

@@ -65,6 +65,7 @@ pub struct GuestSheet {
 }
 
 pub struct Repeat {
+    pub number: Number,
     pub name: String,
     pub line: u64,
     pub earlier_line: u64,
@@ -189,6 +190,7 @@ impl Parser {
             .or_insert(line);
         if earlier_line != line {
             self.sheet.repeats.push(Repeat {
+                number: guest.number,
                 name: guest.name.clone(),
                 line,
                 earlier_line,

@@ -146,10 +146,11 @@ fn source(sent: &Upload<ListForm>) -> Result<(&'static str, Bytes)> {
     }
 }
 
+/// It names nobody: an answer is stored for a while, and would outlive the erasing of the names.
 fn notice(sheet: &GuestSheet) -> Message {
     match sheet.repeats.first() {
         Some(repeat) => message("notice-guests-with-repeats")
-            .with("name", &repeat.name)
+            .with("guest", repeat.number.0)
             .number(sheet.repeats.len()),
         None => message("notice-guests"),
     }
