@@ -188,6 +188,7 @@ any = Any
 filter = Show
 repeat-weekly = Repeat weekly
 repeat-hint = This publishes the coming weeks' lotteries, with these rules and at these times on the clock. With no opening time of its own, each opens as the one before it is due to close. Weeks that are already planned are skipped.
+repeat-needs-codes = Each week needs visit codes of its own, which you make on its page.
 repeat-weeks = How many weeks
 repeat-yes = Publish them
 rule-follow-member = You must follow a certain member, when you enter and at the close. Sign in to see whom.

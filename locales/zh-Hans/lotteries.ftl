@@ -173,6 +173,7 @@ any = 全部
 filter = 筛选
 repeat-weekly = 每周重复
 repeat-hint = 将按相同的规则和当地时间发布之后几周的抽奖。未设置开始时间的，会在上一期的原定截止时间开始。已安排的周次会跳过。
+repeat-needs-codes = 每一期都要在各自的页面另行生成到店码。
 repeat-weeks = 周数
 repeat-yes = 确认发布
 rule-follow-member = 参与时和截止时都需关注指定的会员，登录后可见。

@@ -356,3 +356,15 @@ fn erased_names_leave_an_open_stage_and_the_next_backup() {
     app.run(&["backup", &app.file("backup", "")]);
     assert!(!crate::backups::text_of(&app.path("backup")).contains("Zhou Lan"));
 }
+
+#[test]
+fn no_press_leaves_a_banquet_without_guests() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.publish(&[1], &[("entrants", "guests")]);
+    for (step, complaint) in [("close", "list is empty"), ("repeat", "Copy it")] {
+        let refused = admin.post(&format!("/admin{lottery}/{step}"), &[("weeks", "2")]);
+        assert!(refused.status == 409 && refused.says(complaint), "{step}");
+    }
+    assert_eq!(app.count("lotteries WHERE state = 1"), 1);
+}

@@ -21,6 +21,7 @@ pub enum StepRefusal {
     /// Guests and entries can't change after the close.
     ListFixed,
     NoGuestList,
+    NoGuestsYet,
     NoVisitCodes,
     /// The organiser was not warned of it.
     NobodyLeft,
@@ -31,6 +32,8 @@ pub enum StepRefusal {
     NotPublished,
     /// A manager named a host that is not one of their places.
     OtherHost,
+    /// Guests are never copied, so each week's list would be empty.
+    RepeatedBanquet,
     RoundNotDue {
         round: u64,
     },
@@ -50,6 +53,8 @@ impl Refusal for StepRefusal {
             Self::EarlyClose => message("refused-early-close"),
             Self::ListFixed => message("refused-list-fixed"),
             Self::NoGuestList => message("refused-no-guest-list"),
+            Self::NoGuestsYet => message("no-guests-yet"),
+            Self::RepeatedBanquet => message("refused-repeated-banquet"),
             Self::NoVisitCodes => message("refused-no-visit-codes"),
             Self::NotAWinner => message("refused-not-a-winner"),
             Self::NotClosed => message("refused-close-first"),

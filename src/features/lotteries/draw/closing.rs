@@ -35,13 +35,17 @@ pub fn close_overdue(tx: &mut Tx) -> Result<()> {
 
 pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     let lottery = lottery::requested(tx.sql, id)?;
+    let is_early = tx.now < lottery.plan.closes_at;
     match lottery.state {
         State::Closed | State::Drawn => return Ok(()),
         State::Draft | State::Cancelled => return Err(StepRefusal::NotOpen.into()),
         State::Open if lottery.opens_at.is_some_and(|opens_at| tx.now < opens_at) => {
             return Err(StepRefusal::NotOpen.into());
         }
-        State::Open if lottery.plan.uses_drand && tx.now < lottery.plan.closes_at => {
+        State::Open if is_early && lottery.plan.has_guests() && lottery.guest_count == 0 => {
+            return Err(StepRefusal::NoGuestsYet.into());
+        }
+        State::Open if is_early && lottery.plan.uses_drand => {
             return Err(StepRefusal::EarlyClose.into());
         }
         State::Open => {}

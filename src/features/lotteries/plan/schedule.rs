@@ -32,6 +32,9 @@ pub fn repeat_weekly(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Re
     if original.is_draft() {
         return Err(StepRefusal::NotPublished.into());
     }
+    if original.plan.has_guests() {
+        return Err(StepRefusal::RepeatedBanquet.into());
+    }
     let mut week = original.plan.weeks_until_next(tx.now);
     let mut made = 0;
     while made < count {
