@@ -368,3 +368,41 @@ fn no_press_leaves_a_banquet_without_guests() {
     }
     assert_eq!(app.count("lotteries WHERE state = 1"), 1);
 }
+
+#[test]
+fn editing_a_draft_moves_photos_with_their_prizes_and_drops_a_list_that_it_no_longer_uses() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let desk = admin
+        .draft(&[1, 1], &[("entrants", "guests")])
+        .header("Location")
+        .to_owned();
+    admin.act(
+        &format!("{desk}/guests"),
+        &[("list", "name,chances\nAna,5")],
+    );
+    let scenery = format!("{desk}/scenery");
+    admin.upload_with(
+        &scenery,
+        &[("csrf", &admin.csrf()), ("slot", "1")],
+        &visitor::one_pixel(),
+    );
+    let pictured = |prizes: &[&str]| {
+        let closes_at = in_seconds(DAY);
+        let mut plan = vec![
+            ("title", "Supper"),
+            ("closes_at", &closes_at),
+            ("time_zone", "UTC"),
+        ];
+        plan.extend(prizes.iter().map(|name| ("prize_name", *name)));
+        admin.act(&format!("{desk}/edit"), &plan);
+        admin.visit(&scenery).texts("main form h2").concat()
+    };
+    assert_eq!(pictured(&["Wok", "Dish 0", "Dish 1"]), "Dish 1");
+    assert_eq!(pictured(&["Wok", "Dish 0", "Tea"]), "Tea");
+    assert_eq!(pictured(&["Wok", "Dish 0"]), "");
+    assert_eq!(
+        ["guests", "pictures", "lotteries WHERE extra_chances > 0"].map(|rows| app.count(rows)),
+        [0; 3]
+    );
+}

@@ -2,6 +2,7 @@
 
 use diesel::prelude::*;
 
+use super::record::Prize;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
@@ -68,6 +69,41 @@ pub fn copy(tx: &mut Tx, from: LotteryId, to: LotteryId) -> QueryResult<()> {
         add(tx, to, slot, &jpeg)?;
     }
     Ok(())
+}
+
+/// Keeps each photo with its prize when a draft's prizes are edited.
+pub fn follow_prizes(
+    tx: &mut Tx,
+    id: LotteryId,
+    before: &[Prize],
+    after: &[Prize],
+) -> QueryResult<()> {
+    let old = StagePictures::load(tx.sql, id)?;
+    let mut kept = Vec::new();
+    for index in 0..after.len() {
+        let picture = former_index(index, before, after).and_then(|former| old.of_prize(&former));
+        if let Some(picture) = picture {
+            kept.push((index as i64, pictures::load(tx.sql, picture)?));
+        }
+    }
+    for (slot, picture) in old.0.iter().filter(|(slot, _)| *slot != BACKDROP) {
+        remove(tx, id, *slot, picture)?;
+    }
+    kept.iter()
+        .try_for_each(|(slot, jpeg)| add(tx, id, *slot, jpeg))
+}
+
+/// A prize is known by its name. A new name on the row of one that has gone is the same prize, renamed.
+fn former_index(index: usize, before: &[Prize], after: &[Prize]) -> Option<usize> {
+    let position = |name: &str, among: &[Prize]| among.iter().position(|prize| prize.name == name);
+    let name = &after[index].name;
+    match before.get(index) {
+        Some(former) if former.name == *name => Some(index),
+        Some(former) if position(&former.name, after).is_none() => {
+            position(name, before).or(Some(index))
+        }
+        _ => position(name, before),
+    }
 }
 
 pub fn clear(tx: &mut Tx, id: LotteryId) -> QueryResult<()> {

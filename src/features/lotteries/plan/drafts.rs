@@ -38,7 +38,11 @@ pub fn draft(tx: &mut Tx, plan: &Plan, actor: Actor) -> Result<LotteryId> {
 }
 
 pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()> {
-    still_a_draft(tx.sql, id)?;
+    let before = still_a_draft(tx.sql, id)?.plan;
+    if !plan.has_guests() {
+        list::clear(tx, id)?;
+    }
+    stage_pictures::follow_prizes(tx, id, &before.prizes, &plan.prizes)?;
     let json = serde_json::to_string(plan)?;
     let row = (
         lotteries::plan.eq(json),
@@ -113,10 +117,6 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     }
     if lottery.plan.closes_at <= tx.now {
         return Err(StepRefusal::ClosingTimePast(id).into());
-    }
-    if !lottery.plan.has_guests() {
-        // The draft may once have had some.
-        list::clear(tx, id)?;
     }
     let (chance, secret) = match lottery.drand_round() {
         Some(round) => (
