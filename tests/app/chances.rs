@@ -230,3 +230,27 @@ fn the_organiser_is_warned_of_two_draws_that_could_share_a_winner() {
         422
     );
 }
+
+#[test]
+fn a_suspended_diners_chances_leave_the_total_until_they_are_restored() {
+    let app = TestApp::start();
+    let (admin, mei, tom) = (app.admin(), app.diner("mei"), app.diner("tom"));
+    let lottery = admin.publish(&[1], &[("most_visit_codes", "3")]);
+    for (diner, code) in [&mei, &mei, &mei, &tom]
+        .into_iter()
+        .zip(admin.visit_codes(&lottery, 4))
+    {
+        spend(diner, &lottery, &code);
+    }
+    for (step, total) in [
+        ("suspend", "1 chance in all"),
+        ("restore", "4 chances in all"),
+    ] {
+        admin.act(
+            &format!("/admin/diners/mei/{step}"),
+            &[("reason", "Checked")],
+        );
+        app.settle();
+        assert!(tom.visit(&lottery).says(total), "{step}");
+    }
+}

@@ -156,7 +156,7 @@ impl Board {
             return Ok(());
         };
         let (rules, entrant_count) = (lottery.rules()?, lottery.entrants(0));
-        let hidden = entries::hidden_entrants(sql, lottery.id)?;
+        let hidden = entries::hidden_stakes(sql, lottery.id)?;
         let is_worth_hashing =
             !hidden.is_empty() && lottery.chances(0) * self.prizes.len() as u64 <= MOST_HASHED;
         let stakes = if is_worth_hashing {
@@ -173,7 +173,7 @@ impl Board {
             let successor = drum.successor(&outcome.proof, prize.index);
             if tickets::barred(&outcome.proof, &rules, prize.index).len() as u64 >= entrant_count {
                 prize.next_in_line = Some(NextInLine::Nobody);
-            } else if successor.is_some_and(|number| hidden.contains(&DinerId(number.0))) {
+            } else if hidden.iter().any(|stake| Some(stake.number) == successor) {
                 prize.next_in_line = Some(NextInLine::Gone);
             }
         }

@@ -102,15 +102,26 @@ pub fn entrants(sql: &mut Sql, lottery: &Lottery, cursor: Cursor) -> QueryResult
     Ok(Page::new(cursor, rows, |(at, stake)| Key::new(*at, stake.number)).map(|(_, stake)| stake))
 }
 
-/// Those in the fixed list who have been suspended or deleted since.
-pub fn hidden_entrants(sql: &mut Sql, id: LotteryId) -> QueryResult<Vec<DinerId>> {
+/// Entries that stand, of diners who have been suspended or deleted since.
+pub fn hidden_stakes(sql: &mut Sql, id: LotteryId) -> QueryResult<Vec<Stake>> {
     let hidden = diners::table.filter(hidden_row()).select(diners::id);
     let standing =
         of_lottery(id).filter(unindexed(entries::standing, "=", Standing::Stands as i64));
     standing
         .filter(entries::diner_id.eq_any(hidden))
-        .select(entries::diner_id)
+        .select((entries::diner_id, entries::chances))
         .load(sql)
+}
+
+/// All the chances in the draw. Until the close, hidden diners are not in it.
+pub fn chances(sql: &mut Sql, lottery: &Lottery, entrants: u64) -> QueryResult<u64> {
+    let hidden = if lottery.closed_at.is_none() && lottery.plan.takes_visit_codes() {
+        hidden_stakes(sql, lottery.id)?
+    } else {
+        Vec::new()
+    };
+    let hidden_extras: u64 = hidden.iter().map(|stake| stake.chances as u64 - 1).sum();
+    Ok(lottery.chances(entrants).saturating_sub(hidden_extras))
 }
 
 pub fn left_out(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<Entry>> {

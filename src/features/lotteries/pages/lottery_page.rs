@@ -42,6 +42,7 @@ struct LotteryPage<'a> {
 
 struct LotteryView {
     card: Card,
+    chances: u64,
     board: Board,
     must_follow: Option<DinerSummary>,
     left_out: Page<LeftOut>,
@@ -159,9 +160,11 @@ impl LotteryView {
             Some(entry) if !has_email => links::pending_email(db, entry.diner_id)?,
             _ => None,
         };
+        let card = cards::load_one(db, me.map(|me| me.id), lottery)?;
         Ok(Self {
             obstacle: obstacle.transpose()?.flatten(),
-            board: Board::load(db, &lottery, Readers::Public)?,
+            chances: entries::chances(db.sql, &card.lottery, card.entrants)?,
+            board: Board::load(db, &card.lottery, Readers::Public)?,
             must_follow,
             left_out: lists::load_left_out(db, id, Cursor::default())?,
             may_manage,
@@ -169,7 +172,7 @@ impl LotteryView {
             has_waiver,
             has_email,
             pending_email,
-            card: cards::load_one(db, me.map(|me| me.id), lottery)?,
+            card,
         })
     }
 }
@@ -192,7 +195,7 @@ impl LotteryPage<'_> {
         };
         let (entrants, mine) = (self.seen.card.entrants, entry.chances as u64);
         let rivals = entrants.saturating_sub(1);
-        let rivals_chances = self.lottery.chances(entrants).saturating_sub(mine);
+        let rivals_chances = self.seen.chances.saturating_sub(mine);
         let weight = (mine * rivals.max(1)) as f64 / rivals_chances.max(1) as f64;
         match tickets::odds(
             hidden,
