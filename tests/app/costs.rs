@@ -80,6 +80,31 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
 
 #[test]
 fn sqlite_plans_no_scan_or_sort_for_any_list() {
+    let mut lists = plans_for(&PAGES.map(|(path, _)| path));
+    // The feed merges the newest few notes of each author, which is a sort of bounded size.
+    lists.retain(|(query, _)| query.contains("seen.id") && !query.contains("notes_of_author"));
+    assert!(lists.len() >= 5);
+    for (query, plan) in lists {
+        let is_slow = |step: &String| step.starts_with("SCAN") || step.contains("TEMP B-TREE");
+        assert!(!plan.iter().any(is_slow), "{plan:?} for {query}");
+    }
+}
+
+#[test]
+fn sqlite_finds_the_places_without_reading_every_diner() {
+    let mut lists = plans_for(&["/", "/places"]);
+    lists.retain(|(query, _)| query.contains("places"));
+    assert!(lists.len() >= 2);
+    for (query, plan) in lists {
+        assert!(
+            !plan.iter().any(|step| step.starts_with("SCAN diners")),
+            "{query}"
+        );
+    }
+}
+
+/// Each query that these pages make, with the steps that SQLite plans for it.
+fn plans_for(paths: &[&str]) -> Vec<(String, Vec<String>)> {
     use diesel::prelude::*;
     #[derive(QueryableByName)]
     struct Step {
@@ -88,28 +113,23 @@ fn sqlite_plans_no_scan_or_sort_for_any_list() {
     }
     let app = TestApp::with(&[("DATABASE_URL", ""), ("RUST_LOG", "potluck=trace")]);
     let mei = load(&app);
-    PAGES.iter().for_each(|(path, _)| drop(mei.visit(path)));
+    paths.iter().for_each(|path| drop(mei.visit(path)));
     let (log, mut sql) = (app.server.process.log(), database::sqlite(app.path("data")));
-    let lists = Vec::from_iter(
-        log.lines()
-            .filter_map(|line| Some(line.split_once("prepared ")?.1))
-            .filter(|query| query.contains("seen.id"))
-            // The feed merges the newest few notes of each author, which is a sort of bounded size.
-            .filter(|query| !query.contains("notes_of_author")),
-    );
-    assert!(lists.len() >= 5);
-    for query in lists {
-        for Step { detail } in
-            diesel::sql_query(format!("EXPLAIN QUERY PLAN {}", query.replace('?', "1")))
-                .load(&mut sql)
-                .unwrap()
-        {
-            assert!(
-                !detail.starts_with("SCAN") && !detail.contains("TEMP B-TREE"),
-                "{detail} in {query}"
-            );
-        }
-    }
+    let with_plan = |query: &str| {
+        let explain = diesel::sql_query(format!("EXPLAIN QUERY PLAN {}", query.replace('?', "1")));
+        let steps: Vec<Step> = explain.load(&mut sql).unwrap();
+        (
+            query.to_owned(),
+            steps.into_iter().map(|step| step.detail).collect(),
+        )
+    };
+    let queries = log
+        .lines()
+        .filter_map(|line| Some(line.split_once("prepared ")?.1));
+    queries
+        .filter(|query| query.starts_with("SELECT"))
+        .map(with_plan)
+        .collect()
 }
 
 #[cfg(feature = "mysql")]

@@ -12,7 +12,7 @@ use crate::features::accounts::{Diner, Handle};
 use crate::features::follows::rows::{self, Row};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures::{self, Jpeg};
-use crate::store::sql::conditions::MAX_IDS;
+use crate::store::sql::conditions::{Condition, MAX_IDS};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, places};
 use crate::store::sql::visibility::Audience;
@@ -155,7 +155,7 @@ pub fn requested(sql: &mut Sql, handle: &Handle) -> Result<Place> {
 pub fn all(sql: &mut Sql, audience: Audience) -> QueryResult<Vec<Place>> {
     let seen = places::table
         .inner_join(diners::table)
-        .filter(audience.sees_row());
+        .filter(seen_by(audience));
     let mut all: Vec<Place> = seen.select(Place::as_select()).load(sql)?;
     all.sort_by_cached_key(|place| {
         let city = &place.details.city;
@@ -185,9 +185,15 @@ pub fn to_follow(db: &mut Reader, me: DinerId, count: usize) -> Result<Vec<Row>>
 pub fn summaries(sql: &mut Sql) -> QueryResult<Vec<DinerSummary>> {
     let seen = places::table
         .inner_join(diners::table)
-        .filter(Audience::Everyone.sees_row());
+        .filter(seen_by(Audience::Everyone));
     let mut all: Vec<DinerSummary> =
         each_dialect!(sql, |sql| seen.select(DinerSummary::as_select()).load(sql))?;
     all.sort_by(|one, other| one.name.cmp(&other.name));
     Ok(all)
+}
+
+/// It repeats the join, or SQLite may read every diner: it has no statistics for a table that was empty when it looked.
+fn seen_by(audience: Audience) -> Condition {
+    let is_place = "diners.id IN (SELECT diner_id FROM places)";
+    Condition::new(is_place.to_owned(), Vec::new()).and_also(audience.sees_row())
 }
