@@ -1,16 +1,15 @@
 //! Posted forms. A handler can only get at one through a check of its CSRF token.
 
-use std::future::{Ready, ready};
-
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
+use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::frame::{Frame, Visit};
 use super::posted::FormSize;
 use super::uploads::MAX_FILE_MEGABYTES;
-use super::urls;
+use super::{in_turn, urls};
 use crate::base::error::{Error, InField, Reason, Refusal, Result};
 use crate::base::i18n::message;
 use crate::base::text;
@@ -77,12 +76,14 @@ impl SearchQuery {
     }
 }
 
-impl<T: DeserializeOwned> FromRequest for Form<T> {
+impl<T: DeserializeOwned + 'static> FromRequest for Form<T> {
     type Error = Error;
-    type Future = Ready<Result<Self>>;
+    type Future = LocalBoxFuture<'static, Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(Frame::of(request).and_then(|f| f.checked_form()).map(Self))
+        in_turn(request, async |request| {
+            Frame::of(&request)?.checked_form().map(Self)
+        })
     }
 }
 

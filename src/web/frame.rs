@@ -12,6 +12,7 @@ use actix_web::http::Method;
 use actix_web::web::Data;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use anyhow::anyhow;
+use tokio::sync::Mutex;
 
 use super::failure::Failure;
 use super::masthead::Masthead;
@@ -42,6 +43,7 @@ pub struct Visit {
     pub(super) posted: RefCell<Posted>,
     pub(super) csrf: OnceCell<String>,
     pub(super) failure: OnceCell<Failure>,
+    pub(super) extractors_turn: Mutex<()>,
     once: OnceCell<String>,
     masthead: RefCell<Option<Masthead>>,
 }
@@ -74,6 +76,7 @@ impl Frame {
             posted: RefCell::new(posted),
             csrf: OnceCell::new(),
             failure: OnceCell::new(),
+            extractors_turn: Mutex::default(),
             once: OnceCell::new(),
             masthead: RefCell::default(),
             site,

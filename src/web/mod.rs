@@ -21,6 +21,7 @@ use actix_web::http::header::{CONTENT_DISPOSITION, ContentType, LOCATION};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse};
 use askama::Template;
+use futures_util::future::LocalBoxFuture;
 use futures_util::{Stream, StreamExt, stream};
 
 use crate::base::error::Result;
@@ -45,6 +46,20 @@ pub fn store_of(request: &HttpRequest) -> Db {
         .app_data::<Db>()
         .expect("the server has a store")
         .clone()
+}
+
+/// For an extractor. Actix runs a handler's side by side, and answers with the first error. Those made here run in the
+/// order of its signature, so a permission that takes a query is settled before a form is read.
+pub fn in_turn<T>(
+    request: &HttpRequest,
+    extract: impl AsyncFnOnce(HttpRequest) -> Result<T> + 'static,
+) -> LocalBoxFuture<'static, Result<T>> {
+    let request = request.clone();
+    Box::pin(async move {
+        let f = Frame::of(&request)?;
+        let _turn = f.extractors_turn.lock().await;
+        extract(request).await
+    })
 }
 
 /// Answers a poll, and leaves its page as it is.

@@ -8,9 +8,9 @@ use futures_util::TryStreamExt;
 use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 
-use super::Frame;
 use super::forms::FormRefusal;
 use super::posted::{Posted, declared_length};
+use super::{Frame, in_turn};
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
 
@@ -53,8 +53,8 @@ impl<T: DeserializeOwned + 'static> FromRequest for Upload<T> {
     type Future = LocalBoxFuture<'static, Result<Self>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        let (request, payload) = (request.clone(), payload.take());
-        Box::pin(async move {
+        let payload = payload.take();
+        in_turn(request, async move |request| {
             let f = Frame::of(&request)?;
             let mut files = Files::new();
             if request

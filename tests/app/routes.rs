@@ -6,9 +6,6 @@ use regex::Regex;
 
 use crate::support::*;
 
-const RIVAL: usize = 3;
-const MANAGER: usize = 4;
-
 /// By the least role that may use them: guest, diner, staff, another place's manager, this place's manager, admin.
 const ROUTES: [&str; 6] = [
     "get / /healthz /readyz /metrics /static/*/* /pictures/*.jpg /signin /signup /reset /reset/* /setup/* /confirm/*
@@ -133,14 +130,8 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
             if method == "post" && (role > 0 || least == 0) && pattern != "/unsubscribe/*" {
                 for forged in [&fields[1..], &[("csrf", "guess")]] {
                     let page = visitor.try_post(&path, forged).unwrap();
-                    // Whose place it is takes a query, so a rival with a bad token may get either refusal.
-                    let refusals: &[&str] = match (role, least) {
-                        (RIVAL, MANAGER) => &["out of date", "may not use this page"],
-                        _ if role < least => &["may not use this page"],
-                        _ => &["out of date"],
-                    };
                     assert!(
-                        page.status == 403 && refusals.iter().any(|words| page.says(words)),
+                        page.status == 403 && page.says("out of date") == (role >= least),
                         "{path} as {role}"
                     );
                 }

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::LotteryId;
 use crate::features::places::access::Organiser;
 use crate::services::audit::Actor;
-use crate::web::store_of;
+use crate::web::{in_turn, store_of};
 
 /// An admin, or a manager of the place that hosts the lottery whose id is in the path.
 #[derive(Clone)]
@@ -26,8 +26,7 @@ impl FromRequest for LotteryOrganiser {
     type Future = LocalBoxFuture<'static, Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let request = request.clone();
-        Box::pin(async move {
+        in_turn(request, async |request| {
             let organiser = Organiser::of(&request)?;
             if !organiser.is_admin() {
                 let id = LotteryId(request.match_info().query("id").parse().unwrap_or(0));

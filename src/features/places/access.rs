@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Role, viewer};
-use crate::web::store_of;
+use crate::web::{in_turn, store_of};
 
 /// The hosts for whom someone may act.
 #[derive(Clone)]
@@ -119,8 +119,7 @@ impl FromRequest for PlaceManager {
     type Future = LocalBoxFuture<'static, Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let request = request.clone();
-        Box::pin(async move {
+        in_turn(request, async |request| {
             let organiser = Organiser::of(&request)?;
             let handle = request.match_info().query("handle").to_owned();
             let found = store_of(&request)
