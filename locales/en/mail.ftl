@@ -29,3 +29,12 @@ mail-weekly-body =
 
     You asked for this letter. To stop it:
     { $url }
+mail-invitation-subject = You are invited to { $site }
+mail-invitation-body =
+    Dear { $name },
+
+    You are on the member list of { $site }, where diners follow each other, share notes of meals and enter prize draws. To join, open this link within 30 days:
+
+    { $url }
+
+    Until you accept, only the site's admins can see your details. If you would rather not join, ignore this letter.

@@ -119,3 +119,6 @@ refused-on-the-team = The host, its team, and the site's staff and admins can't 
 refused-struck = The organiser has struck your entry.
 refused-visit-code = That is not one of this lottery's visit codes.
 refused-visit-code-spent = Someone else has used that visit code.
+problem-handle-phone = A handle is public, so it can't be a phone number. Choose one with a letter in it.
+refused-is-invited = This member has not accepted their invitation yet.
+refused-not-invited = This member is no longer waiting to accept an invitation.

@@ -29,3 +29,12 @@ mail-weekly-body =
 
     这封信是你订阅的，如需退订：
     { $url }
+mail-invitation-subject = { $site }邀请你加入
+mail-invitation-body =
+    { $name }，你好：
+
+    你在{ $site }的会员名单上。在这里，食客们互相关注、分享用餐笔记、参与抽奖。如愿加入，请在 30 天内打开以下链接：
+
+    { $url }
+
+    在你接受邀请之前，只有管理员能看到你的资料。如不想加入，请忽略本邮件。

@@ -110,3 +110,6 @@ refused-on-the-team = 主办方及其团队、本站员工和管理员不能参�
 refused-struck = 主办方已取消你的参与资格。
 refused-visit-code = 这不是本场抽奖的到店码。
 refused-visit-code-spent = 这个到店码已被别人使用。
+problem-handle-phone = 用户名是公开的，不能使用手机号。请换一个含有字母的用户名。
+refused-is-invited = 这位会员还没有接受邀请。
+refused-not-invited = 这位会员已不在待接受邀请的状态。

@@ -8,6 +8,7 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use jiff::tz::TimeZone;
 use rust_embed::Embed;
+use serde::{Deserialize, Serialize};
 
 use super::clock::Moment;
 use super::text;
@@ -16,10 +17,12 @@ use super::text;
 #[folder = "locales"]
 struct Locales;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Language {
     #[default]
+    #[serde(rename = "en")]
     English,
+    #[serde(rename = "zh-Hans")]
     Chinese,
 }
 

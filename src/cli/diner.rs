@@ -5,10 +5,12 @@ use clap::Subcommand;
 
 use crate::base::config::Config;
 use crate::data::export;
-use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::diner;
+use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::{Hash, Password};
-use crate::features::accounts::{Handle, sign_up};
+use crate::features::accounts::{Handle, invitations, sign_up};
 use crate::services::audit;
+use crate::site::features::FEATURES;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -20,7 +22,7 @@ pub enum Command {
         #[arg(long)]
         admin: bool,
     },
-    /// Set a password the same way, and sign that diner out everywhere
+    /// Set a password the same way, and sign that diner out everywhere. An invited member becomes public
     Password {
         #[arg(value_parser = handle)]
         handle: Handle,
@@ -41,19 +43,21 @@ impl Command {
                 let create = if admin {
                     sign_up::create_admin
                 } else {
-                    diner::create
+                    new_diner::create
                 };
                 store.write_blocking(move |tx| create(tx, &new))?;
                 println!("Added {handle}.");
             }
             Self::Password { handle } => {
-                let found = store.read_blocking(|db| Ok(diner::find(db.sql, &handle)?))?;
+                let found =
+                    store.read_blocking(|db| Ok(diner::find_or_invited(db.sql, &handle)?))?;
                 let id = found
                     .ok_or_else(|| anyhow!("no diner has the handle {handle}"))?
                     .id();
                 let hash = read_password()?;
                 store.write_blocking(move |tx| {
                     diner::set_password(tx, id, &hash)?;
+                    invitations::activate(tx, FEATURES, id)?;
                     audit::act("audit-password-by-command")
                         .on_diner(id)
                         .record(tx, None)

@@ -68,10 +68,12 @@ pub fn password_links(store: &Store, origin: &str, mut out: impl Write) -> Resul
             let diners = diner::without_password(tx.sql, place, 1000)?.into_iter();
             diners
                 .map(|diner| {
-                    Ok((
-                        Link::new(Purpose::Invitation, Some(diner.id())).issue(tx)?,
-                        diner,
-                    ))
+                    let purpose = if diner.is_invited() {
+                        Purpose::Invitation
+                    } else {
+                        Purpose::FirstPassword
+                    };
+                    Ok((Link::new(purpose, Some(diner.id())).issue(tx)?, diner))
                 })
                 .collect::<Result<Vec<_>, _>>()
         })?;

@@ -19,6 +19,7 @@ pub enum Limit {
     SignInByAddressAndAccount,
     SignInByAccount,
     SignUp,
+    SuggestHandle,
     Reset,
     /// Mail to one address, whoever asks for it.
     Mail,
@@ -57,7 +58,7 @@ impl Limit {
                 burst: 100,
                 then_every: seconds(2.0),
             },
-            Self::SignUp => Allowance {
+            Self::SignUp | Self::SuggestHandle => Allowance {
                 burst: 600,
                 then_every: seconds(2.0),
             },

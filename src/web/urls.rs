@@ -30,7 +30,7 @@ fn returning(path: &str, next: &str) -> String {
 
 /// Nobody is on the way to one of these.
 pub fn is_step_of_getting_in(path: &str) -> bool {
-    ["/sign", "/reset", "/setup"]
+    ["/sign", "/reset", "/setup", "/invitation"]
         .iter()
         .any(|step| path.starts_with(step))
 }

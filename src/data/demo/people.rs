@@ -7,7 +7,7 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::{InField, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::Role;
-use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::Hash;
 use crate::features::follows::graph;
 use crate::store::Tx;
@@ -78,7 +78,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
             password: (place < 2).then(|| password.clone()),
             ..described(handle, name, bio)?
         };
-        people.regulars.push(diner::create(tx, &new)?);
+        people.regulars.push(new_diner::create(tx, &new)?);
     }
     let mut joined = Vec::new();
     for number in 0..2 * GIVEN.len() * FAMILY.len() {
@@ -97,7 +97,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
         joined.push(tx.now);
         people
             .crowd
-            .push(diner::create(tx, &described(&handle, &name, bio)?)?);
+            .push(new_diner::create(tx, &described(&handle, &name, bio)?)?);
     }
 
     let mut follows = Vec::new();

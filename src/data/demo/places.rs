@@ -1,7 +1,8 @@
 use super::dishes;
 use super::people::People;
 use crate::base::error::{InField, Result};
-use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::diner;
+use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::Hash;
 use crate::features::follows::graph;
 use crate::features::places::place::{self, Description, Details};
@@ -66,7 +67,7 @@ pub fn invent(tx: &mut Tx, people: &People, password: &Hash) -> Result<()> {
         password: Some(password.clone()),
         ..NewDiner::named_after("lin".parse().in_field("handle")?)
     };
-    let lin = diner::create(tx, &lin)?;
+    let lin = new_diner::create(tx, &lin)?;
     let lin = diner::get(tx.sql, lin)?;
     for (number, sketch) in SKETCHES.iter().enumerate() {
         let (handle, description) = (

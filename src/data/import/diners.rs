@@ -11,8 +11,9 @@ use super::report::Report;
 use super::table::{Row, Table};
 use crate::base::ids::DinerId;
 use crate::base::secrets;
-use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::diner;
 use crate::features::accounts::lookup::{self, DinerKey, KnownDiners};
+use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::Hash;
 use crate::features::accounts::{Handle, email};
 use crate::store::Store;
@@ -65,7 +66,7 @@ pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
     let mut highest = None;
     table.each_batch("Checking", report, |rows, report| {
         let rows = parse_all(&rows, report);
-        highest = highest.max(rows.iter().filter_map(|row| row.diner.id).max());
+        highest = highest.max(rows.iter().filter_map(|row| row.diner.id()).max());
         import.check_ids(&rows)
     })?;
     if let Some(highest) = highest.filter(|_| !report.is_dry_run) {
@@ -98,11 +99,15 @@ struct Import<'a> {
 impl Import<'_> {
     /// The follows that come next name diners by id, so a clash would tie them to the wrong person.
     fn check_ids(&mut self, rows: &[Parsed]) -> Result<()> {
-        let ids = Vec::from_iter(rows.iter().filter_map(|row| row.diner.id).map(DinerKey::Id));
+        let ids = Vec::from_iter(
+            rows.iter()
+                .filter_map(|row| row.diner.id())
+                .map(DinerKey::Id),
+        );
         let known = self
             .store
             .read_blocking(|db| Ok(KnownDiners::load(db.sql, &ids)?))?;
-        for (row, id) in rows.iter().filter_map(|row| Some((row, row.diner.id?))) {
+        for (row, id) in rows.iter().filter_map(|row| Some((row, row.diner.id()?))) {
             let stop = |owner: &str| {
                 anyhow!(
                     "line {}: the id {id} belongs to {owner}; nothing was imported",
@@ -143,7 +148,11 @@ impl Import<'_> {
             .flat_map(|row| row.handles.clone())
             .map(DinerKey::Handle);
         let named = Vec::from_iter(
-            handles.chain(rows.iter().filter_map(|row| row.diner.id).map(DinerKey::Id)),
+            handles.chain(
+                rows.iter()
+                    .filter_map(|row| row.diner.id())
+                    .map(DinerKey::Id),
+            ),
         );
         self.store
             .read_blocking(|db| Ok(self.known.look_up(db.sql, &named)?))?;
@@ -168,8 +177,10 @@ impl Import<'_> {
                         "With no password; see `potluck diner links`",
                         row.diner.password.is_none().into(),
                     );
-                    self.known
-                        .add(row.diner.id.unwrap_or(DinerId(-(row.line as i64))), &handle);
+                    self.known.add(
+                        row.diner.id().unwrap_or(DinerId(-(row.line as i64))),
+                        &handle,
+                    );
                     new.push(NewDiner {
                         handle,
                         ..row.diner
@@ -179,7 +190,7 @@ impl Import<'_> {
         }
         if !report.is_dry_run && !new.is_empty() {
             self.store
-                .write_batch(move |tx| diner::create_all(tx, &new))?;
+                .write_batch(move |tx| new_diner::create_all(tx, &new))?;
         }
         Ok(())
     }
@@ -187,7 +198,7 @@ impl Import<'_> {
     /// With no id to go by, the diner who has the handle may be somebody else.
     fn pass_over(&self, row: &Parsed, report: &mut Report) -> Result<()> {
         report.count("Already here", 1);
-        if row.diner.id.is_none()
+        if row.diner.id().is_none()
             && let Some(here) = self
                 .store
                 .read_blocking(|db| Ok(diner::find(db.sql, &row.diner.handle)?))?
@@ -207,12 +218,9 @@ impl Import<'_> {
     /// `None` if the diner is already here.
     fn free_handle(&mut self, row: &Parsed) -> Result<Option<Handle>> {
         let NewDiner {
-            id,
-            name,
-            bio,
-            email,
-            ..
+            name, bio, email, ..
         } = &row.diner;
+        let id = row.diner.id();
         ensure!(
             self.agrees(
                 (row.old.to_lowercase(), id),
@@ -243,7 +251,7 @@ impl Import<'_> {
 
 impl Parsed {
     fn turn(&self) -> Turn {
-        match (self.diner.id, self.is_derived) {
+        match (self.diner.id(), self.is_derived) {
             (Some(_), false) => Turn::OwnHandle,
             (Some(_), true) => Turn::DerivedHandle,
             (None, _) => Turn::NoId,
@@ -279,7 +287,10 @@ fn parse(row: &Row) -> Result<Parsed> {
         .or(public_part(old))
         .unwrap_or(handles[0].as_str());
     let diner = NewDiner {
-        id,
+        imported: Some(new_diner::Imported {
+            id,
+            ..Default::default()
+        }),
         name: diner::parse_name(name).map_err(|problem| anyhow!("name: {problem}"))?,
         bio: diner::parse_bio(row.text(BIO)).map_err(|problem| anyhow!("bio: {problem}"))?,
         email: given(EMAIL)

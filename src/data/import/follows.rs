@@ -12,8 +12,8 @@ use super::table::{Row, Table};
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::features::accounts::Handle;
-use crate::features::accounts::diner::{self, NewDiner};
 use crate::features::accounts::lookup::{DinerKey, KnownDiners};
+use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::follows::bulk::{self, Follow, Verdict};
 use crate::features::follows::graph::MAX_FOLLOWS;
 use crate::store::Store;
@@ -253,12 +253,15 @@ impl Reading<'_> {
                 .iter()
                 .for_each(|(id, handle)| known.add(*id, handle));
             let new = |(id, handle)| NewDiner {
-                id: Some(id),
+                imported: Some(new_diner::Imported {
+                    id: Some(id),
+                    ..Default::default()
+                }),
                 ..NewDiner::named_after(handle)
             };
             let new = Vec::from_iter(missing.into_iter().map(new));
             self.store
-                .write_batch(move |tx| diner::create_all(tx, &new))?;
+                .write_batch(move |tx| new_diner::create_all(tx, &new))?;
         }
         Ok(())
     }

@@ -60,35 +60,16 @@ impl Diner {
         }
     }
 
+    pub fn is_invited(&self) -> bool {
+        self.status == Status::Invited
+    }
+
+    pub fn is_suspended(&self) -> bool {
+        self.status == Status::Suspended
+    }
+
     pub fn is_active(&self) -> bool {
         Audience::Everyone.sees(self.status)
-    }
-}
-
-#[derive(Clone)]
-pub struct NewDiner {
-    /// Only an import chooses the id.
-    pub id: Option<DinerId>,
-    pub handle: Handle,
-    pub name: String,
-    pub bio: String,
-    pub email: Option<String>,
-    pub password: Option<Hash>,
-    pub role: Role,
-}
-
-impl NewDiner {
-    pub fn named_after(handle: Handle) -> Self {
-        let name = handle.to_string();
-        Self {
-            id: None,
-            handle,
-            name,
-            bio: String::new(),
-            email: None,
-            password: None,
-            role: Role::Diner,
-        }
     }
 }
 
@@ -115,6 +96,11 @@ pub fn requested(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
 
 /// A diner who is active or suspended.
 pub fn find(sql: &mut Sql, handle: &Handle) -> QueryResult<Option<Diner>> {
+    Ok(find_or_invited(sql, handle)?.filter(|diner| !diner.is_invited()))
+}
+
+/// Only an admin may learn that someone is invited.
+pub fn find_or_invited(sql: &mut Sql, handle: &Handle) -> QueryResult<Option<Diner>> {
     each_dialect!(sql, |sql| {
         diners::table
             .filter(diners::handle_key.eq(handle.key()))
@@ -141,30 +127,21 @@ pub fn ensure_active(tx: &mut Tx, id: DinerId) -> Result<()> {
     }
 }
 
-pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
-    create_all(tx, std::slice::from_ref(new))?;
-    Ok(new.id.unwrap_or(DinerId(tx.sql.last_insert_id()?)))
+pub(super) fn set_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()> {
+    let columns = (
+        diners::handle.eq(handle.as_str()),
+        diners::handle_key.eq(handle.key()),
+    );
+    claiming_handle(
+        diesel::update(diners::table.find(id))
+            .set(columns)
+            .execute(tx.sql),
+    )
 }
 
-pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
-    let rows = Vec::from_iter(new.iter().map(|new| {
-        (
-            new.id.map(|id| diners::id.eq(id)),
-            diners::handle.eq(new.handle.as_str()),
-            diners::handle_key.eq(new.handle.key()),
-            diners::name.eq(&new.name),
-            diners::name_key.eq(text::search_key(&new.name)),
-            diners::bio.eq(&new.bio),
-            diners::email.eq(&new.email),
-            diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
-            diners::role.eq(new.role),
-            diners::created_at.eq(tx.now),
-        )
-    }));
-    match each_dialect!(tx.sql, |sql| diesel::insert_into(diners::table)
-        .values(rows)
-        .execute(sql))
-    {
+/// Explains the failure of a write that gives someone a handle.
+pub(super) fn claiming_handle(written: QueryResult<usize>) -> Result<()> {
+    match written {
         Err(DatabaseError(UniqueViolation, _)) => {
             Err(Error::invalid("handle", message("problem-handle-taken")))
         }
@@ -239,12 +216,16 @@ pub fn without_password(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResul
     let rows = diners::table
         .filter(diners::id.gt(after))
         .filter(diners::password_hash.is_null());
-    rows.filter(Audience::Everyone.sees_row())
-        .filter(diners::is_place.eq(false))
-        .order(diners::id)
-        .limit(limit)
-        .select(Diner::as_select())
-        .load(sql)
+    rows.filter(
+        Audience::Everyone
+            .sees_row()
+            .or_else(Audience::Seeking(Status::Invited).sees_row()),
+    )
+    .filter(diners::is_place.eq(false))
+    .order(diners::id)
+    .limit(limit)
+    .select(Diner::as_select())
+    .load(sql)
 }
 
 /// Takes away everything by which someone could sign in to the account. Its fans and lotteries stay.
@@ -278,6 +259,7 @@ pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
             diners::name_key.eq(""),
             diners::bio.eq(""),
             diners::language.eq("en"),
+            diners::imported_as.eq(None::<String>),
         ),
         (
             diners::email.eq(None::<String>),

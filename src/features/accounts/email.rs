@@ -5,6 +5,7 @@
 use diesel::prelude::*;
 
 use super::Diner;
+use super::link_letter::{LinkLetter, Topic};
 use super::links::{self, Link, Purpose};
 use super::refusal::AccountRefusal;
 use crate::base::config::Config;
@@ -12,14 +13,15 @@ use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
-use crate::services::mail::{self, Letter};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::{jobs, site_settings};
+use crate::services::{jobs, mail};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Audience;
 use crate::store::{Sql, Tx};
 
 const MAX_LENGTH: usize = 254;
+/// A family may share an address. Any more accounts than this must be named by their handles.
+pub const MOST_OWNERS: usize = 5;
 
 pub fn parse(text: &str) -> Result<String, Message> {
     let address = text::plain(text).to_lowercase();
@@ -35,7 +37,7 @@ pub fn ask_to_confirm(
     tx: &mut Tx,
     config: &Config,
     limits: &Limits,
-    diner: &Diner,
+    diner: DinerId,
     address: &str,
     language: Language,
 ) -> Result<()> {
@@ -45,18 +47,17 @@ pub fn ask_to_confirm(
     limits.spend(Limit::Mail, address)?;
     let link = Link {
         email: Some(address.to_owned()),
-        ..Link::new(Purpose::ConfirmEmail, Some(diner.id()))
+        ..Link::new(Purpose::ConfirmEmail, Some(diner))
     };
-    let url = config.origin() + &link.issue(tx)?;
-    let subject =
-        message("mail-confirm-subject").with("site", site_settings::site(tx.sql, config)?.name);
-    let body = message("mail-confirm-body")
-        .with("handle", &diner.summary.handle)
-        .with("url", url);
-    jobs::enqueue(
-        tx,
-        &Letter::new(diner.id(), address, language, subject, body),
-    )
+    // This one only marks the address as waiting. The letter replaces it with its own.
+    link.issue(tx)?;
+    let letter = LinkLetter {
+        topic: Topic::ConfirmEmail,
+        diner,
+        address: address.to_owned(),
+        language,
+    };
+    jobs::enqueue(tx, &letter)
 }
 
 /// Later mail is written in the language in which the address was confirmed.
@@ -90,10 +91,13 @@ pub fn of_diner(sql: &mut Sql, diner: DinerId) -> QueryResult<Option<(String, La
     }))
 }
 
-/// The visible diners who have confirmed this address, up to a few.
+/// The diners who have confirmed this address, or were imported with it: up to [`MOST_OWNERS`], the active first.
 pub fn owners(sql: &mut Sql, address: &str) -> QueryResult<Vec<Diner>> {
     let owners = diners::table
         .filter(diners::email.eq(address))
-        .filter(Audience::Everyone.sees_row());
-    owners.limit(5).select(Diner::as_select()).load(sql)
+        .order((diners::status, diners::id));
+    owners
+        .limit(MOST_OWNERS as i64)
+        .select(Diner::as_select())
+        .load(sql)
 }

@@ -3,10 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use diesel::prelude::*;
 use serde::Deserialize;
 
 use crate::base::i18n::{Message, message};
 use crate::base::text;
+use crate::store::Sql;
+use crate::store::sql::schema::diners;
 
 pub const MAX_LENGTH: usize = 30;
 
@@ -34,6 +37,9 @@ pub struct Handle(String);
 impl Handle {
     /// For a handle that someone picks for themselves.
     pub fn chosen(text: &str) -> Result<Self, Message> {
+        if is_phone_number(text) {
+            return Err(message("problem-handle-phone"));
+        }
         let handle: Self = text.parse()?;
         if RESERVED.contains(&handle.key().as_str()) {
             Err(message("problem-handle-reserved"))
@@ -49,6 +55,42 @@ impl Handle {
     pub fn key(&self) -> String {
         self.0.to_ascii_lowercase()
     }
+}
+
+/// The letters and digits of a name in any script, in ASCII: `wang_fang` for 王芳. It may be empty.
+pub fn slug(name: &str) -> String {
+    let ascii = deunicode::deunicode(name).to_lowercase();
+    let words = ascii.split(|c: char| !c.is_ascii_alphanumeric());
+    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
+}
+
+/// A handle that goes with a name, and that nobody has just now.
+pub fn suggest(sql: &mut Sql, name: &str) -> QueryResult<Option<Handle>> {
+    let slug = slug(name);
+    let stem = if slug.contains(char::is_alphabetic) {
+        &slug
+    } else {
+        "diner"
+    };
+    let numbers = (2..10).chain((0..10).map(|_| rand::random_range(100..1_000_000)));
+    let numbered = numbers.map(|number: u32| format!("{stem:.24}{number}"));
+    let mut candidates = Vec::from_iter(
+        [format!("{stem:.24}")]
+            .into_iter()
+            .chain(numbered)
+            .filter_map(|text| Handle::chosen(&text).ok()),
+    );
+    let taken: Vec<String> = diners::table
+        .filter(diners::handle_key.eq_any(candidates.iter().map(Handle::key)))
+        .select(diners::handle_key)
+        .load(sql)?;
+    candidates.retain(|handle| !taken.contains(&handle.key()));
+    Ok(candidates.into_iter().next())
+}
+
+fn is_phone_number(typed: &str) -> bool {
+    let digits = text::plain(typed).replace(['+', '-', '.', ' ', '(', ')'], "");
+    digits.len() >= 7 && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 impl FromStr for Handle {

@@ -17,10 +17,11 @@ enum_column! {
     Purpose {
         FirstAdmin = 0,
         /// From `potluck diner links`, for a diner who has no password yet.
-        Invitation = 1,
+        FirstPassword = 1,
         ConfirmEmail = 2,
         MailedReset = 3,
         AdminsReset = 4,
+        Invitation = 5,
     }
 }
 
@@ -30,7 +31,8 @@ impl Purpose {
         match self {
             Self::FirstAdmin => "/setup",
             Self::ConfirmEmail => "/confirm",
-            Self::Invitation | Self::MailedReset | Self::AdminsReset => "/reset",
+            Self::Invitation => "/invitation",
+            Self::FirstPassword | Self::MailedReset | Self::AdminsReset => "/reset",
         }
     }
 
@@ -39,7 +41,7 @@ impl Purpose {
             Self::MailedReset => SignedDuration::from_hours(1),
             Self::FirstAdmin | Self::AdminsReset => days(1),
             Self::ConfirmEmail => days(3),
-            Self::Invitation => days(30),
+            Self::FirstPassword | Self::Invitation => days(30),
         }
     }
 }
@@ -70,11 +72,14 @@ impl Link {
     }
 
     /// It retires the diner's earlier links of this purpose, and of no other: anyone can ask for a mailed reset.
+    /// An invitation retires none, since a member may have one by mail and another on paper.
     pub fn issue_with(&self, tx: &mut Tx, token: &str) -> QueryResult<String> {
-        let earlier = links::table
-            .filter(links::diner_id.eq(self.diner_id))
-            .filter(links::purpose.eq(self.purpose));
-        diesel::delete(earlier).execute(tx.sql)?;
+        if self.purpose != Purpose::Invitation {
+            let earlier = links::table
+                .filter(links::diner_id.eq(self.diner_id))
+                .filter(links::purpose.eq(self.purpose));
+            diesel::delete(earlier).execute(tx.sql)?;
+        }
         let expires_at = tx.now + self.purpose.lifetime();
         let row = (
             links::token_hash.eq(secrets::sha(token)),
@@ -132,22 +137,18 @@ pub fn revoke_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
 }
 
 /// The address that a diner has been asked to confirm, while that link still works.
-pub fn pending_email(db: &mut Reader, diner: DinerId) -> QueryResult<Option<String>> {
+pub fn pending_email(sql: &mut Sql, now: Moment, diner: DinerId) -> QueryResult<Option<String>> {
     let live = links::table
         .filter(links::diner_id.eq(diner))
-        .filter(links::expires_at.gt(db.now));
+        .filter(links::expires_at.gt(now));
     let newest = live
         .filter(links::purpose.eq(Purpose::ConfirmEmail))
         .order(links::expires_at.desc());
-    Ok(newest
-        .select(links::email)
-        .first(db.sql)
-        .optional()?
-        .flatten())
+    Ok(newest.select(links::email).first(sql).optional()?.flatten())
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    Ok(json!({"unconfirmed_email": pending_email(db, diner)?}))
+    Ok(json!({"unconfirmed_email": pending_email(db.sql, db.now, diner)?}))
 }
 
 pub fn prune(tx: &mut Tx) -> QueryResult<usize> {

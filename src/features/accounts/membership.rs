@@ -5,7 +5,8 @@
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{diner, links, roles, sessions};
+use super::refusal::AccountRefusal;
+use super::{diner, invitations, links, roles, sessions};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::services::audit::{self, Actor};
@@ -24,7 +25,10 @@ pub fn suspend(
     reason: &str,
     actor: Actor,
 ) -> Result<()> {
-    if diner::get(tx.sql, id)?.status == Status::Active {
+    if matches!(
+        diner::get(tx.sql, id)?.status,
+        Status::Active | Status::Invited
+    ) {
         roles::ensure_not_last_admin(tx, id)?;
         set_status(tx, features, id, Status::Suspended)?;
         links::erase(tx, id)?;
@@ -45,7 +49,13 @@ pub fn restore(
     actor: Actor,
 ) -> Result<()> {
     if diner::get(tx.sql, id)?.status == Status::Suspended {
-        set_status(tx, features, id, Status::Active)?;
+        let has_agreed_to_be_seen = invitations::unaccepted_among(tx.sql, &[id])?.is_empty();
+        let status = if has_agreed_to_be_seen {
+            Status::Active
+        } else {
+            Status::Invited
+        };
+        set_status(tx, features, id, status)?;
         audit::act("audit-restored")
             .on_diner(id)
             .because(reason)
@@ -65,7 +75,21 @@ pub fn delete(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
     jobs::enqueue(tx, &Sweep { diner: id })
 }
 
-fn set_status(tx: &mut Tx, features: Features, id: DinerId, status: Status) -> Result<()> {
+/// Erases a member who never accepted. Anyone else's account is their own to delete.
+pub fn uninvite(tx: &mut Tx, features: Features, id: DinerId, actor: Actor) -> Result<()> {
+    if !diner::get(tx.sql, id)?.is_invited() {
+        return Err(AccountRefusal::NotInvited.into());
+    }
+    delete(tx, features, id)?;
+    audit::act("audit-uninvited").on_diner(id).record(tx, actor)
+}
+
+pub(super) fn set_status(
+    tx: &mut Tx,
+    features: Features,
+    id: DinerId,
+    status: Status,
+) -> Result<()> {
     diesel::update(diners::table.find(id))
         .set(diners::status.eq(status))
         .execute(tx.sql)?;

@@ -3,9 +3,12 @@
 pub mod diner;
 pub mod email;
 pub mod handle;
+pub mod invitations;
+pub mod link_letter;
 pub mod links;
 pub mod lookup;
 pub mod membership;
+pub mod new_diner;
 pub mod pages;
 pub mod password;
 pub mod recovery;
@@ -50,9 +53,15 @@ pub static FEATURE: Feature = Feature {
             Erase::AtOnce(links::erase),
             Export::Fields(links::export),
         ),
+        OwnedTable::personal(
+            "invitations",
+            Erase::AtOnce(invitations::erase),
+            Export::Fields(invitations::export),
+        ),
     ],
     sets: &[&GONE, &PRIVATE],
     jobs: &[
+        JobKind::of::<link_letter::LinkLetter>(),
         JobKind::of::<membership::Sweep>(),
         JobKind::of::<recovery::MailReset>(),
         JobKind::of::<search::RefreshKeys>(),

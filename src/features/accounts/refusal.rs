@@ -6,10 +6,12 @@ use crate::base::i18n::message;
 
 #[derive(Debug)]
 pub enum AccountRefusal {
+    IsInvited,
     IsPlace,
     LastAdmin,
     LinkSpent(Purpose),
     NoMail,
+    NotInvited,
     Role,
     SignUpsClosed,
     Suspended,
@@ -18,6 +20,8 @@ pub enum AccountRefusal {
 impl Refusal for AccountRefusal {
     fn reason(&self) -> Reason {
         match self {
+            Self::IsInvited => Reason::Conflict(message("refused-is-invited")),
+            Self::NotInvited => Reason::Conflict(message("refused-not-invited")),
             Self::IsPlace => Reason::Conflict(message("refused-is-place")),
             Self::LastAdmin => Reason::Conflict(message("refused-last-admin")),
             Self::LinkSpent(_) => Reason::Forbidden(message("refused-link-spent")),

@@ -20,6 +20,9 @@ pub fn appoint(tx: &mut Tx, diner: &Diner, role: Role, actor: Actor) -> Result<(
         (_, Role::Diner) => "audit-removed-staff",
     };
     diner.ensure_person()?;
+    if diner.is_invited() {
+        return Err(AccountRefusal::IsInvited.into());
+    }
     ensure_not_last_admin(tx, diner.id())?;
     diesel::update(diners::table.find(diner.id()))
         .set(diners::role.eq(role))

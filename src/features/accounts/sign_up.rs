@@ -2,8 +2,8 @@
 
 use diesel::prelude::*;
 
-use super::diner::{self, NewDiner};
 use super::links::{self, Link, Purpose};
+use super::new_diner::{self, NewDiner};
 use super::refusal::AccountRefusal;
 use super::{Role, roles};
 use crate::base::clock::Moment;
@@ -40,11 +40,11 @@ pub fn set_open(tx: &mut Tx, should_be_open: bool, actor: Actor) -> Result<()> {
 
 pub fn join(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
     ensure_open(tx.sql)?;
-    diner::create(tx, new)
+    new_diner::create(tx, new)
 }
 
 pub fn create_admin(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
-    let id = diner::create(
+    let id = new_diner::create(
         tx,
         &NewDiner {
             role: Role::Admin,

@@ -1,6 +1,5 @@
 //! The `follows` table: one row for each pair, kept through unfollows.
 
-use diesel::dsl::not;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
@@ -8,12 +7,12 @@ use super::refusal::FollowRefusal;
 use super::{FANS, FOLLOWING, blocks};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::features::accounts::diner;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::accounts::{diner, invitations};
 use crate::features::notifications::{Event, inbox};
 use crate::store::sql::conditions::among;
 use crate::store::sql::schema::follows;
-use crate::store::sql::visibility::{Audience, visible};
+use crate::store::sql::visibility::{Audience, Status, has_status};
 use crate::store::{Reader, Sql, Tx};
 
 /// It bounds every intersection.
@@ -86,10 +85,12 @@ pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
 /// Suspended diners whom `fan` still follows. They are in no list.
 pub fn suspended_followees(sql: &mut Sql, fan: DinerId) -> QueryResult<Vec<DinerSummary>> {
     let followed = live_follows_of(fan).select(follows::follow_diner_id);
-    let hidden: Vec<DinerId> = followed
-        .filter(not(visible(follows::follow_diner_id)))
+    let mut hidden: Vec<DinerId> = followed
+        .filter(has_status(follows::follow_diner_id, Status::Suspended))
         .limit(100)
         .load(sql)?;
+    let never_seen = invitations::unaccepted_among(sql, &hidden)?;
+    hidden.retain(|id| !never_seen.contains(id));
     Ok(Summaries::load_for(Audience::Admins, sql, hidden.clone())?.in_order(&hidden))
 }
 

@@ -6,7 +6,8 @@ use super::team;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::text;
-use crate::features::accounts::diner::{self, NewDiner};
+use crate::features::accounts::diner;
+use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Handle};
 use crate::features::follows::rows::{self, Row};
@@ -84,7 +85,7 @@ pub fn create(
     description: &Description,
     actor: Actor,
 ) -> Result<DinerId> {
-    let id = diner::create(tx, &NewDiner::named_after(handle.clone()))?;
+    let id = new_diner::create(tx, &NewDiner::named_after(handle.clone()))?;
     become_place(tx, id)?;
     describe(tx, id, description)?;
     audit::act("audit-place-created")

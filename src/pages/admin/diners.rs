@@ -5,10 +5,9 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use crate::base::error::{Problems, Result};
+use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::links::Purpose;
 use crate::features::accounts::{
     Admin, Diner, Handle, Role, diner, membership, recovery, roles, search,
 };
@@ -18,6 +17,7 @@ use crate::features::places::place;
 use crate::services::audit;
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
+use crate::store::Sql;
 use crate::store::sql::visibility::Audience;
 use crate::web::forms::ReasonForm;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show};
@@ -80,13 +80,18 @@ async fn render(
     problems: &Problems,
 ) -> PageResult {
     let found = store.read(move |db| {
-        let diner = diner::requested(db.sql, &handle)?;
+        let diner = requested(db.sql, &handle)?;
         let suspension = audit::latest_on_diner(db.sql, "audit-suspended", diner.id())?;
-        Ok((suspension.filter(|_| !diner.is_active()), diner))
+        Ok((suspension.filter(|_| diner.is_suspended()), diner))
     });
     let (suspension, diner) = found.await?;
     let token = f.take(&reset_link_key(&diner));
-    let reset_link = token.map(|token| f.url(format!("{}/{token}", Purpose::AdminsReset.route())));
+    let reset_link = token.map(|token| {
+        f.url(format!(
+            "{}/{token}",
+            recovery::admins_link_purpose(&diner).route()
+        ))
+    });
     show(&DinerPage {
         f,
         diner,
@@ -95,6 +100,10 @@ async fn render(
         reset_link,
         problems,
     })
+}
+
+fn requested(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
+    diner::find_or_invited(sql, handle)?.ok_or(Error::NotFound)
 }
 
 fn path_of(handle: &Handle) -> String {
@@ -113,7 +122,7 @@ pub async fn moderate(
     let attempt = async {
         let (reason, handle) = (sent.parse()?, handle.clone());
         let moderated = press.write(move |tx| {
-            let id = diner::requested(tx.sql, &handle)?.id();
+            let id = requested(tx.sql, &handle)?.id();
             let notice = match verdict {
                 Verdict::Suspend => membership::suspend(tx, **features, id, &reason, admin.actor())
                     .map(|()| "notice-suspended")?,
@@ -151,7 +160,7 @@ pub async fn set_role(
     handle: Path<Handle>,
 ) -> PageResult {
     let appointed = press.write(move |tx| {
-        let diner = diner::requested(tx.sql, &handle)?;
+        let diner = requested(tx.sql, &handle)?;
         roles::appoint(tx, &diner, sent.role, admin.actor())?;
         let has_stepped_down = diner.id() == admin.0 && sent.role != Role::Admin;
         Ok(Answer::new(
@@ -175,8 +184,8 @@ pub async fn issue_reset_link(
 ) -> PageResult {
     let token = press.secret();
     let issued = press.write(move |tx| {
-        let diner = diner::visible(tx.sql, &handle)?;
-        recovery::issue_admins_link(tx, diner.id(), admin.0, &token)?;
+        let diner = requested(tx.sql, &handle)?;
+        recovery::issue_admins_link(tx, &diner, admin.0, &token)?;
         // It travels in the encrypted cookie, so it is shown once and is in no address bar.
         let shown_once = CookieChange::ShowSecret {
             key: reset_link_key(&diner),
@@ -184,6 +193,22 @@ pub async fn issue_reset_link(
         Ok(Answer::new(message("notice-link-made"), path_of(&handle)).with(shown_once))
     });
     issued.await
+}
+
+#[post("/admin/diners/{handle}/uninvite")]
+pub async fn uninvite(
+    press: Press,
+    admin: Admin,
+    _: Form<NoFields>,
+    handle: Path<Handle>,
+    features: Data<Features>,
+) -> PageResult {
+    let removed = press.write(move |tx| {
+        let id = requested(tx.sql, &handle)?.id();
+        membership::uninvite(tx, **features, id, admin.actor())?;
+        Ok(Answer::new(message("notice-uninvited"), "/admin/diners"))
+    });
+    removed.await
 }
 
 #[post("/admin/diners/{handle}/make-place")]

@@ -22,6 +22,7 @@ pub fn routes(site: &mut ServiceConfig) {
         diners::moderate,
         diners::set_role,
         diners::make_place,
+        diners::uninvite,
         diners::issue_reset_link,
     ));
 }

@@ -79,7 +79,7 @@ async fn render(
     let found = store.read(move |db| {
         Ok((
             sessions::of_diner(db, id)?,
-            links::pending_email(db, id)?,
+            links::pending_email(db.sql, db.now, id)?,
             letter::is_wanted(db.sql, id)?,
         ))
     });

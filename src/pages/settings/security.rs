@@ -70,7 +70,7 @@ pub async fn change_email(
         }
         let (address, limits) = (email::parse(&sent.email).in_field("email")?, limits.clone());
         let asked = press.write(move |tx| {
-            email::ask_to_confirm(tx, &config, &limits, &diner, &address, language)?;
+            email::ask_to_confirm(tx, &config, &limits, diner.id(), &address, language)?;
             Ok(saved("notice-confirmation-sent"))
         });
         asked.await

@@ -41,6 +41,17 @@ diesel::table! {
         language -> Text,
         created_at -> BigInt,
         is_place -> Bool,
+        imported_at -> Nullable<BigInt>,
+        imported_as -> Nullable<Text>,
+        has_imported_id -> Bool,
+    }
+}
+
+diesel::table! {
+    invitations (diner_id) {
+        diner_id -> BigInt,
+        mailed_at -> Nullable<BigInt>,
+        accepted_at -> Nullable<BigInt>,
     }
 }
 
@@ -361,6 +372,7 @@ diesel::table! {
     }
 }
 
+diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(places -> diners (diner_id));
 diesel::joinable!(acceptances -> site_pages (version_id));
 diesel::joinable!(sessions -> diners (diner_id));
@@ -386,3 +398,4 @@ diesel::allow_tables_to_appear_in_same_query!(
 );
 
 diesel::allow_tables_to_appear_in_same_query!(acceptances, site_pages);
+diesel::allow_tables_to_appear_in_same_query!(diners, invitations);

@@ -6,7 +6,13 @@ use crate::base::columns::enum_column;
 
 enum_column! {
     /// Every status after the first hides the diner.
-    Status { Active = 0, Suspended = 1, Deleted = 2 }
+    Status {
+        Active = 0,
+        Suspended = 1,
+        Deleted = 2,
+        /// Imported, and has not yet agreed to be seen.
+        Invited = 3,
+    }
 }
 
 /// A diner with a later status than this is hidden.
@@ -16,24 +22,27 @@ pub const LAST_VISIBLE: Status = Status::Active;
 #[derive(Clone, Copy)]
 pub enum Audience {
     Everyone,
-    /// They also see the suspended.
+    /// They also see the suspended and the invited.
     Admins,
+    /// Whoever is looking for just these.
+    Seeking(Status),
 }
 
 impl Audience {
     pub fn sees(self, status: Status) -> bool {
-        status <= self.last_seen()
+        match self {
+            Self::Everyone => status <= LAST_VISIBLE,
+            Self::Admins => status != Status::Deleted,
+            Self::Seeking(sought) => status == sought,
+        }
     }
 
     /// For a query on `diners` itself.
     pub fn sees_row(self) -> Condition {
-        unindexed(diners::status, "<=", self.last_seen() as i64)
-    }
-
-    fn last_seen(self) -> Status {
         match self {
-            Self::Everyone => LAST_VISIBLE,
-            Self::Admins => Status::Suspended,
+            Self::Everyone => unindexed(diners::status, "<=", LAST_VISIBLE as i64),
+            Self::Admins => unindexed(diners::status, "<>", Status::Deleted as i64),
+            Self::Seeking(sought) => compare(diners::status, "=", sought as i64),
         }
     }
 }
@@ -49,6 +58,15 @@ pub fn visible(column: impl Into<ColumnName>) -> Condition {
     // A scalar subquery stays one look-up a row; MySQL would turn NOT EXISTS into a join of its own choosing.
     let status = format!("(SELECT status FROM diners seen WHERE seen.id = {column})");
     Condition::new(format!("COALESCE({status}, {last}) <= {last}"), Vec::new())
+}
+
+/// The diner whom `column` names has this status.
+pub fn has_status(column: impl Into<ColumnName>, status: Status) -> Condition {
+    let stored = format!(
+        "(SELECT status FROM diners seen WHERE seen.id = {})",
+        column.into()
+    );
+    Condition::new(format!("{stored} = ?"), vec![status as i64])
 }
 
 /// As [`visible`], but cheaper over many rows: it lists the hidden diners once.

@@ -1,5 +1,7 @@
 //! Getting in and out.
 
+mod details;
+mod invitation;
 mod recovery;
 mod sign_in;
 mod sign_up;
@@ -31,6 +33,11 @@ pub fn routes(site: &mut ServiceConfig) {
         recovery::reset,
     ));
     site.service((recovery::confirm_form, recovery::confirm));
+    site.service((
+        invitation::form,
+        invitation::accept,
+        sign_up::suggest_handle,
+    ));
 }
 
 /// What a write needs from the request in order to sign its browser in.

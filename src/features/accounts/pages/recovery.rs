@@ -51,7 +51,7 @@ pub async fn ask(press: Press, Form(sent): Form<Asked>, limits: Data<Limits>) ->
         }
         let job = MailReset {
             address,
-            language: press.language.tag().to_owned(),
+            language: press.language,
         };
         let limits = limits.clone();
         let asked = press.write(move |tx| {

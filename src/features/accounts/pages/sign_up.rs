@@ -1,54 +1,31 @@
-use actix_web::web::{Data, Path};
-use actix_web::{get, post};
+use actix_web::http::header::ContentType;
+use actix_web::web::{Data, Path, Query};
+use actix_web::{HttpResponse, get, post};
 use askama::Template;
-use serde::Deserialize;
 
 use super::Entrance;
-use crate::base::error::{Error, Problems, Result};
+use super::details::Details;
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
-use crate::features::accounts::diner::{self, NewDiner};
-use crate::features::accounts::password::Password;
 use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Handle, sign_up};
+use crate::features::accounts::{Handle, email, handle, sign_up};
 use crate::services::feature::Features;
+use crate::services::mail;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::web::{Db, Form, Frame, PageResult, show};
+use crate::web::{Db, Form, Frame, PageResult, SearchQuery, show};
 
 #[derive(Template)]
 #[template(path = "accounts/sign_up.html")]
 struct SignUpPage<'a> {
     f: &'a Frame,
     sent: &'a Details,
+    /// Offered when the handle that was sent won't do.
+    suggestion: Option<Handle>,
     waiting_action: Option<Message>,
     /// The token of the link that makes the first admin.
     setup: Option<&'a str>,
     problems: &'a Problems,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Details {
-    handle: String,
-    name: String,
-    password: String,
-}
-
-impl Details {
-    async fn parse(&self) -> Result<NewDiner> {
-        let mut problems = Problems::default();
-        let name = problems.check("name", diner::parse_name(&self.name));
-        let handle = problems.check("handle", Handle::chosen(&self.handle));
-        let password = problems.check("password", Password::new(&self.password));
-        let (Some(name), Some(handle), Some(password)) = (name, handle, password) else {
-            return Err(Error::Invalid(problems));
-        };
-        Ok(NewDiner {
-            name,
-            password: Some(password.hash().await?),
-            ..NewDiner::named_after(handle)
-        })
-    }
 }
 
 #[get("/signup")]
@@ -74,13 +51,44 @@ async fn render(
         return Err(AccountRefusal::SignUpsClosed.into());
     }
     let waiting_action = super::waiting_action(f, features, store).await?;
+    let suggestion = match problems.of("handle") {
+        Some(_) if problems.of("name").is_none() => suggested_for(store, sent.name.clone()).await?,
+        _ => None,
+    };
     show(&SignUpPage {
         f,
         sent,
+        suggestion,
         waiting_action,
         setup: None,
         problems,
     })
+}
+
+/// The script fills the handle in from this, as plain text.
+#[get("/signup/handle")]
+pub async fn suggest_handle(
+    f: Frame,
+    Query(name): Query<SearchQuery>,
+    limits: Data<Limits>,
+    store: Db,
+) -> PageResult {
+    if !f.site.sign_ups_are_open {
+        return Err(AccountRefusal::SignUpsClosed.into());
+    }
+    limits.spend(Limit::SuggestHandle, f.address)?;
+    let handle = suggested_for(&store, name.q)
+        .await?
+        .map(|handle| handle.to_string());
+    Ok(HttpResponse::Ok()
+        .content_type(ContentType::plaintext())
+        .body(handle.unwrap_or_default()))
+}
+
+async fn suggested_for(store: &Db, name: String) -> Result<Option<Handle>> {
+    store
+        .read(move |db| Ok(handle::suggest(db.sql, &name)?))
+        .await
 }
 
 #[post("/signup")]
@@ -94,10 +102,23 @@ pub async fn submit(
         limits.spend(Limit::SignUp, press.address)?;
         let new = sent.parse().await?;
         let (entrance, welcome) = (Entrance::resuming(&press, **features), welcome(&press));
+        let (config, limits, language) = (press.config.clone(), limits.clone(), press.language);
         let joined = press.write(move |tx| {
-            let diner = sign_up::join(tx, &new)?;
+            let diner = sign_up::join(tx, &new.account())?;
             entrance.sender.agreement.record(tx, diner)?;
-            entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/suggestions"))
+            let mut answer = Answer::new(welcome.clone(), "/suggestions");
+            if let Some(address) = new
+                .unconfirmed_email
+                .as_ref()
+                .filter(|_| mail::is_set_up(&config))
+            {
+                email::ask_to_confirm(tx, &config, &limits, diner, address, language)?;
+                answer = answer.then(Answer::new(
+                    message("notice-confirmation-sent"),
+                    "/suggestions",
+                ));
+            }
+            entrance.let_in(tx, diner, answer)
         });
         joined.await
     };
@@ -115,6 +136,7 @@ pub async fn first_admin_form(f: Frame, token: Path<String>, store: Db) -> PageR
     show(&SignUpPage {
         f: &f,
         sent,
+        suggestion: None,
         waiting_action: None,
         setup: Some(&token),
         problems,
@@ -129,7 +151,7 @@ pub async fn first_admin_submit(
 ) -> PageResult {
     check_setup_link(&press.store, link.clone()).await?;
     let attempt = async {
-        let (new, token) = (sent.parse().await?, link.clone());
+        let (new, token) = (sent.parse().await?.account(), link.clone());
         let (entrance, welcome) = (Entrance::new(&press), welcome(&press));
         let joined = press.write(move |tx| {
             let diner = sign_up::join_as_first_admin(tx, &token, &new)?;
@@ -141,6 +163,7 @@ pub async fn first_admin_submit(
         show(&SignUpPage {
             f: &press,
             sent: &sent,
+            suggestion: None,
             waiting_action: None,
             setup: Some(&link),
             problems,

@@ -157,7 +157,7 @@ impl LotteryView {
             _ => false,
         };
         let pending_email = match &entry {
-            Some(entry) if !has_email => links::pending_email(db, entry.diner_id)?,
+            Some(entry) if !has_email => links::pending_email(db.sql, db.now, entry.diner_id)?,
             _ => None,
         };
         let card = cards::load_one(db, me.map(|me| me.id), lottery)?;

@@ -33,7 +33,7 @@ pub struct Owner {
     pub since: ColumnName,
 }
 
-/// What becomes of a member who is suspended or deleted.
+/// What becomes of a member who is hidden.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Hidden {
     /// They leave each set. This suits a family in which nobody is in very many.
@@ -44,7 +44,7 @@ pub enum Hidden {
     Kept,
 }
 
-/// Suspended and deleted diners.
+/// Suspended, deleted and invited diners.
 pub static GONE: Family = Family {
     name: "potluck:gone",
     table: "diners",

@@ -153,7 +153,7 @@ pub async fn ask_for_mail(
             let Some(address) = &address else {
                 return Ok(Answer::new(message("notice-saved"), paths::lottery(id)));
             };
-            email::ask_to_confirm(tx, &config, &limits, &diner, address, language)?;
+            email::ask_to_confirm(tx, &config, &limits, diner.id(), address, language)?;
             Ok(Answer::new(
                 message("notice-confirmation-sent"),
                 paths::lottery(id),

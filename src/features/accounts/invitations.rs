@@ -1,0 +1,124 @@
+//! Imported members who stay hidden until they accept.
+
+use diesel::dsl::exists;
+use diesel::prelude::*;
+use serde_json::{Value, json};
+
+use super::links::{self, Link, Purpose};
+use super::password::Hash;
+use super::refusal::AccountRefusal;
+use super::{Diner, Handle, Role, diner, email, membership};
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::i18n::Language;
+use crate::base::ids::DinerId;
+use crate::services::feature::Features;
+use crate::store::sql::conditions::among;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::{diners, invitations};
+use crate::store::sql::visibility::Status;
+use crate::store::{Reader, Sql, Tx};
+
+/// What a member chooses on accepting.
+pub struct Acceptance {
+    pub handle: Handle,
+    pub name: String,
+    pub password: Hash,
+    pub language: Language,
+}
+
+pub(super) fn add(tx: &mut Tx, invited: &[DinerId]) -> QueryResult<()> {
+    let rows = Vec::from_iter(invited.iter().map(|id| invitations::diner_id.eq(id)));
+    each_dialect!(tx.sql, |sql| diesel::insert_into(invitations::table)
+        .values(rows)
+        .execute(sql))
+    .map(drop)
+}
+
+/// Those of `ids` who have yet to accept, whether or not they are suspended.
+pub fn unaccepted_among(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+    invitations::table
+        .filter(among(invitations::diner_id, ids))
+        .filter(invitations::accepted_at.is_null())
+        .select(invitations::diner_id)
+        .load(sql)
+}
+
+pub fn any_waiting(sql: &mut Sql) -> QueryResult<bool> {
+    diesel::select(exists(
+        diners::table.filter(diners::status.eq(Status::Invited)),
+    ))
+    .get_result(sql)
+}
+
+pub fn invitee(db: &mut Reader, token: &str) -> Result<Diner> {
+    let link = links::peek(db.sql, db.now, Purpose::Invitation, token)?;
+    Ok(diner::get(db.sql, link.diner()?)?)
+}
+
+pub fn accept(
+    tx: &mut Tx,
+    features: Features,
+    token: &str,
+    chosen: &Acceptance,
+) -> Result<DinerId> {
+    let id = links::spend(tx, Purpose::Invitation, token)?.diner()?;
+    let invitee = diner::get(tx.sql, id)?;
+    diner::set_handle(tx, id, &chosen.handle)?;
+    diner::set_profile(tx, id, &chosen.name, &invitee.bio)?;
+    email::set(tx, id, invitee.email.as_deref(), chosen.language)?;
+    diner::set_password(tx, id, &chosen.password)?;
+    activate(tx, features, id)?;
+    Ok(id)
+}
+
+/// Shows an invited member, and their follows, to everyone. It leaves any other diner as they are.
+pub fn activate(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
+    if diner::get(tx.sql, id)?.is_invited() {
+        diesel::update(invitations::table.find(id))
+            .set(invitations::accepted_at.eq(tx.now))
+            .execute(tx.sql)?;
+        membership::set_status(tx, features, id, Status::Active)?;
+    }
+    Ok(())
+}
+
+/// Makes a link for each of the next invited members, for an admin to hand out.
+pub fn issue_links(
+    tx: &mut Tx,
+    admin: DinerId,
+    after: DinerId,
+    limit: i64,
+) -> Result<Vec<(Diner, String)>> {
+    // They may have lost the role since the download began.
+    if diner::get(tx.sql, admin)?.role != Role::Admin {
+        return Err(AccountRefusal::Role.into());
+    }
+    let next = diners::table
+        .filter(diners::status.eq(Status::Invited))
+        .filter(diners::id.gt(after))
+        .order(diners::id)
+        .limit(limit);
+    let mut issued = Vec::new();
+    for invitee in next.select(Diner::as_select()).load(tx.sql)? {
+        let link = Link {
+            issued_by: Some(admin),
+            ..Link::new(Purpose::Invitation, Some(invitee.id()))
+        };
+        issued.push((invitee, link.issue(tx)?));
+    }
+    Ok(issued)
+}
+
+pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+    diesel::delete(invitations::table.find(diner)).execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+    let theirs = invitations::table
+        .find(diner)
+        .select(invitations::accepted_at);
+    let accepted_at = theirs.first::<Option<Moment>>(db.sql).optional()?.flatten();
+    Ok(json!({"accepted_invitation_at": accepted_at.map(Moment::timestamp)}))
+}

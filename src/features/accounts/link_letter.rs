@@ -1,0 +1,103 @@
+//! Letters that carry a link. The link is made as the letter goes out, so it is never stored, and never stale.
+
+use serde::{Deserialize, Serialize};
+
+use super::diner;
+use super::links::{self, Link, Purpose};
+use crate::base::config::Config;
+use crate::base::error::Result;
+use crate::base::i18n::{Language, message};
+use crate::base::ids::DinerId;
+use crate::services::jobs::{Attempt, Job, Retries};
+use crate::services::mail::{self, Letter};
+use crate::services::site_settings;
+use crate::store::Tx;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct LinkLetter {
+    pub topic: Topic,
+    pub diner: DinerId,
+    pub address: String,
+    pub language: Language,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Topic {
+    ConfirmEmail,
+    Reset,
+    Invitation,
+}
+
+impl Job for LinkLetter {
+    const KIND: &'static str = "mail_link";
+    const RETRIES: Retries = mail::RETRIES;
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        let config = attempt.context.config.clone();
+        match attempt
+            .context
+            .store
+            .write_blocking(move |tx| self.write(tx, &config))?
+        {
+            Some(letter) => letter.send(attempt.context),
+            None => Ok(()),
+        }
+    }
+
+    fn owner(&self) -> Option<DinerId> {
+        Some(self.diner)
+    }
+
+    fn can_run(config: &Config) -> bool {
+        mail::is_set_up(config)
+    }
+}
+
+impl LinkLetter {
+    /// `None` if the account has changed since, so that the link must not go to this address.
+    fn write(&self, tx: &mut Tx, config: &Config) -> Result<Option<Letter>> {
+        let diner = diner::get(tx.sql, self.diner)?;
+        let is_theirs = diner.email.as_ref() == Some(&self.address);
+        let (is_due, purpose, subject, body) = match self.topic {
+            Topic::ConfirmEmail => (
+                links::pending_email(tx.sql, tx.now, self.diner)?.as_ref() == Some(&self.address),
+                Purpose::ConfirmEmail,
+                "mail-confirm-subject",
+                "mail-confirm-body",
+            ),
+            Topic::Reset => (
+                is_theirs && diner.is_active(),
+                Purpose::MailedReset,
+                "mail-reset-subject",
+                "mail-reset-body",
+            ),
+            Topic::Invitation => (
+                is_theirs && diner.is_invited(),
+                Purpose::Invitation,
+                "mail-invitation-subject",
+                "mail-invitation-body",
+            ),
+        };
+        if !is_due {
+            return Ok(None);
+        }
+        let link = Link {
+            email: Some(self.address.clone()),
+            ..Link::new(purpose, Some(self.diner))
+        };
+        let site = site_settings::site(tx.sql, config)?.name;
+        let body = message(body)
+            .with("site", &site)
+            .with("name", &diner.summary.name)
+            .with("handle", &diner.summary.handle)
+            .with("url", config.origin() + &link.issue(tx)?);
+        let subject = message(subject).with("site", site);
+        Ok(Some(Letter::new(
+            self.diner,
+            &self.address,
+            self.language,
+            subject,
+            body,
+        )))
+    }
+}

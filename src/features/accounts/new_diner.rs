@@ -1,0 +1,126 @@
+//! Adding rows to `diners`.
+
+use diesel::prelude::*;
+
+use super::password::Hash;
+use super::{Handle, Role, diner, invitations};
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::base::text;
+use crate::store::Tx;
+use crate::store::index::sets::family::GONE;
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::diners;
+use crate::store::sql::visibility::Status;
+
+#[derive(Clone)]
+pub struct NewDiner {
+    pub handle: Handle,
+    pub name: String,
+    pub bio: String,
+    pub email: Option<String>,
+    pub password: Option<Hash>,
+    pub role: Role,
+    pub imported: Option<Imported>,
+}
+
+/// What only an import says about a diner.
+#[derive(Clone, Default)]
+pub struct Imported {
+    pub id: Option<DinerId>,
+    /// By which later files find them, if not by their handle.
+    pub name_digest: Option<String>,
+    pub joined_at: Option<Moment>,
+    pub is_suspended: bool,
+    pub is_invited: bool,
+}
+
+impl NewDiner {
+    pub fn named_after(handle: Handle) -> Self {
+        let name = handle.to_string();
+        Self {
+            handle,
+            name,
+            bio: String::new(),
+            email: None,
+            password: None,
+            role: Role::Diner,
+            imported: None,
+        }
+    }
+
+    pub fn id(&self) -> Option<DinerId> {
+        self.imported.as_ref()?.id
+    }
+
+    pub fn status(&self) -> Status {
+        match &self.imported {
+            Some(imported) if imported.is_suspended => Status::Suspended,
+            Some(imported) if imported.is_invited => Status::Invited,
+            _ => Status::Active,
+        }
+    }
+
+    fn is_invited(&self) -> bool {
+        self.imported
+            .as_ref()
+            .is_some_and(|imported| imported.is_invited)
+    }
+}
+
+/// For anyone but an imported diner.
+pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
+    insert(tx, std::slice::from_ref(new))?;
+    Ok(DinerId(tx.sql.last_insert_id()?))
+}
+
+pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
+    insert(tx, new)?;
+    let hidden = ids_of(tx, new.iter().filter(|new| new.status() != Status::Active))?;
+    tx.sets.add(GONE.only(), &hidden);
+    let invited = ids_of(tx, new.iter().filter(|new| new.is_invited()))?;
+    Ok(invitations::add(tx, &invited)?)
+}
+
+fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
+    let rows = Vec::from_iter(new.iter().map(|new| {
+        let imported = new.imported.as_ref();
+        let joined_at = imported.and_then(|imported| imported.joined_at);
+        (
+            new.id().map(|id| diners::id.eq(id)),
+            diners::handle.eq(new.handle.as_str()),
+            diners::handle_key.eq(new.handle.key()),
+            diners::name.eq(&new.name),
+            diners::name_key.eq(text::search_key(&new.name)),
+            diners::bio.eq(&new.bio),
+            diners::email.eq(&new.email),
+            diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
+            diners::role.eq(new.role),
+            diners::status.eq(new.status()),
+            diners::created_at.eq(joined_at.unwrap_or(tx.now)),
+            diners::imported_at.eq(imported.map(|_| tx.now)),
+            diners::imported_as.eq(imported.and_then(|imported| imported.name_digest.as_ref())),
+            diners::has_imported_id.eq(new.id().is_some()),
+        )
+    }));
+    diner::claiming_handle(each_dialect!(tx.sql, |sql| diesel::insert_into(
+        diners::table
+    )
+    .values(rows)
+    .execute(sql)))
+}
+
+fn ids_of<'a>(
+    tx: &mut Tx,
+    created: impl Iterator<Item = &'a NewDiner>,
+) -> QueryResult<Vec<DinerId>> {
+    let keys = Vec::from_iter(created.map(|new| new.handle.key()));
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    diners::table
+        .filter(diners::handle_key.eq_any(keys))
+        .select(diners::id)
+        .load(tx.sql)
+}
