@@ -10,6 +10,6 @@ pub mod ids;
 pub mod metrics;
 pub mod paging;
 pub mod secrets;
-pub mod sheet_reader;
+pub mod sheets;
 pub mod spreadsheet;
 pub mod text;

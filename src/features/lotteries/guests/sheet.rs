@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::list::Guest;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
-use crate::base::sheet_reader::{self, HEADER_WITHIN, Row};
+use crate::base::sheets::{self, HEADER_WITHIN, Row};
 use crate::base::text;
 use crate::features::lotteries::draw::record::{MOST_CHANCES, Number};
 
@@ -75,7 +75,7 @@ impl GuestSheet {
     /// Stops at the first bad row, and names it.
     pub fn parse(file: &[u8]) -> Result<Self, Message> {
         let mut parser = Parser::default();
-        sheet_reader::read(file, known_columns, |row| parser.take(&row))?;
+        sheets::read(file, known_columns, |row| parser.take(&row))?;
         match parser.header {
             None => Err(message("problem-guests-header")),
             Some(_) if parser.sheet.guests.is_empty() => Err(message("problem-guests-none")),

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{Data, Reader, SheetVisible, Xlsx};
 
-use super::i18n::{Message, message};
+use crate::base::i18n::{Message, message};
 
 const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 const MOST_UNPACKED_MEGABYTES: u64 = 100;
