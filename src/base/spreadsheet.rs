@@ -31,13 +31,36 @@ pub fn time(moment: Moment, zone: &TimeZone) -> String {
         .to_string()
 }
 
+/// East Asian editions also accept the full-width signs.
+const FORMULA_SIGNS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'];
+/// Where Excel expects semicolons between cells, it starts a new one after each of these, even within our quotes.
+const CELL_BREAKS: [char; 2] = [';', '\n'];
+
 fn inert(cell: &str) -> String {
-    // East Asian editions also accept the full-width signs.
-    let is_formula =
-        cell.starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠']);
-    if is_formula {
-        format!("'{cell}")
-    } else {
-        cell.to_owned()
+    let guard = |part: &str| if needs_guard(part) { format!("'{part}") } else { part.to_owned() };
+    cell.split_inclusive(CELL_BREAKS).map(guard).collect()
+}
+
+/// The text that [`rows`] was given for a cell.
+pub fn unguarded(cell: &str) -> String {
+    let unguard = |part| str::strip_prefix(part, '\'').filter(|rest| needs_guard(rest)).unwrap_or(part);
+    cell.split_inclusive(CELL_BREAKS).map(unguard).collect()
+}
+
+/// Text that already looks guarded is guarded again, so that it reads back as it was.
+fn needs_guard(part: &str) -> bool {
+    part != "\n" && part.trim_start_matches(['\'', '"']).starts_with(FORMULA_SIGNS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_cell_can_run_and_each_reads_back() {
+        assert_eq!(inert("x;=1+1;"), "x;'=1+1;");
+        for cell in ["=1", "'=1", "x;\"=1", "a\n\n- b", "'tis; fine", ""] {
+            assert_eq!(unguarded(&inert(cell)), cell);
+        }
     }
 }
