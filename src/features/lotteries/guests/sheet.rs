@@ -5,26 +5,13 @@ use std::collections::{BTreeSet, HashMap};
 use super::list::Guest;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
-use crate::base::sheets::{self, HEADER_WITHIN, Row};
+use crate::base::sheets::{self, HEADER_WITHIN, Row, keyword};
 use crate::base::text;
 use crate::features::lotteries::draw::record::{MOST_CHANCES, Number};
 
 const MOST_GUESTS: usize = 100_000;
 const MAX_NAME: usize = 60;
 const MAX_TABLE: usize = 30;
-/// A row of sums would otherwise be a guest, with everyone's chances.
-const NAMES_OF_SUMS: [&str; 10] = [
-    "total",
-    "totals",
-    "subtotal",
-    "grandtotal",
-    "合计",
-    "总计",
-    "小计",
-    "合計",
-    "總計",
-    "小計",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -49,11 +36,6 @@ impl Column {
             _ => None,
         }
     }
-}
-
-/// A label without its case, spaces and punctuation.
-fn keyword(cell: &str) -> String {
-    text::fold(cell).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 #[derive(Default)]
@@ -218,7 +200,7 @@ impl Header {
                 .and_then(|place| row.cells.get(place))
                 .map_or("", String::as_str)
         };
-        if NAMES_OF_SUMS.contains(&keyword(cell(Column::Name)).as_str()) {
+        if sheets::is_sum_label(cell(Column::Name)) {
             return Err(problem("problem-guest-is-sum"));
         }
         let name = text::line(cell(Column::Name), MAX_NAME)

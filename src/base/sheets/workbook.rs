@@ -1,0 +1,84 @@
+//! Rows of an .xlsx workbook.
+
+use std::io::{self, Read, Seek};
+
+use calamine::{Data, DataRef, Reader, SheetVisible, Xlsx};
+
+use super::{MOST_COLUMNS, Row};
+use crate::base::i18n::{Message, message};
+
+pub const SIGNATURE: &[u8] = b"PK\x03\x04";
+pub const MOST_UNPACKED_MEGABYTES: u64 = 100;
+
+/// Reads the first sheet that is not hidden, a cell at a time: one stray cell can make a sheet's whole range huge.
+pub fn each_row<E: From<Message>>(
+    mut file: impl Read + Seek,
+    mut take: impl FnMut(Row) -> Result<(), E>,
+) -> Result<(), E> {
+    ensure_modest(&mut file)?;
+    let mut workbook = Xlsx::new(file).map_err(unreadable)?;
+    let sheets = workbook.sheets_metadata();
+    let first = sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible);
+    let name = first.map(|sheet| sheet.name.clone()).unwrap_or_default();
+    let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
+    let empty_row = |line| Row { line, cells: Vec::new() };
+    // One long text can be stored once, and stand in every cell.
+    let (mut row, mut room) = (empty_row(1), Room::default());
+    while let Some(cell) = cells.next_cell().map_err(unreadable)? {
+        let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+        if line != row.line {
+            take(std::mem::replace(&mut row, empty_row(line)))?;
+        }
+        let text = text_of(cell.get_value());
+        if column < MOST_COLUMNS && !text.is_empty() {
+            let width = row.cells.len().max(column + 1);
+            room.take((text.len() + width - row.cells.len()) as u64)?;
+            row.cells.resize(width, String::new());
+            row.cells[column] = text;
+        }
+    }
+    take(row)
+}
+
+fn text_of(value: &DataRef) -> String {
+    match value {
+        DataRef::DateTime(time) if time.is_datetime() => {
+            let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+            format!("{year:04}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+        }
+        other => Data::from(other.clone()).to_string(),
+    }
+}
+
+/// Unpacks to nowhere, since the sizes that an archive declares may be false.
+fn ensure_modest(file: impl Read + Seek) -> Result<(), Message> {
+    let mut archive = zip::ZipArchive::new(file).map_err(unreadable)?;
+    let mut room = Room::default();
+    for index in 0..archive.len() {
+        let part = archive.by_index(index).map_err(unreadable)?;
+        let size = io::copy(&mut part.take(room.0 + 1), &mut io::sink());
+        room.take(size.map_err(unreadable)?)?;
+    }
+    Ok(())
+}
+
+/// How many more bytes a workbook may unpack to.
+struct Room(u64);
+
+impl Default for Room {
+    fn default() -> Self {
+        Self(MOST_UNPACKED_MEGABYTES << 20)
+    }
+}
+
+impl Room {
+    fn take(&mut self, bytes: u64) -> Result<(), Message> {
+        let too_large = || message("problem-sheet-unpacked").number(MOST_UNPACKED_MEGABYTES);
+        self.0 = self.0.checked_sub(bytes).ok_or_else(too_large)?;
+        Ok(())
+    }
+}
+
+fn unreadable<E>(_: E) -> Message {
+    message("problem-sheet-workbook")
+}
