@@ -10,7 +10,7 @@ use crate::data::import::cells::{Calendar, DateOrder};
 use crate::data::import::layout::Columns;
 use crate::data::import::report::Report;
 use crate::data::import::table::Table;
-use crate::data::import::{diners, follows, text_file};
+use crate::data::import::{diners, follows, sheet};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -82,7 +82,7 @@ impl Command {
 impl Source {
     fn open(&self, columns: &'static Columns) -> Result<Table> {
         let table =
-            text_file::spool(&self.file, self.encoding).and_then(|text| Table::find(text, columns));
+            sheet::spool(&self.file, self.encoding).and_then(|text| Table::find(text, columns));
         let table = table.with_context(|| format!("cannot import {}", self.file.display()))?;
         table
             .layout

@@ -7,4 +7,4 @@ pub mod layout;
 pub mod report;
 pub mod staging;
 pub mod table;
-pub mod text_file;
+pub mod sheet;
