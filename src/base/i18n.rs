@@ -213,6 +213,10 @@ impl Message {
         self.number(count)
     }
 
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
     pub fn in_language(self, language: Language) -> Self {
         Self { language, ..self }
     }
@@ -247,6 +251,8 @@ impl fmt::Display for Message {
         Ok(())
     }
 }
+
+impl std::error::Error for Message {}
 
 /// An integer, or a reference to one: templates pass either.
 pub trait Countable: Copy {

@@ -37,19 +37,32 @@ const FORMULA_SIGNS: [char; 11] = ['=', '+', '-', '@', '\t', '\r', '\n', '＝', 
 const CELL_BREAKS: [char; 2] = [';', '\n'];
 
 fn inert(cell: &str) -> String {
-    let guard = |part: &str| if needs_guard(part) { format!("'{part}") } else { part.to_owned() };
+    let guard = |part: &str| {
+        if needs_guard(part) {
+            format!("'{part}")
+        } else {
+            part.to_owned()
+        }
+    };
     cell.split_inclusive(CELL_BREAKS).map(guard).collect()
 }
 
 /// The text that [`rows`] was given for a cell.
 pub fn unguarded(cell: &str) -> String {
-    let unguard = |part| str::strip_prefix(part, '\'').filter(|rest| needs_guard(rest)).unwrap_or(part);
+    let unguard = |part| {
+        str::strip_prefix(part, '\'')
+            .filter(|rest| needs_guard(rest))
+            .unwrap_or(part)
+    };
     cell.split_inclusive(CELL_BREAKS).map(unguard).collect()
 }
 
 /// Text that already looks guarded is guarded again, so that it reads back as it was.
 fn needs_guard(part: &str) -> bool {
-    part != "\n" && part.trim_start_matches(['\'', '"']).starts_with(FORMULA_SIGNS)
+    part != "\n"
+        && part
+            .trim_start_matches(['\'', '"'])
+            .starts_with(FORMULA_SIGNS)
 }
 
 #[cfg(test)]

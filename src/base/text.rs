@@ -93,7 +93,6 @@ pub fn search_key(text: &str) -> String {
 /// The form in which text is searched: as [`fold`], with no accents and no spaces inside Chinese.
 pub fn searchable(text: &str) -> String {
     let mut key = String::new();
-    let is_ideograph = |c| CodePointSetData::new::<Ideographic>().contains(c);
     for word in fold(text).split_whitespace() {
         let joins_on = key.ends_with(is_ideograph) && word.starts_with(is_ideograph);
         if !key.is_empty() && !joins_on {
@@ -112,6 +111,10 @@ pub fn searchable(text: &str) -> String {
         }
     }
     key.to_lowercase()
+}
+
+pub fn is_ideograph(c: char) -> bool {
+    CodePointSetData::new::<Ideographic>().contains(c)
 }
 
 /// Drops the characters that change the direction of whatever follows them.

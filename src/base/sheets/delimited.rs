@@ -7,7 +7,11 @@ use crate::base::i18n::{Message, message};
 
 /// `text` must be UTF-8, with `\n` at the end of every line. Empty lines give no row.
 pub fn rows(text: impl Read, delimiter: u8) -> impl Iterator<Item = Result<Row, Message>> {
-    let source = Recording { text, kept: Vec::new(), start: 0 };
+    let source = Recording {
+        text,
+        kept: Vec::new(),
+        start: 0,
+    };
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -27,7 +31,11 @@ pub fn rows(text: impl Read, delimiter: u8) -> impl Iterator<Item = Result<Row, 
                 let written = with_gap.trim_start_matches('\n');
                 let line = start.line() + (with_gap.len() - written.len()) as u64;
                 let cells = cells(&record, written.trim_end_matches('\n'), delimiter.into());
-                Some(cells.map(|cells| Row { line, cells }).ok_or_else(|| unclosed(line)))
+                Some(
+                    cells
+                        .map(|cells| Row { line, cells })
+                        .ok_or_else(|| unclosed(line)),
+                )
             }
         }
     })
@@ -56,7 +64,9 @@ fn cells(record: &csv::StringRecord, written: &str, delimiter: char) -> Option<V
 }
 
 fn is_wholly_quoted(spelling: &str) -> bool {
-    let inside = spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let inside = spelling
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
     inside.is_some_and(|inside| !inside.replace("\"\"", "").contains('"'))
 }
 
@@ -67,7 +77,9 @@ fn unclosed(line: u64) -> Message {
 fn unreadable(line: u64, cause: &csv::Error) -> Message {
     match cause.kind() {
         csv::ErrorKind::Io(cause) if cause.kind() == io::ErrorKind::FileTooLarge => unclosed(line),
-        _ => message("problem-sheet-unreadable").with("line", line).with("cause", cause),
+        _ => message("problem-sheet-unreadable")
+            .with("line", line)
+            .with("cause", cause),
     }
 }
 
@@ -104,21 +116,33 @@ mod tests {
     fn read(text: &str, delimiter: u8) -> Result<Vec<String>, String> {
         let show = |row: Row| format!("{}:{}", row.line, row.cells.join("/"));
         let all = rows(text.as_bytes(), delimiter).map(|row| row.map(show));
-        all.collect::<Result<_, _>>().map_err(|problem| problem.to_string())
+        all.collect::<Result<_, _>>()
+            .map_err(|problem| problem.to_string())
     }
 
     #[test]
     fn quotes_stay_unless_they_wrap_the_whole_cell() {
         assert_eq!(
-            read("\"Big\" Tom\t\"a\tb \"\"c\"\"\"\n\n\"two\nlines\" \t\"x\ty\" z\t\"\"\nend\n", b'\t').unwrap(),
-            ["1:\"Big\" Tom/a\tb \"c\"", "3:two\nlines /\"x\ty\" z/", "5:end"]
+            read(
+                "\"Big\" Tom\t\"a\tb \"\"c\"\"\"\n\n\"two\nlines\" \t\"x\ty\" z\t\"\"\nend\n",
+                b'\t'
+            )
+            .unwrap(),
+            [
+                "1:\"Big\" Tom/a\tb \"c\"",
+                "3:two\nlines /\"x\ty\" z/",
+                "5:end"
+            ]
         );
     }
 
     #[test]
     fn a_quote_that_is_never_closed_names_its_line() {
         for text in ["a\n\n\"b\n", "a\n\n\"b\n\"Big\" Tom\n"] {
-            assert!(read(text, b',').unwrap_err().starts_with("Line 3 opens"), "{text}");
+            assert!(
+                read(text, b',').unwrap_err().starts_with("Line 3 opens"),
+                "{text}"
+            );
         }
     }
 }

@@ -18,14 +18,22 @@ pub fn each_row<E: From<Message>>(
     ensure_modest(&mut file)?;
     let mut workbook = Xlsx::new(file).map_err(unreadable)?;
     let sheets = workbook.sheets_metadata();
-    let first = sheets.iter().find(|sheet| sheet.visible == SheetVisible::Visible);
+    let first = sheets
+        .iter()
+        .find(|sheet| sheet.visible == SheetVisible::Visible);
     let name = first.map(|sheet| sheet.name.clone()).unwrap_or_default();
     let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
-    let empty_row = |line| Row { line, cells: Vec::new() };
+    let empty_row = |line| Row {
+        line,
+        cells: Vec::new(),
+    };
     // One long text can be stored once, and stand in every cell.
     let (mut row, mut room) = (empty_row(1), Room::default());
     while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-        let (line, column) = (u64::from(cell.get_position().0) + 1, cell.get_position().1 as usize);
+        let (line, column) = (
+            u64::from(cell.get_position().0) + 1,
+            cell.get_position().1 as usize,
+        );
         if line != row.line {
             take(std::mem::replace(&mut row, empty_row(line)))?;
         }

@@ -1,12 +1,13 @@
 //! Ids, truth values and dates, as spreadsheets and databases spell them.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
 use crate::base::clock::{Moment, days};
+use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::base::text;
 
@@ -27,21 +28,21 @@ pub fn id(cell: &str) -> Option<Result<DinerId>> {
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| {
         let id = digits.parse().ok().filter(|id| (1..=MAX_ID).contains(id));
         id.map(DinerId)
-            .with_context(|| format!("the id {digits:.30} is not from 1 to {MAX_ID}"))
+            .ok_or_else(|| message("import-id").with("cell", quoted(cell)).into())
     })
 }
 
-pub fn truth(cell: &str) -> Result<bool> {
+pub fn truth(field: &str, cell: &str) -> Result<bool> {
     match text::fold(cell).as_str() {
-        "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "是" | "\u{1}" | "0x01" | "b'1'" => {
-            Ok(true)
-        }
-        "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "否" | "\0" | "\\0" | "0x00"
-        | "b'0'" => Ok(false),
-        "" => bail!("is_valid is empty"),
+        "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "active" | "是" | "有效" | "\u{1}"
+        | "0x01" | "b'1'" => Ok(true),
+        "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "inactive" | "否" | "无效" | "\0"
+        | "\\0" | "0x00" | "b'0'" => Ok(false),
+        "" => bail!(message("import-empty-cell").with("field", field)),
         _ => bail!(
-            "is_valid is {}, which is neither true nor false",
-            quoted(cell)
+            message("import-truth")
+                .with("field", field)
+                .with("cell", quoted(cell))
         ),
     }
 }
@@ -110,15 +111,16 @@ impl Calendar {
         let time = match (cell.parse::<u64>(), cell.len()) {
             (Ok(seconds), 9 | 10) => Timestamp::from_second(seconds as i64)?,
             (Ok(milliseconds), 13) => Timestamp::from_millisecond(milliseconds as i64)?,
-            _ => {
-                with_offset().or_else(|_| anyhow::Ok(self.zone.to_timestamp(self.local(cell)?)?))?
-            }
+            _ => with_offset().or_else(|_| {
+                self.zone
+                    .to_timestamp(self.local(cell)?)
+                    .map_err(|_| not_a_date(cell))
+            })?,
         };
         // It would outrank whatever the diner does until then. A day allows for a wrong zone.
         ensure!(
             Moment::from(time) < self.now + days(1),
-            "{} is in the future",
-            quoted(cell)
+            message("import-date-future").with("cell", quoted(cell))
         );
         Ok(Some(time.into()))
     }
@@ -137,17 +139,16 @@ impl Calendar {
         let mut readings = formats
             .filter_map(|format| DateTime::strptime(format, &text).ok())
             .filter(|date| date.year() >= 1900);
-        let reading = readings.next().with_context(|| {
-            format!("{} is not a date such as 2021-03-01 10:00:00", quoted(cell))
-        })?;
+        let reading = readings.next().ok_or_else(|| not_a_date(cell))?;
         if readings.any(|other| other != reading) {
-            bail!(
-                "in {}, day and month could be swapped; say which with --date-order",
-                quoted(cell)
-            );
+            bail!(message("import-date-order").with("cell", quoted(cell)));
         }
         Ok(reading)
     }
+}
+
+fn not_a_date(cell: &str) -> anyhow::Error {
+    message("import-date").with("cell", quoted(cell)).into()
 }
 
 #[cfg(test)]
@@ -179,7 +180,7 @@ mod tests {
             read("03/04/2021", None)
                 .unwrap_err()
                 .to_string()
-                .contains("--date-order")
+                .contains("could be swapped")
         );
         assert_eq!(
             read("03/04/2021 8:00", Some(DateOrder::Dmy)).unwrap(),

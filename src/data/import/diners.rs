@@ -1,190 +1,155 @@
 //! Imports diners. It never changes one who is already here.
 
-use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
+use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::cells::{self, quoted};
-use super::layout::Columns;
+use super::cells::quoted;
+use super::ledger::{Ledger, Mention};
+use super::member::{Member, Options};
 use super::report::Report;
-use super::table::{Row, Table};
-use crate::base::ids::DinerId;
-use crate::base::secrets;
-use crate::features::accounts::diner;
-use crate::features::accounts::lookup::{self, DinerKey, KnownDiners};
+use super::table::Table;
+use crate::base::i18n::{Message, message};
+use crate::base::text;
+use crate::features::accounts::Handle;
+use crate::features::accounts::lookup::{self, DinerKey, KnownDiner, KnownDiners};
 use crate::features::accounts::new_diner::{self, NewDiner};
-use crate::features::accounts::password::Hash;
-use crate::features::accounts::{Handle, email};
 use crate::store::Store;
 use crate::store::sql::visibility::Status;
 
-pub const COLUMNS: Columns = Columns {
-    names: &[
-        &["handle", "username"],
-        &["id"],
-        &["name", "nickname"],
-        &["bio"],
-        &["email"],
-        &["password_hash", "password"],
-    ],
-    required: 1,
-    may_be_bare: false,
-};
-const HANDLE: usize = 0;
-const ID: usize = 1;
-const NAME: usize = 2;
-const BIO: usize = 3;
-const EMAIL: usize = 4;
-const PASSWORD: usize = 5;
-
 /// Rows go in this order, so that a new id or a derived handle never takes what a later row owns.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Turn {
-    OwnHandle,
-    DerivedHandle,
-    NoId,
+    IdAndHandle,
+    IdOnly,
+    UserNameOnly,
+    Neither,
 }
 
-struct Parsed {
-    line: u64,
-    diner: NewDiner,
-    /// The old user name.
-    old: String,
-    /// The handles to try, in order.
-    handles: Vec<Handle>,
-    is_derived: bool,
+enum Verdict {
+    New(Handle),
+    /// With a remark, if the one who is here may be somebody else.
+    AlreadyHere(Option<Message>),
+    Refused(Message),
 }
 
-pub fn import(store: &Store, table: &Table, report: &mut Report) -> Result<()> {
+pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Report) -> Result<()> {
     let mut import = Import {
         store,
-        hasher: RandomState::new(),
-        seen: BTreeMap::new(),
-        known: KnownDiners::default(),
+        ledger: Ledger::new()?,
     };
-    let mut highest = None;
-    table.each_batch("Checking", report, |rows, report| {
-        let rows = parse_all(&rows, report);
-        highest = highest.max(rows.iter().filter_map(|row| row.diner.id()).max());
-        import.check_ids(&rows)
+    let (mut highest_id, mut turns) = (None, BTreeSet::new());
+    table.each_batch(message("task-checking"), report, |records, report| {
+        let parse = |record| {
+            Member::parse(record, options)
+                .map_err(|why| report.refuse(record.line, why))
+                .ok()
+        };
+        let members = Vec::from_iter(records.iter().filter_map(parse));
+        highest_id = highest_id.max(members.iter().filter_map(|member| member.diner.id()).max());
+        turns.extend(members.iter().map(turn_of));
+        import.check_ids(&members)
     })?;
-    if let Some(highest) = highest.filter(|_| !report.is_dry_run) {
+    if let Some(highest) = highest_id.filter(|_| !report.is_dry_run) {
         store.write_blocking(move |tx| lookup::reserve_ids(tx, highest))?;
     }
-    report.count("Imported", 0);
-    import.seen.clear();
-    for turn in [Turn::OwnHandle, Turn::DerivedHandle, Turn::NoId] {
-        report.is_quiet = true;
-        table.each_batch("Importing", report, |rows, report| {
-            let mut rows = parse_all(&rows, report);
-            rows.retain(|row| row.turn() == turn);
-            report.is_quiet = false;
-            import.create(rows, report)?;
-            report.is_quiet = true;
-            Ok(())
+    for turn in turns {
+        table.each_batch(message("task-importing"), report, |records, report| {
+            let members = records
+                .iter()
+                .flat_map(|record| Member::parse(record, options));
+            import.create(
+                members.filter(|member| turn_of(member) == turn).collect(),
+                report,
+            )
         })?;
     }
     Ok(())
 }
 
+fn turn_of(member: &Member) -> Turn {
+    match member.diner.id() {
+        Some(_) if member.has_own_handle => Turn::IdAndHandle,
+        Some(_) => Turn::IdOnly,
+        None if member.user_name.is_empty() => Turn::Neither,
+        None => Turn::UserNameOnly,
+    }
+}
+
 struct Import<'a> {
     store: &'a Store,
-    hasher: RandomState,
-    /// Digests of what earlier rows said about an id or a user name. A hash map would take twice the memory.
-    seen: BTreeMap<u64, u64>,
-    known: KnownDiners,
+    ledger: Ledger,
 }
 
 impl Import<'_> {
     /// The follows that come next name diners by id, so a clash would tie them to the wrong person.
-    fn check_ids(&mut self, rows: &[Parsed]) -> Result<()> {
-        let ids = Vec::from_iter(
-            rows.iter()
-                .filter_map(|row| row.diner.id())
+    fn check_ids(&mut self, members: &[Member]) -> Result<()> {
+        let known = self.look_up(
+            members
+                .iter()
+                .filter_map(|member| member.diner.id())
                 .map(DinerKey::Id),
-        );
-        let known = self
-            .store
-            .read_blocking(|db| Ok(KnownDiners::load(db.sql, &ids)?))?;
-        for (row, id) in rows.iter().filter_map(|row| Some((row, row.diner.id()?))) {
-            let stop = |owner: &str| {
-                anyhow!(
-                    "line {}: the id {id} belongs to {owner}; nothing was imported",
-                    row.line
-                )
+        )?;
+        for member in members {
+            let Some(id) = member.diner.id() else {
+                continue;
             };
+            let clash = |key| message(key).with("line", member.line).with("id", id);
+            let digest = member.digest(1);
             if let Some(owner) = known
-                .get(&DinerKey::Id(id))
+                .one(&DinerKey::Id(id))
                 .filter(|owner| owner.status != Status::Deleted)
             {
+                let has_their_handle = member
+                    .handles
+                    .iter()
+                    .any(|handle| handle.key() == owner.handle_key);
+                let is_them = has_their_handle || owner.imported_as.as_ref() == Some(&digest);
                 ensure!(
-                    row.handles
-                        .iter()
-                        .any(|handle| handle.key() == owner.handle_key),
-                    stop(&owner.handle_key)
+                    is_them,
+                    clash("import-id-taken").with("handle", &owner.handle_key)
                 );
             }
             ensure!(
-                self.agrees(id, row.old.to_lowercase()),
-                stop("another diner earlier in the file")
+                self.ledger.mention(("id", id), digest)? != Mention::Differs,
+                clash("import-id-twice")
             );
         }
         Ok(())
     }
 
-    fn agrees(&mut self, key: impl std::hash::Hash, value: impl std::hash::Hash) -> bool {
-        let value = self.hasher.hash_one(value);
-        *self.seen.entry(self.hasher.hash_one(key)).or_insert(value) == value
+    fn look_up(&self, keys: impl Iterator<Item = DinerKey>) -> Result<KnownDiners> {
+        let keys = Vec::from_iter(keys);
+        Ok(self
+            .store
+            .read_blocking(|db| Ok(KnownDiners::load(db.sql, &keys)?))?)
     }
 
-    fn create(&mut self, rows: Vec<Parsed>, report: &mut Report) -> Result<()> {
-        // A dry run keeps those it would have created.
-        if !report.is_dry_run {
-            self.known = KnownDiners::default();
+    fn create(&mut self, members: Vec<Member>, report: &mut Report) -> Result<()> {
+        let mut identified = Vec::new();
+        for member in members {
+            let namesake = if member.may_have_namesakes() {
+                self.ledger.count(member.digest(0))?
+            } else {
+                1
+            };
+            identified.push((member.digest(namesake), member));
         }
-        let handles = rows
-            .iter()
-            .flat_map(|row| row.handles.clone())
-            .map(DinerKey::Handle);
-        let named = Vec::from_iter(
-            handles.chain(
-                rows.iter()
-                    .filter_map(|row| row.diner.id())
-                    .map(DinerKey::Id),
-            ),
-        );
-        self.store
-            .read_blocking(|db| Ok(self.known.look_up(db.sql, &named)?))?;
-
+        let known = self.look_up(
+            identified
+                .iter()
+                .flat_map(|(digest, member)| keys_of(member, digest)),
+        )?;
         let mut new = Vec::new();
-        for row in rows {
-            match self.free_handle(&row) {
-                Err(why) => report.refuse(row.line, why),
-                Ok(None) => self.pass_over(&row, report)?,
-                Ok(Some(handle)) => {
-                    if row.is_derived {
-                        report.note(
-                            row.line,
-                            format!(
-                                "{} is no valid handle, and becomes {handle}",
-                                quoted(&row.old)
-                            ),
-                        );
-                    }
-                    report.count("Imported", 1);
-                    report.count(
-                        "With no password; see `potluck diner links`",
-                        row.diner.password.is_none().into(),
-                    );
-                    self.known.add(
-                        row.diner.id().unwrap_or(DinerId(-(row.line as i64))),
-                        &handle,
-                    );
-                    new.push(NewDiner {
-                        handle,
-                        ..row.diner
-                    });
+        for (digest, member) in identified {
+            match self.judge(&member, &digest, &known)? {
+                Verdict::New(handle) => new.push(admit(member, handle, digest, report)),
+                Verdict::Refused(why) => report.refuse(member.line, why),
+                Verdict::AlreadyHere(remark) => {
+                    report.count("tally-already-here", 1);
+                    remark
+                        .into_iter()
+                        .for_each(|remark| report.note(member.line, remark));
                 }
             }
         }
@@ -195,149 +160,111 @@ impl Import<'_> {
         Ok(())
     }
 
-    /// With no id to go by, the diner who has the handle may be somebody else.
-    fn pass_over(&self, row: &Parsed, report: &mut Report) -> Result<()> {
-        report.count("Already here", 1);
-        if row.diner.id().is_none()
-            && let Some(here) = self
-                .store
-                .read_blocking(|db| Ok(diner::find(db.sql, &row.diner.handle)?))?
-            && (&here.summary.name, &here.email) != (&row.diner.name, &row.diner.email)
-        {
-            report.note(
-                row.line,
-                format!(
-                    "{} is already here, with another name or address",
-                    here.summary.handle
-                ),
-            );
-        }
-        Ok(())
-    }
-
-    /// `None` if the diner is already here.
-    fn free_handle(&mut self, row: &Parsed) -> Result<Option<Handle>> {
-        let NewDiner {
-            name, bio, email, ..
-        } = &row.diner;
-        let id = row.diner.id();
-        ensure!(
-            self.agrees(
-                (row.old.to_lowercase(), id),
-                (name.to_lowercase(), bio, email)
-            ),
-            "an earlier row has this handle, with other details"
-        );
-        let free = row
-            .handles
-            .iter()
-            .find(|handle| self.known.with_handle(handle).is_none());
-        if let Some(owner) = id.and_then(|id| self.known.get(&DinerKey::Id(id))) {
-            ensure!(
-                owner.status != Status::Deleted,
-                "diner {} was deleted",
-                owner.id
-            );
-            return Ok(None);
-        }
-        ensure!(
-            free.is_some() || id.is_none(),
-            "the handle {} belongs to a diner with another id",
-            row.handles[0]
-        );
-        Ok(free.cloned())
-    }
-}
-
-impl Parsed {
-    fn turn(&self) -> Turn {
-        match (self.diner.id(), self.is_derived) {
-            (Some(_), false) => Turn::OwnHandle,
-            (Some(_), true) => Turn::DerivedHandle,
-            (None, _) => Turn::NoId,
-        }
-    }
-}
-
-fn parse_all(rows: &[Row], report: &mut Report) -> Vec<Parsed> {
-    rows.iter()
-        .filter_map(|row| parse(row).map_err(|why| report.refuse(row.line, why)).ok())
-        .collect()
-}
-
-fn parse(row: &Row) -> Result<Parsed> {
-    let (old, given) = (row.text(HANDLE), |column| {
-        Some(row.text(column)).filter(|cell| !cell.is_empty())
-    });
-    ensure!(!old.is_empty(), "handle is empty");
-    let is_rounded = old.contains("E+") && old.parse::<f64>().is_ok();
-    ensure!(
-        !is_rounded,
-        "a spreadsheet has rounded the user name to {}",
-        quoted(old)
-    );
-    let id = given(ID)
-        .map(|cell| {
-            cells::id(cell).unwrap_or_else(|| bail!("the id {} is not a number", quoted(cell)))
-        })
-        .transpose()?;
-    let own = Handle::chosen(old).ok();
-    let handles = own.clone().map_or_else(|| derive(old, id), |own| vec![own]);
-    let name = given(NAME)
-        .or(public_part(old))
-        .unwrap_or(handles[0].as_str());
-    let diner = NewDiner {
-        imported: Some(new_diner::Imported {
+    fn judge(&mut self, member: &Member, digest: &str, known: &KnownDiners) -> Result<Verdict> {
+        let (
             id,
-            ..Default::default()
-        }),
-        name: diner::parse_name(name).map_err(|problem| anyhow!("name: {problem}"))?,
-        bio: diner::parse_bio(row.text(BIO)).map_err(|problem| anyhow!("bio: {problem}"))?,
-        email: given(EMAIL)
-            .map(email::parse)
-            .transpose()
-            .map_err(|problem| anyhow!("email: {problem}"))?,
-        password: Hash::imported(row.text(PASSWORD)),
-        ..NewDiner::named_after(handles[0].clone())
-    };
-    Ok(Parsed {
-        line: row.line,
-        diner,
-        old: old.to_owned(),
-        handles,
-        is_derived: own.is_none(),
-    })
+            NewDiner {
+                name, bio, email, ..
+            },
+        ) = (member.diner.id(), &member.diner);
+        match self
+            .ledger
+            .mention((digest, id), (name.to_lowercase(), bio, email))?
+        {
+            Mention::First => {}
+            Mention::Agrees => return Ok(Verdict::AlreadyHere(None)),
+            Mention::Differs => return Ok(Verdict::Refused(message("import-repeat-differs"))),
+        }
+        match earlier_account(member, digest, known) {
+            Some(here) if here.status == Status::Deleted => {
+                return Ok(Verdict::Refused(
+                    message("import-deleted").with("id", here.id),
+                ));
+            }
+            Some(here) => {
+                let may_be_another = id.is_none()
+                    && !member.user_name.is_empty()
+                    && (&here.name, &here.email) != (name, email);
+                let remark = || message("import-here-but-differs").with("handle", &here.handle_key);
+                return Ok(Verdict::AlreadyHere(may_be_another.then(remark)));
+            }
+            None => {}
+        }
+        for handle in &member.handles {
+            // The ledger has those of this batch, and all those of a dry run.
+            if known.one(&DinerKey::handle(handle)).is_none()
+                && self.ledger.mention(("handle", handle.key()), ())? == Mention::First
+            {
+                return Ok(Verdict::New(handle.clone()));
+            }
+        }
+        Ok(Verdict::Refused(
+            message("import-handle-taken").with("handle", &member.handles[0]),
+        ))
+    }
 }
 
-/// A phone number, or a whole address, must not become public.
-fn public_part(old: &str) -> Option<&str> {
-    old.trim_start_matches('@')
-        .split('@')
-        .next()
-        .filter(|part| part.contains(char::is_alphabetic))
+fn keys_of(member: &Member, digest: &str) -> Vec<DinerKey> {
+    let mut keys = Vec::from_iter(member.handles.iter().map(DinerKey::handle));
+    match member.diner.id() {
+        Some(id) => keys.push(DinerKey::Id(id)),
+        None => keys.push(DinerKey::ImportedAs(digest.to_owned())),
+    }
+    let address = member
+        .diner
+        .email
+        .clone()
+        .filter(|_| member.user_name.is_empty());
+    keys.extend(address.map(DinerKey::Email));
+    keys
 }
 
-/// The same row always gives the same handles, so a second import finds the diner that the first one made.
-fn derive(old: &str, id: Option<DinerId>) -> Vec<Handle> {
-    let ascii = deunicode::deunicode(public_part(old).unwrap_or_default()).to_lowercase();
-    let words = Vec::from_iter(
-        ascii
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty()),
-    );
-    let (slug, mark) = (
-        words.join("_"),
-        id.map_or_else(|| secrets::sha(old)[..8].to_owned(), |id| id.to_string()),
-    );
-    let plain = id.map(|_| format!("{slug:.30}"));
-    let marked = if slug.is_empty() {
-        format!("diner{mark}")
-    } else {
-        format!("{slug:.13}_{mark}")
+/// The account that an earlier import made of this row, or that its member has made for themselves.
+fn earlier_account<'a>(
+    member: &Member,
+    digest: &str,
+    known: &'a KnownDiners,
+) -> Option<&'a KnownDiner> {
+    if let Some(id) = member.diner.id() {
+        return known.one(&DinerKey::Id(id));
+    }
+    known
+        .one(&DinerKey::ImportedAs(digest.to_owned()))
+        .or_else(|| {
+            if member.user_name.is_empty() {
+                let owners = known.all(&DinerKey::Email(member.diner.email.clone()?));
+                owners.iter().find(|owner| {
+                    text::searchable(&owner.name) == text::searchable(&member.diner.name)
+                })
+            } else {
+                known.one(&DinerKey::handle(&member.handles[0]))
+            }
+        })
+}
+
+fn admit(member: Member, handle: Handle, digest: String, report: &mut Report) -> NewDiner {
+    if !member.has_own_handle && !member.user_name.is_empty() {
+        let derived = message("import-derived")
+            .with("cell", quoted(&member.user_name))
+            .with("handle", &handle);
+        report.note(member.line, derived);
+    }
+    let mut diner = NewDiner {
+        handle,
+        ..member.diner
     };
-    plain
-        .into_iter()
-        .chain([marked])
-        .filter_map(|handle| Handle::chosen(&handle).ok())
-        .collect()
+    if let Some(imported) = &mut diner.imported {
+        // An invited member may choose another handle.
+        imported.name_digest = (imported.is_invited || !member.has_own_handle).then_some(digest);
+    }
+    report.count("tally-imported", 1);
+    match diner.status() {
+        Status::Active => {
+            report.count("tally-public", 1);
+            report.count("tally-no-password", diner.password.is_none().into());
+        }
+        Status::Invited => report.count("tally-invited", 1),
+        Status::Suspended | Status::Deleted => report.count("tally-suspended", 1),
+    }
+    diner
 }

@@ -1,45 +1,31 @@
 //! Imports follows: every row is read and sorted first, and then each pair is applied once.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::cells::{self, Calendar, quoted};
-use super::layout::Columns;
+use super::cells::{self, Calendar};
+use super::edge_list::WEIGHT;
+use super::names::{Name, Naming};
 use super::report::Report;
 use super::staging::Staging;
-use super::table::{Row, Table};
+use super::table::{Record, Table};
 use crate::base::clock::Moment;
+use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::features::accounts::Handle;
 use crate::features::accounts::lookup::{DinerKey, KnownDiners};
-use crate::features::accounts::new_diner::{self, NewDiner};
+use crate::features::accounts::new_diner::{self, Imported, NewDiner};
 use crate::features::follows::bulk::{self, Follow, Verdict};
 use crate::features::follows::graph::MAX_FOLLOWS;
 use crate::store::Store;
-use crate::store::sql::visibility::Status;
-
-pub const COLUMNS: Columns = Columns {
-    names: &[
-        &["diner_id", "follower_id", "follower", "source"],
-        &["follow_diner_id", "followee_id", "followee", "target"],
-        &["is_valid"],
-        &["create_date", "created_at"],
-        &["update_date", "updated_at"],
-    ],
-    required: 2,
-    may_be_bare: true,
-};
-const FAN: usize = 0;
-const STAR: usize = 1;
-const IS_VALID: usize = 2;
-const CREATED: usize = 3;
-const UPDATED: usize = 4;
 
 const PAIRS_PER_COMMIT: usize = 2000;
 
 pub struct Options {
     pub create_missing: bool,
+    pub goes_both_ways: bool,
+    pub naming: Naming,
     pub calendar: Calendar,
 }
 
@@ -50,14 +36,11 @@ pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Repo
         staging: Staging::new()?,
         rows: 0,
         last_line: 0,
-        unwritten: HashSet::new(),
+        created: HashSet::new(),
     };
-    table.each_batch("Reading", report, |rows, report| {
-        reading.stage(rows, report)
+    table.each_batch(message("task-checking"), report, |records, report| {
+        reading.stage(records, report)
     })?;
-
-    report.begin("Importing", reading.rows);
-    report.count("Imported", 0);
     let start = store.now().0 - reading.last_line as i64;
     let (mut batch, mut unwritten) = (Vec::<(u64, Follow)>::new(), HashMap::new());
     for (position, row) in (0..).zip(reading.staging.by_pair()?) {
@@ -71,12 +54,12 @@ pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Repo
             .filter(|(_, held)| (held.fan, held.star) == (follow.fan, follow.star))
         {
             held.created_at = held.created_at.min(follow.created_at);
-            report.count("Repeated pairs", 1);
+            report.count("tally-repeated", 1);
             continue;
         }
         if batch.len() == PAIRS_PER_COMMIT {
             apply(store, std::mem::take(&mut batch), &mut unwritten, report)?;
-            report.reach(position);
+            report.progress(&message("task-importing"), position, reading.rows)?;
         }
         batch.push((line as u64, follow));
     }
@@ -97,13 +80,13 @@ fn apply(
     };
     for ((line, follow), verdict) in batch.into_iter().zip(verdicts) {
         match verdict {
-            Verdict::Apply if follow.is_valid => report.count("Imported", 1),
-            Verdict::Apply => report.count("Imported as ended", 1),
-            Verdict::Unchanged => report.count("Already here", 1),
-            Verdict::Blocked => report.refuse(line, "one of them has blocked the other"),
+            Verdict::Apply if follow.is_valid => report.count("tally-imported", 1),
+            Verdict::Apply => report.count("tally-imported-as-ended", 1),
+            Verdict::Unchanged => report.count("tally-already-here", 1),
+            Verdict::Blocked => report.refuse(line, anyhow!("one of them has blocked the other")),
             Verdict::OverLimit => report.refuse(
                 line,
-                format!(
+                anyhow!(
                     "diner {} already follows {MAX_FOLLOWS}, the most",
                     follow.fan
                 ),
@@ -122,144 +105,121 @@ struct Reading<'a> {
     staging: Staging,
     rows: u64,
     last_line: u64,
-    /// The diners whom a dry run would have created.
-    unwritten: HashSet<DinerId>,
+    /// Those made for this batch. A dry run keeps all whom it would have made.
+    created: HashSet<DinerId>,
 }
 
 struct Parsed {
     line: u64,
-    pair: [DinerKey; 2],
+    pair: [Name; 2],
     is_valid: bool,
     created_at: Option<Moment>,
     updated_at: Option<Moment>,
 }
 
 impl Reading<'_> {
-    fn stage(&mut self, rows: Vec<Row>, report: &mut Report) -> Result<()> {
-        let parse = |row: &Row| {
-            self.parse(row)
-                .map_err(|why| report.refuse(row.line, why))
+    fn stage(&mut self, records: &[Record], report: &mut Report) -> Result<()> {
+        let parse = |record| {
+            self.parse(record)
+                .map_err(|why| report.refuse(record.line, why))
                 .ok()
         };
-        let rows = Vec::from_iter(rows.iter().filter_map(parse));
-        let mut known = self.store.read_blocking(|db| {
-            Ok(KnownDiners::load(
-                db.sql,
-                rows.iter().flat_map(|row| &row.pair),
-            )?)
-        })?;
+        let rows = Vec::from_iter(records.iter().filter_map(parse));
+        let names = || rows.iter().flat_map(|row| &row.pair);
+        let known = self
+            .store
+            .read_blocking(|db| Ok(KnownDiners::load(db.sql, names().flat_map(Name::keys))?))?;
         if self.options.create_missing {
-            self.create_missing(&rows, &mut known, report)?;
+            let unknown = names().filter(|name| matches!(name.find(&known), Ok(None)));
+            self.create_missing(unknown.filter_map(Name::id).collect(), report)?;
         }
-        for row in rows {
-            match self
-                .find(&known, &row.pair[0])
-                .and_then(|fan| Ok((fan, self.find(&known, &row.pair[1])?)))
-            {
-                Err(why) => report.refuse(row.line, why),
-                Ok((fan, star)) if fan == star => report.count("Self-follows skipped", 1),
-                Ok((fan, star)) => {
-                    let dated = row.updated_at.or(row.created_at);
-                    let updated_at = dated.unwrap_or(Moment(0));
-                    let (is_valid, created_at) =
-                        (row.is_valid, row.created_at.unwrap_or(updated_at));
-                    self.staging.add(
-                        row.line,
-                        &Follow {
-                            fan,
-                            star,
-                            is_valid,
-                            is_dated: dated.is_some(),
-                            created_at,
-                            updated_at,
-                        },
-                    )?;
-                    (self.rows, self.last_line) = (self.rows + 1, row.line);
+        for row in &rows {
+            match row.pair.each_ref().map(|name| self.find(&known, name)) {
+                [Err(why), _] | [_, Err(why)] => report.refuse(row.line, why),
+                [Ok(fan), Ok(star)] if fan == star => report.count("tally-self-follows", 1),
+                [Ok(fan), Ok(star)] => {
+                    self.add(row, fan, star)?;
+                    if self.options.goes_both_ways {
+                        self.add(row, star, fan)?;
+                    }
                 }
             }
         }
         Ok(())
     }
 
-    fn parse(&self, row: &Row) -> Result<Parsed> {
-        let named = |column: usize| match (row.text(column), cells::id(row.text(column))) {
-            ("", _) => bail!("{} is empty", COLUMNS.names[column][0]),
-            (_, Some(id)) => id.map(DinerKey::Id),
-            (cell, None) => cell
-                .parse()
-                .map(DinerKey::Handle)
-                .map_err(|_| anyhow!("{} is neither an id nor a handle", quoted(cell))),
+    fn add(&mut self, row: &Parsed, fan: DinerId, star: DinerId) -> Result<()> {
+        let dated = row.updated_at.or(row.created_at);
+        let updated_at = dated.unwrap_or(Moment(0));
+        let follow = Follow {
+            fan,
+            star,
+            is_valid: row.is_valid,
+            is_dated: dated.is_some(),
+            created_at: row.created_at.unwrap_or(updated_at),
+            updated_at,
         };
+        (self.rows, self.last_line) = (self.rows + 1, row.line);
+        self.staging.add(row.line, &follow)
+    }
+
+    fn parse(&self, record: &Record) -> Result<Parsed> {
+        record.ensure_whole()?;
+        let name = |field| match record.filled(field) {
+            Some(cell) => self.options.naming.read(cell),
+            None => bail!(message("import-empty-cell").with("field", field)),
+        };
+        // Such lists use 0 or -1 for a follow that has ended, and also for distrust.
+        let is_positive = |weight: &str| weight.parse::<f64>().is_ok_and(|weight| weight > 0.0);
+        ensure!(
+            record.get(WEIGHT).is_none_or(is_positive),
+            "its weight is not a number above 0"
+        );
         Ok(Parsed {
-            line: row.line,
-            pair: [named(FAN)?, named(STAR)?],
-            is_valid: row.get(IS_VALID).map_or(Ok(true), cells::truth)?,
-            created_at: self.options.calendar.moment(row.text(CREATED))?,
-            updated_at: self.options.calendar.moment(row.text(UPDATED))?,
+            line: record.line,
+            pair: [name("diner_id")?, name("follow_diner_id")?],
+            is_valid: record
+                .get("is_valid")
+                .map_or(Ok(true), |cell| cells::truth("is_valid", cell))?,
+            created_at: self.options.calendar.moment(record.text("create_date"))?,
+            updated_at: self.options.calendar.moment(record.text("update_date"))?,
         })
     }
 
-    fn find(&self, known: &KnownDiners, named: &DinerKey) -> Result<DinerId> {
-        match (known.get(named), named) {
-            (Some(listed), _) if listed.status == Status::Deleted => {
-                bail!("diner {} was deleted", listed.id)
+    fn find(&self, known: &KnownDiners, name: &Name) -> Result<DinerId> {
+        let created = name.id().filter(|id| self.created.contains(id));
+        name.find(known)?.or(created).ok_or_else(|| {
+            let id = name.id().unwrap_or(DinerId(0));
+            if self.options.create_missing {
+                anyhow!("the handle diner{id} is someone else's")
+            } else {
+                anyhow!("no diner has the id {id}; import diners first, or use --create-missing")
             }
-            (Some(listed), _) => Ok(listed.id),
-            (None, DinerKey::Id(id)) if self.unwritten.contains(id) => Ok(*id),
-            (None, DinerKey::Id(id)) if self.options.create_missing => {
-                bail!("the handle diner{id} is someone else's")
-            }
-            (None, DinerKey::Id(id)) => {
-                bail!("no diner has the id {id}; import diners first, or use --create-missing")
-            }
-            (None, DinerKey::Handle(handle)) => bail!("no diner has the handle {handle}"),
-        }
+        })
     }
 
-    fn create_missing(
-        &mut self,
-        rows: &[Parsed],
-        known: &mut KnownDiners,
-        report: &mut Report,
-    ) -> Result<()> {
-        let mut missing = HashMap::new();
-        for named in rows
-            .iter()
-            .flat_map(|row| &row.pair)
-            .filter(|named| known.get(named).is_none())
-        {
-            if let DinerKey::Id(id) = named
-                && !self.unwritten.contains(id)
-            {
-                missing.insert(
-                    *id,
-                    format!("diner{id}")
-                        .parse::<Handle>()
-                        .ok()
-                        .context("an id makes no handle")?,
-                );
-            }
+    fn create_missing(&mut self, unknown: BTreeSet<DinerId>, report: &mut Report) -> Result<()> {
+        if !report.is_dry_run {
+            self.created.clear();
         }
-        let handles = Vec::from_iter(missing.values().cloned().map(DinerKey::Handle));
+        let mut new = Vec::new();
+        for id in unknown.into_iter().filter(|id| !self.created.contains(id)) {
+            new.push(NewDiner {
+                imported: Some(Imported {
+                    id: Some(id),
+                    ..Imported::default()
+                }),
+                ..NewDiner::named_after(format!("diner{id}").parse::<Handle>()?)
+            });
+        }
+        let handles = Vec::from_iter(new.iter().map(|new| DinerKey::handle(&new.handle)));
         let taken = self
             .store
             .read_blocking(|db| Ok(KnownDiners::load(db.sql, &handles)?))?;
-        missing.retain(|_, handle| taken.with_handle(handle).is_none());
-        report.count("Diners created", missing.len());
-        if report.is_dry_run {
-            self.unwritten.extend(missing.keys());
-        } else if !missing.is_empty() {
-            missing
-                .iter()
-                .for_each(|(id, handle)| known.add(*id, handle));
-            let new = |(id, handle)| NewDiner {
-                imported: Some(new_diner::Imported {
-                    id: Some(id),
-                    ..Default::default()
-                }),
-                ..NewDiner::named_after(handle)
-            };
-            let new = Vec::from_iter(missing.into_iter().map(new));
+        new.retain(|new| taken.one(&DinerKey::handle(&new.handle)).is_none());
+        report.count("tally-diners-created", new.len());
+        self.created.extend(new.iter().filter_map(NewDiner::id));
+        if !report.is_dry_run && !new.is_empty() {
             self.store
                 .write_batch(move |tx| new_diner::create_all(tx, &new))?;
         }

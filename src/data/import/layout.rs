@@ -1,254 +1,193 @@
-//! Works out from a file's first lines where its table starts, and how its rows are cut into cells.
+//! Finds a sheet's header, and which of its columns holds each field.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::cells::quoted;
+use super::fields::{Field, Fields, comparable};
+use super::sheet::Opening;
+use crate::base::i18n::{Message, message};
+use crate::base::sheets::Row;
 
-const DELIMITERS: [u8; 5] = *b",;\t| ";
-
-/// The columns that an import knows. Each has its name, and then the others that it goes by.
-pub struct Columns {
-    pub names: &'static [&'static [&'static str]],
-    /// How many of the first must be there.
-    pub required: usize,
-    /// Whether a file of just two columns may go without a header.
-    pub may_be_bare: bool,
-}
+const COLUMNS_NAMED: usize = 30;
 
 pub struct Layout {
-    pub lines_above: usize,
-    /// What was left aside, for the user to check.
-    pub notes: Vec<String>,
-    delimiter: u8,
-    width: usize,
-    /// Where each known column is.
-    places: Vec<Option<usize>>,
-    is_bare: bool,
-    /// A name may start with `#`, so in that column the sign does not make a comment.
-    starts_with_text: bool,
+    pub delimiter: u8,
+    /// The rows start below this line.
+    pub header_line: u64,
+    /// Empty for a file with no header.
+    pub header: Vec<String>,
+    pub width: usize,
+    /// The column of each field that the file has.
+    pub places: BTreeMap<&'static str, usize>,
+}
+
+/// The user's word that a field is under this header, or, if that is empty, under none.
+pub struct Choice {
+    pub field: &'static str,
+    pub header: String,
 }
 
 impl Layout {
-    pub fn find(lines: &[String], columns: &Columns) -> Result<Self> {
-        ensure!(
-            lines.iter().any(|line| !line.trim().is_empty()),
-            "it is empty"
-        );
-        let required = Vec::from_iter(
-            columns.names[..columns.required]
-                .iter()
-                .map(|names| names[0]),
-        )
-        .join(" and ");
-        match Self::under_header(lines, columns)? {
-            None if columns.may_be_bare => Self::bare(lines, columns).with_context(|| {
-                format!("no header line names {required}, and the rows are not of just two columns")
-            }),
-            found => found.with_context(|| format!("no header line names {required}")),
-        }
-    }
-
-    pub fn reader(&self) -> csv::ReaderBuilder {
-        reader(self.delimiter)
-    }
-
-    /// The cell of each known column, or `None` for a line that is no row.
-    pub fn cut(&self, record: &csv::StringRecord) -> Result<Option<Vec<Option<String>>>> {
-        let mut cells = cells(record, self.delimiter, self.is_bare);
-        while cells.len() > self.width && cells.last() == Some(&"") {
-            cells.pop();
-        }
-        let Some(first) = cells
-            .first()
-            .filter(|_| cells.iter().any(|cell| !cell.is_empty()))
-        else {
-            return Ok(None);
-        };
-        // "#N/A" in a row of the right width is a bad cell, and must be reported.
-        let is_plainly_comment =
-            !self.starts_with_text && (*first == "#" || first.starts_with("# "));
-        if is_plainly_comment || cells.len() != self.width && is_remark(first) {
-            return Ok(None);
-        }
-        ensure!(
-            cells.len() == self.width,
-            "it has {} cells, not {}",
-            cells.len(),
-            self.width
-        );
-        Ok(Some(
-            self.places
-                .iter()
-                .map(|place| place.map(|at| cells[at].to_owned()))
-                .collect(),
-        ))
-    }
-
-    /// The header is the line that names the most columns, since a title may well name one.
-    fn under_header(lines: &[String], columns: &Columns) -> Result<Option<Self>> {
-        let readings =
-            (0..lines.len()).flat_map(|number| DELIMITERS.map(|delimiter| (number, delimiter)));
-        let headers = readings.filter_map(|(number, delimiter)| {
-            let names = split(&lines[number], delimiter, false);
-            let places = columns.places_in(&names);
-            places[..columns.required]
-                .iter()
-                .all(Option::is_some)
-                .then_some((number, delimiter, places, names))
-        });
-        let best = headers.min_by_key(|(.., places, names)| {
-            (Reverse(places.iter().flatten().count()), names.len())
-        });
-        let Some((number, delimiter, places, names)) = best else {
-            return Ok(None);
-        };
-
-        let others = (0..names.len())
-            .filter(|place| !places.contains(&Some(*place)) && !names[*place].is_empty());
-        let mut notes = Vec::new();
-        for other in others.map(|place| &names[place]) {
-            if places
-                .iter()
-                .flatten()
-                .any(|place| plain(&names[*place]) == plain(other))
-            {
-                bail!("the header has two columns called {}", plain(other));
+    /// The header is the row that names the most fields, since a title may well name one.
+    pub fn find(openings: &[Opening], fields: &Fields, choices: &[Choice]) -> Option<Self> {
+        let known = Vec::from_iter(fields.all.iter().map(|field| Known::new(field, choices)));
+        let mut candidates = Vec::new();
+        for opening in openings {
+            for (position, row) in opening.rows.iter().enumerate() {
+                let layout = Self::under(opening.delimiter, row, &known);
+                let has_choices = choices
+                    .iter()
+                    .all(|choice| choice.header.is_empty() || layout.has(choice.field));
+                let is_convincing =
+                    layout.places.len() > 1 || heads_a_table(&opening.rows, position);
+                if has_choices && layout.has_enough_of(fields) && is_convincing {
+                    candidates.push(layout);
+                }
             }
-            notes.push(format!("The column {} is ignored.", quoted(other)));
         }
-        let is_text = |(known, place): (&&[&str], &Option<usize>)| {
-            matches!(known[0], "name" | "bio") && *place == Some(0)
-        };
-        let starts_with_text = columns.names.iter().zip(&places).any(is_text);
-        Ok(Some(Self {
-            lines_above: number + 1,
-            notes,
+        candidates
+            .into_iter()
+            .min_by_key(|layout| (Reverse(layout.places.len()), layout.width))
+    }
+
+    /// For a sheet in which [`Self::find`] finds nothing: the first row that is about as full as any.
+    pub fn guess(openings: &[Opening], fields: &Fields) -> Result<Self> {
+        let known = Vec::from_iter(fields.all.iter().map(|field| Known::new(field, &[])));
+        let cells_in = |opening: &Opening| opening.rows.iter().map(filled).sum::<usize>();
+        let cut_by_signs = openings.iter().filter(|opening| opening.delimiter != b' ');
+        let best = cut_by_signs.min_by_key(|opening| Reverse(cells_in(opening)));
+        let header = best.and_then(|opening| {
+            let rows = || opening.rows.iter().filter(|row| !is_remark(row));
+            let fullest = rows().map(filled).max()?;
+            let row = rows().find(|row| 2 * filled(row) > fullest)?;
+            Some(Self::under(opening.delimiter, row, &known))
+        });
+        Ok(header.ok_or(message("import-empty"))?)
+    }
+
+    fn under(delimiter: u8, row: &Row, known: &[Known]) -> Self {
+        let mut header = row.cells.clone();
+        header.retain(|name| delimiter != b' ' || !matches!(name.as_str(), "#" | "%"));
+        let names = Vec::from_iter(header.iter().map(|name| comparable(name)));
+        let mut places = BTreeMap::new();
+        for field in known {
+            let is_free =
+                |place: &usize| field.is_chosen || !places.values().any(|taken| taken == place);
+            let place_of = |header| names.iter().position(|name| name == header).filter(is_free);
+            if let Some(place) = field.headers.iter().find_map(place_of) {
+                places.insert(field.name, place);
+            }
+        }
+        Self {
             delimiter,
-            width: names.len(),
+            header_line: row.line,
+            width: header.len(),
+            header,
             places,
-            is_bare: false,
-            starts_with_text,
-        }))
+        }
     }
 
-    fn bare(lines: &[String], columns: &Columns) -> Option<Self> {
-        let is_word = |cell: &String| {
-            cell.chars()
-                .all(|c| c.is_ascii_alphanumeric() || "_@.".contains(c))
-        };
-        let (mut notes, mut start) = (Vec::new(), None);
-        let is_wordy = |line: &str| {
-            is_half_a_row(line) || line.contains(char::is_alphanumeric) && !is_remark(line.trim())
-        };
-        for (number, line) in lines
+    pub fn has(&self, field: &str) -> bool {
+        self.places.contains_key(field)
+    }
+
+    pub fn has_enough_of(&self, fields: &Fields) -> bool {
+        fields
+            .needed
             .iter()
-            .enumerate()
-            .filter(|(_, line)| is_wordy(line))
-            .take(5)
-        {
-            let readings = DELIMITERS.map(|delimiter| (delimiter, split(line, delimiter, true)));
-            // Half a header may name the columns the other way round.
-            if readings.iter().any(|(_, cells)| {
-                cells.len() == 2 && columns.places_in(cells).iter().any(Option::is_some)
-            }) {
-                return None;
-            }
-            if let Some((delimiter, _)) = readings
-                .into_iter()
-                .find(|(_, cells)| cells.len() == 2 && cells.iter().all(is_word))
+            .all(|group| group.iter().any(|field| self.has(field)))
+    }
+
+    pub fn ignored_columns(&self) -> impl Iterator<Item = &String> {
+        let is_ignored = |place: usize| !self.places.values().any(|taken| *taken == place);
+        let columns = self.header.iter().enumerate();
+        columns
+            .filter(move |(place, name)| is_ignored(*place) && !name.is_empty())
+            .map(|(_, name)| name)
+    }
+
+    pub fn ensure_unambiguous(&self) -> Result<()> {
+        for ignored in self.ignored_columns().map(|name| comparable(name)) {
+            if self
+                .places
+                .values()
+                .any(|place| comparable(&self.header[*place]) == ignored)
             {
-                let places = (0..columns.names.len())
-                    .map(|column| (column < 2).then_some(column))
-                    .collect();
-                let lines_above = start.unwrap_or(number);
-                return Some(Self {
-                    lines_above,
-                    notes,
-                    delimiter,
-                    width: 2,
-                    places,
-                    is_bare: true,
-                    starts_with_text: false,
-                });
-            }
-            if start.is_none() && line.contains(char::is_alphabetic) && !is_half_a_row(line) {
-                notes.push(format!(
-                    "Line {} is taken for a title: {}",
-                    number + 1,
-                    quoted(line)
-                ));
-            } else {
-                start = start.or(Some(number));
+                bail!("the header has two columns called {ignored}");
             }
         }
-        None
+        Ok(())
+    }
+
+    /// Says what stands in this header, which was not understood.
+    pub fn complaint(&self) -> Message {
+        let names = self
+            .header
+            .iter()
+            .take(COLUMNS_NAMED)
+            .map(|name| quoted(name));
+        message("import-unknown-header")
+            .with("line", self.header_line)
+            .with("columns", Vec::from_iter(names).join(", "))
     }
 }
 
-impl Columns {
-    fn places_in(&self, header: &[String]) -> Vec<Option<usize>> {
-        let place = |known: &&str| header.iter().position(|name| plain(name) == plain(known));
-        self.names
-            .iter()
-            .map(|names| names.iter().find_map(place))
-            .collect()
+/// A field, with the headers to look for.
+struct Known {
+    name: &'static str,
+    headers: Vec<String>,
+    is_chosen: bool,
+}
+
+impl Known {
+    fn new(field: &Field, choices: &[Choice]) -> Self {
+        let choice = choices.iter().rfind(|choice| choice.field == field.name);
+        let chosen = |header: &String| {
+            choices
+                .iter()
+                .any(|choice| comparable(&choice.header) == *header)
+        };
+        let headers = match choice {
+            Some(choice) if choice.header.is_empty() => Vec::new(),
+            Some(choice) => vec![comparable(&choice.header)],
+            None => field.headers().filter(|header| !chosen(header)).collect(),
+        };
+        Self {
+            name: field.name,
+            headers,
+            is_chosen: choice.is_some(),
+        }
     }
 }
 
-/// Two cells, of which one is an id: a bad row such as `#N/A,2`, and neither a title nor a comment.
-fn is_half_a_row(line: &str) -> bool {
-    let has_id =
-        |cells: &[String]| cells.len() == 2 && cells.iter().any(|cell| cell.parse::<u64>().is_ok());
-    !line.starts_with("# ")
-        && b",;\t"
-            .iter()
-            .any(|delimiter| has_id(&split(line, *delimiter, false)))
+/// One known word may be a title's, or a cell's. A header has only emptier rows above it, and rows of its width below.
+fn heads_a_table(rows: &[Row], position: usize) -> bool {
+    let (header, is_row) = (&rows[position], |row: &&Row| {
+        !is_remark(row) && filled(row) > 0
+    });
+    let is_first = rows[..position]
+        .iter()
+        .filter(is_row)
+        .all(|above| filled(above) < filled(header).max(2));
+    let below = Vec::from_iter(rows[position + 1..].iter().filter(is_row));
+    let overflowing = below.iter().filter(|row| filled(row) > header.cells.len());
+    let is_sentence =
+        filled(header) > 1 && !below.is_empty() && below.iter().all(|row| row.cells.len() == 1);
+    is_first && !is_sentence && 2 * overflowing.count() <= below.len()
 }
 
-fn plain(name: &str) -> String {
-    name.to_lowercase()
-        .replace(|c: char| !c.is_alphanumeric(), "")
+pub fn filled(row: &Row) -> usize {
+    row.cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 
-/// A comment, or the rules and the last line of a MySQL client's table.
-fn is_remark(text: &str) -> bool {
-    text.starts_with(['#', '%']) || text.starts_with("+-") || text.contains(" in set (")
-}
-
-fn split(line: &str, delimiter: u8, is_bare: bool) -> Vec<String> {
-    let record = reader(delimiter)
-        .from_reader(line.as_bytes())
-        .into_records()
-        .flatten()
-        .next()
-        .unwrap_or_default();
-    cells(&record, delimiter, is_bare)
-        .into_iter()
-        .map(str::to_owned)
-        .collect()
-}
-
-fn cells(record: &csv::StringRecord, delimiter: u8, is_bare: bool) -> Vec<&str> {
-    if is_bare {
-        // No id or handle has a space in it, and such files mix spaces with tabs.
-        record.iter().flat_map(str::split_whitespace).collect()
-    } else {
-        record
-            .iter()
-            .filter(|cell| delimiter != b' ' || !cell.is_empty())
-            .map(str::trim)
-            .collect()
-    }
-}
-
-fn reader(delimiter: u8) -> csv::ReaderBuilder {
-    let mut builder = csv::ReaderBuilder::new();
-    builder
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .quoting(delimiter != b'|');
-    builder
+/// A comment, or the rules and the last line of a database client's table.
+pub fn is_remark(row: &Row) -> bool {
+    let first = row.cells.first().map_or("", String::as_str);
+    first.starts_with(['#', '%'])
+        || first.starts_with("+-")
+        || first.starts_with("```")
+        || first.contains(" in set (")
 }

@@ -1,70 +1,61 @@
-//! What an import says: its progress, each bad row, and a summary.
+//! What an import found: its counts, and the rows that it left out.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 
-use anyhow::{Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use anyhow::{Error, Result};
 
-pub struct Report {
-    pub is_dry_run: bool,
-    /// While set, bad rows are passed over: another reading of the file will list them.
-    pub is_quiet: bool,
-    bar: ProgressBar,
-    counts: BTreeMap<&'static str, u64>,
-    refused: u64,
+use crate::base::i18n::Message;
+
+/// Whoever is waiting for the import.
+pub trait Listener {
+    /// An error stops the import.
+    fn progress(&mut self, task: &Message, done: u64, total: u64) -> Result<()>;
+    /// About a row that is no error.
+    fn note(&mut self, line: u64, what: Message);
 }
 
-impl Report {
-    pub fn new(is_dry_run: bool) -> Self {
-        let style = ProgressStyle::with_template("{msg:12} {wide_bar} {percent}% {eta}")
-            .expect("a valid template");
-        let bar = ProgressBar::no_length()
-            .with_style(style)
-            .with_finish(ProgressFinish::AndClear);
+pub struct Report<'a> {
+    pub is_dry_run: bool,
+    /// By catalogue key.
+    pub counts: BTreeMap<&'static str, u64>,
+    /// The first few, by line.
+    pub refusals: BTreeMap<u64, Error>,
+    pub refused: u64,
+    most_listed: usize,
+    listener: &'a mut dyn Listener,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(is_dry_run: bool, most_listed: usize, listener: &'a mut dyn Listener) -> Self {
         Self {
             is_dry_run,
-            is_quiet: false,
-            bar,
-            counts: BTreeMap::new(),
+            counts: BTreeMap::from([("tally-imported", 0)]),
+            refusals: BTreeMap::new(),
             refused: 0,
+            most_listed,
+            listener,
         }
     }
 
-    pub fn begin(&self, task: &'static str, length: u64) {
-        self.bar.set_message(task);
-        self.bar.set_length(length);
-        self.bar.reset();
-    }
-
-    pub fn reach(&self, position: u64) {
-        self.bar.set_position(position);
+    pub fn progress(&mut self, task: &Message, done: u64, total: u64) -> Result<()> {
+        self.listener.progress(task, done, total)
     }
 
     pub fn count(&mut self, what: &'static str, more: usize) {
-        *self.counts.entry(what).or_default() += more as u64;
-    }
-
-    pub fn note(&self, line: u64, what: impl Display) {
-        self.bar.suspend(|| println!("line {line}: {what}"));
-    }
-
-    pub fn refuse(&mut self, line: u64, why: impl Display) {
-        if !self.is_quiet {
-            self.refused += 1;
-            self.bar.suspend(|| eprintln!("line {line}: {why:#}"));
+        if more > 0 {
+            *self.counts.entry(what).or_default() += more as u64;
         }
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.bar.finish_and_clear();
-        if self.is_dry_run {
-            println!("A dry run: nothing was written. A real one would give:");
+    pub fn note(&mut self, line: u64, what: Message) {
+        self.listener.note(line, what);
+    }
+
+    pub fn refuse(&mut self, line: u64, why: impl Into<Error>) {
+        self.refused += 1;
+        self.refusals.insert(line, why.into());
+        if self.refusals.len() > self.most_listed {
+            self.refusals.pop_last();
         }
-        for (what, count) in self.counts {
-            println!("{what}: {count}");
-        }
-        ensure!(self.refused == 0, "bad rows left out: {}", self.refused);
-        Ok(())
     }
 }

@@ -1,65 +1,208 @@
-//! A file or standard input, copied to a temporary file of plain UTF-8 lines that can be read twice.
+//! An import's input, copied to a temporary file that can be read more than once.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 
 use anyhow::{Result, bail, ensure};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
-const MAX_LINE_MEGABYTES: u64 = 16;
+use crate::base::i18n::message;
+use crate::base::sheets::{MOST_ROW_MEGABYTES, Row, delimited, workbook};
+
 const GZIP: &[u8] = &[0x1f, 0x8b];
+const DELIMITERS: [u8; 5] = *b",;\t| ";
+const OPENING_ROWS: usize = 200;
+const OPENING_BYTES: u64 = 1 << 20;
+/// How a line of a database's dump starts.
+const SQL_LINES: [&str; 6] = [
+    "CREATE TABLE ",
+    "INSERT INTO ",
+    "DROP TABLE IF EXISTS ",
+    "-- MySQL dump",
+    "-- MariaDB dump",
+    "-- PostgreSQL database dump",
+];
 
-pub fn spool(path: &Path, encoding: Option<&'static Encoding>) -> Result<File> {
-    let input: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path)?)
-    };
-    let mut input = BufReader::new(input);
-    let bytes: Box<dyn Read> = if input.fill_buf()?.starts_with(GZIP) {
-        Box::new(MultiGzDecoder::new(input))
-    } else {
-        Box::new(input)
-    };
-    let decoder = DecodeReaderBytesBuilder::new()
-        .encoding(encoding)
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(bytes);
+pub struct Sheet {
+    /// Text as UTF-8 lines. A workbook as a line of JSON for each row.
+    copy: File,
+    pub is_workbook: bool,
+    pub lines: u64,
+}
 
-    let (mut text, mut spool) = (
-        BufReader::new(decoder),
-        BufWriter::new(tempfile::tempfile()?),
-    );
-    let mut line = Vec::new();
-    for number in 1_u64.. {
-        line.clear();
-        match (&mut text)
-            .take(MAX_LINE_MEGABYTES << 20)
-            .read_until(b'\n', &mut line)?
-        {
-            0 => break,
-            length => ensure!(
-                (length as u64) < MAX_LINE_MEGABYTES << 20,
-                "line {number} is over {MAX_LINE_MEGABYTES} MB"
-            ),
-        }
-        let Some(line) = str::from_utf8(&line)
-            .ok()
-            .filter(|line| encoding.is_none() || !line.contains('\u{fffd}'))
-        else {
-            bail!(
-                "line {number} is not {} text. Name the file's encoding with --encoding, such as GBK or windows-1252; \
-                 save a workbook as CSV first",
-                encoding.map_or("UTF-8", Encoding::name)
-            );
+/// A sheet's first rows, as one delimiter cuts them.
+pub struct Opening {
+    pub delimiter: u8,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub lines: u64,
+    /// Once unpacked.
+    pub megabytes: u64,
+}
+
+impl Bounds {
+    pub const NONE: Self = Self {
+        lines: u64::MAX,
+        megabytes: u64::MAX,
+    };
+}
+
+impl Sheet {
+    pub fn copy(
+        input: impl Read,
+        encoding: Option<&'static Encoding>,
+        bounds: Bounds,
+    ) -> Result<Self> {
+        let mut input = BufReader::new(input);
+        let mut copy = Copying {
+            file: BufWriter::new(tempfile::tempfile()?),
+            lines: 0,
+            bytes: 0,
+            bounds,
         };
-        line.trim_end_matches(['\r', '\n'])
-            .split('\r')
-            .try_for_each(|line| writeln!(spool, "{line}"))?;
+        let start = input.fill_buf()?;
+        let is_workbook = start.starts_with(workbook::SIGNATURE);
+        if is_workbook {
+            let mut archive = tempfile::tempfile()?;
+            io::copy(&mut input, &mut archive)?;
+            workbook::each_row(BufReader::new(archive), |row| {
+                if row.cells.is_empty() {
+                    Ok(())
+                } else {
+                    copy.add(&serde_json::to_string(&row)?)
+                }
+            })?;
+        } else if start.starts_with(GZIP) {
+            copy.add_text(MultiGzDecoder::new(input), encoding)?;
+        } else {
+            copy.add_text(input, encoding)?;
+        }
+        Ok(Self {
+            copy: copy.file.into_inner()?,
+            is_workbook,
+            lines: copy.lines,
+        })
     }
-    Ok(spool.into_inner()?)
+
+    /// From the top. Only one of these can be in use at a time.
+    pub fn rows(&self, delimiter: u8) -> Result<Box<dyn Iterator<Item = Result<Row>> + '_>> {
+        self.rows_within(delimiter, u64::MAX)
+    }
+
+    pub fn openings(&self) -> Result<Vec<Opening>> {
+        let delimiters = if self.is_workbook {
+            &DELIMITERS[..1]
+        } else {
+            &DELIMITERS
+        };
+        let mut openings = Vec::new();
+        for &delimiter in delimiters {
+            // The wrong delimiter may well fail, and the right one's failure is met again when the rows are read.
+            let rows = self
+                .rows_within(delimiter, OPENING_BYTES)?
+                .map_while(Result::ok);
+            openings.push(Opening {
+                delimiter,
+                rows: rows.take(OPENING_ROWS).collect(),
+            });
+        }
+        Ok(openings)
+    }
+
+    fn rows_within(
+        &self,
+        delimiter: u8,
+        bytes: u64,
+    ) -> Result<Box<dyn Iterator<Item = Result<Row>> + '_>> {
+        (&self.copy).rewind()?;
+        let copy = (&self.copy).take(bytes);
+        let tidy = move |mut row: Row| {
+            for cell in row
+                .cells
+                .iter_mut()
+                .filter(|cell| cell.trim().len() < cell.len())
+            {
+                *cell = cell.trim().to_owned();
+            }
+            row.cells
+                .retain(|cell| delimiter != b' ' || !cell.is_empty());
+            row
+        };
+        Ok(if self.is_workbook {
+            Box::new(
+                BufReader::new(copy)
+                    .lines()
+                    .map(move |json| Ok(tidy(serde_json::from_str(&json?)?))),
+            )
+        } else {
+            Box::new(delimited::rows(copy, delimiter).map(move |row| Ok(tidy(row?))))
+        })
+    }
+}
+
+struct Copying {
+    file: BufWriter<File>,
+    lines: u64,
+    bytes: u64,
+    bounds: Bounds,
+}
+
+impl Copying {
+    fn add_text(&mut self, bytes: impl Read, encoding: Option<&'static Encoding>) -> Result<()> {
+        let decoder = DecodeReaderBytesBuilder::new()
+            .encoding(encoding)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes);
+        let (mut text, mut line) = (BufReader::new(decoder), Vec::new());
+        let longest = MOST_ROW_MEGABYTES << 20;
+        loop {
+            line.clear();
+            let length = (&mut text)
+                .take(longest as u64)
+                .read_until(b'\n', &mut line);
+            let problem = |key| message(key).with("line", self.lines + 1);
+            match length
+                .map_err(|cause| problem("problem-sheet-unreadable").with("cause", cause))?
+            {
+                0 => return Ok(()),
+                length => ensure!(
+                    length < longest,
+                    problem("import-long-line").number(MOST_ROW_MEGABYTES)
+                ),
+            }
+            let is_whole = |line: &&str| encoding.is_none() || !line.contains('\u{fffd}');
+            let Some(line) = str::from_utf8(&line).ok().filter(is_whole) else {
+                bail!(
+                    problem("import-encoding")
+                        .with("encoding", encoding.map_or("UTF-8", Encoding::name))
+                );
+            };
+            let is_sql = self.lines < OPENING_ROWS as u64
+                && SQL_LINES.iter().any(|start| line.starts_with(start));
+            ensure!(!is_sql, message("import-sql-dump"));
+            line.trim_end_matches(['\r', '\n'])
+                .split('\r')
+                .try_for_each(|line| self.add(line))?;
+        }
+    }
+
+    fn add(&mut self, line: &str) -> Result<()> {
+        self.lines += 1;
+        self.bytes += line.len() as u64;
+        ensure!(
+            self.lines <= self.bounds.lines,
+            message("import-too-many-rows").number(self.bounds.lines)
+        );
+        ensure!(
+            self.bytes >> 20 < self.bounds.megabytes,
+            message("problem-sheet-unpacked").number(self.bounds.megabytes)
+        );
+        Ok(writeln!(self.file, "{line}")?)
+    }
 }

@@ -20,16 +20,21 @@ diesel::table! {
 
 pub struct Staging(SqliteConnection);
 
+/// A database on disk that vanishes with its connection.
+pub fn scratch_database(schema: &str) -> Result<SqliteConnection> {
+    let mut sql = SqliteConnection::establish("")?;
+    sql.batch_execute(&format!(
+        "PRAGMA journal_mode = OFF; PRAGMA cache_size = -16384; {schema}; BEGIN"
+    ))?;
+    Ok(sql)
+}
+
 impl Staging {
     pub fn new() -> Result<Self> {
-        // An empty name makes a database on disk that vanishes with the process.
-        let mut sql = SqliteConnection::establish("")?;
-        sql.batch_execute(
-            "PRAGMA journal_mode = OFF;
-             CREATE TABLE staged (line, fan, followed, is_valid, is_dated, created_at, updated_at);
-             BEGIN",
-        )?;
-        Ok(Self(sql))
+        scratch_database(
+            "CREATE TABLE staged (line, fan, followed, is_valid, is_dated, created_at, updated_at)",
+        )
+        .map(Self)
     }
 
     pub fn add(&mut self, line: u64, follow: &Follow) -> Result<()> {

@@ -1,108 +1,132 @@
-//! The rows of a text file, each with its line number.
-
-use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, SeekFrom};
-use std::os::unix::fs::FileExt;
+//! A sheet's rows, with their cells by field.
 
 use anyhow::{Result, ensure};
 
-use super::layout::{Columns, Layout};
+use super::edge_list;
+use super::layout::{Layout, is_remark};
 use super::report::Report;
+use super::sheet::Sheet;
+use crate::base::i18n::{Message, message};
+use crate::base::sheets::Row;
 
-const LINES_SEARCHED: usize = 200;
 const ROWS_PER_BATCH: usize = 1000;
 
 pub struct Table {
-    text: File,
+    pub sheet: Sheet,
     pub layout: Layout,
-    bytes_above: u64,
 }
 
-pub struct Row {
+pub struct Record<'a> {
     pub line: u64,
-    cells: Vec<Option<String>>,
+    cells: Vec<String>,
+    layout: &'a Layout,
 }
 
-impl Row {
-    /// The cell in the known column of that number: `None` if the file has no such column.
-    pub fn get(&self, column: usize) -> Option<&str> {
-        self.cells[column].as_deref().map(|cell| {
-            if matches!(cell, "NULL" | "\\N") {
-                ""
-            } else {
-                cell
-            }
+impl Record<'_> {
+    pub fn ensure_whole(&self) -> Result<()> {
+        let width = self.layout.width;
+        ensure!(
+            self.cells.len() == width,
+            message("import-cells")
+                .with("found", self.cells.len())
+                .number(width)
+        );
+        Ok(())
+    }
+
+    /// `None` if the file has no such column.
+    pub fn get(&self, field: &str) -> Option<&str> {
+        let cell = self.cells.get(*self.layout.places.get(field)?)?;
+        Some(if matches!(cell.as_str(), "NULL" | "\\N") {
+            ""
+        } else {
+            cell
         })
     }
 
-    pub fn text(&self, column: usize) -> &str {
-        self.get(column).unwrap_or_default()
+    pub fn text(&self, field: &str) -> &str {
+        self.get(field).unwrap_or_default()
+    }
+
+    pub fn filled(&self, field: &str) -> Option<&str> {
+        self.get(field).filter(|cell| !cell.is_empty())
     }
 }
 
 impl Table {
-    pub fn find(mut text: File, columns: &Columns) -> Result<Self> {
-        text.rewind()?;
-        let lines: Vec<String> = BufReader::new(&text)
-            .lines()
-            .take(LINES_SEARCHED)
-            .collect::<Result<_, _>>()?;
-        let layout = Layout::find(&lines, columns)?;
-        let bytes_above = lines[..layout.lines_above]
-            .iter()
-            .map(|line| line.len() as u64 + 1)
-            .sum();
-        Ok(Self {
-            text,
-            layout,
-            bytes_above,
-        })
+    /// Reads from the top.
+    pub fn records(&self) -> Result<impl Iterator<Item = Result<Record<'_>>>> {
+        let rows = self.sheet.rows(self.layout.delimiter)?;
+        Ok(rows.filter_map(|row| row.map(|row| self.record(row)).transpose()))
     }
 
-    /// Reads from the top, a batch at a time. Rows of the wrong width go to the report.
     pub fn each_batch(
         &self,
-        task: &'static str,
+        task: Message,
         report: &mut Report,
-        mut visit: impl FnMut(Vec<Row>, &mut Report) -> Result<()>,
+        mut visit: impl FnMut(&[Record], &mut Report) -> Result<()>,
     ) -> Result<()> {
-        (&self.text).seek(SeekFrom::Start(self.bytes_above))?;
-        let mut reader = self.layout.reader().from_reader(&self.text);
-        let (mut record, mut batch) = (csv::StringRecord::new(), Vec::new());
-        report.begin(task, self.text.metadata()?.len());
+        let mut records = self.records()?;
         loop {
-            let start = reader.position().clone();
-            if !reader.read_record(&mut record)? {
-                return visit(batch, report);
-            }
-            let mut line = self.layout.lines_above as u64 + reader.position().line() - 1;
-            if record.as_slice().contains('\n') {
-                let raw = self.between(start.byte(), reader.position().byte())?;
-                line -= raw.trim_start_matches('\n').matches('\n').count() as u64 - 1;
-                // Otherwise the rows after it, addresses and hashes included, would become someone's bio.
-                let is_closed =
-                    |cell: &str| raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
-                let mut long_cells = record.iter().filter(|cell| cell.contains('\n'));
-                ensure!(
-                    long_cells.all(is_closed),
-                    "line {line}: a quote is never closed, so the import stops"
-                );
-            }
-            match self.layout.cut(&record) {
-                Ok(cells) => batch.extend(cells.map(|cells| Row { line, cells })),
-                Err(problem) => report.refuse(line, problem),
-            }
-            if batch.len() == ROWS_PER_BATCH {
-                visit(std::mem::take(&mut batch), report)?;
-                report.reach(reader.position().byte());
-            }
+            let batch: Vec<Record> = records
+                .by_ref()
+                .take(ROWS_PER_BATCH)
+                .collect::<Result<_>>()?;
+            let Some(last) = batch.last() else {
+                return Ok(());
+            };
+            visit(&batch, report)?;
+            report.progress(&task, last.line, self.sheet.lines)?;
         }
     }
 
-    fn between(&self, start: u64, end: u64) -> Result<String> {
-        let mut bytes = vec![0; (end - start) as usize];
-        self.text
-            .read_exact_at(&mut bytes, self.bytes_above + start)?;
-        Ok(String::from_utf8(bytes)?)
+    /// `None` for a line that holds no one.
+    fn record(&self, row: Row) -> Option<Record<'_>> {
+        let layout = &self.layout;
+        let is_blank = row
+            .cells
+            .iter()
+            .all(|cell| cell.trim_matches(['-', ':']).is_empty());
+        if row.line <= layout.header_line || is_blank || row.cells == layout.header {
+            return None;
+        }
+        if layout.header.is_empty() {
+            let cells = edge_list::words(&row)
+                .into_iter()
+                .map(str::to_owned)
+                .collect();
+            return (!edge_list::is_comment(&row)).then_some(Record {
+                line: row.line,
+                cells,
+                layout,
+            });
+        }
+        if self.is_comment(&row) {
+            return None;
+        }
+        let mut cells = row.cells;
+        while cells.len() > layout.width && cells.last().is_some_and(String::is_empty) {
+            cells.pop();
+        }
+        // A workbook stores no empty cells, and a stray one beside the table shifts no other.
+        if self.sheet.is_workbook {
+            cells.resize(layout.width, String::new());
+        }
+        Some(Record {
+            line: row.line,
+            cells,
+            layout,
+        })
+    }
+
+    /// A name may start with `#`, and "#N/A" in a row of the right width is a bad cell.
+    fn is_comment(&self, row: &Row) -> bool {
+        let starts_with_text = ["name", "bio"]
+            .iter()
+            .any(|field| self.layout.places.get(field) == Some(&0));
+        let is_plainly_comment =
+            !starts_with_text && (row.cells[0] == "#" || row.cells[0].starts_with("# "));
+        is_plainly_comment
+            || is_remark(row) && row.cells.len() != self.layout.width && !self.sheet.is_workbook
     }
 }

@@ -194,7 +194,8 @@ pub fn password_hash(sql: &mut Sql, id: DinerId) -> QueryResult<Option<Hash>> {
         .find(id)
         .select(diners::password_hash)
         .first::<Option<String>>(sql)?
-        .map(Hash))
+        // An older Potluck imported hashes of any cost.
+        .and_then(|stored| Hash::imported(&stored)))
 }
 
 /// Also ends the diner's sessions and unused links: whoever knew the old password may hold one.

@@ -1,19 +1,32 @@
-//! For imports: looks up many diners at once, by id or by handle.
+//! For imports: looks up many diners at once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use diesel::dsl::exists;
 use diesel::prelude::*;
 
 use super::Handle;
 use crate::base::ids::DinerId;
+use crate::base::{secrets, text};
 use crate::store::sql::conditions::{MAX_IDS, among};
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Status;
 use crate::store::{Sql, Tx};
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum DinerKey {
     Id(DinerId),
-    Handle(Handle),
+    HandleKey(String),
+    /// From [`name_digest`].
+    ImportedAs(String),
+    Email(String),
+}
+
+impl DinerKey {
+    pub fn handle(handle: &Handle) -> Self {
+        Self::HandleKey(handle.key())
+    }
 }
 
 #[derive(Queryable, Selectable)]
@@ -21,84 +34,80 @@ pub enum DinerKey {
 pub struct KnownDiner {
     pub id: DinerId,
     pub handle_key: String,
+    pub name: String,
+    pub email: Option<String>,
     pub status: Status,
+    pub imported_as: Option<String>,
+    pub has_imported_id: bool,
 }
 
-#[derive(Default)]
-pub struct KnownDiners {
-    by_id: HashMap<DinerId, KnownDiner>,
-    by_handle: HashMap<String, DinerId>,
-}
+pub struct KnownDiners(HashMap<DinerKey, Vec<KnownDiner>>);
 
 impl KnownDiners {
     pub fn load<'a>(
         sql: &mut Sql,
-        named: impl IntoIterator<Item = &'a DinerKey>,
+        keys: impl IntoIterator<Item = &'a DinerKey>,
     ) -> QueryResult<Self> {
-        let mut known = Self::default();
-        known.look_up(sql, named)?;
-        Ok(known)
-    }
-
-    pub fn look_up<'a>(
-        &mut self,
-        sql: &mut Sql,
-        named: impl IntoIterator<Item = &'a DinerKey>,
-    ) -> QueryResult<()> {
-        let (mut ids, mut keys) = (Vec::new(), Vec::new());
-        for named in named {
-            match named {
+        let (mut ids, mut handles, mut digests, mut addresses) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for key in HashSet::<&DinerKey>::from_iter(keys) {
+            match key {
                 DinerKey::Id(id) => ids.push(*id),
-                DinerKey::Handle(handle) => keys.push(handle.key()),
+                DinerKey::HandleKey(handle) => handles.push(handle),
+                DinerKey::ImportedAs(digest) => digests.push(digest),
+                DinerKey::Email(address) => addresses.push(address),
             }
         }
-        let mut found: Vec<KnownDiner> = Vec::new();
-        for ids in ids.chunks(MAX_IDS) {
-            found.extend(
-                diners::table
-                    .filter(among(diners::id, ids))
-                    .select(KnownDiner::as_select())
-                    .load(sql)?,
-            );
+        let mut known = HashMap::<DinerKey, Vec<KnownDiner>>::new();
+        macro_rules! look_up {
+            ($values:expr, |$some:ident| $filter:expr, $key_of:expr) => {
+                for $some in $values.chunks(MAX_IDS) {
+                    let found = diners::table.filter($filter);
+                    for diner in
+                        each_dialect!(sql, |sql| found.select(KnownDiner::as_select()).load(sql))?
+                    {
+                        let key_of: fn(&KnownDiner) -> DinerKey = $key_of;
+                        known.entry(key_of(&diner)).or_default().push(diner);
+                    }
+                }
+            };
         }
-        for keys in keys.chunks(MAX_IDS) {
-            found.extend(
-                diners::table
-                    .filter(diners::handle_key.eq_any(keys))
-                    .select(KnownDiner::as_select())
-                    .load(sql)?,
-            );
-        }
-        for diner in found {
-            self.insert(diner);
-        }
-        Ok(())
-    }
-
-    /// Notes a diner who is about to be created.
-    pub fn add(&mut self, id: DinerId, handle: &Handle) {
-        self.insert(KnownDiner {
-            id,
-            handle_key: handle.key(),
-            status: Status::Active,
+        look_up!(ids, |some| among(diners::id, some), |diner| DinerKey::Id(
+            diner.id
+        ));
+        look_up!(handles, |some| diners::handle_key.eq_any(some), |diner| {
+            DinerKey::HandleKey(diner.handle_key.clone())
         });
+        look_up!(digests, |some| diners::imported_as.eq_any(some), |diner| {
+            DinerKey::ImportedAs(diner.imported_as.clone().unwrap_or_default())
+        });
+        look_up!(addresses, |some| diners::email.eq_any(some), |diner| {
+            DinerKey::Email(diner.email.clone().unwrap_or_default())
+        });
+        Ok(Self(known))
     }
 
-    pub fn get(&self, named: &DinerKey) -> Option<&KnownDiner> {
-        match named {
-            DinerKey::Id(id) => self.by_id.get(id),
-            DinerKey::Handle(handle) => self.with_handle(handle),
-        }
+    pub fn all(&self, key: &DinerKey) -> &[KnownDiner] {
+        self.0.get(key).map_or(&[], Vec::as_slice)
     }
 
-    pub fn with_handle(&self, handle: &Handle) -> Option<&KnownDiner> {
-        self.by_id.get(self.by_handle.get(&handle.key())?)
+    pub fn one(&self, key: &DinerKey) -> Option<&KnownDiner> {
+        self.all(key).first()
     }
+}
 
-    fn insert(&mut self, listed: KnownDiner) {
-        self.by_handle.insert(listed.handle_key.clone(), listed.id);
-        self.by_id.insert(listed.id, listed);
-    }
+/// A user name may be a phone number, so only this is stored. It must never change.
+pub fn name_digest(user_name: &str) -> String {
+    let mut digest = secrets::sha(text::fold(user_name).trim_start_matches('@'));
+    digest.truncate(32);
+    digest
+}
+
+pub fn has_imported_names(sql: &mut Sql) -> QueryResult<bool> {
+    diesel::select(exists(
+        diners::table.filter(diners::imported_as.is_not_null()),
+    ))
+    .get_result(sql)
 }
 
 /// Keeps whoever signs up from now on above `highest`. Both databases remember the id of a deleted row.

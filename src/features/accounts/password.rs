@@ -1,5 +1,6 @@
 //! Passwords: Argon2id, and the bcrypt hashes that imported diners bring with them.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use anyhow::anyhow;
@@ -13,6 +14,11 @@ use crate::base::i18n::{Message, message};
 
 const MIN_LENGTH: usize = 10;
 const MAX_LENGTH: usize = 256;
+/// Each step doubles the work: 15 takes seconds, and 31 takes days.
+const BCRYPT_COSTS: RangeInclusive<u32> = 4..=15;
+/// Above the defaults of Django and PHP.
+const MOST_ARGON2_KILOBYTES: u32 = 128 * 1024;
+const MOST_ARGON2_PASSES: u32 = 16;
 
 /// Each hash takes a core and 19 MB. The queue holds a full restaurant signing up at once.
 static HASHING: LazyLock<Gate> = LazyLock::new(|| {
@@ -52,17 +58,26 @@ impl Password {
 }
 
 impl Hash {
-    /// Another site's hash, if it is of a kind that can be checked.
+    /// Another site's hash, if it is of a kind that can be checked, and at a cost that anyone may be allowed to cause.
     pub fn imported(text: &str) -> Option<Self> {
         // Spring Security names the scheme in front.
         let text = text
             .strip_prefix("{bcrypt}")
             .or(text.strip_prefix("{argon2}"))
             .unwrap_or(text);
-        let is_argon2 = text.starts_with("$argon2")
-            && phc::PasswordHash::new(text).is_ok_and(|hash| hash.hash.is_some());
-        (text.len() <= 255 && (is_argon2 || text.parse::<bcrypt::HashParts>().is_ok()))
-            .then(|| Self(text.to_owned()))
+        let is_affordable = if text.starts_with("$argon2") {
+            let hash = phc::PasswordHash::new(text)
+                .ok()
+                .filter(|hash| hash.hash.is_some());
+            hash.and_then(|hash| Params::try_from(&hash).ok())
+                .is_some_and(|cost| {
+                    cost.m_cost() <= MOST_ARGON2_KILOBYTES && cost.t_cost() <= MOST_ARGON2_PASSES
+                })
+        } else {
+            text.parse::<bcrypt::HashParts>()
+                .is_ok_and(|hash| BCRYPT_COSTS.contains(&hash.get_cost()))
+        };
+        (text.len() <= 255 && is_affordable).then(|| Self(text.to_owned()))
     }
 
     fn matches(&self, guess: &str) -> bool {

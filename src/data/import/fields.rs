@@ -1,0 +1,119 @@
+//! What each import reads, and the headers under which other programs write it.
+
+use crate::base::text;
+
+pub struct Field {
+    pub name: &'static str,
+    /// Its other headers, the surest first, with spaces between them.
+    pub aliases: &'static str,
+}
+
+pub struct Fields {
+    /// Where two share a header, the earlier takes it.
+    pub all: &'static [Field],
+    /// A file must have at least one field of each of these groups.
+    pub needed: &'static [&'static [&'static str]],
+}
+
+pub const DINERS: Fields = Fields {
+    all: &[
+        Field {
+            name: "handle",
+            aliases: "username user_login login screen_name 用户名 用戶名 账号 帐号 帳號 登录名",
+        },
+        Field {
+            name: "id",
+            aliases: "uid user_id diner_id member_id customer_id account_id 用户id 会员id",
+        },
+        Field {
+            name: "name",
+            aliases: "nickname display_name full_name member_name customer_name 昵称 暱稱 姓名 名字 会员姓名",
+        },
+        Field {
+            name: "first_name",
+            aliases: "given_name fname 名",
+        },
+        Field {
+            name: "last_name",
+            aliases: "family_name surname lname 姓",
+        },
+        Field {
+            name: "bio",
+            aliases: "简介 个人简介",
+        },
+        Field {
+            name: "email",
+            aliases: "email_address user_email 邮箱 郵箱 电子邮箱 电子邮件 電子郵件 邮箱地址",
+        },
+        Field {
+            name: "password_hash",
+            aliases: "password user_pass 密码",
+        },
+        Field {
+            name: "is_valid",
+            aliases: "is_active 是否有效",
+        },
+        Field {
+            name: "is_invited",
+            aliases: "",
+        },
+        Field {
+            name: "joined_at",
+            aliases: "create_date created_at date_joined joined join_date member_since user_registered optin_time 注册时间 注册日期 入会日期 创建时间",
+        },
+    ],
+    needed: &[&["handle", "name", "first_name", "email"]],
+};
+
+pub const FOLLOWS: Fields = Fields {
+    all: &[
+        // `user_id` is whichever of the two the other column leaves.
+        Field {
+            name: "diner_id",
+            aliases: "follower_id follower source 关注者 关注者id user_id",
+        },
+        Field {
+            name: "follow_diner_id",
+            aliases: "followee_id followee following_id followed_id leader_id target 被关注者 被关注者id user_id",
+        },
+        Field {
+            name: "is_valid",
+            aliases: "是否有效",
+        },
+        Field {
+            name: "create_date",
+            aliases: "created_at 关注时间 创建时间",
+        },
+        Field {
+            name: "update_date",
+            aliases: "updated_at 更新时间",
+        },
+    ],
+    needed: &[&["diner_id"], &["follow_diner_id"]],
+};
+
+impl Fields {
+    /// By its name, or any of its headers.
+    pub fn find(&self, name: &str) -> Option<&'static Field> {
+        let sought = comparable(name);
+        self.all
+            .iter()
+            .find(|field| field.headers().any(|header| header == sought))
+    }
+}
+
+impl Field {
+    /// Each as [`comparable`] spells it.
+    pub fn headers(&self) -> impl Iterator<Item = String> {
+        [self.name]
+            .into_iter()
+            .chain(self.aliases.split_whitespace())
+            .map(comparable)
+    }
+}
+
+/// Quotes, colons and brackets stay, so that a line of JSON, XML or SQL is never taken for a header.
+pub fn comparable(header: &str) -> String {
+    let unmarked = header.trim_matches(['#', '%', '*', ' ']);
+    text::fold(unmarked).replace([' ', '_', '-', '.'], "")
+}

@@ -1,0 +1,194 @@
+//! One row of a diners file, parsed.
+
+use anyhow::{Result, bail, ensure};
+
+use super::cells::{self, Calendar, quoted};
+use super::table::Record;
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::base::{secrets, sheets, spreadsheet, text};
+use crate::features::accounts::lookup::name_digest;
+use crate::features::accounts::new_diner::{Imported, NewDiner};
+use crate::features::accounts::password::Hash;
+use crate::features::accounts::{Handle, Role, diner, email, handle};
+
+pub struct Options {
+    pub is_invited: bool,
+    pub calendar: Calendar,
+}
+
+pub struct Member {
+    pub line: u64,
+    /// Its handle is the first of [`Self::handles`].
+    pub diner: NewDiner,
+    /// What the file calls them. Empty if it has no user name for them.
+    pub user_name: String,
+    /// The handles to try, in order.
+    pub handles: Vec<Handle>,
+    pub has_own_handle: bool,
+}
+
+impl Member {
+    pub fn parse(record: &Record, options: &Options) -> Result<Self> {
+        record.ensure_whole()?;
+        let imported = parse_standing(record, options)?;
+        let address = record.filled("email").map(parse_email).transpose()?;
+        let user_name = parse_user_name(record, imported.is_invited)?;
+        let full_name = full_name(record);
+        let known_as = if user_name.is_empty() {
+            address.as_deref().unwrap_or_default()
+        } else {
+            &user_name
+        };
+        let shown = full_name.as_deref().or(public_part(known_as));
+        ensure!(
+            shown.is_some() || !known_as.is_empty(),
+            message("import-nobody")
+        );
+        let is_sum =
+            user_name.is_empty() && address.is_none() && shown.is_some_and(sheets::is_sum_label);
+        ensure!(!is_sum, message("import-sum"));
+
+        let own = Handle::chosen(&user_name).ok();
+        let handles = match &own {
+            Some(own) => vec![own.clone()],
+            None if user_name.is_empty() => make_handles(shown.unwrap_or_default(), &imported),
+            None => derive_handles(&user_name, imported.id),
+        };
+        let diner = NewDiner {
+            handle: handles[0].clone(),
+            name: in_field(
+                "name",
+                diner::parse_name(shown.unwrap_or(handles[0].as_str())),
+            )?,
+            bio: in_field(
+                "bio",
+                diner::parse_bio(&spreadsheet::unguarded(record.text("bio"))),
+            )?,
+            email: address,
+            // Signing in must not be a way round the invitation.
+            password: Hash::imported(record.text("password_hash")).filter(|_| !imported.is_invited),
+            role: Role::Diner,
+            imported: Some(imported),
+        };
+        Ok(Self {
+            line: record.line,
+            diner,
+            user_name,
+            handles,
+            has_own_handle: own.is_some(),
+        })
+    }
+
+    /// The same for this person in every import. `namesake` counts the file's rows that nothing else tells apart.
+    pub fn digest(&self, namesake: i64) -> String {
+        let NewDiner { name, email, .. } = &self.diner;
+        if self.user_name.is_empty() {
+            name_digest(&serde_json::json!([name, email, self.diner.id(), namesake]).to_string())
+        } else {
+            name_digest(&self.user_name)
+        }
+    }
+
+    /// Whether a second row just like this one would be another person.
+    pub fn may_have_namesakes(&self) -> bool {
+        self.user_name.is_empty() && self.diner.email.is_none() && self.diner.id().is_none()
+    }
+}
+
+fn parse_standing(record: &Record, options: &Options) -> Result<Imported> {
+    let id = record.filled("id").map(|cell| {
+        cells::id(cell).unwrap_or_else(|| bail!(message("import-id").with("cell", quoted(cell))))
+    });
+    let truth = |field| {
+        record
+            .get(field)
+            .map(|cell| cells::truth(field, cell))
+            .transpose()
+    };
+    Ok(Imported {
+        id: id.transpose()?,
+        name_digest: None,
+        joined_at: options.calendar.moment(record.text("joined_at"))?,
+        is_suspended: truth("is_valid")? == Some(false),
+        is_invited: options.is_invited || truth("is_invited")? == Some(true),
+    })
+}
+
+fn parse_email(cell: &str) -> Result<String, Message> {
+    email::parse(&spreadsheet::unguarded(cell))
+        .map_err(|_| message("import-email").with("cell", quoted(cell)))
+}
+
+fn parse_user_name(record: &Record, is_invited: bool) -> Result<String> {
+    let user_name = record.text("handle");
+    ensure!(
+        is_invited || record.get("handle") != Some(""),
+        message("import-empty-cell").with("field", "handle")
+    );
+    let is_rounded = user_name.contains("E+") && user_name.parse::<f64>().is_ok();
+    ensure!(
+        !is_rounded,
+        message("import-rounded").with("cell", quoted(user_name))
+    );
+    Ok(user_name.to_owned())
+}
+
+fn full_name(record: &Record) -> Option<String> {
+    let (given, family) = (record.text("first_name"), record.text("last_name"));
+    let name = match record.filled("name") {
+        Some(name) => spreadsheet::unguarded(name),
+        None if given.chars().chain(family.chars()).all(text::is_ideograph) => {
+            format!("{family}{given}")
+        }
+        None => format!("{given} {family}").trim().to_owned(),
+    };
+    (!name.is_empty()).then_some(name)
+}
+
+fn in_field<T>(field: &'static str, parsed: Result<T, Message>) -> Result<T, Message> {
+    parsed.map_err(|problem| {
+        let [english, chinese] = problem.both_languages();
+        let [english_field, chinese_field] = message(field).both_languages();
+        Message::translated([
+            format!("{english_field}: {english}"),
+            format!("{chinese_field}：{chinese}"),
+        ])
+    })
+}
+
+/// A phone number, or a whole address, must not become public.
+fn public_part(user_name: &str) -> Option<&str> {
+    let part = user_name.trim_start_matches('@').split('@').next();
+    part.filter(|part| part.contains(char::is_alphabetic))
+}
+
+/// The same row always gives the same handles, so a second import finds the diner that the first one made.
+fn derive_handles(user_name: &str, id: Option<DinerId>) -> Vec<Handle> {
+    let slug = handle::slug(public_part(user_name).unwrap_or_default());
+    let mark = id.map_or_else(
+        || secrets::sha(user_name)[..8].to_owned(),
+        |id| id.to_string(),
+    );
+    candidates(&slug, id.is_some(), &mark)
+}
+
+/// An invited member never takes the plain one: a sign-up that found it taken would learn who is a member.
+fn make_handles(name: &str, imported: &Imported) -> Vec<Handle> {
+    let mark = format!("{:08}", rand::random_range(0..100_000_000));
+    candidates(&handle::slug(name), !imported.is_invited, &mark)
+}
+
+fn candidates(slug: &str, may_be_plain: bool, mark: &str) -> Vec<Handle> {
+    let plain = may_be_plain.then(|| format!("{slug:.30}"));
+    let marked = if slug.contains(char::is_alphabetic) {
+        format!("{slug:.13}_{mark}")
+    } else {
+        format!("diner{mark}")
+    };
+    plain
+        .into_iter()
+        .chain([marked])
+        .filter_map(|handle| Handle::chosen(&handle).ok())
+        .collect()
+}
