@@ -133,16 +133,15 @@ impl HomePage<'_> {
 
 impl Feed {
     fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Self> {
-        let mut questions = Questions::default();
-        let following = questions.count(FOLLOWING.of(me));
-        let following = db.ask(&questions)?[following];
-        let page = match following {
-            0 => lists::from_everyone(db.sql, Onlooker::Diner(me), cursor)?,
-            _ => lists::feed(db.sql, me, following, cursor)?,
+        let mine = lists::feed(db.sql, me, cursor)?;
+        let is_everyones = mine.is_none();
+        let page = match mine {
+            Some(page) => page,
+            None => lists::from_everyone(db.sql, Onlooker::Diner(me), cursor)?,
         };
         Ok(Self {
             page: notes::cards::load_page(db, Some(me), page)?,
-            is_everyones: following == 0,
+            is_everyones,
         })
     }
 

@@ -1,6 +1,7 @@
 //! The `follows` table: one row for each pair, kept through unfollows.
 
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
 use serde_json::{Value, json};
 
 use super::refusal::FollowRefusal;
@@ -10,7 +11,8 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{diner, invitations};
 use crate::features::notifications::{Event, inbox};
-use crate::store::sql::conditions::among;
+use crate::store::sql::conditions::{among, compare};
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::{Audience, Status, has_status};
 use crate::store::{Reader, Sql, Tx};
@@ -92,6 +94,16 @@ pub fn suspended_followees(sql: &mut Sql, fan: DinerId) -> QueryResult<Vec<Diner
     let never_seen = invitations::unaccepted_among(sql, &hidden)?;
     hidden.retain(|id| !never_seen.contains(id));
     Ok(Summaries::load_for(Audience::Admins, sql, hidden.clone())?.in_order(&hidden))
+}
+
+/// It counts hidden diners too, and costs less than a round trip to Redis.
+pub fn count_follows_up_to(sql: &mut Sql, fan: DinerId, most: i64) -> QueryResult<i64> {
+    let live = compare(follows::diner_id, "=", fan.0).and_also(compare(follows::is_valid, "=", 1));
+    let count = live.into_query::<BigInt>(
+        "SELECT COUNT(*) FROM (SELECT 1 FROM follows",
+        &format!("LIMIT {most}) live"),
+    );
+    each_dialect!(sql, |sql| count.get_result(sql))
 }
 
 pub fn is_following(sql: &mut Sql, fan: DinerId, star: DinerId) -> QueryResult<bool> {

@@ -35,8 +35,13 @@ impl Onlooker {
 
     /// The one rule of who may read a note, for a query on `notes`. Lists need it in SQL to fill their pages.
     pub fn may_read(self) -> Condition {
+        self.is_in_audience().and_also(visible(notes::author_id))
+    }
+
+    /// The part of that rule that differs among one author's notes.
+    pub(super) fn is_in_audience(self) -> Condition {
         let is_public = compare(notes::audience, "=", Readership::Everyone as i64);
-        let is_meant_for_them = match self {
+        match self {
             Self::Diner(me) => {
                 let are_friends = follows_author(me).and_also(author_follows(me));
                 is_public
@@ -45,8 +50,7 @@ impl Onlooker {
             }
             Self::Guest => is_public,
             Self::Outsider => is_public.and_also(author_is_place()),
-        };
-        is_meant_for_them.and_also(visible(notes::author_id))
+        }
     }
 
     /// For lists that offer strangers' notes: also, no block stands between them and the author.

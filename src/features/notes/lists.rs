@@ -7,14 +7,16 @@ use super::access::{self, Onlooker};
 use super::{Note, note};
 use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
+use crate::features::follows::graph;
 use crate::features::places::team::{self, TeamRole};
 use crate::store::Sql;
 use crate::store::sql::conditions::{Condition, RawQuery, anyone, compare, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::notes;
+use crate::store::sql::schema::{follows, notes};
+use crate::store::sql::visibility::visible;
 
 /// For someone who follows this many, the newest notes are likely to hold a page of theirs.
-const WALK_FROM_FOLLOWS: u64 = 300;
+const WALK_FROM_FOLLOWS: i64 = 300;
 /// A walk gives up after this many notes.
 const WALK_LENGTH: i64 = 1000;
 
@@ -22,9 +24,13 @@ pub fn key(note: &Note) -> Key {
     Key::of_id(note.id)
 }
 
-/// My own notes, and those of the `following` accounts that I follow.
+/// My own notes, and those of the accounts that I follow. `None` if I follow none.
 /// Gathering from each of them is slow if they are many; walking all notes is slow if they are quiet.
-pub fn feed(sql: &mut Sql, me: DinerId, following: u64, cursor: Cursor) -> QueryResult<Page<Note>> {
+pub fn feed(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Page<Note>>> {
+    let following = graph::count_follows_up_to(sql, me, WALK_FROM_FOLLOWS)?;
+    if following == 0 {
+        return Ok(None);
+    }
     let mut ids = if following >= WALK_FROM_FOLLOWS {
         walk(sql, me, cursor)?
     } else {
@@ -35,7 +41,7 @@ pub fn feed(sql: &mut Sql, me: DinerId, following: u64, cursor: Cursor) -> Query
         let both = from_followees(sql, me, anyone(), cursor).union_all(mine);
         ids = each_dialect!(sql, |sql| both.load(sql))?;
     }
-    load_page(sql, cursor, ids)
+    load_page(sql, cursor, ids).map(Some)
 }
 
 fn walk(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Vec<NoteId>> {
@@ -73,8 +79,10 @@ fn from_followees(sql: &Sql, me: DinerId, which: Condition, cursor: Cursor) -> R
     nearest(
         &tables,
         followed
+            // Asked of the follow, this is one look-up for each author, and not for each note.
+            .and_also(visible(follows::follow_diner_id))
             .and_also(which)
-            .and_also(Onlooker::Diner(me).may_read()),
+            .and_also(Onlooker::Diner(me).is_in_audience()),
         cursor,
     )
 }

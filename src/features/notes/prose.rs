@@ -19,10 +19,12 @@ impl<'a> Prose<'a> {
     pub fn of(body: &'a str, most: usize) -> Self {
         let end = beginning(body, most).len();
         let mut finder = LinkFinder::new();
+        // Looking for addresses with no scheme is slow, and only "www." marks one.
+        let may_lack_scheme = body.to_ascii_lowercase().contains("www.");
         // Chinese has no spaces, so a link ends at the first character that is not ASCII.
         finder
             .kinds(&[LinkKind::Url])
-            .url_must_have_scheme(false)
+            .url_must_have_scheme(!may_lack_scheme)
             .url_can_be_iri(false);
         let pieces = finder
             .spans(body)

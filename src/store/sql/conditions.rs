@@ -84,7 +84,7 @@ impl Condition {
 
 /// `column IN (ids)`, padded to one of a few lengths so that few statements are prepared.
 pub fn among(column: impl Into<ColumnName>, ids: &[impl Copy + Into<i64>]) -> Condition {
-    const LENGTHS: [usize; 6] = [1, 8, 16, 32, 256, MAX_IDS];
+    const LENGTHS: [usize; 7] = [1, 8, 16, 32, 64, 256, MAX_IDS];
     let length = LENGTHS
         .into_iter()
         .find(|length| *length >= ids.len())
