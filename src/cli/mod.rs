@@ -74,6 +74,8 @@ enum Command {
 
 #[derive(Subcommand)]
 enum Export {
+    /// Everyone but the places, in the columns that `import diners` reads
+    Diners,
     /// The live follows
     Follows,
 }
@@ -103,6 +105,7 @@ impl Command {
             Self::Serve { demo } => serve::run(config, demo),
             Self::Diner(command) => command.run(&config),
             Self::Import(command) => command.run(&config),
+            Self::Export(Export::Diners) => export::diners(&open(&config)?, io::stdout().lock()),
             Self::Export(Export::Follows) => export::follows(&open(&config)?, io::stdout().lock()),
             Self::Index(command) => command.run(&config),
             Self::Verify { source } => verify::run(&source),

@@ -1,4 +1,4 @@
-//! CSV on standard output.
+//! Diners, follows and links as CSV.
 
 use std::io::Write;
 
@@ -7,12 +7,84 @@ use anyhow::Result;
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
-use crate::base::spreadsheet;
-use crate::features::accounts::diner;
+use crate::base::{error, spreadsheet};
 use crate::features::accounts::links::{Link, Purpose};
+use crate::features::accounts::{Diner, diner, invitations};
 use crate::features::follows::bulk;
-use crate::store::Store;
 use crate::store::sql::visibility::Status;
+use crate::store::{Reader, Store};
+
+pub const DINER_COLUMNS: [&str; 8] = [
+    "id",
+    "handle",
+    "name",
+    "bio",
+    "email",
+    "joined_at",
+    "is_valid",
+    "is_invited",
+];
+pub const LINK_COLUMNS: [&str; 5] = ["id", "handle", "name", "email", "link"];
+pub const ROWS_AT_ONCE: i64 = 1000;
+
+/// In the columns that `import diners` reads.
+pub fn diners(store: &Store, mut out: impl Write) -> Result<()> {
+    out.write_all(&spreadsheet::rows([DINER_COLUMNS])?)?;
+    let mut place = DinerId(0);
+    while let Some((rows, last)) = store.read_blocking(|db| diner_rows(db, place))? {
+        out.write_all(&rows)?;
+        place = last;
+    }
+    Ok(())
+}
+
+/// The next rows, and the last one's id.
+pub fn diner_rows(db: &mut Reader, after: DinerId) -> error::Result<Option<(Vec<u8>, DinerId)>> {
+    let batch = diner::people_after(db.sql, after, ROWS_AT_ONCE)?;
+    let Some(last) = batch.last().map(Diner::id) else {
+        return Ok(None);
+    };
+    let unaccepted =
+        invitations::unaccepted_among(db.sql, &Vec::from_iter(batch.iter().map(Diner::id)))?;
+    let row = |diner: Diner| {
+        let [is_valid, is_invited] = [!diner.is_suspended(), unaccepted.contains(&diner.id())]
+            .map(|is| u8::from(is).to_string());
+        [
+            diner.id().to_string(),
+            diner.summary.handle,
+            diner.summary.name,
+            diner.bio,
+            diner.email.unwrap_or_default(),
+            diner.created_at.timestamp().to_string(),
+            is_valid,
+            is_invited,
+        ]
+    };
+    Ok(Some((spreadsheet::rows(batch.into_iter().map(row))?, last)))
+}
+
+/// Of diners, each with the path of their link. It also gives the last one's id.
+pub fn link_rows(
+    issued: Vec<(Diner, String)>,
+    origin: &str,
+) -> error::Result<Option<(Vec<u8>, DinerId)>> {
+    let Some(last) = issued.last().map(|(diner, _)| diner.id()) else {
+        return Ok(None);
+    };
+    let row = |(diner, path): (Diner, String)| {
+        [
+            diner.id().to_string(),
+            diner.summary.handle,
+            diner.summary.name,
+            diner.email.unwrap_or_default(),
+            format!("{origin}{path}"),
+        ]
+    };
+    Ok(Some((
+        spreadsheet::rows(issued.into_iter().map(row))?,
+        last,
+    )))
+}
 
 /// In the columns that `import follows` reads.
 pub fn follows(store: &Store, mut out: impl Write) -> Result<()> {
@@ -59,38 +131,26 @@ pub fn follows(store: &Store, mut out: impl Write) -> Result<()> {
 }
 
 pub fn password_links(store: &Store, origin: &str, mut out: impl Write) -> Result<()> {
-    out.write_all(&spreadsheet::header(&[
-        "id", "handle", "name", "email", "link",
-    ])?)?;
+    out.write_all(&spreadsheet::header(&LINK_COLUMNS)?)?;
     let mut place = DinerId(0);
     loop {
-        let batch = store.write_batch(move |tx| {
-            let diners = diner::without_password(tx.sql, place, 1000)?.into_iter();
-            diners
-                .map(|diner| {
-                    let purpose = if diner.is_invited() {
-                        Purpose::Invitation
-                    } else {
-                        Purpose::FirstPassword
-                    };
-                    Ok((Link::new(purpose, Some(diner.id())).issue(tx)?, diner))
-                })
-                .collect::<Result<Vec<_>, _>>()
+        let issued = store.write_batch(move |tx| {
+            let mut issued = Vec::new();
+            for diner in diner::without_password(tx.sql, place, ROWS_AT_ONCE)? {
+                let purpose = if diner.is_invited() {
+                    Purpose::Invitation
+                } else {
+                    Purpose::FirstPassword
+                };
+                let path = Link::new(purpose, Some(diner.id())).issue(tx)?;
+                issued.push((diner, path));
+            }
+            Ok(issued)
         })?;
-        let Some((_, last)) = batch.last() else {
+        let Some((rows, last)) = link_rows(issued, origin)? else {
             return Ok(());
         };
-        place = last.id();
-        out.write_all(&spreadsheet::rows(batch.into_iter().map(
-            |(path, diner)| {
-                [
-                    diner.id().to_string(),
-                    diner.summary.handle,
-                    diner.summary.name,
-                    diner.email.unwrap_or_default(),
-                    format!("{origin}{path}"),
-                ]
-            },
-        ))?)?;
+        out.write_all(&rows)?;
+        place = last;
     }
 }

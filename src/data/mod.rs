@@ -5,3 +5,4 @@ pub mod backup;
 pub mod demo;
 pub mod export;
 pub mod import;
+pub mod members;

@@ -14,7 +14,7 @@ use crate::base::config::Config;
 use crate::base::error::{Result, catch_panic};
 use crate::base::ids::DinerId;
 use crate::store::sql::schema::jobs;
-use crate::store::{Reader, Store, Tx};
+use crate::store::{Reader, Sql, Store, Tx};
 
 pub static FEATURE: Feature = Feature {
     // A job is on its way out, and a letter may hold a link that only its recipient should see.
@@ -91,6 +91,21 @@ pub struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
+    /// For a job that outlasts its first wait: does `work`, and keeps other servers off the job for `span` more.
+    pub fn carry_on(
+        &self,
+        span: SignedDuration,
+        work: impl Fn(&mut Tx) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let id = self.id;
+        self.context.store.write_blocking(move |tx| {
+            diesel::update(jobs::table.find(id))
+                .set(jobs::due_at.eq(tx.now + span))
+                .execute(tx.sql)?;
+            work(tx)
+        })
+    }
+
     /// Ends the job and does `work` in one transaction, unless another attempt has ended it.
     pub fn finish_with(&self, work: impl Fn(&mut Tx) -> Result<()> + Send + 'static) -> Result<()> {
         let id = self.id;
@@ -115,6 +130,23 @@ pub fn enqueue_at<J: Job>(tx: &mut Tx, job: &J, due_at: Moment) -> Result<()> {
     diesel::insert_into(jobs::table)
         .values(row)
         .execute(tx.sql)?;
+    Ok(())
+}
+
+/// The oldest job of this kind that has not ended.
+pub fn waiting<J: Job>(sql: &mut Sql) -> Result<Option<J>> {
+    let of_kind = jobs::table.filter(jobs::kind.eq(J::KIND)).order(jobs::id);
+    let payload = of_kind
+        .select(jobs::payload)
+        .first::<String>(sql)
+        .optional()?;
+    Ok(payload
+        .map(|json| serde_json::from_str(&json))
+        .transpose()?)
+}
+
+pub fn cancel_all<J: Job>(tx: &mut Tx) -> Result<()> {
+    diesel::delete(jobs::table.filter(jobs::kind.eq(J::KIND))).execute(tx.sql)?;
     Ok(())
 }
 

@@ -1,5 +1,6 @@
 //! The one list of features.
 
+use crate::data::members;
 use crate::features::{
     accounts, follows, lotteries, moderation, notes, notifications, places, suggestions,
 };
@@ -18,6 +19,7 @@ pub static FEATURES: Features = Features(&[
     &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,
+    &members::FEATURE,
     &audit::FEATURE,
     &jobs::FEATURE,
     &mail::FEATURE,

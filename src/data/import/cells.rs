@@ -5,6 +5,7 @@ use clap::ValueEnum;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
 
 use crate::base::clock::{Moment, days};
 use crate::base::i18n::message;
@@ -52,7 +53,8 @@ pub fn quoted(cell: &str) -> String {
     format!("{:?}", String::from_iter(cell.chars().take(40)))
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum DateOrder {
     /// Day, month, year
     Dmy,

@@ -213,6 +213,18 @@ pub(super) fn store_hash(tx: &mut Tx, id: DinerId, hash: &Hash) -> QueryResult<(
         .map(drop)
 }
 
+/// The next people in the order of their ids, whether active, suspended or invited.
+pub fn people_after(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResult<Vec<Diner>> {
+    diners::table
+        .filter(diners::id.gt(after))
+        .filter(Audience::Admins.sees_row())
+        .filter(not(diners::is_place))
+        .order(diners::id)
+        .limit(limit)
+        .select(Diner::as_select())
+        .load(sql)
+}
+
 pub fn without_password(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResult<Vec<Diner>> {
     let rows = diners::table
         .filter(diners::id.gt(after))

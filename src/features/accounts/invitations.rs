@@ -1,6 +1,5 @@
 //! Imported members who stay hidden until they accept.
 
-use diesel::dsl::exists;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
@@ -42,13 +41,6 @@ pub fn unaccepted_among(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<Diner
         .filter(invitations::accepted_at.is_null())
         .select(invitations::diner_id)
         .load(sql)
-}
-
-pub fn any_waiting(sql: &mut Sql) -> QueryResult<bool> {
-    diesel::select(exists(
-        diners::table.filter(diners::status.eq(Status::Invited)),
-    ))
-    .get_result(sql)
 }
 
 pub fn invitee(db: &mut Reader, token: &str) -> Result<Diner> {

@@ -7,6 +7,7 @@ pub mod invitations;
 pub mod link_letter;
 pub mod links;
 pub mod lookup;
+pub mod mailing;
 pub mod membership;
 pub mod new_diner;
 pub mod pages;
@@ -62,6 +63,7 @@ pub static FEATURE: Feature = Feature {
     sets: &[&GONE, &PRIVATE],
     jobs: &[
         JobKind::of::<link_letter::LinkLetter>(),
+        JobKind::of::<mailing::Mailing>(),
         JobKind::of::<membership::Sweep>(),
         JobKind::of::<recovery::MailReset>(),
         JobKind::of::<search::RefreshKeys>(),

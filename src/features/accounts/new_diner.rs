@@ -54,6 +54,10 @@ impl NewDiner {
         self.imported.as_ref()?.id
     }
 
+    pub fn joined_at(&self) -> Option<Moment> {
+        self.imported.as_ref()?.joined_at
+    }
+
     pub fn status(&self) -> Status {
         match &self.imported {
             Some(imported) if imported.is_suspended => Status::Suspended,
@@ -86,7 +90,6 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
 fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
     let rows = Vec::from_iter(new.iter().map(|new| {
         let imported = new.imported.as_ref();
-        let joined_at = imported.and_then(|imported| imported.joined_at);
         (
             new.id().map(|id| diners::id.eq(id)),
             diners::handle.eq(new.handle.as_str()),
@@ -98,7 +101,7 @@ fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
             diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
             diners::role.eq(new.role),
             diners::status.eq(new.status()),
-            diners::created_at.eq(joined_at.unwrap_or(tx.now)),
+            diners::created_at.eq(new.joined_at().unwrap_or(tx.now)),
             diners::imported_at.eq(imported.map(|_| tx.now)),
             diners::imported_as.eq(imported.and_then(|imported| imported.name_digest.as_ref())),
             diners::has_imported_id.eq(new.id().is_some()),

@@ -93,6 +93,27 @@ pub fn page(
     Ok(page)
 }
 
+/// For admins: those who have exactly this address.
+pub fn by_address(
+    sql: &mut Sql,
+    address: &str,
+    audience: Audience,
+    cursor: Cursor,
+) -> QueryResult<Page<DinerId>> {
+    let owners = diners::table
+        .filter(diners::email.eq(address))
+        .select((diners::id, diners::status));
+    let owners: Vec<(DinerId, Status)> = owners.load(sql)?;
+    let seen = owners
+        .into_iter()
+        .filter(|(_, status)| audience.sees(*status));
+    Ok(Page::slice(
+        cursor,
+        seen.map(|(id, _)| id).collect(),
+        |id| Key::of_id(*id),
+    ))
+}
+
 struct Search<'a> {
     name: &'a str,
     handle: &'a str,

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{
-    Admin, Diner, Handle, Role, diner, membership, recovery, roles, search,
+    Admin, Diner, Handle, Role, diner, email, membership, recovery, roles, search,
 };
 use crate::features::lotteries::enter::entering;
 use crate::features::places::pages::manage;
@@ -18,7 +18,7 @@ use crate::services::audit;
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::store::Sql;
-use crate::store::sql::visibility::Audience;
+use crate::store::sql::visibility::{Audience, Status};
 use crate::web::forms::ReasonForm;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show};
 
@@ -27,7 +27,22 @@ use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show};
 struct FindPage<'a> {
     f: &'a Frame,
     query: &'a SearchQuery,
+    /// Empty for all.
+    state: &'a str,
     diners: Page<Diner>,
+}
+
+/// Each one's value in the query is also the catalogue key of its label.
+const STATES: [(&str, Status); 3] = [
+    ("active", Status::Active),
+    ("invited", Status::Invited),
+    ("suspended", Status::Suspended),
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Filter {
+    state: String,
 }
 
 #[get("/admin/diners")]
@@ -35,12 +50,18 @@ pub async fn find(
     f: Frame,
     _: Admin,
     query: Query<SearchQuery>,
+    filter: Query<Filter>,
     Query(cursor): Query<Cursor>,
     store: Db,
 ) -> PageResult {
     let text = query.q.clone();
+    let chosen = STATES.into_iter().find(|(state, _)| *state == filter.state);
+    let audience = chosen.map_or(Audience::Admins, |(_, status)| Audience::Seeking(status));
     let diners = store.scan(move |db| {
-        let ids = search::page(db.sql, &text, Audience::Admins, cursor)?;
+        let ids = match email::parse(&text) {
+            Ok(address) => search::by_address(db.sql, &address, audience, cursor)?,
+            Err(_) => search::page(db.sql, &text, audience, cursor)?,
+        };
         Ok(ids.with(
             ids.items
                 .iter()
@@ -51,6 +72,7 @@ pub async fn find(
     show(&FindPage {
         f: &f,
         query: &query,
+        state: chosen.map_or("", |(state, _)| state),
         diners: diners.await?,
     })
 }

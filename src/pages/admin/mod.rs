@@ -2,6 +2,8 @@
 
 mod diners;
 mod log;
+mod member_sheet;
+mod members;
 mod overview;
 pub mod site;
 
@@ -14,6 +16,19 @@ pub fn routes(site: &mut ServiceConfig) {
         site::set_access,
         site::page_form,
         site::write_page,
+    ));
+    site.service((
+        members::view,
+        members::upload,
+        members::download_all,
+        members::download_links,
+        members::mail,
+        members::stop_mail,
+    ));
+    site.service((
+        member_sheet::view,
+        member_sheet::start,
+        member_sheet::discard,
     ));
     site.service((overview::view, overview::set_sign_ups, log::view));
     site.service((

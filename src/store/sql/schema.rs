@@ -372,6 +372,24 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    member_sheets (id) {
+        id -> BigInt,
+        encoding -> Text,
+        created_at -> BigInt,
+        file -> Binary,
+    }
+}
+
+diesel::table! {
+    member_imports (sheet_id) {
+        sheet_id -> BigInt,
+        started_at -> BigInt,
+        percent -> SmallInt,
+        outcome -> Nullable<Text>,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(places -> diners (diner_id));
 diesel::joinable!(acceptances -> site_pages (version_id));
@@ -399,3 +417,4 @@ diesel::allow_tables_to_appear_in_same_query!(
 
 diesel::allow_tables_to_appear_in_same_query!(acceptances, site_pages);
 diesel::allow_tables_to_appear_in_same_query!(diners, invitations);
+diesel::allow_tables_to_appear_in_same_query!(member_imports, member_sheets);

@@ -1,0 +1,91 @@
+members-desk = Members
+members-title = Bring members in
+members-upload = Upload a list
+members-upload-text = You will match its columns and see a preview first. Everyone on it is invited: only admins see them, until they accept.
+members-sheet = An .xlsx workbook, or CSV, with a header row
+members-limits = Up to { $count } rows and { $megabytes } MB, or { $unpacked } MB once unpacked.
+members-encoding = A CSV file's encoding
+encoding-simplified = Simplified Chinese (GBK)
+encoding-traditional = Traditional Chinese (Big5)
+encoding-western = Western European (windows-1252)
+members-preview = Upload and preview
+members-check = Check the list
+match-columns = Match the columns
+match-hint = Row { $line } is taken for the header. Members with no handle get one made for them, and choose their own on accepting. A change counts once you update the preview.
+match-something = Match a column of names, addresses or handles.
+match-update = Update the preview
+no-column = None
+column-named = { $n }. { $header }
+field-first-name = Or: first name
+field-last-name = And last name
+field-handle = Handle or member number
+field-joined = Member since
+field-valid = Active (yes or no)
+field-bio = Bio
+field-id = Id, if follows will use it
+order-of-dates = 03/04/21 means
+order-unknown = Not sure: skip such rows
+order-day-first = 3 April 2021
+order-month-first = March 4, 2021
+order-year-first = 21 April 2003
+members-outcome = Preview
+members-would-import = { $n ->
+    [0] Nobody would be imported.
+    [one] One member would be imported.
+   *[other] { $n } members would be imported.
+}
+members-first-rows = How the first good rows are read
+members-already-here = { $n ->
+    [one] One row is of someone who is already here, and changes nothing.
+   *[other] { $n } rows are of people who are already here, and change nothing.
+}
+members-suspended = Not active in the list, and so suspended, with no invitation: { $n }.
+members-refused = { $n ->
+    [one] One row can't be imported.
+   *[other] { $n } rows can't be imported.
+}
+members-first-only = Only the first are listed.
+sheet-row = Row
+why-skipped = Why it is skipped
+members-import-now = Import as previewed
+members-discard = Discard the list
+members-import = Import of members
+members-imported = { $n ->
+    [one] { $count } member imported
+   *[other] { $count } members imported
+}
+members-sheet-erased = The uploaded file has been erased. This page is kept for a day.
+members-on-to-invitations = On to the invitations
+members-may-leave = It goes on if you leave this page.
+members-look-again = Look again
+invitations = Invitations
+invitations-none = Nobody is waiting to accept an invitation.
+invitations-waiting = { $n ->
+    [one] One member has yet to accept.
+   *[other] { $n } members have yet to accept.
+}
+invitations-tally = With an address: { $addresses }. Mailed, or about to be: { $mailed }.
+mailing-pace = Pace
+mailing-per-hour = { $n } letters an hour
+mailing-pace-hint = Keep below your mail provider's limit.
+mailing-language = Language of the letter
+mailing-remind = Also write again to those who were mailed before
+mailing-start = Mail the invitations
+mailing-again = Mail them all again
+mailing-under-way = Invitations are going out, at up to { $n } an hour.
+mailing-stop = Stop mailing
+invitation-links-text = To hand invitations out yourself, download a link for each member. Whoever opens one gets that account, so keep the file safe. Each works for 30 days, and earlier ones keep working.
+invitation-links = Download the links
+export-members = Export members
+find-member = Name, handle or email
+member-state = State
+any-state = Any
+active = Active
+problem-no-sheet = Choose a file that has some rows.
+notice-mailing-started = The invitations have begun to go out.
+notice-mailing-stopped = Mailing is stopped. A letter that was already on its way may still arrive.
+notice-sheet-discarded = The list was discarded.
+notice-sheet-in-use = This list's import had already begun, so it was not discarded.
+audit-members-imported = Began an import of members
+audit-invitations-mailed = Began mailing invitations
+audit-invitation-links = Downloaded invitation links

@@ -1,0 +1,13 @@
+CREATE TABLE IF NOT EXISTS member_sheets (
+    id BIGINT PRIMARY KEY AUTO_INCREMENT,
+    encoding VARCHAR(32) NOT NULL,
+    created_at BIGINT NOT NULL,
+    file MEDIUMBLOB NOT NULL
+) ENGINE InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS member_imports (
+    sheet_id BIGINT PRIMARY KEY,
+    started_at BIGINT NOT NULL,
+    percent SMALLINT NOT NULL,
+    outcome MEDIUMTEXT
+) ENGINE InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;

@@ -1,0 +1,120 @@
+//! Mails invitations one at a time, at a pace that a relay will put up with.
+
+use diesel::dsl::{count, count_star};
+use diesel::prelude::*;
+use jiff::SignedDuration;
+use serde::{Deserialize, Serialize};
+
+use super::link_letter::{LinkLetter, Topic};
+use crate::base::config::Config;
+use crate::base::error::Result;
+use crate::base::i18n::Language;
+use crate::base::ids::DinerId;
+use crate::services::audit::{self, Actor};
+use crate::services::jobs::{self, Attempt, Job};
+use crate::services::mail;
+use crate::store::sql::schema::{diners, invitations};
+use crate::store::sql::visibility::Status;
+use crate::store::{Sql, Tx};
+
+/// The letters an hour that an admin can choose from.
+pub const PACES: [u32; 3] = [60, 300, 1200];
+
+/// It queues the next member's letter, and then itself.
+#[derive(Serialize, Deserialize)]
+pub struct Mailing {
+    pub per_hour: u32,
+    pub language: Language,
+    /// It also writes to those who were mailed before.
+    pub is_reminder: bool,
+    pub after: DinerId,
+}
+
+/// Of the members who have yet to accept.
+#[derive(Queryable)]
+pub struct Tally {
+    pub waiting: i64,
+    pub with_address: i64,
+    pub mailed: i64,
+}
+
+pub fn tally(sql: &mut Sql) -> QueryResult<Tally> {
+    waiting()
+        .select((
+            count_star(),
+            count(diners::email),
+            count(invitations::mailed_at),
+        ))
+        .get_result(sql)
+}
+
+/// It takes the place of any mailing under way.
+pub fn start(tx: &mut Tx, mailing: &Mailing, actor: Actor) -> Result<()> {
+    jobs::cancel_all::<Mailing>(tx)?;
+    jobs::enqueue(tx, mailing)?;
+    audit::act("audit-invitations-mailed").record(tx, actor)
+}
+
+pub fn stop(tx: &mut Tx) -> Result<()> {
+    jobs::cancel_all::<Mailing>(tx)
+}
+
+impl Job for Mailing {
+    const KIND: &'static str = "mail_invitations";
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        attempt.finish_with(move |tx| {
+            let Some((diner, address)) = self.next_member(tx.sql)? else {
+                return Ok(());
+            };
+            jobs::enqueue(
+                tx,
+                &LinkLetter {
+                    topic: Topic::Invitation,
+                    diner,
+                    address,
+                    language: self.language,
+                },
+            )?;
+            diesel::update(invitations::table.find(diner))
+                .set(invitations::mailed_at.eq(tx.now))
+                .execute(tx.sql)?;
+            let pause = SignedDuration::from_hours(1) / self.per_hour.max(1) as i32;
+            jobs::enqueue_at(
+                tx,
+                &Self {
+                    after: diner,
+                    ..self
+                },
+                tx.now + pause,
+            )
+        })
+    }
+
+    fn can_run(config: &Config) -> bool {
+        mail::is_set_up(config)
+    }
+}
+
+impl Mailing {
+    fn next_member(&self, sql: &mut Sql) -> QueryResult<Option<(DinerId, String)>> {
+        let is_due = invitations::mailed_at
+            .is_null()
+            .or(self.is_reminder.into_sql::<diesel::sql_types::Bool>());
+        waiting()
+            .filter(diners::id.gt(self.after))
+            .filter(diners::email.is_not_null().and(is_due))
+            .order(diners::id)
+            .select((diners::id, diners::email.assume_not_null()))
+            .first(sql)
+            .optional()
+    }
+}
+
+#[diesel::dsl::auto_type]
+fn waiting() -> _ {
+    let invited: Status = Status::Invited;
+    diners::table
+        .inner_join(invitations::table)
+        .filter(diners::status.eq(invited))
+}

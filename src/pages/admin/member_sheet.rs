@@ -1,0 +1,139 @@
+//! One uploaded sheet: its columns and preview, and then its import.
+
+use std::collections::BTreeMap;
+
+use actix_web::web::{Path, Query};
+use actix_web::{get, post};
+use askama::Template;
+use serde::Deserialize;
+
+use super::members;
+use crate::base::i18n::{Message, message};
+use crate::data::import::cells::DateOrder;
+use crate::data::members::importing::{self, Import};
+use crate::data::members::reading::{self, FIELDS, Matching, Preview};
+use crate::data::members::sheets;
+use crate::features::accounts::Admin;
+use crate::services::presses::{Answer, Press};
+use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
+
+/// Each with its value in a form, and the catalogue key of its label.
+const DATE_ORDERS: [(DateOrder, &str, &str); 3] = [
+    (DateOrder::Dmy, "dmy", "order-day-first"),
+    (DateOrder::Mdy, "mdy", "order-month-first"),
+    (DateOrder::Ymd, "ymd", "order-year-first"),
+];
+
+#[derive(Template)]
+#[template(path = "admin/member_preview.html")]
+struct PreviewPage<'a> {
+    f: &'a Frame,
+    path: String,
+    preview: Preview,
+}
+
+#[derive(Template)]
+#[template(path = "admin/member_import.html")]
+struct ImportPage<'a> {
+    f: &'a Frame,
+    import: Import,
+}
+
+/// Each field's column by number, and `date_order`.
+#[derive(Deserialize)]
+struct MatchingForm(BTreeMap<String, String>);
+
+impl MatchingForm {
+    /// `None` until the admin has sent the form.
+    fn parse(&self) -> Option<Matching> {
+        let order = self.0.get("date_order")?;
+        let place_of = |(field, _): &(&str, &str)| {
+            Some((field.to_string(), self.0.get(*field)?.parse().ok()?))
+        };
+        Some(Matching {
+            places: FIELDS.iter().filter_map(place_of).collect(),
+            date_order: DATE_ORDERS
+                .iter()
+                .find(|(_, value, _)| value == order)
+                .map(|(order, ..)| *order),
+        })
+    }
+}
+
+impl PreviewPage<'_> {
+    fn place_of(&self, field: &str) -> Option<usize> {
+        self.preview.matching.places.get(field).copied()
+    }
+
+    fn date_order(&self) -> &'static str {
+        let chosen = DATE_ORDERS
+            .iter()
+            .find(|(order, ..)| Some(*order) == self.preview.matching.date_order);
+        chosen.map_or("", |(_, value, _)| value)
+    }
+
+    fn column_name(&self, place: usize) -> Message {
+        let header = String::from_iter(self.preview.header[place].chars().take(40));
+        self.f
+            .t("column-named")
+            .number(place + 1)
+            .with("header", header)
+    }
+}
+
+pub fn path(sheet: i64) -> String {
+    format!("{}/sheets/{sheet}", members::HERE)
+}
+
+#[get("/admin/members/sheets/{id}")]
+pub async fn view(
+    f: Frame,
+    _: Admin,
+    id: Path<i64>,
+    Query(sent): Query<MatchingForm>,
+    store: Db,
+) -> PageResult {
+    let (id, zone) = (*id, f.site.zone.clone());
+    if let Some(import) = store.read(move |db| importing::find(db.sql, id)).await? {
+        return show(&ImportPage { f: &f, import });
+    }
+    let preview = store.run_long(move |store| {
+        let uploaded = store.read_blocking(|db| sheets::load(db.sql, id))?;
+        reading::preview(store, &uploaded, sent.parse(), &zone)
+    });
+    show(&PreviewPage {
+        f: &f,
+        path: path(id),
+        preview: preview.await?,
+    })
+}
+
+#[post("/admin/members/sheets/{id}/import")]
+pub async fn start(
+    press: Press,
+    admin: Admin,
+    Form(sent): Form<MatchingForm>,
+    id: Path<i64>,
+) -> PageResult {
+    let matching = sent.parse().unwrap_or_default();
+    let started = press.write(move |tx| {
+        importing::start(tx, *id, &matching, admin.actor())?;
+        Ok(Answer::wordless(path(*id)))
+    });
+    started.await
+}
+
+#[post("/admin/members/sheets/{id}/discard")]
+pub async fn discard(press: Press, _: Admin, _: Form<NoFields>, id: Path<i64>) -> PageResult {
+    let discarded = press.write(move |tx| {
+        if importing::find(tx.sql, *id)?.is_some() {
+            return Ok(Answer::new(message("notice-sheet-in-use"), path(*id)));
+        }
+        sheets::delete(tx, *id)?;
+        Ok(Answer::new(
+            message("notice-sheet-discarded"),
+            members::HERE,
+        ))
+    });
+    discarded.await
+}
