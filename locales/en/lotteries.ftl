@@ -234,3 +234,4 @@ in-place-of = In place of { $who }
 nobody-left = Nobody is left to take it.
 of-those-left = of the { $n } left
 replace-whom = Who loses the prize
+organiser-gets-address = If you win, the organiser gets your email address, if you have confirmed one.

@@ -219,3 +219,4 @@ in-place-of = 补抽：原中奖者为{ $who }
 nobody-left = 已无人可以补抽。
 of-those-left = 位（还剩 { $n } 位）
 replace-whom = 取消谁的中奖资格
+organiser-gets-address = 如果你中奖，且已确认邮箱，主办方会获得你的邮箱地址。

@@ -181,6 +181,7 @@ diesel::table! {
         chances -> SmallInt,
         browser -> Nullable<BigInt>,
         strike_reason -> Nullable<Text>,
+        shares_address -> Bool,
     }
 }
 

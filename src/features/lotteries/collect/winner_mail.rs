@@ -1,4 +1,4 @@
-//! A winner's two letters: the news, if they asked for it, and a reminder before the deadline.
+//! A winner's two letters: the news, and a reminder before the deadline. They can turn both off.
 
 use serde::{Deserialize, Serialize};
 
@@ -61,11 +61,7 @@ fn letter_for(
         return Ok(None);
     };
     let entry = entries::find(db.sql, award.lottery_id, winner)?;
-    let is_wanted = match entry.map(|entry| entry.mail_choice) {
-        Some(MailChoice::Yes) => true,
-        Some(MailChoice::Unanswered) => is_reminder,
-        Some(MailChoice::No) | None => false,
-    };
+    let is_wanted = entry.is_some_and(|entry| entry.mail_choice != MailChoice::No);
     if !is_wanted || award.claim(db.now) != Claim::Waiting {
         return Ok(None);
     }

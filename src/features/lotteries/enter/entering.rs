@@ -26,6 +26,8 @@ pub struct Application {
     /// The `from` tag of the link that they came by.
     pub from: String,
     pub browser_mark: Option<String>,
+    /// The form said that the organiser gets a winner's address.
+    pub shares_address: bool,
 }
 
 pub enum Entered {
@@ -113,6 +115,7 @@ fn insert(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application) ->
         (
             rows::source.eq(Source::of_tag(&application.from)),
             rows::browser.eq(browser),
+            rows::shares_address.eq(application.shares_address),
         ),
     );
     Ok(

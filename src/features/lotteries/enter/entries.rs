@@ -1,5 +1,7 @@
 //! A row of `entries`, and the ways to find some.
 
+use std::collections::HashMap;
+
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
@@ -13,13 +15,13 @@ use crate::base::paging::{Cursor, Key, Page};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::store::sql::conditions::{anyone, beyond, seek, unindexed};
+use crate::store::sql::conditions::{MAX_IDS, among, anyone, beyond, seek, unindexed};
 use crate::store::sql::schema::{diners, entries};
 use crate::store::sql::visibility::{hidden_row, visible};
 use crate::store::{Reader, Sql, Tx};
 
 enum_column! {
-    /// What an entrant said to "Email me if I win". With no answer, a winner gets only the reminder.
+    /// What an entrant said to "Email me if I win". Only a no stops a winner's letters.
     MailChoice { Unanswered = 0, Yes = 1, No = 2 }
 }
 
@@ -72,6 +74,27 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         })
     };
     Ok(json!({"entries": Value::from_iter(theirs.load(db.sql)?.into_iter().map(to_json))}))
+}
+
+/// The confirmed addresses of those winners whose entry form said that the organiser would get them.
+pub fn shared_addresses(
+    sql: &mut Sql,
+    id: LotteryId,
+    winners: &[DinerId],
+) -> QueryResult<HashMap<DinerId, String>> {
+    let mut addresses = HashMap::new();
+    for winners in winners.chunks(MAX_IDS) {
+        let sharing = of_lottery(id)
+            .inner_join(diners::table)
+            .filter(among(entries::diner_id, winners))
+            .filter(entries::shares_address.and(diners::email.is_not_null()));
+        addresses.extend(
+            sharing
+                .select((diners::id, diners::email.assume_not_null()))
+                .load::<(DinerId, String)>(sql)?,
+        );
+    }
+    Ok(addresses)
 }
 
 pub fn find(sql: &mut Sql, id: LotteryId, diner: DinerId) -> QueryResult<Option<Entry>> {

@@ -15,7 +15,7 @@ use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::collect::{awards, report};
 use crate::features::lotteries::draw::record::Number;
-use crate::features::lotteries::enter::entries::{self};
+use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::guests::list;
 use crate::features::lotteries::roster::{Readers, Roster};
 use crate::features::lotteries::{Lottery, lottery};
@@ -35,7 +35,7 @@ const ENTRANT_COLUMNS: [&str; 9] = [
     "chances",
     "table",
 ];
-const WINNER_COLUMNS: [&str; 12] = [
+const WINNER_COLUMNS: [&str; 13] = [
     "id",
     "handle",
     "name",
@@ -48,6 +48,7 @@ const WINNER_COLUMNS: [&str; 12] = [
     "time_zone",
     "account",
     "table",
+    "email",
 ];
 const FORMER_WINNER_COLUMNS: [&str; 10] = [
     "id",
@@ -168,9 +169,15 @@ pub async fn winners_sheet(
             &lottery,
             awards.iter().map(|award| award.number()).collect(),
         )?;
-        Ok((lottery, people, awards))
+        let winners = Vec::from_iter(awards.iter().filter_map(|award| award.diner_id));
+        Ok((
+            lottery,
+            people,
+            awards,
+            entries::shared_addresses(db.sql, id, &winners)?,
+        ))
     });
-    let (lottery, people, awards) = found.await?;
+    let (lottery, people, awards, addresses) = found.await?;
     let zone = lottery.plan.zone();
     let rows = awards.iter().map(|award| {
         let claimed_at = |zone| {
@@ -196,6 +203,10 @@ pub async fn winners_sheet(
                 lottery.plan.time_zone.clone(),
                 account,
                 people.table(award.number()),
+                award
+                    .diner_id
+                    .and_then(|winner| addresses.get(&winner).cloned())
+                    .unwrap_or_default(),
             ],
         )
     });

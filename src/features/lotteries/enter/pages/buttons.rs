@@ -27,12 +27,14 @@ struct EntryForm {
     #[serde(deserialize_with = "checkbox")]
     follow: bool,
     from: String,
+    #[serde(deserialize_with = "checkbox")]
+    shares_address: bool,
 }
 
 pub const ENTER: Resumable = Resumable {
     before: "/lotteries/",
     after: "/enter",
-    fields: &["code", "follow", "from"],
+    fields: &["code", "follow", "from", "shares_address"],
     describe: |db, id, _| {
         let lottery = lottery::published(db.sql, parse_id(id)?)?;
         Ok(message("intent-enter").with("title", lottery.plan.title))
@@ -54,6 +56,7 @@ impl EntryForm {
             code: self.code.clone(),
             will_follow: self.follow,
             from: self.from.clone(),
+            shares_address: self.shares_address,
             browser_mark: Some(sender.browser_mark.clone()),
         };
         let notice = match entering::enter(tx, id, me, &application)? {
