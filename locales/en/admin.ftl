@@ -1,4 +1,5 @@
-fortnight = last 14 days
+period = Period
+last-days = Last { $n } days
 running = Open, or waiting for a draw
 team = Admins and staff
 sign-ups-open = Anyone may sign up
@@ -40,7 +41,9 @@ audit-revealed = Revealed a prize
 audit-suspended = Suspended a diner
 chart-entries = Entries
 chart-follows = Follows
-chart-sign-ups = Sign-ups
+chart-sign-ups = New sign-ups
+chart-imported = Imported
+chart-activated = Invitations accepted
 needs-you = Needs someone
 needs-reveal = Drawn, and not all revealed
 needs-replacing = { $n ->

@@ -1,4 +1,7 @@
-fortnight = 最近 14 天
+period = 时间范围
+last-days = 最近 { $n } 天
+chart-imported = 导入
+chart-activated = 接受邀请
 running = 进行中或待开奖
 team = 管理员与店员
 sign-ups-open = 开放注册

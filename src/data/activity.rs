@@ -1,4 +1,4 @@
-//! Sign-ups, follows and entries by day. It counts whom the site's other pages count.
+//! What happened on each day. It counts whom the site's other pages count, and everyone who was imported.
 
 use diesel::dsl::not;
 use diesel::prelude::*;
@@ -8,12 +8,14 @@ use jiff::tz::TimeZone;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::features::lotteries::enter::eligibility::Standing;
-use crate::store::sql::conditions::unindexed;
-use crate::store::sql::schema::{diners, entries, follows, lotteries};
-use crate::store::sql::visibility::{Audience, visible_in_bulk};
+use crate::store::sql::conditions::{unindexed, unindexed_null};
+use crate::store::sql::schema::{diners, entries, follows, invitations, lotteries};
+use crate::store::sql::visibility::{Audience, visible, visible_in_bulk};
 use crate::store::{Reader, Sql};
 
-const DAYS: i64 = 14;
+/// In days.
+pub const PERIODS: [i64; 4] = [7, 14, 30, 90];
+pub const USUAL_PERIOD: i64 = 14;
 
 pub struct Chart {
     /// A catalogue key.
@@ -35,7 +37,7 @@ impl Chart {
 
 type Counter = fn(&mut Sql, from: Moment, until: Moment) -> QueryResult<i64>;
 
-pub fn charts(db: &mut Reader, zone: &TimeZone) -> Result<[Chart; 3]> {
+pub fn charts(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<[Chart; 5]> {
     let today = zone.to_datetime(db.now.timestamp()).date();
     let midnight = |ago: i64| {
         zone.to_timestamp(today.saturating_sub(ago.days()).into())
@@ -44,7 +46,7 @@ pub fn charts(db: &mut Reader, zone: &TimeZone) -> Result<[Chart; 3]> {
     };
     let mut chart = |title, count: Counter| -> Result<Chart> {
         let mut days = Vec::new();
-        for ago in (0..DAYS).rev() {
+        for ago in (0..period).rev() {
             let start = midnight(ago)?;
             days.push((start, count(db.sql, start, midnight(ago - 1)?)?));
         }
@@ -52,6 +54,8 @@ pub fn charts(db: &mut Reader, zone: &TimeZone) -> Result<[Chart; 3]> {
     };
     Ok([
         chart("chart-sign-ups", count_sign_ups)?,
+        chart("chart-imported", count_imported)?,
+        chart("chart-activated", count_activated)?,
         chart("chart-follows", count_follows)?,
         chart("chart-entries", count_entries)?,
     ])
@@ -66,6 +70,31 @@ fn count_sign_ups(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64
     joined
         .filter(Audience::Everyone.sees_row())
         .filter(not(diners::is_place))
+        .filter(unindexed_null(diners::imported_at))
+        .count()
+        .get_result(sql)
+}
+
+fn count_imported(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
+    diners::table
+        .filter(
+            diners::imported_at
+                .ge(from)
+                .and(diners::imported_at.lt(until)),
+        )
+        .filter(Audience::Admins.sees_row())
+        .count()
+        .get_result(sql)
+}
+
+fn count_activated(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
+    invitations::table
+        .filter(
+            invitations::accepted_at
+                .ge(from)
+                .and(invitations::accepted_at.lt(until)),
+        )
+        .filter(visible(invitations::diner_id))
         .count()
         .get_result(sql)
 }

@@ -1,3 +1,4 @@
+use actix_web::web::Query;
 use actix_web::{get, post};
 use askama::Template;
 use jiff::tz::TimeZone;
@@ -5,7 +6,7 @@ use serde::Deserialize;
 
 use crate::base::error::Result;
 use crate::base::i18n::message;
-use crate::data::activity::{self, Chart};
+use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
 use crate::features::accounts::{Admin, Diner, roles, sign_up};
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::collect::awards;
@@ -23,11 +24,12 @@ use crate::web::{Db, Form, Frame, PageResult, show};
 #[template(path = "admin/overview.html")]
 struct OverviewPage<'a> {
     f: &'a Frame,
+    period: i64,
     overview: Overview,
 }
 
 struct Overview {
-    charts: [Chart; 3],
+    charts: [Chart; 5],
     /// Drawn, with a prize still to reveal.
     unrevealed: Vec<Lottery>,
     /// Each with its number of prizes that nobody can collect.
@@ -37,18 +39,29 @@ struct Overview {
     team: Vec<Diner>,
 }
 
+#[derive(Deserialize)]
+struct Period {
+    days: Option<i64>,
+}
+
 #[get("/admin")]
-pub async fn view(f: Frame, _: Admin, store: Db) -> PageResult {
+pub async fn view(f: Frame, _: Admin, Query(asked): Query<Period>, store: Db) -> PageResult {
+    let period = asked
+        .days
+        .filter(|days| PERIODS.contains(days))
+        .unwrap_or(USUAL_PERIOD);
     let zone = f.site.zone.clone();
-    let overview = store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &zone)));
+    let overview =
+        store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &zone, period)));
     show(&OverviewPage {
         f: &f,
+        period,
         overview: overview.await?,
     })
 }
 
 impl Overview {
-    fn load(db: &mut Reader, zone: &TimeZone) -> Result<Self> {
+    fn load(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<Self> {
         let counts = awards::stranded(db)?;
         let mut lotteries = lottery::by_id(db.sql, counts.iter().map(|(id, _)| *id))?;
         let mut running = Vec::new();
@@ -60,7 +73,7 @@ impl Overview {
             running.extend(selection.soonest_first(db.sql)?);
         }
         Ok(Self {
-            charts: activity::charts(db, zone)?,
+            charts: activity::charts(db, zone, period)?,
             unrevealed: results::with_hidden_prizes(db.sql)?,
             stranded: counts
                 .into_iter()

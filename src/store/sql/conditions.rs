@@ -111,6 +111,10 @@ pub fn unindexed(column: impl Into<ColumnName>, operator: &'static str, value: i
     Condition::new(format!("{} + 0 {operator} ?", column.into()), vec![value])
 }
 
+pub fn unindexed_null(column: impl Into<ColumnName>) -> Condition {
+    Condition::new(format!("{} + 0 IS NULL", column.into()), Vec::new())
+}
+
 /// Rows whose two columns, as a pair, are above or below `key`. Each planner seeks on only one spelling.
 pub fn beyond(
     sql: &Sql,
