@@ -1,5 +1,6 @@
 //! Diners' accounts: who they are, and how they prove it.
 
+pub mod device;
 pub mod diner;
 pub mod email;
 pub mod handle;
