@@ -1,7 +1,8 @@
 welcome-back = Welcome back
 handle = Handle
 password = Password
-forgot = Forgot your password?
+handle-or-email = Handle or email
+forgot = Forgot your handle or password?
 new-here = New here?
 first-admin = Make the first admin
 pull-up = Pull up a chair
@@ -11,6 +12,7 @@ handle-hint = You sign in with it. Letters, digits and underscores.
 been-here = Been here before?
 reset-title = Reset your password
 email = Email address
+reset-hint = The letter has your handle, and a link to choose a new password.
 reset-send = Send me a link
 reset-by-admin = If the site has no address for you, ask an admin for a link to set a new password.
 reset-choose = Choose a password

@@ -1,7 +1,9 @@
 welcome-back = 欢迎回来
 handle = 用户名
 password = 密码
-forgot = 忘记密码？
+handle-or-email = 用户名或邮箱
+forgot = 忘记用户名或密码？
+reset-hint = 邮件中有你的用户名，以及设置新密码的链接。
 new-here = 第一次来？
 first-admin = 创建第一位管理员
 pull-up = 请入座

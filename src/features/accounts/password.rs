@@ -108,6 +108,18 @@ pub async fn check(stored: Option<Hash>, guess: String) -> Result<Option<Hash>> 
     HASHING.run(move || check_blocking(stored, &guess)).await?
 }
 
+/// As [`check`], against several hashes in one turn of the queue.
+pub async fn check_each(stored: Vec<Option<Hash>>, guess: String) -> Result<Vec<Option<Hash>>> {
+    HASHING
+        .run(move || {
+            stored
+                .into_iter()
+                .map(|hash| check_blocking(hash, &guess))
+                .collect()
+        })
+        .await?
+}
+
 fn check_blocking(stored: Option<Hash>, guess: &str) -> Result<Option<Hash>> {
     let password = Password(normalised(guess));
     // An imported or older hash may be of the password exactly as it was typed.

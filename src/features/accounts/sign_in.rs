@@ -1,13 +1,13 @@
-//! Checking a handle and password. The slow part is done before the write lock is taken.
+//! Checking a handle or an address, and a password. The slow part is done before the write lock is taken.
 
 use super::password::{self, Hash};
 use super::refusal::AccountRefusal;
-use super::{Handle, diner};
+use super::{Diner, Handle, diner, email};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::services::rate_limit::{Limit, Limits};
-use crate::store::{Store, Tx};
+use crate::store::{Sql, Store, Tx};
 
 /// Where a try comes from, for the rate limits.
 pub struct Origin {
@@ -24,44 +24,111 @@ pub struct Checked {
     fresh: Hash,
 }
 
+/// Who someone says they are.
+#[derive(Clone)]
+enum Login {
+    Handle(Handle),
+    Address(String),
+}
+
+impl Login {
+    fn parse(typed: &str) -> Option<Self> {
+        let handle = typed.parse().map(Self::Handle);
+        handle
+            .or_else(|_| email::parse(typed).map(Self::Address))
+            .ok()
+    }
+
+    fn accounts(&self, sql: &mut Sql) -> Result<Vec<(Diner, Option<Hash>)>> {
+        let diners = match self {
+            Self::Handle(handle) => Vec::from_iter(diner::find(sql, handle)?),
+            Self::Address(address) => email::owners(sql, address)?,
+        };
+        let with_hash =
+            |diner: Diner| diner::password_hash(sql, diner.id()).map(|hash| (diner, hash));
+        Ok(diners
+            .into_iter()
+            .map(with_hash)
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// This many passwords are always checked, so that the time taken does not tell how many accounts there are.
+    fn most_accounts(&self) -> usize {
+        match self {
+            Self::Handle(_) => 1,
+            Self::Address(_) => email::MOST_OWNERS,
+        }
+    }
+
+    fn key(&self) -> String {
+        match self {
+            Self::Handle(handle) => handle.key(),
+            Self::Address(address) => address.clone(),
+        }
+    }
+}
+
 pub async fn check(
     store: &Store,
     limits: &Limits,
     origin: Origin,
-    handle: &str,
+    login: &str,
     typed: &str,
 ) -> Result<Checked> {
-    let handle: Handle = handle.parse().map_err(|_| wrong_password())?;
-    spend_allowance(limits, &origin, &handle.key())?;
-    let stored = store.read(move |db| {
-        let Some(diner) = diner::find(db.sql, &handle)? else {
-            return Ok(None);
-        };
-        Ok(diner::password_hash(db.sql, diner.id())?.map(|hash| (diner.id(), hash)))
-    });
-    let stored = stored.await?;
-    let fresh = password::check(stored.clone().map(|(_, hash)| hash), typed.to_owned()).await?;
-    match (stored, fresh) {
-        (Some((diner, matched)), Some(fresh)) => Ok(Checked {
-            diner,
-            matched,
-            fresh,
-        }),
-        _ => Err(wrong_password()),
+    let login = Login::parse(login).ok_or_else(wrong_password)?;
+    let sought = login.clone();
+    let accounts = store.read(move |db| sought.accounts(db.sql)).await?;
+
+    // A guess counts against the account, by whichever name it is made.
+    let mut keys = Vec::from_iter(
+        accounts
+            .iter()
+            .map(|(diner, _)| diner.summary.handle.to_ascii_lowercase()),
+    );
+    if keys.is_empty() {
+        keys.push(login.key());
+    }
+    spend_allowance(limits, &origin, &keys)?;
+
+    let mut stored = Vec::from_iter(accounts.iter().map(|(_, hash)| hash.clone()));
+    stored.resize(login.most_accounts(), None);
+    let outcomes = password::check_each(stored, typed.to_owned()).await?;
+    let mut matches = accounts
+        .into_iter()
+        .zip(outcomes)
+        .filter_map(|((diner, matched), fresh)| {
+            Some(Checked {
+                diner: diner.id(),
+                matched: matched?,
+                fresh: fresh?,
+            })
+        });
+    match (matches.next(), matches.next()) {
+        (Some(only), None) => Ok(only),
+        (Some(_), Some(_)) => Err(Error::invalid("handle", message("problem-address-shared"))),
+        (None, _) => Err(wrong_password()),
     }
 }
 
-fn spend_allowance(limits: &Limits, origin: &Origin, account: &str) -> Result<()> {
-    if origin.known_as.as_deref() == Some(account) {
-        // A browser that has signed in before has an allowance that no stranger can use up.
-        return limits.spend(Limit::SignInByAddressAndAccount, format!("known {account}"));
+fn spend_allowance(limits: &Limits, origin: &Origin, accounts: &[String]) -> Result<()> {
+    let (known, strange): (Vec<_>, Vec<_>) = accounts
+        .iter()
+        .partition(|account| origin.known_as.as_ref() == Some(account));
+    // A browser that has signed in before has an allowance that no stranger can use up.
+    for account in known {
+        limits.spend(Limit::SignInByAddressAndAccount, format!("known {account}"))?;
     }
-    limits.spend(Limit::SignInByAddress, origin.address)?;
-    limits.spend(
-        Limit::SignInByAddressAndAccount,
-        format!("{} {account}", origin.address),
-    )?;
-    limits.spend(Limit::SignInByAccount, account)
+    if !strange.is_empty() {
+        limits.spend(Limit::SignInByAddress, origin.address)?;
+    }
+    for account in strange {
+        limits.spend(
+            Limit::SignInByAddressAndAccount,
+            format!("{} {account}", origin.address),
+        )?;
+        limits.spend(Limit::SignInByAccount, account)?;
+    }
+    Ok(())
 }
 
 impl Checked {
