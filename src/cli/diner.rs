@@ -4,13 +4,15 @@ use anyhow::{Result, anyhow, ensure};
 use clap::Subcommand;
 
 use crate::base::config::Config;
+use crate::base::ids::DinerId;
 use crate::data::export;
 use crate::features::accounts::diner;
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::{Hash, Password};
-use crate::features::accounts::{Handle, invitations, sign_up};
+use crate::features::accounts::{Handle, invitations, sessions, sign_up, two_step};
 use crate::services::audit;
 use crate::site::features::FEATURES;
+use crate::store::Store;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -24,6 +26,11 @@ pub enum Command {
     },
     /// Set a password the same way, and sign that diner out everywhere. An invited member becomes public
     Password {
+        #[arg(value_parser = handle)]
+        handle: Handle,
+    },
+    /// Turn two-step sign-in off, for someone who has lost both their app and their recovery codes
+    TwoStepOff {
         #[arg(value_parser = handle)]
         handle: Handle,
     },
@@ -49,11 +56,7 @@ impl Command {
                 println!("Added {handle}.");
             }
             Self::Password { handle } => {
-                let found =
-                    store.read_blocking(|db| Ok(diner::find_or_invited(db.sql, &handle)?))?;
-                let id = found
-                    .ok_or_else(|| anyhow!("no diner has the handle {handle}"))?
-                    .id();
+                let id = id_of(&store, &handle)?;
                 let hash = read_password()?;
                 store.write_blocking(move |tx| {
                     diner::set_password(tx, id, &hash)?;
@@ -64,10 +67,29 @@ impl Command {
                 })?;
                 println!("Set the password of {handle}.");
             }
+            Self::TwoStepOff { handle } => {
+                let id = id_of(&store, &handle)?;
+                store.write_blocking(move |tx| {
+                    two_step::turn_off(tx, id)?;
+                    // Whoever has the lost phone may be signed in on it.
+                    sessions::end_all(tx, id)?;
+                    audit::act("audit-two-step-off-by-command")
+                        .on_diner(id)
+                        .record(tx, None)
+                })?;
+                println!("{handle} is signed out, and now signs in with a password alone.");
+            }
             Self::Links => export::password_links(&store, &config.origin(), io::stdout().lock())?,
         }
         Ok(())
     }
+}
+
+fn id_of(store: &Store, handle: &Handle) -> Result<DinerId> {
+    let found = store.read_blocking(|db| Ok(diner::find_or_invited(db.sql, handle)?))?;
+    Ok(found
+        .ok_or_else(|| anyhow!("no diner has the handle {handle}"))?
+        .id())
 }
 
 fn handle(text: &str) -> Result<Handle, String> {

@@ -61,6 +61,13 @@ pub enum CookieChange {
     SignIn {
         diner: DinerId,
         handle: String,
+        /// The form had a code, and no password.
+        #[serde(default)]
+        is_second_step: bool,
+    },
+    /// The password was right. The press's secret is the token of the second step.
+    AwaitCode {
+        diner: DinerId,
     },
     SignOut,
     /// As `SignOut`, and the browser is no longer known to have been theirs.
@@ -118,7 +125,9 @@ impl Answer {
             .collect();
         let has_secret = matches!(
             self.cookie,
-            CookieChange::SignIn { .. } | CookieChange::ShowSecret { .. }
+            CookieChange::SignIn { .. }
+                | CookieChange::AwaitCode { .. }
+                | CookieChange::ShowSecret { .. }
         );
         let salt = has_secret.then(|| salt.to_owned());
         StoredAnswer {
@@ -172,6 +181,7 @@ impl StoredAnswer {
         match &self.cookie {
             CookieChange::None => {}
             CookieChange::SignIn { handle, .. } => f.sign_in(&self.secret(f), handle),
+            CookieChange::AwaitCode { .. } => return f.ask_for_code(&self.secret(f), &self.notice),
             CookieChange::SignOut => f.start_afresh(f.known_as()),
             CookieChange::Forget => f.start_afresh(None),
             CookieChange::ShowSecret { key } => f.remember(key, &self.secret(f)),

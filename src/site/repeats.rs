@@ -30,7 +30,9 @@ pub async fn earlier_answer(
         let is_still_true = match answer.cookie {
             CookieChange::SignIn { .. } => !f.is_guest(),
             CookieChange::SignOut | CookieChange::Forget => f.is_guest(),
-            CookieChange::None | CookieChange::ShowSecret { .. } => false,
+            CookieChange::None
+            | CookieChange::AwaitCode { .. }
+            | CookieChange::ShowSecret { .. } => false,
         };
         return Ok(is_still_true.then(|| answer.deliver_words(f)));
     }
@@ -45,18 +47,30 @@ async fn may_sign_in_again(
     store: &Db,
     limits: &Limits,
 ) -> Result<bool> {
-    let CookieChange::SignIn { diner, .. } = answer.cookie else {
-        return Ok(true);
+    let (diner, needs_session, needs_password) = match answer.cookie {
+        CookieChange::SignIn {
+            diner,
+            is_second_step,
+            ..
+        } => (diner, true, !is_second_step),
+        CookieChange::AwaitCode { diner } => (diner, false, true),
+        _ => return Ok(true),
     };
     limits.spend(Limit::Account, diner)?;
     let token = answer.secret(f);
-    let stored = store.read(move |db| match sessions::viewer(db, &token)? {
-        Some(_) => Ok(diner::password_hash(db.sql, diner)?),
-        None => Ok(None),
+    let found = store.read(move |db| {
+        Ok((
+            sessions::viewer(db, &token)?,
+            diner::password_hash(db.sql, diner)?,
+        ))
     });
+    let (session, stored) = found.await?;
+    if needs_session && session.is_none() {
+        return Ok(false);
+    }
     let typed = f
         .field("new_password")
         .or_else(|| f.field("password"))
         .unwrap_or_default();
-    Ok(password::check(stored.await?, typed).await?.is_some())
+    Ok(!needs_password || password::check(stored, typed).await?.is_some())
 }

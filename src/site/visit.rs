@@ -12,7 +12,8 @@ use super::observe::RequestId;
 use super::{language, repeats};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
-use crate::features::accounts::{Role, Viewer, sessions};
+use crate::features::accounts::refusal::AccountRefusal;
+use crate::features::accounts::{Role, Viewer, sessions, two_step};
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::paths;
 use crate::features::notifications::inbox;
@@ -42,12 +43,8 @@ pub async fn frame(
     let (f, recognised) = match recognise(&request, &config, &store).await {
         Ok((site, member)) => {
             let f = Frame::new(request.request(), config, site, posted);
-            if let Some(member) = member {
-                f.set_masthead(member.masthead);
-                request.extensions_mut().insert(member.viewer);
-                request.extensions_mut().insert(member.teams);
-            }
-            (f, Ok(()))
+            let admitted = member.map_or(Ok(()), |member| member.enter(&f, &request));
+            (f, admitted)
         }
         Err(error) => {
             let site = Site::new(&config, Choices::default(), false);
@@ -106,6 +103,24 @@ struct Member {
     viewer: Viewer,
     teams: Teams,
     masthead: Masthead,
+    /// An admin or a manager without the two-step sign-in that the site requires of them.
+    lacks_two_step: bool,
+}
+
+impl Member {
+    fn enter(mut self, f: &Frame, request: &ServiceRequest) -> Result<()> {
+        if self.lacks_two_step {
+            // Their powers also reach outside the pages that are refused below.
+            (self.viewer.diner.role, self.teams) = (Role::Diner, Teams::default());
+        }
+        f.set_masthead(self.masthead);
+        request.extensions_mut().insert(self.viewer);
+        request.extensions_mut().insert(self.teams);
+        if self.lacks_two_step && (f.is_in("/admin") || f.is_in("/redeem")) {
+            return Err(AccountRefusal::TwoStepNeeded.into());
+        }
+        Ok(())
+    }
 }
 
 async fn recognise(
@@ -120,13 +135,16 @@ async fn recognise(
             .map(|token| sessions::viewer(db, token))
             .transpose()?
             .flatten();
-        let member = viewer.map(|viewer| load_member(db, viewer)).transpose()?;
-        Ok((site_settings::site(db.sql, &config)?, member))
+        let site = site_settings::site(db.sql, &config)?;
+        let member = viewer
+            .map(|viewer| load_member(db, &site, viewer))
+            .transpose()?;
+        Ok((site, member))
     });
     found.await
 }
 
-fn load_member(db: &mut Reader, viewer: Viewer) -> Result<Member> {
+fn load_member(db: &mut Reader, site: &Site, viewer: Viewer) -> Result<Member> {
     let summary = &viewer.diner.summary;
     let teams = Teams::of(db.sql, viewer.id)?;
     let masthead = Masthead {
@@ -140,7 +158,9 @@ fn load_member(db: &mut Reader, viewer: Viewer) -> Result<Member> {
         unread: inbox::badge(inbox::unread(db.sql, viewer.id)?),
         prize_path: awards::waiting_for(db.sql, viewer.id, db.now)?.map(paths::lottery),
     };
+    let needs_two_step = site.choices.needs_two_step && (masthead.is_admin || masthead.is_manager);
     Ok(Member {
+        lacks_two_step: needs_two_step && !two_step::is_on(db.sql, viewer.id)?,
         viewer,
         teams,
         masthead,

@@ -4,7 +4,7 @@ use actix_session::SessionExt;
 use actix_web::{HttpRequest, HttpResponse};
 
 use super::frame::Visit;
-use super::{PageResult, see_other};
+use super::{PageResult, see_other, urls};
 use crate::base::i18n::Message;
 use crate::base::secrets;
 
@@ -12,6 +12,7 @@ const CSRF: &str = "csrf";
 /// A second press may come with the first one's new cookie, and its form's old token.
 const FORMER_CSRF: &str = "former_csrf";
 const SESSION_TOKEN: &str = "token";
+const SECOND_STEP_TOKEN: &str = "second_step";
 /// The handle that last signed in with this browser. It outlives signing out.
 const KNOWN_AS: &str = "known_as";
 /// A random token that shows an organiser which entries came from one browser. It too outlives signing out.
@@ -62,6 +63,17 @@ impl Visit {
     pub fn sign_in(&self, token: &str, handle: &str) {
         self.start_afresh(Some(handle.to_ascii_lowercase()));
         self.remember(SESSION_TOKEN, token);
+    }
+
+    /// Leads to the page that asks for a code, and from there to wherever the form was going.
+    pub fn ask_for_code(&self, token: &str, notice: &str) -> HttpResponse {
+        self.remember(SECOND_STEP_TOKEN, token);
+        self.remember("notice", notice);
+        see_other(&urls::second_step(&self.next().unwrap_or_default()))
+    }
+
+    pub fn second_step_token(&self) -> String {
+        self.recall(SECOND_STEP_TOKEN).unwrap_or_default()
     }
 
     /// Empties the cookie, which signs its holder out and retires its CSRF token.

@@ -42,6 +42,8 @@ pub struct Choices {
     pub hero: Option<String>,
     pub members_only: bool,
     pub allows_indexing: bool,
+    /// Of admins and managers.
+    pub needs_two_step: bool,
     /// The id of each page's present version, by language tag.
     pub pages: BTreeMap<SitePage, BTreeMap<String, i64>>,
 }

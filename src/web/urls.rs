@@ -3,6 +3,8 @@
 use actix_web::HttpRequest;
 use url::form_urlencoded::byte_serialize;
 
+pub const SECOND_STEP: &str = "/signin/code";
+
 pub fn picture(id: &str) -> String {
     format!("/pictures/{id}.jpg")
 }
@@ -14,6 +16,10 @@ pub fn encode(text: &str) -> String {
 
 pub fn sign_in(next: &str) -> String {
     returning("/signin", next)
+}
+
+pub fn second_step(next: &str) -> String {
+    returning(SECOND_STEP, next)
 }
 
 pub fn sign_up(next: &str) -> String {

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::password::Hash;
 use super::refusal::AccountRefusal;
 use super::summary::DinerSummary;
-use super::{Handle, PRIVATE, links, roles, sessions};
+use super::{Handle, PRIVATE, links, roles, sessions, two_step};
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
@@ -255,6 +255,7 @@ pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
         .execute(tx.sql)?;
     set_privacy(tx, id, false, false)?;
     links::erase(tx, id)?;
+    two_step::turn_off(tx, id)?;
     sessions::end_all(tx, id)
 }
 

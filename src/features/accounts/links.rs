@@ -12,6 +12,7 @@ use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::schema::links;
 use crate::store::{Reader, Sql, Tx};
+use crate::web::urls;
 
 enum_column! {
     Purpose {
@@ -22,6 +23,8 @@ enum_column! {
         MailedReset = 3,
         AdminsReset = 4,
         Invitation = 5,
+        /// Its token stays in the cookie of a browser that has given the password, and has yet to give a code.
+        SecondStep = 6,
     }
 }
 
@@ -32,12 +35,14 @@ impl Purpose {
             Self::FirstAdmin => "/setup",
             Self::ConfirmEmail => "/confirm",
             Self::Invitation => "/invitation",
+            Self::SecondStep => urls::SECOND_STEP,
             Self::FirstPassword | Self::MailedReset | Self::AdminsReset => "/reset",
         }
     }
 
     fn lifetime(self) -> SignedDuration {
         match self {
+            Self::SecondStep => SignedDuration::from_mins(10),
             Self::MailedReset => SignedDuration::from_hours(1),
             Self::FirstAdmin | Self::AdminsReset => days(1),
             Self::ConfirmEmail => days(3),

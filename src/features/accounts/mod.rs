@@ -21,6 +21,7 @@ pub mod sessions;
 pub mod sign_in;
 pub mod sign_up;
 pub mod summary;
+pub mod two_step;
 pub mod viewer;
 
 pub use self::diner::{Diner, Role};
@@ -54,6 +55,17 @@ pub static FEATURE: Feature = Feature {
             "links",
             Erase::AtOnce(links::erase),
             Export::Fields(links::export),
+        ),
+        OwnedTable::personal(
+            "authenticators",
+            Erase::AtOnce(two_step::turn_off),
+            Export::Fields(two_step::export),
+        ),
+        // They are only digests.
+        OwnedTable::personal(
+            "recovery_codes",
+            Erase::AtOnce(two_step::recovery_codes::erase),
+            Export::Nothing,
         ),
         OwnedTable::personal(
             "invitations",

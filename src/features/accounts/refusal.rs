@@ -15,6 +15,10 @@ pub enum AccountRefusal {
     Role,
     SignUpsClosed,
     Suspended,
+    TwoStepIsOff,
+    TwoStepIsOn,
+    /// To use an admin's or a manager's powers, or to require it of others.
+    TwoStepNeeded,
 }
 
 impl Refusal for AccountRefusal {
@@ -24,10 +28,16 @@ impl Refusal for AccountRefusal {
             Self::NotInvited => Reason::Conflict(message("refused-not-invited")),
             Self::IsPlace => Reason::Conflict(message("refused-is-place")),
             Self::LastAdmin => Reason::Conflict(message("refused-last-admin")),
+            Self::LinkSpent(Purpose::SecondStep) => {
+                Reason::Forbidden(message("refused-second-step-late"))
+            }
             Self::LinkSpent(_) => Reason::Forbidden(message("refused-link-spent")),
             Self::NoMail => Reason::Conflict(message("refused-no-mail")),
             Self::Role => Reason::Forbidden(message("refused-role")),
             Self::SignUpsClosed => Reason::Forbidden(message("refused-sign-ups-closed")),
+            Self::TwoStepIsOff => Reason::Conflict(message("refused-two-step-off")),
+            Self::TwoStepIsOn => Reason::Conflict(message("refused-two-step-on")),
+            Self::TwoStepNeeded => Reason::Forbidden(message("refused-two-step-needed")),
             Self::Suspended => Reason::Forbidden(message("refused-suspended")),
         }
     }
@@ -35,7 +45,10 @@ impl Refusal for AccountRefusal {
     fn next_step(&self) -> Option<NextStep> {
         let (path, label) = match self {
             Self::LinkSpent(Purpose::ConfirmEmail) => ("/settings", "settings"),
-            Self::LinkSpent(Purpose::FirstAdmin) | Self::SignUpsClosed => ("/signin", "sign-in"),
+            Self::TwoStepNeeded => ("/settings/two-step", "two-step-set-up"),
+            Self::LinkSpent(Purpose::FirstAdmin | Purpose::SecondStep) | Self::SignUpsClosed => {
+                ("/signin", "sign-in")
+            }
             Self::LinkSpent(_) => ("/reset", "ask-for-link"),
             _ => return None,
         };

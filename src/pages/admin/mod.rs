@@ -14,6 +14,7 @@ pub fn routes(site: &mut ServiceConfig) {
         site::view,
         site::set_look,
         site::set_access,
+        site::require_two_step,
         site::page_form,
         site::write_page,
     ));

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::{Language, message};
 use crate::base::{config, text};
-use crate::features::accounts::Admin;
+use crate::features::accounts::refusal::AccountRefusal;
+use crate::features::accounts::{Admin, two_step};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
 use crate::services::{audit, pictures, site_pages, site_settings};
@@ -187,6 +188,35 @@ pub async fn set_access(press: Press, admin: Admin, Form(sent): Form<Access>) ->
             (true, _) => "audit-access-members",
             (false, false) => "audit-access-public",
             (false, true) => "audit-access-indexed",
+        };
+        audit::act(act).record(tx, admin.actor())?;
+        Ok(Answer::new(message("notice-saved"), HERE))
+    });
+    saved.await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Requirement {
+    #[serde(deserialize_with = "checkbox")]
+    required: bool,
+}
+
+#[post("/admin/site/two-step")]
+pub async fn require_two_step(
+    press: Press,
+    admin: Admin,
+    Form(sent): Form<Requirement>,
+) -> PageResult {
+    let saved = press.write(move |tx| {
+        if sent.required && !two_step::is_on(tx.sql, admin.0)? {
+            return Err(AccountRefusal::TwoStepNeeded.into());
+        }
+        site_settings::change_choices(tx, |choices| choices.needs_two_step = sent.required)?;
+        let act = if sent.required {
+            "audit-two-step-required"
+        } else {
+            "audit-two-step-optional"
         };
         audit::act(act).record(tx, admin.actor())?;
         Ok(Answer::new(message("notice-saved"), HERE))

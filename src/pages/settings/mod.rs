@@ -3,6 +3,7 @@
 mod page;
 mod profile;
 mod security;
+mod two_step;
 
 use actix_web::web::ServiceConfig;
 
@@ -21,5 +22,6 @@ pub fn routes(site: &mut ServiceConfig) {
         security::change_email,
         security::end_sessions,
     ));
+    site.service((two_step::view, two_step::turn_on, two_step::alter));
     site.service((security::download_my_data, security::delete));
 }

@@ -9,7 +9,7 @@ use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::sessions::{self, Session};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Diner, Viewer, links};
+use crate::features::accounts::{Diner, Viewer, links, two_step};
 use crate::features::follows::{blocks, graph};
 use crate::features::notes::letter;
 use crate::services::presses::{Answer, Press};
@@ -25,6 +25,7 @@ struct SettingsPage<'a> {
     /// An address that waits for its link to be opened.
     pending_email: Option<String>,
     wants_letter: bool,
+    has_two_step: bool,
     problems: &'a Problems,
 }
 
@@ -81,9 +82,10 @@ async fn render(
             sessions::of_diner(db, id)?,
             links::pending_email(db.sql, db.now, id)?,
             letter::is_wanted(db.sql, id)?,
+            two_step::is_on(db.sql, id)?,
         ))
     });
-    let (sessions, pending_email, wants_letter) = found.await?;
+    let (sessions, pending_email, wants_letter, has_two_step) = found.await?;
     show(&SettingsPage {
         f,
         me,
@@ -92,6 +94,7 @@ async fn render(
         pending_email,
         problems,
         wants_letter,
+        has_two_step,
     })
 }
 

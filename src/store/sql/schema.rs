@@ -48,6 +48,23 @@ diesel::table! {
 }
 
 diesel::table! {
+    authenticators (diner_id) {
+        diner_id -> BigInt,
+        secret -> Text,
+        last_step -> BigInt,
+        guesses -> BigInt,
+        next_guess_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    recovery_codes (diner_id, digest) {
+        diner_id -> BigInt,
+        digest -> Text,
+    }
+}
+
+diesel::table! {
     invitations (diner_id) {
         diner_id -> BigInt,
         mailed_at -> Nullable<BigInt>,

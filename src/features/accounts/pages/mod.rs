@@ -3,12 +3,14 @@
 mod details;
 mod invitation;
 mod recovery;
+mod second_step;
 mod sign_in;
 mod sign_up;
 
 use actix_web::web::ServiceConfig;
 
-use super::{diner, sessions};
+use super::links::{Link, Purpose};
+use super::{diner, sessions, two_step};
 use crate::base::error::Result;
 use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
@@ -20,6 +22,7 @@ use crate::web::{Db, Frame};
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((sign_in::form, sign_in::submit, sign_in::sign_out));
+    site.service((second_step::form, second_step::submit));
     site.service((
         sign_up::form,
         sign_up::submit,
@@ -47,6 +50,7 @@ pub struct Entrance {
     /// What they pressed as a guest.
     intent: Option<(Intent, Features)>,
     was_intent_named: bool,
+    is_second_step: bool,
     sender: Sender,
 }
 
@@ -57,6 +61,7 @@ impl Entrance {
             browser: press.user_agent.clone(),
             intent: None,
             was_intent_named: false,
+            is_second_step: false,
             sender: Sender::of(press),
         }
     }
@@ -69,6 +74,16 @@ impl Entrance {
         }
     }
 
+    /// For a browser that has shown no more than a password, or a link that sets one.
+    /// If a code is still needed, gives the answer that asks for it, with `answer`'s words.
+    fn ask_for_code(&self, tx: &mut Tx, diner: DinerId, answer: Answer) -> Result<Option<Answer>> {
+        if !two_step::is_on(tx.sql, diner)? {
+            return Ok(None);
+        }
+        Link::new(Purpose::SecondStep, Some(diner)).issue_with(tx, &self.token)?;
+        Ok(Some(answer.with(CookieChange::AwaitCode { diner })))
+    }
+
     pub fn let_in(&self, tx: &mut Tx, diner: DinerId, mut answer: Answer) -> Result<Answer> {
         sessions::start(tx, diner, &self.token, &self.browser)?;
         if let Some((intent, features)) = &self.intent
@@ -78,7 +93,11 @@ impl Entrance {
             answer = answer.then(done);
         }
         let handle = diner::get(tx.sql, diner)?.summary.handle;
-        Ok(answer.with(CookieChange::SignIn { diner, handle }))
+        Ok(answer.with(CookieChange::SignIn {
+            diner,
+            handle,
+            is_second_step: self.is_second_step,
+        }))
     }
 }
 

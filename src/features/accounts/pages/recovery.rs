@@ -109,11 +109,11 @@ pub async fn reset(press: Press, Form(sent): Form<NewPassword>, token: Path<Stri
         let (entrance, token) = (Entrance::new(&press), token.clone());
         let reset = press.write(move |tx| {
             let diner = recovery::reset_password(tx, &token, &hash)?;
-            entrance.let_in(
-                tx,
-                diner.id(),
-                Answer::new(message("notice-password-changed"), "/"),
-            )
+            let changed = || Answer::new(message("notice-password-changed"), "/");
+            match entrance.ask_for_code(tx, diner.id(), changed())? {
+                Some(asked) => Ok(asked),
+                None => entrance.let_in(tx, diner.id(), changed()),
+            }
         });
         reset.await
     };

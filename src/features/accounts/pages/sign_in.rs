@@ -65,7 +65,10 @@ pub async fn submit(
         let entrance = Entrance::resuming(&press, **features);
         let signed_in = press.write(move |tx| {
             let diner = checked.admit(tx)?;
-            entrance.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/"))
+            match entrance.ask_for_code(tx, diner, Answer::wordless("/"))? {
+                Some(asked) => Ok(asked),
+                None => entrance.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/")),
+            }
         });
         signed_in.await
     };
