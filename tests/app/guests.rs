@@ -1,7 +1,6 @@
 //! Drawing from a guest list.
 
-use std::io::{Cursor, Write};
-
+use crate::support::workbook::{workbook, workbook_row};
 use crate::support::*;
 
 fn upload(admin: &Visitor, lottery: &str, file: &[u8]) -> Page {
@@ -20,53 +19,6 @@ fn stored(admin: &Visitor, lottery: &str) -> Vec<String> {
     (0..names.len())
         .map(|row| format!("{}/{}/{}", names[row], tables[row], chances[row]))
         .collect()
-}
-
-/// An .xlsx file with one sheet, of these `<row>` elements.
-fn workbook(rows: &str) -> Vec<u8> {
-    let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |kind: &str, target: &str| {
-        format!(
-            r#"<Relationships><Relationship Id="r1" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#
-        )
-    };
-    let parts = [
-        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
-        (
-            "xl/_rels/workbook.xml.rels",
-            link("worksheet", "worksheets/sheet1.xml"),
-        ),
-        (
-            "xl/workbook.xml",
-            format!(
-                r#"<workbook xmlns:r="{kinds}"><sheets><sheet name="名单" r:id="r1"/></sheets></workbook>"#
-            ),
-        ),
-        (
-            "xl/worksheets/sheet1.xml",
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
-        ),
-    ];
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, xml) in parts {
-        archive
-            .start_file(name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        archive.write_all(xml.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-/// From column B on.
-fn workbook_row(line: usize, cells: &[&str]) -> String {
-    let cell = |(column, value): (char, &&str)| match value.parse::<f64>() {
-        Ok(_) => format!(r#"<c r="{column}{line}"><v>{value}</v></c>"#),
-        Err(_) => format!(r#"<c r="{column}{line}" t="inlineStr"><is><t>{value}</t></is></c>"#),
-    };
-    format!(
-        r#"<row r="{line}">{}</row>"#,
-        String::from_iter(('B'..).zip(cells).map(cell))
-    )
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub mod page;
 pub mod process;
 pub mod redis;
 pub mod visitor;
+pub mod workbook;
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -1,0 +1,50 @@
+//! Workbooks, made as a spreadsheet makes them.
+
+use std::io::{Cursor, Write};
+
+/// An .xlsx file with one sheet, of these `<row>` elements.
+pub fn workbook(rows: &str) -> Vec<u8> {
+    let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |kind: &str, target: &str| {
+        format!(
+            r#"<Relationships><Relationship Id="r1" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#
+        )
+    };
+    let parts = [
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+        (
+            "xl/_rels/workbook.xml.rels",
+            link("worksheet", "worksheets/sheet1.xml"),
+        ),
+        (
+            "xl/workbook.xml",
+            format!(
+                r#"<workbook xmlns:r="{kinds}"><sheets><sheet name="名单" r:id="r1"/></sheets></workbook>"#
+            ),
+        ),
+        (
+            "xl/worksheets/sheet1.xml",
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ),
+    ];
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, xml) in parts {
+        archive
+            .start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        archive.write_all(xml.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// From column B on.
+pub fn workbook_row(line: usize, cells: &[&str]) -> String {
+    let cell = |(column, value): (char, &&str)| match value.parse::<f64>() {
+        Ok(_) => format!(r#"<c r="{column}{line}"><v>{value}</v></c>"#),
+        Err(_) => format!(r#"<c r="{column}{line}" t="inlineStr"><is><t>{value}</t></is></c>"#),
+    };
+    format!(
+        r#"<row r="{line}">{}</row>"#,
+        String::from_iter(('B'..).zip(cells).map(cell))
+    )
+}
