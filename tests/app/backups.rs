@@ -151,6 +151,34 @@ fn a_damaged_backup_leaves_nothing_behind() {
     app.run(&["restore", whole.to_str().unwrap()]);
 }
 
+#[test]
+fn a_small_file_that_unpacks_to_a_vast_line_is_refused_within_bounded_memory() {
+    let app = TestApp::stopped(&[]);
+    let start = text_of(&in_project("tests/formats/1.backup"));
+    for (opening, filling) in [
+        ("[", "0,"),
+        ("[[", "0,"),
+        ("[\"", "aa"),
+        ("{\"table\":[", "0,"),
+    ] {
+        let mut file = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        write!(
+            file,
+            "{}\n{opening}{}0]]",
+            start.lines().next().unwrap(),
+            filling.repeat(10 << 20)
+        )
+        .unwrap();
+        let path = app.file("vast", file.finish().unwrap());
+        let ran = capped(&app.command(), 200)
+            .args(["restore", &path])
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&ran.stderr);
+        assert!(said.contains("damaged, or is not"), "{opening}: {said}");
+    }
+}
+
 /// The files in `tests/formats` hold what `lived_in` makes. They never change: a new format adds its own.
 #[test]
 fn the_backup_and_the_database_of_format_1_open_whole() {

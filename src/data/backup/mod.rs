@@ -1,5 +1,6 @@
 //! Backups: one snapshot of the database as gzipped lines of JSON, which either kind of database can load.
 
+mod reading;
 pub mod restore;
 pub mod save;
 
@@ -23,10 +24,17 @@ const RETIRED_TABLES: [&str; 1] = ["outbox"];
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Line {
+    /// Read by [`reading`], within bounds.
+    #[serde(skip_deserializing)]
     Row(Vec<Cell>),
     Start(Start),
-    Table { table: String, columns: Vec<String> },
-    End { rows: u64 },
+    Table {
+        table: String,
+        columns: Vec<String>,
+    },
+    End {
+        rows: u64,
+    },
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,15 +1,13 @@
 //! Sets a database up at the backup's version, loads the rows in one transaction, and then migrates it.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Lines};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
 use diesel::sql_types::Binary;
-use flate2::read::GzDecoder;
 
+use super::reading::{BackupFile, DAMAGED};
 use super::{Cell, LAYOUT_VERSION, Line, tables_in};
 use crate::services::feature::Features;
 use crate::store::Sql;
@@ -18,7 +16,6 @@ use crate::store::sql::dialect::Database;
 use crate::store::sql::migrations::{self, Migrator};
 use crate::store::sql::schema::diners;
 
-const DAMAGED: &str = "the file is damaged, or is not a Potluck backup";
 /// Keeps a statement within both databases' limits on size and on bound values.
 const BYTES_PER_INSERT: usize = 32 * 1024;
 
@@ -38,9 +35,7 @@ fn load_at_its_version(
     features: Features,
     path: &Path,
 ) -> Result<(Migrator, u64)> {
-    // The checksum is at the end. Reading to it first keeps damage from passing for a database error.
-    std::io::copy(&mut GzDecoder::new(File::open(path)?), &mut std::io::sink()).context(DAMAGED)?;
-    let mut file = BackupFile(BufReader::new(GzDecoder::new(File::open(path)?)).lines());
+    let mut file = BackupFile::open(path)?;
     let (Line::Start(start), _) = file.next_line()? else {
         bail!(DAMAGED)
     };
@@ -107,16 +102,6 @@ fn load_rows(sql: &mut Sql, tables: &[TableShape], mut file: BackupFile) -> Resu
             (Line::End { rows }, _) if rows == count => return Ok(count),
             _ => bail!(DAMAGED),
         }
-    }
-}
-
-struct BackupFile(Lines<BufReader<GzDecoder<File>>>);
-
-impl BackupFile {
-    /// With its length in bytes.
-    fn next_line(&mut self) -> Result<(Line, usize)> {
-        let text = self.0.next().context(DAMAGED)?.context(DAMAGED)?;
-        Ok((serde_json::from_str(&text).context(DAMAGED)?, text.len()))
     }
 }
 

@@ -88,6 +88,21 @@ impl Drop for Process {
     }
 }
 
+/// The same command, which fails to allocate past this much.
+pub fn capped(command: &Command, megabytes: u64) -> Command {
+    let mut capped = Command::new("prlimit");
+    capped
+        .arg(format!("--data={}", megabytes << 20))
+        .arg(command.get_program())
+        .args(command.get_args());
+    capped.env_clear().envs(
+        command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
+    capped
+}
+
 /// Below the range of outgoing connections, so that a server can come back on the same port.
 pub fn free_port() -> u16 {
     static TAKEN: AtomicU32 = AtomicU32::new(0);
