@@ -2,7 +2,7 @@ use std::io::Write;
 
 use crate::support::*;
 
-fn import(app: &TestApp, what: &str, file: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
+pub fn import(app: &TestApp, what: &str, file: impl AsRef<[u8]>, flags: &[&str]) -> Ran {
     app.try_run(&[&["import", what, "-"], flags].concat(), file.as_ref())
 }
 
@@ -74,24 +74,24 @@ fn a_file_that_cannot_be_read_names_the_cause() {
         (
             "diners",
             b"handle,bio\n\nmei,\"Noodles\ntom,secret\n",
-            "line 3: a quote is never closed",
+            "Line 3 opens a quotation mark",
         ),
         (
             "diners",
             b"handle\tbio\nmei\t\"Noodles\ntom\t\"Big\" Tom\n",
-            "line 2: a quote is never closed",
+            "Line 2 opens a quotation mark",
         ),
         (
             "follows",
-            b"followed_id,follower_id\n1,2\n",
-            "no header line names",
+            b"idol_id,follower_id\n1,2\n",
+            "The header was not understood",
         ),
         ("diners", &gbk, "--encoding"),
         ("diners", b"", "empty"),
         (
             "diners",
             b"who,what\nmei,Mei\n",
-            "no header line names handle",
+            "has the columns \"who\", \"what\"",
         ),
         (
             "diners",
@@ -100,8 +100,8 @@ fn a_file_that_cannot_be_read_names_the_cause() {
         ),
         (
             "follows",
-            b"1 2 1600000000\n2 1 1600000001\n",
-            "not of just two columns",
+            b"1 2 1 1600000000\n2 1 1 1600000001\n",
+            "must start with two ids",
         ),
     ];
     for (what, file, cause) in cases {
@@ -195,9 +195,10 @@ fn an_old_mysql_site_moves_in_with_matching_counts_and_working_passwords() {
     let old = database::name_in(&old);
     database::SHARED.query(&format!(
         "USE {old};
-         CREATE TABLE t_diners (id INT, username TEXT, nickname TEXT, email TEXT, password TEXT) CHARSET utf8mb4;
-         INSERT INTO t_diners VALUES (5, 'mei', '\"May\" 梅', 'mei@example.com', '{hash}'), (6, '王伟', NULL, NULL, 'e10adc39'),
-             (9, '13800138000', NULL, NULL, NULL);
+         CREATE TABLE t_diners (id INT, username TEXT, nickname TEXT, email TEXT, password TEXT, is_valid TINYINT, create_date DATETIME) CHARSET utf8mb4;
+         INSERT INTO t_diners VALUES (5, 'mei', '\"May\" 梅', 'mei@example.com', '{hash}', 1, '2019-05-01'),
+             (6, '王伟', NULL, NULL, 'e10adc39', 1, NULL), (9, '13800138000', NULL, NULL, NULL, 1, NULL),
+             (10, 'gone', NULL, NULL, NULL, 0, NULL);
          CREATE TABLE t_follow (id INT, diner_id INT, follow_diner_id INT, is_valid TINYINT, create_date DATETIME, update_date DATETIME);
          INSERT INTO t_follow VALUES (1, 6, 5, 1, '2021-03-01 08:00', NULL), (2, 9, 5, 1, '2020-01-01', '2021-02-01'),
              (3, 5, 6, 0, '2021-01-01', '2021-06-01'), (4, 5, 6, 1, '2021-01-01', '2021-01-01'), (5, NULL, 5, 1, NULL, NULL)"
@@ -247,6 +248,11 @@ fn an_old_mysql_site_moves_in_with_matching_counts_and_working_passwords() {
             .contains("6,5,1,2021-03-01T00:00:00Z")
     );
 
+    assert!(
+        app.run(&["export", "diners"])
+            .contains("2019-05-01T00:00:00Z")
+    );
+    assert_eq!(app.guest().get("/diners/gone").status, 404);
     let mei = app.sign_in("mei");
     assert_eq!(mei.listed("/diners/mei/fans"), ["wang_wei", "diner9"]);
     assert!(mei.visit("/diners").says("\"May\" 梅") && !mei.visit("/diners").says("138"));
@@ -281,7 +287,7 @@ fn whatever_is_left_aside_is_named() {
             && said.contains("line 2: mei is already here, with another name")
     );
     assert!(
-        import(&app, "follows", "Our follows, exported\n1,2\n", &[])
+        import(&app, "follows", "All of our follows\n1,2\n", &[])
             .out
             .contains("Line 1 is taken for a title")
     );
@@ -289,7 +295,7 @@ fn whatever_is_left_aside_is_named() {
         assert!(
             import(&app, "follows", format!("{first},2\n1,2\n"), &[])
                 .err
-                .starts_with("line 1: "),
+                .contains("nothing was imported"),
             "{first}"
         );
     }

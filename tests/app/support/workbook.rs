@@ -2,6 +2,10 @@
 
 use std::io::{Cursor, Write};
 
+/// The second style shows a number as a date.
+const STYLES: &str =
+    r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#;
+
 /// An .xlsx file with one sheet, of these `<row>` elements.
 pub fn workbook(rows: &str) -> Vec<u8> {
     let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -11,6 +15,7 @@ pub fn workbook(rows: &str) -> Vec<u8> {
         )
     };
     let parts = [
+        ("xl/styles.xml", STYLES.to_owned()),
         ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
         (
             "xl/_rels/workbook.xml.rels",
@@ -37,12 +42,14 @@ pub fn workbook(rows: &str) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-/// From column B on.
+/// From column B on. "day 44256" is a date, as Excel counts them.
 pub fn workbook_row(line: usize, cells: &[&str]) -> String {
-    let cell = |(column, value): (char, &&str)| match value.parse::<f64>() {
-        Ok(_) => format!(r#"<c r="{column}{line}"><v>{value}</v></c>"#),
-        Err(_) => format!(r#"<c r="{column}{line}" t="inlineStr"><is><t>{value}</t></is></c>"#),
-    };
+    let cell =
+        |(column, value): (char, &&str)| match (value.strip_prefix("day "), value.parse::<f64>()) {
+            (Some(day), _) => format!(r#"<c r="{column}{line}" s="1"><v>{day}</v></c>"#),
+            (_, Ok(_)) => format!(r#"<c r="{column}{line}"><v>{value}</v></c>"#),
+            _ => format!(r#"<c r="{column}{line}" t="inlineStr"><is><t>{value}</t></is></c>"#),
+        };
     format!(
         r#"<row r="{line}">{}</row>"#,
         String::from_iter(('B'..).zip(cells).map(cell))
