@@ -383,6 +383,22 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         .texts("#reset-link")[0]
         .replace(&app.server.origin, "");
 
+    let sheet = format!(
+        "name,email\n{},{}@example.com\nTom,{address}\n",
+        "W".repeat(50),
+        "w".repeat(60)
+    );
+    let [imported, previewed] = [(); 2].map(|()| {
+        crate::members::upload(&admin, &sheet)
+            .header("Location")
+            .to_owned()
+    });
+    admin.press(&imported, "Import as previewed");
+    wait_for("the import", || {
+        admin.visit(&imported).says("has been erased")
+    });
+    let invitation = crate::members::links(&admin).remove(0);
+
     let browser = Chromium::open(&app.server.origin, true);
     let mut found = Vec::new();
     let mut sweep = |paths: &str| {
@@ -411,7 +427,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         );
     };
     sweep(&format!(
-        "/ /signin /signup /reset {reset} /diners/tom /lotteries/3 /places /diners/orchard /terms /nowhere"
+        "/ /signin /signup /reset {reset} {invitation} /diners/tom /lotteries/3 /places /diners/orchard /terms /nowhere"
     ));
     assert!(
         browser
@@ -429,7 +445,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /admin/lotteries/1/draw?prize=0 /admin/lotteries/1/draw?prize=1
          /lotteries/5 /admin/lotteries/compare /admin/places /admin/places/orchard /admin/places/orchard/card
          /admin/site /admin/site/pages/terms /feed /notes/new /notes/1 /notes/2/edit /notes/1/report /admin/reports
-         /diners/orchard/mentions"
+         /diners/orchard/mentions /admin/members {imported} {previewed} /settings/two-step"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

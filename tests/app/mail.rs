@@ -45,7 +45,7 @@ fn a_confirmed_address_gets_a_reset_link_that_works_once_and_expires() {
 }
 
 #[test]
-fn a_winner_who_asked_is_told_and_then_reminded() {
+fn a_winner_who_gave_an_address_is_told_and_then_reminded() {
     let (app, inbox) = site();
     let (admin, mei) = (app.admin(), app.diner("mei"));
     let lottery = admin.publish(&[], &[("prize_name", "火锅 <b>\"Bcc: x\"</b> 🥟")]);
@@ -162,6 +162,10 @@ fn no_letter_goes_to_a_winner_who_said_no_or_whose_lottery_was_cancelled_meanwhi
     inbox.start();
     app.shift_clock(13 * DAY + 60);
     wait_for("every job to end", || app.count("jobs") == 0);
-    assert_eq!(inbox.next().to, "ana@example.com");
+    assert_eq!(
+        [inbox.next().to, inbox.next().to],
+        ["ana@example.com"; 2],
+        "the news, and the reminder"
+    );
     assert!(inbox.is_empty());
 }

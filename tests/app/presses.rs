@@ -6,6 +6,7 @@ use regex::Regex;
 
 use crate::backups::text_of;
 use crate::support::*;
+use crate::two_step;
 
 const NEW_PASSWORD: &str = "a brand new password";
 
@@ -17,7 +18,7 @@ struct Site {
 impl Site {
     /// All that is stored, once the jobs that are due have run. Stored answers expire, so they are left out.
     fn contents(&self) -> String {
-        let soon = jiff::Timestamp::now().as_microsecond() + 3_600_000_000;
+        let soon = jiff::Timestamp::now().as_microsecond() + 30_000_000;
         wait_for("the jobs", || {
             self.app.count(&format!("jobs WHERE due_at < {soon}")) == 0
         });
@@ -45,7 +46,7 @@ impl Site {
             let reply = visitor.submit(form, typed);
             let page = visitor.follow_redirect(&reply);
             let shown = [
-                page.texts("#notice, #reset-link, .in, .warning"),
+                page.texts("#notice, #reset-link, #recovery-codes, .in, .warning"),
                 page.values("[action='/signout']", "action"),
             ];
             ((reply.header("Location").to_owned(), shown), page)
@@ -105,6 +106,8 @@ fn every_form_can_be_pressed_twice() {
     press_the_forms_of_a_till(&mut site, &admin, &mei);
     press_the_forms_of_a_place_and_of_the_site(&mut site, &admin);
     press_the_forms_of_a_note(&mut site, &admin, &mei);
+    press_the_forms_of_the_members_desk(&mut site, &admin);
+    press_the_forms_of_two_steps(&mut site, &admin, &mei);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
     site.press_twice(&admin, "/admin/diners/tom", "/reset-link", &[]);
@@ -127,6 +130,8 @@ fn every_form_can_be_pressed_twice() {
     site.pressed.insert("/settings/avatar");
     // It must not redirect, so the weekly letter's own test presses it twice.
     site.pressed.insert("/unsubscribe/*");
+    // It is a download, which the desk's own test asks for twice.
+    site.pressed.insert("/admin/members/links");
     assert_eq!(site.pressed, posted_routes());
 }
 
@@ -217,6 +222,56 @@ fn press_the_forms_of_a_place_and_of_the_site(site: &mut Site, admin: &Visitor) 
         let editor = format!("/admin/site/pages/{page}");
         site.press_twice(admin, &editor, &editor, &[("body", "Be kind.")]);
     }
+}
+
+fn press_the_forms_of_the_members_desk(site: &mut Site, admin: &Visitor) {
+    let (desk, sheet) = (
+        "/admin/members",
+        [(
+            "file",
+            "handle,email\nwei,wei@example.com\nfang,fang@example.com",
+        )],
+    );
+    site.press_twice(admin, desk, desk, &sheet);
+    site.press_twice(admin, "/admin/members/sheets/1", "/discard", &[]);
+    let preview = site.press_twice(admin, desk, desk, &sheet);
+    site.submit_twice(admin, &preview.form("/import"), &[]);
+    site.press_twice(admin, "/admin/diners/fang", "/uninvite", &[]);
+    let link = admin.post("/admin/members/links", &[]).column("link")[0].replace(&admin.origin, "");
+    site.press_twice(admin, desk, "/mail", &[("per_hour", "60")]);
+    site.press_twice(admin, desk, "/stop-mail", &[]);
+    let chosen = [("name", "Wei"), ("handle", "wei"), ("password", PASSWORD)];
+    site.press_twice(&site.app.guest(), &link, &link, &chosen);
+}
+
+fn press_the_forms_of_two_steps(site: &mut Site, admin: &Visitor, mei: &Visitor) {
+    let page = "/settings/two-step";
+    let code = two_step::code(&mei.visit(page).texts("#key")[0], 0);
+    let codes = site
+        .press_twice(mei, page, page, &[("code", &code), ("password", PASSWORD)])
+        .texts(two_step::CODES);
+    let codes = site
+        .press_twice(
+            mei,
+            page,
+            "/codes",
+            &[("code", &codes[0]), ("password", PASSWORD)],
+        )
+        .texts(two_step::CODES);
+    let phone = site.app.guest();
+    site.press_twice(
+        &phone,
+        "/signin",
+        "/signin",
+        &[("handle", "mei"), ("password", PASSWORD)],
+    );
+    site.press_twice(&phone, "/signin/code", "/code", &[("code", &codes[0])]);
+    let off = Form {
+        action: format!("{page}/off"),
+        ..mei.visit(page).form("/codes")
+    };
+    site.submit_twice(mei, &off, &[("code", &codes[1]), ("password", PASSWORD)]);
+    site.press_twice(admin, "/admin/site", "/two-step", &[]);
 }
 
 fn press_the_forms_of_a_note(site: &mut Site, admin: &Visitor, mei: &Visitor) {

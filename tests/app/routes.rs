@@ -13,12 +13,12 @@ const ROUTES: [&str; 6] = [
      /lotteries /lotteries/* /lotteries/*/entrants /lotteries/*/left-out /lotteries/*/proof
      /lotteries/*/rules.json /lotteries/*/entrants.txt /lotteries/*/proof.json
      /places /places/*/lottery /terms /privacy /contact /robots.txt /theme/*.css /notes/* /notes/*/photos/*.jpg
-         /diners/*/notes /diners/*/mentions /unsubscribe/*
-     post /signin /signup /reset /reset/* /setup/* /confirm/* /language /unsubscribe/*",
+         /diners/*/notes /diners/*/mentions /unsubscribe/* /invitation/* /signup/handle /signin/code
+     post /invitation/* /signin/code /signin /signup /reset /reset/* /setup/* /confirm/* /language /unsubscribe/*",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
-     /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report
-     post /notes /notes/*/edit /notes/*/like /notes/*/unlike /notes/*/delete /notes/*/report /notes/*/pin /notes/*/unpin
+     /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step
+     post /settings/two-step /settings/two-step/codes /settings/two-step/off /notes /notes/*/edit /notes/*/like /notes/*/unlike /notes/*/delete /notes/*/report /notes/*/pin /notes/*/unpin
           /notes/*/take-off /notes/*/put-back /diners/*/report /settings/letter
           /diners/*/follow /diners/*/unfollow /diners/*/block /diners/*/unblock /diners/*/remove-fan /diners/*/dismiss
      /lotteries/*/enter /lotteries/*/withdraw /lotteries/*/mail /settings/profile /settings/avatar
@@ -39,8 +39,10 @@ const ROUTES: [&str; 6] = [
      /admin/lotteries/*/scenery",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
-     /admin/reports /admin/reports/*/photos/*.jpg
-     post /admin/reports/*/dismiss /admin/notes/*/remove /admin/diners/*/remove-bio /admin/diners/*/remove-picture
+     /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*
+     post /admin/members /admin/members/links /admin/members/mail /admin/members/stop-mail /admin/site/two-step
+          /admin/members/sheets/*/import /admin/members/sheets/*/discard /admin/diners/*/uninvite
+          /admin/reports/*/dismiss /admin/notes/*/remove /admin/diners/*/remove-bio /admin/diners/*/remove-picture
           /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend
           /admin/diners/*/restore /admin/diners/*/make-place /admin/places /admin/site /admin/site/access
           /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact",

@@ -148,6 +148,7 @@ impl Visitor {
                 "/sign",
                 "/reset/",
                 "/setup/",
+                "/invitation/",
                 "/settings/password",
                 "/settings/delete",
             ]
@@ -242,9 +243,12 @@ impl Visitor {
             .iter()
             .map(|(name, value)| (name.as_str(), value.as_str()));
         let fields = Vec::from_iter(hidden.chain(typed.iter().copied()));
-        match fields.iter().position(|(name, _)| *name == "photo") {
-            Some(place) => self.upload_with(&form.action, &fields[..place], &one_pixel()),
-            None => self.try_post(&form.action, &fields).unwrap(),
+        match fields.split_last() {
+            Some((("photo", _), others)) => self.upload_with(&form.action, others, &one_pixel()),
+            Some((("file", text), others)) => {
+                self.upload_as("file", &form.action, others, &[text.as_bytes()])
+            }
+            _ => self.try_post(&form.action, &fields).unwrap(),
         }
     }
 
