@@ -41,6 +41,7 @@ struct ImportPage<'a> {
 
 /// Each field's column by number, and `date_order`.
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct MatchingForm(BTreeMap<String, String>);
 
 impl MatchingForm {
