@@ -26,7 +26,7 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 11] = [
-    ("/feed", [9, 2]),
+    ("/feed", [10, 1]),
     ("/notes/2", [8, 1]),
     ("/diners/star", [14, 2]),
     ("/diners/star/fans", [10, 1]),

@@ -54,7 +54,7 @@ fn bad_rows_are_listed_by_line_and_the_rest_applied() {
         "8: in \"03/04/2021\", day and month",
         "9: one of them has blocked",
         "10: it has 2 cells",
-        "12: \"#N/A\" is neither",
+        "12: \"#N/A\" is no diner's",
         "13: \"2999-01-01\" is in the future",
     ] {
         assert!(

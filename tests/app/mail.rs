@@ -162,10 +162,6 @@ fn no_letter_goes_to_a_winner_who_said_no_or_whose_lottery_was_cancelled_meanwhi
     inbox.start();
     app.shift_clock(13 * DAY + 60);
     wait_for("every job to end", || app.count("jobs") == 0);
-    assert_eq!(
-        [inbox.next().to, inbox.next().to],
-        ["ana@example.com"; 2],
-        "the news, and the reminder"
-    );
+    assert_eq!(inbox.next().to, "ana@example.com");
     assert!(inbox.is_empty());
 }

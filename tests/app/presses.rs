@@ -20,7 +20,9 @@ impl Site {
     fn contents(&self) -> String {
         let soon = jiff::Timestamp::now().as_microsecond() + 30_000_000;
         wait_for("the jobs", || {
-            self.app.count(&format!("jobs WHERE due_at < {soon}")) == 0
+            self.app
+                .count(&format!("jobs WHERE due_at < {soon} OR attempts > 0"))
+                == 0
         });
         self.app.run(&["backup", &self.app.file("backup", "")]);
         let text = text_of(&self.app.path("backup"));
