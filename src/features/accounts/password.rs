@@ -1,15 +1,17 @@
 //! Passwords: Argon2id, and the bcrypt hashes that imported diners bring with them.
 
+mod argon;
+
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use anyhow::anyhow;
+use argon2::Params;
 use argon2::password_hash::phc;
-use argon2::{Argon2, Params, PasswordHasher, PasswordVerifier};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::error::Result;
-use crate::base::gate::Gate;
+use crate::base::gate::FairGate;
 use crate::base::i18n::{Message, message};
 
 const MIN_LENGTH: usize = 10;
@@ -21,13 +23,9 @@ const MOST_ARGON2_KILOBYTES: u32 = 128 * 1024;
 const MOST_ARGON2_PASSES: u32 = 16;
 
 /// Each hash takes a core and 19 MB. The queue holds a full restaurant signing up at once.
-static HASHING: LazyLock<Gate> = LazyLock::new(|| {
-    Gate::new(
-        std::thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(8),
-        512,
-    )
+static HASHING: LazyLock<FairGate> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    FairGate::new(cores.min(4), 4096)
 });
 
 /// A new password that is long enough. It has no `Debug`, so it cannot reach a log.
@@ -46,14 +44,15 @@ impl Password {
     }
 
     pub async fn hash(self) -> Result<Hash> {
-        HASHING.run(move || self.hash_blocking()).await?
+        HASHING
+            .run("new passwords", move || self.hash_blocking())
+            .await?
     }
 
     pub fn hash_blocking(&self) -> Result<Hash> {
-        let hash = Argon2::default()
-            .hash_password(self.0.as_bytes())
-            .map_err(|error| anyhow!("{error}"))?;
-        Ok(Hash(hash.to_string()))
+        Ok(Hash(
+            argon::hash(&self.0).map_err(|error| anyhow!("{error}"))?,
+        ))
     }
 }
 
@@ -82,11 +81,7 @@ impl Hash {
 
     fn matches(&self, guess: &str) -> bool {
         if self.0.starts_with("$argon2") {
-            phc::PasswordHash::new(&self.0).is_ok_and(|hash| {
-                Argon2::default()
-                    .verify_password(guess.as_bytes(), &hash)
-                    .is_ok()
-            })
+            argon::verify(guess, &self.0).unwrap_or(false)
         } else {
             bcrypt::verify(guess, &self.0).unwrap_or(false)
         }
@@ -105,13 +100,19 @@ impl Hash {
 
 /// If the guess is right, gives the hash to keep: the same one, or a fresh one in place of an older kind.
 pub async fn check(stored: Option<Hash>, guess: String) -> Result<Option<Hash>> {
-    HASHING.run(move || check_blocking(stored, &guess)).await?
+    HASHING
+        .run("known diners", move || check_blocking(stored, &guess))
+        .await?
 }
 
-/// As [`check`], against several hashes in one turn of the queue.
-pub async fn check_each(stored: Vec<Option<Hash>>, guess: String) -> Result<Vec<Option<Hash>>> {
+/// As [`check`], against several hashes in one turn. A sender's many guesses delay only each other.
+pub async fn check_each(
+    sender: &str,
+    stored: Vec<Option<Hash>>,
+    guess: String,
+) -> Result<Vec<Option<Hash>>> {
     HASHING
-        .run(move || {
+        .run(sender, move || {
             stored
                 .into_iter()
                 .map(|hash| check_blocking(hash, &guess))

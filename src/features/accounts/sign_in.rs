@@ -92,7 +92,9 @@ pub async fn check(
 
     let mut stored = Vec::from_iter(accounts.iter().map(|(_, hash)| hash.clone()));
     stored.resize(login.most_accounts(), None);
-    let outcomes = password::check_each(stored, typed.to_owned()).await?;
+    let known = origin.known_as.filter(|account| keys.contains(account));
+    let sender = known.unwrap_or_else(|| origin.address.to_string());
+    let outcomes = password::check_each(&sender, stored, typed.to_owned()).await?;
     let mut matches = accounts
         .into_iter()
         .zip(outcomes)
