@@ -4,22 +4,23 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::base::config::Switch;
 use crate::base::error::{Error, Result};
+use crate::web::site::Room;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Limit {
-    SignInByAddress,
+    SignInByAddress(Room),
     /// Slower than `Account` refills, so one address can never use up an account's allowance.
     SignInByAddressAndAccount,
     SignInByAccount,
-    SignUp,
-    SuggestHandle,
+    SignUp(Room),
+    SuggestHandle(Room),
     Reset,
     /// Mail to one address, whoever asks for it.
     Mail,
@@ -42,24 +43,27 @@ struct Allowance {
 }
 
 impl Limit {
-    /// Limits by address leave room for a full restaurant on one Wi-Fi.
+    /// Whether many people may be drawing on one allowance.
+    fn is_shared(self) -> bool {
+        matches!(self, Self::SignInByAddress(_) | Self::SignUp(_))
+    }
+
     fn allowance(self) -> Allowance {
         let seconds = Duration::from_secs_f64;
         match self {
-            Self::SignInByAddress => Allowance {
-                burst: 600,
-                then_every: seconds(1.0),
-            },
+            // Every second guest may need another try.
+            Self::SignInByAddress(room) | Self::SignUp(room) | Self::SuggestHandle(room) => {
+                Allowance {
+                    burst: room.guests() * 3 / 2,
+                    then_every: seconds(1000.0) / room.guests(),
+                }
+            }
             Self::SignInByAddressAndAccount => Allowance {
                 burst: 10,
                 then_every: seconds(12.0),
             },
             Self::SignInByAccount => Allowance {
                 burst: 100,
-                then_every: seconds(2.0),
-            },
-            Self::SignUp | Self::SuggestHandle => Allowance {
-                burst: 600,
                 then_every: seconds(2.0),
             },
             Self::Reset => Allowance {
@@ -112,11 +116,42 @@ impl Limit {
     fn limiter(self) -> Limiter {
         let Allowance { burst, then_every } = self.allowance();
         let quota = Quota::with_period(then_every).expect("no period is zero");
-        RateLimiter::keyed(quota.allow_burst(NonZeroU32::new(burst).expect("no burst is zero")))
+        Limiter {
+            counts: RateLimiter::keyed(
+                quota.allow_burst(NonZeroU32::new(burst).expect("no burst is zero")),
+            ),
+            last_promised: HashMap::new(),
+        }
     }
 }
 
-type Limiter = DefaultKeyedRateLimiter<String>;
+struct Limiter {
+    counts: DefaultKeyedRateLimiter<String>,
+    last_promised: HashMap<String, Instant>,
+}
+
+impl Limiter {
+    /// The next free turn can serve only one of a crowd, so each is told of a turn after the last one's.
+    fn promise_turn(
+        &mut self,
+        who: String,
+        first_free: Duration,
+        allowance: Allowance,
+    ) -> Duration {
+        let now = Instant::now();
+        let after_others = self
+            .last_promised
+            .get(&who)
+            .map(|last| (*last + allowance.then_every).saturating_duration_since(now));
+        let until_whole = allowance.then_every * allowance.burst;
+        let wait = after_others
+            .unwrap_or_default()
+            .max(first_free)
+            .min(until_whole);
+        self.last_promised.insert(who, now + wait);
+        wait
+    }
+}
 
 pub struct Limits {
     switch: Switch,
@@ -137,8 +172,15 @@ impl Limits {
         }
         let mut limiters = self.limiters.lock().unwrap_or_else(PoisonError::into_inner);
         let limiter = limiters.entry(limit).or_insert_with(|| limit.limiter());
-        let checked = limiter.check_key(&who.to_string());
-        checked.map_err(|until| Error::TooFast(until.wait_time_from(limiter.clock().now())))
+        let who = who.to_string();
+        let Err(until) = limiter.counts.check_key(&who) else {
+            return Ok(());
+        };
+        let mut wait = until.wait_time_from(limiter.counts.clock().now());
+        if limit.is_shared() {
+            wait = limiter.promise_turn(who, wait, limit.allowance());
+        }
+        Err(Error::TooFast(wait))
     }
 
     /// Forgets everyone whose allowance is whole again.
@@ -147,10 +189,13 @@ impl Limits {
             .limiters
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .values()
+            .values_mut()
         {
-            limiter.retain_recent();
-            limiter.shrink_to_fit();
+            limiter.counts.retain_recent();
+            limiter.counts.shrink_to_fit();
+            limiter
+                .last_promised
+                .retain(|_, turn| *turn > Instant::now());
         }
     }
 }

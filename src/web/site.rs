@@ -27,6 +27,33 @@ impl SitePage {
     }
 }
 
+/// How many guests may share one Wi-Fi, and so one address.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Room {
+    #[default]
+    Usual,
+    Large,
+    Vast,
+}
+
+impl Room {
+    /// Each with its value in a form.
+    pub const ALL: [(Self, &str); 3] = [
+        (Self::Usual, "usual"),
+        (Self::Large, "large"),
+        (Self::Vast, "vast"),
+    ];
+
+    pub fn guests(self) -> u32 {
+        match self {
+            Self::Usual => 1000,
+            Self::Large => 3000,
+            Self::Vast => 10_000,
+        }
+    }
+}
+
 /// As it is stored, in JSON. An empty field leaves the server's own setting, or the usual look.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -42,6 +69,7 @@ pub struct Choices {
     pub hero: Option<String>,
     pub members_only: bool,
     pub allows_indexing: bool,
+    pub room: Room,
     /// Of admins and managers.
     pub needs_two_step: bool,
     /// The id of each page's present version, by language tag.

@@ -29,6 +29,25 @@ fn guess(guest: &Visitor, password: &str) -> Page {
 }
 
 #[test]
+fn a_crowd_past_the_allowance_is_given_turns_and_an_admin_can_make_room() {
+    let app = limited(&[]);
+    let (admin, guest) = (app.admin(), app.guest());
+    let answers = Vec::from_iter((0..1700).map(|_| guest.post("/signup", &[])));
+    assert!(answers[..1500].iter().all(|page| page.status == 422));
+    let waits = Vec::<u64>::from_iter(
+        answers
+            .iter()
+            .filter_map(|page| page.header("Retry-After").parse().ok()),
+    );
+    assert!(
+        waits.is_sorted() && waits[waits.len() - 1] > waits.len() as u64 / 2,
+        "{waits:?}"
+    );
+    admin.act("/admin/site/access", &[("room", "large")]);
+    assert!((0..1600).all(|_| guest.post("/signup", &[]).status == 422));
+}
+
+#[test]
 fn three_hundred_guests_on_one_wifi_all_sign_up_and_enter() {
     let app = limited(&[]);
     let admin = app.admin();
@@ -43,6 +62,7 @@ fn three_hundred_guests_on_one_wifi_all_sign_up_and_enter() {
         }
     });
     assert_eq!(admin.visit(&lottery).count("entrants"), 300);
+    assert!(app.server.process.peak_megabytes() < 200);
 }
 
 #[test]
@@ -108,7 +128,7 @@ fn signing_in_is_limited_by_address_and_by_account_as_well_as_by_the_pair() {
     let one_address = behind_proxy(&app, "192.0.2.9");
     // A try that another limit refuses still counts against the address, and costs no hash.
     at_once(4, |_| {
-        (0..200).for_each(|_| drop(guess(&one_address, "a wrong guess")))
+        (0..450).for_each(|_| drop(guess(&one_address, "a wrong guess")))
     });
     exhaust(|| {
         one_address.post(

@@ -8,10 +8,12 @@ use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::{Sql, Store, Tx};
+use crate::web::site::Room;
 
 /// Where a try comes from, for the rate limits.
 pub struct Origin {
     pub address: std::net::IpAddr,
+    pub room: Room,
     /// The handle that last signed in with this browser.
     pub known_as: Option<String>,
 }
@@ -121,7 +123,7 @@ fn spend_allowance(limits: &Limits, origin: &Origin, accounts: &[String]) -> Res
         limits.spend(Limit::SignInByAddressAndAccount, format!("known {account}"))?;
     }
     if !strange.is_empty() {
-        limits.spend(Limit::SignInByAddress, origin.address)?;
+        limits.spend(Limit::SignInByAddress(origin.room), origin.address)?;
     }
     for account in strange {
         limits.spend(

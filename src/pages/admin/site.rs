@@ -14,6 +14,7 @@ use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
 use crate::services::{audit, pictures, site_pages, site_settings};
 use crate::web::forms::checkbox;
+use crate::web::site::Room;
 use crate::web::site::{Choices, SitePage};
 use crate::web::theme::Colour;
 use crate::web::{Db, Form, Frame, PageResult, Upload, show};
@@ -175,6 +176,7 @@ struct Access {
     members_only: bool,
     #[serde(deserialize_with = "checkbox")]
     allow_indexing: bool,
+    room: Option<Room>,
 }
 
 #[post("/admin/site/access")]
@@ -183,6 +185,7 @@ pub async fn set_access(press: Press, admin: Admin, Form(sent): Form<Access>) ->
         site_settings::change_choices(tx, |choices| {
             choices.members_only = sent.members_only;
             choices.allows_indexing = sent.allow_indexing;
+            choices.room = sent.room.unwrap_or(choices.room);
         })?;
         let act = match (sent.members_only, sent.allow_indexing) {
             (true, _) => "audit-access-members",

@@ -46,6 +46,17 @@ impl Process {
         self.child.as_ref().unwrap().id()
     }
 
+    pub fn peak_megabytes(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
+        let kilobytes = status
+            .split("VmHWM:")
+            .nth(1)
+            .unwrap()
+            .split_whitespace()
+            .next();
+        kilobytes.unwrap().parse::<u64>().unwrap() >> 10
+    }
+
     pub fn signal(&self, name: &str) {
         assert!(
             Command::new("sh")

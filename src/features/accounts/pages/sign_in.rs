@@ -58,6 +58,7 @@ pub async fn submit(
     let attempt = async {
         let origin = sign_in::Origin {
             address: press.address,
+            room: press.site.choices.room,
             known_as: press.known_as(),
         };
         let checked =

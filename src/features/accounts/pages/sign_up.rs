@@ -76,7 +76,7 @@ pub async fn suggest_handle(
     if !f.site.sign_ups_are_open {
         return Err(AccountRefusal::SignUpsClosed.into());
     }
-    limits.spend(Limit::SuggestHandle, f.address)?;
+    limits.spend(Limit::SuggestHandle(f.site.choices.room), f.address)?;
     let handle = suggested_for(&store, name.q)
         .await?
         .map(|handle| handle.to_string());
@@ -99,7 +99,7 @@ pub async fn submit(
     limits: Data<Limits>,
 ) -> PageResult {
     let attempt = async {
-        limits.spend(Limit::SignUp, press.address)?;
+        limits.spend(Limit::SignUp(press.site.choices.room), press.address)?;
         let new = sent.parse().await?;
         let (entrance, welcome) = (Entrance::resuming(&press, **features), welcome(&press));
         let (config, limits, language) = (press.config.clone(), limits.clone(), press.language);
