@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use actix_web::web::Data;
 use anyhow::{Context, Result, ensure};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::socket::{self, Backlog};
 
 use crate::base::config::{Config, given};
 use crate::data::demo;
@@ -28,6 +30,9 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     if mail::is_set_up(&config) {
         // A wrong setting should stop the start, and not the first letter.
         Mailer::of(&config, &config.site_name)?;
+    }
+    if let Err(error) = allow_many_connections() {
+        tracing::warn!("cannot raise the limit on open files: {error}");
     }
     let listeners = Listeners {
         site: listen(&config.bind)?,
@@ -69,7 +74,17 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
 }
 
 fn listen(address: &str) -> Result<TcpListener> {
-    TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))
+    let listener =
+        TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+    // The standard library lets only 128 wait, and a room scans a code all at once.
+    socket::listen(&listener, Backlog::MAXCONN)?;
+    Ok(listener)
+}
+
+/// The usual soft limit is 1,024.
+fn allow_many_connections() -> nix::Result<()> {
+    let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE)?;
+    setrlimit(Resource::RLIMIT_NOFILE, hard.min(65_536).max(soft), hard)
 }
 
 fn first_admin_link(store: &Store, config: &Config) -> Result<Option<String>> {

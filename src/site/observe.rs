@@ -12,7 +12,7 @@ use actix_web::web::Data;
 
 use crate::base::config::Config;
 use crate::base::metrics::METRICS;
-use crate::web::headers;
+use crate::web::{headers, pace};
 
 #[derive(Clone)]
 pub struct RequestId(pub String);
@@ -27,6 +27,9 @@ pub async fn observe(
     // The connection still knows to leave the body out.
     if request.method() == Method::HEAD {
         request.head_mut().method = Method::GET;
+    }
+    if request.method() == Method::POST {
+        pace::demand(&mut request);
     }
     let method = ["GET", "POST"]
         .into_iter()

@@ -59,6 +59,7 @@ struct Shared {
     readers: Gate,
     scans: Gate,
     long_work: Gate,
+    urgent_work: Gate,
 }
 
 impl Store {
@@ -85,6 +86,7 @@ impl Store {
             readers: Gate::new(READERS as usize, READ_QUEUE),
             scans: Gate::new(3, 32),
             long_work: Gate::new(2, 64),
+            urgent_work: Gate::new(2, 64),
             index,
             clock,
         })))
@@ -192,13 +194,22 @@ impl Store {
             .await
     }
 
-    /// For the few requests that may take seconds, such as a draw. They take no reader's place.
+    /// For the few requests that may take seconds, such as a report. They take no reader's place.
     pub async fn run_long<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let store = self.clone();
         self.0.long_work.run(move || work(&store)).await?
+    }
+
+    /// As [`Self::run_long`], for what a room is waiting to see, such as a draw.
+    pub async fn run_urgent<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let store = self.clone();
+        self.0.urgent_work.run(move || work(&store)).await?
     }
 
     /// One short write of many. The pause after it gives other processes' writers a turn.

@@ -10,6 +10,7 @@ pub mod frame;
 pub mod headers;
 pub mod markdown;
 pub mod masthead;
+pub mod pace;
 pub mod posted;
 pub mod qr;
 pub mod site;

@@ -11,6 +11,7 @@ mod chances;
 mod commands;
 mod costs;
 mod crashes;
+mod crowds;
 mod drand;
 mod draws;
 mod feed;

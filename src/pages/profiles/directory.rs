@@ -8,6 +8,7 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{Viewer, search};
 use crate::features::follows::rows::{self, Row};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, SearchQuery, show};
 
@@ -30,19 +31,26 @@ pub async fn view(
 ) -> PageResult {
     f.ensure_may_see_people()?;
     let (me, text) = (me.map(|me| me.id), query.q.clone());
-    if !text.trim().is_empty() {
+    let is_search = !text.trim().is_empty();
+    if is_search {
         limits.spend(
             Limit::Search,
             me.map_or_else(|| f.address.to_string(), |me| me.to_string()),
         )?;
     }
-    let rows = store.scan(move |db| {
+    let load = move |db: &mut Reader| {
         let ids = search::page(db.sql, &text, Audience::Everyone, cursor)?;
         rows::load_page(db, me, &ids)
-    });
+    };
+    // The plain list is cheap and has no limit, so it must not fill the searches' queue.
+    let rows = if is_search {
+        store.scan(load).await?
+    } else {
+        store.read(load).await?
+    };
     show(&DirectoryPage {
         f: &f,
-        rows: rows.await?,
+        rows,
         query: &query,
     })
 }

@@ -24,7 +24,7 @@ use tempfile::TempDir;
 
 pub use self::inbox::Inbox;
 pub use self::page::{Form, Page};
-pub use self::process::{Process, at_once, capped, free_port, wait_for};
+pub use self::process::{Process, at_once, capped, free_port, limited_by, wait_for};
 pub use self::redis::Redis;
 pub use self::visitor::{Fields, Visitor};
 

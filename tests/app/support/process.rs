@@ -101,9 +101,14 @@ impl Drop for Process {
 
 /// The same command, which fails to allocate past this much.
 pub fn capped(command: &Command, megabytes: u64) -> Command {
+    limited_by(&format!("--data={}", megabytes << 20), command)
+}
+
+/// The same command, under one of `prlimit`'s options.
+pub fn limited_by(limit: &str, command: &Command) -> Command {
     let mut capped = Command::new("prlimit");
     capped
-        .arg(format!("--data={}", megabytes << 20))
+        .arg(limit)
         .arg(command.get_program())
         .args(command.get_args());
     capped.env_clear().envs(

@@ -37,7 +37,7 @@ pub async fn close(
 ) -> PageResult {
     let id = *id;
     store
-        .run_long(move |store| {
+        .run_urgent(move |store| {
             store.write_blocking(move |tx| closing::close(tx, id, organiser.actor()))
         })
         .await?;
@@ -69,7 +69,7 @@ pub async fn draw(
             actor: organiser.actor(),
         };
         store
-            .run_long(move |store| results::draw(store, &relay, id, order))
+            .run_urgent(move |store| results::draw(store, &relay, id, order))
             .await?;
         f.confirm(message("notice-drawn"), &paths::stage(id))
     };
@@ -157,7 +157,7 @@ pub async fn replace(
         actor: organiser.actor(),
     };
     let successor = store
-        .run_long(move |store| replacements::replace(store, id, request))
+        .run_urgent(move |store| replacements::replace(store, id, request))
         .await?;
     let notice = if successor.is_some() {
         "notice-replaced"
