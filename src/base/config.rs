@@ -146,7 +146,7 @@ impl Config {
     }
 }
 
-/// An empty variable, as a Compose file or a unit leaves it, is one that is not set.
+/// An empty flag undoes a variable.
 pub fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|value| !value.is_empty())
 }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use crate::base::config::{Config, LogFormat, given};
@@ -82,7 +82,11 @@ enum Export {
 
 /// Runs the `potluck` command with this process's arguments.
 pub fn run() -> ExitCode {
-    let Cli { command, config } = Cli::parse();
+    let words = Cli::command()
+        .mut_args(without_empty_variable)
+        .get_matches();
+    let Cli { command, config } =
+        Cli::from_arg_matches(&words).unwrap_or_else(|error| error.exit());
     #[expect(
         deprecated,
         reason = "the post-quantum provider adds minutes of C to every install"
@@ -96,6 +100,14 @@ pub fn run() -> ExitCode {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
+    }
+}
+
+/// An empty variable, as a Compose file or a unit leaves it, is one that is not set.
+fn without_empty_variable(setting: Arg) -> Arg {
+    match setting.get_env().and_then(std::env::var_os) {
+        Some(value) if value.is_empty() => setting.env(None),
+        _ => setting,
     }
 }
 

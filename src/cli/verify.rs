@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use url::Url;
 
+use crate::base::fetch;
 use crate::features::lotteries::draw::page_check::{self, Agreement};
 use crate::features::lotteries::draw::record::{Proof, Record};
 use crate::features::lotteries::draw::verify::{Verified, verify};
@@ -136,10 +137,8 @@ impl Source {
             Self::Site(page) => page.clone(),
         };
         url.set_path(format!("{}/{name}", url.path()).trim_end_matches('/'));
-        let reply = ureq::get(url.as_str())
-            .config()
-            .timeout_global(Some(Duration::from_secs(120)))
-            .build()
+        let reply = fetch::agent(Duration::from_secs(120))
+            .get(url.as_str())
             .call();
         ensure!(
             !matches!(reply, Err(ureq::Error::StatusCode(404))),

@@ -12,7 +12,7 @@ use actix_web::web::Data;
 
 use crate::base::config::Config;
 use crate::base::metrics::METRICS;
-use crate::web::{headers, pace};
+use crate::web::{client, headers, pace};
 
 #[derive(Clone)]
 pub struct RequestId(pub String);
@@ -28,6 +28,7 @@ pub async fn observe(
     if request.method() == Method::HEAD {
         request.head_mut().method = Method::GET;
     }
+    client::drop_unreadable_cookies(request.headers_mut());
     if request.method() == Method::POST {
         pace::demand(&mut request);
     }

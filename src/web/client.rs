@@ -1,14 +1,32 @@
 //! What the headers say about whoever is asking.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use actix_web::HttpRequest;
-use actix_web::http::header::{AcceptLanguage, Header, X_FORWARDED_FOR};
+use actix_web::http::header::{
+    AcceptLanguage, COOKIE, Header, HeaderMap, HeaderValue, Quality, X_FORWARDED_FOR,
+};
 
 use crate::base::config::Config;
 use crate::base::i18n::Language;
 
 pub const LANGUAGE_COOKIE: &str = "language";
+
+/// Another program on the same domain may set a cookie that is not text, and actix would then read none at all.
+pub fn drop_unreadable_cookies(headers: &mut HeaderMap) {
+    if headers.get_all(COOKIE).all(|line| line.to_str().is_ok()) {
+        return;
+    }
+    for line in headers.remove(COOKIE) {
+        let cookies = line.as_bytes().split(|byte| *byte == b';');
+        for cookie in cookies
+            .filter(|cookie| cookie.is_ascii())
+            .flat_map(HeaderValue::from_bytes)
+        {
+            headers.append(COOKIE, cookie);
+        }
+    }
+}
 
 pub fn user_agent(request: &HttpRequest) -> String {
     let header = request.headers().get(actix_web::http::header::USER_AGENT);
@@ -23,8 +41,10 @@ pub fn language(request: &HttpRequest) -> Option<Language> {
         .cookie(LANGUAGE_COOKIE)
         .and_then(|cookie| Language::of_tag(cookie.value()));
     let preferred = || {
-        let ranked = AcceptLanguage::parse(request).ok()?.ranked();
-        ranked
+        let mut accepted = AcceptLanguage::parse(request).ok()?;
+        accepted.retain(|language| language.quality > Quality::ZERO);
+        accepted
+            .ranked()
             .iter()
             .find_map(|tag| Language::of_tag(tag.item()?.as_str()))
     };
@@ -48,7 +68,7 @@ pub fn address(request: &HttpRequest, config: &Config) -> IpAddr {
         .iter()
         .any(|proxies| proxies.contains(&client))
     {
-        let Some(Ok(hop)) = hops.pop().map(|hop| hop.trim().parse::<IpAddr>()) else {
+        let Some(hop) = hops.pop().and_then(parse_hop) else {
             break;
         };
         client = hop.to_canonical();
@@ -58,6 +78,14 @@ pub fn address(request: &HttpRequest, config: &Config) -> IpAddr {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         v4 => v4,
     }
+}
+
+/// Some load balancers add the port.
+fn parse_hop(hop: &str) -> Option<IpAddr> {
+    let with_port = hop.trim().parse::<SocketAddr>().map(|socket| socket.ip());
+    with_port
+        .or_else(|_| hop.trim().trim_matches(['[', ']']).parse())
+        .ok()
 }
 
 pub fn poll(request: &HttpRequest) -> Option<String> {

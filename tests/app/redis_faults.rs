@@ -163,27 +163,15 @@ fn damaged_by_hand() {
 
 #[test]
 fn behind_a_password_and_tls() {
-    let folder = tempfile::tempdir().unwrap();
-    let [certificate, key] =
-        ["certificate", "key"].map(|name| folder.path().join(name).display().to_string());
-    let request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=redis -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
-    let words = Vec::from_iter(request.split(' ').chain([
-        "-config",
-        "/dev/null",
-        "-out",
-        &certificate,
-        "-keyout",
-        &key,
-    ]));
-    assert!(Process::started("openssl", &words).wait().success());
+    let certificate = Certificate::new();
     let port = free_port().to_string();
     let tls = [
         "--tls-port",
         &port,
         "--tls-cert-file",
-        &certificate,
+        &certificate.file,
         "--tls-key-file",
-        &key,
+        &certificate.key,
         "--tls-auth-clients",
         "no",
     ];
@@ -191,7 +179,7 @@ fn behind_a_password_and_tls() {
 
     let app = TestApp::with(&[
         ("REDIS_URL", &format!("rediss://:sesame@127.0.0.1:{port}")),
-        ("SSL_CERT_FILE", &certificate),
+        ("SSL_CERT_FILE", &certificate.file),
     ]);
     a_follow_shows(&site(&app));
     app.run(&["index", "check"]);

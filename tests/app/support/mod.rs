@@ -1,5 +1,6 @@
 //! A site of one's own for each test.
 
+pub mod certificate;
 pub mod chromium;
 #[cfg_attr(
     not(feature = "mysql"),
@@ -22,6 +23,7 @@ use std::process::{Command, Stdio};
 use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
+pub use self::certificate::Certificate;
 pub use self::inbox::Inbox;
 pub use self::page::{Form, Page};
 pub use self::process::{Process, at_once, capped, free_port, limited_by, wait_for};

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::base::clock::Moment;
+use crate::base::fetch;
 
 pub const CHAIN: &str = "52db9ba70e0cc0f6eaf7803dd07447a1f5477735fd3f661792ba94600c84e971";
 const PUBLIC_KEY: &str = "83cf0f2896adee7eb8b5f01fcad3912212c437e0073e911fb90022d3e760183c\
@@ -51,11 +52,7 @@ pub fn fetch(relay: &Url, round: u64) -> anyhow::Result<String> {
         "{}/{CHAIN}/public/{round}",
         relay.as_str().trim_end_matches('/')
     );
-    let mut reply = ureq::get(url)
-        .config()
-        .timeout_global(Some(Duration::from_secs(4)))
-        .build()
-        .call()?;
+    let mut reply = fetch::agent(Duration::from_secs(4)).get(url).call()?;
     let Beacon { signature } = serde_json::from_slice(&reply.body_mut().read_to_vec()?)?;
     ensure!(
         is_signature_of(round, &signature),

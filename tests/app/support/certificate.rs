@@ -1,0 +1,28 @@
+//! A self-signed certificate for 127.0.0.1.
+
+use tempfile::TempDir;
+
+use super::Process;
+
+pub struct Certificate {
+    pub file: String,
+    pub key: String,
+    _folder: TempDir,
+}
+
+impl Certificate {
+    pub fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let [file, key] =
+            ["certificate", "key"].map(|name| folder.path().join(name).display().to_string());
+        let request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -config /dev/null \
+                       -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+        let words = Vec::from_iter(request.split(' ').chain(["-out", &file, "-keyout", &key]));
+        assert!(Process::started("openssl", &words).wait().success());
+        Self {
+            file,
+            key,
+            _folder: folder,
+        }
+    }
+}
