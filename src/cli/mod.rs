@@ -17,6 +17,7 @@ use tracing_subscriber::EnvFilter;
 
 use crate::base::config::{Config, LogFormat, given};
 use crate::data::export;
+use crate::services::pictures;
 use crate::site::features::FEATURES;
 use crate::store::Store;
 use crate::store::sql::dialect::Database;
@@ -70,6 +71,9 @@ enum Command {
     Backup { file: PathBuf },
     /// Load a backup into an empty database of either kind
     Restore { file: PathBuf },
+    /// The server runs this for each upload
+    #[command(hide = true)]
+    ConvertPicture { shapes: String },
 }
 
 #[derive(Subcommand)]
@@ -123,6 +127,7 @@ impl Command {
             Self::Verify { source } => verify::run(&source),
             Self::Backup { file } => backup::save(&config, &file),
             Self::Restore { file } => backup::restore(&config, &file),
+            Self::ConvertPicture { shapes } => pictures::worker::serve(&shapes),
         }
     }
 }

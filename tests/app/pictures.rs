@@ -148,3 +148,34 @@ fn display_p3_colours_are_converted() {
     let Rgb([red, green, blue]) = lottery_photo(&photo)[(8, 8)];
     assert!(red > 250 && green < 15 && blue < 15, "{red} {green} {blue}");
 }
+
+#[test]
+fn a_tiny_file_that_declares_four_gigabytes_is_refused_and_the_server_lives() {
+    let mut app = TestApp::stopped(&[]);
+    app.server.process = Process::new(capped(&app.server.process.command, 3000));
+    app.server.start();
+    let pixels = &encoded(ImageFormat::WebP)[12..];
+    let with_exif = b"RIFF\xf0\xff\xff\xffWEBPVP8X\x0a\0\0\0\x08\0\0\0\x3f\0\0\x3f\0\0";
+    let file = [with_exif, pixels, b"EXIF\0\0\0\xf0II"].concat();
+    let mei = app.diner("mei");
+    let refusal = mei.upload("/settings/avatar", &file);
+    assert!(
+        refusal.status == 422 && refusal.says("too much memory"),
+        "{:?}",
+        refusal.texts(".problem")
+    );
+    assert_eq!(
+        mei.upload("/settings/avatar", &encoded(ImageFormat::WebP))
+            .status,
+        303
+    );
+}
+
+#[test]
+fn a_long_strip_is_scaled_within_the_cap() {
+    let mut file = Cursor::new(Vec::new());
+    RgbImage::new(60_000, 50)
+        .write_to(&mut file, ImageFormat::Png)
+        .unwrap();
+    assert_eq!(lottery_photo(file.get_ref()).dimensions(), (1200, 1));
+}

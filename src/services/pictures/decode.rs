@@ -19,10 +19,7 @@ fn unreadable<E>(_: E) -> Message {
 }
 
 /// Gives a rendition in each shape.
-pub fn convert<const N: usize>(
-    upload: &[u8],
-    shapes: [Shape; N],
-) -> Result<[Rendition; N], Message> {
+pub fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Vec<Rendition>, Message> {
     let reader = ImageReader::new(Cursor::new(upload))
         .with_guessed_format()
         .map_err(unreadable)?;
@@ -35,16 +32,31 @@ pub fn convert<const N: usize>(
     }
     let orientation = decoder.orientation().map_err(unreadable)?;
     let colour_profile = decoder.icc_profile().map_err(unreadable)?;
-    let mut picture = DynamicImage::from_decoder(decoder).map_err(unreadable)?;
+    let mut picture = shrink(
+        DynamicImage::from_decoder(decoder).map_err(unreadable)?,
+        shapes,
+    );
     picture.apply_orientation(orientation);
 
     let rendered = shapes
         .iter()
         .map(|shape| render(&picture, *shape, colour_profile.as_deref()));
-    rendered
-        .collect::<Result<Vec<_>, _>>()?
-        .try_into()
-        .map_err(unreadable)
+    rendered.collect()
+}
+
+/// Turning and resizing each copy the whole picture. This needs no copy, and leaves twice the detail that is wanted.
+fn shrink(picture: DynamicImage, shapes: &[Shape]) -> DynamicImage {
+    let (width, height) = (picture.width(), picture.height());
+    let excess = |shape: &Shape| match shape {
+        Shape::Square(side) => width.min(height) / (2 * side),
+        Shape::Whole(side) | Shape::AtMost(side) => width.max(height) / (2 * side),
+    };
+    match shapes.iter().map(excess).min() {
+        Some(factor @ 2..) => {
+            picture.thumbnail_exact(width.div_ceil(factor), height.div_ceil(factor))
+        }
+        _ => picture,
+    }
 }
 
 fn render(

@@ -1,14 +1,15 @@
 //! Uploaded pictures. Each is decoded and encoded afresh, so nothing of the original file is ever served.
 
 mod decode;
+pub mod worker;
 
 use std::sync::LazyLock;
 
 use actix_web::web::Bytes;
 use base64::prelude::*;
 use diesel::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use self::decode::convert;
 use super::feature::{Feature, OwnedTable};
 use super::rate_limit::{Limit, Limits};
 use crate::base::error::{InField, Result};
@@ -26,7 +27,7 @@ pub static FEATURE: Feature = Feature {
     ..Feature::EMPTY
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Shape {
     /// Cropped to a square of this side.
     Square(u32),
@@ -40,11 +41,11 @@ pub const AVATAR: Shape = Shape::Square(320);
 pub const LOGO: Shape = Shape::Whole(320);
 pub const PHOTO: Shape = Shape::Whole(1200);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Jpeg(pub Vec<u8>);
 
 /// One size of a picture.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Rendition {
     pub jpeg: Jpeg,
     pub width: u32,
@@ -74,10 +75,11 @@ pub async fn convert_in_turn<const N: usize>(
 ) -> Result<[Rendition; N]> {
     // One at a time: the largest takes a few hundred megabytes to decode.
     static DECODING: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 16));
-    DECODING
-        .run(move || convert(&upload, shapes))
-        .await?
-        .in_field(field)
+    let converted = DECODING.run(move || worker::convert(&upload, &shapes));
+    let renditions = converted.await??.in_field(field)?;
+    Ok(renditions
+        .try_into()
+        .map_err(|_| anyhow::anyhow!("a rendition is missing"))?)
 }
 
 /// For a form that is nothing but a `photo`.

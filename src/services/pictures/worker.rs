@@ -1,0 +1,63 @@
+//! Decoders believe what a file says of its own sizes, and a failed allocation can't be caught.
+//! So each picture is decoded by a process of its own, under limits.
+
+use std::io::{self, Read, Seek, Write};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+
+use super::{Rendition, Shape, decode};
+use crate::base::error::Result;
+use crate::base::i18n::{Message, message};
+
+const MOST_MEGABYTES: u64 = 400;
+const MOST_SECONDS: u64 = 120;
+
+/// A problem is in both languages.
+type Reply = Result<Vec<Rendition>, [String; 2]>;
+
+/// The inner error is the picture's fault.
+pub fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Result<Vec<Rendition>, Message>> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(upload)?;
+    file.rewind()?;
+    let mut worker = Command::new(this_program()?);
+    worker
+        .arg("convert-picture")
+        .arg(serde_json::to_string(shapes)?);
+    let output = worker.stdin(file).stderr(Stdio::null()).output()?;
+    if !output.status.success() {
+        tracing::warn!("a picture's decoder ended with {}", output.status);
+        return Ok(Err(message("problem-picture-memory")));
+    }
+    Ok(serde_json::from_slice::<Reply>(&output.stdout)?.map_err(Message::translated))
+}
+
+/// The other side of [`convert`].
+pub fn serve(shapes: &str) -> anyhow::Result<()> {
+    let limits = [
+        (Resource::RLIMIT_DATA, MOST_MEGABYTES << 20),
+        (Resource::RLIMIT_CPU, MOST_SECONDS),
+        (Resource::RLIMIT_CORE, 0),
+    ];
+    for (resource, most) in limits {
+        let limit = most.min(getrlimit(resource)?.0);
+        setrlimit(resource, limit, limit)?;
+    }
+    let mut upload = Vec::new();
+    io::stdin().read_to_end(&mut upload)?;
+    let shapes: Vec<Shape> = serde_json::from_str(shapes)?;
+    let reply: Reply =
+        decode::convert(&upload, &shapes).map_err(|problem| problem.both_languages());
+    Ok(io::stdout().write_all(&serde_json::to_vec(&reply)?)?)
+}
+
+fn this_program() -> io::Result<PathBuf> {
+    // This still leads to it after an upgrade has replaced the file.
+    if cfg!(target_os = "linux") {
+        Ok("/proc/self/exe".into())
+    } else {
+        std::env::current_exe()
+    }
+}
