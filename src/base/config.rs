@@ -51,6 +51,19 @@ pub struct Config {
     #[arg(long, env = "DATABASE_URL", global = true, hide_env_values = true)]
     pub database_url: Option<String>,
 
+    /// The database's password, as it is, in place of one in its URL
+    #[arg(
+        long,
+        env = "POTLUCK_DATABASE_PASSWORD",
+        global = true,
+        hide_env_values = true
+    )]
+    pub database_password: Option<String>,
+
+    /// The most connections that this server opens to the database
+    #[arg(long, env = "POTLUCK_DATABASE_CONNECTIONS", global = true, default_value_t = 25, value_parser = clap::value_parser!(u32).range(8..=500))]
+    pub database_connections: u32,
+
     /// redis://, rediss:// or unix:// URL, or "off" [default: a private Redis]
     #[arg(long, env = "REDIS_URL", global = true, hide_env_values = true)]
     pub redis_url: Option<String>,

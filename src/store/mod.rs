@@ -26,10 +26,8 @@ pub use self::sql::dialect::Sql;
 pub use self::sql::reader::Reader;
 pub use self::sql::writer::{Prelude, Tx};
 
-/// Reads that run at once.
-const READERS: u32 = 12;
-/// Connections beyond those, for scans and for work outside any request.
-const SPARE_CONNECTIONS: u32 = 12;
+/// The writer's and the watchdog's.
+const CONNECTIONS_OUTSIDE_POOL: u32 = 2;
 /// Reads that may wait their turn. Past this, requests are shed.
 const READ_QUEUE: usize = 1024;
 const READ_PATIENCE: Duration = Duration::from_secs(5);
@@ -69,7 +67,10 @@ impl Store {
         database: Database,
         extensions: Extensions,
     ) -> anyhow::Result<Self> {
-        let index = Index::of(config, READERS + SPARE_CONNECTIONS)?.map(Arc::new);
+        let pooled = config.database_connections - CONNECTIONS_OUTSIDE_POOL;
+        // The other half is for scans, and for work outside any request.
+        let readers = pooled.div_ceil(2) as usize;
+        let index = Index::of(config, pooled + 1)?.map(Arc::new);
         let clock = Clock {
             shift_file: config.test_clock.clone(),
         };
@@ -82,9 +83,9 @@ impl Store {
                 extensions.preludes,
             ),
             families: extensions.families,
-            pool: ReadPool::new(database, READERS + SPARE_CONNECTIONS),
-            readers: Gate::new(READERS as usize, READ_QUEUE),
-            scans: Gate::new(3, 32),
+            pool: ReadPool::new(database, pooled),
+            readers: Gate::new(readers, READ_QUEUE),
+            scans: Gate::new(readers.div_ceil(4), 32),
             long_work: Gate::new(2, 64),
             urgent_work: Gate::new(2, 64),
             index,
@@ -291,7 +292,7 @@ mod tests {
     async fn a_read_that_panics_leaves_no_connection_in_a_transaction() {
         let test = TestDatabase::new();
         let store = test.store();
-        for _ in 0..=READERS + SPARE_CONNECTIONS {
+        for _ in 0..test.config.database_connections {
             let outcome: Result<()> = store.read(|db| names(db).map(|_| panic!("a bug"))).await;
             assert!(matches!(outcome, Err(Error::Fault(_))));
         }

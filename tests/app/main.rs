@@ -24,6 +24,8 @@ mod layers;
 mod limits;
 mod lotteries;
 mod mail;
+#[cfg(feature = "mysql")]
+mod managed_mysql;
 mod members;
 mod model;
 mod moderation;

@@ -13,11 +13,13 @@ use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 use url::Url;
 
+#[cfg(feature = "mysql")]
+use super::mysql;
 use crate::base::config::{Config, given};
 use crate::base::error::Error;
 
 /// How long a writer waits for another process's transaction.
-const LOCK_PATIENCE: Duration = Duration::from_secs(15);
+pub(super) const LOCK_PATIENCE: Duration = Duration::from_secs(15);
 
 #[derive(diesel::MultiConnection)]
 pub enum Sql {
@@ -45,7 +47,7 @@ pub(crate) use each_dialect;
 pub enum Database {
     Sqlite(PathBuf),
     #[cfg(feature = "mysql")]
-    Mysql(url::Url),
+    Mysql(mysql::Address),
 }
 
 impl Database {
@@ -56,11 +58,14 @@ impl Database {
         };
         match url.split_once("://") {
             #[cfg(feature = "mysql")]
-            Some(("mysql" | "mariadb", rest)) => Ok(Self::Mysql(
-                format!("mysql://{rest}")
-                    .parse()
-                    .context("DATABASE_URL is not a URL")?,
-            )),
+            Some(("mysql" | "mariadb", rest)) => {
+                let address = mysql::Address::parse(rest, given(&config.database_password))
+                    .context("cannot use DATABASE_URL")?;
+                for name in &address.ignored_options {
+                    tracing::warn!("DATABASE_URL's option {name:?} is ignored");
+                }
+                Ok(Self::Mysql(address))
+            }
             #[cfg(not(feature = "mysql"))]
             Some(("mysql" | "mariadb", _)) => {
                 bail!("DATABASE_URL needs a Potluck built with `--features mysql`")
@@ -99,7 +104,7 @@ impl Database {
                 Ok(sql)
             }
             #[cfg(feature = "mysql")]
-            Self::Mysql(url) => connect_mysql(url),
+            Self::Mysql(address) => mysql::connect(address, mysql::READERS_SILENCE),
         }
     }
 
@@ -117,7 +122,7 @@ impl Database {
                 Ok(sql)
             }
             #[cfg(feature = "mysql")]
-            Self::Mysql(url) => connect_mysql(url),
+            Self::Mysql(address) => mysql::connect(address, mysql::WRITERS_SILENCE),
         }
     }
 }
@@ -132,24 +137,13 @@ fn is_sealed(file: &Path) -> bool {
     !file.with_extension("db-wal").exists() && !is_folder_writable()
 }
 
-#[cfg(feature = "mysql")]
-fn connect_mysql(url: &Url) -> anyhow::Result<Sql> {
-    let mut sql = Sql::Mysql(MysqlConnection::establish(url.as_str())?);
-    sql.batch_execute(&format!(
-        "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ;
-         SET SESSION sql_mode = 'STRICT_ALL_TABLES', innodb_lock_wait_timeout = {}",
-        LOCK_PATIENCE.as_secs()
-    ))?;
-    Ok(sql)
-}
-
 /// Names the database without its password.
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Sqlite(file) => write!(f, "the database {}", file.display()),
             #[cfg(feature = "mysql")]
-            Self::Mysql(url) => {
+            Self::Mysql(mysql::Address { url, .. }) => {
                 write!(
                     f,
                     "the database at {}",

@@ -4,6 +4,8 @@ pub mod catalogue;
 pub mod conditions;
 pub mod dialect;
 pub mod migrations;
+#[cfg(feature = "mysql")]
+pub mod mysql;
 pub mod pool;
 pub mod reader;
 pub mod schema;

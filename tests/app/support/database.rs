@@ -31,7 +31,7 @@ pub fn empty() -> String {
 
 pub struct MySql {
     pub process: Process,
-    port: u16,
+    pub port: u16,
     _folder: TempDir,
 }
 

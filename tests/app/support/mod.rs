@@ -11,6 +11,8 @@ pub mod inbox;
 pub mod page;
 pub mod process;
 pub mod redis;
+#[cfg(feature = "mysql")]
+pub mod relay;
 pub mod visitor;
 pub mod workbook;
 

@@ -1,0 +1,100 @@
+//! MySQL as hosts run it: behind TLS, behind one address, and sometimes out of reach.
+
+use crate::support::database::MySql;
+use crate::support::relay::Relay;
+use crate::support::*;
+
+fn connect(url: &str, more: Fields) -> Ran {
+    TestApp::stopped(&[&[("DATABASE_URL", url)], more].concat())
+        .try_run(&["export", "follows"], b"")
+}
+
+#[test]
+fn tls_is_used_however_it_is_spelled_or_else_refused() {
+    let (certificate, stranger) = (Certificate::new(), Certificate::new());
+    let mysql = MySql::private(&format!(
+        "--ssl-cert={} --ssl-key={}",
+        certificate.file, certificate.key
+    ));
+    mysql.query(
+        "CREATE USER secure@'127.0.0.1' REQUIRE SSL; GRANT ALL ON *.* TO secure@'127.0.0.1'",
+    );
+    let url = mysql.create().replace("root", "secure");
+    let trusting =
+        |authority: &Certificate| format!("ssl-mode=VERIFY_IDENTITY&ssl-ca={}", authority.file);
+    for options in [
+        "ssl-mode=REQUIRED",
+        "sslMode=require&charset=utf8",
+        &trusting(&certificate),
+    ] {
+        let ran = connect(&format!("{url}?{options}"), &[("RUST_LOG", "warn")]);
+        assert!(
+            ran.succeeded && ran.err.contains("is ignored") == options.contains("charset"),
+            "{options}: {}",
+            ran.err
+        );
+    }
+    let plain = MySql::private("");
+    let refusals = [
+        (format!("{url}?ssl-mode=DISABLED"), "denied"),
+        (format!("{url}?{}", trusting(&stranger)), "certificate"),
+        (format!("{url}?ssl_mode=required"), "certificate"),
+        (format!("{url}?ssl-mode=sometimes"), "can't be honoured"),
+        (format!("{url}?tls-version=TLSv1.3"), "can't be honoured"),
+        (format!("{}?ssl-mode=REQUIRED", plain.create()), "TLS"),
+    ];
+    for (url, cause) in refusals {
+        let ran = connect(&url, &[]);
+        assert!(
+            !ran.succeeded && ran.err.contains(cause),
+            "{url}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn the_port_the_password_the_pools_size_and_autocommit_are_as_set() {
+    let (mysql, password) = (MySql::private("--autocommit=0"), "p@ss/w%41 +#é");
+    mysql.query(&format!(
+        "CREATE USER few@'127.0.0.1' IDENTIFIED BY '{password}' WITH MAX_USER_CONNECTIONS 8; GRANT ALL ON *.* TO few@'127.0.0.1'"
+    ));
+    let app = TestApp::with(&[
+        (
+            "DATABASE_URL",
+            &mysql.create().replace("root@127.0.0.1", "few@localhost"),
+        ),
+        ("POTLUCK_DATABASE_PASSWORD", password),
+        ("POTLUCK_DATABASE_CONNECTIONS", "8"),
+    ]);
+    app.diner("tom");
+    at_once(20, |n| {
+        assert!(
+            app.diner(&format!("fan{n}"))
+                .press("/diners/tom", "Follow")
+                .says("Unfollow")
+        )
+    });
+    assert_eq!(app.guest().visit("/diners/tom").count("fans"), 20);
+}
+
+#[test]
+fn the_lock_of_a_server_that_lost_power_comes_free() {
+    let mysql = MySql::private("");
+    let app = TestApp::with(&[("DATABASE_URL", &mysql.create())]);
+    app.load("mei tom", "");
+    let (mei, relay, mut lost) = (
+        app.sign_in("mei"),
+        Relay::to(app.setting("DATABASE_URL")),
+        app.another_server(),
+    );
+    lost.process.command.env("DATABASE_URL", &relay.url);
+    lost.start();
+    // Its chores write every few seconds.
+    relay.fall_silent_at_next_commit();
+    wait_for("a commit", || relay.is_silent());
+    lost.process.kill();
+    wait_for("a write", || {
+        mei.post("/diners/tom/follow", &[]).status == 303
+    });
+}
