@@ -71,6 +71,10 @@ impl Store {
         // The other half is for scans, and for work outside any request.
         let readers = pooled.div_ceil(2) as usize;
         let index = Index::of(config, pooled + 1)?.map(Arc::new);
+        #[cfg(feature = "mysql")]
+        if let Database::Mysql(address) = &database {
+            sql::mysql::watchdog::start(address.clone());
+        }
         let clock = Clock {
             shift_file: config.test_clock.clone(),
         };

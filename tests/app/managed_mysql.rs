@@ -98,3 +98,61 @@ fn the_lock_of_a_server_that_lost_power_comes_free() {
         mei.post("/diners/tom/follow", &[]).status == 303
     });
 }
+
+#[test]
+fn a_frozen_server_needs_no_restart() {
+    let mysql = MySql::private("");
+    let app = TestApp::with(&[("DATABASE_URL", &mysql.create())]);
+    app.load("mei tom", "");
+    let mei = app.sign_in("mei");
+    mysql.process.signal("STOP");
+    assert_eq!(mei.get("/readyz").status, 503);
+    wait_for("the watchdog", || {
+        app.server.process.log().contains("fallen silent")
+    });
+    mysql.process.signal("CONT");
+    app.settle();
+    assert_eq!(mei.press("/diners/tom", "Follow").count("fans"), 1);
+}
+
+#[test]
+fn a_replica_is_promoted_behind_one_address_and_pages_agree_with_what_it_has() {
+    let (mut primary, replica) = (
+        MySql::private("--log-bin=log --server-id=1"),
+        MySql::private("--server-id=2"),
+    );
+    replica.query(&format!(
+        "CHANGE MASTER TO MASTER_HOST='127.0.0.1', MASTER_PORT={}, MASTER_USER='root'; START SLAVE",
+        primary.port
+    ));
+    let url = primary.create();
+    let relay = Relay::to(&url);
+    let app = TestApp::with(&[("DATABASE_URL", &relay.url)]);
+    app.load("mei tom ana", "");
+    let [mei, ana] = ["mei", "ana"].map(|handle| app.sign_in(handle));
+    mei.press("/diners/tom", "Follow");
+    let copied = format!("SELECT 'copied' FROM {}.follows", database::name_in(&url));
+    wait_for("the replica", || {
+        !replica
+            .client()
+            .args(["-e", &copied])
+            .output()
+            .unwrap()
+            .stdout
+            .is_empty()
+    });
+    replica.query("STOP SLAVE");
+    assert_eq!(ana.press("/diners/tom", "Follow").count("fans"), 2);
+
+    relay.lead_to(replica.port);
+    primary.process.kill();
+    wait_for("pages", || ana.get("/diners/tom").status == 200);
+    assert_eq!(
+        ana.visit("/diners/tom").count("fans"),
+        1,
+        "what was not copied is lost"
+    );
+    assert_eq!(ana.press("/diners/tom", "Follow").count("fans"), 2);
+    app.settle();
+    app.run(&["index", "check"]);
+}

@@ -1,6 +1,7 @@
 //! Connecting to MySQL and MariaDB.
 
 mod address;
+pub mod watchdog;
 
 use std::time::Duration;
 
