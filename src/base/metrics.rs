@@ -18,6 +18,7 @@ pub struct Metrics {
     pub sql_statements: Counter,
     pub sql_fallbacks: Counter,
     pub redis_round_trips: Counter,
+    pub writes_failing: Gauge,
     pub index_lag: Gauge,
     pub index_rebuilds: Counter,
     pub pool_connections: Family<Labels<2>, Gauge>,
@@ -33,6 +34,7 @@ impl Metrics {
             sql_statements: Counter::default(),
             sql_fallbacks: Counter::default(),
             redis_round_trips: Counter::default(),
+            writes_failing: Gauge::default(),
             index_lag: Gauge::default(),
             index_rebuilds: Counter::default(),
             pool_connections: Family::default(),
@@ -86,6 +88,11 @@ impl Metrics {
             "pool_connections",
             "Pooled connections",
             self.pool_connections.clone(),
+        );
+        all.register(
+            "writes_failing",
+            "1 while the database takes no writes",
+            self.writes_failing.clone(),
         );
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &all)?;

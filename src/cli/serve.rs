@@ -8,7 +8,7 @@ use nix::sys::socket::{self, Backlog};
 
 use crate::base::config::{Config, given};
 use crate::data::demo;
-use crate::features::accounts::sign_up;
+use crate::features::accounts::{roles, sign_up};
 use crate::services::jobs;
 use crate::services::mail::{self, Mailer};
 use crate::services::rate_limit::Limits;
@@ -55,7 +55,9 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     let welcome = if is_demo {
         Some(demo::prepare(&store)?)
     } else {
-        first_admin_link(&store, &config)?
+        first_admin_link(&store, &config).unwrap_or_else(|error| {
+            Some(format!("No link for a first admin could be made: {error}"))
+        })
     };
 
     let limits = Data::new(Limits::new(config.rate_limits));
@@ -88,6 +90,12 @@ fn allow_many_connections() -> nix::Result<()> {
 }
 
 fn first_admin_link(store: &Store, config: &Config) -> Result<Option<String>> {
+    if !store
+        .read_blocking(|db| Ok(roles::active_admins(db.sql)?))?
+        .is_empty()
+    {
+        return Ok(None);
+    }
     let path = store.write_blocking(sign_up::issue_first_admins_link)?;
     Ok(path.map(|path| {
         format!(

@@ -20,7 +20,7 @@ use crate::features::accounts::sessions;
 use crate::features::suggestions::cache::Rankings;
 use crate::services::rate_limit::Limits;
 use crate::services::site_settings;
-use crate::store::Store;
+use crate::store::{Store, Tx};
 use crate::web::assets;
 
 const COOKIE_KEY: &str = "cookie_key";
@@ -94,13 +94,20 @@ fn cookies(config: &Config, key: Key) -> SessionMiddleware<CookieSessionStore> {
 
 /// Made once and kept in SQL, so that every server reads every cookie.
 fn cookie_key(store: &Store) -> Result<Key> {
-    let key = store.write_blocking(|tx| {
-        if let Some(key) = site_settings::get(tx.sql, COOKIE_KEY)? {
-            return Ok(key);
-        }
-        let key = hex::encode(secrets::random_bytes::<64>());
-        site_settings::set(tx, COOKIE_KEY, &key)?;
-        Ok(key)
-    })?;
+    // Reading comes first, so that a server can start on a database that takes no writes.
+    let key = match store.read_blocking(|db| Ok(site_settings::get(db.sql, COOKIE_KEY)?))? {
+        Some(key) => key,
+        None => store.write_blocking(make_cookie_key)?,
+    };
     Key::try_from(hex::decode(key).map_err(Error::fault)?.as_slice()).map_err(Error::fault)
+}
+
+/// Another server may have just done it.
+fn make_cookie_key(tx: &mut Tx) -> Result<String> {
+    if let Some(key) = site_settings::get(tx.sql, COOKIE_KEY)? {
+        return Ok(key);
+    }
+    let key = hex::encode(secrets::random_bytes::<64>());
+    site_settings::set(tx, COOKIE_KEY, &key)?;
+    Ok(key)
 }

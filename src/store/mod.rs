@@ -171,8 +171,14 @@ impl Store {
     ) -> Result<T> {
         let outcome = timeout(WRITE_PATIENCE, self.0.writer.submit(work)?).await;
         outcome
+            .inspect_err(|_| self.0.writer.note_timeout())
             .map_err(|_| Error::Overloaded)?
             .map_err(Error::fault)?
+    }
+
+    /// Chores write every few seconds, so this keeps up on a quiet site too.
+    pub fn are_writes_failing(&self) -> bool {
+        self.0.writer.is_failing()
     }
 
     pub fn write_blocking<T: Send + 'static>(
@@ -227,7 +233,8 @@ impl Store {
         Ok(outcome)
     }
 
-    pub fn note_pool_sizes(&self) {
+    pub fn note_gauges(&self) {
+        METRICS.writes_failing.set(self.are_writes_failing().into());
         METRICS.note_pool("sql", self.0.pool.state());
         if let Some(index) = self.index() {
             METRICS.note_pool("redis", index.pool_state());

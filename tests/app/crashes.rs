@@ -184,6 +184,7 @@ fn a_disk_that_takes_no_more_gives_no_false_success() {
 
     limit("1");
     assert_eq!(mei.post("/diners/tom/follow", &[]).status, 503);
+    assert!(mei.visit("/readyz").body.contains("failing"));
     limit("unlimited");
     assert!(app.follows().is_empty());
     assert_eq!(mei.press("/diners/tom", "Follow").count("fans"), 1);

@@ -156,3 +156,19 @@ fn a_replica_is_promoted_behind_one_address_and_pages_agree_with_what_it_has() {
     app.settle();
     app.run(&["index", "check"]);
 }
+
+#[test]
+fn a_server_starts_on_a_read_only_database_and_says_when_it_can_write_again() {
+    let mysql = MySql::private("");
+    mysql.query("CREATE USER plain@'127.0.0.1'; GRANT ALL ON `potluck%`.* TO plain@'127.0.0.1'");
+    let mut app = TestApp::with(&[("DATABASE_URL", &mysql.create().replace("root", "plain"))]);
+    app.load("mei tom", "");
+    let mei = app.sign_in("mei");
+    app.server.process.kill();
+    mysql.query("SET GLOBAL read_only = 1");
+    app.server.start();
+    assert_eq!(mei.press("/diners/tom", "Follow").status, 503);
+    assert!(mei.visit("/readyz").body.contains("failing"));
+    mysql.query("SET GLOBAL read_only = 0");
+    wait_for("writes", || mei.visit("/readyz").body.contains("working"));
+}

@@ -76,6 +76,11 @@ impl Changes {
         self.0.push(format!("!{set}\n"));
     }
 
+    /// Makes sure of a row in the log.
+    pub fn add_blank(&mut self) {
+        self.0.push(String::new());
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

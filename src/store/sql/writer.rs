@@ -1,6 +1,7 @@
 //! The process's one writer. Writes that arrive together share a transaction, and so one sync to disk.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
@@ -59,7 +60,10 @@ impl Tx<'_> {
     }
 }
 
-pub struct Writer(SyncSender<Box<dyn Write>>);
+pub struct Writer {
+    writes: SyncSender<Box<dyn Write>>,
+    is_failing: Arc<AtomicBool>,
+}
 
 impl Writer {
     pub fn start(
@@ -69,7 +73,9 @@ impl Writer {
         preludes: Vec<Prelude>,
     ) -> Self {
         let (writes, queue) = sync_channel(QUEUE);
+        let is_failing = Arc::<AtomicBool>::default();
         let worker = Worker {
+            is_failing: is_failing.clone(),
             database,
             index,
             clock,
@@ -77,7 +83,16 @@ impl Writer {
             sql: None,
         };
         std::thread::spawn(move || worker.work_through(&queue));
-        Self(writes)
+        Self { writes, is_failing }
+    }
+
+    /// Whether the last transaction was lost, or its caller had to give up on it.
+    pub fn is_failing(&self) -> bool {
+        self.is_failing.load(Relaxed)
+    }
+
+    pub fn note_timeout(&self) {
+        self.is_failing.store(true, Relaxed);
     }
 
     pub fn submit<T: Send + 'static>(
@@ -90,7 +105,7 @@ impl Writer {
             outcome: Err(Error::Overloaded),
             reply,
         };
-        self.0
+        self.writes
             .try_send(Box::new(write))
             .map_err(|_| Error::Overloaded)?;
         Ok(outcome)
@@ -133,6 +148,7 @@ impl<T: Send> Write for Waiting<T> {
 }
 
 struct Worker {
+    is_failing: Arc<AtomicBool>,
     database: Database,
     index: Option<Arc<Index>>,
     clock: Clock,
@@ -154,6 +170,7 @@ impl Worker {
             writes.extend(queue.try_iter().take(WRITES_PER_COMMIT - 1));
             writes.retain(|write| !write.is_abandoned());
             let commit = catch_panic(|| self.commit(&mut writes));
+            self.is_failing.store(commit.is_err(), Relaxed);
             for write in writes {
                 write.finish(&commit);
             }
@@ -201,6 +218,10 @@ impl Worker {
         }
         for write in writes {
             write.run(&mut tx)?;
+        }
+        if self.is_failing.load(Relaxed) {
+            // A transaction that stores nothing would succeed on a full disk too.
+            tx.sets.add_blank();
         }
         let head = change_log::head(tx.sql).map_err(Error::unavailable)?;
         let appended =
