@@ -68,6 +68,15 @@ pub struct Config {
     #[arg(long, env = "REDIS_URL", global = true, hide_env_values = true)]
     pub redis_url: Option<String>,
 
+    /// Sentinels' URLs, separated by commas. REDIS_URL's host is then the name that they monitor
+    #[arg(
+        long,
+        env = "POTLUCK_REDIS_SENTINELS",
+        global = true,
+        hide_env_values = true
+    )]
+    pub redis_sentinels: Option<String>,
+
     /// Put before every Redis key, such as "potluck:"
     #[arg(long, env = "POTLUCK_REDIS_PREFIX", global = true, default_value = "")]
     pub redis_prefix: String,

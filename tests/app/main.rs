@@ -42,6 +42,7 @@ mod redis_faults;
 mod reports;
 mod routes;
 mod schedules;
+mod sentinel;
 mod signing_in;
 mod site;
 mod suggestions;

@@ -5,11 +5,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use redis::{Client, ErrorKind, Pipeline, RedisError, RedisResult, Value};
+use redis::{ErrorKind, Pipeline, RedisError, RedisResult, Value};
 
+use super::server::{CONNECT_PATIENCE, Server};
 use crate::base::metrics::METRICS;
-
-const CONNECT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// How long to wait for a connection, and then again for the answer.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +30,7 @@ pub struct Links {
 }
 
 impl Links {
-    pub fn new(client: Client, size: u32) -> Self {
+    pub fn new(server: Server, size: u32) -> Self {
         let generation = Arc::<AtomicU64>::default();
         let builder = r2d2::Pool::builder()
             .max_size(size)
@@ -41,7 +40,7 @@ impl Links {
             .error_handler(Box::new(r2d2::NopErrorHandler));
         Self {
             pool: builder.build_unchecked(Manager {
-                client,
+                server,
                 generation: generation.clone(),
             }),
             generation,
@@ -116,7 +115,7 @@ impl Link {
 }
 
 struct Manager {
-    client: Client,
+    server: Server,
     generation: Arc<AtomicU64>,
 }
 
@@ -125,7 +124,7 @@ impl r2d2::ManageConnection for Manager {
     type Error = RedisError;
 
     fn connect(&self) -> RedisResult<Link> {
-        let connection = self.client.get_connection_with_timeout(CONNECT_PATIENCE)?;
+        let connection = self.server.connect()?;
         Ok(Link {
             connection,
             patience: None,

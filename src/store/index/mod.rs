@@ -8,20 +8,22 @@ pub mod keyspace;
 mod link;
 pub mod private_redis;
 pub mod rebuild;
+mod server;
 pub mod sets;
 pub mod truth;
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
-use redis::{Client, Cmd, FromRedisValue, Pipeline, RedisResult, Script, Value};
+use anyhow::anyhow;
+use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, Script, Value};
 
 use self::breaker::Breaker;
 use self::change_log::{Entry, Position};
 use self::link::Links;
+use self::server::Server;
 use super::Sql;
-use crate::base::config::{Config, given};
+use crate::base::config::Config;
 
 pub use self::link::Patience;
 
@@ -70,19 +72,9 @@ impl FromRedisValue for Mark {
 
 impl Index {
     pub fn of(config: &Config, connections: u32) -> anyhow::Result<Option<Self>> {
-        let client = match given(&config.redis_url) {
-            Some("off") => return Ok(None),
-            Some(url) => Client::open(url)
-                .context("REDIS_URL is not a Redis URL, such as redis://127.0.0.1:6379")?,
-            None if private_redis::is_running(config) => {
-                Client::open(redis::ConnectionAddr::Unix(private_redis::socket(config)))?
-            }
-            None => return Ok(None),
-        };
-        let links = Links::new(client, connections);
-        Ok(Some(Self {
+        Ok(Server::of(config)?.map(|server| Self {
             breaker: Breaker::default(),
-            links,
+            links: Links::new(server, connections),
             prefix: config.redis_prefix.clone(),
         }))
     }
