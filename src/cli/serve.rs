@@ -48,9 +48,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     };
     let store = super::open(&config)?;
     if let Err(error) = redis {
-        tracing::warn!(
-            "pages answer from SQL, as {error:#}; for the fast path, install Redis or set REDIS_URL"
-        );
+        tracing::warn!("pages answer from SQL, as {error:#}; mend that, or set REDIS_URL");
     }
     let welcome = if is_demo {
         Some(demo::prepare(&store)?)

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use super::feature::Feature;
 use super::jobs::Chore;
 use crate::base::error::Result;
-use crate::store::index::change_log;
+use crate::store::index::{Patience, change_log};
 use crate::store::{Store, Tx};
 
 pub static FEATURE: Feature = Feature {
@@ -31,6 +31,14 @@ pub fn until_done(store: &Store, do_some: fn(&mut Tx) -> Result<usize>) -> Resul
 }
 
 fn prune_change_log(store: &Store) -> Result<()> {
+    // A rebuild ends by replaying all that was written since it began, however long ago.
+    let mark = store
+        .index()
+        .and_then(|index| index.mark(Patience::Background).ok());
+    if mark.is_some_and(|mark| mark.is_rebuilding()) {
+        tracing::debug!("the change log is kept for a rebuild");
+        return Ok(());
+    }
     until_done(store, |tx| {
         Ok(change_log::prune(tx.sql, tx.now - CHANGE_LOG_LIFETIME)?)
     })

@@ -230,3 +230,55 @@ fn a_rebuilder_that_dies_midway_is_never_believed_and_another_takes_over() {
     app.settle();
     assert_eq!(app.redis.ask::<usize>("SCARD fans:2"), 30_000);
 }
+
+#[test]
+fn full_and_the_log_says_so_once() {
+    let app = TestApp::start();
+    let (mei, earlier) = (site(&app), app.server.process.log().len());
+    app.redis.tell("CONFIG SET maxmemory 1");
+    let refusals = || app.redis.ask::<String>("INFO errorstats");
+    wait_for("the keeper to have tried again", || {
+        assert_eq!(mei.visit("/diners/tom").count("fans"), 1);
+        (3..9).any(|count| refusals().contains(&format!("OOM:count={count}")))
+    });
+    let log = app.server.process.log();
+    assert_eq!(
+        ["fell behind", "is back"].map(|words| log[earlier..].matches(words).count()),
+        [1, 0]
+    );
+}
+
+#[test]
+fn behind_an_acl_that_denies_dangerous_commands() {
+    let mut app = TestApp::stopped(&[]);
+    app.redis.tell("ACL SETUSER default +@all -@dangerous");
+    app.server.start();
+    a_follow_shows(&site(&app));
+    heals(&app);
+    assert_eq!(app.server.process.log().matches("denies INFO").count(), 1);
+}
+
+#[test]
+fn the_private_one_starts_in_a_locale_that_is_not_installed() {
+    let app = TestApp::with(&[
+        ("REDIS_URL", ""),
+        ("LANG", "xx_XX.UTF-8"),
+        ("LC_ALL", "xx_XX.UTF-8"),
+    ]);
+    a_follow_shows(&site(&app));
+}
+
+#[test]
+fn a_rebuild_that_takes_hours_keeps_the_change_log() {
+    let app = TestApp::with(&[("RUST_LOG", "potluck=debug")]);
+    a_follow_shows(&site(&app));
+    let rows = app.count("change_log");
+    app.redis.tell("SET potluck:position rebuilding:elsewhere");
+    app.shift_clock(7200);
+    wait_for("a round of pruning", || {
+        app.server.process.log().contains("kept for a rebuild")
+    });
+    assert_eq!(app.count("change_log"), rows);
+    app.redis.tell("DEL potluck:position");
+    wait_for("the log to be pruned", || app.count("change_log") == 1);
+}

@@ -1,6 +1,6 @@
 //! The thread that watches the index and heals it. Only it lets requests back onto Redis.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -14,12 +14,18 @@ const ROUND: Duration = Duration::from_millis(500);
 /// Looking for another program's keys means a SCAN, so it is not done so often.
 const ROUND_WHILE_OFF: Duration = Duration::from_secs(3);
 
+const FIRST_REST: Duration = Duration::from_secs(2);
+const LONGEST_REST: Duration = Duration::from_mins(5);
+
 pub fn start(store: Store) {
     let Some(index) = store.index() else { return };
     index.breaker.hold();
     std::thread::spawn(move || {
-        let mut was_ours = false;
+        let (mut was_ours, mut rest) = (false, Rest::default());
         while let Some(index) = store.index() {
+            if index.links.was_full() {
+                rest.take();
+            }
             let tended = catch_panic(|| Ok(tend(&store, index, &mut was_ours)));
             if let Err(error) = tended.unwrap_or_else(|panic| Err(panic.into())) {
                 METRICS.index_lag.set(-1);
@@ -39,6 +45,24 @@ pub fn start(store: Store) {
     });
 }
 
+/// A full Redis often has room for a moment, so trying again at once would flap, or rebuild without end.
+#[derive(Default)]
+struct Rest {
+    last: Option<(Duration, Instant)>,
+}
+
+impl Rest {
+    /// Twice as long as the last, unless that was long ago.
+    fn take(&mut self) {
+        let recent = self
+            .last
+            .filter(|(_, ended)| ended.elapsed() < LONGEST_REST);
+        let length = recent.map_or(FIRST_REST, |(length, _)| LONGEST_REST.min(2 * length));
+        std::thread::sleep(length);
+        self.last = Some((length, Instant::now()));
+    }
+}
+
 fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
     keyspace::claim(store, index, was_ours)?;
     let mark = index.mark(Patience::Background)?;
@@ -53,6 +77,8 @@ fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
             return Ok(());
         }
     }
+    // A full Redis answers a lone read, and refuses the MULTI that pages use.
+    index.read_marked(redis::pipe(), Patience::Background)?;
     METRICS.index_lag.set(0);
     index.breaker.resume();
     Ok(())

@@ -1,5 +1,7 @@
 //! Which keys in Redis are Potluck's, and whether this Redis is fit to hold them.
 
+use std::sync::Once;
+
 use anyhow::{Result, bail};
 use redis::{Cmd, InfoDict};
 
@@ -25,7 +27,7 @@ pub enum Unfit {
 
 /// Fails with [`Unfit`], or claims the keyspace. `was_ours` remembers the claim while its key may be evicted.
 pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
-    let memory: InfoDict = index.query(redis::cmd("INFO").arg("memory"), Patience::Background)?;
+    let memory = memory_settings(index)?;
     let has_owner = || index.query::<bool>(&Cmd::exists(index.key(OWNER)), Patience::Background);
     let is_claimed = has_owner()?;
     let has_trace = is_claimed || !index.mark(Patience::Background)?.0.is_empty();
@@ -51,6 +53,18 @@ pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
     }
     *was_ours = false;
     Ok(())
+}
+
+/// Empty if this user may not ask, as under the ACL `-@dangerous`.
+fn memory_settings(index: &Index) -> Result<InfoDict> {
+    static WARNING: Once = Once::new();
+    match index.query(redis::cmd("INFO").arg("memory"), Patience::Background) {
+        Err(error) if error.code() == Some("NOPERM") => {
+            WARNING.call_once(|| tracing::warn!("Redis denies INFO, so make sure yourself that its maxmemory-policy is noeviction"));
+            Ok(InfoDict::new(""))
+        }
+        reply => Ok(reply?),
+    }
 }
 
 fn looks_like_ours(store: &Store, name: &str) -> bool {

@@ -1,8 +1,8 @@
 //! Pooled Redis connections on which nothing can hang.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
 use redis::{ErrorKind, Pipeline, RedisError, RedisResult, Value};
@@ -27,6 +27,7 @@ impl Patience {
 pub struct Links {
     pool: r2d2::Pool<Manager>,
     generation: Arc<AtomicU64>,
+    was_full: AtomicBool,
 }
 
 impl Links {
@@ -44,7 +45,13 @@ impl Links {
                 generation: generation.clone(),
             }),
             generation,
+            was_full: AtomicBool::new(false),
         }
+    }
+
+    /// Whether Redis has refused anything for lack of memory, since this was last asked.
+    pub fn was_full(&self) -> bool {
+        self.was_full.swap(false, Relaxed)
     }
 
     pub fn state(&self) -> r2d2::State {
@@ -76,6 +83,8 @@ impl Links {
         if let Err(error) = &replies {
             // Replies may still be on their way, and would be taken for the next caller's.
             link.generation = None;
+            self.was_full
+                .fetch_or(error.to_string().contains("OOM"), Relaxed);
             if error.is_io_error() || error.code() == Some("READONLY") {
                 // The other connections lead to the same dead or demoted server.
                 self.generation.fetch_add(1, Relaxed);

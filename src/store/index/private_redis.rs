@@ -30,7 +30,7 @@ pub fn start(config: &Config) -> anyhow::Result<()> {
     let program = which::which("redis-server").or_else(|_| which::which("valkey-server"));
     let program = program
         .ok()
-        .context("neither redis-server nor valkey-server is on PATH")?;
+        .context("neither redis-server nor valkey-server is on PATH, and one can be installed")?;
     create_data_dir(&config.data_dir)?;
     std::os::unix::net::SocketAddr::from_pathname(socket(config))
         .context("the data folder's path is too long for a socket")?;
@@ -68,6 +68,8 @@ fn run(program: &Path, folder: &Path) -> std::io::Result<()> {
             "600",
         ])
         .args(["--save", "", "--appendonly", "no"])
+        // From 7.2, Redis exits on a locale that is not installed.
+        .env("LC_ALL", "C")
         .current_dir(folder)
         .process_group(0)
         .stdin(Stdio::piped())
