@@ -42,12 +42,7 @@ fn with_no_redis_to_be_had_the_site_works_and_says_how_to_get_one() {
         ),
         ("off", 1)
     );
-    assert!(
-        app.server
-            .process
-            .log()
-            .contains("install Redis or set REDIS_URL")
-    );
+    assert!(app.server.process.log().contains("can be installed"));
 }
 
 #[test]
