@@ -52,6 +52,8 @@ pub struct Retries {
     pub first_wait: SignedDuration,
     pub longest_wait: SignedDuration,
     pub most_attempts: i64,
+    /// No other server takes the job while an attempt may still be running.
+    pub longest_run: SignedDuration,
 }
 
 impl Retries {
@@ -59,6 +61,7 @@ impl Retries {
         first_wait: SignedDuration::from_secs(5),
         longest_wait: SignedDuration::from_mins(10),
         most_attempts: i64::MAX,
+        longest_run: SignedDuration::ZERO,
     };
 
     fn wait_after(self, attempts: i64) -> SignedDuration {
@@ -87,7 +90,7 @@ pub struct Context {
 /// One run of one job.
 pub struct Attempt<'a> {
     pub context: &'a Context,
-    id: i64,
+    pub id: i64,
 }
 
 impl Attempt<'_> {
@@ -99,9 +102,7 @@ impl Attempt<'_> {
     ) -> Result<()> {
         let id = self.id;
         self.context.store.write_blocking(move |tx| {
-            diesel::update(jobs::table.find(id))
-                .set(jobs::due_at.eq(tx.now + span))
-                .execute(tx.sql)?;
+            put_off(tx, id, tx.now + span)?;
             work(tx)
         })
     }
@@ -172,6 +173,7 @@ impl JobKind {
     pub fn run_what_is_due(&self, context: &Context) -> Result<()> {
         while let Some(id) = context.store.read_blocking(|db| self.next_due(db))? {
             let retries = self.retries;
+            let started = context.store.now();
             let Some(claimed) = context
                 .store
                 .write_blocking(move |tx| claim(tx, id, retries))?
@@ -186,6 +188,10 @@ impl JobKind {
                     attempt.finish_with(|_| Ok(()))?;
                 }
                 Err(error) => {
+                    let retry_at = started + retries.wait_after(claimed.attempts);
+                    context
+                        .store
+                        .write_blocking(move |tx| put_off(tx, id, retry_at))?;
                     tracing::error!(
                         "job {id} ({}) failed, and will be tried again: {error}",
                         self.name
@@ -225,7 +231,10 @@ fn claim(tx: &mut Tx, id: i64, retries: Retries) -> Result<Option<Claimed>> {
         return Ok(None);
     };
     claimed.attempts += 1;
-    let retry_at = tx.now + retries.wait_after(claimed.attempts);
+    let retry_at = tx.now
+        + retries
+            .wait_after(claimed.attempts)
+            .max(retries.longest_run);
     let columns = (
         jobs::attempts.eq(claimed.attempts),
         jobs::due_at.eq(retry_at),
@@ -234,6 +243,13 @@ fn claim(tx: &mut Tx, id: i64, retries: Retries) -> Result<Option<Claimed>> {
         .set(columns)
         .execute(tx.sql)?;
     Ok(Some(claimed))
+}
+
+fn put_off(tx: &mut Tx, id: i64, until: Moment) -> Result<()> {
+    diesel::update(jobs::table.find(id))
+        .set(jobs::due_at.eq(until))
+        .execute(tx.sql)?;
+    Ok(())
 }
 
 fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {

@@ -25,7 +25,9 @@ pub const MOST_OWNERS: usize = 5;
 
 pub fn parse(text: &str) -> Result<String, Message> {
     let address = text::plain(text).to_lowercase();
-    let is_valid = address.len() <= MAX_LENGTH && address.parse::<lettre::Address>().is_ok();
+    let is_valid = address.len() <= MAX_LENGTH
+        && address.parse::<lettre::Address>().is_ok()
+        && mail::sendable(&address).is_some();
     if is_valid && !address.contains(char::is_control) {
         Ok(address)
     } else {

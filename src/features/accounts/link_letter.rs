@@ -39,7 +39,7 @@ impl Job for LinkLetter {
             .store
             .write_blocking(move |tx| self.write(tx, &config))?
         {
-            Some(letter) => letter.send(attempt.context),
+            Some(letter) => letter.send(attempt),
             None => Ok(()),
         }
     }

@@ -4,18 +4,43 @@ use std::time::Duration;
 
 use anyhow::Context;
 use lettre::message::Mailbox;
-use lettre::message::header::{ContentType, HeaderName, HeaderValue};
+use lettre::message::header::{ContentType, HeaderName, HeaderValue, MIME_VERSION_1_0};
+use lettre::transport::smtp::extension::ClientId;
+use lettre::transport::smtp::{self, SmtpTransportBuilder};
 use lettre::{Address, SmtpTransport, Transport};
+use url::Host;
 
 use super::Letter;
 use crate::base::config::{Config, given};
 use crate::base::secrets;
 
-const SMTP_PATIENCE: Duration = Duration::from_secs(15);
+/// Giving up sooner makes duplicates (RFC 5321, 4.5.3.2.6).
+const PATIENCE: Duration = Duration::from_mins(10);
+/// These are about Potluck's own sign-in, which the operator can mend (RFC 4954).
+const SIGN_IN_REFUSALS: [u16; 4] = [530, 534, 535, 538];
 
 pub struct Mailer {
-    transport: SmtpTransport,
+    transport: SmtpTransportBuilder,
     from: Mailbox,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{reason}")]
+pub struct Undelivered {
+    reason: String,
+    pub is_final: bool,
+}
+
+impl From<smtp::Error> for Undelivered {
+    fn from(error: smtp::Error) -> Self {
+        let is_about_sign_in = error
+            .status()
+            .is_some_and(|code| SIGN_IN_REFUSALS.contains(&code.into()));
+        Self {
+            reason: error.to_string(),
+            is_final: error.is_permanent() && !is_about_sign_in,
+        }
+    }
 }
 
 impl Mailer {
@@ -23,45 +48,83 @@ impl Mailer {
         let url = given(&config.smtp_url).context("POTLUCK_SMTP_URL is not set")?;
         let transport =
             SmtpTransport::from_url(url).context("POTLUCK_SMTP_URL is not an SMTP URL")?;
-        let domain = config
-            .public_url
-            .as_ref()
-            .and_then(|url| url.domain())
-            .unwrap_or("localhost");
+        let domain = config.public_url.as_ref().and_then(|url| url.domain());
         let from = match &config.mail_from {
             Some(from) => from.clone(),
-            None => Mailbox::new(Some(site_name.to_owned()), Address::new("potluck", domain)?),
+            None => Mailbox::new(
+                Some(site_name.to_owned()),
+                Address::new("potluck", domain.unwrap_or("localhost"))?,
+            ),
+        };
+        // Large relays refuse a client that greets them with an address. A path in the URL is a name too.
+        let named_in_url = url::Url::parse(url)?.path().trim_matches('/').to_owned();
+        let name = if named_in_url.is_empty() {
+            domain.unwrap_or(from.email.domain()).to_owned()
+        } else {
+            named_in_url
         };
         Ok(Self {
-            transport: transport.timeout(Some(SMTP_PATIENCE)).build(),
+            transport: transport
+                .hello_name(ClientId::Domain(name))
+                .timeout(Some(PATIENCE)),
             from,
         })
     }
 
-    pub(super) fn send(&self, letter: &Letter) -> anyhow::Result<()> {
-        let mut mail = lettre::Message::builder();
-        if let Some(link) = &letter.unsubscribe_link {
-            let header =
-                |name, value| HeaderValue::new(HeaderName::new_from_ascii_str(name), value);
-            mail = mail
-                .raw_header(header("List-Unsubscribe", format!("<{link}>")))
-                .raw_header(header(
-                    "List-Unsubscribe-Post",
-                    "List-Unsubscribe=One-Click".to_owned(),
-                ));
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self {
+            transport: self.transport.timeout(Some(patience)),
+            ..self
         }
-        let mail = mail
+    }
+
+    pub fn send(self, letter: &Letter) -> Result<(), Undelivered> {
+        let mail = self.compose(letter).map_err(|error| Undelivered {
+            reason: error.to_string(),
+            is_final: true,
+        })?;
+        self.transport.build().send(&mail)?;
+        Ok(())
+    }
+
+    fn compose(&self, letter: &Letter) -> anyhow::Result<lettre::Message> {
+        let header = |name, value: &str| {
+            HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
+        };
+        let mut mail = lettre::Message::builder()
             .from(self.from.clone())
-            .to(Mailbox::new(None, letter.to.parse()?))
+            .to(Mailbox::new(
+                None,
+                sendable(&letter.to).context("no mail can be sent to this address")?,
+            ))
             .subject(&letter.subject)
             .message_id(Some(format!(
                 "<{}@{}>",
                 secrets::token(),
                 self.from.email.domain()
             )))
+            .header(MIME_VERSION_1_0)
             .header(ContentType::TEXT_PLAIN)
-            .body(letter.body.clone())?;
-        self.transport.send(&mail)?;
-        Ok(())
+            .raw_header(header("Auto-Submitted", "auto-generated"));
+        if let Some(link) = &letter.unsubscribe_link {
+            mail = mail
+                .raw_header(header("List-Unsubscribe", &format!("<{link}>")))
+                .raw_header(header(
+                    "List-Unsubscribe-Post",
+                    "List-Unsubscribe=One-Click",
+                ));
+        }
+        Ok(mail.body(letter.body.clone())?)
+    }
+}
+
+/// The address in ASCII, which every relay takes. `None` if it has no such form, or no domain with a dot in it.
+pub fn sendable(address: &str) -> Option<Address> {
+    let (user, domain) = address
+        .rsplit_once('@')
+        .filter(|(user, _)| user.is_ascii())?;
+    match Host::parse(domain) {
+        Ok(Host::Domain(domain)) if domain.contains('.') => Address::new(user, domain).ok(),
+        _ => None,
     }
 }

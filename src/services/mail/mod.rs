@@ -1,29 +1,43 @@
 //! Outgoing mail.
 
+pub mod failures;
 mod mailer;
 
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
-pub use self::mailer::Mailer;
-use super::feature::Feature;
-use super::jobs::{self, Attempt, Job, JobKind, Retries};
-use super::site_settings;
+use self::failures::Failure;
+pub use self::mailer::{Mailer, sendable};
+use super::feature::{Erase, Export, Feature, OwnedTable};
+use super::jobs::{self, Attempt, Chore, Job, JobKind, Retries};
+use super::{pruning, site_settings};
 use crate::base::config::{Config, given};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message};
 use crate::base::ids::DinerId;
 
 pub static FEATURE: Feature = Feature {
+    // It is the mail server's words, and is kept for only a month.
+    tables: &[OwnedTable::personal(
+        "mail_failures",
+        Erase::AtOnce(failures::erase),
+        Export::Nothing,
+    )],
     jobs: &[JobKind::of::<Letter>()],
+    chores: &[Chore {
+        name: "pruning failed mail",
+        every: pruning::EVERY,
+        run: |store| pruning::until_done(store, failures::prune),
+    }],
     ..Feature::EMPTY
 };
 
-/// The last try comes about four hours after the first.
+/// The last try comes four days after the first, as RFC 5321 (4.5.4.1) asks.
 pub const RETRIES: Retries = Retries {
     first_wait: SignedDuration::from_mins(1),
     longest_wait: SignedDuration::from_hours(3),
-    most_attempts: 9,
+    most_attempts: 40,
+    longest_run: SignedDuration::from_mins(30),
 };
 
 /// Queue it as a job. A job whose words could go out of date while it waits makes one when it runs, and sends it.
@@ -61,12 +75,27 @@ impl Letter {
             ..self
         }
     }
-    /// Now, and not through the queue.
-    pub fn send(&self, context: &jobs::Context) -> Result<()> {
-        let site = context
-            .store
-            .read_blocking(|db| site_settings::site(db.sql, &context.config))?;
-        Ok(Mailer::of(&context.config, &site.name)?.send(self)?)
+
+    /// An error means that it is worth another try. A letter that is refused for good is only noted.
+    pub fn send(&self, attempt: &Attempt) -> Result<()> {
+        let (jobs::Context { store, config, .. }, job_id) = (attempt.context, attempt.id);
+        let site = store.read_blocking(|db| site_settings::site(db.sql, config))?;
+        let Err(undelivered) = Mailer::of(config, &site.name)?.send(self) else {
+            return store.write_blocking(move |tx| failures::forget(tx, job_id));
+        };
+        let failure = Failure {
+            job_id,
+            diner_id: self.diner,
+            subject: self.subject.clone(),
+            reason: undelivered.to_string().chars().take(500).collect(),
+            failed_at: store.now(),
+        };
+        store.write_blocking(move |tx| failures::note(tx, &failure))?;
+        if !undelivered.is_final {
+            return Err(anyhow::Error::from(undelivered).into());
+        }
+        tracing::error!("job {job_id}'s letter was refused for good: {undelivered}");
+        Ok(())
     }
 }
 
@@ -75,7 +104,7 @@ impl Job for Letter {
     const RETRIES: Retries = RETRIES;
 
     fn run(self, attempt: &Attempt) -> Result<()> {
-        self.send(attempt.context)
+        self.send(attempt)
     }
 
     fn owner(&self) -> Option<DinerId> {

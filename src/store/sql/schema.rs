@@ -65,6 +65,16 @@ diesel::table! {
 }
 
 diesel::table! {
+    mail_failures (job_id) {
+        job_id -> BigInt,
+        diner_id -> BigInt,
+        subject -> Text,
+        reason -> Text,
+        failed_at -> BigInt,
+    }
+}
+
+diesel::table! {
     invitations (diner_id) {
         diner_id -> BigInt,
         mailed_at -> Nullable<BigInt>,

@@ -5,7 +5,7 @@ use std::fs;
 use mail_parser::MessageParser;
 use tempfile::TempDir;
 
-use super::{Process, free_port, wait_for};
+use super::{Certificate, Process, free_port, in_project, wait_for};
 
 pub struct Inbox {
     address: String,
@@ -48,7 +48,33 @@ impl Inbox {
             "aiosmtpd.handlers.Mailbox",
             &maildir,
         ];
-        self.server = Some(Process::started("aiosmtpd", &words));
+        self.run(Process::started("aiosmtpd", &words));
+    }
+
+    /// See `mail_relay.py`.
+    pub fn behind_tls(certificate: &Certificate) -> Self {
+        let mut inbox = Self::closed();
+        let paths = [
+            in_project("tests/app/support/mail_relay.py"),
+            inbox.folder.path().join("mail"),
+        ];
+        let [script, maildir] = paths.each_ref().map(|path| path.to_str().unwrap());
+        let port = inbox.address.rsplit(':').next().unwrap();
+        // Debian's aiosmtpd is for Debian's Python.
+        let server = Process::started(
+            "/usr/bin/python3",
+            &[script, port, maildir, &certificate.file, &certificate.key],
+        );
+        inbox.run(server);
+        inbox
+    }
+
+    pub fn log(&self) -> String {
+        self.server.as_ref().unwrap().log()
+    }
+
+    fn run(&mut self, server: Process) {
+        self.server = Some(server);
         wait_for("the mail server", || {
             std::net::TcpStream::connect(&self.address).is_ok()
         });

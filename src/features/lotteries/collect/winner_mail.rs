@@ -34,7 +34,7 @@ impl Job for WinnerMail {
             && let Some(letter) =
                 store.read_blocking(|db| letter_for(db, config, &award, is_reminder))?
         {
-            letter.send(attempt.context)?;
+            letter.send(attempt)?;
         }
         attempt.finish_with(move |tx| {
             if is_reminder {
