@@ -13,6 +13,7 @@ use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::{Result, catch_panic};
 use crate::base::ids::DinerId;
+use crate::store::sql::conditions::among;
 use crate::store::sql::schema::jobs;
 use crate::store::{Reader, Sql, Store, Tx};
 
@@ -144,6 +145,13 @@ pub fn waiting<J: Job>(sql: &mut Sql) -> Result<Option<J>> {
     Ok(payload
         .map(|json| serde_json::from_str(&json))
         .transpose()?)
+}
+
+pub fn waiting_among(sql: &mut Sql, ids: &[i64]) -> QueryResult<Vec<i64>> {
+    jobs::table
+        .filter(among(jobs::id, ids))
+        .select(jobs::id)
+        .load(sql)
 }
 
 pub fn cancel_all<J: Job>(tx: &mut Tx) -> Result<()> {

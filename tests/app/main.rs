@@ -24,6 +24,7 @@ mod layers;
 mod limits;
 mod lotteries;
 mod mail;
+mod mail_relays;
 #[cfg(feature = "mysql")]
 mod managed_mysql;
 mod members;

@@ -109,6 +109,12 @@ fn every_form_can_be_pressed_twice() {
     press_the_forms_of_a_place_and_of_the_site(&mut site, &admin);
     press_the_forms_of_a_note(&mut site, &admin, &mei);
     press_the_forms_of_the_members_desk(&mut site, &admin);
+    site.press_twice(
+        &admin,
+        "/admin/mail",
+        "/test",
+        &[("email", "chef@example.com")],
+    );
     press_the_forms_of_two_steps(&mut site, &admin, &mei);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);

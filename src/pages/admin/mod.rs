@@ -2,6 +2,7 @@
 
 mod diners;
 mod log;
+mod mail;
 mod member_sheet;
 mod members;
 mod overview;
@@ -31,6 +32,7 @@ pub fn routes(site: &mut ServiceConfig) {
         member_sheet::start,
         member_sheet::discard,
     ));
+    site.service((mail::view, mail::send_test));
     site.service((overview::view, overview::set_sign_ups, log::view));
     site.service((
         diners::find,

@@ -4,6 +4,7 @@ use askama::Template;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
+use crate::base::clock;
 use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
@@ -15,6 +16,7 @@ use crate::features::lotteries::lottery::{self, Phase, Selection};
 use crate::features::lotteries::{Lottery, State};
 use crate::features::moderation::reports;
 use crate::features::places::access::Reach;
+use crate::services::mail::failures;
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::web::forms::checkbox;
@@ -35,6 +37,8 @@ struct Overview {
     /// Each with its number of prizes that nobody can collect.
     stranded: Vec<(Lottery, i64)>,
     reports: i64,
+    /// In the last week.
+    failed_mail: i64,
     running: Vec<Card>,
     team: Vec<Diner>,
 }
@@ -82,6 +86,7 @@ impl Overview {
             running: cards::load(db, None, running)?,
             team: roles::team(db.sql)?,
             reports: reports::count(db.sql)?,
+            failed_mail: failures::count_since(db.sql, db.now - clock::days(7))?,
         })
     }
 }

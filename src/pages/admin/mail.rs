@@ -1,0 +1,126 @@
+//! Whether mail gets out.
+
+use std::time::Duration;
+
+use actix_web::web::{Data, Query};
+use actix_web::{get, post};
+use askama::Template;
+use serde::Deserialize;
+
+use crate::base::error::{Error, InField, Problems};
+use crate::base::i18n::message;
+use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::refusal::AccountRefusal;
+use crate::features::accounts::summary::Summaries;
+use crate::features::accounts::{Admin, email};
+use crate::services::jobs;
+use crate::services::mail::failures::{self, Failure};
+use crate::services::mail::{self, Letter, Mailer};
+use crate::services::presses::{Answer, Press};
+use crate::services::rate_limit::{Limit, Limits};
+use crate::store::sql::visibility::Audience;
+use crate::web::{Db, Form, Frame, PageResult, show};
+
+const HERE: &str = "/admin/mail";
+/// Someone is waiting for the answer.
+const TEST_PATIENCE: Duration = Duration::from_secs(15);
+
+#[derive(Template)]
+#[template(path = "admin/mail.html")]
+struct MailPage<'a> {
+    f: &'a Frame,
+    failures: Page<Failure>,
+    waiting_jobs: Vec<i64>,
+    summaries: Summaries,
+    address: &'a str,
+    problems: &'a Problems,
+}
+
+#[get("/admin/mail")]
+pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+    render(&f, &store, cursor, "", &Problems::default()).await
+}
+
+async fn render(
+    f: &Frame,
+    store: &Db,
+    cursor: Cursor,
+    address: &str,
+    problems: &Problems,
+) -> PageResult {
+    let found = store.read(move |db| {
+        let page = failures::page(db.sql, cursor)?;
+        let (ids, diners): (Vec<_>, Vec<_>) = page
+            .items
+            .iter()
+            .map(|failure| (failure.job_id, failure.diner_id))
+            .unzip();
+        Ok((
+            page,
+            jobs::waiting_among(db.sql, &ids)?,
+            Summaries::load_for(Audience::Admins, db.sql, diners)?,
+        ))
+    });
+    let (failures, waiting_jobs, summaries) = found.await?;
+    show(&MailPage {
+        f,
+        failures,
+        waiting_jobs,
+        summaries,
+        address,
+        problems,
+    })
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct TestForm {
+    email: String,
+}
+
+#[post("/admin/mail/test")]
+pub async fn send_test(
+    press: Press,
+    admin: Admin,
+    Form(sent): Form<TestForm>,
+    limits: Data<Limits>,
+) -> PageResult {
+    let attempt = async {
+        if !mail::is_set_up(&press.config) {
+            return Err(AccountRefusal::NoMail.into());
+        }
+        let address = email::parse(&sent.email).in_field("email")?;
+        press.refuse_repeat().await?;
+        limits.spend(Limit::Account, admin.0)?;
+        let subject = message("mail-test-subject").with("site", &press.site.name);
+        let letter = Letter::new(
+            admin.0,
+            &address,
+            press.language,
+            subject,
+            message("mail-test-body").with("url", press.url(HERE)),
+        );
+        let mailer = Mailer::of(&press.config, &press.site.name)?.with_patience(TEST_PATIENCE);
+        let refused =
+            |cause| Error::invalid("email", message("problem-test-letter").with("cause", cause));
+        press
+            .store
+            .run_long(move |_| mailer.send(&letter).map_err(refused))
+            .await?;
+        press
+            .write(|_| Ok(Answer::new(message("notice-test-letter"), HERE)))
+            .await
+    };
+    press
+        .try_form(attempt, async |problems| {
+            render(
+                &press,
+                &press.store,
+                Cursor::default(),
+                &sent.email,
+                problems,
+            )
+            .await
+        })
+        .await
+}

@@ -1,0 +1,114 @@
+//! Mail through a relay that wants STARTTLS and a sign-in, and does not always say yes.
+
+use crate::support::*;
+
+fn site(password: &str) -> (TestApp, Inbox, Certificate) {
+    let certificate = Certificate::new();
+    let inbox = Inbox::behind_tls(&certificate);
+    let url = inbox
+        .url()
+        .replace("://", &format!("://potluck:{password}@"))
+        + "?tls=required";
+    let app = TestApp::with(&[
+        ("POTLUCK_SMTP_URL", &url),
+        ("SSL_CERT_FILE", &certificate.file),
+        ("POTLUCK_PUBLIC_URL", "http://diners.example.com"),
+    ]);
+    (app, inbox, certificate)
+}
+
+fn give_address(diner: &Visitor, address: &str) -> u16 {
+    diner
+        .post(
+            "/settings/email",
+            &[("email", address), ("password", PASSWORD)],
+        )
+        .status
+}
+
+#[test]
+fn a_letter_has_the_headers_and_the_greeting_that_relays_expect() {
+    let (app, inbox, _certificate) = site("sesame");
+    let mut mei = app.diner("mei");
+    mei.headers.push(("Accept-Language", "zh".into()));
+    assert_eq!(
+        ["a@qq", "梅@qq.com", "a@[127.0.0.1]", "mei@例子。中国"]
+            .map(|address| give_address(&mei, address)),
+        [422, 422, 422, 303]
+    );
+    let letter = inbox.next();
+    assert!(letter.raw.is_ascii() && letter.subject.contains("确认"));
+    assert!(
+        letter.raw.contains("MIME-Version: 1.0")
+            && letter.raw.contains("Auto-Submitted: auto-generated")
+    );
+    assert!(
+        inbox
+            .log()
+            .contains("diners.example.com to mei@xn--fsqu00a.xn--fiqs8s")
+    );
+}
+
+#[test]
+fn a_final_refusal_is_not_repeated_and_admins_see_each_failure() {
+    let (app, inbox, _certificate) = site("sesame");
+    let admin = app.admin();
+    for name in ["unknown", "busy"] {
+        give_address(&app.diner(name), &format!("{name}@example.com"));
+    }
+    let marks = || admin.visit("/admin/mail").texts("[data-list] .mark");
+    wait_for("both failures", || {
+        marks() == ["Will be tried again", "Not sent"]
+    });
+    assert!(
+        admin.visit("/admin/mail").says("No such user")
+            && admin.visit("/admin").says("2 letters failed")
+    );
+    app.shift_clock(DAY);
+    wait_for("another try", || {
+        inbox.log().matches("to busy@").count() == 2
+    });
+    assert_eq!(inbox.log().matches("to unknown@").count(), 1);
+
+    assert!(
+        admin
+            .post("/admin/mail/test", &[("email", "unknown@example.com")])
+            .says("No such user")
+    );
+    admin.act("/admin/mail/test", &[("email", "chef@example.com")]);
+    assert_eq!(inbox.next().subject, "A test letter from Potluck");
+}
+
+#[test]
+fn a_letter_outlasts_a_wrong_password_and_its_link_is_neither_stored_nor_stale() {
+    let (mut app, inbox, _certificate) = site("wrong");
+    app.load("mei", "");
+    app.sql("UPDATE diners SET email = 'mei@example.com'");
+    app.guest().act("/reset", &[("email", "mei@example.com")]);
+    wait_for("the refusal", || {
+        app.server.process.log().contains("will be tried again")
+    });
+    app.run(&["backup", &app.file("backup", "")]);
+    assert!(!crate::backups::text_of(&app.path("backup")).contains("/reset/"));
+
+    let mended = app.setting("POTLUCK_SMTP_URL").replace("wrong", "sesame");
+    app.server.process.kill();
+    app.server.process.command.env("POTLUCK_SMTP_URL", mended);
+    app.shift_clock(DAY);
+    app.server.start();
+    app.guest().visit(&inbox.next().path);
+    wait_for("the failure to be forgotten", || {
+        app.count("mail_failures") == 0
+    });
+}
+
+#[test]
+fn a_slow_relay_gets_a_letter_once_from_two_servers() {
+    let (app, inbox, _certificate) = site("sesame");
+    let _other = app.second_server();
+    give_address(&app.diner("mei"), "slow@example.com");
+    inbox.next();
+    app.shift_clock(300);
+    wait_for("the job to end", || app.count("jobs") == 0);
+    assert_eq!(inbox.log().matches("to slow@").count(), 1);
+}
