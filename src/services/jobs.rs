@@ -1,5 +1,6 @@
 //! Work for later. A job is queued in the transaction that calls for it, and run by whichever server gets to it.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use crate::base::config::Config;
 use crate::base::error::{Result, catch_panic};
 use crate::base::ids::DinerId;
 use crate::store::sql::conditions::among;
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::jobs;
 use crate::store::{Reader, Sql, Store, Tx};
 
@@ -123,15 +125,27 @@ pub fn enqueue(tx: &mut Tx, job: &impl Job) -> Result<()> {
 }
 
 pub fn enqueue_at<J: Job>(tx: &mut Tx, job: &J, due_at: Moment) -> Result<()> {
-    let row = (
-        jobs::kind.eq(J::KIND),
-        jobs::payload.eq(serde_json::to_string(job)?),
-        jobs::diner_id.eq(job.owner()),
-        jobs::due_at.eq(due_at),
-    );
-    diesel::insert_into(jobs::table)
-        .values(row)
-        .execute(tx.sql)?;
+    enqueue_all::<J>(tx, [job], due_at)
+}
+
+/// In one statement.
+pub fn enqueue_all<J: Job>(
+    tx: &mut Tx,
+    all: impl IntoIterator<Item = impl Borrow<J>>,
+    due_at: Moment,
+) -> Result<()> {
+    let mut rows = Vec::new();
+    for job in all {
+        rows.push((
+            jobs::kind.eq(J::KIND),
+            jobs::payload.eq(serde_json::to_string(job.borrow())?),
+            jobs::diner_id.eq(job.borrow().owner()),
+            jobs::due_at.eq(due_at),
+        ));
+    }
+    each_dialect!(tx.sql, |sql| diesel::insert_into(jobs::table)
+        .values(rows)
+        .execute(sql))?;
     Ok(())
 }
 

@@ -77,13 +77,17 @@ pub fn notify(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> 
 
 /// Takes back news that is no longer true.
 pub fn retract(tx: &mut Tx, diner: DinerId, event: Event) -> QueryResult<()> {
+    retract_from_all(tx, &[diner], event)
+}
+
+pub fn retract_from_all(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> {
     let StoredEvent {
         kind,
         actor_id,
         subject_id,
     } = event.into();
     let theirs = notifications::table
-        .filter(notifications::diner_id.eq(diner))
+        .filter(among(notifications::diner_id, diners))
         .filter(notifications::kind.eq(kind));
     match subject_id {
         Some(subject) => {

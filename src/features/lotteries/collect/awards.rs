@@ -87,30 +87,53 @@ impl Award {
     }
 }
 
-pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winner: Number) -> Result<()> {
-    let diner = lottery.diner_with(winner);
-    let deadline = tx.now + days(lottery.plan.claim_days.into());
-    let row = (
+/// A prize has at most a thousand winners, which fit in one statement.
+pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -> Result<()> {
+    let (now, deadline) = (tx.now, tx.now + days(lottery.plan.claim_days.into()));
+    let row = |winner: &Number| {
+        let diner = lottery.diner_with(*winner);
         (
-            awards::lottery_id.eq(lottery.id),
-            awards::prize.eq(prize as i64),
-            awards::diner_id.eq(diner),
-            awards::guest_number.eq(diner.is_none().then_some(winner)),
-        ),
-        (awards::code.eq(codes::fresh()), awards::is_held.eq(true)),
-        (awards::created_at.eq(tx.now), awards::deadline.eq(deadline)),
+            (
+                awards::lottery_id.eq(lottery.id),
+                awards::prize.eq(prize as i64),
+            ),
+            (
+                awards::diner_id.eq(diner),
+                awards::guest_number.eq(diner.is_none().then_some(*winner)),
+            ),
+            (awards::code.eq(codes::fresh()), awards::is_held.eq(true)),
+            (awards::created_at.eq(now), awards::deadline.eq(deadline)),
+        )
+    };
+    let newest = awards::table.select(diesel::dsl::max(awards::id));
+    let last_id = newest.first::<Option<i64>>(tx.sql)?.unwrap_or(0);
+    let rows = Vec::from_iter(winners.iter().map(row));
+    each_dialect!(tx.sql, |sql| diesel::insert_into(awards::table)
+        .values(rows)
+        .execute(sql))?;
+
+    let diners = Vec::from_iter(
+        winners
+            .iter()
+            .filter_map(|winner| lottery.diner_with(*winner)),
     );
-    diesel::insert_into(awards::table)
-        .values(row)
-        .execute(tx.sql)?;
-    let Some(winner) = diner else { return Ok(()) };
-    let award = tx.sql.last_insert_id()?;
-    jobs::enqueue(tx, &WinnerMail { award })?;
+    if diners.is_empty() {
+        return Ok(());
+    }
+    let granted = awards::table
+        .filter(awards::id.gt(last_id))
+        .select(awards::id)
+        .load(tx.sql)?;
+    jobs::enqueue_all::<WinnerMail>(
+        tx,
+        granted.into_iter().map(|award| WinnerMail { award }),
+        now,
+    )?;
     if !lottery.plan.one_prize_each {
         // One notification names all their prizes.
-        inbox::retract(tx, winner, Event::Won(lottery.id))?;
+        inbox::retract_from_all(tx, &diners, Event::Won(lottery.id))?;
     }
-    Ok(inbox::notify(tx, &[winner], Event::Won(lottery.id))?)
+    Ok(inbox::notify(tx, &diners, Event::Won(lottery.id))?)
 }
 
 pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: Number) -> Result<()> {

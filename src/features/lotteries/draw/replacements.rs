@@ -118,7 +118,7 @@ fn store_replacement(
         inbox::retract(tx, successor, Event::Lost(id))?;
     }
     if let Some(number) = change.successor {
-        awards::grant(tx, &lottery, change.prize, number)?;
+        awards::grant(tx, &lottery, change.prize, &[number])?;
     }
     let spotlight = Spotlight {
         prize: change.prize,

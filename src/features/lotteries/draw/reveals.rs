@@ -76,9 +76,7 @@ pub(super) fn unveil(
     let mut winners = still_hidden(tx.sql, id, prize, &outcome.proof.winners[prize])?;
     let are_the_last = winners.len() <= count;
     winners.truncate(count);
-    for winner in &winners {
-        awards::grant(tx, &lottery, prize, *winner)?;
-    }
+    awards::grant(tx, &lottery, prize, &winners)?;
     if are_the_last {
         outcome.revealed |= 1 << prize;
         diesel::update(draws::table.find(id))
