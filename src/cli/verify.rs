@@ -16,6 +16,9 @@ const MAX_ENTRANTS_MEGABYTES: u64 = 512;
 /// For the rules, the proof and each page.
 const MAX_OTHER_MEGABYTES: u64 = 32;
 
+/// A prize's thousand winners fill ten.
+const MOST_PAGES: usize = 10;
+
 enum Source {
     /// The lottery's page.
     Site(Url),
@@ -40,7 +43,7 @@ pub fn run(given: &str) -> Result<()> {
         for (name, page) in [("", "lottery's page"), ("proof", "proof page")] {
             findings.push(check_page(
                 page,
-                source.read(name, MAX_OTHER_MEGABYTES),
+                source.read_every_page(name),
                 &verified.proof,
             )?);
         }
@@ -121,6 +124,24 @@ impl Source {
         }
     }
 
+    /// All the pages of its winners, end to end.
+    fn read_every_page(&self, name: &str) -> Result<Vec<u8>> {
+        let mut pages = Vec::new();
+        for number in 1..=MOST_PAGES {
+            let name = if number == 1 {
+                name.to_owned()
+            } else {
+                format!("{name}?winners={number}")
+            };
+            let page = self.read(&name, MAX_OTHER_MEGABYTES)?;
+            pages.extend(&page);
+            if !page_check::has_more_winners(&String::from_utf8_lossy(&page)) {
+                break;
+            }
+        }
+        Ok(pages)
+    }
+
     fn read(&self, name: &str, most_megabytes: u64) -> Result<Vec<u8>> {
         let (most, mut bytes) = (most_megabytes << 20, Vec::new());
         self.open(name)?.take(most + 1).read_to_end(&mut bytes)?;
@@ -136,6 +157,10 @@ impl Source {
             Self::Folder(folder) => return Ok(Box::new(File::open(folder.join(name))?)),
             Self::Site(page) => page.clone(),
         };
+        let (name, query) = name
+            .split_once('?')
+            .map_or((name, None), |(name, query)| (name, Some(query)));
+        url.set_query(query);
         url.set_path(format!("{}/{name}", url.path()).trim_end_matches('/'));
         let reply = fetch::agent(Duration::from_secs(120))
             .get(url.as_str())

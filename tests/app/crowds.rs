@@ -28,3 +28,45 @@ fn stalled_bodies_are_ended_and_do_not_use_up_a_low_limit_on_open_files() {
         assert!(answer.starts_with("HTTP/1.1 400"));
     }
 }
+
+#[test]
+fn a_long_list_of_winners_is_paged_and_each_winner_still_sees_their_ticket() {
+    let (app, fans) = (TestApp::start(), numbered("fan", 250));
+    app.load(&fans.join(" "), "");
+    let admin = app.admin();
+    let lottery = admin.publish(&[248, 2], &[]);
+    app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at) SELECT 1, id, 0, 0, id FROM diners WHERE role = 0");
+    ["close", "draw"]
+        .iter()
+        .for_each(|step| admin.step(&lottery, step, &[]));
+    for path in [
+        lottery.clone(),
+        format!("{lottery}/proof"),
+        format!("/admin{lottery}"),
+    ] {
+        let pages =
+            [1, 2, 3].map(|number| admin.visit(&format!("{path}?winners={number}")).winners());
+        assert_eq!(pages.each_ref().map(Vec::len), [102, 100, 48]);
+        assert_eq!(sorted(pages.concat()), sorted(fans.clone()));
+    }
+    let last = admin
+        .visit(&format!("{lottery}?winners=3"))
+        .winners()
+        .remove(47);
+    assert_eq!(
+        app.sign_in(&last)
+            .visit(&lottery)
+            .texts(".claim-code")
+            .len(),
+        1
+    );
+    assert_eq!(
+        app.count("notifications WHERE subject_id = 1 AND kind = 3"),
+        app.count("awards")
+    );
+    let said = app.run(&["verify", &format!("{}{lottery}", app.server.origin)]);
+    assert_eq!(
+        said.matches("are the proof's").count() - said.matches("partly").count(),
+        2
+    );
+}

@@ -1,5 +1,9 @@
 //! A lottery's prizes and who holds them, as far as they are revealed.
 
+use std::ops::Range;
+
+use serde::Deserialize;
+
 use super::Lottery;
 use super::collect::awards::{self, Award, Claim};
 use super::draw::record::{Number, Prize, Replacement};
@@ -18,9 +22,22 @@ use crate::web::Frame;
 /// The most tickets that one page hashes to see who is next. Past it, a successor is marked only once they hold the prize.
 const MOST_HASHED: u64 = 2_000_000;
 
+/// Of each prize.
+const HOLDERS_PER_PAGE: usize = 100;
+
 pub struct Board {
     pub prizes: Vec<PrizeResult>,
     pub has_proof: bool,
+    /// Someone, on any page, has yet to collect.
+    pub awaits_claims: bool,
+    pub previous_page: Option<usize>,
+    pub next_page: Option<usize>,
+}
+
+/// Which page of winners is wanted, as a query string has it. The first is 1.
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct WinnersPage {
+    winners: Option<u16>,
 }
 
 #[derive(Default)]
@@ -34,7 +51,7 @@ pub struct PrizeResult {
     pub shown: usize,
     pub hidden: usize,
     pub holders: Vec<Holder>,
-    /// Holders that [`Board::shorten`] dropped.
+    /// Holders on other pages.
     pub omitted: usize,
     pub changes: Vec<Change>,
     /// `None` until [`Board::look_ahead`] has found something to warn of.
@@ -95,6 +112,36 @@ impl Change {
 
 impl Board {
     pub fn load(db: &mut Reader, lottery: &Lottery, readers: Readers) -> Result<Self> {
+        Self::load_holders(db, lottery, readers, 0..usize::MAX)
+    }
+
+    pub fn load_page(
+        db: &mut Reader,
+        lottery: &Lottery,
+        readers: Readers,
+        page: WinnersPage,
+    ) -> Result<Self> {
+        let number = usize::from(page.winners.unwrap_or(1).max(1));
+        let places = (number - 1) * HOLDERS_PER_PAGE..number * HOLDERS_PER_PAGE;
+        let board = Self::load_holders(db, lottery, readers, places.clone())?;
+        let has_more = board
+            .prizes
+            .iter()
+            .any(|prize| prize.holders.len() + prize.omitted > places.end);
+        Ok(Self {
+            previous_page: (number > 1).then(|| number - 1),
+            next_page: has_more.then(|| number + 1),
+            ..board
+        })
+    }
+
+    /// With the holders at these places in each prize's list.
+    fn load_holders(
+        db: &mut Reader,
+        lottery: &Lottery,
+        readers: Readers,
+        places: Range<usize>,
+    ) -> Result<Self> {
         let unrevealed = |(index, prize): (usize, &Prize)| PrizeResult {
             index,
             name: prize.name.clone(),
@@ -110,18 +157,45 @@ impl Board {
                 .map(unrevealed)
                 .collect(),
             has_proof: false,
+            awaits_claims: false,
+            previous_page: None,
+            next_page: None,
         };
         if lottery.closed_at.is_some()
             && let Some(outcome) = results::outcome(db.sql, lottery.id)?
         {
             let awards = awards::all_in(db.sql, lottery.id)?;
-            let roster = Roster::load(db.sql, lottery, readers, awards.iter().map(Award::number))?;
-            board.fill(&outcome, awards, &roster, db.now);
+            let shown = Vec::from_iter(board.prizes.iter().flat_map(|prize| {
+                held(&awards, prize.index)
+                    .skip(places.start)
+                    .take(places.len())
+            }));
+            let replaced = outcome
+                .proof
+                .replacements
+                .iter()
+                .flat_map(|change| [Some(change.out), change.successor]);
+            let named = shown
+                .iter()
+                .map(|award| award.number())
+                .chain(replaced.flatten());
+            let roster = Roster::load(db.sql, lottery, readers, named)?;
+            board.fill(&outcome, &awards, &shown, &roster, db.now);
         }
         Ok(board)
     }
 
-    fn fill(&mut self, outcome: &Outcome, awards: Vec<Award>, roster: &Roster, now: Moment) {
+    fn fill(
+        &mut self,
+        outcome: &Outcome,
+        awards: &[Award],
+        shown: &[&Award],
+        roster: &Roster,
+        now: Moment,
+    ) {
+        self.awaits_claims = awards
+            .iter()
+            .any(|award| award.claim(now) == Claim::Waiting);
         self.has_proof = outcome.is_public();
         for (prize, drawn) in self.prizes.iter_mut().zip(&outcome.proof.winners) {
             let its_awards = || awards.iter().filter(|award| award.prize == prize.index);
@@ -135,10 +209,13 @@ impl Board {
                 successor: change.successor.map(|number| roster.get(number)),
                 reason: change.reason.clone(),
             };
-            prize.holders = its_awards()
-                .filter(|award| award.is_held)
+            prize.holders = shown
+                .iter()
+                .copied()
+                .filter(|award| award.prize == prize.index)
                 .map(holder)
                 .collect();
+            prize.omitted = held(awards, prize.index).count() - prize.holders.len();
             prize.changes = outcome.proof.changes_to(prize.index).map(change).collect();
             prize.hidden = outcome
                 .proof
@@ -188,16 +265,6 @@ impl Board {
             .find(|change| change.out.number == Number::from(*id))
     }
 
-    /// Keeps the first `most` holders.
-    pub fn shorten(&mut self, most: usize) {
-        let mut room = most;
-        for prize in &mut self.prizes {
-            prize.omitted = prize.holders.len().saturating_sub(room);
-            prize.holders.truncate(room);
-            room -= prize.holders.len();
-        }
-    }
-
     /// Whether it has everyone who holds a prize by the proof. A cancellation voids awards, and leaves the proof.
     pub fn is_whole(&self, lottery: &Lottery) -> bool {
         !lottery.is_cancelled() && self.prizes.iter().all(|prize| prize.omitted == 0)
@@ -206,4 +273,10 @@ impl Board {
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {
         self.prizes.iter().flat_map(|place| &place.holders)
     }
+}
+
+fn held(awards: &[Award], prize: usize) -> impl Iterator<Item = &Award> {
+    awards
+        .iter()
+        .filter(move |award| award.prize == prize && award.is_held)
 }

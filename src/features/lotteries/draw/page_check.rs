@@ -57,6 +57,13 @@ pub fn check(html: &str, proof: &Proof) -> Result<Agreement, Contradiction> {
     }
 }
 
+pub fn has_more_winners(html: &str) -> bool {
+    Html::parse_document(html)
+        .select(&selector("[data-more-winners]"))
+        .next()
+        .is_some()
+}
+
 fn prize_above(winner: ElementRef) -> Option<usize> {
     let mut around = winner.ancestors().filter_map(ElementRef::wrap);
     around.find_map(|element| element.attr("data-prize")?.parse().ok())

@@ -12,7 +12,7 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
-use crate::features::lotteries::board::Board;
+use crate::features::lotteries::board::{Board, WinnersPage};
 use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::enter::eligibility;
@@ -118,20 +118,27 @@ struct DeskPage<'a> {
 }
 
 #[get("/admin/lotteries/{id}")]
-pub async fn view(f: Frame, _: LotteryOrganiser, id: Path<LotteryId>, store: Db) -> PageResult {
-    desk(&f, &store, *id, "", &Problems::default()).await
+pub async fn view(
+    f: Frame,
+    _: LotteryOrganiser,
+    id: Path<LotteryId>,
+    Query(page): Query<WinnersPage>,
+    store: Db,
+) -> PageResult {
+    desk(&f, &store, *id, page, "", &Problems::default()).await
 }
 
 async fn desk(
     f: &Frame,
     store: &Db,
     id: LotteryId,
+    page: WinnersPage,
     reason: &str,
     problems: &Problems,
 ) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, id)?;
-        let mut board = Board::load(db, &lottery, Readers::Team)?;
+        let mut board = Board::load_page(db, &lottery, Readers::Team, page)?;
         board.look_ahead(db.sql, &lottery)?;
         Ok((
             board,
@@ -173,7 +180,15 @@ pub async fn upload_photo(
     };
     press
         .try_form(attempt, async |problems| {
-            desk(&press, &press.store, id, "", problems).await
+            desk(
+                &press,
+                &press.store,
+                id,
+                WinnersPage::default(),
+                "",
+                problems,
+            )
+            .await
         })
         .await
 }
@@ -199,7 +214,15 @@ pub async fn cancel(
     };
     press
         .try_form(attempt, async |problems| {
-            desk(&press, &press.store, id, &sent.reason, problems).await
+            desk(
+                &press,
+                &press.store,
+                id,
+                WinnersPage::default(),
+                &sent.reason,
+                problems,
+            )
+            .await
         })
         .await
 }

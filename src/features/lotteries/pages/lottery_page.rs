@@ -12,9 +12,9 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Role, Viewer, links};
-use crate::features::lotteries::board::{Board, PrizeResult};
+use crate::features::lotteries::board::{Board, PrizeResult, WinnersPage};
 use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::collect::awards::{Award, Claim};
+use crate::features::lotteries::collect::awards::{self, Award, Claim};
 use crate::features::lotteries::draw::{reveals, tickets};
 use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::enter::eligibility::Standing;
@@ -26,9 +26,6 @@ use crate::features::places::team::{self, TeamRole};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, nothing_new, qr, show};
 
-/// The rest are on the proof page, so that a poll stays small.
-const MOST_HOLDERS_SHOWN: usize = 100;
-
 #[derive(Template)]
 #[template(path = "lotteries/lottery.html")]
 struct LotteryPage<'a> {
@@ -36,7 +33,8 @@ struct LotteryPage<'a> {
     lottery: &'a Lottery,
     seen: &'a LotteryView,
     typed: Typed,
-    tickets: Vec<Ticket>,
+    /// Each with its QR code.
+    tickets: Vec<(&'a Ticket, String)>,
     problems: &'a Problems,
 }
 
@@ -44,6 +42,7 @@ struct LotteryView {
     card: Card,
     chances: u64,
     board: Board,
+    tickets: Vec<Ticket>,
     must_follow: Option<DinerSummary>,
     left_out: Page<LeftOut>,
     entry: Option<Entry>,
@@ -59,7 +58,6 @@ struct LotteryView {
 struct Ticket {
     award: Award,
     claim: Claim,
-    qr: String,
 }
 
 /// What stands in the page's fields. A QR code's link fills in the entry code.
@@ -70,6 +68,8 @@ pub struct Typed {
     pub from: String,
     #[serde(skip)]
     pub email: String,
+    #[serde(skip)]
+    pub page: WinnersPage,
 }
 
 #[get("/lotteries/{id}")]
@@ -78,6 +78,7 @@ pub async fn view(
     me: Option<Viewer>,
     id: Path<LotteryId>,
     Query(scanned): Query<Typed>,
+    Query(page): Query<WinnersPage>,
     store: Db,
 ) -> PageResult {
     let id = *id;
@@ -89,7 +90,15 @@ pub async fn view(
     {
         return Ok(nothing_new());
     }
-    render(&f, &store, id, me, scanned, &Problems::default()).await
+    render(
+        &f,
+        &store,
+        id,
+        me,
+        Typed { page, ..scanned },
+        &Problems::default(),
+    )
+    .await
 }
 
 pub async fn render(
@@ -100,25 +109,16 @@ pub async fn render(
     typed: Typed,
     problems: &Problems,
 ) -> PageResult {
-    let my_id = me.as_ref().map(|me| me.id);
-    let mut seen = store
-        .read(move |db| LotteryView::load(db, id, me.as_ref()))
+    let page = typed.page;
+    let seen = store
+        .read(move |db| LotteryView::load(db, id, me.as_ref(), page))
         .await?;
     let mut tickets = Vec::new();
-    for holder in seen
-        .board
-        .holders()
-        .filter(|holder| my_id.is_some() && holder.award.diner_id == my_id)
-    {
-        let qr = qr::svg(&f.url(paths::redeem(&holder.award.code())))?;
-        tickets.push(Ticket {
-            award: holder.award.clone(),
-            claim: holder.claim,
-            qr,
-        });
-    }
-    if seen.board.has_proof {
-        seen.board.shorten(MOST_HOLDERS_SHOWN);
+    for ticket in &seen.tickets {
+        tickets.push((
+            ticket,
+            qr::svg(&f.url(paths::redeem(&ticket.award.code())))?,
+        ));
     }
     show(&LotteryPage {
         f,
@@ -131,7 +131,12 @@ pub async fn render(
 }
 
 impl LotteryView {
-    fn load(db: &mut Reader, id: LotteryId, me: Option<&Viewer>) -> Result<Self> {
+    fn load(
+        db: &mut Reader,
+        id: LotteryId,
+        me: Option<&Viewer>,
+        page: WinnersPage,
+    ) -> Result<Self> {
         let lottery = lottery::requested(db.sql, id)?;
         let may_manage = match me {
             Some(me) if me.diner.role == Role::Admin => true,
@@ -160,11 +165,23 @@ impl LotteryView {
             Some(entry) if !has_email => links::pending_email(db.sql, db.now, entry.diner_id)?,
             _ => None,
         };
+        let board = Board::load_page(db, &lottery, Readers::Public, page)?;
+        // After the board, which must not say that the draw is over while these are missing.
+        let mine = match me.filter(|_| lottery.closed_at.is_some()) {
+            Some(me) => awards::of_diner_in(db.sql, me.id, &[id])?,
+            None => Vec::new(),
+        };
+        let ticket = |award: Award| Ticket {
+            claim: award.claim(db.now),
+            award,
+        };
+        let tickets = Vec::from_iter(mine.into_iter().filter(|award| award.is_held).map(ticket));
         let card = cards::load_one(db, me.map(|me| me.id), lottery)?;
         Ok(Self {
             obstacle: obstacle.transpose()?.flatten(),
             chances: entries::chances(db.sql, &card.lottery, card.entrants)?,
-            board: Board::load(db, &card.lottery, Readers::Public)?,
+            board,
+            tickets,
             must_follow,
             left_out: lists::load_left_out(db, id, Cursor::default())?,
             may_manage,
@@ -229,12 +246,7 @@ impl LotteryPage<'_> {
 
     /// Whether the page may yet change under its reader's eyes.
     fn is_live(&self) -> bool {
-        let is_awaiting_claims = self.seen.entry.is_some()
-            && self
-                .seen
-                .board
-                .holders()
-                .any(|holder| holder.claim == Claim::Waiting);
+        let is_awaiting_claims = self.seen.entry.is_some() && self.seen.board.awaits_claims;
         self.f.failure().is_none()
             && !matches!(self.lottery.state, State::Draft | State::Cancelled)
             && (!self.seen.board.has_proof || is_awaiting_claims)

@@ -1,13 +1,13 @@
 //! The proof, in plain words.
 
 use actix_web::get;
-use actix_web::web::Path;
+use actix_web::web::{Path, Query};
 use askama::Template;
 
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::Viewer;
-use crate::features::lotteries::board::Board;
+use crate::features::lotteries::board::{Board, WinnersPage};
 use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::draw::record::{Chance, Promise, Proof};
 use crate::features::lotteries::draw::tickets::Ticket;
@@ -43,7 +43,13 @@ struct MyTicket {
 }
 
 #[get("/lotteries/{id}/proof")]
-pub async fn view(f: Frame, me: Option<Viewer>, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn view(
+    f: Frame,
+    me: Option<Viewer>,
+    id: Path<LotteryId>,
+    Query(page): Query<WinnersPage>,
+    store: Db,
+) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::published(db.sql, *id)?;
         let proof = results::outcome(db.sql, *id)?
@@ -56,7 +62,7 @@ pub async fn view(f: Frame, me: Option<Viewer>, id: Path<LotteryId>, store: Db) 
         let tickets = tickets.transpose()?.unwrap_or_default();
         Ok((
             tickets,
-            Board::load(db, &lottery, Readers::Public)?,
+            Board::load_page(db, &lottery, Readers::Public, page)?,
             lottery,
             proof,
         ))
