@@ -12,6 +12,8 @@ use crate::store::{Extensions, Prelude, Reader, Tx};
 
 pub struct Feature {
     pub routes: fn(&mut ServiceConfig),
+    /// These give no page, and are spared the cost of finding out who is asking.
+    pub bare_routes: fn(&mut ServiceConfig),
     pub tables: &'static [OwnedTable],
     pub sets: &'static [&'static Family],
     pub jobs: &'static [JobKind],
@@ -25,6 +27,7 @@ pub struct Feature {
 impl Feature {
     pub const EMPTY: Self = Self {
         routes: |_| (),
+        bare_routes: |_| (),
         tables: &[],
         sets: &[],
         jobs: &[],

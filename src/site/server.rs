@@ -57,8 +57,11 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
                 theme::serve,
             ))
             .service(
-                framed
-                    .wrap(from_fn(visit::frame))
+                web::scope("")
+                    .configure(bare_routes)
+                    .service(framed.wrap(from_fn(visit::frame)))
+                    .wrap(cookies(&config, key.clone())),
+            ))
                     .wrap(cookies(&config, key.clone())),
             )
     };
@@ -73,6 +76,10 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
         }
         Ok(HttpServer::new(site).listen(listeners.site)?.run().await?)
     })
+}
+
+fn bare_routes(site: &mut ServiceConfig) {
+    FEATURES.iter().for_each(|feature| (feature.bare_routes)(site));
 }
 
 fn routes(site: &mut ServiceConfig) {

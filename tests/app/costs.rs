@@ -73,6 +73,10 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
     // SQLite also begins and ends a snapshot for the session, and another for the page.
     let more = if database::is_mysql() { 0 } else { 4 };
     assert_eq!(
+        ["/readyz", "/lotteries/1/version"].map(cost),
+        [[1 + more / 2, 1], [2 + more / 2, 1]]
+    );
+    assert_eq!(
         PAGES.map(|(path, _)| (path, cost(path))),
         PAGES.map(|(path, [sql, redis])| (path, [sql + more, redis]))
     );

@@ -70,3 +70,41 @@ fn a_long_list_of_winners_is_paged_and_each_winner_still_sees_their_ticket() {
         2
     );
 }
+
+#[test]
+fn a_lotterys_version_changes_with_what_a_phone_shows_and_the_room_learns_first() {
+    let app = TestApp::start();
+    let (admin, mei, tom) = (app.admin(), app.diner("mei"), app.diner("tom"));
+    let lottery = admin.publish(&[2], &[]);
+    // The status of a poll after `event`, and whether it says that the page has changed.
+    let poll_after = |event: &dyn Fn()| {
+        let page = mei.visit(&lottery);
+        let [watch, shown] =
+            ["data-watch", "data-version"].map(|name| page.values("[data-live]", name).remove(0));
+        event();
+        let poll = mei.get(&watch);
+        (poll.status, poll.body != shown)
+    };
+    let redeem = |winner: &Visitor| {
+        drop(admin.act(
+            "/redeem",
+            &[("code", &winner.visit(&lottery).texts(".claim-code")[0])],
+        ))
+    };
+    mei.enter(&lottery);
+    assert_eq!(poll_after(&|| ()), (200, false));
+    assert_eq!(poll_after(&|| tom.enter(&lottery)), (200, true));
+    assert_eq!(
+        poll_after(&|| admin.step(&lottery, "close", &[])),
+        (200, true)
+    );
+    assert_eq!(poll_after(&|| admin.step(&lottery, "draw", &[])).0, 204);
+    app.shift_clock(60);
+    assert_eq!(poll_after(&|| redeem(&tom)), (200, false));
+    assert_eq!(poll_after(&|| redeem(&mei)), (200, true));
+    assert!(
+        mei.visit(&lottery)
+            .values("[data-live]", "data-live")
+            .is_empty()
+    );
+}

@@ -36,6 +36,9 @@ use crate::store::sql::schema::entries;
 
 pub static FEATURE: Feature = Feature {
     routes,
+    bare_routes: |site| {
+        site.service(pages::version::view);
+    },
     tables: &[
         // Published draws depend on the hosts', entrants' and winners' ids.
         OwnedTable::personal("lotteries", Erase::Never, Export::Fields(lottery::export))

@@ -153,5 +153,9 @@ pub fn last_turn(sql: &mut Sql, id: LotteryId) -> QueryResult<Option<Moment>> {
 
 /// Whether the room may not yet have seen the last reveal.
 pub fn is_in_suspense(db: &mut Reader, id: LotteryId) -> Result<bool> {
-    Ok(last_turn(db.sql, id)?.is_some_and(|turned| db.now < turned + ROOMS_HEAD_START))
+    Ok(is_too_soon(last_turn(db.sql, id)?, db.now))
+}
+
+pub fn is_too_soon(last_turn: Option<Moment>, now: Moment) -> bool {
+    last_turn.is_some_and(|turned| now < turned + ROOMS_HEAD_START)
 }

@@ -6,6 +6,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::lists::{self, LeftOut};
+use super::version::Version;
 use crate::base::error::{Error, Problems, Refusal, Result};
 use crate::base::i18n::Message;
 use crate::base::ids::LotteryId;
@@ -39,6 +40,7 @@ struct LotteryPage<'a> {
 }
 
 struct LotteryView {
+    version: Version,
     card: Card,
     chances: u64,
     board: Board,
@@ -165,6 +167,7 @@ impl LotteryView {
             Some(entry) if !has_email => links::pending_email(db.sql, db.now, entry.diner_id)?,
             _ => None,
         };
+        let mut version = Version::of(db.sql, &lottery)?;
         let board = Board::load_page(db, &lottery, Readers::Public, page)?;
         // After the board, which must not say that the draw is over while these are missing.
         let mine = match me.filter(|_| lottery.closed_at.is_some()) {
@@ -177,7 +180,13 @@ impl LotteryView {
         };
         let tickets = Vec::from_iter(mine.into_iter().filter(|award| award.is_held).map(ticket));
         let card = cards::load_one(db, me.map(|me| me.id), lottery)?;
+        version.entrants = card.entrants;
+        version.uncollected = tickets
+            .iter()
+            .filter(|ticket| ticket.claim == Claim::Waiting)
+            .count();
         Ok(Self {
+            version,
             obstacle: obstacle.transpose()?.flatten(),
             chances: entries::chances(db.sql, &card.lottery, card.entrants)?,
             board,

@@ -3,6 +3,7 @@
 pub mod desk;
 pub mod lists;
 pub mod lottery_page;
+pub mod version;
 
 use actix_web::web::ServiceConfig;
 

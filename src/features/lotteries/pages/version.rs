@@ -1,0 +1,112 @@
+//! What phones poll in place of a lottery's page.
+
+use std::fmt;
+
+use actix_web::web::{Path, Query};
+use actix_web::{HttpRequest, HttpResponse, get};
+use serde::Deserialize;
+
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::ids::LotteryId;
+use crate::features::accounts::sessions;
+use crate::features::lotteries::collect::awards::{self, Claim};
+use crate::features::lotteries::draw::reveals;
+use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery, paths};
+use crate::store::index::sets::Questions;
+use crate::store::{Reader, Sql};
+use crate::web::{Db, PageResult, cookie, nothing_new};
+
+/// It changes whenever the page should. Each part must be read before, or with, what the page shows of it.
+pub struct Version {
+    lottery: LotteryId,
+    state_key: &'static str,
+    last_turn: Option<Moment>,
+    pub entrants: u64,
+    /// The viewer's own.
+    pub uncollected: usize,
+}
+
+impl Version {
+    pub fn of(sql: &mut Sql, lottery: &Lottery) -> Result<Self> {
+        Ok(Self {
+            lottery: lottery.id,
+            state_key: lottery.state_key(),
+            last_turn: if lottery.state == State::Drawn {
+                reveals::last_turn(sql, lottery.id)?
+            } else {
+                None
+            },
+            entrants: 0,
+            uncollected: 0,
+        })
+    }
+
+    /// Only a winner's polls need their session looked up.
+    pub fn path(&self) -> String {
+        format!(
+            "{}/version?mine={}",
+            paths::lottery(self.lottery),
+            self.uncollected > 0
+        )
+    }
+
+    fn load(db: &mut Reader, id: LotteryId, session: Option<&str>) -> Result<Self> {
+        let lottery = lottery::published(db.sql, id)?;
+        let mut version = Self::of(db.sql, &lottery)?;
+        let mut questions = Questions::default();
+        let count = lottery
+            .entrant_count
+            .is_none()
+            .then(|| questions.count(ENTRANTS.of(id)));
+        let answers = db.ask(&questions)?;
+        version.entrants = lottery.entrants(count.map_or(0, |count| answers[count]));
+        if let Some(me) = session
+            .map(|token| sessions::viewer(db, token))
+            .transpose()?
+            .flatten()
+        {
+            let mine = awards::of_diner_in(db.sql, me.id, &[id])?;
+            version.uncollected = mine
+                .iter()
+                .filter(|award| award.claim(db.now) == Claim::Waiting)
+                .count();
+        }
+        Ok(version)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let turn = self.last_turn.map_or(0, |turn| turn.0);
+        write!(
+            f,
+            "{}-{turn}-{}-{}",
+            self.state_key, self.entrants, self.uncollected
+        )
+    }
+}
+
+#[derive(Deserialize)]
+struct Watcher {
+    #[serde(default)]
+    mine: bool,
+}
+
+#[get("/lotteries/{id}/version")]
+pub async fn view(
+    request: HttpRequest,
+    id: Path<LotteryId>,
+    watcher: Query<Watcher>,
+    store: Db,
+) -> PageResult {
+    let session = cookie::session_token(&request).filter(|_| watcher.mine);
+    let version = store
+        .read(move |db| Version::load(db, *id, session.as_deref()))
+        .await?;
+    Ok(if reveals::is_too_soon(version.last_turn, store.now()) {
+        nothing_new()
+    } else {
+        HttpResponse::Ok().body(version.to_string())
+    })
+}
