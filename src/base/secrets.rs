@@ -23,6 +23,27 @@ pub fn sha(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
+/// A spelling of a token that is new each time: a random pad, and the token under it.
+pub fn mask(token: &str) -> String {
+    let (token, pad) = (hex::decode(token).unwrap_or_default(), random_bytes::<16>());
+    hex::encode([&pad[..], &xor(&token, &pad)].concat())
+}
+
+/// A token that is not masked comes back as it is.
+pub fn unmask(sent: &str) -> String {
+    match hex::decode(sent) {
+        Ok(bytes) if bytes.len() == 32 => hex::encode(xor(&bytes[..16], &bytes[16..])),
+        _ => sent.to_owned(),
+    }
+}
+
+fn xor(one: &[u8], other: &[u8]) -> Vec<u8> {
+    one.iter()
+        .zip(other)
+        .map(|(one, other)| one ^ other)
+        .collect()
+}
+
 /// Compares without letting the time taken say how much of a guess was right.
 pub fn same(secret: &str, guess: &str) -> bool {
     secret.as_bytes().ct_eq(guess.as_bytes()).into()

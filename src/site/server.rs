@@ -7,7 +7,7 @@ use actix_session::SessionMiddleware;
 use actix_session::config::PersistentSession;
 use actix_session::storage::CookieSessionStore;
 use actix_web::cookie::{Key, time};
-use actix_web::middleware::from_fn;
+use actix_web::middleware::{Compress, from_fn};
 use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
@@ -59,9 +59,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
             .service(
                 web::scope("")
                     .configure(bare_routes)
-                    .service(framed.wrap(from_fn(visit::frame)))
-                    .wrap(cookies(&config, key.clone())),
-            ))
+                    .service(framed.wrap(Compress::default()).wrap(from_fn(visit::frame)))
                     .wrap(cookies(&config, key.clone())),
             )
     };
@@ -79,7 +77,9 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
 }
 
 fn bare_routes(site: &mut ServiceConfig) {
-    FEATURES.iter().for_each(|feature| (feature.bare_routes)(site));
+    FEATURES
+        .iter()
+        .for_each(|feature| (feature.bare_routes)(site));
 }
 
 fn routes(site: &mut ServiceConfig) {

@@ -4,6 +4,7 @@ use actix_web::HttpMessage;
 use actix_web::body::{BoxBody, MessageBody};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::Method;
+use actix_web::http::header::ACCEPT_ENCODING;
 use actix_web::middleware::Next;
 use actix_web::web::{Data, ReqData};
 
@@ -54,6 +55,10 @@ pub async fn frame(
             )
         }
     };
+    // A compressed page's length can give away a secret on it (BREACH). A guest's GET has only a masked token.
+    if !f.is_guest() || request.method() != Method::GET {
+        request.headers_mut().remove(ACCEPT_ENCODING);
+    }
     request.extensions_mut().insert(f.clone());
     let mut response = match recognised.and(received) {
         Ok(()) => next.call(request).await?.map_into_boxed_body(),

@@ -33,6 +33,15 @@ impl Visit {
         })
     }
 
+    /// For a form. Only a guest's page may be compressed, and so needs the mask.
+    pub fn shown_csrf(&self) -> String {
+        if self.is_guest() {
+            secrets::mask(self.csrf())
+        } else {
+            self.csrf().to_owned()
+        }
+    }
+
     pub fn has_valid_csrf(&self) -> bool {
         self.posted_csrf_is(CSRF)
     }
@@ -45,7 +54,7 @@ impl Visit {
     fn posted_csrf_is(&self, key: &str) -> bool {
         self.recall(key)
             .zip(self.field(CSRF))
-            .is_some_and(|(token, sent)| secrets::same(&token, &sent))
+            .is_some_and(|(token, sent)| secrets::same(&token, &secrets::unmask(&sent)))
     }
 
     pub fn known_as(&self) -> Option<String> {

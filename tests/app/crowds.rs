@@ -61,7 +61,7 @@ fn a_long_list_of_winners_is_paged_and_each_winner_still_sees_their_ticket() {
         1
     );
     assert_eq!(
-        app.count("notifications WHERE subject_id = 1 AND kind = 3"),
+        app.count("notifications WHERE subject_id = 1 AND kind = 2"),
         app.count("awards")
     );
     let said = app.run(&["verify", &format!("{}{lottery}", app.server.origin)]);
@@ -107,4 +107,34 @@ fn a_lotterys_version_changes_with_what_a_phone_shows_and_the_room_learns_first(
             .values("[data-live]", "data-live")
             .is_empty()
     );
+}
+
+#[test]
+fn only_a_guests_pages_are_compressed_and_their_token_is_never_spelled_the_same() {
+    let app = TestApp::start();
+    let [mut guest, mut mei] = [app.guest(), app.diner("mei")];
+    let tokens = [(); 2].map(|()| {
+        guest
+            .visit("/signin")
+            .values("[name=csrf]", "value")
+            .remove(0)
+    });
+    assert_ne!(tokens[0], tokens[1]);
+    for token in tokens {
+        assert_eq!(
+            guest
+                .try_post("/language", &[("csrf", &token), ("language", "en")])
+                .unwrap()
+                .status,
+            303
+        );
+    }
+    let encodings = [&mut guest, &mut mei].map(|visitor| {
+        visitor.headers.push(("Accept-Encoding", "gzip".into()));
+        visitor
+            .visit("/diners/mei")
+            .header("Content-Encoding")
+            .to_owned()
+    });
+    assert_eq!(encodings, ["gzip", ""]);
 }
