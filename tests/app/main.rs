@@ -50,3 +50,4 @@ mod suggestions;
 mod two_step;
 mod typing;
 mod upgrades;
+mod years;

@@ -43,6 +43,7 @@ pub static FOLLOWING: Family = Family {
     owner: Some(Owner {
         column: ColumnName::of(follows::diner_id),
         since: ColumnName::of(follows::updated_at),
+        archive: None,
     }),
     hidden: Hidden::Subtracted,
 };
@@ -55,6 +56,7 @@ pub static FANS: Family = Family {
     owner: Some(Owner {
         column: ColumnName::of(follows::follow_diner_id),
         since: ColumnName::of(follows::updated_at),
+        archive: None,
     }),
     hidden: Hidden::TakenOut,
 };

@@ -1,5 +1,6 @@
 //! A lottery in a list, with its host and its entrants.
 
+use super::enter::entries;
 use super::{ENTRANTS, Lottery};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -18,7 +19,10 @@ pub struct Card {
 }
 
 /// The questions behind some cards, which can share a round trip with others.
-pub struct Cards(Vec<Asked>);
+pub struct Cards {
+    asked: Vec<Asked>,
+    viewer: Option<DinerId>,
+}
 
 struct Asked {
     lottery: Lottery,
@@ -39,7 +43,10 @@ impl Cards {
                 followed,
             }
         };
-        Self(lotteries.into_iter().map(ask).collect())
+        Self {
+            asked: lotteries.into_iter().map(ask).collect(),
+            viewer: me,
+        }
     }
 
     pub fn finish(self, sql: &mut Sql, answers: &Answers) -> Result<Vec<Card>> {
@@ -47,15 +54,26 @@ impl Cards {
         let shown = |asked: &Asked| {
             DinerGroup::named(members(asked.followed)).chain([asked.lottery.plan.host])
         };
-        let summaries = Summaries::load(sql, self.0.iter().flat_map(shown))?;
+        let summaries = Summaries::load(sql, self.asked.iter().flat_map(shown))?;
+        let archived = Vec::from_iter(
+            self.asked
+                .iter()
+                .filter(|asked| asked.lottery.is_archived)
+                .map(|asked| asked.lottery.id),
+        );
+        let entered_long_ago = match self.viewer.filter(|_| !archived.is_empty()) {
+            Some(me) => entries::standing_among(sql, me, &archived)?,
+            None => Vec::new(),
+        };
         let card = |asked: Asked| Card {
             host: summaries.get(asked.lottery.plan.host),
             entrants: asked.lottery.entrants(answers[asked.entrants]),
-            is_entered: !members(asked.me).is_empty(),
+            is_entered: !members(asked.me).is_empty()
+                || entered_long_ago.contains(&asked.lottery.id),
             group: DinerGroup::new(members(asked.followed), &summaries),
             lottery: asked.lottery,
         };
-        Ok(self.0.into_iter().map(card).collect())
+        Ok(self.asked.into_iter().map(card).collect())
     }
 }
 

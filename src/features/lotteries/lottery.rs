@@ -56,6 +56,8 @@ pub struct Lottery {
     pub guest_count: i64,
     /// All the entrants' chances, less one each. Until the close, it counts those of suspended diners too.
     pub extra_chances: i64,
+    /// Its set of entrants is empty.
+    pub is_archived: bool,
 }
 
 impl Lottery {

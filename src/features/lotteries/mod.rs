@@ -1,6 +1,7 @@
 //! Prize lotteries, from draft to collected prize. `docs/lotteries.md` specifies the draw.
 
 pub mod access;
+mod archive;
 pub mod board;
 pub mod cards;
 pub mod codes;
@@ -29,10 +30,11 @@ use self::enter::eligibility::{self, Standing};
 use self::plan::schedule::{NotifyFans, OpenLottery};
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};
 use crate::services::jobs::{Chore, JobKind};
+use crate::services::pruning;
 use crate::store::index::sets::Family;
-use crate::store::index::sets::family::{Filter, Hidden, Owner};
+use crate::store::index::sets::family::{Archive, Filter, Hidden, Owner};
 use crate::store::sql::conditions::ColumnName;
-use crate::store::sql::schema::entries;
+use crate::store::sql::schema::{entries, lotteries};
 
 pub static FEATURE: Feature = Feature {
     routes,
@@ -80,11 +82,18 @@ pub static FEATURE: Feature = Feature {
         JobKind::of::<OpenLottery>(),
         JobKind::of::<NotifyFans>(),
     ],
-    chores: &[Chore {
-        name: "closing lotteries",
-        every: Duration::from_secs(1),
-        run: closing::close_on_time,
-    }],
+    chores: &[
+        Chore {
+            name: "closing lotteries",
+            every: Duration::from_secs(1),
+            run: closing::close_on_time,
+        },
+        Chore {
+            name: "archiving lotteries",
+            every: pruning::EVERY,
+            run: |store| pruning::until_done(store, archive::archive_some),
+        },
+    ],
     before_each_write: Some(closing::close_overdue),
     resumable: &[enter::pages::buttons::ENTER],
     long_forms: &["/admin/lotteries/{id}/guests"],
@@ -98,6 +107,10 @@ pub static ENTRANTS: Family = Family {
     owner: Some(Owner {
         column: ColumnName::of(entries::lottery_id),
         since: ColumnName::of(entries::created_at),
+        archive: Some(Archive {
+            table: "lotteries",
+            flag: ColumnName::of(lotteries::is_archived),
+        }),
     }),
     hidden: Hidden::TakenOut,
 };

@@ -73,6 +73,7 @@ pub static LIKES: Family = Family {
     owner: Some(Owner {
         column: ColumnName::of(schema::likes::note_id),
         since: ColumnName::of(schema::likes::liked_at),
+        archive: None,
     }),
     hidden: Hidden::TakenOut,
 };

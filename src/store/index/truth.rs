@@ -85,9 +85,11 @@ fn next_by_owner(
         filter,
         ..
     } = family;
+    let is_kept = owner.is_kept();
     let Owner {
         column: owner,
         since,
+        ..
     } = *owner;
     let select = format!("SELECT {owner}, {since}, {member} FROM {table}");
 
@@ -102,7 +104,9 @@ fn next_by_owner(
     if !rest.is_empty() {
         return Ok(rest);
     }
-    let later_sets = compare(owner, ">", last.owner).and_also(filter.unindexed());
+    let later_sets = compare(owner, ">", last.owner)
+        .and_also(filter.unindexed())
+        .and_also(is_kept);
     load(
         sql,
         later_sets,

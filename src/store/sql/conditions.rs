@@ -67,6 +67,10 @@ impl Condition {
         Self::new(format!("({} OR {})", self.text, other.text), self.values)
     }
 
+    pub fn within(self, before: &str, after: &str) -> Self {
+        Self::new(format!("{before} {}{after}", self.text), self.values)
+    }
+
     pub fn negated(self) -> Self {
         Self::new(format!("NOT ({})", self.text), self.values)
     }

@@ -194,6 +194,7 @@ diesel::table! {
         is_unlisted -> Bool,
         guest_count -> BigInt,
         extra_chances -> BigInt,
+        is_archived -> Bool,
     }
 }
 

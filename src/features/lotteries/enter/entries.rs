@@ -160,6 +160,23 @@ pub fn left_out(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Pag
     }))
 }
 
+/// Those of the lotteries in which the diner's entry stands.
+pub fn standing_among(
+    sql: &mut Sql,
+    diner: DinerId,
+    lotteries: &[LotteryId],
+) -> QueryResult<Vec<LotteryId>> {
+    entries::table
+        .filter(among(entries::lottery_id, lotteries))
+        .filter(
+            entries::diner_id
+                .eq(diner)
+                .and(entries::standing.eq(Standing::Stands)),
+        )
+        .select(entries::lottery_id)
+        .load(sql)
+}
+
 pub fn of_diner(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> QueryResult<Page<Entry>> {
     let theirs = entries::table.filter(entries::diner_id.eq(diner));
     let rows = seek!(

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use crate::store::sql::conditions::{ColumnName, Condition, compare, unindexed};
+use crate::store::sql::conditions::{ColumnName, Condition, anyone, compare, unindexed};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::LAST_VISIBLE;
 
@@ -31,6 +31,29 @@ pub struct Owner {
     /// Which set a row belongs to.
     pub column: ColumnName,
     pub since: ColumnName,
+    pub archive: Option<Archive>,
+}
+
+/// An owner whose row has this flag has an empty set from then on, in SQL's answers too.
+pub struct Archive {
+    pub table: &'static str,
+    pub flag: ColumnName,
+}
+
+impl Owner {
+    /// Rows whose set is not archived.
+    pub(in crate::store::index) fn is_kept(&self) -> Condition {
+        self.is_kept_where(|id| Condition::new(format!("{id} = {}", self.column), Vec::new()))
+    }
+
+    fn is_kept_where(&self, is_owner: impl FnOnce(&str) -> Condition) -> Condition {
+        self.archive
+            .as_ref()
+            .map_or_else(anyone, |Archive { table, flag }| {
+                is_owner("owner.id")
+                    .within(&format!("0 = (SELECT {flag} FROM {table} owner WHERE"), ")")
+            })
+    }
 }
 
 /// What becomes of a member who is hidden.
@@ -113,7 +136,13 @@ impl Set {
     pub(in crate::store::index) fn rows(self) -> Condition {
         let counted = self.family.filter.indexed();
         match self.family.owner.as_ref().zip(self.owner) {
-            Some((owner, id)) => compare(owner.column, "=", id).and_also(counted),
+            Some((owner, id)) => {
+                let is_kept =
+                    owner.is_kept_where(|column| Condition::new(format!("{column} = ?"), vec![id]));
+                compare(owner.column, "=", id)
+                    .and_also(counted)
+                    .and_also(is_kept)
+            }
             None => counted,
         }
     }

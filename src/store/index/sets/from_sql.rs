@@ -98,7 +98,9 @@ pub fn sets_of(sql: &mut Sql, family: &'static Family, diner: DinerId) -> QueryR
         let is_in = !load_among(sql, set, &[diner], || set.rows())?.is_empty();
         return Ok(if is_in { vec![set] } else { Vec::new() });
     };
-    let rows = compare(family.member, "=", diner.0).and_also(family.filter.indexed());
+    let rows = compare(family.member, "=", diner.0)
+        .and_also(family.filter.indexed())
+        .and_also(owner.is_kept());
     let select = format!("SELECT {} FROM {}", owner.column, family.table);
     let owners: Vec<i64> = rows.into_query::<BigInt>(&select, "").load(sql)?;
     Ok(owners.into_iter().map(|owner| family.of(owner)).collect())
