@@ -235,3 +235,4 @@ nobody-left = Nobody is left to take it.
 of-those-left = of the { $n } left
 replace-whom = Who loses the prize
 organiser-gets-address = If you win, the organiser gets your email address, if you have confirmed one.
+all-open-lotteries = All open lotteries

@@ -220,3 +220,4 @@ nobody-left = 已无人可以补抽。
 of-those-left = 位（还剩 { $n } 位）
 replace-whom = 取消谁的中奖资格
 organiser-gets-address = 如果你中奖，且已确认邮箱，主办方会获得你的邮箱地址。
+all-open-lotteries = 全部进行中的抽奖

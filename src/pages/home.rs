@@ -9,11 +9,12 @@ use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::follows;
 use crate::features::follows::rows::{Relationships, Row};
-use crate::features::follows::{self, FOLLOWING};
+use crate::features::lotteries::State;
 use crate::features::lotteries::cards::{self, Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
-use crate::features::lotteries::lottery;
+use crate::features::lotteries::lottery::{self, Phase, Selection};
 use crate::features::notes::access::{Author, Onlooker};
 use crate::features::notes::cards::{NoteCard, NoteCards};
 use crate::features::notes::pages::form::{Composer, NoteForm};
@@ -25,8 +26,7 @@ use crate::store::index::sets::Questions;
 use crate::store::{Reader, Sql};
 use crate::web::{Db, Frame, PageResult, show};
 
-/// Wins by people I follow are looked for among this many of the site's latest.
-const AWARDS_SEARCHED: i64 = 200;
+const WINS_SHOWN: usize = 5;
 const LOTTERIES_SHOWN: usize = 4;
 const PLACES_NOTES_SHOWN: usize = 2;
 /// Suggestions come after this many notes.
@@ -164,30 +164,19 @@ impl Feed {
 
 impl Surroundings {
     fn load(db: &mut Reader, rankings: &Rankings, me: DinerId, feed: &Feed) -> Result<Self> {
-        let (open, mut latest) = (
-            lottery::open_now(db.sql)?,
-            awards::latest(db.sql, AWARDS_SEARCHED)?,
-        );
+        let open =
+            Selection::listed(Phase::In(State::Open)).nearest_to(db.sql, me, LOTTERIES_SHOWN)?;
+        let mut latest = awards::of_followed(db.sql, me)?;
+        latest.truncate(WINS_SHOWN);
         let mut fans = follows::lists::fans(db.sql, me, Cursor::default())?.items;
         fans.truncate(4);
 
         let mut questions = Questions::default();
-        let people = open
-            .iter()
-            .map(|lottery| lottery.plan.host)
-            .chain(latest.iter().filter_map(|award| award.diner_id));
-        let followed = questions.among(FOLLOWING.of(me), &Vec::from_iter(people));
         let lotteries = Cards::ask(&mut questions, Some(me), open);
         let other_notes = NoteCards::ask(&mut questions, Some(me), feed.other_notes(db.sql, me)?);
         let relationships = Relationships::ask(&mut questions, Some(me), &fans);
         let answers = db.ask(&questions)?;
 
-        latest.retain(|award| {
-            award
-                .diner_id
-                .is_some_and(|winner| answers[followed].contains(&winner))
-        });
-        latest.truncate(5);
         let winners = latest.iter().filter_map(|award| award.diner_id);
         let summaries = Summaries::load(
             db.sql,
@@ -195,17 +184,9 @@ impl Surroundings {
                 .chain(fans.clone())
                 .chain(other_notes.named(&answers)),
         )?;
-        let wins = awards::listed(awards::with_lotteries(db.sql, latest)?).into_iter();
-        let mut lotteries = lotteries.finish(db.sql, &answers)?;
-        lotteries.sort_by_key(|card| {
-            (
-                !answers[followed].contains(&card.lottery.plan.host),
-                card.group.is_none(),
-            )
-        });
-        lotteries.truncate(LOTTERIES_SHOWN);
+        let wins = awards::with_lotteries(db.sql, latest)?.into_iter();
         Ok(Self {
-            lotteries,
+            lotteries: lotteries.finish(db.sql, &answers)?,
             other_notes: other_notes.finish(db.now, &answers, &summaries),
             wins: wins
                 .filter_map(|win| Some((summaries.get(win.award.diner_id?)?, win)))

@@ -10,7 +10,7 @@ use crate::support::*;
 const ROUTES: [&str; 6] = [
     "get / /healthz /readyz /metrics /static/*/* /pictures/*.jpg /signin /signup /reset /reset/* /setup/* /confirm/*
      /diners /diners/* /diners/*/qr /diners/*/fans /diners/*/following /diners/*/friends
-     /lotteries /lotteries/* /lotteries/*/entrants /lotteries/*/left-out /lotteries/*/proof
+     /lotteries /lotteries/open /lotteries/* /lotteries/*/entrants /lotteries/*/left-out /lotteries/*/proof
      /lotteries/*/version /lotteries/*/rules.json /lotteries/*/entrants.txt /lotteries/*/proof.json
      /places /places/*/lottery /terms /privacy /contact /robots.txt /theme/*.css /notes/* /notes/*/photos/*.jpg
          /diners/*/notes /diners/*/mentions /unsubscribe/* /invitation/* /signup/handle /signin/code

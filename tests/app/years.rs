@@ -60,3 +60,46 @@ fn a_finished_lotterys_set_goes_for_good_and_its_pages_stay_the_same() {
     );
     app.verify(&finished);
 }
+
+#[test]
+fn every_open_lottery_can_be_reached_and_a_followed_hosts_leads_the_home_page() {
+    let app = TestApp::start();
+    app.load("mei tom", "mei tom");
+    let admin = app.admin();
+    (0..101).for_each(|_| drop(admin.publish(&[1], &[])));
+    admin.publish(
+        &[1],
+        &[
+            ("title", "Tom's treat"),
+            ("host", "tom"),
+            ("closes_at", &in_seconds(DAY)),
+        ],
+    );
+    let mei = app.sign_in("mei");
+    assert!(
+        mei.visit("/").says("Tom's treat") && mei.visit("/lotteries").says("All open lotteries")
+    );
+    let pages = std::iter::successors(Some(mei.visit("/lotteries/open")), |page| {
+        Some(mei.visit(&page.link("next")?))
+    });
+    let links = pages.flat_map(|page| page.values("[data-list] a[href^='/lotteries/']", "href"));
+    assert_eq!(std::collections::BTreeSet::from_iter(links).len(), 102);
+}
+
+#[test]
+fn one_prize_with_many_winners_leaves_room_on_the_home_page() {
+    let (app, fans) = (TestApp::start(), numbered("fan", 210));
+    app.load(
+        &format!("mei tom {}", fans.join(" ")),
+        &format!("mei tom, mei {}", fans.join(", mei ")),
+    );
+    let admin = app.admin();
+    let small = admin.publish(&[], &[("prize_name", "Teapot")]);
+    app.sign_in("tom").enter(&small);
+    draw(&admin, &small);
+    let large = admin.publish(&[210], &[]);
+    app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at) SELECT 2, id, 0, 0, id FROM diners WHERE handle LIKE 'fan%'");
+    draw(&admin, &large);
+    let home = app.sign_in("mei").visit("/");
+    assert!(home.says("Teapot") && home.says("Dish 0"));
+}

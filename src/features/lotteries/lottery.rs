@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Context;
+use diesel::dsl::exists;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
@@ -23,12 +24,12 @@ use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::places::access::Reach;
 use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::{Backend, each_dialect};
-use crate::store::sql::schema::lotteries;
+use crate::store::sql::schema::{follows, lotteries};
 use crate::store::{Reader, Sql};
 use crate::web::urls;
 
 /// A page shows no more open lotteries than this.
-const MOST_OPEN: i64 = 100;
+pub const MOST_OPEN: usize = 100;
 
 enum_column! {
     State { Draft = 0, Open = 1, Closed = 2, Drawn = 3, Cancelled = 4 }
@@ -254,13 +255,27 @@ impl Selection {
 
     /// Those that a diner could enter, which leaves out guest lists.
     pub fn soonest_first(&self, sql: &mut Sql) -> Result<Vec<Lottery>> {
-        let rows = self
-            .rows()
-            .order((lotteries::closes_at, lotteries::id))
-            .limit(MOST_OPEN);
-        let mut found: Vec<Lottery> = rows.select(Lottery::as_select()).load(sql)?;
-        found.retain(|lottery| !lottery.plan.has_guests());
-        Ok(found)
+        let soonest = self.rows().order((lotteries::closes_at, lotteries::id));
+        load_enterable(sql, soonest, MOST_OPEN)
+    }
+
+    /// As [`Self::soonest_first`], with those of hosts whom the diner follows before the rest.
+    pub fn nearest_to(&self, sql: &mut Sql, me: DinerId, count: usize) -> Result<Vec<Lottery>> {
+        let is_followed = exists(
+            follows::table
+                .filter(follows::diner_id.eq(me).and(follows::is_valid))
+                .filter(follows::follow_diner_id.eq(lotteries::host_id)),
+        );
+        load_enterable(
+            sql,
+            self.rows()
+                .order((is_followed.desc(), lotteries::closes_at, lotteries::id)),
+            count,
+        )
+    }
+
+    pub fn count(&self, sql: &mut Sql) -> QueryResult<i64> {
+        self.rows().count().get_result(sql)
     }
 
     pub fn closing_between(
@@ -306,6 +321,20 @@ impl Selection {
             Some(Phase::Past) => rows.filter(lotteries::state.ge(State::Closed)),
         }
     }
+}
+
+fn load_enterable(
+    sql: &mut Sql,
+    rows: lotteries::BoxedQuery<'static, Backend>,
+    count: usize,
+) -> Result<Vec<Lottery>> {
+    // Most guest lists are left out here, so that they take no others' places. One that is still empty goes below.
+    let rows = rows
+        .filter(lotteries::guest_count.eq(0))
+        .limit(count as i64);
+    let mut found: Vec<Lottery> = rows.select(Lottery::as_select()).load(sql)?;
+    found.retain(|lottery| !lottery.plan.has_guests());
+    Ok(found)
 }
 
 /// The listed ones that are open, the soonest to close first.

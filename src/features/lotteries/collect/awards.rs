@@ -1,6 +1,6 @@
 //! Revealed wins and their claim codes. A hidden winner has no row here, so no query can leak one.
 
-use diesel::dsl::not;
+use diesel::dsl::{exists, max, min, not};
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
@@ -12,15 +12,17 @@ use crate::base::secrets;
 use crate::features::accounts::diner;
 use crate::features::lotteries::draw::record::Number;
 use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
-use crate::features::lotteries::{Lottery, codes, lottery};
+use crate::features::lotteries::{Lottery, State, codes, lottery};
 use crate::features::notifications::{Event, inbox};
 use crate::features::places::access::{Reach, Staff};
 use crate::services::{audit, jobs};
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::awards;
+use crate::store::sql::schema::{awards, follows, lotteries};
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
+
+const LOTTERIES_SEARCHED: i64 = 16;
 
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = awards)]
@@ -105,7 +107,7 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -
             (awards::created_at.eq(now), awards::deadline.eq(deadline)),
         )
     };
-    let newest = awards::table.select(diesel::dsl::max(awards::id));
+    let newest = awards::table.select(max(awards::id));
     let last_id = newest.first::<Option<i64>>(tx.sql)?.unwrap_or(0);
     let rows = Vec::from_iter(winners.iter().map(row));
     each_dialect!(tx.sql, |sql| diesel::insert_into(awards::table)
@@ -329,13 +331,38 @@ pub fn listed(mut wins: Vec<Win>) -> Vec<Win> {
     wins
 }
 
-/// The latest awards to diners.
-pub fn latest(sql: &mut Sql, limit: i64) -> QueryResult<Vec<Award>> {
+/// Of each of the latest lotteries, up to two awards to people whom `me` follows. The newest come first.
+pub fn of_followed(sql: &mut Sql, me: DinerId) -> QueryResult<Vec<Award>> {
+    let drawn = lotteries::table
+        .filter(lotteries::state.eq(State::Drawn))
+        .filter(lotteries::is_unlisted.eq(false));
+    let latest: Vec<LotteryId> = drawn
+        .order(lotteries::closes_at.desc())
+        .limit(LOTTERIES_SEARCHED)
+        .select(lotteries::id)
+        .load(sql)?;
+    if latest.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_followed = exists(
+        follows::table
+            .filter(follows::diner_id.eq(me).and(follows::is_valid))
+            .filter(follows::follow_diner_id.nullable().eq(awards::diner_id)),
+    );
+    let ends: Vec<(Option<i64>, Option<i64>)> = awards::table
+        .filter(among(awards::lottery_id, &latest))
+        .filter(awards::is_held.and(is_followed))
+        .group_by(awards::lottery_id)
+        .select((min(awards::id), max(awards::id)))
+        .load(sql)?;
+    let ids = Vec::from_iter(
+        ends.into_iter()
+            .flat_map(|(first, last)| [first, last])
+            .flatten(),
+    );
     awards::table
-        .filter(awards::is_held)
-        .filter(awards::guest_number.is_null())
+        .filter(among(awards::id, &ids))
         .order(awards::id.desc())
-        .limit(limit)
         .select(Award::as_select())
         .load(sql)
 }

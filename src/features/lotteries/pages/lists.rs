@@ -31,6 +31,7 @@ use crate::web::{Db, Frame, PageResult, see_other, show};
 struct AllPage<'a> {
     f: &'a Frame,
     open: Vec<Card>,
+    has_more_open: bool,
     past: Page<Card>,
 }
 
@@ -49,14 +50,48 @@ pub async fn index(
         } else {
             Vec::new()
         };
+        let has_more_open = !open.is_empty()
+            && Selection::listed(Phase::In(State::Open)).count(db.sql)? > lottery::MOST_OPEN as i64;
         let mut open = cards::load(db, me, [open, past.items.clone()].concat())?;
         Ok((
             past.with(open.split_off(open.len() - past.items.len())),
             open,
+            has_more_open,
         ))
     });
-    let (past, open) = lists.await?;
-    show(&AllPage { f: &f, open, past })
+    let (past, open, has_more_open) = lists.await?;
+    show(&AllPage {
+        f: &f,
+        open,
+        has_more_open,
+        past,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "lotteries/open.html")]
+struct OpenPage<'a> {
+    f: &'a Frame,
+    page: Page<Card>,
+}
+
+#[get("/lotteries/open")]
+pub async fn all_open(
+    f: Frame,
+    me: Option<Viewer>,
+    Query(cursor): Query<Cursor>,
+    store: Db,
+) -> PageResult {
+    let me = me.map(|me| me.id);
+    let page = store.read(move |db| {
+        let mut page = Selection::listed(Phase::In(State::Open)).page(db.sql, cursor)?;
+        page.items.retain(|lottery| !lottery.plan.has_guests());
+        Ok(page.with(cards::load(db, me, page.items.clone())?))
+    });
+    show(&OpenPage {
+        f: &f,
+        page: page.await?,
+    })
 }
 
 #[derive(Deserialize)]

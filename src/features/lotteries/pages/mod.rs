@@ -10,6 +10,7 @@ use actix_web::web::ServiceConfig;
 pub fn routes(site: &mut ServiceConfig) {
     site.service((
         lists::index,
+        lists::all_open,
         lists::my_entries,
         lists::entrant_list,
         lists::left_out_list,
