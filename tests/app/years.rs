@@ -103,3 +103,26 @@ fn one_prize_with_many_winners_leaves_room_on_the_home_page() {
     let home = app.sign_in("mei").visit("/");
     assert!(home.says("Teapot") && home.says("Dish 0"));
 }
+
+#[test]
+fn notifications_go_when_they_are_both_old_and_read() {
+    let mut app = TestApp::start();
+    app.load("mei tom ana ben", "");
+    let [mei, tom, ana, ben] = ["mei", "tom", "ana", "ben"].map(|handle| app.sign_in(handle));
+    ["tom", "ana", "ben"]
+        .iter()
+        .for_each(|star| mei.tap(&format!("/diners/{star}"), "follow"));
+    tom.visit("/notifications");
+    ana.act("/notifications/read", &[("through", "99")]);
+    app.shift_clock(20 * DAY);
+    ben.tap("/diners/tom", "follow");
+    tom.visit("/notifications");
+    app.server.process.kill();
+    app.shift_clock(91 * DAY);
+    app.server.start();
+    wait_for("the pruning", || app.count("notifications") == 2);
+    assert_eq!(
+        app.count("notifications WHERE diner_id = 4 OR actor_id = 4"),
+        2
+    );
+}

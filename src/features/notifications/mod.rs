@@ -1,11 +1,15 @@
 //! What has happened to a diner since they last looked.
 
+mod ageing;
 pub mod event;
 pub mod inbox;
 
 pub use self::event::Event;
 
+use std::time::Duration;
+
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::jobs::Chore;
 
 pub static FEATURE: Feature = Feature {
     tables: &[
@@ -21,5 +25,10 @@ pub static FEATURE: Feature = Feature {
             Export::Nothing,
         ),
     ],
+    chores: &[Chore {
+        name: "pruning notifications",
+        every: Duration::from_hours(24),
+        run: ageing::prune,
+    }],
     ..Feature::EMPTY
 };

@@ -1,0 +1,65 @@
+//! Erases old notifications that have been read.
+
+use diesel::prelude::*;
+use jiff::SignedDuration;
+
+use crate::base::clock::{Moment, days};
+use crate::base::error::Result;
+use crate::store::sql::conditions::among;
+use crate::store::sql::schema::{notification_marks, notifications};
+use crate::store::{Sql, Store};
+
+const LIFETIME: SignedDuration = days(90);
+const ROWS_AT_ONCE: i64 = 2000;
+
+#[derive(Queryable)]
+struct Row {
+    id: i64,
+    created_at: Moment,
+    is_read: bool,
+    read_through: Option<i64>,
+}
+
+/// Ids rise with time, so it walks them from the oldest, outside the write lock, until it meets a young one.
+pub fn prune(store: &Store) -> Result<()> {
+    let (cutoff, mut after) = (store.now() - LIFETIME, 0);
+    loop {
+        let mut rows = store.read_blocking(|db| Ok(rows_after(db.sql, after)?))?;
+        rows.retain(|row| row.created_at < cutoff);
+        let Some(last) = rows.last() else {
+            return Ok(());
+        };
+        after = last.id;
+        let read = Vec::from_iter(
+            rows.iter()
+                .filter(|row| row.is_read || Some(row.id) <= row.read_through)
+                .map(|row| row.id),
+        );
+        if !read.is_empty() {
+            store.write_batch(move |tx| {
+                Ok(
+                    diesel::delete(notifications::table.filter(among(notifications::id, &read)))
+                        .execute(tx.sql)?,
+                )
+            })?;
+        }
+    }
+}
+
+fn rows_after(sql: &mut Sql, after: i64) -> QueryResult<Vec<Row>> {
+    let mark = notification_marks::table
+        .filter(notification_marks::diner_id.eq(notifications::diner_id))
+        .select(notification_marks::read_through)
+        .single_value();
+    notifications::table
+        .filter(notifications::id.gt(after))
+        .order(notifications::id)
+        .limit(ROWS_AT_ONCE)
+        .select((
+            notifications::id,
+            notifications::created_at,
+            notifications::is_read,
+            mark,
+        ))
+        .load(sql)
+}
