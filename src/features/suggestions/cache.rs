@@ -36,20 +36,22 @@ struct Basis {
     at: Moment,
     following: u64,
     fans: u64,
-    private: u64,
+    /// How many of those followed hide their lists.
+    private: usize,
 }
 
 impl Basis {
     fn load(db: &mut Reader, me: DinerId) -> Result<Self> {
         let mut questions = Questions::default();
-        let keys = [FOLLOWING.of(me), FANS.of(me), PRIVATE.only()].map(|set| questions.count(set));
+        let keys = [FOLLOWING.of(me), FANS.of(me)].map(|set| questions.count(set));
+        let private = questions.intersection(FOLLOWING.of(me), PRIVATE.only());
         let answers = db.ask(&questions)?;
-        let [following, fans, private] = keys.map(|key| answers[key]);
+        let [following, fans] = keys.map(|key| answers[key]);
         Ok(Self {
             at: db.now,
             following,
             fans,
-            private,
+            private: answers[private].len(),
         })
     }
 
