@@ -55,7 +55,7 @@ fn load_at_its_version(
     }
     let rows = migrator
         .sql
-        .transaction(|sql| load_rows(sql, &tables, file))?;
+        .transaction(|sql| catalogue::without_indexes(sql, |sql| load_rows(sql, &tables, file)))?;
     Ok((migrator, rows))
 }
 

@@ -102,6 +102,28 @@ pub fn last_id(sql: &mut Sql, table: &str) -> QueryResult<Option<i64>> {
         .and_then(|id| id.parse().ok()))
 }
 
+/// Runs `load` without SQLite's indexes, and then sorts each once. Filling them row by row slows as they outgrow the
+/// cache. Call it in a transaction.
+pub fn without_indexes<T>(
+    sql: &mut Sql,
+    load: impl FnOnce(&mut Sql) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    if !sql.is_sqlite() {
+        return load(sql);
+    }
+    let made = "name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL";
+    let indexes: Vec<(String, String)> =
+        diesel::select(diesel::dsl::sql::<(Text, Text)>(made)).load(sql)?;
+    for (name, _) in &indexes {
+        sql.batch_execute(&format!("DROP INDEX {name}"))?;
+    }
+    let loaded = load(sql)?;
+    for (_, creation) in &indexes {
+        sql.batch_execute(creation)?;
+    }
+    Ok(loaded)
+}
+
 /// For a table that is still empty. On MySQL this commits.
 pub fn set_last_id(sql: &mut Sql, table: &TableShape, last_id: i64) -> QueryResult<()> {
     let name = &table.name;
