@@ -12,6 +12,7 @@ mod commands;
 mod costs;
 mod crashes;
 mod crowds;
+mod damage;
 mod deploying;
 mod drand;
 mod draws;
