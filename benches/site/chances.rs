@@ -1,8 +1,7 @@
 //! A banquet with a million chances, from the pasted list to the verified proof.
 
-use std::time::Instant;
-
 use crate::support::TestApp;
+use crate::usage::timed;
 
 const GUESTS: usize = 100_000;
 const CHANCES_EACH: usize = 10;
@@ -26,10 +25,4 @@ pub fn measure(mut app: TestApp) {
         admin.step(&lottery, "replace", &replacement)
     });
     timed("Verify", || drop(app.verify(&lottery)));
-}
-
-fn timed(name: &str, work: impl FnOnce()) {
-    let started = Instant::now();
-    work();
-    println!("| {name} | {:.2} |", started.elapsed().as_secs_f64());
 }

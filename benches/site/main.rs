@@ -1,9 +1,10 @@
 //! Loads the real server over loopback HTTP, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances]` picks databases, and parts: a graph of
-//! so many million follows, the feed, or a large banquet.
+//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances] [crowds]` picks databases, and parts:
+//! a graph of so many million follows, the feed, a large banquet, or a full room.
 
 mod chances;
+mod crowds;
 mod graph;
 mod load;
 mod notes;
@@ -24,7 +25,7 @@ use support::database::{MySql, name_in};
 
 fn main() {
     for database in chosen(&["sqlite", "mysql"]) {
-        for part in chosen(&["1", "10", "notes", "chances"]) {
+        for part in chosen(&["1", "10", "notes", "chances", "crowds"]) {
             println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
                 .then(|| MySql::private("--innodb-buffer-pool-size=6G --innodb-log-file-size=2G"));
@@ -35,6 +36,7 @@ fn main() {
                 ("POTLUCK_TEST_CLOCK", ""),
             ]);
             match part {
+                "crowds" => crowds::measure(app),
                 "notes" => notes::measure(app),
                 "chances" => chances::measure(app),
                 millions => measure(
@@ -128,6 +130,14 @@ fn measure(mut app: TestApp, mysql: Option<&MySql>, diners: usize) {
         ..site
     };
     scenes::long_work(&app, &site);
+
+    let backup = app.file("backup", "");
+    timed(&app, &["backup", &backup]);
+    let empty = mysql.map(MySql::create).unwrap_or_default();
+    timed(
+        &TestApp::stopped(&[("DATABASE_URL", &empty)]),
+        &["restore", &backup],
+    );
 }
 
 fn timed(app: &TestApp, words: &[&str]) {

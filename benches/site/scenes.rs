@@ -113,6 +113,11 @@ pub fn writes(app: &TestApp, site: &Site) {
         _ => list(number, "common"),
     });
     site.measure("Follow and unfollow", A_WHILE, &toggle);
+    let afresh = |number| toggle(number + 100 * REGULARS);
+    println!(
+        "| Follow and unfollow, 64 connections {}",
+        site.load_over(64, A_WHILE, &afresh)
+    );
     let lottery = app.admin().publish(&[1, 3, 10], &[]);
     site.measure("Rush of 10,000 entries", Until::Requests(CROWD), &|who| {
         (who, Request::Post(format!("{lottery}/enter")))
@@ -133,6 +138,7 @@ pub fn long_work(app: &TestApp, site: &Site) {
     println!(
         "\n| Long work | Seconds | Slowest page meanwhile, ms | Slowest follow meanwhile, ms |\n|---|---|---|---|"
     );
+    meanwhile(site, "The admins' overview", || drop(admin.visit("/admin")));
     meanwhile(site, "Close, everyone entered", || {
         admin.step("/lotteries/1", "close", &[])
     });

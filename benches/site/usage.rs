@@ -1,19 +1,16 @@
-//! What a process has used, from `/proc`.
+//! The time and memory that work has used.
 
 use std::fs;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-pub fn peak_megabytes(process: u32) -> usize {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
-    let kilobytes = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    });
-    kilobytes.unwrap_or(0_usize) / 1024
+pub use crate::support::process::peak_megabytes;
+
+/// Prints a row of a table.
+pub fn timed(name: &str, work: impl FnOnce()) {
+    let started = Instant::now();
+    work();
+    println!("| {name} | {:.2} |", started.elapsed().as_secs_f64());
 }
 
 pub fn cpu(process: u32) -> Duration {

@@ -46,15 +46,8 @@ impl Process {
         self.child.as_ref().unwrap().id()
     }
 
-    pub fn peak_megabytes(&self) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
-        let kilobytes = status
-            .split("VmHWM:")
-            .nth(1)
-            .unwrap()
-            .split_whitespace()
-            .next();
-        kilobytes.unwrap().parse::<u64>().unwrap() >> 10
+    pub fn peak_megabytes(&self) -> usize {
+        peak_megabytes(self.id())
     }
 
     pub fn signal(&self, name: &str) {
@@ -97,6 +90,16 @@ impl Drop for Process {
             );
         }
     }
+}
+
+/// 0 for a process that has ended.
+pub fn peak_megabytes(process: u32) -> usize {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let kilobytes = status
+        .split("VmHWM:")
+        .nth(1)
+        .and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+    kilobytes.unwrap_or(0_usize) / 1024
 }
 
 /// The same command, which fails to allocate past this much.

@@ -45,6 +45,17 @@ impl Visitor {
         }
     }
 
+    /// As the header has them.
+    pub fn cookies(&self) -> String {
+        let cookies = self.cookies.lock().unwrap();
+        Vec::from_iter(
+            cookies
+                .iter()
+                .map(|(name, value)| format!("{name}={value}")),
+        )
+        .join("; ")
+    }
+
     pub fn send(
         &self,
         method: &str,
@@ -52,18 +63,11 @@ impl Visitor {
         content_type: &str,
         body: &[u8],
     ) -> Result<Page, ureq::Error> {
-        let cookies = Vec::from_iter(
-            self.cookies
-                .lock()
-                .unwrap()
-                .iter()
-                .map(|(name, value)| format!("{name}={value}")),
-        );
         let request = Request::builder()
             .method(method)
             .uri(format!("{}{path}", self.origin));
         let request = request
-            .header("Cookie", cookies.join("; "))
+            .header("Cookie", self.cookies())
             .header("Content-Type", content_type);
         let request = self.headers.iter().fold(request, |request, (name, value)| {
             request.header(*name, value)
