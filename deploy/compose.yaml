@@ -5,7 +5,12 @@ services:
     ports: ["127.0.0.1:8080:8080"]
     environment:
       POTLUCK_PUBLIC_URL: ${POTLUCK_PUBLIC_URL:-http://localhost:8080}
-      DATABASE_URL: mysql://potluck:${DATABASE_PASSWORD:?}@database/potluck
+      # A proxy on the host arrives from the Compose network's gateway, such as 172.18.0.1.
+      POTLUCK_TRUSTED_PROXIES: ${POTLUCK_TRUSTED_PROXIES:-}
+      POTLUCK_SMTP_URL: ${POTLUCK_SMTP_URL:-}
+      POTLUCK_MAIL_FROM: ${POTLUCK_MAIL_FROM:-}
+      DATABASE_URL: mysql://potluck@database/potluck
+      POTLUCK_DATABASE_PASSWORD: ${DATABASE_PASSWORD:?}
       REDIS_URL: redis://redis
     depends_on:
       database: { condition: service_healthy }
