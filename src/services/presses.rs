@@ -19,8 +19,10 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::{Language, Message};
 use crate::base::ids::DinerId;
 use crate::base::secrets;
+use crate::store::sql::batch::{self, Batch, Outcomes};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::answers;
+use crate::store::sql::waiting::Lone;
 use crate::store::{Sql, Store, Tx};
 use crate::web::forms::FormRefusal;
 use crate::web::{Db, Frame, PageResult, store_of};
@@ -158,17 +160,73 @@ impl Press {
         &self,
         work: impl Fn(&mut Tx) -> Result<Answer> + Send + 'static,
     ) -> PageResult {
-        let (filling, language, salt) =
-            (self.f.filling_digest(), self.f.language, self.salt.clone());
-        let written = self.store.write(move |tx| {
-            ensure_unanswered(tx.sql, filling.as_deref(), tx.now)?;
-            let answer = work(tx)?.into_stored(language, &salt);
-            if let Some(filling) = &filling {
-                save(tx, filling, &answer)?;
+        self.write_with_others(Lone::new(work)).await
+    }
+
+    /// As [`Store::write_with_others`], but at most once for one filling of the form.
+    pub async fn write_with_others(&self, action: impl Batch<Outcome = Answer>) -> PageResult {
+        let pressed = Pressed {
+            action,
+            filling: self.f.filling_digest(),
+            language: self.f.language,
+            salt: self.salt.clone(),
+        };
+        Ok(self
+            .store
+            .write_with_others(pressed)
+            .await?
+            .deliver(&self.f))
+    }
+}
+
+struct Pressed<Action> {
+    action: Action,
+    filling: Option<String>,
+    language: Language,
+    salt: String,
+}
+
+impl<Action: Batch<Outcome = Answer>> Batch for Pressed<Action> {
+    type Outcome = StoredAnswer;
+
+    fn goes_with(&self, other: &Self) -> bool {
+        self.action.goes_with(&other.action)
+            && (self.filling.is_none() || self.filling != other.filling)
+    }
+
+    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<StoredAnswer>> {
+        let answered = answered_among(
+            tx.sql,
+            Vec::from_iter(batch.iter().flat_map(|press| press.filling.as_deref())),
+            tx.now,
+        )?;
+        let is_repeat = |press: &Self| {
+            press
+                .filling
+                .as_ref()
+                .is_some_and(|filling| answered.contains(filling))
+        };
+        let first_presses = batch.iter().map(|press| {
+            if is_repeat(press) {
+                Err(FormRefusal::Repeated.into())
+            } else {
+                Ok(&press.action)
             }
-            Ok(answer)
         });
-        Ok(written.await?.deliver(&self.f))
+        let answers = batch::and_then_all(first_presses.collect(), |actions| {
+            Action::run_all(tx, &actions)
+        })?;
+        let to_stored = |(answer, press): (Result<Answer>, &&Self)| {
+            Ok(answer?.into_stored(press.language, &press.salt))
+        };
+        let stored: Outcomes<StoredAnswer> =
+            answers.into_iter().zip(batch).map(to_stored).collect();
+        let kept = batch
+            .iter()
+            .zip(&stored)
+            .filter_map(|(press, answer)| press.filling.as_deref().zip(answer.as_ref().ok()));
+        save(tx, kept.collect())?;
+        Ok(stored)
     }
 }
 
@@ -202,6 +260,16 @@ fn ensure_unanswered(sql: &mut Sql, filling: Option<&str>, now: Moment) -> Resul
     }
 }
 
+fn answered_among(sql: &mut Sql, fillings: Vec<&str>, now: Moment) -> QueryResult<Vec<String>> {
+    if fillings.is_empty() {
+        return Ok(Vec::new());
+    }
+    let live = answers::table
+        .filter(answers::filling.eq_any(fillings))
+        .filter(answers::expires_at.gt(now));
+    each_dialect!(sql, |sql| live.select(answers::filling).load(sql))
+}
+
 fn derive_secret(f: &Frame, salt: &str) -> String {
     let mut secret = secrets::sha(format!("{salt}:{}", f.csrf()));
     secret.truncate(32);
@@ -219,19 +287,22 @@ pub fn find(sql: &mut Sql, filling: &str, now: Moment) -> Result<Option<StoredAn
     Ok(json.map(|json| serde_json::from_str(&json)).transpose()?)
 }
 
-fn save(tx: &mut Tx, filling: &str, answer: &StoredAnswer) -> Result<()> {
-    let lifetime = if answer.salt.is_some() {
-        SHORT_LIFETIME
-    } else {
-        LIFETIME
-    };
-    let row = (
-        answers::filling.eq(filling),
-        answers::answer.eq(serde_json::to_string(answer)?),
-        answers::expires_at.eq(tx.now + lifetime),
-    );
+fn save(tx: &mut Tx, by_filling: Vec<(&str, &StoredAnswer)>) -> Result<()> {
+    let mut rows = Vec::new();
+    for (filling, answer) in by_filling {
+        let lifetime = if answer.salt.is_some() {
+            SHORT_LIFETIME
+        } else {
+            LIFETIME
+        };
+        rows.push((
+            answers::filling.eq(filling),
+            answers::answer.eq(serde_json::to_string(answer)?),
+            answers::expires_at.eq(tx.now + lifetime),
+        ));
+    }
     each_dialect!(tx.sql, |sql| diesel::replace_into(answers::table)
-        .values(row)
+        .values(rows)
         .execute(sql))?;
     Ok(())
 }

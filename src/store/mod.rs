@@ -13,8 +13,10 @@ use tokio::time::timeout;
 
 use self::index::Index;
 use self::index::sets::Family;
+use self::sql::batch::Batch;
 use self::sql::dialect::Database;
 use self::sql::pool::ReadPool;
+use self::sql::waiting::Lone;
 use self::sql::writer::Writer;
 use crate::base::clock::{Clock, Moment};
 use crate::base::config::Config;
@@ -169,7 +171,12 @@ impl Store {
         &self,
         work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let outcome = timeout(WRITE_PATIENCE, self.0.writer.submit(work)?).await;
+        self.write_with_others(Lone::new(work)).await
+    }
+
+    /// As [`Self::write`], in one batch with those of its kind that are waiting.
+    pub async fn write_with_others<B: Batch>(&self, write: B) -> Result<B::Outcome> {
+        let outcome = timeout(WRITE_PATIENCE, self.0.writer.submit(write)?).await;
         outcome
             .inspect_err(|_| self.0.writer.note_timeout())
             .map_err(|_| Error::Overloaded)?
@@ -187,7 +194,7 @@ impl Store {
     ) -> Result<T> {
         self.0
             .writer
-            .submit(work)?
+            .submit(Lone::new(work))?
             .blocking_recv()
             .map_err(Error::fault)?
     }
@@ -272,10 +279,9 @@ mod tests {
         let store = test.store();
         let (entered, has_entered) = channel();
         let (release, held) = channel();
-        let blocker = store
-            .0
-            .writer
-            .submit(move |_| Ok(entered.send(()).is_ok() && held.recv().is_ok()));
+        let blocker = store.0.writer.submit(Lone::new(move |_| {
+            Ok(entered.send(()).is_ok() && held.recv().is_ok())
+        }));
         has_entered.recv().unwrap();
 
         let writes: [fn(&mut Tx) -> Result<()>; 4] = [
@@ -287,7 +293,7 @@ mod tests {
             |tx| insert(tx, "panicked").map(|()| panic!("a bug")),
             |tx| insert(tx, "last"),
         ];
-        let waiting = writes.map(|write| store.0.writer.submit(write).unwrap());
+        let waiting = writes.map(|write| store.0.writer.submit(Lone::new(write)).unwrap());
         release.send(()).unwrap();
         let outcomes = waiting.map(|outcome| outcome.blocking_recv().unwrap());
 
@@ -297,6 +303,44 @@ mod tests {
             [Ok(()), Err(Error::Fault(_)), Err(Error::Fault(_)), Ok(())]
         ));
         assert_eq!(store.read_blocking(names).unwrap(), ["first", "last"]);
+    }
+
+    /// Its outcome is the size of its batch.
+    struct Named(&'static str);
+
+    impl Batch for Named {
+        type Outcome = usize;
+
+        fn goes_with(&self, other: &Self) -> bool {
+            self.0[..1] == other.0[..1]
+        }
+
+        fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Vec<Result<usize>>> {
+            batch
+                .iter()
+                .map(|Self(name)| insert(tx, name).map(|()| Ok(batch.len())))
+                .collect()
+        }
+    }
+
+    #[test]
+    fn writes_of_a_kind_run_together_and_one_by_one_if_that_fails() {
+        let test = TestDatabase::new();
+        let store = test.store();
+        let ((entered, has_entered), (release, held)) = (channel(), channel());
+        let _blocker = store.0.writer.submit(Lone::new(move |_| {
+            Ok(entered.send(()).is_ok() && held.recv().is_ok())
+        }));
+        has_entered.recv().unwrap();
+        let waiting =
+            ["a1", "b1", "a2", "b1", "b2"].map(|name| store.0.writer.submit(Named(name)).unwrap());
+        release.send(()).unwrap();
+        let sizes = waiting.map(|outcome| outcome.blocking_recv().unwrap().ok());
+        assert_eq!(sizes, [Some(2), Some(1), Some(2), None, Some(1)]);
+        assert_eq!(
+            store.read_blocking(names).unwrap(),
+            ["a1", "a2", "b1", "b2"]
+        );
     }
 
     #[actix_web::test]

@@ -203,8 +203,11 @@ impl Sql {
             }
             #[cfg(feature = "mysql")]
             Self::Mysql(connection) => {
-                AnsiTransactionManager::begin_transaction(connection)?;
-                connection.batch_execute("SELECT id FROM write_lock WHERE id = 1 FOR UPDATE")
+                // Diesel spends three round trips on any SQL that is not prepared, so the two go together.
+                AnsiTransactionManager::begin_transaction_sql(
+                    connection,
+                    "BEGIN; SELECT id FROM write_lock WHERE id = 1 FOR UPDATE",
+                )
             }
         }
     }

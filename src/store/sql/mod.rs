@@ -1,5 +1,6 @@
 //! The SQL side: connections, the two dialects, the reader and the writer, and migrations.
 
+pub mod batch;
 pub mod catalogue;
 pub mod conditions;
 pub mod dialect;
@@ -10,4 +11,5 @@ pub mod pool;
 pub mod reader;
 pub mod schema;
 pub mod visibility;
+pub mod waiting;
 pub mod writer;

@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use anyhow::anyhow;
 use diesel::connection::SimpleConnection;
-use tokio::sync::oneshot;
 
+use super::batch::Batch;
 use super::dialect::{Database, Sql};
+use super::waiting::{Promised, Waiting, Write};
 use crate::base::clock::{Clock, Moment};
 use crate::base::error::{Error, Result, catch_panic};
 use crate::store::index::Index;
@@ -95,55 +95,12 @@ impl Writer {
         self.is_failing.store(true, Relaxed);
     }
 
-    pub fn submit<T: Send + 'static>(
-        &self,
-        work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
-    ) -> Result<oneshot::Receiver<Result<T>>> {
-        let (reply, outcome) = oneshot::channel();
-        let write = Waiting {
-            work: Box::new(work),
-            outcome: Err(Error::Overloaded),
-            reply,
-        };
+    pub fn submit<B: Batch>(&self, write: B) -> Result<Promised<B::Outcome>> {
+        let (write, outcome) = Waiting::new(write);
         self.writes
             .try_send(Box::new(write))
             .map_err(|_| Error::Overloaded)?;
         Ok(outcome)
-    }
-}
-
-/// Hides a write's result type from the queue.
-trait Write: Send {
-    /// Keeps the result until the commit. An error means that the transaction is lost.
-    fn run(&mut self, tx: &mut Tx) -> Result<()>;
-    fn finish(self: Box<Self>, commit: &Result<()>);
-    fn is_abandoned(&self) -> bool;
-}
-
-type Work<T> = Box<dyn Fn(&mut Tx) -> Result<T> + Send>;
-
-struct Waiting<T> {
-    work: Work<T>,
-    outcome: Result<T>,
-    reply: oneshot::Sender<Result<T>>,
-}
-
-impl<T: Send> Write for Waiting<T> {
-    fn run(&mut self, tx: &mut Tx) -> Result<()> {
-        self.outcome = tx.try_step(&self.work)?;
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>, commit: &Result<()>) {
-        let _ = self.reply.send(match commit {
-            Ok(()) => self.outcome,
-            Err(Error::Unavailable(cause)) => Err(Error::unavailable(cause)),
-            Err(fault) => Err(anyhow!("the transaction failed: {fault}").into()),
-        });
-    }
-
-    fn is_abandoned(&self) -> bool {
-        self.reply.is_closed()
     }
 }
 
@@ -216,8 +173,9 @@ impl Worker {
         for prelude in &self.preludes {
             prelude(&mut tx).map_err(|error| tx.sql.explain(error))?;
         }
-        for write in writes {
-            write.run(&mut tx)?;
+        let mut later: Vec<&mut dyn Write> = writes.iter_mut().map(Box::as_mut).collect();
+        while !later.is_empty() {
+            later.remove(0).run(&mut tx, &mut later)?;
         }
         if self.is_failing.load(Relaxed) {
             // A transaction that stores nothing would succeed on a full disk too.
