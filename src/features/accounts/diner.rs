@@ -1,6 +1,8 @@
 //! The `diners` table.
 
 use diesel::dsl::{exists, not};
+use std::collections::HashMap;
+
 use diesel::prelude::*;
 use diesel::result::DatabaseErrorKind::UniqueViolation;
 use diesel::result::Error::DatabaseError;
@@ -17,6 +19,7 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::services::pictures::{self, Jpeg};
+use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
@@ -108,6 +111,29 @@ pub fn find_or_invited(sql: &mut Sql, handle: &Handle) -> QueryResult<Option<Din
             .first(sql)
             .optional()
     })
+}
+
+/// As [`find`], for several. They are under their handles' keys.
+pub fn find_all<'a>(
+    sql: &mut Sql,
+    handles: impl Iterator<Item = &'a Handle>,
+) -> QueryResult<HashMap<String, Diner>> {
+    let rows =
+        diners::table.filter(diners::handle_key.eq_any(Vec::from_iter(handles.map(Handle::key))));
+    let rows: Vec<(String, Diner)> = each_dialect!(sql, |sql| rows
+        .select((diners::handle_key, Diner::as_select()))
+        .load(sql))?;
+    Ok(rows
+        .into_iter()
+        .filter(|(_, diner)| !diner.is_invited())
+        .collect())
+}
+
+pub fn get_all(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<Diner>> {
+    each_dialect!(sql, |sql| diners::table
+        .filter(among(diners::id, ids))
+        .select(Diner::as_select())
+        .load(sql))
 }
 
 pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Diner> {

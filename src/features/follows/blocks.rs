@@ -11,7 +11,7 @@ use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::accounts::Diner;
 use crate::features::accounts::summary::Summaries;
-use crate::store::sql::conditions::{among, seek};
+use crate::store::sql::conditions::{among, among_pairs, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{blocks, diners};
 use crate::store::{Reader, Sql, Tx};
@@ -53,10 +53,23 @@ fn has_blocked(sql: &mut Sql, diner: DinerId, other: DinerId) -> QueryResult<boo
     })
 }
 
-pub fn stands_between(sql: &mut Sql, one: DinerId, other: DinerId) -> QueryResult<bool> {
-    let either =
-        exists(blocks::table.find((one, other))).or(exists(blocks::table.find((other, one))));
-    diesel::select(either).get_result(sql)
+/// Those of the pairs in which either has blocked the other, each in both orders.
+pub fn standing_between(
+    sql: &mut Sql,
+    pairs: &[(DinerId, DinerId)],
+) -> QueryResult<Vec<(DinerId, DinerId)>> {
+    let both_ways = |pairs: &[(DinerId, DinerId)]| {
+        Vec::from_iter(
+            pairs
+                .iter()
+                .flat_map(|&(one, other)| [(one, other), (other, one)]),
+        )
+    };
+    let found = blocks::table.filter(among_pairs(
+        (blocks::diner_id, blocks::blocked_id),
+        &both_ways(pairs),
+    ));
+    Ok(both_ways(&each_dialect!(sql, |sql| found.load(sql))?))
 }
 
 /// It includes the suspended, who can be unblocked like anyone else.

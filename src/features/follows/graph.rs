@@ -4,13 +4,14 @@ use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 use serde_json::{Value, json};
 
-use super::refusal::FollowRefusal;
-use super::{FANS, FOLLOWING, blocks};
+use super::changes::{self, Wish};
+use super::{FANS, FOLLOWING};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
+use crate::features::accounts::invitations;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::accounts::{diner, invitations};
 use crate::features::notifications::{Event, inbox};
+use crate::store::sql::batch;
 use crate::store::sql::conditions::{among, compare};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::follows;
@@ -22,65 +23,26 @@ pub const MAX_FOLLOWS: usize = 10_000;
 
 /// Says whether anything changed. `star` must be a visible diner.
 pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
-    if fan == star {
-        return Err(FollowRefusal::FollowSelf.into());
-    }
-    let row = follows::table.find((fan, star));
-    let before: Option<bool> = row.select(follows::is_valid).first(tx.sql).optional()?;
-    if before == Some(true) {
-        return Ok(false);
-    }
-    diner::ensure_active(tx, fan)?;
-    if blocks::stands_between(tx.sql, fan, star)? {
-        return Err(FollowRefusal::Blocked.into());
-    }
-    if live_follows_of(fan).count().get_result::<i64>(tx.sql)? >= MAX_FOLLOWS as i64 {
-        return Err(FollowRefusal::OverLimit.into());
-    }
-    let live = (
-        follows::is_valid.eq(true),
-        follows::is_dated.eq(true),
-        follows::updated_at.eq(tx.now),
-    );
-    if before.is_some() {
-        diesel::update(row).set(live).execute(tx.sql)?;
-    } else {
-        let pair = (
-            follows::diner_id.eq(fan),
-            follows::follow_diner_id.eq(star),
-            follows::created_at.eq(tx.now),
-        );
-        diesel::insert_into(follows::table)
-            .values((pair, live))
-            .execute(tx.sql)?;
-        // Only a pair's first follow is news, so toggling cannot pester anyone.
-        inbox::notify(tx, &[star], Event::NewFan(fan))?;
-    }
-    tx.sets.add(FOLLOWING.of(fan), &[star]);
-    tx.sets.add(FANS.of(star), &[fan]);
-    Ok(true)
-}
-
-pub fn unfollow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<()> {
-    let live = follows::table
-        .find((fan, star))
-        .filter(follows::is_valid.eq(true));
-    let ended = (
-        follows::is_valid.eq(false),
-        follows::is_dated.eq(true),
-        follows::updated_at.eq(tx.now),
-    );
-    let changed = diesel::update(live).set(ended).execute(tx.sql)? > 0;
-    if changed {
-        tx.sets.remove(FOLLOWING.of(fan), &[star]);
-        tx.sets.remove(FANS.of(star), &[fan]);
-    }
-    Ok(())
+    batch::only(changes::apply(
+        tx,
+        &[Wish {
+            fan,
+            star,
+            is_following: true,
+        }],
+    )?)
 }
 
 /// The news of their follow goes too.
 pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
-    unfollow(tx, fan, star)?;
+    batch::only(changes::apply(
+        tx,
+        &[Wish {
+            fan,
+            star,
+            is_following: false,
+        }],
+    )?)?;
     Ok(inbox::retract(tx, star, Event::NewFan(fan))?)
 }
 
@@ -106,13 +68,14 @@ pub fn count_follows_up_to(sql: &mut Sql, fan: DinerId, most: i64) -> QueryResul
     each_dialect!(sql, |sql| count.get_result(sql))
 }
 
-pub fn is_following(sql: &mut Sql, fan: DinerId, star: DinerId) -> QueryResult<bool> {
-    Ok(follows::table
-        .find((fan, star))
-        .select(follows::is_valid)
-        .first(sql)
-        .optional()?
-        .unwrap_or(false))
+/// Those of `diners` who follow `star`.
+pub fn fans_among(sql: &mut Sql, star: DinerId, diners: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+    let rows = changes::stored_rows(sql, &Vec::from_iter(diners.iter().map(|fan| (*fan, star))))?;
+    Ok(rows
+        .into_values()
+        .filter(|row| row.is_valid)
+        .map(|row| row.fan)
+        .collect())
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {

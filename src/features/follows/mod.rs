@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod bulk;
+pub mod changes;
 pub mod graph;
 pub mod known_fans;
 pub mod lists;

@@ -4,26 +4,33 @@ use actix_web::post;
 use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
+use super::changes::{self, Wish};
 use super::{blocks, graph};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
-use crate::features::accounts::{Handle, Viewer, diner};
+use crate::features::accounts::{Diner, Handle, Viewer, diner};
 use crate::services::intents::Resumable;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Tx;
+use crate::store::sql::batch::{self, Batch, Outcomes};
 use crate::web::{Form, NoFields, PageResult};
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service(act_on_diner);
+    site.service((set_following, act_on_diner));
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Following {
+    Follow,
+    Unfollow,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Button {
-    Follow,
-    Unfollow,
     Block,
     Unblock,
     RemoveFan,
@@ -40,42 +47,112 @@ pub const FOLLOW: Resumable = Resumable {
         }
         Ok(message("intent-follow").with("name", them.summary.name))
     },
-    perform: |tx, me, handle, _, _| Button::Follow.act(tx, me, &parse_handle(handle)?),
+    perform: |tx, me, handle, _, _| {
+        Toggle {
+            me,
+            them: parse_handle(handle)?,
+            is_following: true,
+        }
+        .run_alone(tx)
+    },
 };
 
 fn parse_handle(text: &str) -> Result<Handle> {
     text.parse().map_err(|_| Error::NotFound)
 }
 
-impl Button {
-    fn act(self, tx: &mut Tx, me: DinerId, handle: &Handle) -> Result<Answer> {
-        // A suspended diner can't be followed, but nobody has to wait for their return to be rid of them.
-        let diner = diner::requested(tx.sql, handle)?;
-        let them = diner.id();
-        let notice = match self {
-            Self::Follow if !diner.is_active() => return Err(Error::NotFound),
-            Self::Follow if graph::follow(tx, me, them)? => "notice-followed",
-            Self::Follow => "notice-already-following",
-            Self::Unfollow => graph::unfollow(tx, me, them).map(|()| "notice-unfollowed")?,
-            Self::RemoveFan => graph::remove_fan(tx, me, them).map(|()| "notice-fan-removed")?,
-            Self::Block => blocks::block(tx, me, them).map(|()| "notice-blocked")?,
-            Self::Unblock => blocks::unblock(tx, me, them).map(|()| "notice-unblocked")?,
+struct Toggle {
+    me: DinerId,
+    them: Handle,
+    is_following: bool,
+}
+
+impl Batch for Toggle {
+    type Outcome = Answer;
+
+    fn goes_with(&self, other: &Self) -> bool {
+        self.me != other.me || self.them.key() != other.them.key()
+    }
+
+    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<Answer>> {
+        let diners = diner::find_all(tx.sql, batch.iter().map(|toggle| &toggle.them))?;
+        let to_wish = |toggle: &&Self| {
+            // A suspended diner can't be followed, but nobody has to wait for their return to be rid of them.
+            let them = diners
+                .get(&toggle.them.key())
+                .filter(|them| them.is_active() || !toggle.is_following)
+                .ok_or(Error::NotFound)?;
+            Ok((
+                Wish {
+                    fan: toggle.me,
+                    star: them.id(),
+                    is_following: toggle.is_following,
+                },
+                them,
+            ))
         };
-        Ok(if diner.is_active() {
-            Answer::new(
-                message(notice).with("name", &diner.summary.name),
-                diner.summary.path(),
-            )
-        } else {
-            Answer::new(
-                message(notice).with("name", format!("@{handle}")),
-                "/settings/blocks",
-            )
+        batch::and_then_all(batch.iter().map(to_wish).collect(), |found| {
+            let changed = changes::apply(tx, &Vec::from_iter(found.iter().map(|(wish, _)| *wish)))?;
+            let to_answer = |(changed, (wish, them)): (Result<bool>, (Wish, &Diner))| match (
+                wish.is_following,
+                changed?,
+            ) {
+                (true, true) => Ok(answer("notice-followed", them)),
+                (true, false) => Ok(answer("notice-already-following", them)),
+                (false, _) => Ok(answer("notice-unfollowed", them)),
+            };
+            Ok(changed.into_iter().zip(found).map(to_answer).collect())
         })
     }
 }
 
-#[post("/diners/{handle}/{button:follow|unfollow|block|unblock|remove-fan}")]
+impl Button {
+    fn act(self, tx: &mut Tx, me: DinerId, handle: &Handle) -> Result<Answer> {
+        let diner = diner::requested(tx.sql, handle)?;
+        let them = diner.id();
+        let notice = match self {
+            Self::RemoveFan => graph::remove_fan(tx, me, them).map(|()| "notice-fan-removed")?,
+            Self::Block => blocks::block(tx, me, them).map(|()| "notice-blocked")?,
+            Self::Unblock => blocks::unblock(tx, me, them).map(|()| "notice-unblocked")?,
+        };
+        Ok(answer(notice, &diner))
+    }
+}
+
+fn answer(notice: &'static str, them: &Diner) -> Answer {
+    if them.is_active() {
+        Answer::new(
+            message(notice).with("name", &them.summary.name),
+            them.summary.path(),
+        )
+    } else {
+        Answer::new(
+            message(notice).with("name", format!("@{}", them.summary.handle)),
+            "/settings/blocks",
+        )
+    }
+}
+
+#[post("/diners/{handle}/{button:follow|unfollow}")]
+async fn set_following(
+    press: Press,
+    me: Viewer,
+    _: Form<NoFields>,
+    path: Path<(Handle, Following)>,
+    limits: Data<Limits>,
+) -> PageResult {
+    limits.spend(Limit::Follow, me.id)?;
+    let (them, button) = path.into_inner();
+    press
+        .write_with_others(Toggle {
+            me: me.id,
+            them,
+            is_following: matches!(button, Following::Follow),
+        })
+        .await
+}
+
+#[post("/diners/{handle}/{button:block|unblock|remove-fan}")]
 async fn act_on_diner(
     press: Press,
     me: Viewer,

@@ -29,7 +29,7 @@ pub fn like(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {
         return Ok(());
     }
     diner::ensure_active(tx, me)?;
-    if blocks::stands_between(tx.sql, me, note.author_id)? {
+    if !blocks::standing_between(tx.sql, &[(me, note.author_id)])?.is_empty() {
         return Err(NoteRefusal::Blocked.into());
     }
     let live = (likes::is_valid.eq(true), likes::liked_at.eq(tx.now));

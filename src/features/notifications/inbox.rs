@@ -51,28 +51,26 @@ impl Row {
 }
 
 pub fn notify(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> {
-    let (event, now) = (StoredEvent::from(event), tx.now);
-    let row = |diner: &DinerId| {
+    notify_each(
+        tx,
+        &Vec::from_iter(diners.iter().map(|diner| (*diner, event))),
+    )
+}
+
+pub fn notify_each(tx: &mut Tx, news: &[(DinerId, Event)]) -> QueryResult<()> {
+    let now = tx.now;
+    let row = |&(diner, event): &(DinerId, Event)| {
         (
-            notifications::diner_id.eq(*diner),
-            event,
+            notifications::diner_id.eq(diner),
+            StoredEvent::from(event),
             notifications::created_at.eq(now),
         )
     };
-    match diners {
-        [] => return Ok(()),
-        // Unlike a batch, this statement is prepared only once.
-        [diner] => diesel::insert_into(notifications::table)
-            .values(row(diner))
-            .execute(tx.sql)?,
-        _ => {
-            let rows: Vec<_> = diners.iter().map(row).collect();
-            each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table)
-                .values(rows)
-                .execute(sql))?
-        }
-    };
-    Ok(())
+    let rows = Vec::from_iter(news.iter().map(row));
+    each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table)
+        .values(rows)
+        .execute(sql))
+    .map(drop)
 }
 
 /// Takes back news that is no longer true.

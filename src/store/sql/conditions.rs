@@ -102,6 +102,22 @@ pub fn among(column: impl Into<ColumnName>, ids: &[impl Copy + Into<i64>]) -> Co
     )
 }
 
+/// As [`among`], for the two columns of a key.
+pub fn among_pairs(
+    columns: (impl Into<ColumnName>, impl Into<ColumnName>),
+    pairs: &[(impl Copy + Into<i64>, impl Copy + Into<i64>)],
+) -> Condition {
+    let length = pairs.len().next_power_of_two();
+    let mut values = Vec::from_iter(
+        pairs
+            .iter()
+            .flat_map(|&(one, other)| [one.into(), other.into()]),
+    );
+    values.resize(2 * length, 0);
+    let pair = format!("{} = ? AND {} = ?", columns.0.into(), columns.1.into());
+    Condition::new(format!("({})", vec![pair; length].join(" OR ")), values)
+}
+
 pub fn anyone() -> Condition {
     Condition::new("1 = 1".to_owned(), Vec::new())
 }

@@ -75,7 +75,7 @@ pub fn obstacle(
     Ok(
         match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
             Some(star)
-                if !graph::is_following(sql, diner.id(), star.id)?
+                if graph::fans_among(sql, star.id, &[diner.id()])?.is_empty()
                     && !has_waiver(sql, lottery.id, diner.id())? =>
             {
                 Some(EntryRefusal::MustFollow(star))
