@@ -107,19 +107,30 @@ impl Agreement {
 
     /// Keeps the first time that they accepted each version.
     pub fn record(&self, tx: &mut Tx, diner: DinerId) -> QueryResult<()> {
-        for version in &self.0 {
-            let row = (
-                acceptances::diner_id.eq(diner),
-                acceptances::version_id.eq(version),
-                acceptances::accepted_at.eq(tx.now),
-            );
-            each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(
-                acceptances::table
-            )
-            .values(row)
-            .execute(sql))?;
+        Self::record_all(tx, [(self, diner)])
+    }
+
+    pub fn record_all<'a>(
+        tx: &mut Tx,
+        all: impl IntoIterator<Item = (&'a Self, DinerId)>,
+    ) -> QueryResult<()> {
+        let mut rows = Vec::new();
+        for (Self(versions), diner) in all {
+            let row = |version: &i64| {
+                (
+                    acceptances::diner_id.eq(diner),
+                    acceptances::version_id.eq(*version),
+                    acceptances::accepted_at.eq(tx.now),
+                )
+            };
+            rows.extend(versions.iter().map(row));
         }
-        Ok(())
+        each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(
+            acceptances::table
+        )
+        .values(rows)
+        .execute(sql))
+        .map(drop)
     }
 }
 

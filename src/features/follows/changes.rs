@@ -29,6 +29,9 @@ pub struct Wish {
 
 /// Says of each whether anything changed. No two may name the same fan and star.
 pub fn apply(tx: &mut Tx, wishes: &[Wish]) -> Result<Outcomes<bool>> {
+    if wishes.is_empty() {
+        return Ok(Vec::new());
+    }
     let stored = stored_rows(tx.sql, &Vec::from_iter(wishes.iter().map(Wish::pair)))?;
     let is_change =
         |wish: &Wish| wish.is_following != stored.get(&wish.pair()).is_some_and(|row| row.is_valid);

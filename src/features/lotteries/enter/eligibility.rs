@@ -1,5 +1,7 @@
 //! A lottery's conditions, checked at entry and again at the close.
 
+use std::collections::HashMap;
+
 use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
@@ -15,6 +17,7 @@ use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{ENTRANTS, Lottery};
 use crate::features::places::team;
 use crate::store::sql::conditions::among;
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{awards, diners, entries, follow_waivers, follows};
 use crate::store::sql::visibility::hidden_row;
 use crate::store::{Sql, Tx};
@@ -38,58 +41,110 @@ impl Standing {
     }
 }
 
-/// What keeps a diner out. A missing follow comes last, as it is the one that entering can mend.
-pub fn obstacle(
+/// What keeps each of these diners out, if anything does.
+pub fn obstacles(
     sql: &mut Sql,
     now: Moment,
     lottery: &Lottery,
-    diner: &Diner,
-) -> Result<Option<EntryRefusal>> {
-    let conditions = &lottery.plan.conditions;
-    if conditions.bars_team && is_on_team(sql, lottery, diner)? {
-        return Ok(Some(EntryRefusal::OnTheTeam));
+    diners: &[Diner],
+) -> Result<HashMap<DinerId, EntryRefusal>> {
+    let facts = Facts::load(
+        sql,
+        now,
+        lottery,
+        &Vec::from_iter(diners.iter().map(Diner::id)),
+    )?;
+    let mut obstacles = HashMap::new();
+    for diner in diners {
+        obstacles.extend(
+            facts
+                .obstacle(sql, now, lottery, diner)?
+                .map(|obstacle| (diner.id(), obstacle)),
+        );
     }
-    if conditions.min_account_days > 0
-        && now < diner.created_at + days(conditions.min_account_days.into())
-    {
-        return Ok(Some(EntryRefusal::AccountTooNew {
-            days: conditions.min_account_days,
-        }));
-    }
-    if let Some(since) = winners_barred_since(lottery, now)
-        && diesel::select(exists(
-            wins_since(since).filter(awards::diner_id.eq(diner.id())),
-        ))
-        .get_result(sql)?
-    {
-        return Ok(Some(EntryRefusal::RecentWinner {
-            days: conditions.no_winners_within_days,
-        }));
-    }
-    if conditions.needs_email
-        && let Some(obstacle) = addresses::obstacle(sql, lottery.id, diner)?
-    {
-        return Ok(Some(obstacle));
-    }
-    // Nobody can follow themselves.
-    Ok(
-        match required_follow(sql, lottery)?.filter(|star| star.id != diner.id()) {
-            Some(star)
-                if graph::fans_among(sql, star.id, &[diner.id()])?.is_empty()
-                    && !has_waiver(sql, lottery.id, diner.id())? =>
-            {
-                Some(EntryRefusal::MustFollow(star))
-            }
-            _ => None,
-        },
-    )
+    Ok(obstacles)
 }
 
-fn is_on_team(sql: &mut Sql, lottery: &Lottery, diner: &Diner) -> QueryResult<bool> {
-    let host = lottery.plan.host;
-    Ok(diner.id() == host
-        || diner.role > Role::Diner
-        || team::role_of(sql, host, diner.id())?.is_some())
+/// About some diners, as far as the lottery's conditions ask.
+#[derive(Default)]
+struct Facts {
+    /// With the host.
+    hosts_team: Vec<DinerId>,
+    recent_winners: Vec<Option<DinerId>>,
+    must_follow: Option<DinerSummary>,
+    /// They follow that diner, or need not.
+    fans: Vec<DinerId>,
+}
+
+impl Facts {
+    fn load(sql: &mut Sql, now: Moment, lottery: &Lottery, diners: &[DinerId]) -> Result<Self> {
+        let mut facts = Self {
+            must_follow: required_follow(sql, lottery)?,
+            ..Self::default()
+        };
+        if lottery.plan.conditions.bars_team {
+            let members = team::members(sql, lottery.plan.host)?;
+            facts.hosts_team = members
+                .iter()
+                .map(|(member, _)| member.id())
+                .chain([lottery.plan.host])
+                .collect();
+        }
+        if let Some(since) = winners_barred_since(lottery, now) {
+            facts.recent_winners = wins_since(since)
+                .filter(among(awards::diner_id, diners))
+                .select(awards::diner_id)
+                .load(sql)?;
+        }
+        if let Some(star) = &facts.must_follow {
+            // Nobody can follow themselves.
+            facts.fans = [
+                graph::fans_among(sql, star.id, diners)?,
+                waived_among(sql, lottery.id, diners)?,
+                vec![star.id],
+            ]
+            .concat();
+        }
+        Ok(facts)
+    }
+
+    /// A missing follow comes last, as it is the one that entering can mend.
+    fn obstacle(
+        &self,
+        sql: &mut Sql,
+        now: Moment,
+        lottery: &Lottery,
+        diner: &Diner,
+    ) -> Result<Option<EntryRefusal>> {
+        let conditions = &lottery.plan.conditions;
+        if conditions.bars_team
+            && (diner.role > Role::Diner || self.hosts_team.contains(&diner.id()))
+        {
+            return Ok(Some(EntryRefusal::OnTheTeam));
+        }
+        if conditions.min_account_days > 0
+            && now < diner.created_at + days(conditions.min_account_days.into())
+        {
+            return Ok(Some(EntryRefusal::AccountTooNew {
+                days: conditions.min_account_days,
+            }));
+        }
+        if self.recent_winners.contains(&Some(diner.id())) {
+            return Ok(Some(EntryRefusal::RecentWinner {
+                days: conditions.no_winners_within_days,
+            }));
+        }
+        if conditions.needs_email
+            && let Some(obstacle) = addresses::obstacle(sql, lottery.id, diner)?
+        {
+            return Ok(Some(obstacle));
+        }
+        Ok(self
+            .must_follow
+            .clone()
+            .filter(|_| !self.fans.contains(&diner.id()))
+            .map(EntryRefusal::MustFollow))
+    }
 }
 
 /// The condition lapses while that diner is suspended or deleted, since nobody could meet it.
@@ -104,22 +159,32 @@ pub fn required_follow(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Option<D
 }
 
 /// An entry that is made while the condition has lapsed stays free of it, also once that diner is restored.
-pub fn waive_if_lapsed(tx: &mut Tx, lottery: &Lottery, diner: DinerId) -> QueryResult<()> {
+pub fn waive_if_lapsed(tx: &mut Tx, lottery: &Lottery, diners: &[DinerId]) -> QueryResult<()> {
     if lottery.plan.conditions.must_follow.is_some() && required_follow(tx.sql, lottery)?.is_none()
     {
-        let row = (
-            follow_waivers::lottery_id.eq(lottery.id),
-            follow_waivers::diner_id.eq(diner),
-        );
-        diesel::insert_into(follow_waivers::table)
-            .values(row)
-            .execute(tx.sql)?;
+        let rows = Vec::from_iter(diners.iter().map(|diner| {
+            (
+                follow_waivers::lottery_id.eq(lottery.id),
+                follow_waivers::diner_id.eq(*diner),
+            )
+        }));
+        each_dialect!(tx.sql, |sql| diesel::insert_into(follow_waivers::table)
+            .values(rows)
+            .execute(sql))?;
     }
     Ok(())
 }
 
-pub fn has_waiver(sql: &mut Sql, lottery: LotteryId, diner: DinerId) -> QueryResult<bool> {
-    diesel::select(exists(follow_waivers::table.find((lottery, diner)))).get_result(sql)
+pub fn waived_among(
+    sql: &mut Sql,
+    lottery: LotteryId,
+    diners: &[DinerId],
+) -> QueryResult<Vec<DinerId>> {
+    let waivers = follow_waivers::table.filter(follow_waivers::lottery_id.eq(lottery));
+    waivers
+        .filter(among(follow_waivers::diner_id, diners))
+        .select(follow_waivers::diner_id)
+        .load(sql)
 }
 
 pub fn end_waiver(tx: &mut Tx, lottery: LotteryId, diner: DinerId) -> QueryResult<()> {

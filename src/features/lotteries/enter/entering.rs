@@ -9,11 +9,12 @@ use super::{addresses, review, visit_codes};
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::{secrets, text};
-use crate::features::accounts::diner;
-use crate::features::follows::graph;
+use crate::features::accounts::{Diner, diner};
+use crate::features::follows::changes::{self, Wish};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery};
 use crate::store::Tx;
+use crate::store::sql::batch::{self, Outcomes};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{entries as rows, lotteries};
 
@@ -37,41 +38,159 @@ pub enum Entered {
     AnotherChance(i16),
 }
 
+/// Someone whom the lottery's conditions let in.
+struct Admitted<'a> {
+    diner: &'a Diner,
+    application: &'a Application,
+    earlier: Option<&'a Entry>,
+    follows_first: Option<Wish>,
+}
+
 pub fn enter(
     tx: &mut Tx,
     id: LotteryId,
     me: DinerId,
     application: &Application,
 ) -> Result<Entered> {
+    batch::only(enter_all(tx, id, &[(me, application)])?)
+}
+
+/// No diner may be in it twice. A bad visit code, or an address that two of them share, fails the whole batch.
+pub fn enter_all(
+    tx: &mut Tx,
+    id: LotteryId,
+    applicants: &[(DinerId, &Application)],
+) -> Result<Outcomes<Entered>> {
     let lottery = open(tx, id)?;
-    let diner = Some(diner::get(tx.sql, me)?)
-        .filter(|diner| diner.is_active())
-        .ok_or(Error::SignInFirst)?;
-    // Inserting first saves a look-up in a rush; a refusal below undoes it.
-    let earlier = if insert(tx, id, me, application)? {
-        None
-    } else {
-        not_struck(tx, id, me)?
-    };
-    let (is_new, conditions) = (earlier.is_none(), &lottery.plan.conditions);
-    let code = &conditions.entry_code;
+    let ids = Vec::from_iter(applicants.iter().map(|(diner, _)| *diner));
+    let (diners, earlier) = (
+        diner::get_all(tx.sql, &ids)?,
+        entries::find_all(tx.sql, id, &ids)?,
+    );
+    let mut obstacles = eligibility::obstacles(tx.sql, tx.now, &lottery, &diners)?;
+    let admitted = applicants.iter().map(|&(me, application)| {
+        let diner = diners
+            .iter()
+            .find(|diner| diner.id() == me && diner.is_active())
+            .ok_or(Error::SignInFirst)?;
+        let earlier = earlier.iter().find(|entry| entry.diner_id == me);
+        admit(
+            &lottery,
+            Admitted {
+                diner,
+                application,
+                earlier,
+                follows_first: None,
+            },
+            obstacles.remove(&me),
+        )
+    });
+    let following = batch::and_then_all(admitted.collect(), |admitted| follow_first(tx, admitted))?;
+    batch::and_then_all(following, |admitted| {
+        insert_the_new(tx, &lottery, &admitted)?;
+        admitted
+            .iter()
+            .map(|admitted| settle(tx, &lottery, admitted).map(Ok))
+            .collect()
+    })
+}
+
+fn admit<'a>(
+    lottery: &Lottery,
+    mut applicant: Admitted<'a>,
+    obstacle: Option<EntryRefusal>,
+) -> Result<Admitted<'a>> {
+    ensure_not_struck(applicant.earlier)?;
+    let (is_new, code) = (
+        applicant.earlier.is_none(),
+        &lottery.plan.conditions.entry_code,
+    );
     if is_new
         && !code.is_empty()
-        && !secrets::same(&text::fold(code), &text::fold(&application.code))
+        && !secrets::same(&text::fold(code), &text::fold(&applicant.application.code))
     {
         return Err(EntryRefusal::WrongCode.into());
     }
-    match eligibility::obstacle(tx.sql, tx.now, &lottery, &diner)? {
-        Some(EntryRefusal::MustFollow(star)) if application.will_follow => {
-            _ = graph::follow(tx, me, star.id)?
+    match obstacle {
+        Some(EntryRefusal::MustFollow(star)) if applicant.application.will_follow => {
+            applicant.follows_first = Some(Wish {
+                fan: applicant.diner.id(),
+                star: star.id,
+                is_following: true,
+            });
         }
         // No code is spent on an entry that would be left out.
         Some(obstacle) if is_new || lottery.plan.takes_visit_codes() => return Err(obstacle.into()),
         _ => {}
     }
-    let had = earlier.map_or(1, |entry| entry.chances);
+    Ok(applicant)
+}
+
+fn follow_first<'a>(tx: &mut Tx, admitted: Vec<Admitted<'a>>) -> Result<Outcomes<Admitted<'a>>> {
+    let wishes = Vec::from_iter(
+        admitted
+            .iter()
+            .filter_map(|admitted| admitted.follows_first),
+    );
+    let mut followed = changes::apply(tx, &wishes)?.into_iter();
+    let unless_refused = |admitted: Admitted<'a>| {
+        admitted
+            .follows_first
+            .and_then(|_| followed.next())
+            .transpose()
+            .map(|_| admitted)
+    };
+    Ok(admitted.into_iter().map(unless_refused).collect())
+}
+
+fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Result<()> {
+    let (id, now) = (lottery.id, tx.now);
+    let new = || {
+        admitted
+            .iter()
+            .filter(|admitted| admitted.earlier.is_none())
+    };
+    let row = |Admitted {
+                   diner, application, ..
+               }: &Admitted| {
+        let browser = application
+            .browser_mark
+            .as_ref()
+            .map(|mark| review::browser_digest(id, mark));
+        (
+            (
+                rows::lottery_id.eq(id),
+                rows::diner_id.eq(diner.id()),
+                rows::created_at.eq(now),
+            ),
+            (
+                rows::standing.eq(Standing::Stands),
+                rows::wants_mail.eq(MailChoice::Unanswered),
+            ),
+            (
+                rows::source.eq(Source::of_tag(&application.from)),
+                rows::browser.eq(browser),
+                rows::shares_address.eq(application.shares_address),
+            ),
+        )
+    };
+    let (values, diners) = (
+        Vec::from_iter(new().map(row)),
+        Vec::from_iter(new().map(|admitted| admitted.diner.id())),
+    );
+    each_dialect!(tx.sql, |sql| diesel::insert_into(rows::table)
+        .values(values)
+        .execute(sql))?;
+    tx.sets.add(ENTRANTS.of(id), &diners);
+    Ok(eligibility::waive_if_lapsed(tx, lottery, &diners)?)
+}
+
+/// What depends on those who came before: a visit code, and an address.
+fn settle(tx: &mut Tx, lottery: &Lottery, admitted: &Admitted) -> Result<Entered> {
+    let (id, me) = (lottery.id, admitted.diner.id());
+    let had = admitted.earlier.map_or(1, |entry| entry.chances);
     let chances = if lottery.plan.takes_visit_codes() {
-        visit_codes::spend(tx, &lottery, me, &application.code)?
+        visit_codes::spend(tx, lottery, me, &admitted.application.code)?
     } else {
         had
     };
@@ -81,55 +200,22 @@ pub fn enter(
             .execute(tx.sql)?;
         add_extra_chances(tx, id, chances - had)?;
     }
-    if !is_new {
-        return Ok(if chances > had {
-            Entered::AnotherChance(chances)
-        } else {
-            Entered::Already
-        });
+    match admitted.earlier {
+        Some(_) if chances > had => Ok(Entered::AnotherChance(chances)),
+        Some(_) => Ok(Entered::Already),
+        None if lottery.plan.conditions.needs_email => {
+            Ok(addresses::keep(tx, id, admitted.diner).map(|()| Entered::New)?)
+        }
+        None => Ok(Entered::New),
     }
-    if conditions.needs_email {
-        addresses::keep(tx, id, &diner)?;
-    }
-    eligibility::waive_if_lapsed(tx, &lottery, me)?;
-    tx.sets.add(ENTRANTS.of(id), &[me]);
-    Ok(Entered::New)
-}
-
-/// Says whether the entry is new.
-fn insert(tx: &mut Tx, id: LotteryId, me: DinerId, application: &Application) -> QueryResult<bool> {
-    let browser = application
-        .browser_mark
-        .as_ref()
-        .map(|mark| review::browser_digest(id, mark));
-    let row = (
-        (
-            rows::lottery_id.eq(id),
-            rows::diner_id.eq(me),
-            rows::created_at.eq(tx.now),
-        ),
-        (
-            rows::standing.eq(Standing::Stands),
-            rows::wants_mail.eq(MailChoice::Unanswered),
-        ),
-        (
-            rows::source.eq(Source::of_tag(&application.from)),
-            rows::browser.eq(browser),
-            rows::shares_address.eq(application.shares_address),
-        ),
-    );
-    Ok(
-        each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(rows::table)
-            .values(row)
-            .execute(sql))?
-            > 0,
-    )
 }
 
 /// Their visit codes stay spent, and count again if they enter again.
 pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
     open(tx, id)?;
-    if let Some(entry) = not_struck(tx, id, me)? {
+    let entry = entries::find(tx.sql, id, me)?;
+    ensure_not_struck(entry.as_ref())?;
+    if let Some(entry) = entry {
         diesel::delete(rows::table.find((id, me))).execute(tx.sql)?;
         eligibility::end_waiver(tx, id, me)?;
         take_out_of_counts(tx, &entry)?;
@@ -166,10 +252,10 @@ fn add_extra_chances(tx: &mut Tx, id: LotteryId, more: i16) -> QueryResult<()> {
 }
 
 /// A struck entry can be neither renewed nor withdrawn, which would hide the strike.
-fn not_struck(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<Option<Entry>> {
-    match entries::find(tx.sql, id, me)? {
+fn ensure_not_struck(entry: Option<&Entry>) -> Result<()> {
+    match entry {
         Some(entry) if entry.standing == Standing::Struck => Err(EntryRefusal::Struck.into()),
-        found => Ok(found),
+        _ => Ok(()),
     }
 }
 

@@ -97,6 +97,11 @@ pub fn shared_addresses(
     Ok(addresses)
 }
 
+pub fn find_all(sql: &mut Sql, id: LotteryId, diners: &[DinerId]) -> QueryResult<Vec<Entry>> {
+    let theirs = of_lottery(id).filter(among(entries::diner_id, diners));
+    theirs.select(Entry::as_select()).load(sql)
+}
+
 pub fn find(sql: &mut Sql, id: LotteryId, diner: DinerId) -> QueryResult<Option<Entry>> {
     entries::table
         .find((id, diner))

@@ -148,9 +148,13 @@ impl LotteryView {
         if lottery.is_draft() && !may_manage {
             return Err(Error::NotFound);
         }
-        let obstacle = me
-            .filter(|_| lottery.is_open())
-            .map(|me| eligibility::obstacle(db.sql, db.now, &lottery, &me.diner));
+        let obstacle = match me.filter(|_| lottery.is_open()) {
+            Some(me) => {
+                eligibility::obstacles(db.sql, db.now, &lottery, std::slice::from_ref(&me.diner))?
+                    .remove(&me.id)
+            }
+            None => None,
+        };
         let entry = me
             .map(|me| entries::find(db.sql, id, me.id))
             .transpose()?
@@ -159,7 +163,7 @@ impl LotteryView {
         let must_follow = eligibility::required_follow(db.sql, &lottery)?;
         let has_waiver = match &entry {
             Some(entry) if must_follow.is_some() => {
-                eligibility::has_waiver(db.sql, id, entry.diner_id)?
+                !eligibility::waived_among(db.sql, id, &[entry.diner_id])?.is_empty()
             }
             _ => false,
         };
@@ -187,7 +191,7 @@ impl LotteryView {
             .count();
         Ok(Self {
             version,
-            obstacle: obstacle.transpose()?.flatten(),
+            obstacle,
             chances: entries::chances(db.sql, &card.lottery, card.entrants)?,
             board,
             tickets,

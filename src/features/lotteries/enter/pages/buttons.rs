@@ -16,7 +16,9 @@ use crate::services::intents::{Resumable, Sender};
 use crate::services::mail;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::services::site_pages::Agreement;
 use crate::store::Tx;
+use crate::store::sql::batch::{Batch, Outcomes};
 use crate::web::forms::checkbox;
 use crate::web::{Form, NoFields, PageResult};
 
@@ -42,7 +44,8 @@ pub const ENTER: Resumable = Resumable {
     perform: |tx, me, id, fields, sender| {
         fields
             .deserialize::<EntryForm>()?
-            .apply(tx, parse_id(id)?, me, sender)
+            .into_request(parse_id(id)?, me, sender)
+            .run_alone(tx)
     },
 };
 
@@ -51,21 +54,68 @@ fn parse_id(text: &str) -> Result<LotteryId> {
 }
 
 impl EntryForm {
-    fn apply(&self, tx: &mut Tx, id: LotteryId, me: DinerId, sender: &Sender) -> Result<Answer> {
+    fn into_request(self, lottery: LotteryId, me: DinerId, sender: &Sender) -> EntryRequest {
         let application = Application {
-            code: self.code.clone(),
+            code: self.code,
             will_follow: self.follow,
-            from: self.from.clone(),
+            from: self.from,
             shares_address: self.shares_address,
             browser_mark: Some(sender.browser_mark.clone()),
         };
-        let notice = match entering::enter(tx, id, me, &application)? {
-            Entered::New => message("notice-entered"),
-            Entered::Already => message("notice-already-entered"),
-            Entered::AnotherChance(chances) => message("notice-another-chance").number(chances),
+        EntryRequest {
+            lottery,
+            me,
+            application,
+            agreement: sender.agreement.clone(),
+        }
+    }
+}
+
+struct EntryRequest {
+    lottery: LotteryId,
+    me: DinerId,
+    application: Application,
+    agreement: Agreement,
+}
+
+impl Batch for EntryRequest {
+    type Outcome = Answer;
+
+    fn goes_with(&self, other: &Self) -> bool {
+        self.lottery == other.lottery && self.me != other.me
+    }
+
+    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<Answer>> {
+        let id = batch[0].lottery;
+        let outcomes = entering::enter_all(
+            tx,
+            id,
+            &Vec::from_iter(
+                batch
+                    .iter()
+                    .map(|request| (request.me, &request.application)),
+            ),
+        )?;
+        let entered = batch
+            .iter()
+            .zip(&outcomes)
+            .filter(|(_, outcome)| outcome.is_ok());
+        Agreement::record_all(
+            tx,
+            entered.map(|(request, _)| (&request.agreement, request.me)),
+        )?;
+        let to_answer = |entered| {
+            let notice = match entered {
+                Entered::New => message("notice-entered"),
+                Entered::Already => message("notice-already-entered"),
+                Entered::AnotherChance(chances) => message("notice-another-chance").number(chances),
+            };
+            Answer::new(notice, paths::lottery(id))
         };
-        sender.agreement.record(tx, me)?;
-        Ok(Answer::new(notice, paths::lottery(id)))
+        Ok(outcomes
+            .into_iter()
+            .map(|outcome| outcome.map(to_answer))
+            .collect())
     }
 }
 
@@ -84,8 +134,7 @@ pub async fn enter(
         from: sent.from.clone(),
         ..Typed::default()
     };
-    let sender = Sender::of(&press);
-    let attempt = press.write(move |tx| sent.apply(tx, id, my_id, &sender));
+    let attempt = press.write_with_others(sent.into_request(id, my_id, &Sender::of(&press)));
     press
         .try_form(attempt, async |problems| {
             lottery_page::render(&press, &press.store, id, Some(me), typed, problems).await
