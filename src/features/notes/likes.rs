@@ -8,13 +8,15 @@ use super::access::Onlooker;
 use super::refusal::NoteRefusal;
 use super::{LIKES, Note, note};
 use crate::base::clock::Moment;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, NoteId};
-use crate::features::accounts::diner;
+use crate::features::accounts::summary::Summaries;
 use crate::features::follows::blocks;
 use crate::features::notifications::{Event, inbox};
 use crate::services::jobs::{self, Attempt, Job};
-use crate::store::sql::conditions::{among, unindexed};
+use crate::store::sql::batch::{self, Outcomes};
+use crate::store::sql::conditions::{among, among_pairs, unindexed};
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::likes;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
@@ -22,31 +24,56 @@ use crate::store::{Reader, Sql, Tx};
 const ERASED_PER_COMMIT: usize = 1000;
 
 pub fn like(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {
-    let note = note::readable(tx.sql, id, Onlooker::Diner(me))?;
-    let row = likes::table.find((id, me));
-    let before: Option<bool> = row.select(likes::is_valid).first(tx.sql).optional()?;
-    if before == Some(true) {
-        return Ok(());
-    }
-    diner::ensure_active(tx, me)?;
-    if !blocks::standing_between(tx.sql, &[(me, note.author_id)])?.is_empty() {
-        return Err(NoteRefusal::Blocked.into());
-    }
-    let live = (likes::is_valid.eq(true), likes::liked_at.eq(tx.now));
-    if before.is_some() {
-        diesel::update(row).set(live).execute(tx.sql)?;
-    } else {
-        diesel::insert_into(likes::table)
-            .values((likes::note_id.eq(id), likes::diner_id.eq(me), live))
-            .execute(tx.sql)?;
-    }
-    // Only a diner's first like is news, so toggling cannot pester anyone.
-    if before.is_none() && me != note.author_id {
-        inbox::retract(tx, note.author_id, Event::Liked(id))?;
-        inbox::notify(tx, &[note.author_id], Event::Liked(id))?;
-    }
-    tx.sets.add(LIKES.of(id), &[me]);
-    Ok(())
+    batch::only(like_all(tx, &[(id, me)])?)
+}
+
+/// No two may be the same.
+pub fn like_all(tx: &mut Tx, wishes: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
+    let notes = note::readable_by_each(tx.sql, wishes)?;
+    let stored = likes::table.filter(among_pairs((likes::note_id, likes::diner_id), wishes));
+    let stored: Vec<((NoteId, DinerId), bool)> = stored
+        .select(((likes::note_id, likes::diner_id), likes::is_valid))
+        .load(tx.sql)?;
+    let active = Summaries::load(tx.sql, wishes.iter().map(|(_, me)| *me))?;
+    let with_authors = notes
+        .iter()
+        .zip(wishes)
+        .filter_map(|(note, (_, me))| Some((*me, note.as_ref().ok()?.author_id)));
+    let blocked = blocks::standing_between(tx.sql, &Vec::from_iter(with_authors))?;
+
+    let (mut rows, mut news) = (Vec::new(), Vec::new());
+    let decide = |(note, &(id, me)): (Result<Note>, &(NoteId, DinerId))| {
+        let author = note?.author_id;
+        let before = stored
+            .iter()
+            .find(|(key, _)| *key == (id, me))
+            .map(|(_, is_valid)| *is_valid);
+        if before == Some(true) {
+            return Ok(());
+        }
+        active.get(me).ok_or(Error::SignInFirst)?;
+        if blocked.contains(&(me, author)) {
+            return Err(NoteRefusal::Blocked.into());
+        }
+        rows.push((
+            likes::note_id.eq(id),
+            likes::diner_id.eq(me),
+            likes::is_valid.eq(true),
+            likes::liked_at.eq(tx.now),
+        ));
+        // Only a diner's first like is news, so toggling cannot pester anyone.
+        if before.is_none() && me != author && !news.contains(&(author, Event::Liked(id))) {
+            news.push((author, Event::Liked(id)));
+        }
+        tx.sets.add(LIKES.of(id), &[me]);
+        Ok(())
+    };
+    let outcomes = notes.into_iter().zip(wishes).map(decide).collect();
+    each_dialect!(tx.sql, |sql| diesel::replace_into(likes::table)
+        .values(rows)
+        .execute(sql))?;
+    inbox::renew(tx, &news)?;
+    Ok(outcomes)
 }
 
 pub fn unlike(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {

@@ -12,6 +12,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, NoteId};
 use crate::features::accounts::summary::Summaries;
+use crate::store::sql::batch::Outcomes;
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::notes;
@@ -81,6 +82,24 @@ pub fn readable(sql: &mut Sql, id: NoteId, reader: Onlooker) -> Result<Note> {
     } else {
         Error::NotFound
     })
+}
+
+/// As [`readable`], for several diners, each with a note.
+pub fn readable_by_each(sql: &mut Sql, readings: &[(NoteId, DinerId)]) -> Result<Outcomes<Note>> {
+    let ids = Vec::from_iter(readings.iter().map(|(id, _)| *id));
+    // Every diner may read what a guest may.
+    let rows = notes::table
+        .filter(among(notes::id, &ids))
+        .filter(Onlooker::Guest.may_read());
+    let public: Vec<Note> = each_dialect!(sql, |sql| rows.select(Note::as_select()).load(sql))?;
+    let find = |&(id, reader): &(NoteId, DinerId)| match public.iter().find(|note| note.id == id) {
+        Some(note) => Ok(Ok(note.clone())),
+        None => match readable(sql, id, Onlooker::Diner(reader)) {
+            Err(Error::NotFound) => Ok(Err(Error::NotFound)),
+            found => found.map(Ok),
+        },
+    };
+    readings.iter().map(find).collect()
 }
 
 /// The newest first, whoever may read them.

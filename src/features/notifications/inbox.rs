@@ -73,19 +73,35 @@ pub fn notify_each(tx: &mut Tx, news: &[(DinerId, Event)]) -> QueryResult<()> {
     .map(drop)
 }
 
-/// Takes back news that is no longer true.
-pub fn retract(tx: &mut Tx, diner: DinerId, event: Event) -> QueryResult<()> {
-    retract_from_all(tx, &[diner], event)
+/// As [`notify_each`], in place of earlier news of the same subjects. The events must be of one kind, and each subject
+/// must concern only the diners who are named with it.
+pub fn renew(tx: &mut Tx, news: &[(DinerId, Event)]) -> QueryResult<()> {
+    let Some((_, first)) = news.first() else {
+        return Ok(());
+    };
+    let diners = Vec::from_iter(news.iter().map(|(diner, _)| *diner));
+    let mut subjects = Vec::from_iter(
+        news.iter()
+            .filter_map(|(_, event)| StoredEvent::from(*event).subject_id),
+    );
+    subjects.dedup();
+    let earlier = notifications::table
+        .filter(among(notifications::subject_id, &subjects))
+        .filter(among(notifications::diner_id, &diners))
+        .filter(notifications::kind.eq(StoredEvent::from(*first).kind));
+    diesel::delete(earlier).execute(tx.sql)?;
+    notify_each(tx, news)
 }
 
-pub fn retract_from_all(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> {
+/// Takes back news that is no longer true.
+pub fn retract(tx: &mut Tx, diner: DinerId, event: Event) -> QueryResult<()> {
     let StoredEvent {
         kind,
         actor_id,
         subject_id,
     } = event.into();
     let theirs = notifications::table
-        .filter(among(notifications::diner_id, diners))
+        .filter(notifications::diner_id.eq(diner))
         .filter(notifications::kind.eq(kind));
     match subject_id {
         Some(subject) => {

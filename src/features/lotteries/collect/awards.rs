@@ -131,11 +131,15 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -
         granted.into_iter().map(|award| WinnerMail { award }),
         now,
     )?;
-    if !lottery.plan.one_prize_each {
-        // One notification names all their prizes.
-        inbox::retract_from_all(tx, &diners, Event::Won(lottery.id))?;
-    }
-    Ok(inbox::notify(tx, &diners, Event::Won(lottery.id))?)
+    // One notification names all their prizes.
+    Ok(inbox::renew(
+        tx,
+        &Vec::from_iter(
+            diners
+                .into_iter()
+                .map(|diner| (diner, Event::Won(lottery.id))),
+        ),
+    )?)
 }
 
 pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: Number) -> Result<()> {

@@ -14,6 +14,7 @@ use crate::services::intents::Resumable;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Tx;
+use crate::store::sql::batch::{Batch, Outcomes};
 use crate::web::{Form, NoFields, PageResult};
 
 #[derive(Clone, Copy, Deserialize)]
@@ -39,20 +40,41 @@ pub const LIKE: Resumable = Resumable {
         })?;
         Ok(message("intent-like").with("name", diner::get(db.sql, note.author_id)?.summary.name))
     },
-    perform: |tx, me, id, _, _| Liking::Like.act(tx, me, parse_id(id)?),
+    perform: |tx, me, id, _, _| {
+        Like {
+            note: parse_id(id)?,
+            me,
+        }
+        .run_alone(tx)
+    },
 };
 
 fn parse_id(text: &str) -> Result<NoteId> {
     text.parse().map(NoteId).map_err(|_| Error::NotFound)
 }
 
-impl Liking {
-    fn act(self, tx: &mut Tx, me: DinerId, id: NoteId) -> Result<Answer> {
-        let notice = match self {
-            Self::Like => likes::like(tx, me, id).map(|()| "notice-liked")?,
-            Self::Unlike => likes::unlike(tx, me, id).map(|()| "notice-unliked")?,
+#[derive(PartialEq)]
+struct Like {
+    note: NoteId,
+    me: DinerId,
+}
+
+impl Batch for Like {
+    type Outcome = Answer;
+
+    fn goes_with(&self, other: &Self) -> bool {
+        self != other
+    }
+
+    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<Answer>> {
+        let outcomes = likes::like_all(
+            tx,
+            &Vec::from_iter(batch.iter().map(|like| (like.note, like.me))),
+        )?;
+        let to_answer = |(outcome, like): (Result<()>, &&Self)| {
+            outcome.map(|()| Answer::new(message("notice-liked"), note::path(like.note)))
         };
-        Ok(Answer::new(message(notice), note::path(id)))
+        Ok(outcomes.into_iter().zip(batch).map(to_answer).collect())
     }
 }
 
@@ -65,8 +87,16 @@ pub async fn set_liked(
     limits: Data<Limits>,
 ) -> PageResult {
     limits.spend(Limit::Like, me.id)?;
-    let (id, button) = path.into_inner();
-    press.write(move |tx| button.act(tx, me.id, id)).await
+    match path.into_inner() {
+        (note, Liking::Like) => press.write_with_others(Like { note, me: me.id }).await,
+        (id, Liking::Unlike) => {
+            let unliked = press.write(move |tx| {
+                likes::unlike(tx, me.id, id)?;
+                Ok(Answer::new(message("notice-unliked"), note::path(id)))
+            });
+            unliked.await
+        }
+    }
 }
 
 #[post("/notes/{id}/delete")]
