@@ -1,14 +1,13 @@
 //! The few values that a site keeps about itself, in SQL so that every server shares them.
 
-use std::collections::HashMap;
-
 use diesel::prelude::*;
+use diesel::sql_types::{Nullable, Text};
 
 use super::feature::{Feature, OwnedTable};
 use super::pictures;
 use crate::base::config::Config;
 use crate::base::error::Result;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::conditions::Fragment;
 use crate::store::sql::schema::site_settings;
 use crate::store::{Sql, Tx};
 use crate::web::site::{Choices, Site};
@@ -22,21 +21,37 @@ const CHOICES: &str = "site";
 pub const SIGN_UPS: &str = "sign_ups";
 
 /// Every page reads this afresh, so a change shows at once on every server.
+#[derive(Queryable)]
+pub struct StoredSite {
+    choices: Option<String>,
+    sign_ups: Option<String>,
+}
+
+impl StoredSite {
+    /// For adding to another statement.
+    pub fn columns() -> (Fragment<Nullable<Text>>, Fragment<Nullable<Text>>) {
+        let column = |name| {
+            Fragment::new(
+                format!("(SELECT value FROM site_settings WHERE site_settings.name = '{name}')"),
+                Vec::new(),
+            )
+        };
+        (column(CHOICES), column(SIGN_UPS))
+    }
+
+    pub fn parse(self, config: &Config) -> Result<Site> {
+        Ok(Site::new(
+            config,
+            parse_choices(self.choices.as_ref())?,
+            self.sign_ups.is_none_or(|value| value == "open"),
+        ))
+    }
+}
+
 pub fn site(sql: &mut Sql, config: &Config) -> Result<Site> {
-    let wanted = site_settings::table.filter(
-        site_settings::name
-            .eq(CHOICES)
-            .or(site_settings::name.eq(SIGN_UPS)),
-    );
-    let rows: HashMap<String, String> = each_dialect!(sql, |sql| wanted.load(sql))?
-        .into_iter()
-        .collect();
-    let choices = parse_choices(rows.get(CHOICES))?;
-    Ok(Site::new(
-        config,
-        choices,
-        rows.get(SIGN_UPS).is_none_or(|value| value == "open"),
-    ))
+    diesel::select(StoredSite::columns())
+        .get_result::<StoredSite>(sql)?
+        .parse(config)
 }
 
 pub fn choices(sql: &mut Sql) -> Result<Choices> {

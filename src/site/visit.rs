@@ -1,8 +1,10 @@
 //! The layer around every page: it finds out who is asking, and turns errors into the site's error page.
 
+use std::rc::Rc;
+
 use actix_web::HttpMessage;
 use actix_web::body::{BoxBody, MessageBody};
-use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::dev::{Extensions, ServiceRequest, ServiceResponse};
 use actix_web::http::Method;
 use actix_web::http::header::ACCEPT_ENCODING;
 use actix_web::middleware::Next;
@@ -10,19 +12,15 @@ use actix_web::web::{Data, ReqData};
 
 use super::features::FEATURES;
 use super::observe::RequestId;
+use super::recognition::{self, Member, Recognised};
 use super::{language, repeats};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
+use crate::features::accounts::Role;
 use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Role, Viewer, sessions, two_step};
-use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::paths;
-use crate::features::notifications::inbox;
-use crate::features::places::team::{TeamRole, Teams};
+use crate::features::places::team::Teams;
+use crate::services::intents;
 use crate::services::rate_limit::Limits;
-use crate::services::{intents, site_settings};
-use crate::store::Reader;
-use crate::web::masthead::Masthead;
 use crate::web::posted::{FormSize, Posted};
 use crate::web::site::{Choices, Site};
 use crate::web::{Db, Frame, cookie, errors};
@@ -42,7 +40,12 @@ pub async fn frame(
     };
     let new_language = posted.new_language();
     let (f, recognised) = match recognise(&request, &config, &store).await {
-        Ok((site, member)) => {
+        Ok(Recognised { site, head, member }) => {
+            if request.method() == Method::GET {
+                let mut for_this_request = Extensions::new();
+                for_this_request.insert(Db::new(store.as_of(head)));
+                request.add_data_container(Rc::new(for_this_request));
+            }
             let f = Frame::new(request.request(), config, site, posted);
             let admitted = member.map_or(Ok(()), |member| member.enter(&f, &request));
             (f, admitted)
@@ -103,15 +106,6 @@ fn form_size(request: &ServiceRequest) -> FormSize {
     }
 }
 
-/// Whoever is signed in.
-struct Member {
-    viewer: Viewer,
-    teams: Teams,
-    masthead: Masthead,
-    /// An admin or a manager without the two-step sign-in that the site requires of them.
-    lacks_two_step: bool,
-}
-
 impl Member {
     fn enter(mut self, f: &Frame, request: &ServiceRequest) -> Result<()> {
         if self.lacks_two_step {
@@ -132,42 +126,9 @@ async fn recognise(
     request: &ServiceRequest,
     config: &Data<Config>,
     store: &Db,
-) -> Result<(Site, Option<Member>)> {
+) -> Result<Recognised> {
     let (token, config) = (cookie::session_token(request.request()), config.clone());
-    let found = store.quick_read(move |db| {
-        let viewer = token
-            .as_ref()
-            .map(|token| sessions::viewer(db, token))
-            .transpose()?
-            .flatten();
-        let site = site_settings::site(db.sql, &config)?;
-        let member = viewer
-            .map(|viewer| load_member(db, &site, viewer))
-            .transpose()?;
-        Ok((site, member))
-    });
-    found.await
-}
-
-fn load_member(db: &mut Reader, site: &Site, viewer: Viewer) -> Result<Member> {
-    let summary = &viewer.diner.summary;
-    let teams = Teams::of(db.sql, viewer.id)?;
-    let masthead = Masthead {
-        profile_path: summary.path(),
-        avatar: summary.avatar.clone(),
-        initial: summary.initial().to_owned(),
-        glaze: summary.glaze(),
-        is_staff: viewer.diner.role >= Role::Staff || !teams.places(TeamRole::Staff).is_empty(),
-        is_manager: !teams.places(TeamRole::Manager).is_empty(),
-        is_admin: viewer.diner.role == Role::Admin,
-        unread: inbox::badge(inbox::unread(db.sql, viewer.id)?),
-        prize_path: awards::waiting_for(db.sql, viewer.id, db.now)?.map(paths::lottery),
-    };
-    let needs_two_step = site.choices.needs_two_step && (masthead.is_admin || masthead.is_manager);
-    Ok(Member {
-        lacks_two_step: needs_two_step && !two_step::is_on(db.sql, viewer.id)?,
-        viewer,
-        teams,
-        masthead,
-    })
+    store
+        .quick_read(move |db| recognition::recognise(db, &config, token.as_deref()))
+        .await
 }

@@ -12,6 +12,7 @@ use diesel::{Connection, QueryResult};
 use tokio::time::timeout;
 
 use self::index::Index;
+use self::index::change_log::Position;
 use self::index::sets::Family;
 use self::sql::batch::Batch;
 use self::sql::dialect::Database;
@@ -39,7 +40,11 @@ const WRITE_PATIENCE: Duration = Duration::from_secs(20);
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(5);
 
 #[derive(Clone)]
-pub struct Store(Arc<Shared>);
+pub struct Store {
+    shared: Arc<Shared>,
+    /// The change log's head when a request came, if that is already known.
+    head: Option<Position>,
+}
 
 /// What the features add to the store.
 #[derive(Default)]
@@ -80,7 +85,7 @@ impl Store {
         let clock = Clock {
             shift_file: config.test_clock.clone(),
         };
-        Ok(Self(Arc::new(Shared {
+        let shared = Arc::new(Shared {
             is_sqlite: database.file().is_some(),
             writer: Writer::start(
                 database.clone(),
@@ -96,19 +101,28 @@ impl Store {
             urgent_work: Gate::new(2, 64),
             index,
             clock,
-        })))
+        });
+        Ok(Self { shared, head: None })
+    }
+
+    /// For one request that changes no set. It spares each of its reads a statement.
+    pub fn as_of(&self, head: Position) -> Self {
+        Self {
+            head: Some(head),
+            ..self.clone()
+        }
     }
 
     pub fn now(&self) -> Moment {
-        self.0.clock.now()
+        self.shared.clock.now()
     }
 
     pub fn families(&self) -> impl Iterator<Item = &'static Family> {
-        self.0.families.iter().copied()
+        self.shared.families.iter().copied()
     }
 
     pub fn index(&self) -> Option<&Index> {
-        self.0.index.as_deref()
+        self.shared.index.as_deref()
     }
 
     /// Reads off the request threads. `work` runs again if its connection turns out to be dead.
@@ -116,7 +130,7 @@ impl Store {
         &self,
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.read_behind(&self.0.readers, work).await
+        self.read_behind(&self.shared.readers, work).await
     }
 
     /// As [`Self::read`], for a search that may walk a table. However many there are, pages keep their readers.
@@ -124,7 +138,7 @@ impl Store {
         &self,
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.read_behind(&self.0.scans, work).await
+        self.read_behind(&self.shared.scans, work).await
     }
 
     async fn read_behind<T: Send + 'static>(
@@ -134,8 +148,10 @@ impl Store {
     ) -> Result<T> {
         let store = self.clone();
         let reading = gate.run(move || {
-            store.0.pool.retrying(&mut |sql| {
-                Reader::new(sql, store.index(), store.now()).in_snapshot(&work)
+            store.shared.pool.retrying(&mut |sql| {
+                Reader::new(sql, store.index(), store.now())
+                    .knowing(store.head)
+                    .in_snapshot(&work)
             })
         });
         timeout(READ_PATIENCE, reading)
@@ -149,7 +165,7 @@ impl Store {
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         match self
-            .0
+            .shared
             .pool
             .if_sqlite_is_idle(|sql| Reader::new(sql, None, self.now()).in_snapshot(&work))
         {
@@ -160,7 +176,7 @@ impl Store {
 
     /// Reads on this thread, once, for as long as it takes.
     pub fn read_blocking<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-        self.0
+        self.shared
             .pool
             .once(|sql| work(&mut Reader::new(sql, self.index(), self.now())))
     }
@@ -176,23 +192,23 @@ impl Store {
 
     /// As [`Self::write`], in one batch with those of its kind that are waiting.
     pub async fn write_with_others<B: Batch>(&self, write: B) -> Result<B::Outcome> {
-        let outcome = timeout(WRITE_PATIENCE, self.0.writer.submit(write)?).await;
+        let outcome = timeout(WRITE_PATIENCE, self.shared.writer.submit(write)?).await;
         outcome
-            .inspect_err(|_| self.0.writer.note_timeout())
+            .inspect_err(|_| self.shared.writer.note_timeout())
             .map_err(|_| Error::Overloaded)?
             .map_err(Error::fault)?
     }
 
     /// Chores write every few seconds, so this keeps up on a quiet site too.
     pub fn are_writes_failing(&self) -> bool {
-        self.0.writer.is_failing()
+        self.shared.writer.is_failing()
     }
 
     pub fn write_blocking<T: Send + 'static>(
         &self,
         work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.0
+        self.shared
             .writer
             .submit(Lone::new(work))?
             .blocking_recv()
@@ -205,7 +221,7 @@ impl Store {
         &self,
         work: impl Fn(&mut Sql) -> QueryResult<()> + Send + 'static,
     ) -> Result<()> {
-        if self.0.is_sqlite {
+        if self.shared.is_sqlite {
             return self.write(move |tx| Ok(work(tx.sql)?)).await;
         }
         self.read(move |db| Ok(db.sql.transaction(|sql| work(sql))?))
@@ -218,7 +234,7 @@ impl Store {
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let store = self.clone();
-        self.0.long_work.run(move || work(&store)).await?
+        self.shared.long_work.run(move || work(&store)).await?
     }
 
     /// As [`Self::run_long`], for what a room is waiting to see, such as a draw.
@@ -227,7 +243,7 @@ impl Store {
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let store = self.clone();
-        self.0.urgent_work.run(move || work(&store)).await?
+        self.shared.urgent_work.run(move || work(&store)).await?
     }
 
     /// One short write of many. The pause after it gives other processes' writers a turn.
@@ -242,7 +258,7 @@ impl Store {
 
     pub fn note_gauges(&self) {
         METRICS.writes_failing.set(self.are_writes_failing().into());
-        METRICS.note_pool("sql", self.0.pool.state());
+        METRICS.note_pool("sql", self.shared.pool.state());
         if let Some(index) = self.index() {
             METRICS.note_pool("redis", index.pool_state());
         }
@@ -279,7 +295,7 @@ mod tests {
         let store = test.store();
         let (entered, has_entered) = channel();
         let (release, held) = channel();
-        let blocker = store.0.writer.submit(Lone::new(move |_| {
+        let blocker = store.shared.writer.submit(Lone::new(move |_| {
             Ok(entered.send(()).is_ok() && held.recv().is_ok())
         }));
         has_entered.recv().unwrap();
@@ -293,7 +309,7 @@ mod tests {
             |tx| insert(tx, "panicked").map(|()| panic!("a bug")),
             |tx| insert(tx, "last"),
         ];
-        let waiting = writes.map(|write| store.0.writer.submit(Lone::new(write)).unwrap());
+        let waiting = writes.map(|write| store.shared.writer.submit(Lone::new(write)).unwrap());
         release.send(()).unwrap();
         let outcomes = waiting.map(|outcome| outcome.blocking_recv().unwrap());
 
@@ -328,12 +344,12 @@ mod tests {
         let test = TestDatabase::new();
         let store = test.store();
         let ((entered, has_entered), (release, held)) = (channel(), channel());
-        let _blocker = store.0.writer.submit(Lone::new(move |_| {
+        let _blocker = store.shared.writer.submit(Lone::new(move |_| {
             Ok(entered.send(()).is_ok() && held.recv().is_ok())
         }));
         has_entered.recv().unwrap();
-        let waiting =
-            ["a1", "b1", "a2", "b1", "b2"].map(|name| store.0.writer.submit(Named(name)).unwrap());
+        let waiting = ["a1", "b1", "a2", "b1", "b2"]
+            .map(|name| store.shared.writer.submit(Named(name)).unwrap());
         release.send(()).unwrap();
         let sizes = waiting.map(|outcome| outcome.blocking_recv().unwrap().ok());
         assert_eq!(sizes, [Some(2), Some(1), Some(2), None, Some(1)]);

@@ -39,21 +39,40 @@ pub fn start(tx: &mut Tx, diner: DinerId, token: &str, browser: &str) -> Result<
 }
 
 pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
-    let found = each_dialect!(db.sql, |sql| {
-        sessions::table
-            .inner_join(diners::table)
-            .filter(sessions::token_hash.eq(secrets::sha(token)))
-            .select((sessions::id, sessions::created_at, Diner::as_select()))
-            .first::<(i64, Moment, Diner)>(sql)
-            .optional()
-    })?;
-    let live =
-        found.filter(|(_, started, diner)| db.now < *started + LIFETIME && diner.is_active());
-    Ok(live.map(|(session, _, diner)| Viewer {
-        id: diner.id(),
-        session,
-        diner,
-    }))
+    let found = each_dialect!(db.sql, |sql| with_token(token)
+        .select(SignIn::as_select())
+        .first::<SignIn>(sql)
+        .optional())?;
+    Ok(found.and_then(|sign_in| sign_in.viewer(db.now)))
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+pub fn with_token(token: &str) -> _ {
+    let digest: String = secrets::sha(token);
+    sessions::table
+        .inner_join(diners::table)
+        .filter(sessions::token_hash.eq(digest))
+}
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = sessions)]
+pub struct SignIn {
+    id: i64,
+    created_at: Moment,
+    #[diesel(embed)]
+    diner: Diner,
+}
+
+impl SignIn {
+    /// `None` if it no longer stands.
+    pub fn viewer(self, now: Moment) -> Option<Viewer> {
+        let stands = now < self.created_at + LIFETIME && self.diner.is_active();
+        stands.then(|| Viewer {
+            id: self.diner.id(),
+            session: self.id,
+            diner: self.diner,
+        })
+    }
 }
 
 pub fn of_diner(db: &mut Reader, diner: DinerId) -> QueryResult<Vec<Session>> {

@@ -10,7 +10,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
-use crate::store::sql::conditions::{among, seek};
+use crate::store::sql::conditions::{Condition, among, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{notification_marks, notifications};
 use crate::store::sql::visibility::visible;
@@ -133,6 +133,17 @@ pub fn unread(sql: &mut Sql, diner: DinerId) -> QueryResult<usize> {
         .select(notifications::id)
         .limit(MOST_COUNTED as i64 + 1);
     Ok(each_dialect!(sql, |sql| unread.load::<i64>(sql))?.len())
+}
+
+/// For a query on `diners`: false only if [`unread`] would give 0.
+pub fn may_have_unread() -> Condition {
+    let newest = "SELECT newest.id FROM notifications newest WHERE newest.diner_id = diners.id AND newest.is_read = 0 ORDER BY newest.id DESC LIMIT 1";
+    let mark =
+        "SELECT read_through FROM notification_marks WHERE notification_marks.diner_id = diners.id";
+    Condition::new(
+        format!("COALESCE(({newest}), 0) > COALESCE(({mark}), 0)"),
+        Vec::new(),
+    )
 }
 
 /// An unread count as the masthead prints it: empty, "7" or "20+".

@@ -9,6 +9,7 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::Diner;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::services::audit::{self, Actor};
+use crate::store::sql::conditions::Condition;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, place_teams};
 use crate::store::sql::visibility::visible;
@@ -42,6 +43,14 @@ impl Teams {
             .map(|(place, _)| *place)
             .collect()
     }
+}
+
+/// For a query on `diners`: false only if [`Teams::of`] would be empty.
+pub fn may_be_on_one() -> Condition {
+    Condition::new(
+        "EXISTS (SELECT 1 FROM place_teams WHERE place_teams.diner_id = diners.id)".to_owned(),
+        Vec::new(),
+    )
 }
 
 pub fn members(sql: &mut Sql, place: DinerId) -> QueryResult<Vec<(Diner, TeamRole)>> {

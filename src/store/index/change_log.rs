@@ -3,11 +3,13 @@
 use std::fmt::{self, Write};
 
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
 
 use super::sets::Set;
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::store::Sql;
+use crate::store::sql::conditions::Fragment;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::change_log;
 
@@ -113,6 +115,17 @@ pub fn head(sql: &mut Sql) -> QueryResult<Position> {
             .order(change_log::seq.desc())
             .first(sql)
     })
+}
+
+/// As [`head`], as two columns of another statement.
+pub fn head_columns() -> (Fragment<BigInt>, Fragment<BigInt>) {
+    let column = |name| {
+        Fragment::new(
+            format!("(SELECT {name} FROM change_log ORDER BY seq DESC LIMIT 1)"),
+            Vec::new(),
+        )
+    };
+    (column("seq"), column("stamp"))
 }
 
 /// Whether this database's history includes `position`.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use diesel::backend::Backend;
-use diesel::expression::{ValidGrouping, is_aggregate};
+use diesel::expression::{TypedExpressionType, ValidGrouping, is_aggregate};
 use diesel::prelude::*;
 use diesel::query_builder::{AstPass, Query, QueryFragment, QueryId};
 use diesel::serialize::ToSql;
@@ -47,7 +47,7 @@ impl fmt::Display for ColumnName {
     }
 }
 
-impl Condition {
+impl<SqlType> Fragment<SqlType> {
     /// `text` must hold nothing of a user's. Each `?` in it takes one of `values`.
     pub fn new(text: String, values: Vec<i64>) -> Self {
         Self {
@@ -56,7 +56,9 @@ impl Condition {
             sql_type: PhantomData,
         }
     }
+}
 
+impl Condition {
     pub fn and_also(mut self, other: Self) -> Self {
         self.values.extend(other.values);
         Self::new(format!("{} AND {}", self.text, other.text), self.values)
@@ -187,13 +189,15 @@ macro_rules! seek {
 }
 pub(crate) use seek;
 
-impl Expression for Condition {
-    type SqlType = Bool;
+impl<SqlType: TypedExpressionType> Expression for Fragment<SqlType> {
+    type SqlType = SqlType;
 }
 
-impl<Table> AppearsOnTable<Table> for Condition {}
+impl<Table, SqlType: TypedExpressionType> AppearsOnTable<Table> for Fragment<SqlType> {}
 
-impl<Grouping> ValidGrouping<Grouping> for Condition {
+impl<Table, SqlType: TypedExpressionType> SelectableExpression<Table> for Fragment<SqlType> {}
+
+impl<Grouping, SqlType> ValidGrouping<Grouping> for Fragment<SqlType> {
     type IsAggregate = is_aggregate::Never;
 }
 

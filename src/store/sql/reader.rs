@@ -30,6 +30,10 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub fn knowing(self, head: Option<Position>) -> Self {
+        Self { head, ..self }
+    }
+
     /// SQLite locks its file for each statement, unless they share a transaction.
     pub fn in_snapshot<T>(mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.sql.is_sqlite() {

@@ -2,6 +2,7 @@
 
 use diesel::dsl::{exists, max, min, not};
 use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Nullable};
 use serde_json::{Value, json};
 
 use super::winner_mail::WinnerMail;
@@ -16,7 +17,7 @@ use crate::features::lotteries::{Lottery, State, codes, lottery};
 use crate::features::notifications::{Event, inbox};
 use crate::features::places::access::{Reach, Staff};
 use crate::services::{audit, jobs};
-use crate::store::sql::conditions::among;
+use crate::store::sql::conditions::{Fragment, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{awards, follows, lotteries};
 use crate::store::sql::visibility::visible;
@@ -292,16 +293,14 @@ pub fn stranded(db: &mut Reader) -> QueryResult<Vec<(LotteryId, i64)>> {
         .load(db.sql)
 }
 
-pub fn waiting_for(sql: &mut Sql, diner: DinerId, now: Moment) -> QueryResult<Option<LotteryId>> {
-    let held = awards::table
-        .filter(awards::diner_id.eq(diner))
-        .filter(awards::is_held);
-    each_dialect!(sql, |sql| {
-        held.filter(awards::claimed_at.is_null().and(awards::deadline.gt(now)))
-            .select(awards::lottery_id)
-            .first(sql)
-            .optional()
-    })
+/// For a query on `diners`: a lottery in which they have a prize to collect.
+pub fn waiting_in(now: Moment) -> Fragment<Nullable<BigInt>> {
+    let waiting =
+        "awards.diner_id = diners.id AND is_held = 1 AND claimed_at IS NULL AND deadline > ?";
+    Fragment::new(
+        format!("(SELECT lottery_id FROM awards WHERE {waiting} LIMIT 1)"),
+        vec![now.0],
+    )
 }
 
 /// An award with the lottery that it came from.
