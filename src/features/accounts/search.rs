@@ -1,19 +1,20 @@
-//! Finding diners. Handles and the starts of names come from indexes; parts of names from a timed scan.
+//! Finding diners. Handles and the starts of names come from indexes; parts of names from a timed search.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
 use serde::{Deserialize, Serialize};
 
+use super::trigrams::Trigrams;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
 use crate::base::text;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Sql;
-use crate::store::sql::conditions::seek;
-use crate::store::sql::dialect::Backend;
+use crate::store::sql::conditions::{Condition, among, compare, seek};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
 
@@ -24,6 +25,10 @@ const EXACT_BONUS: i64 = 2;
 /// Past this many, the rest of a query counts as one word.
 const MOST_WORDS: usize = 6;
 const ROWS_PER_SCAN: i64 = 20_000;
+/// Whoever typed a whole handle has found whom they sought. A small site's other matches still fit the page.
+const ROWS_AFTER_WHOLE_HANDLE: i64 = 500;
+const CANDIDATES_AT_ONCE: usize = 64;
+const WHOLE_HANDLE: i64 = 2 + EXACT_BONUS;
 /// When it runs out, the page ends early and its link carries on from there.
 const SCAN_TIME: Duration = Duration::from_secs(1);
 /// Whoever typed a whole handle or name should not wait long for others that only contain it.
@@ -159,49 +164,23 @@ impl Search<'_> {
         best: &HashMap<DinerId, i64>,
         keys: &mut Vec<Key>,
     ) -> QueryResult<Option<i64>> {
-        let anywhere = |text: &str| {
-            format!(
-                "%{}%",
-                text.replace('!', "!!")
-                    .replace('%', "!%")
-                    .replace('_', "!_")
-            )
+        let (patience, rows) = match keys.first().map_or(0, |key| key.rank) {
+            WHOLE_HANDLE => (Duration::ZERO, ROWS_AFTER_WHOLE_HANDLE),
+            rank if rank > EXACT_BONUS => (SCAN_TIME_AFTER_EXACT, ROWS_PER_SCAN),
+            _ => (SCAN_TIME, ROWS_PER_SCAN),
         };
-        // The ids after `from`, as far as `edge` or to the end.
-        let stretch = |from: i64, edge: Option<i64>| {
-            let ids = diners::table.select(diners::id).into_boxed::<Backend>();
-            if upward {
-                ids.filter(
-                    diners::id
-                        .gt(from)
-                        .and(diners::id.le(edge.unwrap_or(i64::MAX))),
-                )
-                .order(diners::id)
-            } else {
-                ids.filter(diners::id.lt(from).and(diners::id.ge(edge.unwrap_or(0))))
-                    .order(diners::id.desc())
-            }
-        };
-        let has_exact = keys.first().is_some_and(|key| key.rank > EXACT_BONUS);
-        let deadline = Instant::now()
-            + if has_exact {
-                SCAN_TIME_AFTER_EXACT
-            } else {
-                SCAN_TIME
-            };
+        let (deadline, trigrams) = (Instant::now() + patience, Trigrams::of(sql, self.handle));
         while keys.len() <= PAGE_SIZE {
-            let edge: Option<i64> = stretch(from, None)
-                .offset(ROWS_PER_SCAN)
-                .first(sql)
-                .optional()?;
-            let mut found = stretch(from, edge).filter(self.audience.sees_row());
-            // Every word must be in the name, in any order.
-            for word in self.name.splitn(MOST_WORDS, ' ') {
-                let in_name = diners::name_key.like(anywhere(word)).escape('!');
-                found = found
-                    .filter(in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!')));
-            }
-            let found: Vec<DinerId> = found.limit(ROWS_TO_LOAD + best.len() as i64).load(sql)?;
+            let Stretch { ids, edge } = match &trigrams {
+                Some(trigrams) => Stretch::of_candidates(trigrams.candidates(
+                    sql,
+                    from,
+                    upward,
+                    CANDIDATES_AT_ONCE,
+                )?),
+                None => Stretch::of_rows(sql, from, upward, rows)?,
+            };
+            let found = self.matches(sql, ids, upward, ROWS_TO_LOAD + best.len() as i64)?;
             keys.extend(
                 found
                     .into_iter()
@@ -215,6 +194,74 @@ impl Search<'_> {
             from = edge;
         }
         Ok(None)
+    }
+
+    fn matches(
+        &self,
+        sql: &mut Sql,
+        ids: Condition,
+        upward: bool,
+        limit: i64,
+    ) -> QueryResult<Vec<DinerId>> {
+        let anywhere = |text: &str| {
+            format!(
+                "%{}%",
+                text.replace('!', "!!")
+                    .replace('%', "!%")
+                    .replace('_', "!_")
+            )
+        };
+        let mut found = diners::table
+            .select(diners::id)
+            .filter(ids)
+            .filter(self.audience.sees_row())
+            .into_boxed();
+        // Every word must be in the name, in any order.
+        for word in self.name.splitn(MOST_WORDS, ' ') {
+            let in_name = diners::name_key.like(anywhere(word)).escape('!');
+            found = found
+                .filter(in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!')));
+        }
+        let ordered = if upward {
+            found.order(diners::id)
+        } else {
+            found.order(diners::id.desc())
+        };
+        ordered.limit(limit).load(sql)
+    }
+}
+
+/// The next diners to look through.
+struct Stretch {
+    ids: Condition,
+    /// The last of them, unless the list ends here.
+    edge: Option<i64>,
+}
+
+impl Stretch {
+    fn of_candidates(ids: Vec<i64>) -> Self {
+        Self {
+            edge: ids.get(CANDIDATES_AT_ONCE - 1).copied(),
+            ids: among(diners::id, &ids),
+        }
+    }
+
+    fn of_rows(sql: &mut Sql, from: i64, upward: bool, rows: i64) -> QueryResult<Self> {
+        let (past, up_to, order) = if upward {
+            (">", "<=", "ASC")
+        } else {
+            ("<", ">=", "DESC")
+        };
+        let rest = format!("ORDER BY id {order} LIMIT 1 OFFSET {rows}");
+        let edge = compare(diners::id, past, from)
+            .into_query::<BigInt>("SELECT id FROM diners", &rest)
+            .get_result(sql)
+            .optional()?;
+        let end = edge.unwrap_or(if upward { i64::MAX } else { 0 });
+        Ok(Self {
+            ids: compare(diners::id, past, from).and_also(compare(diners::id, up_to, end)),
+            edge,
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use super::dialect::Sql;
 
 pub const MIGRATIONS: &str = "__diesel_schema_migrations";
 /// The tables that belong to no feature.
-pub const STORES_OWN: [&str; 3] = [MIGRATIONS, "change_log", "write_lock"];
+pub const STORES_OWN: [&str; 4] = [MIGRATIONS, "change_log", "write_lock", "diner_trigrams"];
 
 pub struct TableShape {
     pub name: String,
@@ -52,8 +52,8 @@ const LAST_ID: Question = Question {
             WHERE table_schema = DATABASE() AND table_name = ? AND auto_increment IS NOT NULL",
 };
 const TABLES_LIKE: Question = Question {
-    sqlite: "SELECT name AS answer FROM sqlite_schema
-             WHERE type = 'table' AND name LIKE ? AND name NOT LIKE 'sqlite%'",
+    sqlite: "SELECT name AS answer FROM pragma_table_list
+             WHERE type IN ('table', 'virtual') AND name LIKE ? AND name NOT LIKE 'sqlite%'",
     mysql: "SELECT CAST(table_name AS CHAR) AS answer FROM information_schema.tables
             WHERE table_schema = DATABASE() AND table_name LIKE ?",
 };

@@ -1,0 +1,2 @@
+-- MariaDB has no index of trigrams. This keeps the two databases' versions in step.
+DO 0;
