@@ -12,7 +12,7 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::summary::DinerSummary;
-use crate::store::sql::conditions::{Condition, among, anyone};
+use crate::store::sql::conditions::{Condition, among, among_pairs, anyone, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{blocks, diners, dismissals, follows};
 use crate::store::sql::visibility::Audience;
@@ -83,7 +83,16 @@ fn from_graph(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
             .position(|(scored, _)| scored == id)
             .unwrap_or(usize::MAX)
     });
-    let other_admirers = admirers.split_off(ADMIRERS_ON_TOP.min(admirers.len()));
+    // Someone whom I have not followed back in a year, I probably never will.
+    let long_standing = fans_from_before(db.sql, me, &admirers, db.now - days(365))?;
+    let (mut admirers, passed_over): (Vec<_>, Vec<_>) = admirers
+        .into_iter()
+        .partition(|fan| !long_standing.contains(fan));
+    let other_admirers = [
+        admirers.split_off(ADMIRERS_ON_TOP.min(admirers.len())),
+        passed_over,
+    ]
+    .concat();
 
     let mut shortlist = Vec::new();
     for (id, score) in scores.into_iter().take(SHORTLIST) {
@@ -165,6 +174,24 @@ fn fans_since(sql: &mut Sql, star: DinerId, since: Moment) -> QueryResult<usize>
         .into_iter()
         .filter(|is_dated| *is_dated)
         .count())
+}
+
+/// Those of `fans` who are known to have followed before then.
+fn fans_from_before(
+    sql: &mut Sql,
+    star: DinerId,
+    fans: &[DinerId],
+    then: Moment,
+) -> QueryResult<Vec<DinerId>> {
+    let pairs = Vec::from_iter(fans.iter().map(|fan| (*fan, star)));
+    follows::table
+        .filter(among_pairs(
+            (follows::diner_id, follows::follow_diner_id),
+            &pairs,
+        ))
+        .filter(unindexed(follows::updated_at, "<", then.0).and(follows::is_dated))
+        .select(follows::diner_id)
+        .load(sql)
 }
 
 fn offerable_ids(db: &mut Reader, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {

@@ -67,7 +67,7 @@ pub fn rank(around: &Neighbourhood) -> Scores {
 
 /// People who are gaining fans now are the likeliest to be followed next.
 pub fn with_momentum(score: f64, fans_this_year: usize) -> f64 {
-    score * (1.0 + fans_this_year as f64).sqrt()
+    score * (1.0 + fans_this_year as f64).powf(0.75)
 }
 
 pub fn best_first(scores: impl IntoIterator<Item = (DinerId, f64)>) -> Scores {
