@@ -26,17 +26,17 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 11] = [
-    ("/feed", [10, 1]),
-    ("/notes/2", [8, 1]),
-    ("/diners/star", [14, 2]),
-    ("/diners/star/fans", [10, 1]),
-    ("/diners/star/fans?after=9000000000000000_3000", [10, 1]),
-    ("/diners/star/following", [10, 1]),
-    ("/diners/star/known-fans", [8, 2]),
-    ("/lotteries/1", [11, 1]),
-    ("/lotteries/1/entrants?after=3000_3000", [10, 1]),
-    ("/notifications", [8, 1]),
-    ("/diners?after=0_3000", [9, 1]),
+    ("/feed", [5, 1]),
+    ("/notes/2", [3, 1]),
+    ("/diners/star", [9, 2]),
+    ("/diners/star/fans", [5, 1]),
+    ("/diners/star/fans?after=9000000000000000_3000", [5, 1]),
+    ("/diners/star/following", [5, 1]),
+    ("/diners/star/known-fans", [3, 2]),
+    ("/lotteries/1", [6, 1]),
+    ("/lotteries/1/entrants?after=3000_3000", [5, 1]),
+    ("/notifications", [3, 1]),
+    ("/diners?after=0_3000", [4, 1]),
 ];
 
 #[test]

@@ -230,7 +230,7 @@ fn verify_holds_the_pages_against_the_proof() {
 }
 
 #[test]
-fn verify_says_when_a_page_shows_only_some_winners_or_none() {
+fn verify_reads_every_page_of_winners_and_says_when_they_show_only_some_or_none() {
     let app = TestApp::start();
     let admin = app.admin();
     let lottery = admin.banquet(&[130], &"Ana\n".repeat(150));
@@ -238,12 +238,9 @@ fn verify_says_when_a_page_shows_only_some_winners_or_none() {
         .iter()
         .for_each(|step| admin.step(&lottery, step, &[]));
     let words = ["verify", &format!("{}{lottery}/proof", app.server.origin)];
-    let printed = app.run(&words);
-    assert!(
-        printed.contains("shows 100 of the 130")
-            && printed.contains("on the proof page are the proof's"),
-        "{printed}"
-    );
+    assert_eq!(app.run(&words).matches("page are the proof's").count(), 2);
+    app.sql("DELETE FROM awards WHERE id = 130");
+    assert!(app.run(&words).contains("shows 129 of the 130"));
     admin.step(&lottery, "cancel", &[("reason", "Rain")]);
     assert_eq!(app.run(&words).matches("was not checked").count(), 2);
 }

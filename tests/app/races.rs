@@ -123,3 +123,48 @@ fn a_write_reads_nothing_until_the_other_writer_has_committed() {
         assert_eq!(follow.join().unwrap(), 403);
     });
 }
+
+#[test]
+fn in_a_rush_each_gets_the_answer_that_they_would_get_alone() {
+    let (app, handles) = (TestApp::start(), numbered("fan", 24));
+    app.load(&format!("star {}", handles.join(" ")), "");
+    let (admin, star) = (app.admin(), app.sign_in("star"));
+    let fans = Vec::from_iter(handles.iter().map(|handle| app.sign_in(handle)));
+    (1..=4).for_each(|number| star.tap(&format!("/diners/fan{number}"), "block"));
+    // Each address belongs to two of them.
+    app.sql("UPDATE diners SET email = CONCAT(id - id % 2, '@example.com')");
+    let note = star.write("Soup", &[]);
+    let coded = admin.publish(&[1], &[("must_follow", "star"), ("entry_code", "lotus")]);
+    let by_address = admin.publish(&[1], &[("needs_email", "on")]);
+    fans.iter().for_each(|fan| drop(fan.csrf()));
+    let rush =
+        |path: &str, fields: &(dyn Fn(usize) -> Vec<(&'static str, &'static str)> + Sync)| {
+            at_once(fans.len(), |seat| {
+                fans[seat].post(path, &fields(seat)).status == 303
+            })
+        };
+    let seats = |is_let_in: fn(usize) -> bool| Vec::from_iter((0..fans.len()).map(is_let_in));
+
+    let codes = |seat| vec![("follow", "on"), ("code", ["lotus", "wrong"][seat % 2])];
+    assert_eq!(
+        rush(&format!("{coded}/enter"), &codes),
+        seats(|seat| seat >= 4 && seat % 2 == 0)
+    );
+    assert_eq!(
+        [app.follows().len(), admin.visit(&coded).count("entrants")],
+        [10, 10]
+    );
+    for path in ["/diners/star/follow", &format!("{note}/like")] {
+        assert_eq!(rush(path, &|_| Vec::new()), seats(|seat| seat >= 4));
+    }
+    assert!(
+        rush(&format!("{by_address}/enter"), &|_| Vec::new())
+            .chunks(2)
+            .all(|pair| pair[0] != pair[1])
+    );
+    assert_eq!(
+        ["follows", "likes", "notifications WHERE diner_id = 1"].map(|rows| app.count(rows)),
+        [20, 20, 21]
+    );
+    app.run(&["index", "check"]);
+}

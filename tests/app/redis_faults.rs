@@ -239,7 +239,7 @@ fn full_and_the_log_says_so_once() {
     let refusals = || app.redis.ask::<String>("INFO errorstats");
     wait_for("the keeper to have tried again", || {
         assert_eq!(mei.visit("/diners/tom").count("fans"), 1);
-        (3..9).any(|count| refusals().contains(&format!("OOM:count={count}")))
+        (3..9).any(|count| refusals().contains(&format!("EXECABORT:count={count}")))
     });
     let log = app.server.process.log();
     assert_eq!(

@@ -52,12 +52,7 @@ fn a_finished_lotterys_set_goes_for_good_and_its_pages_stay_the_same() {
         [1, 2].map(|id| app.redis.members(&format!("luck:product:{id}")).len()),
         [0, 2]
     );
-    assert_eq!(
-        admin
-            .visit(&format!("/admin{finished}/draw"))
-            .count("entrants"),
-        2
-    );
+    assert_eq!(admin.visit(&finished).count("entrants"), 2);
     app.verify(&finished);
 }
 
