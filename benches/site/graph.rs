@@ -68,8 +68,12 @@ pub fn write(app: &TestApp, diners: usize) -> Graph {
     }
 }
 
-/// Gives a cookie for each of the crowd. Signing them in by password would take minutes of hashing.
 pub fn sign_in(app: &TestApp) -> Vec<String> {
+    cookies_of(app, &Vec::from_iter(2..2 + CROWD))
+}
+
+/// Call it before the server first starts. Signing in by password would take minutes of hashing.
+pub fn cookies_of(app: &TestApp, diners: &[usize]) -> Vec<String> {
     let (key, now) = ([7; 64], jiff::Timestamp::now().as_microsecond());
     let session = |id| {
         format!(
@@ -77,7 +81,7 @@ pub fn sign_in(app: &TestApp) -> Vec<String> {
             hex::encode(Sha256::digest(format!("token{id}")))
         )
     };
-    let sessions = Vec::from_iter((2..2 + CROWD).map(session)).join(",");
+    let sessions = Vec::from_iter(diners.iter().map(session)).join(",");
     app.sql(&format!(
         "INSERT INTO sessions (token_hash, diner_id, browser, created_at) VALUES {sessions}"
     ));
@@ -94,5 +98,5 @@ pub fn sign_in(app: &TestApp) -> Vec<String> {
             .add(Cookie::new("potluck", state.to_string()));
         jar.get("potluck").unwrap().encoded().to_string()
     };
-    (2..2 + CROWD).map(cookie).collect()
+    diners.iter().map(cookie).collect()
 }

@@ -27,6 +27,8 @@ pub enum Request {
     /// A path, and what its page must hold.
     Get(String, String),
     Post(String),
+    /// To another program: a path, and its CSRF token.
+    PostToPeer(String, String),
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +65,13 @@ impl Site {
                     "{path} lacks {expected}"
                 );
             }
+            Request::PostToPeer(path, token) => {
+                let request = agent
+                    .post(format!("{}{path}", self.origin))
+                    .header("Cookie", cookie);
+                let mut reply = request.send_form([("_csrf", token)])?;
+                assert!(reply.status() == 200 && !reply.body_mut().read_to_vec()?.is_empty());
+            }
             Request::Post(path) => {
                 let reply = agent
                     .post(format!("{}{path}", self.origin))
@@ -98,7 +107,11 @@ impl Site {
         }
     }
 
-    fn load(&self, until: Until, requests: Requests) -> Figures {
+    pub fn load(&self, until: Until, requests: Requests) -> Figures {
+        self.load_over(CONNECTIONS, until, requests)
+    }
+
+    pub fn load_over(&self, connections: usize, until: Until, requests: Requests) -> Figures {
         let (started, cpu, sent, shed) = (
             Instant::now(),
             usage::cpu(self.process),
@@ -123,7 +136,7 @@ impl Site {
             };
             Vec::from_iter(numbers.take_while(goes_on).map(requests).filter_map(send))
         };
-        let mut times = at_once(CONNECTIONS, connection).concat();
+        let mut times = at_once(connections, connection).concat();
         times.sort_unstable();
         Figures {
             rate: times.len() as f64 / started.elapsed().as_secs_f64(),
@@ -134,8 +147,8 @@ impl Site {
     }
 }
 
-struct Figures {
-    rate: f64,
+pub struct Figures {
+    pub rate: f64,
     /// Of each answered request, shortest first.
     times: Vec<Duration>,
     cpu: Duration,

@@ -2,12 +2,15 @@
 //!
 //! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances] [crowds]` picks databases, and parts:
 //! a graph of so many million follows, the feed, a large banquet, or a full room.
+//! `gitea=PROGRAM`, and `edges=FILE [until=PERIOD]`, each run one comparison instead.
 
 mod chances;
 mod crowds;
+mod gitea;
 mod graph;
 mod load;
 mod notes;
+mod recall;
 mod scenes;
 #[expect(
     dead_code,
@@ -24,17 +27,23 @@ use support::TestApp;
 use support::database::{MySql, name_in};
 
 fn main() {
+    if let Some(program) = option("gitea") {
+        return gitea::measure(app_on(""), &program);
+    }
+    if let Some(file) = option("edges") {
+        return recall::measure(
+            app_on(""),
+            &file,
+            option("until").map(|period| period.parse().unwrap()),
+        );
+    }
     for database in chosen(&["sqlite", "mysql"]) {
         for part in chosen(&["1", "10", "notes", "chances", "crowds"]) {
             println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
                 .then(|| MySql::private("--innodb-buffer-pool-size=6G --innodb-log-file-size=2G"));
             let url = mysql.as_ref().map(MySql::create).unwrap_or_default();
-            let app = TestApp::stopped(&[
-                ("DATABASE_URL", &url),
-                ("RUST_LOG", "warn"),
-                ("POTLUCK_TEST_CLOCK", ""),
-            ]);
+            let app = app_on(&url);
             match part {
                 "crowds" => crowds::measure(app),
                 "notes" => notes::measure(app),
@@ -47,6 +56,18 @@ fn main() {
             }
         }
     }
+}
+
+fn app_on(database_url: &str) -> TestApp {
+    TestApp::stopped(&[
+        ("DATABASE_URL", database_url),
+        ("RUST_LOG", "warn"),
+        ("POTLUCK_TEST_CLOCK", ""),
+    ])
+}
+
+fn option(name: &str) -> Option<String> {
+    std::env::args().find_map(|word| Some(word.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
 }
 
 /// Those that the command line names, or else all.
@@ -134,10 +155,7 @@ fn measure(mut app: TestApp, mysql: Option<&MySql>, diners: usize) {
     let backup = app.file("backup", "");
     timed(&app, &["backup", &backup]);
     let empty = mysql.map(MySql::create).unwrap_or_default();
-    timed(
-        &TestApp::stopped(&[("DATABASE_URL", &empty)]),
-        &["restore", &backup],
-    );
+    timed(&app_on(&empty), &["restore", &backup]);
 }
 
 fn timed(app: &TestApp, words: &[&str]) {
