@@ -107,6 +107,33 @@ fn sqlite_finds_the_places_without_reading_every_diner() {
     }
 }
 
+#[test]
+fn sqlite_skips_through_no_index_for_the_overview() {
+    let plans = plans_for(&["/admin"]);
+    assert!(plans.iter().any(|(query, _)| query.contains("COUNT")));
+    for (query, plan) in plans {
+        let is_slow = |step: &String| {
+            ["ANY(", "SCAN diners", "SCAN follows", "SCAN entries"]
+                .iter()
+                .any(|slow| step.contains(slow))
+        };
+        assert!(!plan.iter().any(is_slow), "{plan:?} for {query}");
+    }
+}
+
+#[test]
+fn sqlite_has_all_its_indexes_and_statistics_after_a_restore() {
+    let [made, restored] = [(); 2].map(|()| TestApp::stopped(&[("DATABASE_URL", "")]));
+    made.load("mei", "");
+    made.run(&["backup", &made.file("backup", "")]);
+    restored.run(&["restore", made.path("backup").to_str().unwrap()]);
+    assert_eq!(made.count("sqlite_schema"), restored.count("sqlite_schema"));
+    assert_eq!(
+        [made.count("sqlite_stat1"), restored.count("sqlite_stat1")],
+        [10, 10]
+    );
+}
+
 /// Each query that these pages make, with the steps that SQLite plans for it.
 fn plans_for(paths: &[&str]) -> Vec<(String, Vec<String>)> {
     use diesel::prelude::*;
@@ -117,7 +144,15 @@ fn plans_for(paths: &[&str]) -> Vec<(String, Vec<String>)> {
     }
     let app = TestApp::with(&[("DATABASE_URL", ""), ("RUST_LOG", "potluck=trace")]);
     let mei = load(&app);
-    paths.iter().for_each(|path| drop(mei.visit(path)));
+    let admin = app.sign_in("chef");
+    for path in paths {
+        if path.starts_with("/admin") {
+            &admin
+        } else {
+            &mei
+        }
+        .visit(path);
+    }
     let (log, mut sql) = (app.server.process.log(), database::sqlite(app.path("data")));
     let with_plan = |query: &str| {
         let explain = diesel::sql_query(format!("EXPLAIN QUERY PLAN {}", query.replace('?', "1")));

@@ -19,3 +19,7 @@ CREATE TABLE invitations (
     accepted_at INTEGER
 ) STRICT;
 CREATE INDEX invitations_by_acceptance ON invitations (accepted_at);
+
+-- Dropping the index took its fixed statistics along.
+INSERT INTO sqlite_stat1 VALUES ('diners', 'diners_by_status', '1000000 300000');
+ANALYZE sqlite_schema;

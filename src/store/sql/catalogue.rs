@@ -114,6 +114,8 @@ pub fn without_indexes<T>(
     let made = "name, sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL";
     let indexes: Vec<(String, String)> =
         diesel::select(diesel::dsl::sql::<(Text, Text)>(made)).load(sql)?;
+    // Dropping an index drops the planner's fixed statistics of it.
+    sql.batch_execute("CREATE TEMP TABLE kept_statistics AS SELECT * FROM sqlite_stat1")?;
     for (name, _) in &indexes {
         sql.batch_execute(&format!("DROP INDEX {name}"))?;
     }
@@ -121,6 +123,7 @@ pub fn without_indexes<T>(
     for (_, creation) in &indexes {
         sql.batch_execute(creation)?;
     }
+    sql.batch_execute("DELETE FROM sqlite_stat1; INSERT INTO sqlite_stat1 SELECT * FROM kept_statistics; DROP TABLE kept_statistics")?;
     Ok(loaded)
 }
 
