@@ -16,7 +16,7 @@ use crate::features::lotteries::enter::addresses;
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::{ENTRANTS, Lottery};
 use crate::features::places::team;
-use crate::store::sql::conditions::among;
+use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{awards, diners, entries, follow_waivers, follows};
 use crate::store::sql::visibility::hidden_row;
@@ -201,13 +201,26 @@ pub fn erase_waivers(tx: &mut Tx, diner: DinerId) -> Result<()> {
 /// An account only gets older, and an address counts as it was at entry, so neither needs a second look.
 pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
     let of_lottery = entries::table.filter(entries::lottery_id.eq(lottery.id));
-    let standing = || diesel::update(of_lottery.filter(entries::standing.eq(Standing::Stands)));
+    let standing = || {
+        of_lottery
+            .filter(entries::standing.eq(Standing::Stands))
+            .select(entries::diner_id)
+    };
+    // MariaDB plans a SELECT well. For the same UPDATE, it would lock its way through every entry.
+    let leave_out = |sql: &mut Sql, diners: Vec<DinerId>, reason: Standing| {
+        diners.chunks(MAX_IDS).try_for_each(|diners| {
+            diesel::update(of_lottery.filter(among(entries::diner_id, diners)))
+                .set(entries::standing.eq(reason))
+                .execute(sql)
+                .map(drop)
+        })
+    };
 
     let gone = diners::table.filter(hidden_row()).select(diners::id);
-    let left_out = standing().filter(entries::diner_id.eq_any(gone));
-    left_out
-        .set(entries::standing.eq(Standing::AccountGone))
-        .execute(tx.sql)?;
+    let left_out = standing()
+        .filter(entries::diner_id.eq_any(gone))
+        .load(tx.sql)?;
+    leave_out(tx.sql, left_out, Standing::AccountGone)?;
     if lottery.plan.conditions.bars_team {
         let of_host = team::members(tx.sql, lottery.plan.host)?
             .into_iter()
@@ -217,10 +230,10 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
                 .chain(roles::team(tx.sql)?)
                 .map(|member| member.id()),
         );
-        let left_out = standing().filter(among(entries::diner_id, &barred));
-        left_out
-            .set(entries::standing.eq(Standing::OnTheTeam))
-            .execute(tx.sql)?;
+        let left_out = standing()
+            .filter(among(entries::diner_id, &barred))
+            .load(tx.sql)?;
+        leave_out(tx.sql, left_out, Standing::OnTheTeam)?;
     }
     if let Some(star) = required_follow(tx.sql, lottery)? {
         let pair = follows::diner_id
@@ -232,20 +245,19 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
             .filter(entries::diner_id.ne_all(waived.select(follow_waivers::diner_id)))
             .filter(not(exists(
                 follows::table.filter(pair).filter(follows::is_valid),
-            )));
-        left_out
-            .set(entries::standing.eq(Standing::NotFollowing))
-            .execute(tx.sql)?;
+            )))
+            .load(tx.sql)?;
+        leave_out(tx.sql, left_out, Standing::NotFollowing)?;
     }
     if let Some(since) = winners_barred_since(lottery, tx.now) {
-        let left_out = standing().filter(
-            entries::diner_id
-                .nullable()
-                .eq_any(wins_since(since).select(awards::diner_id)),
-        );
-        left_out
-            .set(entries::standing.eq(Standing::RecentWinner))
-            .execute(tx.sql)?;
+        let left_out = standing()
+            .filter(
+                entries::diner_id
+                    .nullable()
+                    .eq_any(wins_since(since).select(awards::diner_id)),
+            )
+            .load(tx.sql)?;
+        leave_out(tx.sql, left_out, Standing::RecentWinner)?;
     }
 
     let left_out = of_lottery

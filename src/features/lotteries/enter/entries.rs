@@ -16,6 +16,7 @@ use crate::features::lotteries::Lottery;
 use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::store::sql::conditions::{MAX_IDS, among, anyone, beyond, seek, unindexed};
+use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, entries};
 use crate::store::sql::visibility::{hidden_row, visible};
 use crate::store::{Reader, Sql, Tx};
@@ -206,10 +207,11 @@ pub fn stakes_after(
     let rows = of_lottery(id)
         .filter(entries::diner_id.gt(after))
         .filter(stands);
-    rows.order(entries::diner_id)
+    let stakes = rows
+        .order(entries::diner_id)
         .limit(limit)
-        .select((entries::diner_id, entries::chances))
-        .load(sql)
+        .select((entries::diner_id, entries::chances));
+    each_dialect!(sql, |sql| stakes.load(sql))
 }
 
 /// Those left out included.
