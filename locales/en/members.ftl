@@ -24,7 +24,7 @@ field-valid = Active (yes or no)
 field-bio = Bio
 field-id = Id, if follows will use it
 order-of-dates = 03/04/21 means
-order-unknown = Not sure: skip such rows
+order-unknown = Not sure
 order-day-first = 3 April 2021
 order-month-first = March 4, 2021
 order-year-first = 21 April 2003
@@ -65,8 +65,8 @@ invitations-waiting = { $n ->
    *[other] { $n } members have yet to accept.
 }
 invitations-tally = With an address: { $addresses }. Mailed, or about to be: { $mailed }.
-mailing-pace = Pace
-mailing-per-hour = { $n } letters an hour
+mailing-pace = Letters
+mailing-per-hour = { $n } an hour
 mailing-pace-hint = Keep below your mail provider's limit.
 mailing-language = Language of the letter
 mailing-remind = Also write again to those who were mailed before
