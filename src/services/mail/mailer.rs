@@ -16,8 +16,9 @@ use crate::base::secrets;
 
 /// Giving up sooner makes duplicates (RFC 5321, 4.5.3.2.6).
 const PATIENCE: Duration = Duration::from_mins(10);
-/// These are about Potluck's own sign-in, which the operator can mend (RFC 4954).
-const SIGN_IN_REFUSALS: [u16; 4] = [530, 534, 535, 538];
+const MAILBOX_REFUSALS: [u16; 3] = [550, 551, 553];
+/// Relays also give those codes for a spent quota or an unverified sender. Of RFC 3463's, these blame the recipient.
+const RECIPIENTS_FAULTS: [&str; 5] = ["5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.2.1"];
 
 pub struct Mailer {
     transport: SmtpTransportBuilder,
@@ -33,12 +34,16 @@ pub struct Undelivered {
 
 impl From<smtp::Error> for Undelivered {
     fn from(error: smtp::Error) -> Self {
-        let is_about_sign_in = error
+        let reason = error.to_string();
+        let is_mailbox = error
             .status()
-            .is_some_and(|code| SIGN_IN_REFUSALS.contains(&code.into()));
+            .is_some_and(|code| MAILBOX_REFUSALS.contains(&code.into()));
+        let finer_code = reason
+            .split_whitespace()
+            .find(|word| word.starts_with("5."));
         Self {
-            reason: error.to_string(),
-            is_final: error.is_permanent() && !is_about_sign_in,
+            is_final: is_mailbox && finer_code.is_none_or(|code| RECIPIENTS_FAULTS.contains(&code)),
+            reason,
         }
     }
 }
@@ -91,12 +96,11 @@ impl Mailer {
         let header = |name, value: &str| {
             HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
         };
+        // An address that was stored under older rules is left to the relay.
+        let to = sendable(&letter.to).map_or_else(|| letter.to.parse(), Ok)?;
         let mut mail = lettre::Message::builder()
             .from(self.from.clone())
-            .to(Mailbox::new(
-                None,
-                sendable(&letter.to).context("no mail can be sent to this address")?,
-            ))
+            .to(Mailbox::new(None, to))
             .subject(&letter.subject)
             .message_id(Some(format!(
                 "<{}@{}>",

@@ -14,7 +14,7 @@ class Relay(Mailbox):
 
     async def handle_RCPT(self, _: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]) -> str:
         print(f"{session.host_name} to {address}", flush=True)
-        refusals = {"unknown": "550 No such user", "busy": "451 Try later"}
+        refusals = {"unknown": "550 No such user", "busy": "550 5.4.5 Daily quota spent"}
         if refusal := refusals.get(address.split("@")[0]):
             return refusal
         envelope.rcpt_tos.append(address)
