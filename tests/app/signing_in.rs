@@ -48,6 +48,8 @@ fn a_shared_address_opens_the_account_whose_password_fits_and_asks_if_several_do
     app.load("mei tom ana", "");
     let change = [("password", PASSWORD), ("new_password", OTHER_PASSWORD)];
     app.sign_in("tom").act("/settings/password", &change);
+    app.sql("UPDATE diners SET email = 'ana@intranet'  WHERE id = 3");
+    app.sign_in("ana@intranet");
     app.sql("UPDATE diners SET email = 'home@example.com'");
     let tom = app.guest();
     tom.act(

@@ -55,7 +55,7 @@ impl Naming {
                 cell.parse::<Handle>()
                     .map(|handle| DinerKey::handle(&handle)),
             );
-            others.extend(email::parse(cell).map(DinerKey::Email));
+            others.extend(email::parse_known(cell).map(DinerKey::Email));
         }
         Ok(Name {
             cell: cell.to_owned(),

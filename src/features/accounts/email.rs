@@ -23,11 +23,18 @@ const MAX_LENGTH: usize = 254;
 /// A family may share an address. Any more accounts than this must be named by their handles.
 pub const MOST_OWNERS: usize = 5;
 
+/// For a new address, which any relay must be able to take.
 pub fn parse(text: &str) -> Result<String, Message> {
+    let address = parse_known(text)?;
+    mail::sendable(&address)
+        .map(|_| address)
+        .ok_or(message("problem-email"))
+}
+
+/// For looking one up. It may have been stored under older rules.
+pub fn parse_known(text: &str) -> Result<String, Message> {
     let address = text::plain(text).to_lowercase();
-    let is_valid = address.len() <= MAX_LENGTH
-        && address.parse::<lettre::Address>().is_ok()
-        && mail::sendable(&address).is_some();
+    let is_valid = address.len() <= MAX_LENGTH && address.parse::<lettre::Address>().is_ok();
     if is_valid && !address.contains(char::is_control) {
         Ok(address)
     } else {

@@ -37,7 +37,7 @@ impl Login {
     fn parse(typed: &str) -> Option<Self> {
         let handle = typed.parse().map(Self::Handle);
         handle
-            .or_else(|_| email::parse(typed).map(Self::Address))
+            .or_else(|_| email::parse_known(typed).map(Self::Address))
             .ok()
     }
 

@@ -58,7 +58,7 @@ pub async fn find(
     let chosen = STATES.into_iter().find(|(state, _)| *state == filter.state);
     let audience = chosen.map_or(Audience::Admins, |(_, status)| Audience::Seeking(status));
     let diners = store.scan(move |db| {
-        let ids = match email::parse(&text) {
+        let ids = match email::parse_known(&text) {
             Ok(address) => search::by_address(db.sql, &address, audience, cursor)?,
             Err(_) => search::page(db.sql, &text, audience, cursor)?,
         };

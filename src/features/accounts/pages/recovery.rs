@@ -45,7 +45,7 @@ pub async fn ask_form(f: Frame) -> PageResult {
 pub async fn ask(press: Press, Form(sent): Form<Asked>, limits: Data<Limits>) -> PageResult {
     let attempt = async {
         limits.spend(Limit::Reset, press.address)?;
-        let address = email::parse(&sent.email).in_field("email")?;
+        let address = email::parse_known(&sent.email).in_field("email")?;
         if !mail::is_set_up(&press.config) {
             return Err(AccountRefusal::NoMail.into());
         }
