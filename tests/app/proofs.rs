@@ -230,7 +230,7 @@ fn verify_holds_the_pages_against_the_proof() {
 }
 
 #[test]
-fn verify_reads_every_page_of_winners_and_says_when_they_show_only_some_or_none() {
+fn verify_reads_every_page_of_winners_and_says_when_they_show_none() {
     let app = TestApp::start();
     let admin = app.admin();
     let lottery = admin.banquet(&[130], &"Ana\n".repeat(150));
@@ -240,7 +240,7 @@ fn verify_reads_every_page_of_winners_and_says_when_they_show_only_some_or_none(
     let words = ["verify", &format!("{}{lottery}/proof", app.server.origin)];
     assert_eq!(app.run(&words).matches("page are the proof's").count(), 2);
     app.sql("DELETE FROM awards WHERE id = 130");
-    assert!(app.run(&words).contains("shows 129 of the 130"));
+    assert!(app.fail(&words).contains("it leaves out number"));
     admin.step(&lottery, "cancel", &[("reason", "Rain")]);
     assert_eq!(app.run(&words).matches("was not checked").count(), 2);
 }

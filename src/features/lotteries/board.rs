@@ -265,9 +265,14 @@ impl Board {
             .find(|change| change.out.number == Number::from(*id))
     }
 
-    /// Whether it has everyone who holds a prize by the proof. A cancellation voids awards, and leaves the proof.
-    pub fn is_whole(&self, lottery: &Lottery) -> bool {
-        !lottery.is_cancelled() && self.prizes.iter().all(|prize| prize.omitted == 0)
+    /// For `potluck verify`: whether everyone who holds a prize by the proof is here, or on these pages together.
+    /// A cancellation voids awards, and leaves the proof.
+    pub fn extent(&self, lottery: &Lottery) -> &'static str {
+        match self.prizes.iter().all(|prize| prize.omitted == 0) {
+            _ if lottery.is_cancelled() => "some",
+            true => "all",
+            false => "paged",
+        }
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {

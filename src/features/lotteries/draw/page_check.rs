@@ -26,6 +26,7 @@ pub enum Contradiction {
     LeftOut(Number),
 }
 
+/// `html` is every page of the list, end to end.
 pub fn check(html: &str, proof: &Proof) -> Result<Agreement, Contradiction> {
     let page = Html::parse_document(html);
     let holders_of = |prize| proof.holders(prize).map(move |number| (prize, number));
@@ -43,7 +44,7 @@ pub fn check(html: &str, proof: &Proof) -> Result<Agreement, Contradiction> {
         }
     }
     let claims_everyone = page
-        .select(&selector("[data-holders=all]"))
+        .select(&selector("[data-holders=all], [data-holders=paged]"))
         .next()
         .is_some();
     match unseen.iter().min() {
