@@ -250,6 +250,16 @@ impl LotteryPage<'_> {
             .is_some_and(|entry| entry.chances < most)
     }
 
+    /// Empty while the viewer is off confirming an address, which no version shows.
+    fn watched_path(&self) -> String {
+        let needs_email = matches!(self.seen.obstacle, Some(EntryRefusal::NeedsEmail));
+        if needs_email || self.seen.pending_email.is_some() {
+            String::new()
+        } else {
+            self.seen.version.path()
+        }
+    }
+
     fn is_struck(&self) -> bool {
         self.seen
             .entry

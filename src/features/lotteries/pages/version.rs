@@ -22,6 +22,7 @@ pub struct Version {
     lottery: LotteryId,
     state_key: &'static str,
     last_turn: Option<Moment>,
+    extra_chances: i64,
     pub entrants: u64,
     /// The viewer's own.
     pub uncollected: usize,
@@ -37,6 +38,7 @@ impl Version {
             } else {
                 None
             },
+            extra_chances: lottery.extra_chances,
             entrants: 0,
             uncollected: 0,
         })
@@ -81,8 +83,8 @@ impl fmt::Display for Version {
         let turn = self.last_turn.map_or(0, |turn| turn.0);
         write!(
             f,
-            "{}-{turn}-{}-{}",
-            self.state_key, self.entrants, self.uncollected
+            "{}-{turn}-{}-{}-{}",
+            self.state_key, self.entrants, self.extra_chances, self.uncollected
         )
     }
 }
