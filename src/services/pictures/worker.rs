@@ -26,6 +26,10 @@ pub fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Result<Vec<Rendition>,
     worker
         .arg("convert-picture")
         .arg(serde_json::to_string(shapes)?);
+    // It needs none of the settings, which hold passwords.
+    worker
+        .env_clear()
+        .envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"));
     let output = worker.stdin(file).stderr(Stdio::null()).output()?;
     if !output.status.success() {
         tracing::warn!("a picture's decoder ended with {}", output.status);

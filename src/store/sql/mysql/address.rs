@@ -6,6 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use url::Url;
 use url::form_urlencoded::byte_serialize;
 
+pub const USUAL_PORT: u16 = 3306;
+
 #[derive(Clone)]
 pub struct Address {
     pub url: Url,
@@ -57,9 +59,9 @@ impl Address {
             tls = Some(Tls::Verified);
         }
         options.extend(tls.map(|tls| ("ssl_mode", tls.for_diesel().to_owned())));
-        // To the client library, "localhost" means the default socket, whatever the port.
+        // To the client library, "localhost" means the default socket, whatever the port. Sites may rely on that for 3306.
         if url.host_str() == Some("localhost")
-            && url.port().is_some()
+            && url.port().is_some_and(|port| port != USUAL_PORT)
             && !options.contains_key("unix_socket")
         {
             url.set_host(Some("127.0.0.1"))?;

@@ -12,11 +12,11 @@ use std::{fs, io, thread};
 use diesel::connection::SimpleConnection;
 use nix::sys::socket::{self, Shutdown, SockaddrIn, SockaddrIn6, SockaddrStorage};
 
+use super::address::USUAL_PORT;
 use super::{Address, READERS_SILENCE, connect};
 
 const ASK_EVERY: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(10);
-const USUAL_PORT: u16 = 3306;
 
 pub fn start(address: Address) {
     let (port, (report, reports)) = (address.url.port().unwrap_or(USUAL_PORT), channel());
