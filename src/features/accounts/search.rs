@@ -165,7 +165,10 @@ impl Search<'_> {
         keys: &mut Vec<Key>,
     ) -> QueryResult<Option<i64>> {
         let (patience, rows) = match keys.first().map_or(0, |key| key.rank) {
-            WHOLE_HANDLE => (Duration::ZERO, ROWS_AFTER_WHOLE_HANDLE),
+            // "lee" may well be meant as part of a name too.
+            WHOLE_HANDLE if !self.name.chars().all(char::is_alphabetic) => {
+                (Duration::ZERO, ROWS_AFTER_WHOLE_HANDLE)
+            }
             rank if rank > EXACT_BONUS => (SCAN_TIME_AFTER_EXACT, ROWS_PER_SCAN),
             _ => (SCAN_TIME, ROWS_PER_SCAN),
         };
