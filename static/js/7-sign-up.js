@@ -8,7 +8,9 @@ const handleBox = signUp?.querySelector("input#handle");
 if (nameBox instanceof HTMLInputElement && handleBox instanceof HTMLInputElement) {
   let offered = "";
   nameBox.addEventListener("change", async () => {
-    const answer = await fetch(`/signup/handle?${new URLSearchParams({ q: nameBox.value })}`).catch(() => null);
+    const answer = await fetch(`/signup/handle?${new URLSearchParams({ q: nameBox.value })}`).catch(
+      () => null,
+    );
     const handle = answer?.ok ? await answer.text() : "";
     // A Wi-Fi's sign-in page may have answered instead of the site.
     if (!/^\w+$/.test(handle) || ![offered, ""].includes(handleBox.value)) return;
