@@ -10,7 +10,7 @@ use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
 use crate::features::follows::graph;
 use crate::features::places::team::{self, TeamRole};
 use crate::store::Sql;
-use crate::store::sql::conditions::{Condition, RawQuery, anyone, compare, seek, unindexed};
+use crate::store::sql::conditions::{Condition, RawQuery, compare, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{follows, notes};
 use crate::store::sql::visibility::visible;
@@ -37,8 +37,14 @@ pub fn feed(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Pa
         Vec::new()
     };
     if ids.len() < ROWS_TO_LOAD as usize {
+        // One look-up for each followee, unless they are many: then the walk has just shown that few of them write.
+        let is_author_visible = if following >= WALK_FROM_FOLLOWS {
+            visible(notes::author_id)
+        } else {
+            visible(follows::follow_diner_id)
+        };
         let mine = nearest("notes", compare(notes::author_id, "=", me.0), cursor);
-        let both = from_followees(sql, me, anyone(), cursor).union_all(mine);
+        let both = from_followees(sql, me, is_author_visible, cursor).union_all(mine);
         ids = each_dialect!(sql, |sql| both.load(sql))?;
     }
     load_page(sql, cursor, ids).map(Some)
@@ -67,6 +73,7 @@ fn walk(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Vec<NoteId>> 
     .load(sql)
 }
 
+/// `which` must leave out hidden authors.
 fn from_followees(sql: &Sql, me: DinerId, which: Condition, cursor: Cursor) -> RawQuery<BigInt> {
     let tables = format!(
         "follows {} ON author_id = follows.follow_diner_id",
@@ -79,8 +86,6 @@ fn from_followees(sql: &Sql, me: DinerId, which: Condition, cursor: Cursor) -> R
     nearest(
         &tables,
         followed
-            // Asked of the follow, this is one look-up for each author, and not for each note.
-            .and_also(visible(follows::follow_diner_id))
             .and_also(which)
             .and_also(Onlooker::Diner(me).is_in_audience()),
         cursor,
@@ -108,7 +113,8 @@ fn load_page(sql: &mut Sql, cursor: Cursor, ids: Vec<NoteId>) -> QueryResult<Pag
 
 /// The newest page of what the places that I follow have written.
 pub fn from_my_places(sql: &mut Sql, me: DinerId) -> QueryResult<Page<Note>> {
-    let ids = from_followees(sql, me, access::author_is_place(), Cursor::default()).load(sql)?;
+    let which = access::author_is_place().and_also(visible(follows::follow_diner_id));
+    let ids = from_followees(sql, me, which, Cursor::default()).load(sql)?;
     load_page(sql, Cursor::default(), ids)
 }
 
