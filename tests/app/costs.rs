@@ -28,7 +28,7 @@ fn load(app: &TestApp) -> Visitor {
 const PAGES: [(&str, [usize; 2]); 11] = [
     ("/feed", [5, 1]),
     ("/notes/2", [3, 1]),
-    ("/diners/star", [9, 2]),
+    ("/diners/star", [8, 2]),
     ("/diners/star/fans", [5, 1]),
     ("/diners/star/fans?after=9000000000000000_3000", [5, 1]),
     ("/diners/star/following", [5, 1]),

@@ -24,7 +24,7 @@ use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::places::access::Reach;
 use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::{Backend, each_dialect};
-use crate::store::sql::schema::{follows, lotteries};
+use crate::store::sql::schema::{awards, follows, lotteries};
 use crate::store::{Reader, Sql};
 use crate::web::urls;
 
@@ -347,6 +347,13 @@ pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
     open.filter(lotteries::closes_at.le(now))
         .select(lotteries::id)
         .load(sql)
+}
+
+/// Whether they have ever hosted one, and whether they have ever won. Most diners have done neither.
+pub fn has_hosted_and_won(sql: &mut Sql, diner: DinerId) -> QueryResult<(bool, bool)> {
+    let hosted = exists(lotteries::table.filter(lotteries::host_id.eq(diner)));
+    let won = exists(awards::table.filter(awards::diner_id.eq(diner)));
+    each_dialect!(sql, |sql| diesel::select((hosted, won)).get_result(sql))
 }
 
 /// For a profile: the latest that are listed and have opened.

@@ -69,10 +69,21 @@ impl Profile {
     fn load(db: &mut Reader, rankings: &Rankings, reader: Onlooker, diner: Diner) -> Result<Self> {
         let (me, them) = (reader.id(), diner.summary.clone());
         let (notes, mentions) = notes_of(db.sql, &them, reader)?;
+        let (has_hosted, has_won) = lottery::has_hosted_and_won(db.sql, them.id)?;
+        let hosted = if has_hosted {
+            lotteries_of(db.sql, &them)?
+        } else {
+            Vec::new()
+        };
+        let wins = if has_won {
+            awards::wins_of(db.sql, them.id, 10)?
+        } else {
+            Vec::new()
+        };
         let mut questions = Questions::default();
         let nearby = me.map(|me| Nearby::ask(&mut questions, me, &diner));
         let header = header::Asked::new(&mut questions, me, diner);
-        let hosted = Cards::ask(&mut questions, me, lotteries_of(db.sql, &them)?);
+        let hosted = Cards::ask(&mut questions, me, hosted);
         let [note_cards, mention_cards] =
             [&notes, &mentions].map(|page| NoteCards::ask(&mut questions, me, page.items.clone()));
         let answers = db.ask(&questions)?;
@@ -89,7 +100,7 @@ impl Profile {
             header: header.finish(db.sql, &answers, &summaries)?,
             common: summaries.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
-            wins: awards::listed(awards::wins_of(db.sql, them.id, 10)?),
+            wins: awards::listed(wins),
             offers: nearby
                 .map(|nearby| nearby.finish(db, &answers, rankings))
                 .transpose()?
