@@ -2,14 +2,15 @@
 
 use diesel::dsl::not;
 use diesel::prelude::*;
+use diesel::sql_types::BigInt;
 use jiff::ToSpan;
 use jiff::tz::TimeZone;
 
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::features::lotteries::enter::eligibility::Standing;
-use crate::store::sql::conditions::{unindexed, unindexed_null};
-use crate::store::sql::schema::{diners, entries, follows, invitations, lotteries};
+use crate::store::sql::conditions::{ColumnName, Condition, compare, unindexed_null};
+use crate::store::sql::schema::{diners, entries, follows, invitations};
 use crate::store::sql::visibility::{Audience, visible, visible_in_bulk};
 use crate::store::{Reader, Sql};
 
@@ -100,30 +101,34 @@ fn count_activated(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i6
 }
 
 fn count_follows(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
-    follows::table
-        .filter(
-            follows::updated_at
-                .ge(from)
-                .and(follows::updated_at.lt(until)),
-        )
-        .filter(follows::is_dated.and(follows::is_valid))
-        .filter(visible_in_bulk(follows::diner_id).and(visible_in_bulk(follows::follow_diner_id)))
-        .count()
-        .get_result(sql)
+    let is_live = Condition::new("is_dated AND is_valid = 1".to_owned(), Vec::new());
+    let rows = between(follows::updated_at, from, until)
+        .and_also(is_live)
+        .and_also(visible_in_bulk(follows::diner_id))
+        .and_also(visible_in_bulk(follows::follow_diner_id));
+    count_by_time(sql, "follows", rows)
 }
 
 fn count_entries(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
-    let closed = lotteries::table
-        .filter(lotteries::closed_at.is_not_null())
-        .select(lotteries::id);
-    entries::table
-        .filter(
-            entries::created_at
-                .ge(from)
-                .and(entries::created_at.lt(until)),
-        )
-        .filter(unindexed(entries::standing, "=", Standing::Stands as i64))
-        .filter(visible_in_bulk(entries::diner_id).or(entries::lottery_id.eq_any(closed)))
-        .count()
-        .get_result(sql)
+    let is_closed = Condition::new(
+        "lottery_id IN (SELECT id FROM lotteries WHERE closed_at IS NOT NULL)".to_owned(),
+        Vec::new(),
+    );
+    let rows = between(entries::created_at, from, until)
+        .and_also(compare(entries::standing, "=", Standing::Stands as i64))
+        .and_also(visible_in_bulk(entries::diner_id).or_else(is_closed));
+    count_by_time(sql, "entries", rows)
+}
+
+fn between(column: impl Into<ColumnName> + Copy, from: Moment, until: Moment) -> Condition {
+    compare(column, ">=", from.0).and_also(compare(column, "<", until.0))
+}
+
+/// SQLite would rather skip through another index, once for every diner or lottery.
+fn count_by_time(sql: &mut Sql, table: &str, rows: Condition) -> QueryResult<i64> {
+    let select = format!(
+        "SELECT COUNT(*) FROM {}",
+        sql.by_index(table, &format!("{table}_by_time"))
+    );
+    rows.into_query::<BigInt>(&select, "").get_result(sql)
 }

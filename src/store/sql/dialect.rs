@@ -167,10 +167,20 @@ impl Sql {
 
     /// Joins a table by this index to each row of those before it, whatever the planner would prefer.
     pub fn forced_join(&self, table: &str, index: &str) -> String {
-        if self.is_sqlite() {
-            format!("CROSS JOIN {table} INDEXED BY {index}")
+        let join = if self.is_sqlite() {
+            "CROSS JOIN"
         } else {
-            format!("STRAIGHT_JOIN {table} FORCE INDEX ({index})")
+            "STRAIGHT_JOIN"
+        };
+        format!("{join} {}", self.by_index(table, index))
+    }
+
+    /// A table that is to be read by this index, whatever the planner would prefer.
+    pub fn by_index(&self, table: &str, index: &str) -> String {
+        if self.is_sqlite() {
+            format!("{table} INDEXED BY {index}")
+        } else {
+            format!("{table} FORCE INDEX ({index})")
         }
     }
 
