@@ -103,8 +103,9 @@ impl Migrator {
                 })
             }
             #[cfg(feature = "mysql")]
-            Database::Mysql(_) => {
-                let mut sql = database.connect_writer()?;
+            Database::Mysql(address) => {
+                // It never takes the write lock, and a restore may pause over a large row.
+                let mut sql = super::mysql::connect(address, super::mysql::READERS_SILENCE)?;
                 let lock = "GET_LOCK(CONCAT('potluck:', LEFT(DATABASE(), 50)), 600) <=> 1";
                 let is_locked = diesel::select(diesel::dsl::sql::<diesel::sql_types::Bool>(lock));
                 ensure!(
