@@ -14,7 +14,7 @@ use crate::features::follows::rows::{Relationships, Row};
 use crate::features::lotteries::State;
 use crate::features::lotteries::cards::{self, Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
-use crate::features::lotteries::lottery::{self, Phase, Selection};
+use crate::features::lotteries::selection::{self, Phase, Selection};
 use crate::features::notes::access::{Author, Onlooker};
 use crate::features::notes::cards::{NoteCard, NoteCards};
 use crate::features::notes::pages::form::{Composer, NoteForm};
@@ -85,7 +85,7 @@ pub async fn view(
 ) -> PageResult {
     let Some((me, author)) = me.zip(author) else {
         let open = store.read(|db| {
-            let soonest = lottery::open_now(db.sql)?.into_iter().take(3).collect();
+            let soonest = selection::open_now(db.sql)?.into_iter().take(3).collect();
             cards::load(db, None, soonest)
         });
         return show(&LandingPage {

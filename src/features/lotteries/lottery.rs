@@ -1,9 +1,8 @@
-//! A row of `lotteries`, and the ways to find some.
+//! A row of `lotteries`.
 
 use std::collections::HashMap;
 
 use anyhow::Context;
-use diesel::dsl::exists;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
@@ -17,19 +16,13 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::base::paging::{Cursor, Key, Page};
 use crate::base::secrets::sha;
 use crate::features::lotteries::draw::record::Number;
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::places::access::Reach;
-use crate::store::sql::conditions::{among, seek};
-use crate::store::sql::dialect::{Backend, each_dialect};
-use crate::store::sql::schema::{awards, follows, lotteries};
+use crate::store::sql::conditions::among;
+use crate::store::sql::schema::lotteries;
 use crate::store::{Reader, Sql};
 use crate::web::urls;
-
-/// A page shows no more open lotteries than this.
-pub const MOST_OPEN: usize = 100;
 
 enum_column! {
     State { Draft = 0, Open = 1, Closed = 2, Drawn = 3, Cancelled = 4 }
@@ -205,172 +198,11 @@ pub fn by_id(
         .collect())
 }
 
-/// Which lotteries a list is of.
-#[derive(Clone, Default)]
-pub struct Selection {
-    pub phase: Option<Phase>,
-    /// `None` is any host.
-    pub hosts: Option<Vec<DinerId>>,
-    /// Only an organiser's lists do.
-    pub includes_unlisted: bool,
-}
-
-/// A lottery's state as lists tell them apart.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
-    Upcoming,
-    /// Closed, drawn or cancelled.
-    Past,
-    /// `Open` leaves out the upcoming.
-    In(State),
-}
-
-impl Selection {
-    pub fn listed(phase: Phase) -> Self {
-        Self {
-            phase: Some(phase),
-            ..Self::default()
-        }
-    }
-
-    /// All that an organiser may see.
-    pub fn within(reach: &Reach) -> Self {
-        let hosts = match reach {
-            Reach::WholeSite => None,
-            Reach::Places(places) => Some(places.clone()),
-        };
-        Self {
-            phase: None,
-            hosts,
-            includes_unlisted: true,
-        }
-    }
-
-    pub fn hosted_by(self, host: DinerId) -> Self {
-        Self {
-            hosts: Some(vec![host]),
-            ..self
-        }
-    }
-
-    /// Those that a diner could enter, which leaves out guest lists.
-    pub fn soonest_first(&self, sql: &mut Sql) -> Result<Vec<Lottery>> {
-        let soonest = self.rows().order((lotteries::closes_at, lotteries::id));
-        load_enterable(sql, soonest, MOST_OPEN)
-    }
-
-    /// As [`Self::soonest_first`], with those of hosts whom the diner follows before the rest.
-    pub fn nearest_to(&self, sql: &mut Sql, me: DinerId, count: usize) -> Result<Vec<Lottery>> {
-        let is_followed = exists(
-            follows::table
-                .filter(follows::diner_id.eq(me).and(follows::is_valid))
-                .filter(follows::follow_diner_id.eq(lotteries::host_id)),
-        );
-        load_enterable(
-            sql,
-            self.rows()
-                .order((is_followed.desc(), lotteries::closes_at, lotteries::id)),
-            count,
-        )
-    }
-
-    pub fn count(&self, sql: &mut Sql) -> QueryResult<i64> {
-        self.rows().count().get_result(sql)
-    }
-
-    pub fn closing_between(
-        &self,
-        sql: &mut Sql,
-        from: Moment,
-        until: Moment,
-    ) -> Result<Vec<Lottery>> {
-        Ok(self
-            .rows()
-            .filter(lotteries::closes_at.between(from, until))
-            .select(Lottery::as_select())
-            .load(sql)?)
-    }
-
-    /// The newest first.
-    pub fn page(&self, sql: &mut Sql, cursor: Cursor) -> Result<Page<Lottery>> {
-        let rows = seek!(
-            sql,
-            self.rows().select(Lottery::as_select()),
-            cursor,
-            lotteries::id
-        )?;
-        Ok(Page::new(cursor, rows, |lottery: &Lottery| {
-            Key::of_id(lottery.id)
-        }))
-    }
-
-    fn rows(&self) -> lotteries::BoxedQuery<'static, Backend> {
-        let mut rows = lotteries::table.into_boxed();
-        if !self.includes_unlisted {
-            rows = rows.filter(lotteries::is_unlisted.eq(false));
-        }
-        if let Some(hosts) = &self.hosts {
-            rows = rows.filter(among(lotteries::host_id, hosts));
-        }
-        let open = lotteries::state.eq(State::Open);
-        match self.phase {
-            None => rows,
-            Some(Phase::Upcoming) => rows.filter(open).filter(lotteries::opens_at.is_not_null()),
-            Some(Phase::In(State::Open)) => rows.filter(open).filter(lotteries::opens_at.is_null()),
-            Some(Phase::In(state)) => rows.filter(lotteries::state.eq(state)),
-            Some(Phase::Past) => rows.filter(lotteries::state.ge(State::Closed)),
-        }
-    }
-}
-
-fn load_enterable(
-    sql: &mut Sql,
-    rows: lotteries::BoxedQuery<'static, Backend>,
-    count: usize,
-) -> Result<Vec<Lottery>> {
-    // Most guest lists are left out here, so that they take no others' places. One that is still empty goes below.
-    let rows = rows
-        .filter(lotteries::guest_count.eq(0))
-        .limit(count as i64);
-    let mut found: Vec<Lottery> = rows.select(Lottery::as_select()).load(sql)?;
-    found.retain(|lottery| !lottery.plan.has_guests());
-    Ok(found)
-}
-
-/// The listed ones that are open, the soonest to close first.
-pub fn open_now(sql: &mut Sql) -> Result<Vec<Lottery>> {
-    Selection::listed(Phase::In(State::Open)).soonest_first(sql)
-}
-
 pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
     let open = lotteries::table.filter(lotteries::state.eq(State::Open));
     open.filter(lotteries::closes_at.le(now))
         .select(lotteries::id)
         .load(sql)
-}
-
-/// Whether they have ever hosted one, and whether they have ever won. Most diners have done neither.
-pub fn has_hosted_and_won(sql: &mut Sql, diner: DinerId) -> QueryResult<(bool, bool)> {
-    let hosted = exists(lotteries::table.filter(lotteries::host_id.eq(diner)));
-    let won = exists(awards::table.filter(awards::diner_id.eq(diner)));
-    each_dialect!(sql, |sql| diesel::select((hosted, won)).get_result(sql))
-}
-
-/// For a profile: the latest that are listed and have opened.
-pub fn hosted_by(sql: &mut Sql, host: DinerId, limit: i64) -> Result<Vec<Lottery>> {
-    let published = lotteries::table
-        .filter(lotteries::host_id.eq(host))
-        .filter(lotteries::rules.is_not_null());
-    let shown = published
-        .filter(lotteries::is_unlisted.eq(false))
-        .filter(lotteries::opens_at.is_null());
-    Ok(each_dialect!(sql, |sql| {
-        shown
-            .order(lotteries::closes_at.desc())
-            .limit(limit)
-            .select(Lottery::as_select())
-            .load(sql)
-    })?)
 }
 
 pub fn export(db: &mut Reader, host: DinerId) -> Result<Value> {

@@ -15,6 +15,7 @@ pub mod paths;
 pub mod plan;
 pub mod refusal;
 pub mod roster;
+pub mod selection;
 
 pub use self::lottery::{Lottery, State};
 

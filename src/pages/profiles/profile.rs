@@ -10,7 +10,7 @@ use crate::features::accounts::{Diner, Handle, diner};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::cards::{Card, Cards};
 use crate::features::lotteries::collect::awards::{self, Win};
-use crate::features::lotteries::lottery::{self, Phase, Selection};
+use crate::features::lotteries::selection::{self, Phase, Selection};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{NoteCard, NoteCards};
 use crate::features::notes::{Note, lists};
@@ -69,7 +69,7 @@ impl Profile {
     fn load(db: &mut Reader, rankings: &Rankings, reader: Onlooker, diner: Diner) -> Result<Self> {
         let (me, them) = (reader.id(), diner.summary.clone());
         let (notes, mentions) = notes_of(db.sql, &them, reader)?;
-        let (has_hosted, has_won) = lottery::has_hosted_and_won(db.sql, them.id)?;
+        let (has_hosted, has_won) = selection::has_hosted_and_won(db.sql, them.id)?;
         let hosted = if has_hosted {
             lotteries_of(db.sql, &them)?
         } else {
@@ -142,7 +142,7 @@ fn notes_of(
 
 /// A place's next lottery comes after those that are open.
 fn lotteries_of(sql: &mut Sql, host: &DinerSummary) -> Result<Vec<Lottery>> {
-    let mut hosted = lottery::hosted_by(sql, host.id, 4)?;
+    let mut hosted = selection::hosted_by(sql, host.id, 4)?;
     if host.is_place {
         let upcoming = Selection::listed(Phase::Upcoming)
             .hosted_by(host.id)

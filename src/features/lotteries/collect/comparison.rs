@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::enter::source::Source;
-use crate::features::lotteries::lottery::Selection;
+use crate::features::lotteries::selection::Selection;
 use crate::features::places::access::Reach;
 use crate::store::Reader;
 use crate::store::sql::visibility::Audience;

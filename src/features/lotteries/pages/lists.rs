@@ -19,8 +19,9 @@ use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::guests::list;
 use crate::features::lotteries::guests::list::Guest;
-use crate::features::lotteries::lottery::{self, Phase, Selection};
+use crate::features::lotteries::lottery;
 use crate::features::lotteries::roster::{Entrant, Roster};
+use crate::features::lotteries::selection::{self, Phase, Selection};
 use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::place;
 use crate::store::Reader;
@@ -46,12 +47,13 @@ pub async fn index(
     let lists = store.read(move |db| {
         let past = Selection::listed(Phase::Past).page(db.sql, cursor)?;
         let open = if past.previous.is_none() {
-            lottery::open_now(db.sql)?
+            selection::open_now(db.sql)?
         } else {
             Vec::new()
         };
         let has_more_open = !open.is_empty()
-            && Selection::listed(Phase::In(State::Open)).count(db.sql)? > lottery::MOST_OPEN as i64;
+            && Selection::listed(Phase::In(State::Open)).count(db.sql)?
+                > selection::MOST_OPEN as i64;
         let mut open = cards::load(db, me, [open, past.items.clone()].concat())?;
         Ok((
             past.with(open.split_off(open.len() - past.items.len())),
