@@ -13,7 +13,7 @@ use crate::features::follows;
 use crate::features::follows::rows::{Relationships, Row};
 use crate::features::lotteries::State;
 use crate::features::lotteries::cards::{self, Card, Cards};
-use crate::features::lotteries::collect::awards::{self, Win};
+use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::selection::{self, Phase, Selection};
 use crate::features::notes::access::{Author, Onlooker};
 use crate::features::notes::cards::{NoteCard, NoteCards};
@@ -166,7 +166,7 @@ impl Surroundings {
     fn load(db: &mut Reader, rankings: &Rankings, me: DinerId, feed: &Feed) -> Result<Self> {
         let open =
             Selection::listed(Phase::In(State::Open)).nearest_to(db.sql, me, LOTTERIES_SHOWN)?;
-        let mut latest = awards::of_followed(db.sql, me)?;
+        let mut latest = wins::of_followed(db.sql, me)?;
         latest.truncate(WINS_SHOWN);
         let mut fans = follows::lists::fans(db.sql, me, Cursor::default())?.items;
         fans.truncate(4);
@@ -184,7 +184,7 @@ impl Surroundings {
                 .chain(fans.clone())
                 .chain(other_notes.named(&answers)),
         )?;
-        let wins = awards::with_lotteries(db.sql, latest)?.into_iter();
+        let wins = wins::with_lotteries(db.sql, latest)?.into_iter();
         Ok(Self {
             lotteries: lotteries.finish(db.sql, &answers)?,
             other_notes: other_notes.finish(db.now, &answers, &summaries),

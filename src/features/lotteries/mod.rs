@@ -54,7 +54,7 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal(
             "awards",
             Erase::Never,
-            Export::Fields(collect::awards::export),
+            Export::Fields(collect::wins::export),
         ),
         // The download has the entry itself.
         OwnedTable::personal(

@@ -9,7 +9,7 @@ use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{Diner, Handle, diner};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::cards::{Card, Cards};
-use crate::features::lotteries::collect::awards::{self, Win};
+use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::selection::{self, Phase, Selection};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{NoteCard, NoteCards};
@@ -76,7 +76,7 @@ impl Profile {
             Vec::new()
         };
         let wins = if has_won {
-            awards::wins_of(db.sql, them.id, 10)?
+            wins::of_diner(db.sql, them.id, 10)?
         } else {
             Vec::new()
         };
@@ -100,7 +100,7 @@ impl Profile {
             header: header.finish(db.sql, &answers, &summaries)?,
             common: summaries.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
-            wins: awards::listed(wins),
+            wins: wins::listed(wins),
             offers: nearby
                 .map(|nearby| nearby.finish(db, &answers, rankings))
                 .transpose()?

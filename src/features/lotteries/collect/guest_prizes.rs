@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::awards::{self, Award, Win};
+use super::awards::{self, Award};
+use super::wins::Win;
 use crate::base::clock::days;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;

@@ -6,3 +6,4 @@ pub mod guest_prizes;
 pub mod pages;
 pub mod report;
 pub mod winner_mail;
+pub mod wins;

@@ -13,7 +13,8 @@ use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer};
 use crate::features::follows::rows::{self, Row};
 use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::collect::awards::{self, Claim, Win};
+use crate::features::lotteries::collect::awards::Claim;
+use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::enter::source::Source;
@@ -147,7 +148,7 @@ pub async fn my_entries(
             .iter()
             .filter_map(|entry| found.remove(&entry.lottery_id))
             .collect();
-        let wins = awards::wins_of(db.sql, me.id, 100)?
+        let wins = wins::of_diner(db.sql, me.id, 100)?
             .into_iter()
             .map(|win| (win.award.claim(db.now), win))
             .collect();

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::summary::Summaries;
-use crate::features::lotteries::collect::awards::{self, Claim, Win};
+use crate::features::lotteries::collect::awards::{self, Claim};
 use crate::features::lotteries::collect::guest_prizes;
+use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::roster::{Entrant, Readers, Roster};
 use crate::features::places::access::{Reach, Staff};
@@ -112,7 +113,7 @@ fn search_guests(db: &mut Reader, reach: &Reach, typed: String) -> Result<GuestS
 
 fn find(db: &mut Reader, typed: &Typed, staff: &Staff) -> Result<Option<Found>> {
     let awards = Vec::from_iter(awards::with_code(db.sql, &typed.code)?);
-    let Some(win) = awards::with_lotteries(db.sql, awards)?.pop() else {
+    let Some(win) = wins::with_lotteries(db.sql, awards)?.pop() else {
         return Ok(None);
     };
     awards::ensure_may_hand_over(staff, &win.award, &win.lottery)?;
