@@ -8,7 +8,7 @@ use crate::base::ids::DinerId;
 use crate::data::export;
 use crate::features::accounts::diner;
 use crate::features::accounts::new_diner::{self, NewDiner};
-use crate::features::accounts::password::{Hash, Password};
+use crate::features::accounts::password::{self, Hash, Password};
 use crate::features::accounts::{Handle, invitations, sessions, sign_up, two_step};
 use crate::services::audit;
 use crate::site::features::FEATURES;
@@ -59,7 +59,7 @@ impl Command {
                 let id = id_of(&store, &handle)?;
                 let hash = read_password()?;
                 store.write_blocking(move |tx| {
-                    diner::set_password(tx, id, &hash)?;
+                    password::set(tx, id, &hash)?;
                     invitations::activate(tx, FEATURES, id)?;
                     audit::act("audit-password-by-command")
                         .on_diner(id)

@@ -6,7 +6,7 @@
 use actix_web::HttpResponse;
 
 use crate::base::error::Result;
-use crate::features::accounts::{diner, password, sessions};
+use crate::features::accounts::{password, sessions};
 use crate::services::presses::{self, CookieChange, StoredAnswer};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Frame};
@@ -61,7 +61,7 @@ async fn may_sign_in_again(
     let found = store.read(move |db| {
         Ok((
             sessions::viewer(db, &token)?,
-            diner::password_hash(db.sql, diner)?,
+            password::hash_of(db.sql, diner)?,
         ))
     });
     let (session, stored) = found.await?;

@@ -10,7 +10,7 @@ use crate::base::{secrets, sheets, spreadsheet, text};
 use crate::features::accounts::lookup::name_digest;
 use crate::features::accounts::new_diner::{Imported, NewDiner};
 use crate::features::accounts::password::Hash;
-use crate::features::accounts::{Handle, Role, diner, email, handle};
+use crate::features::accounts::{Handle, Role, email, handle, profile};
 
 pub struct Options {
     pub is_invited: bool,
@@ -59,11 +59,11 @@ impl Member {
             handle: handles[0].clone(),
             name: in_field(
                 "name",
-                diner::parse_name(shown.unwrap_or(handles[0].as_str())),
+                profile::parse_name(shown.unwrap_or(handles[0].as_str())),
             )?,
             bio: in_field(
                 "bio",
-                diner::parse_bio(&spreadsheet::unguarded(record.text("bio"))),
+                profile::parse_bio(&spreadsheet::unguarded(record.text("bio"))),
             )?,
             email: address,
             // Signing in must not be a way round the invitation.

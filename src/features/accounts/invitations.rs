@@ -4,9 +4,9 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::links::{self, Link, Purpose};
-use super::password::Hash;
+use super::password::{self, Hash};
 use super::refusal::AccountRefusal;
-use super::{Diner, Handle, Role, diner, email, membership};
+use super::{Diner, Handle, Role, diner, email, membership, profile};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::i18n::Language;
@@ -56,10 +56,10 @@ pub fn accept(
 ) -> Result<DinerId> {
     let id = links::spend(tx, Purpose::Invitation, token)?.diner()?;
     let invitee = diner::get(tx.sql, id)?;
-    diner::set_handle(tx, id, &chosen.handle)?;
-    diner::set_profile(tx, id, &chosen.name, &invitee.bio)?;
+    profile::set_handle(tx, id, &chosen.handle)?;
+    profile::set_name_and_bio(tx, id, &chosen.name, &invitee.bio)?;
     email::set(tx, id, invitee.email.as_deref(), chosen.language)?;
-    diner::set_password(tx, id, &chosen.password)?;
+    password::set(tx, id, &chosen.password)?;
     activate(tx, features, id)?;
     Ok(id)
 }

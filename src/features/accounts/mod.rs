@@ -13,6 +13,7 @@ pub mod membership;
 pub mod new_diner;
 pub mod pages;
 pub mod password;
+pub mod profile;
 pub mod recovery;
 pub mod refusal;
 pub mod roles;
@@ -44,8 +45,8 @@ pub static FEATURE: Feature = Feature {
     tables: &[
         OwnedTable::personal(
             "diners",
-            Erase::AtOnce(diner::erase),
-            Export::Fields(diner::export),
+            Erase::AtOnce(profile::erase),
+            Export::Fields(profile::export),
         ),
         OwnedTable::personal(
             "sessions",

@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use super::password::Hash;
-use super::{Handle, Role, diner, invitations};
+use super::{Handle, Role, invitations, profile};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -107,7 +107,7 @@ fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
             diners::has_imported_id.eq(new.id().is_some()),
         )
     }));
-    diner::claiming_handle(each_dialect!(tx.sql, |sql| diesel::insert_into(
+    profile::claiming_handle(each_dialect!(tx.sql, |sql| diesel::insert_into(
         diners::table
     )
     .values(rows)

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::link_letter::{LinkLetter, Topic};
 use super::links::{self, Link, Purpose};
-use super::password::Hash;
+use super::password::{self, Hash};
 use super::refusal::AccountRefusal;
 use super::{Diner, Role, diner, email};
 use crate::base::error::Result;
@@ -84,7 +84,7 @@ pub fn owner_of_link(db: &mut Reader, token: &str) -> Result<Diner> {
 pub fn reset_password(tx: &mut Tx, token: &str, hash: &Hash) -> Result<Diner> {
     let link = links::spend(tx, Purpose::MailedReset, token)?;
     let id = link.diner()?;
-    diner::set_password(tx, id, hash)?;
+    password::set(tx, id, hash)?;
     if link.purpose == Purpose::AdminsReset {
         audit::act("audit-reset-link-used")
             .on_diner(id)

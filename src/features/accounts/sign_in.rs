@@ -46,8 +46,7 @@ impl Login {
             Self::Handle(handle) => Vec::from_iter(diner::find(sql, handle)?),
             Self::Address(address) => email::owners(sql, address)?,
         };
-        let with_hash =
-            |diner: Diner| diner::password_hash(sql, diner.id()).map(|hash| (diner, hash));
+        let with_hash = |diner: Diner| password::hash_of(sql, diner.id()).map(|hash| (diner, hash));
         Ok(diners
             .into_iter()
             .map(with_hash)
@@ -138,14 +137,14 @@ fn spend_allowance(limits: &Limits, origin: &Origin, accounts: &[String]) -> Res
 impl Checked {
     /// Gives the diner, unless the password was changed, or they were suspended, while it was being checked.
     pub fn admit(&self, tx: &mut Tx) -> Result<DinerId> {
-        if diner::password_hash(tx.sql, self.diner)?.as_ref() != Some(&self.matched) {
+        if password::hash_of(tx.sql, self.diner)?.as_ref() != Some(&self.matched) {
             return Err(wrong_password());
         }
         if !diner::get(tx.sql, self.diner)?.is_active() {
             return Err(AccountRefusal::Suspended.into());
         }
         if self.fresh != self.matched {
-            diner::store_hash(tx, self.diner, &self.fresh)?;
+            password::store_hash(tx, self.diner, &self.fresh)?;
         }
         Ok(self.diner)
     }

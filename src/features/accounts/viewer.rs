@@ -6,7 +6,7 @@ use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 
 use super::refusal::AccountRefusal;
-use super::{Diner, Role, diner, password};
+use super::{Diner, Role, password};
 use crate::base::error::{Error, InField, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
@@ -37,7 +37,7 @@ impl Viewer {
         let id = self.id;
         limits.spend(Limit::Account, id)?;
         let stored = store
-            .read(move |db| Ok(diner::password_hash(db.sql, id)?))
+            .read(move |db| Ok(password::hash_of(db.sql, id)?))
             .await?;
         let matched = password::check(stored, typed.to_owned()).await?;
         matched

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, NoteId};
-use crate::features::accounts::{Diner, diner};
+use crate::features::accounts::{Diner, diner, profile};
 use crate::features::notes::{note, prose, writing};
 use crate::features::notifications::{Event, inbox};
 use crate::features::places::team::{self, TeamRole};
@@ -64,7 +64,7 @@ pub fn remove_bio(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) -> Res
     if diner.bio.is_empty() {
         return Ok(());
     }
-    diner::set_profile(tx, diner.id(), &diner.summary.name, "")?;
+    profile::set_name_and_bio(tx, diner.id(), &diner.summary.name, "")?;
     tell(tx, diner, Thing::Bio, &diner.bio, reason, actor)
 }
 
@@ -72,7 +72,7 @@ pub fn remove_picture(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) ->
     if diner.summary.avatar.is_none() {
         return Ok(());
     }
-    diner::set_avatar(tx, diner.id(), None)?;
+    profile::set_avatar(tx, diner.id(), None)?;
     tell(tx, diner, Thing::Picture, "", reason, actor)
 }
 

@@ -6,10 +6,10 @@ use super::team;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::text;
-use crate::features::accounts::diner;
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Handle};
+use crate::features::accounts::{diner, profile};
 use crate::features::follows::rows::{self, Row};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures::{self, Jpeg};
@@ -107,7 +107,7 @@ pub fn convert(tx: &mut Tx, diner: &Diner, actor: Actor) -> Result<()> {
 }
 
 fn become_place(tx: &mut Tx, id: DinerId) -> Result<()> {
-    diner::turn_into_place(tx, id)?;
+    profile::turn_into_place(tx, id)?;
     diesel::insert_into(places::table)
         .values((places::diner_id.eq(id), Details::default()))
         .execute(tx.sql)?;
@@ -122,7 +122,7 @@ pub fn edit(tx: &mut Tx, id: DinerId, description: &Description, actor: Actor) -
 }
 
 fn describe(tx: &mut Tx, id: DinerId, description: &Description) -> Result<()> {
-    diner::set_profile(tx, id, &description.name, &description.bio)?;
+    profile::set_name_and_bio(tx, id, &description.name, &description.bio)?;
     diesel::update(places::table.find(id))
         .set(&description.details)
         .execute(tx.sql)?;

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::page::{Typed, saved, try_form};
 use crate::base::error::{Error, Problems};
 use crate::base::i18n::message;
-use crate::features::accounts::{Viewer, diner};
+use crate::features::accounts::{Viewer, diner, profile};
 use crate::features::notes::letter;
 use crate::services::pictures;
 use crate::services::presses::Press;
@@ -33,15 +33,15 @@ pub async fn edit(
     let id = me.id;
     let attempt = async {
         let mut problems = Problems::default();
-        let name = problems.check("name", diner::parse_name(&sent.fields.name));
-        let bio = problems.check("bio", diner::parse_bio(&sent.fields.bio));
+        let name = problems.check("name", profile::parse_name(&sent.fields.name));
+        let bio = problems.check("bio", profile::parse_bio(&sent.fields.bio));
         let (name, bio) = name.zip(bio).ok_or(Error::Invalid(problems))?;
         let avatar = pictures::receive(&sent, "photo", pictures::AVATAR, &limits, id).await?;
         let edited = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
-            diner::set_profile(tx, id, &name, &bio)?;
+            profile::set_name_and_bio(tx, id, &name, &bio)?;
             if avatar.is_some() {
-                diner::set_avatar(tx, id, avatar.as_ref())?;
+                profile::set_avatar(tx, id, avatar.as_ref())?;
             }
             Ok(saved("notice-saved"))
         });
@@ -68,7 +68,7 @@ pub async fn upload_avatar(
         let avatar = pictures::require(&sent, pictures::AVATAR, &limits, id).await?;
         let uploaded = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
-            diner::set_avatar(tx, id, Some(&avatar))?;
+            profile::set_avatar(tx, id, Some(&avatar))?;
             Ok(saved("notice-saved"))
         });
         uploaded.await
@@ -80,7 +80,7 @@ pub async fn upload_avatar(
 pub async fn remove_avatar(press: Press, me: Viewer, _: Form<NoFields>) -> PageResult {
     press
         .write(move |tx| {
-            diner::set_avatar(tx, me.id, None).map(|()| saved("notice-picture-removed"))
+            profile::set_avatar(tx, me.id, None).map(|()| saved("notice-picture-removed"))
         })
         .await
 }
@@ -103,7 +103,7 @@ pub async fn privacy(
 ) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
     let chosen = press.write(move |tx| {
-        diner::set_privacy(tx, me.id, sent.hide_lists, !sent.never_suggest)?;
+        profile::set_privacy(tx, me.id, sent.hide_lists, !sent.never_suggest)?;
         Ok(saved("notice-privacy-saved"))
     });
     chosen.await

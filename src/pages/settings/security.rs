@@ -8,7 +8,7 @@ use super::page::{Typed, saved, try_form};
 use crate::base::error::InField;
 use crate::base::i18n::message;
 use crate::features::accounts::pages::Entrance;
-use crate::features::accounts::password::Password;
+use crate::features::accounts::password::{self, Password};
 use crate::features::accounts::{Viewer, diner, email, membership, sessions};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
@@ -41,7 +41,7 @@ pub async fn change_password(
         let entrance = Entrance::new(&press);
         let changed = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
-            diner::set_password(tx, id, &hash)?;
+            password::set(tx, id, &hash)?;
             entrance.let_in(tx, id, saved("notice-password-changed"))
         });
         changed.await

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::base::error::{Error, Problems, Result};
 use crate::features::accounts::new_diner::NewDiner;
 use crate::features::accounts::password::{Hash, Password};
-use crate::features::accounts::{Handle, diner, email};
+use crate::features::accounts::{Handle, email, profile};
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -26,7 +26,7 @@ pub struct Newcomer {
 impl Details {
     pub async fn parse(&self) -> Result<Newcomer> {
         let mut problems = Problems::default();
-        let name = problems.check("name", diner::parse_name(&self.name));
+        let name = problems.check("name", profile::parse_name(&self.name));
         let handle = problems.check("handle", Handle::chosen(&self.handle));
         let password = problems.check("password", Password::new(&self.password));
         let address = Some(self.email.trim()).filter(|typed| !typed.is_empty());

@@ -1,6 +1,9 @@
 //! Passwords: Argon2id, and the bcrypt hashes that imported diners bring with them.
 
 mod argon;
+mod stored;
+
+pub use self::stored::{hash_of, set, store_hash};
 
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;

@@ -6,7 +6,7 @@ use url::Url;
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::text;
-use crate::features::accounts::diner;
+use crate::features::accounts::profile;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::places::place::{Description, Details, Place};
 
@@ -48,8 +48,8 @@ impl PlaceForm {
     /// `problems` holds any that the caller has already found.
     pub fn parse(&self, mut problems: Problems) -> Result<Description> {
         let description = Description {
-            name: problems.or_default("name", diner::parse_name(&self.name)),
-            bio: problems.or_default("bio", diner::parse_bio(&self.bio)),
+            name: problems.or_default("name", profile::parse_name(&self.name)),
+            bio: problems.or_default("bio", profile::parse_bio(&self.bio)),
             details: Details {
                 city: problems.or_default("city", text::optional_line(&self.city, 50)),
                 address: problems.or_default("address", text::optional_line(&self.address, 200)),

@@ -10,7 +10,7 @@ use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Admin, Diner, Handle, diner};
+use crate::features::accounts::{Admin, Diner, Handle, diner, profile};
 use crate::features::places::access::{Organiser, PlaceManager, Reach};
 use crate::features::places::team::{self, TeamRole};
 use crate::features::places::{Place, place};
@@ -149,7 +149,7 @@ pub async fn edit(
                 place::set_cover(tx, place.id, cover)?;
             }
             if logo.is_some() {
-                diner::set_avatar(tx, place.id, logo.as_ref())?;
+                profile::set_avatar(tx, place.id, logo.as_ref())?;
             }
             Ok(Answer::new(message("notice-saved"), path_of(&place.handle)))
         });

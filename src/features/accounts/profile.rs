@@ -1,0 +1,162 @@
+//! What a diner says of themselves: how it is changed, exported and erased.
+
+use diesel::prelude::*;
+use diesel::result::DatabaseErrorKind::UniqueViolation;
+use diesel::result::Error::DatabaseError;
+use serde_json::{Value, json};
+
+use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, two_step};
+use crate::base::error::{Error, Result};
+use crate::base::i18n::{Message, message};
+use crate::base::ids::DinerId;
+use crate::base::text;
+use crate::services::pictures::{self, Jpeg};
+use crate::store::sql::schema::diners;
+use crate::store::{Reader, Tx};
+use crate::web::urls;
+
+pub const MAX_NAME: usize = 50;
+pub const MAX_BIO: usize = 500;
+
+pub fn parse_name(name: &str) -> Result<String, Message> {
+    // Names that are pasted from a phone's contacts often come wrapped in such marks.
+    text::line(&text::without_direction_marks(name), MAX_NAME)
+}
+
+pub fn parse_bio(bio: &str) -> Result<String, Message> {
+    text::paragraphs(bio, MAX_BIO)
+}
+
+pub(super) fn set_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()> {
+    let columns = (
+        diners::handle.eq(handle.as_str()),
+        diners::handle_key.eq(handle.key()),
+    );
+    claiming_handle(
+        diesel::update(diners::table.find(id))
+            .set(columns)
+            .execute(tx.sql),
+    )
+}
+
+/// Explains the failure of a write that gives someone a handle.
+pub(super) fn claiming_handle(written: QueryResult<usize>) -> Result<()> {
+    match written {
+        Err(DatabaseError(UniqueViolation, _)) => {
+            Err(Error::invalid("handle", message("problem-handle-taken")))
+        }
+        outcome => Ok(outcome.map(drop)?),
+    }
+}
+
+pub fn set_name_and_bio(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Result<()> {
+    let profile = (
+        diners::name.eq(name),
+        diners::name_key.eq(text::search_key(name)),
+        diners::bio.eq(bio),
+    );
+    diesel::update(diners::table.find(id))
+        .set(profile)
+        .execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&Jpeg>) -> Result<()> {
+    let old = diner::get(tx.sql, id)?.summary.avatar;
+    let new = picture
+        .map(|picture| pictures::save(tx, picture))
+        .transpose()?;
+    diesel::update(diners::table.find(id))
+        .set(diners::avatar.eq(new))
+        .execute(tx.sql)?;
+    Ok(pictures::delete(tx, old.as_deref())?)
+}
+
+pub fn set_privacy(
+    tx: &mut Tx,
+    id: DinerId,
+    hides_lists: bool,
+    is_suggestible: bool,
+) -> Result<()> {
+    let privacy = (
+        diners::hides_lists.eq(hides_lists),
+        diners::is_suggestible.eq(is_suggestible),
+    );
+    diesel::update(diners::table.find(id))
+        .set(privacy)
+        .execute(tx.sql)?;
+    tx.sets.set_membership(PRIVATE.only(), &[id], hides_lists);
+    Ok(())
+}
+
+/// Takes away everything by which someone could sign in to the account. Its fans and lotteries stay.
+pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
+    roles::ensure_not_last_admin(tx, id)?;
+    let place = (
+        diners::is_place.eq(true),
+        diners::password_hash.eq(None::<String>),
+        diners::email.eq(None::<String>),
+        diners::role.eq(Role::Diner),
+    );
+    diesel::update(diners::table.find(id))
+        .set(place)
+        .execute(tx.sql)?;
+    set_privacy(tx, id, false, false)?;
+    links::erase(tx, id)?;
+    two_step::turn_off(tx, id)?;
+    sessions::end_all(tx, id)
+}
+
+/// Leaves a tombstone with nothing personal on it. Its handle is its id, which nobody can choose.
+pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
+    set_avatar(tx, id, None)?;
+    set_privacy(tx, id, false, false)?;
+    let blank = (
+        (
+            diners::handle.eq(id.to_string()),
+            diners::handle_key.eq(id.to_string()),
+        ),
+        (
+            diners::name.eq(""),
+            diners::name_key.eq(""),
+            diners::bio.eq(""),
+            diners::language.eq("en"),
+            diners::imported_as.eq(None::<String>),
+        ),
+        (
+            diners::email.eq(None::<String>),
+            diners::password_hash.eq(None::<String>),
+            diners::role.eq(Role::Diner),
+        ),
+    );
+    diesel::update(diners::table.find(id))
+        .set(blank)
+        .execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
+    let diner = diner::get(db.sql, id)?;
+    let language: String = diners::table
+        .find(id)
+        .select(diners::language)
+        .first(db.sql)?;
+    let avatar = diner.summary.avatar.as_deref();
+    let picture = avatar
+        .map(|avatar| pictures::load(db.sql, avatar))
+        .transpose()?;
+    Ok(json!({
+        "id": id,
+        "handle": diner.summary.handle,
+        "name": diner.summary.name,
+        "bio": diner.bio,
+        "email": diner.email,
+        "language": language,
+        "avatar": avatar.map(urls::picture),
+        "avatar_picture": picture.map(|picture| picture.data_url()),
+        "joined_at": diner.created_at.timestamp(),
+        "role": diner.role,
+        "hides_lists": diner.hides_lists,
+        "may_be_suggested": diner.is_suggestible,
+    }))
+}
