@@ -233,8 +233,7 @@ impl Store {
         &self,
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let store = self.clone();
-        self.shared.long_work.run(move || work(&store)).await?
+        self.run_behind(&self.shared.long_work, work).await
     }
 
     /// As [`Self::run_long`], for what a room is waiting to see, such as a draw.
@@ -242,8 +241,16 @@ impl Store {
         &self,
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.run_behind(&self.shared.urgent_work, work).await
+    }
+
+    async fn run_behind<T: Send + 'static>(
+        &self,
+        gate: &Gate,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let store = self.clone();
-        self.shared.urgent_work.run(move || work(&store)).await?
+        gate.run(move || work(&store)).await?
     }
 
     /// One short write of many. The pause after it gives other processes' writers a turn.
@@ -271,6 +278,7 @@ mod tests {
 
     use diesel::connection::SimpleConnection;
     use diesel::prelude::*;
+    use futures_util::future::{join, join_all};
 
     use super::sql::schema::site_settings;
     use super::testing::TestDatabase;
@@ -369,6 +377,23 @@ mod tests {
         }
         store.write(|tx| insert(tx, "later")).await.unwrap();
         assert_eq!(store.read(names).await.unwrap(), ["later"]);
+    }
+
+    #[actix_web::test]
+    async fn urgent_work_does_not_wait_behind_long_work() {
+        let test = TestDatabase::new();
+        let store = test.store();
+        let (releases, held): (Vec<_>, Vec<_>) = (0..8).map(|_| channel::<()>()).unzip();
+        let downloads = held
+            .into_iter()
+            .map(|held| store.run_long(move |_| Ok(held.recv().is_err())));
+        let draw = async {
+            let drawn = timeout(WRITE_PATIENCE, store.run_urgent(|_| Ok("drawn"))).await;
+            drop(releases);
+            drawn
+        };
+        let (_, drawn) = join(join_all(downloads), draw).await;
+        assert_eq!(drawn.unwrap().unwrap(), "drawn");
     }
 
     #[actix_web::test]
