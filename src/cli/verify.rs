@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use ureq::Agent;
 use url::Url;
 
 use crate::base::fetch;
@@ -18,10 +19,12 @@ const MAX_OTHER_MEGABYTES: u64 = 32;
 
 /// A prize's thousand winners fill ten.
 const MOST_PAGES: usize = 10;
+/// For each request.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 enum Source {
-    /// The lottery's page.
-    Site(Url),
+    /// With the lottery's page.
+    Site(Agent, Url),
     Folder(PathBuf),
 }
 
@@ -39,7 +42,7 @@ pub fn run(given: &str) -> Result<()> {
     };
     let verified = verify(&record).context("the draw does not verify")?;
     let mut findings = Vec::new();
-    if let Source::Site(_) = source {
+    if let Source::Site(..) = source {
         for (name, page) in [("", "lottery's page"), ("proof", "proof page")] {
             findings.push(check_page(
                 page,
@@ -117,7 +120,7 @@ impl Source {
                     .trim_end_matches("/proof")
                     .to_owned();
                 url.set_path(&page);
-                Self::Site(url)
+                Self::Site(fetch::agent(PATIENCE), url)
             }
             _ if Path::new(given).is_file() => Self::Folder(Path::new(given).with_file_name("")),
             _ => Self::Folder(given.into()),
@@ -153,18 +156,16 @@ impl Source {
     }
 
     fn open(&self, name: &str) -> Result<Box<dyn Read>> {
-        let mut url = match self {
+        let (agent, mut url) = match self {
             Self::Folder(folder) => return Ok(Box::new(File::open(folder.join(name))?)),
-            Self::Site(page) => page.clone(),
+            Self::Site(agent, page) => (agent, page.clone()),
         };
         let (name, query) = name
             .split_once('?')
             .map_or((name, None), |(name, query)| (name, Some(query)));
         url.set_query(query);
         url.set_path(format!("{}/{name}", url.path()).trim_end_matches('/'));
-        let reply = fetch::agent(Duration::from_secs(120))
-            .get(url.as_str())
-            .call();
+        let reply = agent.get(url.as_str()).call();
         ensure!(
             !matches!(reply, Err(ureq::Error::StatusCode(404))),
             "there is no such lottery, or it is not yet drawn"
