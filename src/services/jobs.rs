@@ -94,6 +94,7 @@ pub struct Context {
 pub struct Attempt<'a> {
     pub context: &'a Context,
     pub id: i64,
+    pub is_first: bool,
 }
 
 impl Attempt<'_> {
@@ -202,7 +203,11 @@ impl JobKind {
             else {
                 continue;
             };
-            let attempt = Attempt { context, id };
+            let attempt = Attempt {
+                context,
+                id,
+                is_first: claimed.attempts == 1,
+            };
             match catch_panic(|| (self.run)(&claimed.payload, &attempt)) {
                 Ok(()) => attempt.finish_with(|_| Ok(()))?,
                 Err(error) if claimed.attempts >= retries.most_attempts => {

@@ -81,7 +81,10 @@ impl Letter {
         let (jobs::Context { store, config, .. }, job_id) = (attempt.context, attempt.id);
         let site = store.read_blocking(|db| site_settings::site(db.sql, config))?;
         let Err(undelivered) = Mailer::of(config, &site.name)?.send(self) else {
-            return store.write_blocking(move |tx| failures::forget(tx, job_id));
+            if !attempt.is_first {
+                store.write_blocking(move |tx| failures::forget(tx, job_id))?;
+            }
+            return Ok(());
         };
         let failure = Failure {
             job_id,
