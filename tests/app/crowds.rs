@@ -138,3 +138,20 @@ fn only_a_guests_pages_are_compressed_and_their_token_is_never_spelled_the_same(
     });
     assert_eq!(encodings, ["gzip", ""]);
 }
+
+#[test]
+fn a_crowd_on_the_plain_list_of_diners_takes_no_searchers_place() {
+    let app = TestApp::start();
+    app.load(&numbered("fan", 40).join(" "), "");
+    // Three times as many as may wait for a search.
+    let statuses = at_once(100, |visitor| {
+        let path = if visitor % 10 == 0 {
+            "/diners?q=fan"
+        } else {
+            "/diners"
+        };
+        let guest = app.guest();
+        [(); 3].map(|()| guest.get(path).status)
+    });
+    assert_eq!(statuses, [[200; 3]; 100]);
+}

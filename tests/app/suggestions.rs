@@ -85,6 +85,24 @@ fn hidden_follows_feed_no_suggestion() {
 }
 
 #[test]
+fn a_stranger_who_hides_their_lists_leaves_my_ranking_standing() {
+    let app = TestApp::start();
+    app.load("mei tom ana stranger", "mei tom, tom ana");
+    let mei = app.sign_in("mei");
+    let ranked = mei.listed("/suggestions");
+    // Only a new ranking would know of them.
+    app.diner("newcomer");
+    let hide = |handle| {
+        app.sign_in(handle)
+            .act("/settings/privacy", &[("hide_lists", "on")])
+    };
+    hide("stranger");
+    assert_eq!(mei.listed("/suggestions"), ranked);
+    hide("tom");
+    assert!(mei.listed("/suggestions").contains(&"newcomer".to_owned()));
+}
+
+#[test]
 fn a_newcomer_is_offered_the_popular_then_fellow_entrants_then_friends_of_friends() {
     let app = TestApp::start();
     app.load(
