@@ -236,10 +236,12 @@ fn full_and_the_log_says_so_once() {
     let app = TestApp::start();
     let (mei, earlier) = (site(&app), app.server.process.log().len());
     app.redis.tell("CONFIG SET maxmemory 1");
-    let refusals = || app.redis.ask::<String>("INFO errorstats");
+    mei.tap("/diners/tom", "follow");
+    let mut refusals = std::collections::HashSet::new();
     wait_for("the keeper to have tried again", || {
-        assert_eq!(mei.visit("/diners/tom").count("fans"), 1);
-        (3..9).any(|count| refusals().contains(&format!("EXECABORT:count={count}")))
+        assert_eq!(mei.visit("/diners/tom").count("fans"), 2);
+        refusals.insert(app.redis.ask::<String>("INFO errorstats"));
+        refusals.len() >= 3
     });
     let log = app.server.process.log();
     assert_eq!(
