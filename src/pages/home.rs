@@ -133,15 +133,16 @@ impl HomePage<'_> {
 
 impl Feed {
     fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Self> {
-        let mine = lists::feed(db.sql, me, cursor)?;
-        let is_everyones = mine.is_none();
-        let page = match mine {
-            Some(page) => page,
-            None => lists::from_everyone(db.sql, Onlooker::Diner(me), cursor)?,
-        };
+        if let Some(page) = notes::feed::page(db, me, cursor)? {
+            return Ok(Self {
+                page,
+                is_everyones: false,
+            });
+        }
+        let everyones = lists::from_everyone(db.sql, Onlooker::Diner(me), cursor)?;
         Ok(Self {
-            page: notes::cards::load_page(db, Some(me), page)?,
-            is_everyones,
+            page: notes::cards::load_page(db, Some(me), everyones)?,
+            is_everyones: true,
         })
     }
 

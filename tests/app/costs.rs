@@ -26,7 +26,7 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 11] = [
-    ("/feed", [5, 1]),
+    ("/feed", [3, 1]),
     ("/notes/2", [3, 1]),
     ("/diners/star", [8, 2]),
     ("/diners/star/fans", [5, 1]),

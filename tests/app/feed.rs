@@ -73,6 +73,32 @@ fn someone_who_follows_hundreds_gets_the_same_feed_whether_they_are_busy_or_quie
 }
 
 #[test]
+fn a_suspended_followees_notes_leave_no_hole_in_a_page() {
+    let app = TestApp::start();
+    app.load("mei tom spammer", "mei tom, mei spammer");
+    let rows = Vec::from_iter((1..=90).map(|id| {
+        let author = if id % 3 == 0 && id < 70 { 2 } else { 3 };
+        format!("({id}, {author}, 0, 0, 'Lunch', '[]')")
+    }));
+    app.sql(&format!(
+        "INSERT INTO notes (id, author_id, audience, created_at, body, photos) VALUES {}",
+        rows.join(",")
+    ));
+    app.admin()
+        .act("/admin/diners/spammer/suspend", &[("reason", "Spam")]);
+    let (mei, toms) = (
+        app.sign_in("mei"),
+        Vec::from_iter(
+            (1..=23)
+                .rev()
+                .map(|number| format!("/notes/{}", 3 * number)),
+        ),
+    );
+    assert_eq!(mei.visit("/feed").notes(), toms[..20]);
+    assert_eq!(mei.notes("/feed"), toms);
+}
+
+#[test]
 fn someone_who_follows_nobody_sees_places_and_recent_notes_but_not_across_a_block() {
     let app = TestApp::start();
     app.load("mei tom rude", "");

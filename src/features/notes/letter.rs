@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Note, lists, note, prose};
+use super::{Note, feed, note, prose};
 use crate::base::clock::{Moment, days};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
@@ -128,7 +128,7 @@ impl WeeklyLetter {
         else {
             return Ok(None);
         };
-        let mut notes = lists::from_my_places(sql, self.diner)?.items;
+        let mut notes = feed::from_my_places(sql, self.diner)?.items;
         notes.retain(|note| self.since < note.created_at && note.created_at <= self.until);
         if notes.is_empty() {
             return Ok(None);

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod cards;
+pub mod feed;
 pub mod letter;
 pub mod likes;
 pub mod lists;

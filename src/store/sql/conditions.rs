@@ -24,6 +24,8 @@ pub struct Fragment<SqlType> {
 }
 
 pub type Condition = Fragment<Bool>;
+/// What stands after `FROM`.
+pub type Tables = Fragment<()>;
 
 /// A column of the schema, as a value that can be kept.
 #[derive(Clone, Copy)]
@@ -55,6 +57,11 @@ impl<SqlType> Fragment<SqlType> {
             values,
             sql_type: PhantomData,
         }
+    }
+
+    pub fn followed_by<Other>(mut self, other: Fragment<Other>) -> Self {
+        self.values.extend(other.values);
+        Self::new(format!("{} {}", self.text, other.text), self.values)
     }
 }
 
@@ -224,21 +231,6 @@ where
 
 /// A whole `SELECT`. Unlike `diesel::sql_query`, it is prepared only once.
 pub struct RawQuery<Row>(Fragment<Row>);
-
-impl<Row> RawQuery<Row> {
-    /// Each keeps its own order and limit.
-    pub fn union_all(self, other: Self) -> Self {
-        let text = format!(
-            "SELECT * FROM ({}) one UNION ALL SELECT * FROM ({}) other",
-            self.0.text, other.0.text
-        );
-        Self(Fragment {
-            text,
-            values: [self.0.values, other.0.values].concat(),
-            sql_type: PhantomData,
-        })
-    }
-}
 
 impl<Row> Query for RawQuery<Row> {
     type SqlType = Row;

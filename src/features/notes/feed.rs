@@ -1,0 +1,135 @@
+//! My own notes, and those of the accounts that I follow.
+//! Gathering from each of them is slow if they are many; walking all notes is slow if they are quiet.
+
+use diesel::prelude::*;
+
+use super::access::{self, Onlooker};
+use super::cards::{self, NoteCard};
+use super::{Note, lists};
+use crate::base::error::Result;
+use crate::base::ids::DinerId;
+use crate::base::paging::{Cursor, PAGE_SIZE, Page};
+use crate::features::follows::graph;
+use crate::store::sql::conditions::{Condition, Tables, anyone, compare};
+use crate::store::sql::schema::{follows, notes};
+use crate::store::sql::visibility::visible;
+use crate::store::{Reader, Sql};
+
+/// For someone who follows this many, the newest notes are likely to hold a page of theirs.
+const WALK_FROM_FOLLOWS: i64 = 300;
+/// A walk gives up after this many notes.
+const WALK_LENGTH: i64 = 1000;
+
+/// `None` if I follow nobody.
+pub fn page(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Option<Page<NoteCard>>> {
+    let Some(notes) = find(db.sql, me, cursor)? else {
+        return Ok(None);
+    };
+    let found = notes.items.len();
+    let cards = cards::load_page(db, Some(me), notes)?;
+    if cards.items.len() == found {
+        return Ok(Some(cards));
+    }
+    // A hidden author's note gets no card. That is rare, so only now is every author checked.
+    let notes = gather_visible(db.sql, me, anyone(), cursor)?;
+    cards::load_page(db, Some(me), notes).map(Some)
+}
+
+/// The newest page of what the places that I follow have written.
+pub fn from_my_places(sql: &mut Sql, me: DinerId) -> QueryResult<Page<Note>> {
+    gather_visible(sql, me, access::author_is_place(), Cursor::default())
+}
+
+/// Some may be by hidden authors.
+fn find(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Page<Note>>> {
+    let gathered = gather(sql, me, my_follows_if_few(me), anyone(), cursor)?;
+    if gathered.items.iter().any(|note| note.author_id != me) {
+        return Ok(Some(gathered));
+    }
+    Ok(
+        match graph::count_follows_up_to(sql, me, WALK_FROM_FOLLOWS)? {
+            0 => None,
+            ..WALK_FROM_FOLLOWS => Some(gathered),
+            _ => match walk(sql, me, cursor)? {
+                Some(walked) => Some(walked),
+                None => Some(gather_visible(sql, me, anyone(), cursor)?),
+            },
+        },
+    )
+}
+
+/// No row has the id 0, so this reads nothing if they are many. It spares the usual page a count of its own.
+fn my_follows_if_few(me: DinerId) -> Condition {
+    let offset = WALK_FROM_FOLLOWS - 1;
+    let zero_if_many = format!(
+        "SELECT 0 FROM follows WHERE diner_id = ? AND is_valid = 1 LIMIT 1 OFFSET {offset}"
+    );
+    Condition::new(
+        format!("diner_id = COALESCE(({zero_if_many}), ?)"),
+        vec![me.0, me.0],
+    )
+}
+
+fn gather_visible(
+    sql: &mut Sql,
+    me: DinerId,
+    which: Condition,
+    cursor: Cursor,
+) -> QueryResult<Page<Note>> {
+    let my_follows = compare(follows::diner_id, "=", me.0);
+    gather(
+        sql,
+        me,
+        my_follows,
+        which.and_also(visible(notes::author_id)),
+        cursor,
+    )
+}
+
+/// Reads the index of my own notes, and that of each account that `follows` lead to.
+fn gather(
+    sql: &mut Sql,
+    me: DinerId,
+    follows: Condition,
+    which: Condition,
+    cursor: Cursor,
+) -> QueryResult<Page<Note>> {
+    let join = sql.forced_join("notes", "notes_of_author");
+    let followed = "SELECT follow_diner_id AS account FROM follows WHERE is_valid = 1 AND";
+    let tables = Tables::new(format!("({followed}"), Vec::new())
+        .followed_by(follows)
+        .followed_by(Tables::new(
+            format!("UNION ALL SELECT ?) accounts {join} ON author_id = account"),
+            vec![me.0],
+        ));
+    let readable = which.and_also(Onlooker::Diner(me).is_in_audience());
+    Ok(Page::slice(
+        cursor,
+        lists::nearest(sql, tables, readable, cursor)?,
+        lists::key,
+    ))
+}
+
+/// `None` unless the notes near the cursor fill a page, and show that there is another.
+fn walk(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Page<Note>>> {
+    let start = match cursor.key() {
+        Some(key) => key.id,
+        None => notes::table
+            .select(diesel::dsl::max(notes::id))
+            .first::<Option<i64>>(sql)?
+            .unwrap_or(0),
+    };
+    let is_mine_or_followed =
+        access::follows_author(me).or_else(compare(notes::author_id, "=", me.0));
+    let wanted = compare(notes::id, ">", start.saturating_sub(WALK_LENGTH))
+        .and_also(compare(notes::id, "<", start.saturating_add(WALK_LENGTH)))
+        .and_also(is_mine_or_followed)
+        .and_also(Onlooker::Diner(me).may_read());
+    let found = lists::nearest(
+        sql,
+        Tables::new("notes".to_owned(), Vec::new()),
+        wanted,
+        cursor,
+    )?;
+    Ok((found.len() > PAGE_SIZE).then(|| Page::slice(cursor, found, lists::key)))
+}
