@@ -85,6 +85,22 @@ pub fn by_author(
     Ok(Page::new(cursor, rows, key))
 }
 
+/// As the first page of [`by_author`], with only `count` notes.
+pub fn latest_by(
+    sql: &mut Sql,
+    author: DinerId,
+    reader: Onlooker,
+    count: usize,
+) -> QueryResult<Page<Note>> {
+    let latest = notes::table
+        .filter(notes::author_id.eq(author))
+        .filter(reader.may_read())
+        .order(notes::id.desc())
+        .limit(count as i64 + 1);
+    let rows = each_dialect!(sql, |sql| latest.select(Note::as_select()).load(sql))?;
+    Ok(Page::new(Cursor::default(), rows, key).shortened(count, key))
+}
+
 pub fn pinned(sql: &mut Sql, place: DinerId, reader: Onlooker) -> QueryResult<Option<Note>> {
     let pinned = notes::table
         .filter(notes::author_id.eq(place))

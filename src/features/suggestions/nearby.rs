@@ -19,6 +19,8 @@ use crate::store::index::sets::{Answers, MembersKey, Questions};
 const SHOWN: usize = 4;
 /// Of each kind of candidate. Some of them will turn out not to be on offer.
 const CONSIDERED: usize = 16;
+/// Usually the first of these fill the panel.
+const CHECKED_AT_ONCE: usize = 8;
 
 /// The questions about whom a diner follows, which can share a round trip with others.
 pub struct Nearby {
@@ -67,12 +69,10 @@ impl Nearby {
     ) -> Result<Vec<Offer>> {
         let mut panel = Vec::new();
         if let Some(circle) = self.circle {
-            let followed = self.offer(db, circle.candidates(answers))?;
-            self.fill(&mut panel, followed);
+            self.offer(db, &circle.candidates(answers), &mut panel)?;
             if panel.len() < SHOWN {
                 let fans = self.newest_fans(db)?;
-                let fans = self.offer(db, fans)?;
-                self.fill(&mut panel, fans);
+                self.offer(db, &fans, &mut panel)?;
             }
         }
         if panel.len() < SHOWN {
@@ -102,30 +102,27 @@ impl Nearby {
         Ok(fans.into_iter().map(candidate).collect())
     }
 
-    fn offer(&self, db: &mut Reader, found: Vec<Candidate>) -> Result<Vec<Offer>> {
-        if found.is_empty() {
-            return Ok(Vec::new());
+    /// Fills the panel with those of `found` who may be offered.
+    fn offer(&self, db: &mut Reader, found: &[Candidate], panel: &mut Vec<Offer>) -> Result<()> {
+        for some in found.chunks(CHECKED_AT_ONCE) {
+            let ids = Vec::from_iter(some.iter().map(|candidate| candidate.id));
+            let allowed = candidates::offerable(db, self.me, &ids)?;
+            let offer = |candidate: &Candidate| {
+                let summary = allowed.iter().find(|summary| summary.id == candidate.id)?;
+                Some(Offer {
+                    row: Row {
+                        follows_me: candidate.follows_me,
+                        ..Row::of_stranger(summary.clone())
+                    },
+                    reason: message(candidate.reason).with("name", &self.them.name),
+                })
+            };
+            self.fill(panel, some.iter().filter_map(offer).collect());
+            if panel.len() == SHOWN {
+                break;
+            }
         }
-        let allowed = candidates::offerable(
-            db,
-            self.me,
-            &Vec::from_iter(found.iter().map(|candidate| candidate.id)),
-        )?;
-        let offer = |Candidate {
-                         id,
-                         reason,
-                         follows_me,
-                     }| {
-            let summary = allowed.iter().find(|summary| summary.id == id)?.clone();
-            Some(Offer {
-                row: Row {
-                    follows_me,
-                    ..Row::of_stranger(summary)
-                },
-                reason: message(reason).with("name", &self.them.name),
-            })
-        };
-        Ok(found.into_iter().filter_map(offer).collect())
+        Ok(())
     }
 
     /// The panel holds at most one person who already follows me: they have their own list.

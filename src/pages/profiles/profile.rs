@@ -117,8 +117,7 @@ fn notes_of(
     them: &DinerSummary,
     reader: Onlooker,
 ) -> Result<(Page<Note>, Page<Note>)> {
-    let mut own = lists::by_author(sql, them.id, reader, Cursor::default())?
-        .shortened(NOTES_SHOWN, lists::key);
+    let mut own = lists::latest_by(sql, them.id, reader, NOTES_SHOWN)?;
     if !them.is_place {
         let none = Page {
             items: Vec::new(),
