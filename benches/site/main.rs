@@ -115,13 +115,15 @@ fn measure(mut app: TestApp, mysql: Option<&MySql>, diners: usize) {
     let crowd = graph::sign_in(&app);
     app.server.start();
     app.settle();
+    let admin = app.admin();
+    (0..100).for_each(|_| drop(admin.publish(&[1, 3, 10], &[])));
     let site = load::Site {
         origin: app.server.origin.clone(),
         process: app.server.process.id(),
         crowd,
     };
     println!("| Work | Requests/s | p50 ms | p99 ms | CPU µs |\n|---|---|---|---|---|");
-    scenes::suggestions(&site, "");
+    scenes::suggestions(&site, graph::REGULARS, "");
     scenes::pages(&site, diners, "");
     println!(
         "| Peak memory: {} MB, and Redis {} MB |",
@@ -140,7 +142,7 @@ fn measure(mut app: TestApp, mysql: Option<&MySql>, diners: usize) {
         process: plain.process.id(),
         ..site
     };
-    scenes::suggestions(&site, ", no Redis");
+    scenes::suggestions(&site, 32, ", no Redis");
     scenes::pages(&site, diners, ", no Redis");
     drop(plain);
 

@@ -54,14 +54,20 @@ fn toggle(number: usize) -> (usize, Request) {
     )
 }
 
-pub fn suggestions(site: &Site, note: &str) {
-    let page = |number| get(number, "/suggestions", "data-diner");
+/// Ranking is slow without Redis, so fewer diners then take part.
+pub fn suggestions(site: &Site, diners: usize, note: &str) {
+    let page = |number| get(number % diners, "/suggestions", "data-diner");
     site.measure(
         &format!("Suggestions, cold{note}"),
-        Until::Requests(REGULARS),
+        Until::Requests(diners),
         &page,
     );
     site.measure(&format!("Suggestions, cached{note}"), A_WHILE, &page);
+    site.measure(
+        &format!("Home, with 100 open lotteries{note}"),
+        A_WHILE,
+        &|number| get(number % diners, "/", "/lotteries/"),
+    );
 }
 
 pub fn pages(site: &Site, fans: usize, note: &str) {
@@ -118,11 +124,16 @@ pub fn writes(app: &TestApp, site: &Site) {
         "| Follow and unfollow, 64 connections {}",
         site.load_over(64, A_WHILE, &afresh)
     );
-    let lottery = app.admin().publish(&[1, 3, 10], &[]);
+    let lottery = "/lotteries/1";
     site.measure("Rush of 10,000 entries", Until::Requests(CROWD), &|who| {
         (who, Request::Post(format!("{lottery}/enter")))
     });
-    assert_eq!(app.guest().visit(&lottery).count("entrants"), CROWD);
+    assert_eq!(app.guest().visit(lottery).count("entrants"), CROWD);
+    let note = app.sign_in("chef").write("Lunch", &[]);
+    site.measure("Rush of 10,000 likes", Until::Requests(CROWD), &|who| {
+        (who, Request::Post(format!("{note}/like")))
+    });
+    assert_eq!(app.guest().visit(&note).count("likes"), CROWD);
 }
 
 /// Everyone enters the lottery of the rush, which is then drawn.
