@@ -72,6 +72,14 @@ pub fn visible(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
         .ok_or(Error::NotFound)
 }
 
+/// The visible diner whose handle was typed into a form, if it is anyone's.
+pub fn typed(sql: &mut Sql, typed: &str) -> QueryResult<Option<Diner>> {
+    let Ok(handle) = typed.parse() else {
+        return Ok(None);
+    };
+    Ok(find(sql, &handle)?.filter(Diner::is_active))
+}
+
 /// A diner who is active or suspended, or `NotFound`.
 pub fn requested(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
     find(sql, handle)?.ok_or(Error::NotFound)

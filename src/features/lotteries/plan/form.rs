@@ -296,14 +296,7 @@ fn named(sql: &mut Sql, typed: &str) -> Result<Result<Option<DinerId>, Message>>
     if typed.trim().is_empty() {
         return Ok(Ok(None));
     }
-    let found = typed
-        .parse()
-        .ok()
-        .map(|handle| diner::find(sql, &handle))
-        .transpose()?
-        .flatten();
-    Ok(found
-        .filter(|diner| diner.is_active())
+    Ok(diner::typed(sql, typed)?
         .map(|diner| Some(diner.id()))
         .ok_or(message("problem-no-such-diner")))
 }

@@ -141,13 +141,7 @@ fn named_place(sql: &mut Sql, typed: &str) -> Result<Result<Option<DinerSummary>
     if typed.trim().is_empty() {
         return Ok(Ok(None));
     }
-    let found = typed
-        .parse()
-        .ok()
-        .map(|handle| diner::find(sql, &handle))
-        .transpose()?
-        .flatten();
-    let place = found.filter(|found| found.is_active() && found.summary.is_place);
+    let place = diner::typed(sql, typed)?.filter(|found| found.summary.is_place);
     Ok(place
         .map(|place| Some(place.summary))
         .ok_or(message("problem-no-such-place")))
