@@ -1,4 +1,4 @@
-//! Following and unfollowing: the one place that decides whether a diner may.
+//! Following and unfollowing: the one place that decides whether a diner may. `bulk.rs` judges imported history.
 
 use std::collections::HashMap;
 
