@@ -11,6 +11,11 @@ pub fn save(config: &Config, file: &Path) -> Result<()> {
     let saved = save::save(&Database::of(config)?, FEATURES, file);
     let rows = saved.with_context(|| format!("cannot write {}", file.display()))?;
     println!("Saved {rows} rows to {}.", file.display());
+    if rows == 0 {
+        eprintln!(
+            "The database is empty. If the site is not, check POTLUCK_DATA_DIR and DATABASE_URL."
+        );
+    }
     Ok(())
 }
 

@@ -216,5 +216,7 @@ fn a_wrong_data_folder_does_not_overwrite_a_backup() {
             .contains("the database is empty")
     );
     assert_eq!(fs::read(app.path("backup")).unwrap(), b"last night");
+    let to_a_new_file = app.try_run(&["backup", &app.file("tonight", "")], b"");
+    assert!(to_a_new_file.err.contains("check POTLUCK_DATA_DIR"));
     assert!(!app.path("data").exists());
 }
