@@ -17,8 +17,8 @@ use crate::store::{Reader, Sql};
 
 /// For someone who follows this many, the newest notes are likely to hold a page of theirs.
 const WALK_FROM_FOLLOWS: i64 = 300;
-/// A walk gives up after this many notes.
-const WALK_LENGTH: i64 = 1000;
+/// In notes. If the short walk finds none, the long one would hardly fill a page.
+const WALK_LENGTHS: [i64; 2] = [120, 1000];
 
 /// `None` if I follow nobody.
 pub fn page(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Option<Page<NoteCard>>> {
@@ -119,17 +119,25 @@ fn walk(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Page<N
             .first::<Option<i64>>(sql)?
             .unwrap_or(0),
     };
-    let is_mine_or_followed =
-        access::follows_author(me).or_else(compare(notes::author_id, "=", me.0));
-    let wanted = compare(notes::id, ">", start.saturating_sub(WALK_LENGTH))
-        .and_also(compare(notes::id, "<", start.saturating_add(WALK_LENGTH)))
-        .and_also(is_mine_or_followed)
-        .and_also(Onlooker::Diner(me).may_read());
-    let found = lists::nearest(
-        sql,
-        Tables::new("notes".to_owned(), Vec::new()),
-        wanted,
-        cursor,
-    )?;
-    Ok((found.len() > PAGE_SIZE).then(|| Page::slice(cursor, found, lists::key)))
+    for length in WALK_LENGTHS {
+        let is_mine_or_followed =
+            access::follows_author(me).or_else(compare(notes::author_id, "=", me.0));
+        let wanted = compare(notes::id, ">", start.saturating_sub(length))
+            .and_also(compare(notes::id, "<", start.saturating_add(length)))
+            .and_also(is_mine_or_followed)
+            .and_also(Onlooker::Diner(me).may_read());
+        let found = lists::nearest(
+            sql,
+            Tables::new("notes".to_owned(), Vec::new()),
+            wanted,
+            cursor,
+        )?;
+        if found.len() > PAGE_SIZE {
+            return Ok(Some(Page::slice(cursor, found, lists::key)));
+        }
+        if found.is_empty() {
+            break;
+        }
+    }
+    Ok(None)
 }
