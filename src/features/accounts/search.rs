@@ -172,7 +172,9 @@ impl Search<'_> {
             rank if rank > EXACT_BONUS => (SCAN_TIME_AFTER_EXACT, ROWS_PER_SCAN),
             _ => (SCAN_TIME, ROWS_PER_SCAN),
         };
-        let (deadline, trigrams) = (Instant::now() + patience, Trigrams::of(sql, self.handle));
+        let deadline = Instant::now() + patience;
+        // Common trigrams have long lists, which take longer to merge than one short look takes.
+        let trigrams = Trigrams::of(sql, self.handle).filter(|_| !patience.is_zero());
         while keys.len() <= PAGE_SIZE {
             let Stretch { ids, edge } = match &trigrams {
                 Some(trigrams) => Stretch::of_candidates(trigrams.candidates(
