@@ -1,5 +1,7 @@
 //! `entrants.txt`: fixed at the close, and stored in parts that fit any database's packet limit.
 
+use std::fmt;
+
 use anyhow::Context;
 use diesel::prelude::*;
 use sha2::{Digest, Sha256};
@@ -111,9 +113,13 @@ fn parse_line(line: &str) -> Option<Stake> {
 }
 
 fn to_text(version: Version, stakes: &[Stake]) -> String {
-    let line = |Stake { number, chances }: &Stake| match version {
-        Version::OneChanceEach => format!("{number}\n"),
-        Version::Chances => format!("{number} {chances}\n"),
-    };
-    stakes.iter().map(line).collect()
+    let lines = fmt::from_fn(|f| {
+        stakes
+            .iter()
+            .try_for_each(|Stake { number, chances }| match version {
+                Version::OneChanceEach => writeln!(f, "{number}"),
+                Version::Chances => writeln!(f, "{number} {chances}"),
+            })
+    });
+    lines.to_string()
 }
