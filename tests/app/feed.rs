@@ -96,6 +96,13 @@ fn a_suspended_followees_notes_leave_no_hole_in_a_page() {
     );
     assert_eq!(mei.visit("/feed").notes(), toms[..20]);
     assert_eq!(mei.notes("/feed"), toms);
+
+    app.sql("DELETE FROM notes WHERE id > 9 AND author_id = 3 OR id <= 9 AND author_id = 2");
+    let only_page = mei.visit("/feed");
+    assert_eq!(
+        (only_page.notes().len(), only_page.link("next")),
+        (20, None)
+    );
 }
 
 #[test]

@@ -25,37 +25,38 @@ pub fn page(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Option<Page<
     let Some(notes) = find(db.sql, me, cursor)? else {
         return Ok(None);
     };
-    let found = notes.items.len();
-    let cards = cards::load_page(db, Some(me), notes)?;
-    if cards.items.len() == found {
-        return Ok(Some(cards));
+    let found = notes.len();
+    let mut cards = cards::load(db, Some(me), notes)?;
+    // A hidden author's note gets no card. That is rare, so only then is every author checked.
+    if cards.len() < found {
+        let notes = gather_visible(db.sql, me, anyone(), cursor)?;
+        cards = cards::load(db, Some(me), notes)?;
     }
-    // A hidden author's note gets no card. That is rare, so only now is every author checked.
-    let notes = gather_visible(db.sql, me, anyone(), cursor)?;
-    cards::load_page(db, Some(me), notes).map(Some)
+    Ok(Some(Page::slice(cursor, cards, |card| {
+        lists::key(&card.note)
+    })))
 }
 
 /// The newest page of what the places that I follow have written.
 pub fn from_my_places(sql: &mut Sql, me: DinerId) -> QueryResult<Page<Note>> {
-    gather_visible(sql, me, access::author_is_place(), Cursor::default())
+    let found = gather_visible(sql, me, access::author_is_place(), Cursor::default())?;
+    Ok(Page::slice(Cursor::default(), found, lists::key))
 }
 
-/// Some may be by hidden authors.
-fn find(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Page<Note>>> {
+/// The notes for one page, and one more. Some may be by hidden authors.
+fn find(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Vec<Note>>> {
     let gathered = gather(sql, me, my_follows_if_few(me), anyone(), cursor)?;
-    if gathered.items.iter().any(|note| note.author_id != me) {
+    if gathered.iter().any(|note| note.author_id != me) {
         return Ok(Some(gathered));
     }
-    Ok(
-        match graph::count_follows_up_to(sql, me, WALK_FROM_FOLLOWS)? {
-            0 => None,
-            ..WALK_FROM_FOLLOWS => Some(gathered),
-            _ => match walk(sql, me, cursor)? {
-                Some(walked) => Some(walked),
-                None => Some(gather_visible(sql, me, anyone(), cursor)?),
-            },
-        },
-    )
+    let following = graph::count_follows_up_to(sql, me, WALK_FROM_FOLLOWS)?;
+    if following < WALK_FROM_FOLLOWS {
+        return Ok((following > 0).then_some(gathered));
+    }
+    match walk(sql, me, cursor)? {
+        Some(walked) => Ok(Some(walked)),
+        None => gather_visible(sql, me, anyone(), cursor).map(Some),
+    }
 }
 
 /// No row has the id 0, so this reads nothing if they are many. It spares the usual page a count of its own.
@@ -75,7 +76,7 @@ fn gather_visible(
     me: DinerId,
     which: Condition,
     cursor: Cursor,
-) -> QueryResult<Page<Note>> {
+) -> QueryResult<Vec<Note>> {
     let my_follows = compare(follows::diner_id, "=", me.0);
     gather(
         sql,
@@ -93,7 +94,7 @@ fn gather(
     follows: Condition,
     which: Condition,
     cursor: Cursor,
-) -> QueryResult<Page<Note>> {
+) -> QueryResult<Vec<Note>> {
     let join = sql.forced_join("notes", "notes_of_author");
     let followed = "SELECT follow_diner_id AS account FROM follows WHERE is_valid = 1 AND";
     let tables = Tables::new(format!("({followed}"), Vec::new())
@@ -103,15 +104,11 @@ fn gather(
             vec![me.0],
         ));
     let readable = which.and_also(Onlooker::Diner(me).is_in_audience());
-    Ok(Page::slice(
-        cursor,
-        lists::nearest(sql, tables, readable, cursor)?,
-        lists::key,
-    ))
+    lists::nearest(sql, tables, readable, cursor)
 }
 
 /// `None` unless the notes near the cursor fill a page, and show that there is another.
-fn walk(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Page<Note>>> {
+fn walk(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Vec<Note>>> {
     let start = match cursor.key() {
         Some(key) => key.id,
         None => notes::table
@@ -133,7 +130,7 @@ fn walk(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Page<N
             cursor,
         )?;
         if found.len() > PAGE_SIZE {
-            return Ok(Some(Page::slice(cursor, found, lists::key)));
+            return Ok(Some(found));
         }
         if found.is_empty() {
             break;
