@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use redis::{FromRedisValue, Pipeline, RedisResult, Value};
+use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, RedisWrite, Value};
 
 use super::family::{GONE, Hidden};
 use super::{Answer, Answers, Question, Questions, Set};
@@ -11,10 +11,10 @@ use crate::store::index::{Index, Mark, Patience};
 
 /// The answers, and the mark that says whether to believe them.
 pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
-    let mut commands = redis::pipe();
     let with_hidden: HashSet<Set> = questions.0.iter().filter_map(source_of_hidden).collect();
+    let mut commands = Pipeline::with_capacity(with_hidden.len() + questions.0.len() + 1);
     for set in &with_hidden {
-        commands.sinter(&[index.key(set), index.key(GONE.only())]);
+        commands.add_command(command(index, "SINTER", &[*set, GONE.only()]));
     }
     for question in &questions.0 {
         write(index, question, &mut commands);
@@ -40,18 +40,36 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
 }
 
 fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
-    let key = |set: &Set| index.key(set);
-    match question {
-        Question::Count(set) => commands.scard(key(set)),
-        Question::Among(set, ids) => match ids.as_slice() {
+    let command = |name: &str, sets: &[Set]| command(index, name, sets);
+    match *question {
+        Question::Count(set) => commands.add_command(command("SCARD", &[set])),
+        Question::Among(set, ref ids) => match ids.as_slice() {
             [] => return,
-            [id] => commands.sismember(key(set), id.0),
-            ids => commands.smismember(key(set), ids.iter().map(|id| id.0).collect::<Vec<_>>()),
+            [id] => commands.add_command(command("SISMEMBER", &[set])).arg(id.0),
+            ids => commands
+                .add_command(command("SMISMEMBER", &[set]))
+                .arg(Vec::from_iter(ids.iter().map(|id| id.0))),
         },
-        Question::Intersection(small, other) => commands.sinter(&[key(small), key(other)]),
-        Question::Difference(small, other) => commands.sdiff(&[key(small), key(other)]),
-        Question::Sample(set, size) => commands.cmd("SRANDMEMBER").arg(key(set)).arg(size),
+        Question::Intersection(small, other) => {
+            commands.add_command(command("SINTER", &[small, other]))
+        }
+        Question::Difference(small, other) => {
+            commands.add_command(command("SDIFF", &[small, other]))
+        }
+        Question::Sample(set, size) => commands
+            .add_command(command("SRANDMEMBER", &[set]))
+            .arg(size),
     };
+}
+
+/// A page sends dozens, so each gets its room at once, and its keys are written straight into it.
+fn command(index: &Index, name: &str, sets: &[Set]) -> Cmd {
+    let mut command = Cmd::with_capacity(3, 96);
+    command.arg(name);
+    for set in sets {
+        command.write_arg_fmt(format_args!("{}{set}", index.prefix()));
+    }
+    command
 }
 
 fn read(question: &Question, replies: &mut impl Iterator<Item = Value>) -> RedisResult<Answer> {
