@@ -12,6 +12,7 @@ mod server;
 pub mod sets;
 pub mod truth;
 
+use std::fmt::{self, Display};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -83,8 +84,13 @@ impl Index {
         &self.prefix
     }
 
-    pub fn key(&self, name: impl std::fmt::Display) -> String {
-        format!("{}{name}", self.prefix)
+    pub fn key(&self, name: impl Display) -> String {
+        self.display_key(name).to_string()
+    }
+
+    /// As [`Self::key`], with no allocation.
+    pub fn display_key(&self, name: impl Display) -> impl Display {
+        fmt::from_fn(move |f| write!(f, "{}{name}", self.prefix))
     }
 
     pub fn pool_state(&self) -> r2d2::State {

@@ -67,7 +67,7 @@ fn command(index: &Index, name: &str, sets: &[Set]) -> Cmd {
     let mut command = Cmd::with_capacity(3, 96);
     command.arg(name);
     for set in sets {
-        command.write_arg_fmt(format_args!("{}{set}", index.prefix()));
+        command.write_arg_fmt(index.display_key(set));
     }
     command
 }
