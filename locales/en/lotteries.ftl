@@ -236,3 +236,5 @@ of-those-left = of the { $n } left
 replace-whom = Who loses the prize
 organiser-gets-address = If you win, the organiser gets your email address, if you have confirmed one.
 all-open-lotteries = All open lotteries
+refused-opens-too-late = This draft would close before it opens. Change one of its times first.
+closes-before-it-opens = Because the clocks change that night, this lottery closes before it opens. Nobody can enter it.

@@ -221,3 +221,5 @@ of-those-left = 位（还剩 { $n } 位）
 replace-whom = 取消谁的中奖资格
 organiser-gets-address = 如果你中奖，且已确认邮箱，主办方会获得你的邮箱地址。
 all-open-lotteries = 全部进行中的抽奖
+refused-opens-too-late = 这份草稿的截止时间早于开始时间，请先修改时间。
+closes-before-it-opens = 因当晚调整时钟，本次抽奖的截止时间早于开始时间，无人能够参与。

@@ -218,3 +218,36 @@ fn the_organisers_list_is_filtered_by_place_and_state() {
         );
     }
 }
+
+#[test]
+fn a_week_whose_opening_the_clocks_skip_still_opens_before_it_closes() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    let times = [
+        ("opens_at", "2099-03-22T01:30"),
+        ("closes_at", "2099-03-22T02:00"),
+        ("time_zone", "Europe/London"),
+    ];
+    ana.step(&ana.publish(&[1], &times), "repeat", &[("weeks", "2")]);
+    let open_from_until = |id| {
+        let week = rules(&app, id);
+        ["opens_at", "closes_at"].map(|time| week[time].as_str().unwrap().to_owned())
+    };
+    assert_eq!(
+        [2, 3].map(open_from_until),
+        [
+            ["2099-03-29T00:30:00Z", "2099-03-29T01:00:00Z"],
+            ["2099-04-05T00:30:00Z", "2099-04-05T01:00:00Z"]
+        ]
+    );
+}
+
+#[test]
+fn a_stored_draft_that_closes_before_it_opens_is_not_published() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    ana.draft(&[1], &[]);
+    app.sql(r#"UPDATE lotteries SET plan = REPLACE(plan, '"opens_at":null', '"opens_at":9000000000000000')"#);
+    let refusal = ana.post("/admin/lotteries/1/publish", &[]);
+    assert!(refusal.status == 409 && refusal.says("close before it opens"));
+}

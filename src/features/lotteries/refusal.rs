@@ -30,6 +30,7 @@ pub enum StepRefusal {
     NotDrawn,
     NotOpen,
     NotPublished,
+    OpensTooLate(LotteryId),
     /// A manager named a host that is not one of their places.
     OtherHost,
     /// Guests are never copied, so each week's list would be empty.
@@ -60,12 +61,13 @@ impl Refusal for StepRefusal {
             Self::NotClosed => message("refused-close-first"),
             Self::NotDrawn => message("refused-draw-first"),
             Self::NotOpen => message("refused-not-open"),
+            Self::OpensTooLate(_) => message("refused-opens-too-late"),
             Self::RoundNotDue { round } => message("refused-round-early").number(round),
         })
     }
 
     fn next_step(&self) -> Option<NextStep> {
-        let Self::ClosingTimePast(id) = self else {
+        let (Self::ClosingTimePast(id) | Self::OpensTooLate(id)) = self else {
             return None;
         };
         Some(NextStep {

@@ -118,6 +118,9 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     if lottery.plan.closes_at <= tx.now {
         return Err(StepRefusal::ClosingTimePast(id).into());
     }
+    if lottery.plan.closes_before_it_opens() {
+        return Err(StepRefusal::OpensTooLate(id).into());
+    }
     let (chance, secret) = match lottery.drand_round() {
         Some(round) => (
             Promise::Drand {

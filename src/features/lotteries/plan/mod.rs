@@ -80,6 +80,12 @@ impl Plan {
             Version::OneChanceEach
         }
     }
+
+    pub fn closes_before_it_opens(&self) -> bool {
+        self.opens_at
+            .is_some_and(|opens_at| self.closes_at <= opens_at)
+    }
+
     pub fn zone(&self) -> TimeZone {
         TimeZone::get(&self.time_zone).unwrap_or(TimeZone::UTC)
     }
@@ -100,6 +106,12 @@ impl Plan {
             opens_at: self.opens_at.map(shift).transpose()?,
             ..self.clone()
         };
+        // A time that the clocks skip moves on by an hour, and may pass the other.
+        if let Some(opens_at) = self.opens_at
+            && later.closes_before_it_opens()
+        {
+            later.opens_at = Some(Moment(later.closes_at.0 - (self.closes_at.0 - opens_at.0)));
+        }
         if !later.conditions.entry_code.is_empty() {
             // Last week's guests know the old one.
             later.conditions.entry_code = rand::random_range(100_000..1_000_000).to_string();
