@@ -251,3 +251,24 @@ fn a_stored_draft_that_closes_before_it_opens_is_not_published() {
     let refusal = ana.post("/admin/lotteries/1/publish", &[]);
     assert!(refusal.status == 409 && refusal.says("close before it opens"));
 }
+
+#[test]
+fn a_lottery_that_cannot_be_closed_stops_no_other_write_and_closes_once_it_can() {
+    let app = TestApp::start();
+    let (ana, mei, tom) = (orchard(&app), app.sign_in("mei"), app.sign_in("tom"));
+    let [stuck, sound] = [(); 2].map(|()| ana.publish(&[1], &[]));
+    mei.enter(&stuck);
+    // The close stores a row with this key.
+    app.sql("INSERT INTO entrant_lists VALUES (1, 0, '')");
+    app.shift_clock(3601);
+    tom.act("/diners/mei/follow", &[]);
+    assert_eq!(tom.post(&format!("{stuck}/enter"), &[]).status, 409);
+    tom.visit(&format!("{sound}/entrants.txt"));
+    let log = app.server.process.log();
+    assert_eq!(log.matches("lottery 1 could not be closed").count(), 1);
+
+    app.sql("DELETE FROM entrant_lists WHERE lottery_id = 1");
+    app.shift_clock(3700);
+    tom.act("/diners/mei/unfollow", &[]);
+    assert_eq!(tom.visit(&format!("{stuck}/entrants.txt")).body, "2\n");
+}

@@ -198,9 +198,11 @@ pub fn by_id(
         .collect())
 }
 
+/// Leaves out those whose close failed a moment ago.
 pub fn overdue(sql: &mut Sql, now: Moment) -> QueryResult<Vec<LotteryId>> {
     let open = lotteries::table.filter(lotteries::state.eq(State::Open));
     open.filter(lotteries::closes_at.le(now))
+        .filter(lotteries::retry_close_at.le(now))
         .select(lotteries::id)
         .load(sql)
 }

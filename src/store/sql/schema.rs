@@ -195,6 +195,7 @@ diesel::table! {
         guest_count -> BigInt,
         extra_chances -> BigInt,
         is_archived -> Bool,
+        retry_close_at -> BigInt,
     }
 }
 

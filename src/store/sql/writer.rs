@@ -22,7 +22,8 @@ const ATTEMPTS: u32 = 3;
 /// A transaction that took this long to fail would only keep its callers waiting again.
 const RETRY_WITHIN: Duration = Duration::from_secs(5);
 
-/// What must happen before any other write may.
+/// What must happen before any other write may. Its error fails them all, so it does each row's work in a
+/// [`Tx::try_step`].
 pub type Prelude = fn(&mut Tx) -> Result<()>;
 
 /// A write in progress. Whoever changes who is in a set says so in `sets`.

@@ -1,20 +1,24 @@
 //! Closing and cancelling. Repeating either changes nothing.
 
 use diesel::prelude::*;
+use jiff::SignedDuration;
 
 use super::announcements::{Announcement, NotifyEntrants};
 use super::auto_draw::AutoDraw;
 use super::entrant_list;
+use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::{addresses, eligibility};
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::lotteries::{State, lottery};
+use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
 use crate::services::jobs;
 use crate::store::sql::schema::lotteries;
 use crate::store::{Store, Tx};
+
+const WAIT_AFTER_FAILED_CLOSE: SignedDuration = SignedDuration::from_mins(1);
 
 /// For a quiet site, on which no write comes along to do it.
 pub fn close_on_time(store: &Store) -> Result<()> {
@@ -27,27 +31,31 @@ pub fn close_on_time(store: &Store) -> Result<()> {
 }
 
 /// Runs before every write, so nothing done after the closing time can change who is in the list.
+/// A lottery that can't be closed must not fail that write.
 pub fn close_overdue(tx: &mut Tx) -> Result<()> {
-    lottery::overdue(tx.sql, tx.now)?
-        .into_iter()
-        .try_for_each(|id| close(tx, id, None))
+    for id in lottery::overdue(tx.sql, tx.now)? {
+        if let Err(error) = tx.try_step(|tx| close(tx, id, None))? {
+            tracing::error!("lottery {id} could not be closed, and will be tried again: {error}");
+            // If the row can't even be marked, the next write tries again.
+            let _ = tx.try_step(|tx| put_off_closing(tx, id))?;
+        }
+    }
+    Ok(())
+}
+
+fn put_off_closing(tx: &mut Tx, id: LotteryId) -> Result<()> {
+    diesel::update(lotteries::table.find(id))
+        .set(lotteries::retry_close_at.eq(tx.now + WAIT_AFTER_FAILED_CLOSE))
+        .execute(tx.sql)?;
+    Ok(())
 }
 
 pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     let lottery = lottery::requested(tx.sql, id)?;
-    let is_early = tx.now < lottery.plan.closes_at;
     match lottery.state {
         State::Closed | State::Drawn => return Ok(()),
         State::Draft | State::Cancelled => return Err(StepRefusal::NotOpen.into()),
-        State::Open if lottery.opens_at.is_some_and(|opens_at| tx.now < opens_at) => {
-            return Err(StepRefusal::NotOpen.into());
-        }
-        State::Open if is_early && lottery.plan.has_guests() && lottery.guest_count == 0 => {
-            return Err(StepRefusal::NoGuestsYet.into());
-        }
-        State::Open if is_early && lottery.plan.uses_drand => {
-            return Err(StepRefusal::EarlyClose.into());
-        }
+        State::Open if tx.now < lottery.plan.closes_at => ensure_may_close_early(&lottery, tx.now)?,
         State::Open => {}
     }
     eligibility::leave_out_the_ineligible(tx, &lottery)?;
@@ -68,6 +76,18 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         jobs::enqueue(tx, &AutoDraw { lottery: id })?;
     }
     audit::act("audit-closed").on_lottery(id).record(tx, actor)
+}
+
+fn ensure_may_close_early(lottery: &Lottery, now: Moment) -> Result<(), StepRefusal> {
+    if lottery.opens_at.is_some_and(|opens_at| now < opens_at) {
+        Err(StepRefusal::NotOpen)
+    } else if lottery.plan.has_guests() && lottery.guest_count == 0 {
+        Err(StepRefusal::NoGuestsYet)
+    } else if lottery.plan.uses_drand {
+        Err(StepRefusal::EarlyClose)
+    } else {
+        Ok(())
+    }
 }
 
 /// A published proof stays published, and collected prizes stay collected.

@@ -263,6 +263,8 @@ fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
     let lottery = lottery::published(tx.sql, id)?;
     match lottery.state {
         State::Open if lottery.plan.has_guests() => Err(EntryRefusal::GuestsOnly.into()),
+        // Only if its close has failed.
+        State::Open if lottery.plan.closes_at <= tx.now => Err(EntryRefusal::Closed.into()),
         State::Open if lottery.opens_at.is_some_and(|opens_at| tx.now < opens_at) => {
             Err(EntryRefusal::NotOpenYet.into())
         }
