@@ -112,3 +112,27 @@ fn a_slow_relay_gets_a_letter_once_from_two_servers() {
     wait_for("the job to end", || app.count("jobs") == 0);
     assert_eq!(inbox.log().matches("to slow@").count(), 1);
 }
+
+const SPENT_QUOTA: &str = "550 You have reached your daily email sending quota.";
+
+#[test]
+fn a_refusal_that_is_not_of_the_recipient_loses_no_letter() {
+    let (app, inbox, _certificate) = site("sesame");
+    let mei = app.diner("mei");
+    let refusals = [
+        ("MAIL", SPENT_QUOTA),
+        ("MAIL", "553 5.1.1 No such user"),
+        ("RCPT", SPENT_QUOTA),
+    ];
+    for (day, (command, refusal)) in (1..).zip(refusals) {
+        inbox.answer(command, refusal);
+        give_address(&mei, "mei@example.com");
+        wait_for("the refusal", || {
+            let log = app.server.process.log();
+            log.matches("will be tried again").count() == day
+        });
+        inbox.answer(command, "");
+        app.shift_clock(day as i64 * DAY);
+        assert_eq!(inbox.next().to, "mei@example.com");
+    }
+}

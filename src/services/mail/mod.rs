@@ -2,6 +2,8 @@
 
 pub mod failures;
 mod mailer;
+mod relay;
+mod undelivered;
 
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};

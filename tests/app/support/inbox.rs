@@ -69,6 +69,12 @@ impl Inbox {
         inbox
     }
 
+    /// Has the relay of [`Self::behind_tls`] answer a command so, or as usual if `reply` is empty.
+    /// It keeps a letter whose `DATA` it refuses.
+    pub fn answer(&self, command: &str, reply: &str) {
+        fs::write(self.folder.path().join("mail").join(command), reply).unwrap();
+    }
+
     pub fn log(&self) -> String {
         self.server.as_ref().unwrap().log()
     }

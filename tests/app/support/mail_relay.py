@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 import sys
+from pathlib import Path
 from typing import Any
 
 from aiosmtpd.handlers import Mailbox
@@ -10,12 +11,25 @@ from aiosmtpd.smtp import SMTP, AuthResult, Envelope, LoginPassword, Session
 
 
 class Relay(Mailbox):
-    """It refuses `unknown@` for good and `busy@` for now, and is slow to accept a letter to `slow@`."""
+    """It refuses `unknown@` for good and `busy@` for now, and is slow to accept a letter to `slow@`.
+
+    While the maildir holds a file named after a command, it answers that command with the file's text.
+    """
+
+    def refusal_of(self, command: str) -> str:
+        file = Path(self.mail_dir, command)
+        return file.read_text() if file.exists() else ""
+
+    async def handle_MAIL(self, _: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]) -> str:
+        if refusal := self.refusal_of("MAIL"):
+            return refusal
+        envelope.mail_from = address
+        return "250 OK"
 
     async def handle_RCPT(self, _: SMTP, session: Session, envelope: Envelope, address: str, options: list[str]) -> str:
         print(f"{session.host_name} to {address}", flush=True)
         refusals = {"unknown": "550 No such user", "busy": "550 5.4.5 Daily quota spent"}
-        if refusal := refusals.get(address.split("@")[0]):
+        if refusal := refusals.get(address.split("@")[0], self.refusal_of("RCPT")):
             return refusal
         envelope.rcpt_tos.append(address)
         return "250 OK"
@@ -24,7 +38,7 @@ class Relay(Mailbox):
         reply = await super().handle_DATA(server, session, envelope)
         if envelope.rcpt_tos[0].startswith("slow@"):
             await asyncio.sleep(17)
-        return reply
+        return self.refusal_of("DATA") or reply
 
 
 def sign_in(*context: Any) -> AuthResult:
