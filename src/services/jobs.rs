@@ -95,9 +95,15 @@ pub struct Attempt<'a> {
     pub context: &'a Context,
     pub id: i64,
     pub is_first: bool,
+    stamp: i64,
 }
 
 impl Attempt<'_> {
+    /// The same for every attempt at this job, and for no other job, even after a restore.
+    pub fn job_name(&self) -> String {
+        format!("{}.{:x}", self.id, self.stamp)
+    }
+
     /// For a job that outlasts its first wait: does `work`, and keeps other servers off the job for `span` more.
     pub fn carry_on(
         &self,
@@ -142,6 +148,7 @@ pub fn enqueue_all<J: Job>(
             jobs::payload.eq(serde_json::to_string(job.borrow())?),
             jobs::diner_id.eq(job.borrow().owner()),
             jobs::due_at.eq(due_at),
+            jobs::stamp.eq(rand::random::<i64>()),
         ));
     }
     each_dialect!(tx.sql, |sql| diesel::insert_into(jobs::table)
@@ -207,6 +214,7 @@ impl JobKind {
                 context,
                 id,
                 is_first: claimed.attempts == 1,
+                stamp: claimed.stamp,
             };
             match catch_panic(|| (self.run)(&claimed.payload, &attempt)) {
                 Ok(()) => attempt.finish_with(|_| Ok(()))?,
@@ -245,13 +253,14 @@ impl JobKind {
 struct Claimed {
     payload: String,
     attempts: i64,
+    stamp: i64,
 }
 
 /// Sets the time of the next attempt before this one starts, so that no other server takes the job meanwhile.
 fn claim(tx: &mut Tx, id: i64, retries: Retries) -> Result<Option<Claimed>> {
     let due = jobs::table.find(id).filter(jobs::due_at.le(tx.now));
     let found = due
-        .select((jobs::payload, jobs::attempts))
+        .select((jobs::payload, jobs::attempts, jobs::stamp))
         .first::<Claimed>(tx.sql)
         .optional()?;
     let Some(mut claimed) = found else {

@@ -136,3 +136,26 @@ fn a_refusal_that_is_not_of_the_recipient_loses_no_letter() {
         assert_eq!(inbox.next().to, "mei@example.com");
     }
 }
+
+#[test]
+fn a_retry_keeps_its_message_id_and_the_first_copys_link_still_works() {
+    let (app, inbox, _certificate) = site("sesame");
+    let mei = app.diner("mei");
+    let message_id = |raw: &str| {
+        let line = raw.lines().find(|line| line.starts_with("Message-ID"));
+        line.unwrap().to_owned()
+    };
+    inbox.answer("DATA", "451 Lost in transit");
+    give_address(&mei, "mei@example.com");
+    let first = inbox.next();
+    wait_for("the failure", || app.count("mail_failures") == 1);
+    inbox.answer("DATA", "");
+    app.shift_clock(DAY);
+    let second = inbox.next();
+    assert_eq!(message_id(&first.raw), message_id(&second.raw));
+    mei.press(&first.path, "This is my address");
+    assert_eq!(mei.get(&second.path).status, 403);
+
+    give_address(&mei, "mei@example.com");
+    assert_ne!(message_id(&inbox.next().raw), message_id(&first.raw));
+}

@@ -33,11 +33,11 @@ impl Job for LinkLetter {
     const RETRIES: Retries = mail::RETRIES;
 
     fn run(self, attempt: &Attempt) -> Result<()> {
-        let config = attempt.context.config.clone();
+        let (config, is_first_try) = (attempt.context.config.clone(), attempt.is_first);
         match attempt
             .context
             .store
-            .write_blocking(move |tx| self.write(tx, &config))?
+            .write_blocking(move |tx| self.write(tx, &config, is_first_try))?
         {
             Some(letter) => letter.send(attempt),
             None => Ok(()),
@@ -55,7 +55,7 @@ impl Job for LinkLetter {
 
 impl LinkLetter {
     /// `None` if the account has changed since, so that the link must not go to this address.
-    fn write(&self, tx: &mut Tx, config: &Config) -> Result<Option<Letter>> {
+    fn write(&self, tx: &mut Tx, config: &Config, is_first_try: bool) -> Result<Option<Letter>> {
         let diner = diner::get(tx.sql, self.diner)?;
         let is_theirs = diner.email.as_ref() == Some(&self.address);
         let (is_due, purpose, subject, body) = match self.topic {
@@ -85,12 +85,18 @@ impl LinkLetter {
             email: Some(self.address.clone()),
             ..Link::new(purpose, Some(self.diner))
         };
+        // An earlier try may have arrived after all, and the mailbox would then drop this one as its copy.
+        let path = if is_first_try {
+            link.issue(tx)?
+        } else {
+            link.issue_another(tx)?
+        };
         let site = site_settings::site(tx.sql, config)?.name;
         let body = message(body)
             .with("site", &site)
             .with("name", &diner.summary.name)
             .with("handle", &diner.summary.handle)
-            .with("url", config.origin() + &link.issue(tx)?);
+            .with("url", config.origin() + &path);
         let subject = message(subject).with("site", site);
         Ok(Some(Letter::new(
             self.diner,

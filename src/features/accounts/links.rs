@@ -85,6 +85,15 @@ impl Link {
                 .filter(links::purpose.eq(self.purpose));
             diesel::delete(earlier).execute(tx.sql)?;
         }
+        self.store(tx, token)
+    }
+
+    /// As [`Self::issue`], and the earlier links keep working.
+    pub fn issue_another(&self, tx: &mut Tx) -> QueryResult<String> {
+        self.store(tx, &secrets::token())
+    }
+
+    fn store(&self, tx: &mut Tx, token: &str) -> QueryResult<String> {
         let expires_at = tx.now + self.purpose.lifetime();
         let row = (
             links::token_hash.eq(secrets::sha(token)),

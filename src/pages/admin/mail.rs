@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::base::error::{Error, InField, Problems};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
+use crate::base::secrets;
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Admin, email};
@@ -105,7 +106,7 @@ pub async fn send_test(
             |cause| Error::invalid("email", message("problem-test-letter").with("cause", cause));
         press
             .store
-            .run_long(move |_| mailer.send(&letter).map_err(refused))
+            .run_long(move |_| mailer.send(&letter, &secrets::token()).map_err(refused))
             .await?;
         press
             .write(|_| Ok(Answer::new(message("notice-test-letter"), HERE)))

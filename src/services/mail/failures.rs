@@ -14,7 +14,7 @@ use crate::store::{Sql, Tx};
 
 const LIFETIME: SignedDuration = days(30);
 
-#[derive(Queryable, Insertable)]
+#[derive(Queryable, Selectable, Insertable)]
 #[diesel(table_name = mail_failures)]
 pub struct Failure {
     pub job_id: i64,
@@ -37,7 +37,8 @@ pub(super) fn forget(tx: &mut Tx, job: i64) -> Result<()> {
 }
 
 pub fn page(sql: &mut Sql, cursor: Cursor) -> QueryResult<Page<Failure>> {
-    let rows = seek!(sql, mail_failures::table, cursor, mail_failures::job_id)?;
+    let all = mail_failures::table.select(Failure::as_select());
+    let rows = seek!(sql, all, cursor, mail_failures::job_id)?;
     Ok(Page::new(cursor, rows, |failure: &Failure| {
         Key::of_id(failure.job_id)
     }))

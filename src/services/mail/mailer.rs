@@ -40,12 +40,15 @@ impl Mailer {
         self
     }
 
-    pub fn send(self, letter: &Letter) -> Result<(), Undelivered> {
-        let mail = self.compose(letter).map_err(Undelivered::unwritable)?;
+    /// Every try of one letter must give the same `name`. Mailboxes then show it once, if it arrives twice.
+    pub fn send(self, letter: &Letter, name: &str) -> Result<(), Undelivered> {
+        let mail = self
+            .compose(letter, name)
+            .map_err(Undelivered::unwritable)?;
         self.relay.send(&mail)
     }
 
-    fn compose(&self, letter: &Letter) -> anyhow::Result<lettre::Message> {
+    fn compose(&self, letter: &Letter, name: &str) -> anyhow::Result<lettre::Message> {
         let header = |name, value: &str| {
             HeaderValue::new(HeaderName::new_from_ascii_str(name), value.to_owned())
         };
@@ -57,7 +60,7 @@ impl Mailer {
             .subject(&letter.subject)
             .message_id(Some(format!(
                 "<{}@{}>",
-                secrets::token(),
+                &secrets::sha([name, &letter.to, &letter.subject].join("\n"))[..32],
                 self.from.email.domain()
             )))
             .header(MIME_VERSION_1_0)

@@ -82,7 +82,8 @@ impl Letter {
     pub fn send(&self, attempt: &Attempt) -> Result<()> {
         let (jobs::Context { store, config, .. }, job_id) = (attempt.context, attempt.id);
         let site = store.read_blocking(|db| site_settings::site(db.sql, config))?;
-        let Err(undelivered) = Mailer::of(config, &site.name)?.send(self) else {
+        let Err(undelivered) = Mailer::of(config, &site.name)?.send(self, &attempt.job_name())
+        else {
             if !attempt.is_first {
                 store.write_blocking(move |tx| failures::forget(tx, job_id))?;
             }

@@ -71,6 +71,8 @@ diesel::table! {
         subject -> Text,
         reason -> Text,
         failed_at -> BigInt,
+        job_kind -> Nullable<Text>,
+        job_payload -> Nullable<Text>,
     }
 }
 
@@ -318,6 +320,7 @@ diesel::table! {
         diner_id -> Nullable<BigInt>,
         attempts -> BigInt,
         due_at -> BigInt,
+        stamp -> BigInt,
     }
 }
 
