@@ -17,3 +17,12 @@ mail-test-body =
     { $url }
 problem-test-letter = The letter did not go out: { $cause }
 notice-test-letter = The mail server accepted the letter. Look for it in that inbox, and in its spam folder.
+resend = Send again
+resend-all = Send all again
+resend-all-hint = Those marked “Not sent”, from this page on, up to 1,000 at a press.
+notice-resent = { $n ->
+    [one] The letter will be sent again, unless it no longer applies.
+   *[other] { $n } letters will be sent again, except any that no longer apply.
+}
+notice-nothing-to-resend = That has been dealt with already.
+audit-mail-resent = Sent failed letters again

@@ -14,3 +14,9 @@ mail-test-body =
     { $url }
 problem-test-letter = 邮件未能发出：{ $cause }
 notice-test-letter = 邮件服务器已接收。请查看该邮箱的收件箱和垃圾邮件。
+resend = 重新发送
+resend-all = 全部重新发送
+resend-all-hint = 从本页起所有已放弃发送的邮件，每次最多 1,000 封。
+notice-resent = 将重新发送 { $n } 封邮件，已不再适用的除外。
+notice-nothing-to-resend = 该邮件已处理过。
+audit-mail-resent = 重新发送了失败的邮件

@@ -14,7 +14,7 @@ use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::{Result, catch_panic};
 use crate::base::ids::DinerId;
-use crate::store::sql::conditions::among;
+use crate::store::sql::conditions::{ColumnName, Condition, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::jobs;
 use crate::store::{Reader, Sql, Store, Tx};
@@ -141,16 +141,35 @@ pub fn enqueue_all<J: Job>(
     all: impl IntoIterator<Item = impl Borrow<J>>,
     due_at: Moment,
 ) -> Result<()> {
-    let mut rows = Vec::new();
-    for job in all {
-        rows.push((
-            jobs::kind.eq(J::KIND),
-            jobs::payload.eq(serde_json::to_string(job.borrow())?),
-            jobs::diner_id.eq(job.borrow().owner()),
-            jobs::due_at.eq(due_at),
-            jobs::stamp.eq(rand::random::<i64>()),
-        ));
+    let stored = all.into_iter().map(|job| StoredJob::of(job.borrow()));
+    enqueue_stored(tx, &stored.collect::<Result<Vec<_>>>()?, due_at)
+}
+
+/// A job of any kind, as its row has it.
+#[derive(Queryable, Insertable)]
+#[diesel(table_name = jobs, treat_none_as_default_value = false)]
+pub struct StoredJob {
+    pub kind: String,
+    pub payload: String,
+    pub diner_id: Option<DinerId>,
+}
+
+impl StoredJob {
+    pub fn of<J: Job>(job: &J) -> Result<Self> {
+        Ok(Self {
+            kind: J::KIND.to_owned(),
+            payload: serde_json::to_string(job)?,
+            diner_id: job.owner(),
+        })
     }
+}
+
+pub fn enqueue_stored(tx: &mut Tx, all: &[StoredJob], due_at: Moment) -> Result<()> {
+    let row = |job| {
+        let stamp = jobs::stamp.eq(rand::random::<i64>());
+        (job, jobs::due_at.eq(due_at), stamp)
+    };
+    let rows: Vec<_> = all.iter().map(row).collect();
     each_dialect!(tx.sql, |sql| diesel::insert_into(jobs::table)
         .values(rows)
         .execute(sql))?;
@@ -174,6 +193,12 @@ pub fn waiting_among(sql: &mut Sql, ids: &[i64]) -> QueryResult<Vec<i64>> {
         .filter(among(jobs::id, ids))
         .select(jobs::id)
         .load(sql)
+}
+
+/// For a query on another table, whose `column` holds a job's id.
+pub fn has_ended(column: impl Into<ColumnName>) -> Condition {
+    let job = format!("SELECT 1 FROM jobs WHERE jobs.id = {}", column.into());
+    Condition::new(format!("({job}) IS NULL"), Vec::new())
 }
 
 pub fn cancel_all<J: Job>(tx: &mut Tx) -> Result<()> {

@@ -159,3 +159,34 @@ fn a_retry_keeps_its_message_id_and_the_first_copys_link_still_works() {
     give_address(&mei, "mei@example.com");
     assert_ne!(message_id(&inbox.next().raw), message_id(&first.raw));
 }
+
+#[test]
+fn an_admin_resends_letters_that_were_given_up_and_a_winner_gets_one_reminder() {
+    let (app, inbox, _certificate) = site("sesame");
+    app.load("mei tom ana", "");
+    app.sql("UPDATE diners SET email = CONCAT(handle, '@example.com')");
+    let admin = app.admin();
+    let lottery = admin.publish(&[3], &[]);
+    for handle in ["mei", "tom", "ana"] {
+        app.sign_in(handle).enter(&lottery);
+    }
+    inbox.answer("RCPT", "550 5.1.1 Wrongly set up");
+    admin.step(&lottery, "close", &[]);
+    admin.step(&lottery, "draw", &[]);
+    let marks = || admin.visit("/admin/mail").texts("[data-list] .mark");
+    wait_for("the refusals", || marks() == ["Not sent"; 3]);
+
+    inbox.answer("RCPT", "");
+    let stale = admin.visit("/admin/mail").form("/resend");
+    admin.press("/admin/mail", "Send again");
+    let resent = admin.press("/admin/mail", "Send all again");
+    assert!(resent.notice().starts_with("2 letters"));
+    let again = admin.follow_redirect(&admin.submit(&stale, &[]));
+    assert!(again.notice().contains("already"));
+    assert_eq!(
+        sorted([(); 3].map(|()| inbox.next().to).into()),
+        ["ana@example.com", "mei@example.com", "tom@example.com"]
+    );
+    wait_for("only the reminders to be left", || app.count("jobs") == 3);
+    assert!(marks().is_empty() && inbox.is_empty());
+}

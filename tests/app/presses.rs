@@ -115,6 +115,11 @@ fn every_form_can_be_pressed_twice() {
         "/test",
         &[("email", "chef@example.com")],
     );
+    site.app.sql(
+        r#"INSERT INTO mail_failures VALUES (9000, 1, 'Hello', 'Quota', 9000000000000000, 'mail_link',
+           '{"topic":"Invitation","diner":1,"address":"chef@example.com","language":"en"}')"#,
+    );
+    site.press_twice(&admin, "/admin/mail", "/resend", &[]);
     press_the_forms_of_two_steps(&mut site, &admin, &mei);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);

@@ -41,7 +41,7 @@ const ROUTES: [&str; 6] = [
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*
          /admin/mail
-     post /admin/mail/test /admin/members /admin/members/links /admin/members/mail /admin/members/stop-mail /admin/site/two-step
+     post /admin/mail/test /admin/mail/resend /admin/members /admin/members/links /admin/members/mail /admin/members/stop-mail /admin/site/two-step
           /admin/members/sheets/*/import /admin/members/sheets/*/discard /admin/diners/*/uninvite
           /admin/reports/*/dismiss /admin/notes/*/remove /admin/diners/*/remove-bio /admin/diners/*/remove-picture
           /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend

@@ -8,7 +8,7 @@ use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::{Language, message};
 use crate::base::ids::DinerId;
-use crate::services::jobs::{Attempt, Job, Retries};
+use crate::services::jobs::{self, Attempt, Job, Retries};
 use crate::services::mail::{self, Letter};
 use crate::services::site_settings;
 use crate::store::Tx;
@@ -33,13 +33,10 @@ impl Job for LinkLetter {
     const RETRIES: Retries = mail::RETRIES;
 
     fn run(self, attempt: &Attempt) -> Result<()> {
-        let (config, is_first_try) = (attempt.context.config.clone(), attempt.is_first);
-        match attempt
-            .context
-            .store
-            .write_blocking(move |tx| self.write(tx, &config, is_first_try))?
-        {
-            Some(letter) => letter.send(attempt),
+        let jobs::Context { store, config, .. } = attempt.context;
+        let (job, config, is_first_try) = (self.clone(), config.clone(), attempt.is_first);
+        match store.write_blocking(move |tx| job.write(tx, &config, is_first_try))? {
+            Some(letter) => letter.send(attempt, &self).map(drop),
             None => Ok(()),
         }
     }

@@ -110,7 +110,7 @@ impl Job for WeeklyLetter {
     fn run(self, attempt: &Attempt) -> Result<()> {
         let jobs::Context { store, config, .. } = attempt.context;
         match store.read_blocking(|db| self.write(db.sql, config))? {
-            Some(letter) if mail::is_set_up(config) => letter.send(attempt),
+            Some(letter) if mail::is_set_up(config) => letter.send(attempt, &self).map(drop),
             _ => Ok(()),
         }
     }

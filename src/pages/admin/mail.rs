@@ -14,11 +14,11 @@ use crate::base::secrets;
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Admin, email};
-use crate::services::jobs;
 use crate::services::mail::failures::{self, Failure};
 use crate::services::mail::{self, Letter, Mailer};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::services::{audit, jobs};
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Form, Frame, PageResult, show};
 
@@ -35,6 +35,22 @@ struct MailPage<'a> {
     summaries: Summaries,
     address: &'a str,
     problems: &'a Problems,
+}
+
+impl MailPage<'_> {
+    fn offers_to_resend(&self, failure: &Failure) -> bool {
+        mail::is_set_up(&self.f.config)
+            && failure.can_be_resent()
+            && !self.waiting_jobs.contains(&failure.job_id)
+    }
+
+    /// The newest letter that "Send all" would send, if this page has several to send.
+    fn newest_of_several(&self) -> Option<i64> {
+        let failures = self.failures.items.iter();
+        let mut offered = failures.filter(|failure| self.offers_to_resend(failure));
+        let newest = offered.next()?;
+        offered.next().map(|_| newest.job_id)
+    }
 }
 
 #[get("/admin/mail")]
@@ -124,4 +140,30 @@ pub async fn send_test(
             .await
         })
         .await
+}
+
+/// The ids of the first and the last letter's jobs.
+#[derive(Deserialize)]
+struct Resending {
+    #[serde(default)]
+    first: i64,
+    last: i64,
+}
+
+#[post("/admin/mail/resend")]
+pub async fn resend(press: Press, admin: Admin, Form(sent): Form<Resending>) -> PageResult {
+    if !mail::is_set_up(&press.config) {
+        return Err(AccountRefusal::NoMail.into());
+    }
+    let resent = press.write(move |tx| {
+        let count = failures::resend(tx, sent.first..=sent.last)?;
+        if count == 0 {
+            return Ok(Answer::new(message("notice-nothing-to-resend"), HERE));
+        }
+        audit::act("audit-mail-resent")
+            .because(&count.to_string())
+            .record(tx, admin.actor())?;
+        Ok(Answer::new(message("notice-resent").number(count), HERE))
+    });
+    resent.await
 }

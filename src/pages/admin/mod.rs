@@ -32,7 +32,7 @@ pub fn routes(site: &mut ServiceConfig) {
         member_sheet::start,
         member_sheet::discard,
     ));
-    site.service((mail::view, mail::send_test));
+    site.service((mail::view, mail::send_test, mail::resend));
     site.service((overview::view, overview::set_sign_ups, log::view));
     site.service((
         diners::find,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use self::failures::Failure;
 pub use self::mailer::{Mailer, sendable};
 use super::feature::{Erase, Export, Feature, OwnedTable};
-use super::jobs::{self, Attempt, Chore, Job, JobKind, Retries};
+use super::jobs::{self, Attempt, Chore, Job, JobKind, Retries, StoredJob};
 use super::{pruning, site_settings};
 use crate::base::config::{Config, given};
 use crate::base::error::Result;
@@ -53,6 +53,12 @@ pub struct Letter {
     unsubscribe_link: Option<String>,
 }
 
+#[derive(PartialEq)]
+pub enum Delivery {
+    Accepted,
+    RecipientRefused,
+}
+
 impl Letter {
     pub fn new(
         diner: DinerId,
@@ -78,8 +84,8 @@ impl Letter {
         }
     }
 
-    /// An error means that it is worth another try. A letter that is refused for good is only noted.
-    pub fn send(&self, attempt: &Attempt) -> Result<()> {
+    /// An error means that it is worth another try. `again` is the job that an admin may queue if it is given up.
+    pub fn send(&self, attempt: &Attempt, again: &impl Job) -> Result<Delivery> {
         let (jobs::Context { store, config, .. }, job_id) = (attempt.context, attempt.id);
         let site = store.read_blocking(|db| site_settings::site(db.sql, config))?;
         let Err(undelivered) = Mailer::of(config, &site.name)?.send(self, &attempt.job_name())
@@ -87,21 +93,24 @@ impl Letter {
             if !attempt.is_first {
                 store.write_blocking(move |tx| failures::forget(tx, job_id))?;
             }
-            return Ok(());
+            return Ok(Delivery::Accepted);
         };
+        let again = StoredJob::of(again)?;
         let failure = Failure {
             job_id,
             diner_id: self.diner,
             subject: self.subject.clone(),
             reason: undelivered.to_string().chars().take(500).collect(),
             failed_at: store.now(),
+            job_kind: Some(again.kind),
+            job_payload: Some(again.payload),
         };
         store.write_blocking(move |tx| failures::note(tx, &failure))?;
         if !undelivered.is_final {
             return Err(anyhow::Error::from(undelivered).into());
         }
         tracing::error!("job {job_id}'s letter was refused for good: {undelivered}");
-        Ok(())
+        Ok(Delivery::RecipientRefused)
     }
 }
 
@@ -110,7 +119,7 @@ impl Job for Letter {
     const RETRIES: Retries = RETRIES;
 
     fn run(self, attempt: &Attempt) -> Result<()> {
-        self.send(attempt)
+        self.send(attempt, &self).map(drop)
     }
 
     fn owner(&self) -> Option<DinerId> {

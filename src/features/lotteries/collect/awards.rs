@@ -124,11 +124,7 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -
         .filter(awards::id.gt(last_id))
         .select(awards::id)
         .load(tx.sql)?;
-    jobs::enqueue_all::<WinnerMail>(
-        tx,
-        granted.into_iter().map(|award| WinnerMail { award }),
-        now,
-    )?;
+    jobs::enqueue_all::<WinnerMail>(tx, granted.into_iter().map(WinnerMail::new), now)?;
     // One notification names all their prizes.
     Ok(inbox::renew(
         tx,

@@ -18,7 +18,19 @@ use crate::store::Reader;
 /// so none tells of a prize that was collected or taken back while the letter waited.
 #[derive(Serialize, Deserialize)]
 pub struct WinnerMail {
-    pub award: i64,
+    award: i64,
+    /// The job that failed has queued the reminder already.
+    #[serde(default)]
+    is_resent: bool,
+}
+
+impl WinnerMail {
+    pub fn new(award: i64) -> Self {
+        Self {
+            award,
+            is_resent: false,
+        }
+    }
 }
 
 impl Job for WinnerMail {
@@ -34,10 +46,16 @@ impl Job for WinnerMail {
             && let Some(letter) =
                 store.read_blocking(|db| letter_for(db, config, &award, is_reminder))?
         {
-            letter.send(attempt)?;
+            letter.send(
+                attempt,
+                &Self {
+                    is_resent: true,
+                    ..self
+                },
+            )?;
         }
         attempt.finish_with(move |tx| {
-            if is_reminder {
+            if is_reminder || self.is_resent {
                 Ok(())
             } else {
                 jobs::enqueue_at(tx, &self, remind_at)
