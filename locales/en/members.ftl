@@ -64,7 +64,7 @@ invitations-waiting = { $n ->
     [one] One member has yet to accept.
    *[other] { $n } members have yet to accept.
 }
-invitations-tally = With an address: { $addresses }. Mailed, or about to be: { $mailed }.
+invitations-tally = With an address: { $addresses }. Mailed: { $mailed }.
 mailing-pace = Letters
 mailing-per-hour = { $n } an hour
 mailing-pace-hint = Keep below your mail provider's limit.

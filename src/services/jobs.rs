@@ -17,6 +17,7 @@ use crate::base::ids::DinerId;
 use crate::store::sql::conditions::{ColumnName, Condition, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::jobs;
+use crate::store::sql::visibility::{Status, has_status};
 use crate::store::{Reader, Sql, Store, Tx};
 
 pub static FEATURE: Feature = Feature {
@@ -199,6 +200,19 @@ pub fn waiting_among(sql: &mut Sql, ids: &[i64]) -> QueryResult<Vec<i64>> {
 pub fn has_ended(column: impl Into<ColumnName>) -> Condition {
     let job = format!("SELECT 1 FROM jobs WHERE jobs.id = {}", column.into());
     Condition::new(format!("({job}) IS NULL"), Vec::new())
+}
+
+/// For a query on `diners`: no job of this kind is theirs.
+pub fn has_none_waiting<J: Job>() -> Condition {
+    let theirs = "SELECT 1 FROM jobs WHERE jobs.diner_id = diners.id";
+    let text = format!("({theirs} AND kind = '{}' LIMIT 1) IS NULL", J::KIND);
+    Condition::new(text, Vec::new())
+}
+
+pub fn cancel_for_owners<J: Job>(tx: &mut Tx, status: Status) -> Result<()> {
+    let of_kind = jobs::table.filter(jobs::kind.eq(J::KIND));
+    diesel::delete(of_kind.filter(has_status(jobs::diner_id, status))).execute(tx.sql)?;
+    Ok(())
 }
 
 pub fn cancel_all<J: Job>(tx: &mut Tx) -> Result<()> {

@@ -190,3 +190,31 @@ fn an_admin_resends_letters_that_were_given_up_and_a_winner_gets_one_reminder() 
     wait_for("only the reminders to be left", || app.count("jobs") == 3);
     assert!(marks().is_empty() && inbox.is_empty());
 }
+
+#[test]
+fn a_member_counts_as_mailed_only_once_the_relay_has_taken_the_letter() {
+    let (app, inbox, _certificate) = site("sesame");
+    let sheet = app.file("members.csv", "name,email\nMei,mei@example.com\n");
+    app.run(&["import", "diners", "--invited", &sheet]);
+    let admin = app.admin();
+    let mail = || admin.act("/admin/members/mail", &[("per_hour", "1200")]);
+    inbox.answer("MAIL", SPENT_QUOTA);
+    mail();
+    wait_for("the refusal", || app.count("mail_failures") == 1);
+    mail();
+    wait_for("the second mailing to find nobody", || {
+        app.count("jobs WHERE kind = 'mail_invitations'") == 0
+    });
+    assert_eq!(app.count("jobs"), 1);
+    assert!(admin.visit("/admin/members").says("Mailed: 0."));
+
+    admin.act("/admin/members/stop-mail", &[]);
+    assert_eq!(app.count("jobs"), 0);
+    inbox.answer("MAIL", "");
+    mail();
+    assert_eq!(inbox.next().to, "mei@example.com");
+    wait_for("the tally", || {
+        admin.visit("/admin/members").says("Mailed: 1.")
+    });
+    assert_eq!(app.count("mail_failures"), 0);
+}

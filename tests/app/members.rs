@@ -227,9 +227,10 @@ fn invitations_go_out_at_the_chosen_pace_once_each_and_can_be_stopped() {
     let mail = || admin.act("/admin/members/mail", &[("per_hour", "60")]);
     mail();
     assert_eq!(inbox.next().to, "a@example.com");
-    assert!(admin.visit(DESK).says("Mailed, or about to be: 1."));
+    wait_for("the tally", || admin.visit(DESK).says("Mailed: 1."));
     app.shift_clock(61);
     assert_eq!(inbox.next().to, "c@example.com");
+    wait_for("the tally", || admin.visit(DESK).says("Mailed: 2."));
     admin.press(DESK, "Stop mailing");
     wait_for("the queue to empty", || app.count("jobs") == 0);
     mail();

@@ -12,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
 use crate::services::feature::Features;
+use crate::services::mail::failures;
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, invitations};
@@ -41,6 +42,14 @@ pub fn unaccepted_among(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<Diner
         .filter(invitations::accepted_at.is_null())
         .select(invitations::diner_id)
         .load(sql)
+}
+
+/// Any invitation that failed before is no longer owed.
+pub(super) fn note_mailed(tx: &mut Tx, invited: DinerId) -> Result<()> {
+    diesel::update(invitations::table.find(invited))
+        .set(invitations::mailed_at.eq(tx.now))
+        .execute(tx.sql)?;
+    failures::erase(tx, invited)
 }
 
 pub fn invitee(db: &mut Reader, token: &str) -> Result<Diner> {

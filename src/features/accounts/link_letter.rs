@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::diner;
 use super::links::{self, Link, Purpose};
+use super::{diner, invitations};
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::{Language, message};
 use crate::base::ids::DinerId;
 use crate::services::jobs::{self, Attempt, Job, Retries};
-use crate::services::mail::{self, Letter};
+use crate::services::mail::{self, Delivery, Letter};
 use crate::services::site_settings;
 use crate::store::Tx;
 
@@ -35,10 +35,14 @@ impl Job for LinkLetter {
     fn run(self, attempt: &Attempt) -> Result<()> {
         let jobs::Context { store, config, .. } = attempt.context;
         let (job, config, is_first_try) = (self.clone(), config.clone(), attempt.is_first);
-        match store.write_blocking(move |tx| job.write(tx, &config, is_first_try))? {
-            Some(letter) => letter.send(attempt, &self).map(drop),
-            None => Ok(()),
+        let Some(letter) = store.write_blocking(move |tx| job.write(tx, &config, is_first_try))?
+        else {
+            return Ok(());
+        };
+        if letter.send(attempt, &self)? == Delivery::Accepted && self.topic == Topic::Invitation {
+            attempt.finish_with(move |tx| invitations::note_mailed(tx, self.diner))?;
         }
+        Ok(())
     }
 
     fn owner(&self) -> Option<DinerId> {

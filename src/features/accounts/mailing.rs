@@ -55,7 +55,9 @@ pub fn start(tx: &mut Tx, mailing: &Mailing, actor: Actor) -> Result<()> {
     audit::act("audit-invitations-mailed").record(tx, actor)
 }
 
+/// While the relay refuses, letters pile up to be tried again. They stop too.
 pub fn stop(tx: &mut Tx) -> Result<()> {
+    jobs::cancel_for_owners::<LinkLetter>(tx, Status::Invited)?;
     jobs::cancel_all::<Mailing>(tx)
 }
 
@@ -76,9 +78,6 @@ impl Job for Mailing {
                     language: self.language,
                 },
             )?;
-            diesel::update(invitations::table.find(diner))
-                .set(invitations::mailed_at.eq(tx.now))
-                .execute(tx.sql)?;
             let pause = SignedDuration::from_hours(1) / self.per_hour.max(1) as i32;
             jobs::enqueue_at(
                 tx,
@@ -104,6 +103,7 @@ impl Mailing {
         waiting()
             .filter(diners::id.gt(self.after))
             .filter(diners::email.is_not_null().and(is_due))
+            .filter(jobs::has_none_waiting::<LinkLetter>())
             .order(diners::id)
             .select((diners::id, diners::email.assume_not_null()))
             .first(sql)

@@ -94,7 +94,7 @@ pub(super) fn prune(tx: &mut Tx) -> Result<usize> {
     )
 }
 
-pub(super) fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
     diesel::delete(mail_failures::table.filter(mail_failures::diner_id.eq(diner)))
         .execute(tx.sql)?;
     Ok(())
