@@ -125,3 +125,5 @@ problem-handle-phone = A handle is public, so it can't be a phone number. Choose
 refused-is-invited = This member has not accepted their invitation yet.
 refused-not-invited = This member is no longer waiting to accept an invitation.
 problem-sheet-unreadable = Line { $line } can't be read: { $cause }
+error-outdated-form = This has changed since you opened the page, so nothing was done. Open the page afresh to see it as it is now.
+open-afresh = Open it afresh

@@ -10,6 +10,7 @@ pub mod i18n;
 pub mod ids;
 pub mod metrics;
 pub mod paging;
+pub mod revision;
 pub mod secrets;
 pub mod sheets;
 pub mod spreadsheet;

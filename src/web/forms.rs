@@ -10,7 +10,7 @@ use super::frame::{Frame, Visit};
 use super::posted::FormSize;
 use super::uploads::MAX_FILE_MEGABYTES;
 use super::{in_turn, urls};
-use crate::base::error::{Error, InField, Reason, Refusal, Result};
+use crate::base::error::{Error, InField, NextStep, Reason, Refusal, Result};
 use crate::base::i18n::message;
 use crate::base::text;
 
@@ -22,6 +22,10 @@ pub enum FormRefusal {
     Stale,
     /// This filling of it has had its effect.
     Repeated,
+    /// What it showed has changed since `page` was drawn.
+    Outdated {
+        page: String,
+    },
     TooLarge(FormSize),
     FileTooLarge,
 }
@@ -31,6 +35,7 @@ impl Refusal for FormRefusal {
         match self {
             Self::Stale => Reason::Forbidden(message("error-stale-form")),
             Self::Repeated => Reason::Conflict(message("error-repeated-form")),
+            Self::Outdated { .. } => Reason::Conflict(message("error-outdated-form")),
             Self::TooLarge(size) => {
                 Reason::TooLarge(message("error-form-too-large").number(size.kilobytes()))
             }
@@ -38,6 +43,16 @@ impl Refusal for FormRefusal {
                 Reason::TooLarge(message("error-file-too-large").number(MAX_FILE_MEGABYTES))
             }
         }
+    }
+
+    fn next_step(&self) -> Option<NextStep> {
+        let Self::Outdated { page } = self else {
+            return None;
+        };
+        Some(NextStep {
+            path: page.clone(),
+            label: "open-afresh",
+        })
     }
 }
 

@@ -13,6 +13,7 @@ pub mod masthead;
 pub mod pace;
 pub mod posted;
 pub mod qr;
+pub mod shown;
 pub mod site;
 pub mod theme;
 pub mod uploads;

@@ -47,6 +47,7 @@ mod schedules;
 mod sentinel;
 mod signing_in;
 mod site;
+mod stale_forms;
 mod suggestions;
 mod two_step;
 mod typing;

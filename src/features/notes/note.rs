@@ -11,6 +11,7 @@ use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, NoteId};
+use crate::base::revision::Revision;
 use crate::features::accounts::summary::Summaries;
 use crate::store::sql::batch::Outcomes;
 use crate::store::sql::conditions::among;
@@ -50,6 +51,11 @@ pub struct Note {
 impl Note {
     pub fn is_for_friends(&self) -> bool {
         self.audience == Readership::Friends
+    }
+
+    pub fn revision(&self) -> Revision {
+        let content = (&self.body, self.place_id, self.audience, &self.photos);
+        Revision::of("note", content)
     }
 
     pub fn is_off_page(&self) -> bool {

@@ -180,8 +180,10 @@ pub async fn edit(
     let (id, typed, editor) = (*id, sent.clone(), author.clone());
     let attempt = async {
         limits.spend(Limit::Post, editor.id)?;
+        let shown = press.shown();
         let edited = press.write(move |tx| {
             let own = writing::own(tx.sql, &editor, id)?;
+            shown.ensure_is_still(&own.note.revision())?;
             let content = typed.revise(tx.sql, &own.note)?;
             writing::edit(tx, &editor, &own, &content)?;
             Ok(Answer::new(message("notice-saved"), note::path(id)))

@@ -1,0 +1,42 @@
+//! Forms that were drawn before something changed.
+
+use crate::support::*;
+
+/// Opens a form, lets `change` happen, and sends it: it must be refused, and the same form drawn afresh must not be.
+#[track_caller]
+fn assert_goes_stale(
+    visitor: &Visitor,
+    page: &str,
+    action: &str,
+    typed: Fields,
+    change: impl FnOnce(),
+) {
+    let form = visitor.visit(page).form(action);
+    change();
+    let refusal = visitor.submit(&form, typed);
+    assert!(
+        refusal.status == 409 && refusal.says("has changed since you opened"),
+        "{action}: {}",
+        refusal.status
+    );
+    let afresh = visitor.submit(&visitor.visit(page).form(action), typed);
+    assert_eq!(afresh.status, 303, "{action}");
+}
+
+#[test]
+fn an_edit_opened_earlier_does_not_make_a_friends_note_public_however_often_it_is_sent() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    let note = mei.write("Lunch", &[]);
+    let edit = format!("{note}/edit");
+    let earlier = mei.visit(&edit).form("/edit");
+    mei.act(&edit, &[("body", "Lunch"), ("audience", "friends")]);
+
+    let typed = [("body", "Lunch, late"), ("audience", "everyone")];
+    let refusal = mei.submit(&earlier, &typed);
+    assert_eq!(refusal.status, 409);
+    assert_eq!(refusal.texts("textarea"), ["Lunch, late"]);
+    assert_eq!(refusal.values(".alert a", "href"), [edit]);
+    assert_eq!(mei.submit(&refusal.form("/edit"), &typed).status, 409);
+    assert_eq!(app.guest().get(&note).status, 404);
+}
