@@ -40,3 +40,19 @@ fn an_edit_opened_earlier_does_not_make_a_friends_note_public_however_often_it_i
     assert_eq!(mei.submit(&refusal.form("/edit"), &typed).status, 409);
     assert_eq!(app.guest().get(&note).status, 404);
 }
+
+#[test]
+fn a_diners_settings_go_stale() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    assert_goes_stale(&mei, "/settings", "/profile", &[("name", "Mei")], || {
+        mei.act("/settings/profile", &[("name", "Mei"), ("bio", "Noodles")]);
+    });
+    assert_goes_stale(&mei, "/settings", "/privacy", &[], || {
+        mei.act("/settings/privacy", &[("hide_lists", "on")]);
+    });
+    mei.upload("/settings/avatar", &visitor::one_pixel());
+    assert_goes_stale(&mei, "/settings", "/avatar/remove", &[], || {
+        mei.upload("/settings/avatar", &visitor::one_pixel());
+    });
+}

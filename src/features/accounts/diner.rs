@@ -12,6 +12,7 @@ use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
+use crate::base::revision::Revision;
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
@@ -50,6 +51,23 @@ impl Diner {
         } else {
             Ok(())
         }
+    }
+
+    /// A deleted diner's handle can be taken again, so this holds the id.
+    pub fn account_revision(&self) -> Revision {
+        Revision::of("account", (self.id(), self.role))
+    }
+
+    pub fn profile_revision(&self) -> Revision {
+        Revision::of("profile", (self.id(), &self.summary.name, &self.bio))
+    }
+
+    pub fn avatar_revision(&self) -> Revision {
+        Revision::of("avatar", &self.summary.avatar)
+    }
+
+    pub fn privacy_revision(&self) -> Revision {
+        Revision::of("privacy", (self.hides_lists, self.is_suggestible))
     }
 
     pub fn is_invited(&self) -> bool {

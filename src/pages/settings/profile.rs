@@ -37,8 +37,10 @@ pub async fn edit(
         let bio = problems.check("bio", profile::parse_bio(&sent.fields.bio));
         let (name, bio) = name.zip(bio).ok_or(Error::Invalid(problems))?;
         let avatar = pictures::receive(&sent, "photo", pictures::AVATAR, &limits, id).await?;
+        let shown = press.shown();
         let edited = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
+            shown.ensure_is_still(&diner::get(tx.sql, id)?.profile_revision())?;
             profile::set_name_and_bio(tx, id, &name, &bio)?;
             if avatar.is_some() {
                 profile::set_avatar(tx, id, avatar.as_ref())?;
@@ -78,11 +80,13 @@ pub async fn upload_avatar(
 
 #[post("/settings/avatar/remove")]
 pub async fn remove_avatar(press: Press, me: Viewer, _: Form<NoFields>) -> PageResult {
-    press
-        .write(move |tx| {
-            profile::set_avatar(tx, me.id, None).map(|()| saved("notice-picture-removed"))
-        })
-        .await
+    let shown = press.shown();
+    let removed = press.write(move |tx| {
+        shown.ensure_is_still(&diner::get(tx.sql, me.id)?.avatar_revision())?;
+        profile::set_avatar(tx, me.id, None)?;
+        Ok(saved("notice-picture-removed"))
+    });
+    removed.await
 }
 
 #[derive(Default, Deserialize)]
@@ -102,7 +106,9 @@ pub async fn privacy(
     limits: Data<Limits>,
 ) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
+    let shown = press.shown();
     let chosen = press.write(move |tx| {
+        shown.ensure_is_still(&diner::get(tx.sql, me.id)?.privacy_revision())?;
         profile::set_privacy(tx, me.id, sent.hide_lists, !sent.never_suggest)?;
         Ok(saved("notice-privacy-saved"))
     });
