@@ -56,3 +56,30 @@ fn a_diners_settings_go_stale() {
         mei.upload("/settings/avatar", &visitor::one_pixel());
     });
 }
+
+#[test]
+fn an_admin_acts_on_no_newcomer_who_took_the_handle_and_removes_only_what_was_shown() {
+    let app = TestApp::start();
+    let (admin, page, reason) = (app.admin(), "/admin/diners/mei", [("reason", "Spam")]);
+    let replace_mei = || {
+        app.sign_in("mei")
+            .act("/settings/delete", &[("password", PASSWORD)]);
+        app.diner("mei");
+    };
+    app.diner("mei");
+    assert_goes_stale(&admin, page, "/role", &[("role", "staff")], replace_mei);
+    assert_goes_stale(&admin, page, "/reset-link", &[], replace_mei);
+
+    let mei = app.sign_in("mei");
+    let describe = |bio| drop(mei.act("/settings/profile", &[("name", "Mei"), ("bio", bio)]));
+    describe("Rude");
+    assert_goes_stale(&admin, page, "/remove-bio", &reason, || describe("Kind"));
+    let upload = || drop(mei.upload("/settings/avatar", &visitor::one_pixel()));
+    upload();
+    assert_goes_stale(&admin, page, "/remove-picture", &reason, upload);
+    let note = mei.write("Rude", &[]);
+    assert_goes_stale(&admin, &note, "/remove", &reason, || {
+        mei.act(&format!("{note}/edit"), &[("body", "Kind")]);
+    });
+    assert_goes_stale(&admin, page, "/suspend", &reason, replace_mei);
+}

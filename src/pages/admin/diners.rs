@@ -20,6 +20,7 @@ use crate::services::presses::{Answer, CookieChange, Press};
 use crate::store::Sql;
 use crate::store::sql::visibility::{Audience, Status};
 use crate::web::forms::ReasonForm;
+use crate::web::shown::Shown;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show};
 
 #[derive(Template)]
@@ -128,6 +129,13 @@ fn requested(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
     diner::find_or_invited(sql, handle)?.ok_or(Error::NotFound)
 }
 
+/// The diner whom a form names, unless the handle or the role has changed hands since it was drawn.
+fn as_shown(sql: &mut Sql, handle: &Handle, shown: &Shown) -> Result<Diner> {
+    let diner = requested(sql, handle)?;
+    shown.ensure_is_still(&diner.account_revision())?;
+    Ok(diner)
+}
+
 fn path_of(handle: &Handle) -> String {
     format!("/admin/diners/{handle}")
 }
@@ -143,8 +151,9 @@ pub async fn moderate(
     let (handle, verdict) = path.into_inner();
     let attempt = async {
         let (reason, handle) = (sent.parse()?, handle.clone());
+        let shown = press.shown();
         let moderated = press.write(move |tx| {
-            let id = requested(tx.sql, &handle)?.id();
+            let id = as_shown(tx.sql, &handle, &shown)?.id();
             let notice = match verdict {
                 Verdict::Suspend => membership::suspend(tx, **features, id, &reason, admin.actor())
                     .map(|()| "notice-suspended")?,
@@ -181,8 +190,9 @@ pub async fn set_role(
     Form(sent): Form<Appointment>,
     handle: Path<Handle>,
 ) -> PageResult {
+    let shown = press.shown();
     let appointed = press.write(move |tx| {
-        let diner = requested(tx.sql, &handle)?;
+        let diner = as_shown(tx.sql, &handle, &shown)?;
         roles::appoint(tx, &diner, sent.role, admin.actor())?;
         let has_stepped_down = diner.id() == admin.0 && sent.role != Role::Admin;
         Ok(Answer::new(
@@ -205,8 +215,9 @@ pub async fn issue_reset_link(
     handle: Path<Handle>,
 ) -> PageResult {
     let token = press.secret();
+    let shown = press.shown();
     let issued = press.write(move |tx| {
-        let diner = requested(tx.sql, &handle)?;
+        let diner = as_shown(tx.sql, &handle, &shown)?;
         recovery::issue_admins_link(tx, &diner, admin.0, &token)?;
         // It travels in the encrypted cookie, so it is shown once and is in no address bar.
         let shown_once = CookieChange::ShowSecret {
@@ -225,8 +236,9 @@ pub async fn uninvite(
     handle: Path<Handle>,
     features: Data<Features>,
 ) -> PageResult {
+    let shown = press.shown();
     let removed = press.write(move |tx| {
-        let id = requested(tx.sql, &handle)?.id();
+        let id = as_shown(tx.sql, &handle, &shown)?.id();
         membership::uninvite(tx, **features, id, admin.actor())?;
         Ok(Answer::new(message("notice-uninvited"), "/admin/diners"))
     });
@@ -240,8 +252,10 @@ pub async fn make_place(
     _: Form<NoFields>,
     handle: Path<Handle>,
 ) -> PageResult {
+    let shown = press.shown();
     let converted = press.write(move |tx| {
         let diner = diner::requested(tx.sql, &handle)?;
+        shown.ensure_is_still(&diner.account_revision())?;
         place::convert(tx, &diner, admin.actor())?;
         entering::withdraw_from_all(tx, diner.id())?;
         Ok(Answer::new(

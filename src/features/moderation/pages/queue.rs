@@ -95,7 +95,11 @@ pub async fn remove_note(
     id: Path<NoteId>,
 ) -> PageResult {
     let reason = sent.parse()?;
+    let shown = press.shown();
     let removed = press.write(move |tx| {
+        if let Some(note) = note::find(tx.sql, *id)? {
+            shown.ensure_is_still(&note.revision())?;
+        }
         removals::remove_note(tx, *id, &reason, admin.actor())?;
         Ok(Answer::new(message("notice-note-gone"), QUEUE))
     });
@@ -117,12 +121,17 @@ pub async fn remove_from_profile(
     path: Path<(Handle, ProfileAct)>,
 ) -> PageResult {
     let (reason, (handle, act)) = (sent.parse()?, path.into_inner());
+    let shown = press.shown();
     let removed = press.write(move |tx| {
         let diner = diner::requested(tx.sql, &handle)?;
         match act {
-            ProfileAct::RemoveBio => removals::remove_bio(tx, &diner, &reason, admin.actor())?,
+            ProfileAct::RemoveBio => {
+                shown.ensure_is_still(&diner.profile_revision())?;
+                removals::remove_bio(tx, &diner, &reason, admin.actor())?;
+            }
             ProfileAct::RemovePicture => {
-                removals::remove_picture(tx, &diner, &reason, admin.actor())?
+                shown.ensure_is_still(&diner.avatar_revision())?;
+                removals::remove_picture(tx, &diner, &reason, admin.actor())?;
             }
         }
         Ok(Answer::new(
