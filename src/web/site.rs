@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::columns::enum_column;
 use crate::base::config::Config;
 use crate::base::i18n::Language;
+use crate::base::revision::Revision;
 
 enum_column! {
     /// A page that the site's admins write.
@@ -77,6 +78,24 @@ pub struct Choices {
 }
 
 impl Choices {
+    pub fn look_revision(&self) -> Revision {
+        let words = [
+            &self.name,
+            &self.headline,
+            &self.accent,
+            &self.time_zone,
+            &self.language,
+        ];
+        Revision::of("look", (words, &self.logo, &self.hero))
+    }
+
+    pub fn access_revision(&self) -> Revision {
+        Revision::of(
+            "access",
+            (self.members_only, self.allows_indexing, self.room),
+        )
+    }
+
     /// In the reader's language, or else in the other.
     pub fn version_of(&self, page: SitePage, language: Language) -> Option<i64> {
         let versions = self.pages.get(&page)?;

@@ -83,3 +83,23 @@ fn an_admin_acts_on_no_newcomer_who_took_the_handle_and_removes_only_what_was_sh
     });
     assert_goes_stale(&admin, page, "/suspend", &reason, replace_mei);
 }
+
+#[test]
+fn a_places_details_and_the_sites_settings_go_stale() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    admin.open_place("orchard", "chef", &[]);
+    let goes_stale = |page: &str, action: &str, mine: Fields, theirs: Fields| {
+        assert_goes_stale(&admin, page, action, mine, || {
+            drop(admin.act(action, theirs))
+        });
+    };
+    let place = "/admin/places/orchard";
+    goes_stale(place, place, &[("name", "Mine")], &[("name", "Theirs")]);
+    let site = "/admin/site";
+    goes_stale(site, site, &[("name", "Mine")], &[("name", "Theirs")]);
+    goes_stale(site, "/admin/site/access", &[], &[("members_only", "on")]);
+    let terms = "/admin/site/pages/terms";
+    let theirs = [("language", "en"), ("body", "Theirs")];
+    goes_stale(terms, terms, &[("body", "Mine")], &theirs);
+}

@@ -1,10 +1,12 @@
 //! A place's details, and the ways to find places.
 
 use diesel::prelude::*;
+use serde::Serialize;
 
 use super::team;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
+use crate::base::revision::Revision;
 use crate::base::text;
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::summary::DinerSummary;
@@ -30,7 +32,7 @@ pub struct Place {
 }
 
 /// Any of these may be empty.
-#[derive(Clone, Default, Queryable, Selectable, Insertable, AsChangeset)]
+#[derive(Clone, Default, Queryable, Selectable, Insertable, AsChangeset, Serialize)]
 #[diesel(table_name = places)]
 pub struct Details {
     pub city: String,
@@ -60,6 +62,14 @@ impl Details {
 impl Place {
     pub fn id(&self) -> DinerId {
         self.account.id()
+    }
+
+    pub fn revision(&self) -> Revision {
+        let account = &self.account;
+        Revision::of(
+            "place",
+            (&account.summary.name, &account.bio, &self.details),
+        )
     }
 
     /// Whether every word is in its handle, name, city, address or bio.

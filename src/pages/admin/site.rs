@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::{Language, message};
+use crate::base::revision::Revision;
 use crate::base::{config, text};
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Admin, two_step};
@@ -143,7 +144,9 @@ pub async fn set_look(
         let look = sent.fields.parse()?;
         let logo = pictures::receive(&sent, "logo", pictures::LOGO, &limits, admin.0).await?;
         let hero = pictures::receive(&sent, "photo", pictures::PHOTO, &limits, admin.0).await?;
+        let shown = press.shown();
         let saved = press.write(move |tx| {
+            shown.ensure_is_still(&site_settings::choices(tx.sql)?.look_revision())?;
             let logo = logo
                 .as_ref()
                 .map(|logo| pictures::save(tx, logo))
@@ -181,7 +184,9 @@ struct Access {
 
 #[post("/admin/site/access")]
 pub async fn set_access(press: Press, admin: Admin, Form(sent): Form<Access>) -> PageResult {
+    let shown = press.shown();
     let saved = press.write(move |tx| {
+        shown.ensure_is_still(&site_settings::choices(tx.sql)?.access_revision())?;
         site_settings::change_choices(tx, |choices| {
             choices.members_only = sent.members_only;
             choices.allows_indexing = sent.allow_indexing;
@@ -234,7 +239,12 @@ struct EditorPage<'a> {
     page: SitePage,
     language: Language,
     body: &'a str,
+    revision: String,
     problems: &'a Problems,
+}
+
+fn revision_of(body: &str) -> Revision {
+    Revision::of("page", body)
 }
 
 #[derive(Default, Deserialize)]
@@ -264,6 +274,7 @@ pub async fn page_form(
         page,
         language,
         body: &body,
+        revision: revision_of(&body).to_string(),
         problems: &Problems::default(),
     })
 }
@@ -282,7 +293,9 @@ pub async fn write_page(
         .in_field("language")?;
     let attempt = async {
         let body = text::paragraphs(typed, site_pages::MAX_LENGTH).in_field("body")?;
+        let shown = press.shown();
         let published = press.write(move |tx| {
+            shown.ensure_is_still(&revision_of(&site_pages::body_of(tx.sql, page, language)?))?;
             site_pages::publish(tx, page, language, &body, admin.actor())?;
             Ok(Answer::new(message("notice-saved"), HERE))
         });
@@ -295,6 +308,7 @@ pub async fn write_page(
                 page,
                 language,
                 body: typed,
+                revision: press.posted_revision(),
                 problems,
             })
         })

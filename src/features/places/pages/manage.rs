@@ -143,7 +143,9 @@ pub async fn edit(
         let description = sent.fields.parse(Problems::default())?;
         let cover = pictures::receive(&sent, "photo", pictures::PHOTO, &limits, me).await?;
         let logo = pictures::receive(&sent, "logo", pictures::AVATAR, &limits, me).await?;
+        let shown = press.shown();
         let edited = press.write(move |tx| {
+            shown.ensure_is_still(&place::get(tx.sql, place.id)?.revision())?;
             place::edit(tx, place.id, &description, Some(me))?;
             if let Some(cover) = &cover {
                 place::set_cover(tx, place.id, cover)?;
