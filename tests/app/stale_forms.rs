@@ -103,3 +103,31 @@ fn a_places_details_and_the_sites_settings_go_stale() {
     let theirs = [("language", "en"), ("body", "Theirs")];
     goes_stale(terms, terms, &[("body", "Mine")], &theirs);
 }
+
+#[test]
+fn a_draft_is_edited_pictured_published_and_discarded_only_as_it_was_shown() {
+    let app = TestApp::start();
+    let (admin, closes_at) = (app.admin(), in_seconds(3600));
+    let plan = |prize| {
+        [
+            ("title", "Supper"),
+            ("closes_at", closes_at.as_str()),
+            ("time_zone", "UTC"),
+            ("prize_name", prize),
+        ]
+    };
+    let change = |draft: &str, prize| drop(admin.act(&format!("{draft}/edit"), &plan(prize)));
+    let [kept, discarded] = [(); 2].map(|()| admin.act("/admin/lotteries", &plan("Tea")));
+    let (edit, scenery) = (format!("{kept}/edit"), format!("{kept}/scenery"));
+    assert_goes_stale(&admin, &edit, "/edit", &plan("Tart"), || {
+        change(&kept, "Duck")
+    });
+    let picture = [("slot", "0"), ("photo", "")];
+    assert_goes_stale(&admin, &scenery, "/scenery", &picture, || {
+        change(&kept, "Soup")
+    });
+    assert_goes_stale(&admin, &kept, "/publish", &[], || change(&kept, "A car"));
+    assert_goes_stale(&admin, &discarded, "/discard", &[], || {
+        change(&discarded, "Duck")
+    });
+}

@@ -12,6 +12,7 @@ use super::draw::record::Prize;
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
+use crate::base::revision::Revision;
 use crate::features::lotteries::draw::record::{Pool, Version};
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
@@ -79,6 +80,10 @@ impl Plan {
         } else {
             Version::OneChanceEach
         }
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision::of("plan", self)
     }
 
     pub fn closes_before_it_opens(&self) -> bool {

@@ -29,6 +29,7 @@ pub fn routes(site: &mut ServiceConfig) {
 struct PlanPage<'a> {
     f: &'a Frame,
     draft: Option<LotteryId>,
+    revision: String,
     sent: &'a PlanForm,
     /// A manager's choice of hosts. It is empty for an admin, who may name anyone.
     own_places: Vec<DinerSummary>,
@@ -61,6 +62,7 @@ async fn form(
     store: &Db,
     organiser: &Organiser,
     draft: Option<LotteryId>,
+    revision: String,
     sent: &PlanForm,
     problems: &Problems,
 ) -> PageResult {
@@ -71,6 +73,7 @@ async fn form(
     show(&PlanPage {
         f,
         draft,
+        revision,
         sent,
         own_places,
         problems,
@@ -88,7 +91,16 @@ pub async fn new_form(
         host: link.host,
         ..PlanForm::blank(&f.site.zone)
     };
-    form(&f, &store, &organiser, None, &blank, &Problems::default()).await
+    form(
+        &f,
+        &store,
+        &organiser,
+        None,
+        String::new(),
+        &blank,
+        &Problems::default(),
+    )
+    .await
 }
 
 #[post("/admin/lotteries")]
@@ -104,7 +116,16 @@ pub async fn create(press: Press, organiser: Organiser, Form(sent): Form<PlanFor
     });
     press
         .try_form(attempt, async |problems| {
-            form(&press, &press.store, &organiser, None, &sent, problems).await
+            form(
+                &press,
+                &press.store,
+                &organiser,
+                None,
+                String::new(),
+                &sent,
+                problems,
+            )
+            .await
         })
         .await
 }
@@ -119,14 +140,16 @@ pub async fn edit_form(
     let id = *id;
     let stored = store.read(move |db| {
         let draft = drafts::still_a_draft(db.sql, id)?;
-        PlanForm::of(db.sql, &draft.plan)
+        Ok((PlanForm::of(db.sql, &draft.plan)?, draft.plan.revision()))
     });
+    let (stored, revision) = stored.await?;
     form(
         &f,
         &store,
         &organiser.0,
         Some(id),
-        &stored.await?,
+        revision.to_string(),
+        &stored,
         &Problems::default(),
     )
     .await
@@ -140,8 +163,9 @@ pub async fn edit(
     id: Path<LotteryId>,
 ) -> PageResult {
     let (id, typed, author) = (*id, sent.clone(), organiser.clone());
+    let shown = press.shown();
     let attempt = press.write(move |tx| {
-        drafts::still_a_draft(tx.sql, id)?;
+        shown.ensure_is_still(&drafts::still_a_draft(tx.sql, id)?.plan.revision())?;
         let plan = typed.parse(tx.sql, tx.now, &author.0)?;
         drafts::edit(tx, id, &plan, author.actor())?;
         Ok(Answer::new(
@@ -156,6 +180,7 @@ pub async fn edit(
                 &press.store,
                 &organiser.0,
                 Some(id),
+                press.posted_revision(),
                 &sent,
                 problems,
             )
@@ -188,7 +213,9 @@ pub async fn publish(
     _: Form<NoFields>,
     id: Path<LotteryId>,
 ) -> PageResult {
+    let shown = press.shown();
     let published = press.write(move |tx| {
+        shown.ensure_is_still(&lottery::requested(tx.sql, *id)?.plan.revision())?;
         drafts::publish(tx, *id, organiser.actor())?;
         let is_upcoming = lottery::get(tx.sql, *id)?.is_upcoming();
         Ok(Answer::new(
@@ -210,7 +237,9 @@ pub async fn discard(
     _: Form<NoFields>,
     id: Path<LotteryId>,
 ) -> PageResult {
+    let shown = press.shown();
     let discarded = press.write(move |tx| {
+        shown.ensure_is_still(&lottery::requested(tx.sql, *id)?.plan.revision())?;
         drafts::discard(tx, *id, organiser.actor())?;
         Ok(Answer::new(message("notice-discarded"), "/admin/lotteries"))
     });

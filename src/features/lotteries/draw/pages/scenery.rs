@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
+use crate::base::revision::Revision;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::stage_pictures::{self, BACKDROP, StagePictures};
 use crate::features::lotteries::{Lottery, lottery, paths};
@@ -44,6 +45,10 @@ impl SceneryPage<'_> {
             .map(|(slot, name)| (slot, name, self.pictures.in_slot(slot)))
             .collect()
     }
+}
+
+fn picture_revision(id: Option<&str>) -> Revision {
+    Revision::of("picture", id)
 }
 
 #[get("/admin/lotteries/{id}/scenery")]
@@ -97,7 +102,14 @@ pub async fn change(
         } else {
             Some(pictures::require(&sent, FOR_A_PROJECTOR, &limits, organiser.0.id).await?)
         };
+        let shown = press.shown();
         let changed = press.write(move |tx| {
+            let present = if jpeg.is_none() {
+                picture_revision(StagePictures::load(tx.sql, id)?.in_slot(slot))
+            } else {
+                lottery::requested(tx.sql, id)?.plan.revision()
+            };
+            shown.ensure_is_still(&present)?;
             stage_pictures::set(tx, id, slot, jpeg.as_ref(), organiser.actor())?;
             Ok(Answer::new(
                 message("notice-saved"),
