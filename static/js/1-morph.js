@@ -11,7 +11,11 @@
 function morph(old, fresh, isPoll) {
   if (old.isEqualNode(fresh)) return;
   if (isPoll && old.hasAttribute("data-steady") && old.children.length === fresh.children.length) return;
-  if (isPoll && old.hasAttribute("open")) fresh.setAttribute("open", "");
+  if (isPoll && old.hasAttribute("open")) {
+    // An opened form must go on naming whom its reader saw. If another takes its place, that one starts closed.
+    if (!kindAndForm(old)) fresh.setAttribute("open", "");
+    else if (kindAndForm(old) === kindAndForm(fresh)) return;
+  }
   copyAttributes(old, fresh);
 
   const freshChildren = [...fresh.childNodes];

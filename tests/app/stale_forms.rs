@@ -1,5 +1,6 @@
 //! Forms that were drawn before something changed.
 
+use crate::support::chromium::Chromium;
 use crate::support::*;
 
 /// Opens a form, lets `change` happen, and sends it: it must be refused, and the same form drawn afresh must not be.
@@ -130,4 +131,32 @@ fn a_draft_is_edited_pictured_published_and_discarded_only_as_it_was_shown() {
     assert_goes_stale(&admin, &discarded, "/discard", &[], || {
         change(&discarded, "Duck")
     });
+}
+
+#[test]
+fn an_open_replace_form_keeps_its_winner_when_another_screen_reveals_the_next_prize() {
+    let app = TestApp::start();
+    app.load("mei tom ana", "");
+    let admin = app.admin();
+    let lottery = admin.publish(&[1, 1], &[]);
+    for handle in ["mei", "tom", "ana"] {
+        app.sign_in(handle).enter(&lottery);
+    }
+    admin.step(&lottery, "close", &[]);
+    admin.step(&lottery, "draw", &[("reveal", "later")]);
+    admin.step(&lottery, "reveal", &[("prize", "1")]);
+    let absent = admin.visit(&lottery).winners().remove(0);
+
+    let stage = Chromium::open(&app.server.origin, true);
+    stage.sign_in("chef");
+    stage.visit(&format!("/admin{lottery}/draw"));
+    stage.press("Replace", "Reason");
+    stage.fill("Reason", "Gone home");
+    admin.step(&lottery, "reveal", &[("prize", "0")]);
+    let present = admin.visit(&lottery).winners().remove(0);
+    stage.sees("All winners");
+    stage.press("Give it to the next", "The winner is replaced");
+
+    let winners = admin.visit(&lottery).winners();
+    assert!(winners[0] == present && !winners.contains(&absent));
 }
