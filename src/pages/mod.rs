@@ -23,6 +23,6 @@ fn routes(site: &mut ServiceConfig) {
         notifications::view,
         notifications::mark_all_read,
     ));
-    site.service((public::picture, public::site_page, public::robots));
+    site.service((public::serve_picture, public::site_page, public::robots));
     site.configure(settings::routes).configure(admin::routes);
 }

@@ -16,16 +16,16 @@ use crate::web::site::SitePage;
 use crate::web::{Db, Frame, PageResult, markdown, show};
 
 #[get("/pictures/{id}.jpg")]
-pub async fn picture(f: Frame, id: Path<String>, store: Db) -> PageResult {
+pub async fn serve_picture(f: Frame, id: Path<String>, store: Db) -> PageResult {
     let members_only = f.site.choices.members_only;
     let found = store.read(move |db| {
         let is_for_members = members_only && diner::is_persons_avatar(db.sql, &id)?;
-        Ok((
-            pictures::find(db.sql, &id)?.ok_or(Error::NotFound)?,
-            is_for_members,
-        ))
+        Ok((pictures::find(db.sql, &id)?, is_for_members))
     });
-    let (jpeg, is_for_members) = found.await?;
+    let (picture, is_for_members) = found.await?;
+    if picture.is_guarded {
+        return Err(Error::NotFound);
+    }
     if is_for_members {
         f.ensure_may_see_people()?;
     }
@@ -34,10 +34,9 @@ pub async fn picture(f: Frame, id: Path<String>, store: Db) -> PageResult {
     } else {
         KEEP_FOR_EVER
     };
-    Ok(HttpResponse::Ok()
-        .content_type(ContentType::jpeg())
-        .insert_header(caching)
-        .body(jpeg.0))
+    let mut response = HttpResponse::Ok();
+    response.insert_header(caching);
+    Ok(picture.respond(response))
 }
 
 #[derive(Template)]

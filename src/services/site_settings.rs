@@ -65,14 +65,14 @@ fn parse_choices(json: Option<&String>) -> Result<Choices> {
         .unwrap_or_default())
 }
 
-/// Deletes any picture that the change leaves unused.
+/// Holds the pictures that the change brings, and lets go of those that it drops.
 pub fn change_choices(tx: &mut Tx, change: impl FnOnce(&mut Choices)) -> Result<()> {
     let before = choices(tx.sql)?;
     let mut after = before.clone();
     change(&mut after);
     for (old, new) in [(before.logo, &after.logo), (before.hero, &after.hero)] {
         if old != *new {
-            pictures::delete(tx, old.as_deref())?;
+            pictures::exchange(tx, old.as_deref(), new.as_deref())?;
         }
     }
     Ok(set(tx, CHOICES, &serde_json::to_string(&after)?)?)

@@ -286,7 +286,7 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
     assert_eq!(
         (
             left,
-            ["pictures", "photo_files", "likes"].map(|table| app.count(table))
+            ["pictures", "picture_files", "likes"].map(|table| app.count(table))
         ),
         (vec!["audit_log", "awards", "entries", "lotteries"], [0; 3])
     );

@@ -60,7 +60,7 @@ fn a_refused_note_keeps_its_text_and_stores_nothing() {
     }
     mei.write(&"饺".repeat(1000), &[]);
     app.shift_clock(3601);
-    wait_for("the loose photo to go", || app.count("photo_files") == 0);
+    wait_for("the loose photo to go", || app.count("picture_files") == 0);
     assert_eq!(app.count("notes"), 1);
 }
 
@@ -127,7 +127,7 @@ fn photos_keep_their_shape_in_two_sizes_and_go_with_an_edit_or_the_note() {
         [guest.get(&note).status, guest.get(&large[1]).status],
         [404; 2]
     );
-    assert_eq!(app.count("photo_files"), 0);
+    assert_eq!(app.count("picture_files"), 0);
 }
 
 #[cfg(feature = "mysql")]
@@ -143,11 +143,14 @@ fn on_mysql_a_photo_is_stored_while_someone_else_holds_the_write_lock() {
         .unwrap();
     std::thread::scope(|scope| {
         scope.spawn(|| mei.write_with_photo(&[]));
-        wait_for("the photo's two sizes", || app.count("photo_files") == 2);
+        wait_for("the photo's two sizes", || app.count("picture_files") == 2);
         assert_eq!(app.count("notes"), 0);
         holder.batch_execute("COMMIT").unwrap();
     });
-    assert_eq!([app.count("notes"), app.count("loose_photos")], [1, 0]);
+    assert_eq!(
+        [app.count("notes"), app.count("pictures WHERE holders = 0")],
+        [1, 0]
+    );
 }
 
 #[test]

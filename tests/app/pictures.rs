@@ -179,3 +179,46 @@ fn a_long_strip_is_scaled_within_the_cap() {
         .unwrap();
     assert_eq!(lottery_photo(file.get_ref()).dimensions(), (1200, 1));
 }
+
+#[test]
+fn copies_of_a_lottery_share_its_pictures_and_the_last_to_go_removes_them() {
+    let app = TestApp::start();
+    let (admin, picture) = (app.admin(), encoded(ImageFormat::Png));
+    let dress = |lottery: &str| {
+        admin.upload(&format!("{lottery}/photo"), &picture);
+        let backdrop = [("csrf", admin.csrf()), ("slot", "-1".to_owned())];
+        let fields = backdrop
+            .each_ref()
+            .map(|(name, value)| (*name, value.as_str()));
+        admin.upload_with(&format!("{lottery}/scenery"), &fields, &picture);
+    };
+    let draft = admin.draft(&[1], &[]).header("Location").to_owned();
+    dress(&draft);
+    let copy = admin.act(&format!("{draft}/copy"), &[]);
+    let photo = admin.visit(&copy).values(".cover img", "src").remove(0);
+    admin.tap(&draft, "discard");
+    assert_eq!(
+        (app.count("picture_files"), admin.get(&photo).status),
+        (2, 200)
+    );
+    admin.tap(&copy, "discard");
+    assert_eq!(
+        (app.count("picture_files"), admin.get(&photo).status),
+        (0, 404)
+    );
+
+    let weekly = admin.publish(&[1], &[]);
+    dress(&format!("/admin{weekly}"));
+    admin.step(&weekly, "repeat", &[("weeks", "26")]);
+    assert_eq!(app.count("picture_files"), 2);
+}
+
+#[test]
+fn a_notes_photo_is_served_by_no_route_but_its_own() {
+    let app = TestApp::start();
+    let (_, photo) = app
+        .diner("mei")
+        .write_with_photo(&[("audience", "friends")]);
+    let file = photo.rsplit('/').next().unwrap();
+    assert_eq!(app.guest().get(&format!("/pictures/{file}")).status, 404);
+}

@@ -19,7 +19,7 @@ use crate::store::sql::dialect::Backend;
 /// Of the file's own layout. The tables in it follow the schema's version.
 const LAYOUT_VERSION: u32 = 1;
 /// Tables that older schemas had, and that no feature has now.
-const RETIRED_TABLES: [&str; 1] = ["outbox"];
+const RETIRED_TABLES: [&str; 3] = ["outbox", "photo_files", "loose_photos"];
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]

@@ -13,7 +13,8 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::features::accounts::diner;
 use crate::features::accounts::password::Password;
-use crate::services::{pictures, site_pages, site_settings};
+use crate::services::pictures::Exposure;
+use crate::services::{site_pages, site_settings};
 use crate::store::sql::visibility::Status;
 use crate::store::{Store, Tx};
 use crate::web::site::SitePage;
@@ -52,7 +53,7 @@ pub fn prepare(store: &Store) -> Result<String> {
 }
 
 fn describe_site(tx: &mut Tx) -> Result<()> {
-    let hero = pictures::save(tx, &dishes::picture("dumplings")?.jpeg)?;
+    let hero = dishes::store(tx, "dumplings", Exposure::Public)?.id;
     site_settings::change_choices(tx, |choices| {
         choices.hero = Some(hero);
         "Asia/Shanghai".clone_into(&mut choices.time_zone);

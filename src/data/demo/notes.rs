@@ -15,9 +15,10 @@ use crate::features::follows::graph;
 use crate::features::notes::access::Author;
 use crate::features::notes::likes;
 use crate::features::notes::note::Readership;
-use crate::features::notes::photos::{NewPhoto, Photo, Photos};
+use crate::features::notes::photos::{Photo, PhotoFile, Photos};
 use crate::features::notes::writing::{self, Content};
 use crate::features::places::access::Reach;
+use crate::services::pictures::Exposure;
 use crate::store::Tx;
 
 /// The oldest first: `author | place | dishes | text`. A number as the author is one of the crowd.
@@ -85,11 +86,10 @@ fn named(tx: &mut Tx, handle: &str) -> Result<Diner> {
 }
 
 fn store_photo(tx: &mut Tx, dish: &str) -> Result<Photo> {
-    let picture = dishes::picture(dish)?;
-    let new = NewPhoto::new(
-        [picture.clone(), picture],
-        format!("A drawing of {}", dish.replace('_', " ")),
-    );
-    new.store_loose(tx.sql, tx.now)?;
-    Ok(new.photo)
+    let file = PhotoFile::from(dishes::store(tx, dish, Exposure::Guarded)?);
+    Ok(Photo {
+        description: format!("A drawing of {}", dish.replace('_', " ")),
+        small: file.clone(),
+        large: file,
+    })
 }

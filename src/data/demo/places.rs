@@ -7,6 +7,7 @@ use crate::features::accounts::password::Hash;
 use crate::features::follows::graph;
 use crate::features::places::place::{self, Description, Details};
 use crate::features::places::team::{self, TeamRole};
+use crate::services::pictures::Exposure;
 use crate::store::Tx;
 
 struct Sketch {
@@ -84,7 +85,8 @@ pub fn invent(tx: &mut Tx, people: &People, password: &Hash) -> Result<()> {
             }
         }
         let place = diner::requested(tx.sql, &handle)?.summary;
-        place::set_cover(tx, place.id, &dishes::picture(sketch.dish)?.jpeg)?;
+        let cover = dishes::store(tx, sketch.dish, Exposure::Public)?;
+        place::set_cover(tx, place.id, &cover.id)?;
         if sketch.name.contains("红灯笼") {
             team::appoint(tx, &place, &lin, Some(TeamRole::Manager), admin)?;
         }

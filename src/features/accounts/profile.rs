@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
-use crate::services::pictures::{self, Jpeg};
+use crate::services::pictures;
 use crate::store::sql::schema::diners;
 use crate::store::{Reader, Tx};
 use crate::web::urls;
@@ -61,15 +61,12 @@ pub fn set_name_and_bio(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Resu
     Ok(())
 }
 
-pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&Jpeg>) -> Result<()> {
+pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&str>) -> Result<()> {
     let old = diner::get(tx.sql, id)?.summary.avatar;
-    let new = picture
-        .map(|picture| pictures::save(tx, picture))
-        .transpose()?;
     diesel::update(diners::table.find(id))
-        .set(diners::avatar.eq(new))
+        .set(diners::avatar.eq(picture))
         .execute(tx.sql)?;
-    Ok(pictures::delete(tx, old.as_deref())?)
+    pictures::exchange(tx, old.as_deref(), picture)
 }
 
 pub fn set_privacy(
@@ -143,7 +140,7 @@ pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
         .first(db.sql)?;
     let avatar = diner.summary.avatar.as_deref();
     let picture = avatar
-        .map(|avatar| pictures::load(db.sql, avatar))
+        .map(|avatar| pictures::find(db.sql, avatar))
         .transpose()?;
     Ok(json!({
         "id": id,

@@ -41,27 +41,17 @@ pub static FEATURE: Feature = Feature {
             Erase::AtOnce(letter::erase),
             Export::Fields(letter::export),
         ),
-        // A note erases and exports its own files.
-        OwnedTable::impersonal("photo_files").with_large_rows(),
-        OwnedTable::impersonal("loose_photos"),
     ],
     sets: &[&LIKES],
     jobs: &[
         JobKind::of::<likes::Sweep>(),
         JobKind::of::<letter::WeeklyLetter>(),
     ],
-    chores: &[
-        Chore {
-            name: "pruning loose photos",
-            every: pruning::EVERY,
-            run: photos::prune,
-        },
-        Chore {
-            name: "queueing weekly letters",
-            every: pruning::EVERY,
-            run: letter::queue_those_due,
-        },
-    ],
+    chores: &[Chore {
+        name: "queueing weekly letters",
+        every: pruning::EVERY,
+        run: letter::queue_those_due,
+    }],
     resumable: &[pages::buttons::LIKE],
     ..Feature::EMPTY
 };

@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::access::Onlooker;
-use super::photos::{self, Photos};
+use super::photos::Photos;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
@@ -128,15 +128,15 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         let mut pictures = Vec::new();
         for photo in &note.photos.0 {
             let jpeg = if bytes < MOST_EXPORTED_BYTES {
-                photos::load(db.sql, &photo.large.id)?
+                Some(note.photos.find(db.sql, &photo.large.id)?.data_url())
             } else {
                 None
             };
-            bytes += jpeg.as_ref().map_or(0, |jpeg| jpeg.0.len());
+            bytes += jpeg.as_ref().map_or(0, |url| url.len() * 3 / 4);
             pictures.push(json!({
                 "description": photo.description,
                 "path": photo.large.path(&note.id),
-                "picture": jpeg.map(|jpeg| jpeg.data_url()),
+                "picture": jpeg,
             }));
         }
         exported.push(json!({

@@ -4,7 +4,7 @@ use diesel::prelude::*;
 
 use super::access::Author;
 use super::note::{self, Readership};
-use super::photos::{self, Photos};
+use super::photos::Photos;
 use super::refusal::NoteRefusal;
 use super::{Note, likes};
 use crate::base::error::{Error, Result};
@@ -55,7 +55,7 @@ pub fn post(
         .values(row)
         .execute(tx.sql)?;
     let id = NoteId(tx.sql.last_insert_id()?);
-    photos::claim(tx, &content.photos.file_ids())?;
+    content.photos.hold(tx)?;
     record_for_place(tx, "audit-note-posted", author, account, id)?;
     Ok(id)
 }
@@ -113,9 +113,8 @@ pub fn edit(
     diesel::update(notes::table.find(note.id))
         .set(row)
         .execute(tx.sql)?;
-    let (mut dropped, kept) = (note.photos.file_ids(), content.photos.file_ids());
-    dropped.retain(|file| !kept.contains(file));
-    photos::delete(tx, &dropped)?;
+    content.photos.hold(tx)?;
+    note.photos.release(tx)?;
     record_for_place(tx, "audit-note-edited", author, account, note.id)
 }
 
@@ -127,7 +126,7 @@ pub fn delete(tx: &mut Tx, author: &Author, OwnNote { note, account }: &OwnNote)
 /// With its photos, its likes and the news of them.
 pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
     diesel::delete(notes::table.find(note.id)).execute(tx.sql)?;
-    photos::delete(tx, &note.photos.file_ids())?;
+    note.photos.release(tx)?;
     inbox::retract(tx, note.author_id, Event::Liked(note.id))?;
     likes::Sweep::start(tx, note.id)
 }

@@ -14,7 +14,7 @@ use crate::features::accounts::{Diner, Handle};
 use crate::features::accounts::{diner, profile};
 use crate::features::follows::rows::{self, Row};
 use crate::services::audit::{self, Actor};
-use crate::services::pictures::{self, Jpeg};
+use crate::services::pictures;
 use crate::store::sql::conditions::{Condition, MAX_IDS};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, places};
@@ -139,13 +139,12 @@ fn describe(tx: &mut Tx, id: DinerId, description: &Description) -> Result<()> {
     Ok(())
 }
 
-pub fn set_cover(tx: &mut Tx, id: DinerId, cover: &Jpeg) -> Result<()> {
+pub fn set_cover(tx: &mut Tx, id: DinerId, cover: &str) -> Result<()> {
     let old = get(tx.sql, id)?.cover;
-    let new = pictures::save(tx, cover)?;
     diesel::update(places::table.find(id))
-        .set(places::cover.eq(new))
+        .set(places::cover.eq(cover))
         .execute(tx.sql)?;
-    Ok(pictures::delete(tx, old.as_deref())?)
+    pictures::exchange(tx, old.as_deref(), Some(cover))
 }
 
 pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Place> {

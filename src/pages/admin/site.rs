@@ -11,9 +11,10 @@ use crate::base::revision::Revision;
 use crate::base::{config, text};
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Admin, two_step};
+use crate::services::pictures::{self, Intake};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
-use crate::services::{audit, pictures, site_pages, site_settings};
+use crate::services::{audit, site_pages, site_settings};
 use crate::web::forms::checkbox;
 use crate::web::site::Room;
 use crate::web::site::{Choices, SitePage};
@@ -142,19 +143,13 @@ pub async fn set_look(
 ) -> PageResult {
     let attempt = async {
         let look = sent.fields.parse()?;
-        let logo = pictures::receive(&sent, "logo", pictures::LOGO, &limits, admin.0).await?;
-        let hero = pictures::receive(&sent, "photo", pictures::PHOTO, &limits, admin.0).await?;
+        let intake = Intake::new(&sent, &press.store, &limits, admin.0);
+        let logo = intake.optional("logo", pictures::LOGO).await?;
+        let hero = intake.optional("photo", pictures::PHOTO).await?;
         let shown = press.shown();
         let saved = press.write(move |tx| {
             shown.ensure_is_still(&site_settings::choices(tx.sql)?.look_revision())?;
-            let logo = logo
-                .as_ref()
-                .map(|logo| pictures::save(tx, logo))
-                .transpose()?;
-            let hero = hero
-                .as_ref()
-                .map(|hero| pictures::save(tx, hero))
-                .transpose()?;
+            let (logo, hero) = (logo.clone(), hero.clone());
             site_settings::change_choices(tx, |choices| look.clone().apply(choices, logo, hero))?;
             audit::act("audit-site-look").record(tx, admin.actor())?;
             Ok(Answer::new(message("notice-saved"), HERE))

@@ -9,7 +9,7 @@ use crate::base::error::{Error, Problems};
 use crate::base::i18n::message;
 use crate::features::accounts::{Viewer, diner, profile};
 use crate::features::notes::letter;
-use crate::services::pictures;
+use crate::services::pictures::{self, Intake};
 use crate::services::presses::Press;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::forms::checkbox;
@@ -36,14 +36,15 @@ pub async fn edit(
         let name = problems.check("name", profile::parse_name(&sent.fields.name));
         let bio = problems.check("bio", profile::parse_bio(&sent.fields.bio));
         let (name, bio) = name.zip(bio).ok_or(Error::Invalid(problems))?;
-        let avatar = pictures::receive(&sent, "photo", pictures::AVATAR, &limits, id).await?;
+        let intake = Intake::new(&sent, &press.store, &limits, id);
+        let avatar = intake.optional("photo", pictures::AVATAR).await?;
         let shown = press.shown();
         let edited = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
             shown.ensure_is_still(&diner::get(tx.sql, id)?.profile_revision())?;
             profile::set_name_and_bio(tx, id, &name, &bio)?;
             if avatar.is_some() {
-                profile::set_avatar(tx, id, avatar.as_ref())?;
+                profile::set_avatar(tx, id, avatar.as_deref())?;
             }
             Ok(saved("notice-saved"))
         });
@@ -67,7 +68,8 @@ pub async fn upload_avatar(
 ) -> PageResult {
     let id = me.id;
     let attempt = async {
-        let avatar = pictures::require(&sent, pictures::AVATAR, &limits, id).await?;
+        let intake = Intake::new(&sent, &press.store, &limits, id);
+        let avatar = intake.required("photo", pictures::AVATAR).await?;
         let uploaded = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
             profile::set_avatar(tx, id, Some(&avatar))?;

@@ -7,7 +7,7 @@ use image::imageops::{self, FilterType};
 use image::{DynamicImage, ImageDecoder, ImageReader, Rgba, RgbaImage};
 use moxcms::{ColorProfile, Layout};
 
-use super::{Jpeg, Rendition, Shape};
+use super::{Rendition, Shape};
 use crate::base::i18n::{Message, message};
 
 /// Enough for a phone's 50-megapixel camera.
@@ -19,7 +19,7 @@ fn unreadable<E>(_: E) -> Message {
 }
 
 /// Gives a rendition in each shape.
-pub fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Vec<Rendition>, Message> {
+pub(super) fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Vec<Rendition>, Message> {
     let reader = ImageReader::new(Cursor::new(upload))
         .with_guessed_format()
         .map_err(unreadable)?;
@@ -77,7 +77,7 @@ fn render(
         .write_with_encoder(encoder)
         .map_err(unreadable)?;
     Ok(Rendition {
-        jpeg: Jpeg(jpeg),
+        bytes: jpeg,
         width: in_srgb.width(),
         height: in_srgb.height(),
     })

@@ -18,7 +18,7 @@ const MOST_SECONDS: u64 = 120;
 type Reply = Result<Vec<Rendition>, [String; 2]>;
 
 /// The inner error is the picture's fault.
-pub fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Result<Vec<Rendition>, Message>> {
+pub(super) fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Result<Vec<Rendition>, Message>> {
     let mut file = tempfile::tempfile()?;
     file.write_all(upload)?;
     file.rewind()?;

@@ -19,7 +19,17 @@ diesel::table! {
 diesel::table! {
     pictures (id) {
         id -> Text,
-        jpeg -> Binary,
+        holders -> BigInt,
+        loose_until -> Nullable<BigInt>,
+        is_guarded -> Bool,
+        is_in_storage -> Bool,
+    }
+}
+
+diesel::table! {
+    picture_files (id) {
+        id -> Text,
+        bytes -> Binary,
     }
 }
 
@@ -353,20 +363,6 @@ diesel::table! {
 }
 
 diesel::table! {
-    photo_files (id) {
-        id -> Text,
-        jpeg -> Binary,
-    }
-}
-
-diesel::table! {
-    loose_photos (file_id) {
-        file_id -> Text,
-        expires_at -> BigInt,
-    }
-}
-
-diesel::table! {
     likes (note_id, diner_id) {
         note_id -> BigInt,
         diner_id -> BigInt,
@@ -424,6 +420,7 @@ diesel::table! {
 }
 
 diesel::joinable!(invitations -> diners (diner_id));
+diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(places -> diners (diner_id));
 diesel::joinable!(acceptances -> site_pages (version_id));
 diesel::joinable!(sessions -> diners (diner_id));
@@ -451,3 +448,4 @@ diesel::allow_tables_to_appear_in_same_query!(
 diesel::allow_tables_to_appear_in_same_query!(acceptances, site_pages);
 diesel::allow_tables_to_appear_in_same_query!(diners, invitations);
 diesel::allow_tables_to_appear_in_same_query!(member_imports, member_sheets);
+diesel::allow_tables_to_appear_in_same_query!(picture_files, pictures);

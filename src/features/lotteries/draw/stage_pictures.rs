@@ -8,7 +8,7 @@ use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::lottery;
 use crate::services::audit::{self, Actor};
-use crate::services::pictures::{self, Jpeg};
+use crate::services::pictures;
 use crate::store::sql::schema::stage_pictures;
 use crate::store::{Sql, Tx};
 
@@ -47,50 +47,39 @@ pub fn set(
     tx: &mut Tx,
     id: LotteryId,
     slot: i64,
-    picture: Option<&Jpeg>,
+    picture: Option<&str>,
     actor: Actor,
 ) -> Result<()> {
     let prizes = lottery::requested(tx.sql, id)?.plan.prizes.len() as i64;
     if !(BACKDROP..prizes).contains(&slot) {
         return Err(Error::invalid("slot", message("problem-choice")));
     }
-    if let Some(old) = StagePictures::load(tx.sql, id)?.in_slot(slot) {
-        remove(tx, id, slot, old)?;
-    }
+    let mut after = StagePictures::load(tx.sql, id)?.0;
+    after.retain(|(other, _)| *other != slot);
     if let Some(picture) = picture {
-        add(tx, id, slot, picture)?;
+        after.push((slot, picture.to_owned()));
     }
+    replace_all(tx, id, &after)?;
     audit::act("audit-photo").on_lottery(id).record(tx, actor)
 }
 
-pub fn copy(tx: &mut Tx, from: LotteryId, to: LotteryId) -> QueryResult<()> {
-    for (slot, picture) in StagePictures::load(tx.sql, from)?.0 {
-        let jpeg = pictures::load(tx.sql, &picture)?;
-        add(tx, to, slot, &jpeg)?;
-    }
-    Ok(())
+pub fn copy(tx: &mut Tx, from: LotteryId, to: LotteryId) -> Result<()> {
+    let shared = StagePictures::load(tx.sql, from)?;
+    replace_all(tx, to, &shared.0)
 }
 
 /// Keeps each photo with its prize when a draft's prizes are edited.
-pub fn follow_prizes(
-    tx: &mut Tx,
-    id: LotteryId,
-    before: &[Prize],
-    after: &[Prize],
-) -> QueryResult<()> {
+pub fn follow_prizes(tx: &mut Tx, id: LotteryId, before: &[Prize], after: &[Prize]) -> Result<()> {
     let old = StagePictures::load(tx.sql, id)?;
-    let mut kept = Vec::new();
+    let mut kept = old.0.clone();
+    kept.retain(|(slot, _)| *slot == BACKDROP);
     for index in 0..after.len() {
         let picture = former_index(index, before, after).and_then(|former| old.of_prize(&former));
         if let Some(picture) = picture {
-            kept.push((index as i64, pictures::load(tx.sql, picture)?));
+            kept.push((index as i64, picture.to_owned()));
         }
     }
-    for (slot, picture) in old.0.iter().filter(|(slot, _)| *slot != BACKDROP) {
-        remove(tx, id, *slot, picture)?;
-    }
-    kept.iter()
-        .try_for_each(|(slot, jpeg)| add(tx, id, *slot, jpeg))
+    replace_all(tx, id, &kept)
 }
 
 /// A prize is known by its name. A new name on the row of one that has gone is the same prize, renamed.
@@ -106,25 +95,28 @@ fn former_index(index: usize, before: &[Prize], after: &[Prize]) -> Option<usize
     }
 }
 
-pub fn clear(tx: &mut Tx, id: LotteryId) -> QueryResult<()> {
-    let all = StagePictures::load(tx.sql, id)?.0;
-    all.iter()
-        .try_for_each(|(slot, picture)| remove(tx, id, *slot, picture))
+pub fn clear(tx: &mut Tx, id: LotteryId) -> Result<()> {
+    replace_all(tx, id, &[])
 }
 
-fn add(tx: &mut Tx, id: LotteryId, slot: i64, jpeg: &Jpeg) -> QueryResult<()> {
-    let row = (
-        stage_pictures::lottery_id.eq(id),
-        stage_pictures::slot.eq(slot),
-        stage_pictures::picture.eq(pictures::save(tx, jpeg)?),
-    );
-    diesel::insert_into(stage_pictures::table)
-        .values(row)
-        .execute(tx.sql)
-        .map(drop)
-}
-
-fn remove(tx: &mut Tx, id: LotteryId, slot: i64, picture: &str) -> QueryResult<()> {
-    diesel::delete(stage_pictures::table.find((id, slot))).execute(tx.sql)?;
-    pictures::delete(tx, Some(picture))
+/// The new pictures are held before the old are let go, as some may be both.
+fn replace_all(tx: &mut Tx, id: LotteryId, by_slot: &[(i64, String)]) -> Result<()> {
+    let old = StagePictures::load(tx.sql, id)?;
+    diesel::delete(stage_pictures::table.filter(stage_pictures::lottery_id.eq(id)))
+        .execute(tx.sql)?;
+    for (slot, picture) in by_slot {
+        pictures::hold(tx, picture)?;
+        let row = (
+            stage_pictures::lottery_id.eq(id),
+            stage_pictures::slot.eq(slot),
+            stage_pictures::picture.eq(picture),
+        );
+        diesel::insert_into(stage_pictures::table)
+            .values(row)
+            .execute(tx.sql)?;
+    }
+    for (_, picture) in &old.0 {
+        pictures::release(tx, picture)?;
+    }
+    Ok(())
 }

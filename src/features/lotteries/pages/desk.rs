@@ -24,7 +24,7 @@ use crate::features::lotteries::selection::{Phase, Selection};
 use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::access::Organiser;
 use crate::features::places::{Place, place};
-use crate::services::pictures;
+use crate::services::pictures::{self, Intake};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
 use crate::store::sql::visibility::Audience;
@@ -169,9 +169,10 @@ pub async fn upload_photo(
 ) -> PageResult {
     let id = *id;
     let attempt = async {
-        let jpeg = pictures::require(&sent, pictures::PHOTO, &limits, organiser.0.id).await?;
+        let intake = Intake::new(&sent, &press.store, &limits, organiser.0.id);
+        let photo = intake.required("photo", pictures::PHOTO).await?;
         let uploaded = press.write(move |tx| {
-            drafts::set_photo(tx, id, &jpeg, organiser.actor())?;
+            drafts::set_photo(tx, id, &photo, organiser.actor())?;
             Ok(Answer::new(
                 message("notice-saved"),
                 paths::admin_lottery(id),

@@ -16,7 +16,7 @@ use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
 use crate::services::jobs;
-use crate::services::pictures::{self, Jpeg};
+use crate::services::pictures;
 use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
 
@@ -56,13 +56,12 @@ pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()>
 }
 
 /// The photo is no part of the rules, so it may change at any time.
-pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &Jpeg, actor: Actor) -> Result<()> {
+pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &str, actor: Actor) -> Result<()> {
     let old = lottery::requested(tx.sql, id)?.photo;
-    let new = pictures::save(tx, photo)?;
     diesel::update(lotteries::table.find(id))
-        .set(lotteries::photo.eq(new))
+        .set(lotteries::photo.eq(photo))
         .execute(tx.sql)?;
-    pictures::delete(tx, old.as_deref())?;
+    pictures::exchange(tx, old.as_deref(), Some(photo))?;
     audit::act("audit-photo").on_lottery(id).record(tx, actor)
 }
 
@@ -75,7 +74,7 @@ pub fn copy(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<LotteryId> {
     draft_like(tx, &original, &plan, actor)
 }
 
-/// A draft with another lottery's pictures. Guests and visit codes are never copied.
+/// A draft that shares another lottery's pictures. Guests and visit codes are never copied.
 pub(super) fn draft_like(
     tx: &mut Tx,
     original: &Lottery,
@@ -84,8 +83,7 @@ pub(super) fn draft_like(
 ) -> Result<LotteryId> {
     let copy = draft(tx, plan, actor)?;
     if let Some(photo) = &original.photo {
-        let photo = pictures::load(tx.sql, photo)?;
-        set_photo(tx, copy, &photo, actor)?;
+        set_photo(tx, copy, photo, actor)?;
     }
     stage_pictures::copy(tx, original.id, copy)?;
     Ok(copy)
@@ -96,7 +94,7 @@ pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     list::clear(tx, id)?;
     stage_pictures::clear(tx, id)?;
     diesel::delete(lotteries::table.find(id)).execute(tx.sql)?;
-    pictures::delete(tx, draft.photo.as_deref())?;
+    pictures::exchange(tx, draft.photo.as_deref(), None)?;
     audit::act("audit-discarded")
         .because(&draft.plan.title)
         .record(tx, actor)

@@ -1,6 +1,5 @@
 //! What has been reported, and what an admin may do about it.
 
-use actix_web::http::header::ContentType;
 use actix_web::web::{Path, Query};
 use actix_web::{HttpResponse, get, post};
 use askama::Template;
@@ -13,7 +12,7 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{Admin, Diner, Handle, diner};
 use crate::features::moderation::removals;
 use crate::features::moderation::reports::{self, Report};
-use crate::features::notes::{Note, note, photos};
+use crate::features::notes::{Note, note};
 use crate::services::presses::{Answer, Press};
 use crate::web::forms::ReasonForm;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
@@ -71,11 +70,9 @@ pub async fn serve_photo(_: Admin, path: Path<(i64, String)>, store: Db) -> Page
             .and_then(|report| report.note_id)
             .ok_or(Error::NotFound)?;
         let note = note::find(db.sql, id)?.ok_or(Error::NotFound)?;
-        photos::of_note(db.sql, &note, &path.1)
+        note.photos.find(db.sql, &path.1)
     });
-    Ok(HttpResponse::Ok()
-        .content_type(ContentType::jpeg())
-        .body(found.await?.0))
+    Ok(found.await?.respond(HttpResponse::Ok()))
 }
 
 #[post("/admin/reports/{id}/dismiss")]

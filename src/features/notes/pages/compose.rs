@@ -10,10 +10,10 @@ use crate::base::i18n::message;
 use crate::base::ids::NoteId;
 use crate::features::accounts::diner;
 use crate::features::notes::access::Author;
-use crate::features::notes::photos::{self, MOST_PHOTOS, NewPhoto, Photos};
+use crate::features::notes::photos::{self, MOST_PHOTOS, Photo, Photos};
 use crate::features::notes::writing;
 use crate::features::notes::{Note, note};
-use crate::services::pictures;
+use crate::services::pictures::Intake;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, Frame, PageResult, Upload, show};
@@ -77,7 +77,8 @@ pub async fn create(
         });
         let (account, mut content, author) = checked.await?;
         limits.spend(Limit::Post, author.id)?;
-        content.photos = store_photos(&sent, &press.store).await?;
+        let intake = Intake::new(&sent, &press.store, &limits, author.id);
+        content.photos = store_photos(&sent, intake).await?;
         let posted = press.write(move |tx| {
             let id = writing::post(tx, &author, &account, &content)?;
             Ok(Answer::new(message("notice-posted"), note::path(id)))
@@ -97,30 +98,23 @@ pub async fn create(
     press.try_form(attempt, show_again).await
 }
 
-async fn store_photos(sent: &Upload<NoteForm>, store: &Db) -> Result<Photos> {
-    let uploads = sent.files("photo")?;
-    if uploads.len() > MOST_PHOTOS {
+async fn store_photos(sent: &Upload<NoteForm>, intake: Intake<'_, NoteForm>) -> Result<Photos> {
+    if sent.files("photo")?.len() > MOST_PHOTOS {
         return Err(Error::invalid(
             "photo",
             message("problem-too-many-photos").number(MOST_PHOTOS),
         ));
     }
-    let mut stored = Photos::default();
-    for (position, upload) in uploads.into_iter().enumerate() {
-        let renditions = pictures::convert_in_turn(upload, "photo", photos::SIZES).await?;
-        let (new, now) = (
-            NewPhoto::new(
-                renditions,
-                sent.fields.description(position).trim().to_owned(),
-            ),
-            store.now(),
-        );
-        stored.0.push(new.photo.clone());
-        store
-            .write_unlocked(move |sql| new.store_loose(sql, now))
-            .await?;
-    }
-    Ok(stored)
+    let stored = intake.guarded("photo", photos::SIZES).await?;
+    let described = stored
+        .into_iter()
+        .enumerate()
+        .map(|(position, [small, large])| Photo {
+            description: sent.fields.description(position).trim().to_owned(),
+            small: small.into(),
+            large: large.into(),
+        });
+    Ok(Photos(described.collect()))
 }
 
 #[derive(Template)]

@@ -1,6 +1,7 @@
 //! One note, and its photos.
 
-use actix_web::http::header::{CACHE_CONTROL, ContentType, ETAG, IF_NONE_MATCH};
+use actix_web::http::StatusCode;
+use actix_web::http::header::{CACHE_CONTROL, ETAG, IF_NONE_MATCH};
 use actix_web::web::Path;
 use actix_web::{HttpRequest, HttpResponse, get};
 use askama::Template;
@@ -11,7 +12,7 @@ use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::notes::access::{Author, Onlooker};
 use crate::features::notes::cards::{self, NoteCard};
-use crate::features::notes::{Note, note, photos};
+use crate::features::notes::{Note, note};
 use crate::web::{Db, Frame, PageResult, show};
 
 /// A deleted note's photos are gone from every cache after this long.
@@ -97,27 +98,25 @@ pub async fn serve_photo(
     let found = store.read(move |db| {
         let note = note::readable(db.sql, id, reader)?;
         let is_unchanged = is_cached && note.photos.file_ids().contains(&file.as_str());
-        let jpeg = if is_unchanged {
+        let picture = if is_unchanged {
             None
         } else {
-            Some(photos::of_note(db.sql, &note, &file)?)
+            Some(note.photos.find(db.sql, &file)?)
         };
-        Ok((diner::get(db.sql, note.author_id)?.summary, note, jpeg))
+        Ok((diner::get(db.sql, note.author_id)?.summary, note, picture))
     });
-    let (author, note, jpeg) = found.await?;
-    let mut response = if jpeg.is_some() {
-        HttpResponse::Ok()
-    } else {
-        HttpResponse::NotModified()
-    };
+    let (author, note, picture) = found.await?;
     let caching = if is_public(&f, &note, &author) {
         PUBLIC_PHOTO
     } else {
         GUARDED_PHOTO
     };
+    let mut response = HttpResponse::Ok();
     response
-        .content_type(ContentType::jpeg())
         .insert_header((CACHE_CONTROL, caching))
         .insert_header((ETAG, tag));
-    Ok(response.body(jpeg.map(|jpeg| jpeg.0).unwrap_or_default()))
+    match picture {
+        Some(picture) => Ok(picture.respond(response)),
+        None => Ok(response.status(StatusCode::NOT_MODIFIED).finish()),
+    }
 }

@@ -14,7 +14,7 @@ use crate::features::accounts::{Admin, Diner, Handle, diner, profile};
 use crate::features::places::access::{Organiser, PlaceManager, Reach};
 use crate::features::places::team::{self, TeamRole};
 use crate::features::places::{Place, place};
-use crate::services::pictures;
+use crate::services::pictures::{self, Intake};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
 use crate::store::sql::visibility::Audience;
@@ -141,8 +141,9 @@ pub async fn edit(
     let (me, place) = (manager.organiser.id, manager.place.account.summary.clone());
     let attempt = async {
         let description = sent.fields.parse(Problems::default())?;
-        let cover = pictures::receive(&sent, "photo", pictures::PHOTO, &limits, me).await?;
-        let logo = pictures::receive(&sent, "logo", pictures::AVATAR, &limits, me).await?;
+        let intake = Intake::new(&sent, &press.store, &limits, me);
+        let cover = intake.optional("photo", pictures::PHOTO).await?;
+        let logo = intake.optional("logo", pictures::AVATAR).await?;
         let shown = press.shown();
         let edited = press.write(move |tx| {
             shown.ensure_is_still(&place::get(tx.sql, place.id)?.revision())?;
@@ -151,7 +152,7 @@ pub async fn edit(
                 place::set_cover(tx, place.id, cover)?;
             }
             if logo.is_some() {
-                profile::set_avatar(tx, place.id, logo.as_ref())?;
+                profile::set_avatar(tx, place.id, logo.as_deref())?;
             }
             Ok(Answer::new(message("notice-saved"), path_of(&place.handle)))
         });

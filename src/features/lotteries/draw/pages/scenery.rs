@@ -12,7 +12,7 @@ use crate::base::revision::Revision;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::stage_pictures::{self, BACKDROP, StagePictures};
 use crate::features::lotteries::{Lottery, lottery, paths};
-use crate::services::pictures::{self, Shape};
+use crate::services::pictures::{Intake, Shape};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
 use crate::web::forms::checkbox;
@@ -97,20 +97,21 @@ pub async fn change(
 ) -> PageResult {
     let (id, slot) = (*id, sent.fields.slot);
     let attempt = async {
-        let jpeg = if sent.fields.remove {
+        let picture = if sent.fields.remove {
             None
         } else {
-            Some(pictures::require(&sent, FOR_A_PROJECTOR, &limits, organiser.0.id).await?)
+            let intake = Intake::new(&sent, &press.store, &limits, organiser.0.id);
+            Some(intake.required("photo", FOR_A_PROJECTOR).await?)
         };
         let shown = press.shown();
         let changed = press.write(move |tx| {
-            let present = if jpeg.is_none() {
+            let present = if picture.is_none() {
                 picture_revision(StagePictures::load(tx.sql, id)?.in_slot(slot))
             } else {
                 lottery::requested(tx.sql, id)?.plan.revision()
             };
             shown.ensure_is_still(&present)?;
-            stage_pictures::set(tx, id, slot, jpeg.as_ref(), organiser.actor())?;
+            stage_pictures::set(tx, id, slot, picture.as_deref(), organiser.actor())?;
             Ok(Answer::new(
                 message("notice-saved"),
                 format!("{}/scenery", paths::admin_lottery(id)),
