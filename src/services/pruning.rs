@@ -1,4 +1,4 @@
-//! Keeps the change log short.
+//! Keeps the change log short, and what is deleted out of SQLite's files.
 
 use std::time::Duration;
 
@@ -8,14 +8,22 @@ use super::feature::Feature;
 use super::jobs::Chore;
 use crate::base::error::Result;
 use crate::store::index::{Patience, change_log};
+use crate::store::sql::upkeep;
 use crate::store::{Store, Tx};
 
 pub static FEATURE: Feature = Feature {
-    chores: &[Chore {
-        name: "pruning the change log",
-        every: EVERY,
-        run: prune_change_log,
-    }],
+    chores: &[
+        Chore {
+            name: "pruning the change log",
+            every: EVERY,
+            run: prune_change_log,
+        },
+        Chore {
+            name: "emptying SQLite's log",
+            every: EVERY,
+            run: |store| Ok(upkeep::empty_log(store.database())?),
+        },
+    ],
     ..Feature::EMPTY
 };
 

@@ -58,7 +58,7 @@ pub struct Extensions {
 
 struct Shared {
     families: Vec<&'static Family>,
-    is_sqlite: bool,
+    database: Database,
     pool: ReadPool,
     writer: Writer,
     index: Option<Arc<Index>>,
@@ -88,7 +88,7 @@ impl Store {
             shift_file: config.test_clock.clone(),
         };
         let shared = Arc::new(Shared {
-            is_sqlite: database.file().is_some(),
+            database: database.clone(),
             writer: Writer::start(
                 database.clone(),
                 index.clone(),
@@ -121,6 +121,10 @@ impl Store {
 
     pub fn families(&self) -> impl Iterator<Item = &'static Family> {
         self.shared.families.iter().copied()
+    }
+
+    pub fn database(&self) -> &Database {
+        &self.shared.database
     }
 
     pub fn index(&self) -> Option<&Index> {
@@ -223,7 +227,7 @@ impl Store {
         &self,
         work: impl Fn(&mut Sql) -> QueryResult<()> + Send + 'static,
     ) -> Result<()> {
-        if self.shared.is_sqlite {
+        if self.database().file().is_some() {
             return self.write(move |tx| Ok(work(tx.sql)?)).await;
         }
         self.read(move |db| Ok(db.sql.transaction(|sql| work(sql))?))

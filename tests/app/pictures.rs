@@ -2,6 +2,8 @@ use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, ImageFormat, Rgb, RgbImage};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 
 use crate::support::*;
 
@@ -221,4 +223,33 @@ fn a_notes_photo_is_served_by_no_route_but_its_own() {
         .write_with_photo(&[("audience", "friends")]);
     let file = photo.rsplit('/').next().unwrap();
     assert_eq!(app.guest().get(&format!("/pictures/{file}")).status, 404);
+}
+
+/// It hardly compresses, so it fills many of the database's pages.
+pub fn noise(width: u32, height: u32) -> Vec<u8> {
+    let mut chance = StdRng::seed_from_u64(1);
+    let picture = RgbImage::from_fn(width, height, |_, _| Rgb(chance.random()));
+    let mut file = Cursor::new(Vec::new());
+    picture.write_to(&mut file, ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn a_deleted_accounts_photo_leaves_sqlites_files() {
+    let app = TestApp::with(&[("DATABASE_URL", "")]);
+    let mei = app.diner("mei");
+    mei.upload("/settings/avatar", &noise(320, 320));
+    let served = avatar(&mei).bytes;
+    let pieces: Vec<&[u8]> = served[1000..].chunks_exact(32).step_by(200).collect();
+    let pieces_in_files = || {
+        let read = |name| std::fs::read(app.path(name)).unwrap();
+        let files = ["data/potluck.db", "data/potluck.db-wal"]
+            .map(read)
+            .concat();
+        let is_in_files = |piece: &&&[u8]| files.windows(32).any(|window| window == **piece);
+        pieces.iter().filter(is_in_files).count()
+    };
+    assert!(pieces_in_files() > 2);
+    mei.act("/settings/delete", &[("password", PASSWORD)]);
+    wait_for("the photo to be overwritten", || pieces_in_files() == 0);
 }

@@ -112,9 +112,10 @@ impl Database {
         match self {
             Self::Sqlite(file) => {
                 let mut sql = Sql::Sqlite(SqliteConnection::establish(&file.to_string_lossy())?);
+                // `secure_delete = FAST` would leave most of a deleted picture in the file.
                 sql.batch_execute(
                     "PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-                     PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = FAST;
+                     PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON;
                      PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 8000",
                 )?;
                 // SQLite's own waiting backs off to 100 ms and would miss the gaps between an import's batches.

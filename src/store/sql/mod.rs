@@ -10,6 +10,7 @@ pub mod mysql;
 pub mod pool;
 pub mod reader;
 pub mod schema;
+pub mod upkeep;
 pub mod visibility;
 pub mod waiting;
 pub mod writer;
