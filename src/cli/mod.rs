@@ -1,6 +1,7 @@
 //! The command line.
 
 mod backup;
+mod compact;
 mod diner;
 mod import;
 mod index;
@@ -71,6 +72,8 @@ enum Command {
     Backup { file: PathBuf },
     /// Load a backup into an empty database of either kind
     Restore { file: PathBuf },
+    /// Give back the disk space of deleted and moved pictures. On SQLite, writes wait meanwhile
+    Compact,
     /// The server runs this for each upload
     #[command(hide = true)]
     ConvertPicture { shapes: String },
@@ -127,6 +130,7 @@ impl Command {
             Self::Verify { source } => verify::run(&source),
             Self::Backup { file } => backup::save(&config, &file),
             Self::Restore { file } => backup::restore(&config, &file),
+            Self::Compact => compact::run(&config),
             Self::ConvertPicture { shapes } => pictures::worker::serve(&shapes),
         }
     }

@@ -220,3 +220,18 @@ fn a_wrong_data_folder_does_not_overwrite_a_backup() {
     assert!(to_a_new_file.err.contains("check POTLUCK_DATA_DIR"));
     assert!(!app.path("data").exists());
 }
+
+#[test]
+fn compacting_gives_back_the_room_of_deleted_pictures() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    app.sql(&format!(
+        "INSERT INTO picture_files VALUES ('large', {}); DELETE FROM picture_files",
+        database::zeros(12 << 20)
+    ));
+    let before = app.bytes_for_pictures();
+    app.run(&["compact"]);
+    assert!(app.bytes_for_pictures() + (10 << 20) < before);
+    mei.write_with_photo(&[]);
+    assert_eq!(app.guest().listed("/diners?q=mei"), ["mei"]);
+}

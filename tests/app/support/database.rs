@@ -2,7 +2,7 @@
 //! `POTLUCK_TEST_MYSQLD` names an Oracle MySQL server to try in MariaDB's place.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -32,7 +32,7 @@ pub fn empty() -> String {
 pub struct MySql {
     pub process: Process,
     pub port: u16,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl MySql {
@@ -78,7 +78,7 @@ impl MySql {
         let mut mysql = Self {
             process: Process::new(command),
             port,
-            _folder: folder,
+            folder,
         };
         mysql.start();
         mysql
@@ -130,6 +130,15 @@ impl MySql {
     }
 }
 
+/// A blob of this many bytes, in SQL.
+pub fn zeros(count: usize) -> String {
+    if is_mysql() {
+        format!("REPEAT(x'00', {count})")
+    } else {
+        format!("ZEROBLOB({count})")
+    }
+}
+
 pub fn name_in(url: &str) -> &str {
     url.rsplit('/').next().unwrap()
 }
@@ -158,6 +167,18 @@ impl super::TestApp {
                 .trim()
                 .parse()
                 .unwrap(),
+        }
+    }
+
+    /// The size of the files in which the database keeps pictures.
+    pub fn bytes_for_pictures(&self) -> u64 {
+        let size = |file: PathBuf| file.metadata().map_or(0, |file| file.len());
+        match self.setting("DATABASE_URL") {
+            "" => size(self.path("data/potluck.db")) + size(self.path("data/potluck.db-wal")),
+            url => {
+                let table = format!("data/{}/picture_files.ibd", name_in(url));
+                size(SHARED.folder.path().join(table))
+            }
         }
     }
 
