@@ -1,12 +1,13 @@
 //! What a feature has. `site/features.rs` lists them all, and the rest of the site works from that list.
 
 use actix_web::web::ServiceConfig;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::intents::Resumable;
 use super::jobs::{Chore, JobKind};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
+use crate::base::paging::Key;
 use crate::store::index::sets::Family;
 use crate::store::{Extensions, Prelude, Reader, Tx};
 
@@ -59,11 +60,19 @@ pub enum Erase {
 /// What "Download my data" has of a diner's rows.
 #[derive(Clone, Copy)]
 pub enum Export {
-    /// Gives a JSON object, whose fields go into the download.
-    Fields(fn(&mut Reader, DinerId) -> Result<Value>),
+    /// For rows that are always few.
+    Fields(ReadFields),
+    /// For rows that may be many: each list's name, and how it is read.
+    Lists(&'static [(&'static str, ReadBatch)]),
     /// Say why.
     Nothing,
 }
+
+/// Gives a JSON object, whose fields go into the download.
+pub type ReadFields = fn(&mut Reader, DinerId) -> Result<Value>;
+
+/// Gives the next few items after a key, each with its own key. None at all end the list.
+pub type ReadBatch = fn(&mut Reader, DinerId, Option<Key>) -> Result<Vec<(Key, Value)>>;
 
 impl OwnedTable {
     /// For a table that refers to no diner.
@@ -122,16 +131,5 @@ impl Features {
         self.tables()
             .filter_map(|table| table.personal)
             .map(|(erase, _)| erase)
-    }
-
-    /// Everything that the site holds about one diner.
-    pub fn export(self, db: &mut Reader, diner: DinerId) -> Result<Map<String, Value>> {
-        let mut all = Map::new();
-        for (_, export) in self.tables().filter_map(|table| table.personal) {
-            if let Export::Fields(read) = export {
-                all.extend(serde_json::from_value::<Map<_, _>>(read(db, diner)?)?);
-            }
-        }
-        Ok(all)
     }
 }

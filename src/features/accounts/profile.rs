@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
-use crate::services::pictures;
+use crate::services::{personal_data, pictures};
 use crate::store::sql::schema::diners;
 use crate::store::{Reader, Tx};
 use crate::web::urls;
@@ -139,18 +139,14 @@ pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
         .select(diners::language)
         .first(db.sql)?;
     let avatar = diner.summary.avatar.as_deref();
-    let picture = avatar
-        .map(|avatar| pictures::find(db.sql, avatar))
-        .transpose()?;
     Ok(json!({
-        "id": id,
         "handle": diner.summary.handle,
         "name": diner.summary.name,
         "bio": diner.bio,
         "email": diner.email,
         "language": language,
         "avatar": avatar.map(urls::picture),
-        "avatar_picture": picture.map(|picture| picture.data_url()),
+        "avatar_picture": avatar.map(personal_data::picture),
         "joined_at": diner.created_at.timestamp(),
         "role": diner.role,
         "hides_lists": diner.hides_lists,

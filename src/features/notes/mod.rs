@@ -29,7 +29,7 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal(
             "notes",
             Erase::InBatches(writing::erase_some),
-            Export::Fields(note::export),
+            Export::Lists(&[("notes", note::export)]),
         ),
         OwnedTable::personal(
             "likes",

@@ -6,21 +6,22 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::access::Onlooker;
-use super::photos::Photos;
+use super::photos::{Photo, Photos};
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, NoteId};
+use crate::base::paging::Key;
 use crate::base::revision::Revision;
 use crate::features::accounts::summary::Summaries;
+use crate::services::personal_data;
 use crate::store::sql::batch::Outcomes;
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::notes;
 use crate::store::{Reader, Sql};
 
-/// Past this many bytes of photos, a diner's download has only their addresses.
-const MOST_EXPORTED_BYTES: usize = 48 << 20;
+const EXPORTED_AT_ONCE: i64 = 50;
 
 enum_column! {
     Readership {
@@ -119,35 +120,35 @@ pub fn by_id(sql: &mut Sql, ids: &[NoteId]) -> QueryResult<Vec<Note>> {
     each_dialect!(sql, |sql| rows.select(Note::as_select()).load(sql))
 }
 
-pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let theirs = notes::table
+pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec<(Key, Value)>> {
+    let older = notes::table
         .filter(notes::author_id.eq(diner))
-        .order(notes::id.desc());
-    let (mut exported, mut bytes) = (Vec::new(), 0);
-    for note in theirs.select(Note::as_select()).load(db.sql)? {
-        let mut pictures = Vec::new();
-        for photo in &note.photos.0 {
-            let jpeg = if bytes < MOST_EXPORTED_BYTES {
-                Some(note.photos.find(db.sql, &photo.large.id)?.data_url())
-            } else {
-                None
-            };
-            bytes += jpeg.as_ref().map_or(0, |url| url.len() * 3 / 4);
-            pictures.push(json!({
+        .filter(notes::id.lt(after.map_or(i64::MAX, |key| key.id)))
+        .order(notes::id.desc())
+        .limit(EXPORTED_AT_ONCE);
+    let notes: Vec<Note> = older.select(Note::as_select()).load(db.sql)?;
+    let places = Summaries::load(db.sql, notes.iter().filter_map(|note| note.place_id))?;
+    let to_json = |note: &Note| {
+        let photo_to_json = |photo: &Photo| {
+            json!({
                 "description": photo.description,
                 "path": photo.large.path(&note.id),
-                "picture": jpeg,
-            }));
-        }
-        exported.push(json!({
+                "picture": personal_data::picture(&photo.large.id),
+            })
+        };
+        let place = note.place_id.and_then(|place| places.get(place));
+        json!({
             "id": note.id,
             "body": note.body,
             "audience": note.audience,
-            "place": Summaries::handles(db.sql, note.place_id.as_slice())?.pop(),
+            "place": place.map(|place| place.handle),
             "written_at": note.created_at.timestamp(),
             "edited_at": note.edited_at.map(Moment::timestamp),
-            "photos": pictures,
-        }));
-    }
-    Ok(json!({"notes": exported}))
+            "photos": note.photos.0.iter().map(photo_to_json).collect::<Value>(),
+        })
+    };
+    Ok(notes
+        .iter()
+        .map(|note| (Key::of_id(note.id), to_json(note)))
+        .collect())
 }

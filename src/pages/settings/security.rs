@@ -11,8 +11,10 @@ use crate::features::accounts::pages::Entrance;
 use crate::features::accounts::password::{self, Password};
 use crate::features::accounts::{Viewer, diner, email, membership, sessions};
 use crate::services::feature::Features;
+use crate::services::personal_data;
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::store::Store;
 use crate::web::{Db, Form, PageResult, download};
 
 #[derive(Default, Deserialize)]
@@ -113,11 +115,8 @@ pub async fn download_my_data(
     store: Db,
 ) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
-    let data = store
-        .run_long(move |store| store.read_blocking(|db| features.export(db, me.id)))
-        .await?;
-    let json = serde_json::to_vec_pretty(&data)?;
-    Ok(download("my-data.json", "application/json").body(json))
+    let json = personal_data::download(Store::clone(&store), **features, me.id);
+    Ok(download("my-data.json", "application/json").streaming(json))
 }
 
 #[post("/settings/delete")]
