@@ -57,12 +57,17 @@ pub enum Reason {
     /// Not now.
     Conflict(Message),
     TooLarge(Message),
+    /// Something that the site needs is down, or full.
+    TryLater(Message),
 }
 
 impl Reason {
     pub fn message(self) -> Message {
         match self {
-            Self::Forbidden(message) | Self::Conflict(message) | Self::TooLarge(message) => message,
+            Self::Forbidden(message)
+            | Self::Conflict(message)
+            | Self::TooLarge(message)
+            | Self::TryLater(message) => message,
         }
     }
 }

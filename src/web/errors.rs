@@ -16,6 +16,7 @@ impl ResponseError for Error {
             Self::Refused(refusal) => match refusal.reason() {
                 Reason::Forbidden(_) => StatusCode::FORBIDDEN,
                 Reason::Conflict(_) => StatusCode::CONFLICT,
+                Reason::TryLater(_) => StatusCode::SERVICE_UNAVAILABLE,
                 Reason::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             },
             Self::NotFound => StatusCode::NOT_FOUND,

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::PageResult;
 use super::frame::Visit;
 use super::posted::SWITCH_LANGUAGE;
-use crate::base::error::{Error, NextStep, Problems};
+use crate::base::error::{Error, NextStep, Problems, Reason};
 use crate::base::i18n::{Message, message};
 
 /// Carries a failed form's problems, already translated, across a switch of language.
@@ -35,6 +35,10 @@ impl Failure {
             retry_after: None,
         };
         let refused = |reason| plain("error-refused-title", reason);
+        let unavailable = |reason| Self {
+            retry_after: Some(SECONDS_UNTIL_RETRY),
+            ..plain("error-unavailable-title", reason)
+        };
         match error {
             Error::NotFound => plain("error-not-found-title", message("error-not-found")),
             Error::SignInFirst => refused(message("session-ended")),
@@ -43,9 +47,12 @@ impl Failure {
                 problems: problems.clone(),
                 ..refused(message("error-malformed"))
             },
-            Error::Refused(refusal) => Self {
-                next_step: refusal.next_step(),
-                ..refused(refusal.reason().message())
+            Error::Refused(refusal) => match refusal.reason() {
+                Reason::TryLater(reason) => unavailable(reason),
+                reason => Self {
+                    next_step: refusal.next_step(),
+                    ..refused(reason.message())
+                },
             },
             Error::TooFast(wait) => {
                 let seconds = wait.as_secs() + 1;
@@ -55,10 +62,7 @@ impl Failure {
                     ..plain("error-too-fast-title", reason)
                 }
             }
-            Error::Overloaded | Error::Unavailable(_) => Self {
-                retry_after: Some(SECONDS_UNTIL_RETRY),
-                ..plain("error-unavailable-title", message("error-unavailable"))
-            },
+            Error::Overloaded | Error::Unavailable(_) => unavailable(message("error-unavailable")),
             Error::Fault(_) => plain("error-fault-title", message("error-fault")),
         }
     }
