@@ -81,6 +81,31 @@ pub struct Config {
     #[arg(long, env = "POTLUCK_REDIS_PREFIX", global = true, default_value = "")]
     pub redis_prefix: String,
 
+    /// Where new pictures go: file:///folder or s3://bucket/prefix [default: the database]
+    #[arg(long, env = "POTLUCK_PICTURES_URL", global = true)]
+    pub pictures_url: Option<String>,
+
+    /// The address of an S3-compatible service [default: Amazon's, for the region]
+    #[arg(long, env = "AWS_ENDPOINT_URL", global = true)]
+    pub s3_endpoint: Option<String>,
+
+    /// The bucket's region
+    #[arg(long, env = "AWS_REGION", global = true, default_value = "us-east-1")]
+    pub s3_region: String,
+
+    /// The id of the key for the bucket
+    #[arg(long, env = "AWS_ACCESS_KEY_ID", global = true, hide_env_values = true)]
+    pub s3_key_id: Option<String>,
+
+    /// That key's secret
+    #[arg(
+        long,
+        env = "AWS_SECRET_ACCESS_KEY",
+        global = true,
+        hide_env_values = true
+    )]
+    pub s3_secret: Option<String>,
+
     /// A relay of the drand beacon
     #[arg(
         long,

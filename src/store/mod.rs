@@ -2,6 +2,7 @@
 
 pub mod index;
 pub mod sql;
+pub mod storage;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use diesel::{Connection, QueryResult};
 use tokio::time::timeout;
 
@@ -21,6 +23,7 @@ use self::sql::dialect::Database;
 use self::sql::pool::ReadPool;
 use self::sql::waiting::Lone;
 use self::sql::writer::Writer;
+use self::storage::Storage;
 use crate::base::clock::{Clock, Moment};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
@@ -38,6 +41,7 @@ const READ_QUEUE: usize = 1024;
 const READ_PATIENCE: Duration = Duration::from_secs(5);
 /// Long enough to sit behind the close of a very large lottery.
 const WRITE_PATIENCE: Duration = Duration::from_secs(20);
+const STORAGE_PATIENCE: Duration = Duration::from_secs(12);
 
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(5);
 
@@ -62,11 +66,13 @@ struct Shared {
     pool: ReadPool,
     writer: Writer,
     index: Option<Arc<Index>>,
+    storage: Option<Storage>,
     clock: Clock,
     readers: Gate,
     scans: Gate,
     long_work: Gate,
     urgent_work: Gate,
+    storage_work: Gate,
 }
 
 impl Store {
@@ -101,6 +107,8 @@ impl Store {
             scans: Gate::new(readers.div_ceil(4), 32),
             long_work: Gate::new(2, 64),
             urgent_work: Gate::new(2, 64),
+            storage_work: Gate::new(16, READ_QUEUE),
+            storage: Storage::of(config)?,
             index,
             clock,
         });
@@ -125,6 +133,10 @@ impl Store {
 
     pub fn database(&self) -> &Database {
         &self.shared.database
+    }
+
+    pub fn storage(&self) -> Option<&Storage> {
+        self.shared.storage.as_ref()
     }
 
     pub fn index(&self) -> Option<&Index> {
@@ -248,6 +260,18 @@ impl Store {
         work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.run_behind(&self.shared.urgent_work, work).await
+    }
+
+    /// A storage that hangs takes no reader's place, so pages go on.
+    pub async fn with_storage<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Storage) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let working = self.run_behind(&self.shared.storage_work, |store| {
+            let storage = store.storage().context("POTLUCK_PICTURES_URL is not set")?;
+            Ok(work(storage)?)
+        });
+        Ok(timeout(STORAGE_PATIENCE, working).await??)
     }
 
     async fn run_behind<T: Send + 'static>(

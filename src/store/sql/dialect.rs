@@ -155,7 +155,7 @@ impl fmt::Display for Database {
     }
 }
 
-/// The folder holds password hashes and sealed secrets, so only its owner may look inside.
+/// For password hashes, sealed secrets and friends' photos: only its owner may look inside.
 pub fn create_data_dir(folder: &Path) -> anyhow::Result<()> {
     let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
     created.with_context(|| format!("cannot create the data folder {}", folder.display()))
