@@ -127,3 +127,4 @@ refused-not-invited = This member is no longer waiting to accept an invitation.
 problem-sheet-unreadable = Line { $line } can't be read: { $cause }
 error-outdated-form = This has changed since you opened the page, so nothing was done. Open the page afresh to see it as it is now.
 open-afresh = Open it afresh
+refused-storage-down = Pictures can't be saved or shown just now. Try again in a few minutes.

@@ -118,3 +118,4 @@ problem-sheet-unreadable = 无法读取第 { $line } 行：{ $cause }
 problem-address-shared = 有多个账号使用这个邮箱和密码，请改用用户名登录。
 error-outdated-form = 你打开页面后内容已有变动，本次操作未执行。请重新打开页面查看最新内容。
 open-afresh = 重新打开
+refused-storage-down = 暂时无法保存或显示图片，请过几分钟再试。

@@ -10,6 +10,7 @@ pub mod i18n;
 pub mod ids;
 pub mod metrics;
 pub mod paging;
+pub mod picture_files;
 pub mod revision;
 pub mod secrets;
 pub mod sheets;

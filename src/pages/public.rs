@@ -36,7 +36,7 @@ pub async fn serve_picture(f: Frame, id: Path<String>, store: Db) -> PageResult 
     };
     let mut response = HttpResponse::Ok();
     response.insert_header(caching);
-    Ok(picture.respond(response))
+    picture.respond(&store, response).await
 }
 
 #[derive(Template)]

@@ -121,7 +121,7 @@ fn split_at_pictures(mut json: &str) -> Vec<Piece> {
 async fn picture_as_json(store: &Store, id: String) -> Result<String> {
     let url = async {
         let picture = store.read(move |db| pictures::find(db.sql, &id)).await?;
-        Ok::<_, Error>(picture.data_url())
+        picture.into_data_url(store).await
     };
     match url.await {
         Ok(url) => Ok(format!("\"{url}\"")),

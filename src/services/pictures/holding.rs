@@ -7,10 +7,12 @@ use anyhow::anyhow;
 use diesel::prelude::*;
 use jiff::SignedDuration;
 
+use super::storage_down;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
-use crate::store::sql::schema::{picture_files, pictures};
-use crate::store::{Sql, Tx};
+use crate::base::picture_files;
+use crate::store::sql::schema::{picture_files as files, pictures};
+use crate::store::{Sql, Store, Tx};
 
 const LOOSE_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
@@ -30,25 +32,61 @@ pub struct NewPicture {
 }
 
 impl NewPicture {
+    /// In the storage if there is one, and else in SQL.
+    pub async fn store(self, store: &Store) -> Result<()> {
+        let now = store.now();
+        if store.storage().is_none() {
+            return store
+                .write_unlocked(move |sql| self.store_in_sql(sql, now))
+                .await;
+        }
+        // The row comes first, so that a crash leaves no file that nothing would sweep away.
+        let (name, row) = (picture_files::name(&self.id), self.loose_row(now, true));
+        store.write_unlocked(move |sql| row.insert(sql)).await?;
+        let written = store.with_storage(move |storage| storage.put(&name, &self.bytes));
+        written.await.map_err(storage_down)
+    }
+
     pub fn store_in_sql(&self, sql: &mut Sql, now: Moment) -> QueryResult<()> {
-        let row = (
-            pictures::id.eq(&self.id),
-            pictures::holders.eq(0),
-            pictures::loose_until.eq(now + LOOSE_LIFETIME),
-            pictures::is_guarded.eq(self.exposure == Exposure::Guarded),
-        );
+        self.loose_row(now, false).insert(sql)?;
+        add_file(sql, &self.id, &self.bytes)
+    }
+
+    fn loose_row(&self, now: Moment, is_in_storage: bool) -> LooseRow {
+        LooseRow {
+            id: self.id.clone(),
+            loose_until: now + LOOSE_LIFETIME,
+            is_guarded: self.exposure == Exposure::Guarded,
+            is_in_storage,
+        }
+    }
+}
+
+#[derive(Insertable)]
+#[diesel(table_name = pictures, treat_none_as_default_value = false)]
+struct LooseRow {
+    id: String,
+    loose_until: Moment,
+    is_guarded: bool,
+    is_in_storage: bool,
+}
+
+impl LooseRow {
+    fn insert(&self, sql: &mut Sql) -> QueryResult<()> {
+        let row = (self, pictures::holders.eq(0));
         diesel::insert_into(pictures::table)
             .values(row)
-            .execute(sql)?;
-        let file = (
-            picture_files::id.eq(&self.id),
-            picture_files::bytes.eq(&self.bytes),
-        );
-        diesel::insert_into(picture_files::table)
-            .values(file)
-            .execute(sql)?;
-        Ok(())
+            .execute(sql)
+            .map(drop)
     }
+}
+
+pub(super) fn add_file(sql: &mut Sql, id: &str, bytes: &[u8]) -> QueryResult<()> {
+    let file = (files::id.eq(id), files::bytes.eq(bytes));
+    diesel::insert_into(files::table)
+        .values(file)
+        .execute(sql)
+        .map(drop)
 }
 
 pub fn hold(tx: &mut Tx, id: &str) -> Result<()> {
@@ -74,9 +112,16 @@ pub fn release(tx: &mut Tx, id: &str) -> Result<()> {
     diesel::update(picture())
         .set(pictures::holders.eq(pictures::holders - 1))
         .execute(tx.sql)?;
-    let holders = picture().select(pictures::holders).first::<i64>(tx.sql);
-    if holders.optional()? == Some(0) {
-        delete(tx, id)?;
+    let left = picture().select((pictures::holders, pictures::is_in_storage));
+    match left.first::<(i64, bool)>(tx.sql).optional()? {
+        Some((0, false)) => delete(tx, id)?,
+        // The sweep removes its file, since no write may wait for the storage.
+        Some((0, true)) => {
+            diesel::update(picture())
+                .set(pictures::loose_until.eq(tx.now))
+                .execute(tx.sql)?;
+        }
+        _ => {}
     }
     Ok(())
 }
@@ -93,7 +138,7 @@ pub fn exchange(tx: &mut Tx, old: Option<&str>, new: Option<&str>) -> Result<()>
 }
 
 pub(super) fn delete(tx: &mut Tx, id: &str) -> QueryResult<()> {
-    diesel::delete(picture_files::table.find(id)).execute(tx.sql)?;
+    diesel::delete(files::table.find(id)).execute(tx.sql)?;
     diesel::delete(pictures::table.find(id)).execute(tx.sql)?;
     Ok(())
 }

@@ -79,15 +79,13 @@ impl<'a, Fields> Intake<'a, Fields> {
             width,
             height,
         } = rendition;
-        let (id, now) = (secrets::token(), self.store.now());
+        let id = secrets::token();
         let picture = NewPicture {
             id: id.clone(),
             bytes,
             exposure,
         };
-        self.store
-            .write_unlocked(move |sql| picture.store_in_sql(sql, now))
-            .await?;
+        picture.store(self.store).await?;
         Ok(Loose { id, width, height })
     }
 }

@@ -16,6 +16,8 @@ pub use self::reading::{Picture, find};
 use super::feature::{Feature, OwnedTable};
 use super::jobs::Chore;
 use super::pruning;
+use crate::base::error::{Error, Reason, Refusal};
+use crate::base::i18n::message;
 
 pub static FEATURE: Feature = Feature {
     // Whichever row holds a picture erases and exports it.
@@ -44,6 +46,21 @@ pub enum Shape {
 pub const AVATAR: Shape = Shape::Square(320);
 pub const LOGO: Shape = Shape::Whole(320);
 pub const PHOTO: Shape = Shape::Whole(1200);
+
+#[derive(Debug)]
+struct StorageDown;
+
+impl Refusal for StorageDown {
+    fn reason(&self) -> Reason {
+        Reason::TryLater(message("refused-storage-down"))
+    }
+}
+
+/// The cause is for the log.
+fn storage_down(cause: anyhow::Error) -> Error {
+    tracing::error!("the pictures' storage is unavailable: {cause:#}");
+    StorageDown.into()
+}
 
 /// One size of a picture.
 #[derive(Serialize, Deserialize)]

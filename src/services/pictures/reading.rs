@@ -4,36 +4,62 @@ use actix_web::{HttpResponse, HttpResponseBuilder};
 use base64::prelude::*;
 use diesel::prelude::*;
 
+use super::storage_down;
 use crate::base::error::{Error, Result};
-use crate::store::Sql;
-use crate::store::sql::schema::{picture_files, pictures};
+use crate::base::picture_files;
+use crate::store::sql::schema::{picture_files as files, pictures};
+use crate::store::{Sql, Store};
 
 #[derive(Queryable)]
 pub struct Picture {
+    id: String,
     pub is_guarded: bool,
-    bytes: Vec<u8>,
+    bytes_in_sql: Option<Vec<u8>>,
 }
 
 /// `NotFound` unless something holds it. Does not check that the viewer may see it.
 pub fn find(sql: &mut Sql, id: &str) -> Result<Picture> {
     let held = pictures::table.find(id).filter(pictures::holders.gt(0));
     let found = held
-        .inner_join(picture_files::table)
-        .select((pictures::is_guarded, picture_files::bytes))
+        .left_join(files::table)
+        .select((pictures::id, pictures::is_guarded, files::bytes.nullable()))
         .first(sql);
     found.optional()?.ok_or(Error::NotFound)
 }
 
 impl Picture {
-    pub fn respond(self, mut response: HttpResponseBuilder) -> HttpResponse {
-        response.content_type("image/jpeg").body(self.bytes)
+    pub async fn respond(
+        self,
+        store: &Store,
+        mut response: HttpResponseBuilder,
+    ) -> Result<HttpResponse> {
+        let bytes = self.into_bytes(store).await?;
+        Ok(response.content_type("image/jpeg").body(bytes))
     }
 
     /// The picture itself, in a form that fits in JSON and that a browser opens.
-    pub fn data_url(&self) -> String {
-        format!(
+    pub async fn into_data_url(self, store: &Store) -> Result<String> {
+        let bytes = self.into_bytes(store).await?;
+        Ok(format!(
             "data:image/jpeg;base64,{}",
-            BASE64_STANDARD.encode(&self.bytes)
-        )
+            BASE64_STANDARD.encode(bytes)
+        ))
+    }
+
+    async fn into_bytes(self, store: &Store) -> Result<Vec<u8>> {
+        if let Some(bytes) = self.bytes_in_sql {
+            return Ok(bytes);
+        }
+        let name = picture_files::name(&self.id);
+        let stored = store.with_storage(move |storage| storage.get(&name));
+        if let Some(bytes) = stored.await.map_err(storage_down)? {
+            return Ok(bytes);
+        }
+        // It may just have been moved into SQL.
+        let again = store.read(move |db| find(db.sql, &self.id)).await?;
+        again.bytes_in_sql.ok_or_else(|| {
+            tracing::error!("picture {} is missing from the storage", again.id);
+            Error::NotFound
+        })
     }
 }

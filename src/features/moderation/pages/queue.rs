@@ -72,7 +72,7 @@ pub async fn serve_photo(_: Admin, path: Path<(i64, String)>, store: Db) -> Page
         let note = note::find(db.sql, id)?.ok_or(Error::NotFound)?;
         note.photos.find(db.sql, &path.1)
     });
-    Ok(found.await?.respond(HttpResponse::Ok()))
+    found.await?.respond(&store, HttpResponse::Ok()).await
 }
 
 #[post("/admin/reports/{id}/dismiss")]

@@ -116,7 +116,7 @@ pub async fn serve_photo(
         .insert_header((CACHE_CONTROL, caching))
         .insert_header((ETAG, tag));
     match picture {
-        Some(picture) => Ok(picture.respond(response)),
+        Some(picture) => picture.respond(&store, response).await,
         None => Ok(response.status(StatusCode::NOT_MODIFIED).finish()),
     }
 }
