@@ -13,6 +13,9 @@ use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::store::Store;
 
+/// For a list whose items are small.
+pub const ROWS_AT_ONCE: i64 = 500;
+
 /// How [`picture`] is written. No user's text can spell it, as quotes in a string are escaped.
 const PICTURES_OPENING: &str = r#"{"$picture":""#;
 const PICTURES_CLOSING: &str = r#""}"#;

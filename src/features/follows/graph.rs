@@ -2,7 +2,6 @@
 
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
-use serde_json::{Value, json};
 
 use super::changes::{self, Wish};
 use super::{FANS, FOLLOWING};
@@ -16,7 +15,7 @@ use crate::store::sql::conditions::{among, compare};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::{Audience, Status, has_status};
-use crate::store::{Reader, Sql, Tx};
+use crate::store::{Sql, Tx};
 
 /// It bounds every intersection.
 pub const MAX_FOLLOWS: usize = 10_000;
@@ -76,20 +75,6 @@ pub fn fans_among(sql: &mut Sql, star: DinerId, diners: &[DinerId]) -> QueryResu
         .filter(|row| row.is_valid)
         .map(|row| row.fan)
         .collect())
-}
-
-pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let following = live_follows_of(diner)
-        .select(follows::follow_diner_id)
-        .load(db.sql)?;
-    let incoming = follows::table
-        .filter(follows::follow_diner_id.eq(diner))
-        .filter(follows::is_valid.eq(true));
-    let fans = incoming.select(follows::diner_id).load(db.sql)?;
-    Ok(json!({
-        "following": Summaries::handles(db.sql, &following)?,
-        "fans": Summaries::handles(db.sql, &fans)?,
-    }))
 }
 
 /// Erases a batch of a deleted diner's rows, in both directions, and says whether it found any.

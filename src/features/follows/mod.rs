@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod bulk;
 pub mod changes;
+mod export;
 pub mod graph;
 pub mod known_fans;
 pub mod lists;
@@ -22,7 +23,7 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal(
             "follows",
             Erase::InBatches(graph::erase_some),
-            Export::Fields(graph::export),
+            Export::Lists(&[("following", export::following), ("fans", export::fans)]),
         ),
         OwnedTable::personal(
             "blocks",

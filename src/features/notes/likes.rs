@@ -10,10 +10,12 @@ use super::{LIKES, Note, note};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, NoteId};
+use crate::base::paging::Key;
 use crate::features::accounts::summary::Summaries;
 use crate::features::follows::blocks;
 use crate::features::notifications::{Event, inbox};
 use crate::services::jobs::{self, Attempt, Job};
+use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::batch::{self, Outcomes};
 use crate::store::sql::conditions::{among, among_pairs, unindexed};
 use crate::store::sql::dialect::each_dialect;
@@ -149,13 +151,20 @@ pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     Ok(diesel::delete(theirs.filter(among(likes::note_id, &notes))).execute(tx.sql)? > 0)
 }
 
-pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let theirs = likes::table
+pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec<(Key, Value)>> {
+    let rows: Vec<(NoteId, Moment)> = likes::table
         .filter(likes::diner_id.eq(diner))
-        .filter(likes::is_valid.eq(true));
-    let rows: Vec<(NoteId, Moment)> = theirs
+        .filter(likes::is_valid.eq(true))
+        .filter(likes::note_id.gt(after.map_or(0, |key| key.id)))
+        .order(likes::note_id)
+        .limit(ROWS_AT_ONCE)
         .select((likes::note_id, likes::liked_at))
         .load(db.sql)?;
-    let to_json = |(note, at): (NoteId, Moment)| json!({"note": note, "at": at.timestamp()});
-    Ok(json!({"likes": Value::from_iter(rows.into_iter().map(to_json))}))
+    let to_item = |(note, at): (NoteId, Moment)| {
+        (
+            Key::of_id(note),
+            json!({"note": note, "at": at.timestamp()}),
+        )
+    };
+    Ok(rows.into_iter().map(to_item).collect())
 }

@@ -34,7 +34,7 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal(
             "likes",
             Erase::InBatches(likes::erase_some),
-            Export::Fields(likes::export),
+            Export::Lists(&[("likes", likes::export)]),
         ),
         OwnedTable::personal(
             "weekly_letters",

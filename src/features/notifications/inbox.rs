@@ -10,6 +10,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
+use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::conditions::{Condition, among, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{notification_marks, notifications};
@@ -210,17 +211,23 @@ pub fn mark_all_read(tx: &mut Tx, diner: DinerId, newest_seen: i64) -> QueryResu
     Ok(())
 }
 
-pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let mine = notifications::table
+pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec<(Key, Value)>> {
+    let rows = notifications::table
         .filter(notifications::diner_id.eq(diner))
-        .filter(visible(notifications::actor_id));
-    let rows = mine
+        .filter(notifications::id.gt(after.map_or(0, |key| key.id)))
+        .filter(visible(notifications::actor_id))
         .order(notifications::id)
+        .limit(ROWS_AT_ONCE)
         .select(Row::as_select())
         .load(db.sql)?;
-    let to_json = |seen: Notification| json!({"event": seen.event, "is_read": seen.is_read, "at": seen.at.timestamp()});
-    let all = parse_all(db.sql, diner, rows)?;
-    Ok(json!({"notifications": Value::from_iter(all.into_iter().map(to_json))}))
+    let to_item = |news: Notification| {
+        let json = json!({"event": news.event, "is_read": news.is_read, "at": news.at.timestamp()});
+        (Key::of_id(news.id), json)
+    };
+    Ok(parse_all(db.sql, diner, rows)?
+        .into_iter()
+        .map(to_item)
+        .collect())
 }
 
 /// Both those that the diner received and those that they caused.

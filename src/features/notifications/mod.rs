@@ -16,7 +16,7 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal(
             "notifications",
             Erase::InBatches(inbox::erase_some),
-            Export::Fields(inbox::export),
+            Export::Lists(&[("notifications", inbox::export)]),
         ),
         // The download says of each notification whether it was read.
         OwnedTable::personal(
