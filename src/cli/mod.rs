@@ -5,6 +5,7 @@ mod compact;
 mod diner;
 mod import;
 mod index;
+mod pictures;
 mod serve;
 mod verify;
 
@@ -18,7 +19,7 @@ use tracing_subscriber::EnvFilter;
 
 use crate::base::config::{Config, LogFormat, given};
 use crate::data::export;
-use crate::services::pictures;
+use crate::services::pictures::worker;
 use crate::site::features::FEATURES;
 use crate::store::Store;
 use crate::store::sql::dialect::Database;
@@ -72,6 +73,9 @@ enum Command {
     Backup { file: PathBuf },
     /// Load a backup into an empty database of either kind
     Restore { file: PathBuf },
+    /// Move pictures between the database and a folder or bucket
+    #[command(subcommand)]
+    Pictures(pictures::Command),
     /// Give back the disk space of deleted and moved pictures. On SQLite, writes wait meanwhile
     Compact,
     /// The server runs this for each upload
@@ -130,8 +134,9 @@ impl Command {
             Self::Verify { source } => verify::run(&source),
             Self::Backup { file } => backup::save(&config, &file),
             Self::Restore { file } => backup::restore(&config, &file),
+            Self::Pictures(command) => command.run(&config),
             Self::Compact => compact::run(&config),
-            Self::ConvertPicture { shapes } => pictures::worker::serve(&shapes),
+            Self::ConvertPicture { shapes } => worker::serve(&shapes),
         }
     }
 }

@@ -11,12 +11,13 @@ use crate::data::demo;
 use crate::features::accounts::{roles, sign_up};
 use crate::services::jobs;
 use crate::services::mail::{self, Mailer};
+use crate::services::pictures::moving;
 use crate::services::rate_limit::Limits;
 use crate::site::features::FEATURES;
 use crate::site::runner;
 use crate::site::server::{self, Listeners};
-use crate::store::Store;
 use crate::store::index::{keeper, private_redis};
+use crate::store::{Reader, Store};
 
 pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     if is_demo {
@@ -25,6 +26,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
             "--demo never uses a real database; unset DATABASE_URL"
         );
         config.data_dir.push("demo");
+        config.pictures_url = None;
         config.redis_prefix.push_str("demo:");
     }
     if mail::is_set_up(&config) {
@@ -50,6 +52,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     if let Err(error) = redis {
         tracing::warn!("pages answer from SQL, as {error:#}; mend that, or set REDIS_URL");
     }
+    warn_of_unreachable_pictures(&store)?;
     let welcome = if is_demo {
         Some(demo::prepare(&store)?)
     } else {
@@ -85,6 +88,16 @@ fn listen(address: &str) -> Result<TcpListener> {
 fn allow_many_connections() -> nix::Result<()> {
     let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE)?;
     setrlimit(Resource::RLIMIT_NOFILE, hard.min(65_536).max(soft), hard)
+}
+
+fn warn_of_unreachable_pictures(store: &Store) -> Result<()> {
+    let any_in_storage = |db: &mut Reader| Ok(moving::next_in_storage(db.sql, "")?.is_some());
+    if store.storage().is_none() && store.read_blocking(any_in_storage)? {
+        tracing::warn!(
+            "some pictures are in a storage, and can't be shown until POTLUCK_PICTURES_URL names it"
+        );
+    }
+    Ok(())
 }
 
 fn first_admin_link(store: &Store, config: &Config) -> Result<Option<String>> {

@@ -4,6 +4,7 @@
 mod decode;
 mod holding;
 mod intake;
+pub mod moving;
 mod reading;
 mod sweeping;
 pub mod worker;
