@@ -68,12 +68,14 @@ impl Outcome {
 
 /// Refuses a file that no matching could make sense of.
 pub fn check(uploaded: &Uploaded) -> Result<()> {
-    open(uploaded, None)
-        .map(drop)
-        .map_err(|error| match error.downcast::<Message>() {
-            Ok(problem) => Error::invalid("file", problem),
-            Err(fault) => fault.into(),
-        })
+    open(uploaded, None).map(drop).map_err(as_problem)
+}
+
+fn as_problem(error: anyhow::Error) -> Error {
+    match error.downcast::<Message>() {
+        Ok(problem) => Error::invalid("file", problem),
+        Err(fault) => fault.into(),
+    }
 }
 
 /// With no `matching`, it goes by the header.
@@ -83,7 +85,7 @@ pub fn preview(
     matching: Option<Matching>,
     zone: &TimeZone,
 ) -> Result<Preview> {
-    let (table, matching) = open(uploaded, matching)?;
+    let (table, matching) = open(uploaded, matching).map_err(as_problem)?;
     let options = options(store, &matching, zone);
     let members = table
         .records()?
@@ -108,13 +110,19 @@ pub fn import(
     zone: &TimeZone,
     progress: Progress,
 ) -> Result<Outcome> {
-    let (table, matching) = open(uploaded, Some(matching))?;
-    run(
-        store,
-        &table,
-        &options(store, &matching, zone),
-        Some(progress),
-    )
+    match open(uploaded, Some(matching)) {
+        Ok((table, matching)) => run(
+            store,
+            &table,
+            &options(store, &matching, zone),
+            Some(progress),
+        ),
+        // Another try would fare no better.
+        Err(problem) => Ok(Outcome {
+            stop: Some(in_words(problem)?),
+            ..Outcome::default()
+        }),
+    }
 }
 
 fn open(uploaded: &Uploaded, matching: Option<Matching>) -> anyhow::Result<(Table, Matching)> {
