@@ -69,10 +69,20 @@ enum Command {
         #[arg(value_name = "DIR|URL")]
         source: String,
     },
-    /// Save the whole database to a file. The site may be serving
-    Backup { file: PathBuf },
+    /// Save the whole site to a file, pictures and all. It may be serving
+    Backup {
+        file: PathBuf,
+        /// Go on without any picture that is missing from POTLUCK_PICTURES_URL
+        #[arg(long)]
+        skip_lost_pictures: bool,
+    },
     /// Load a backup into an empty database of either kind
-    Restore { file: PathBuf },
+    Restore {
+        file: PathBuf,
+        /// Only prove that it would restore, by a trial in TMPDIR. The site is not touched
+        #[arg(long)]
+        check: bool,
+    },
     /// Move pictures between the database and a folder or bucket
     #[command(subcommand)]
     Pictures(pictures::Command),
@@ -132,8 +142,12 @@ impl Command {
             Self::Export(Export::Follows) => export::follows(&open(&config)?, io::stdout().lock()),
             Self::Index(command) => command.run(&config),
             Self::Verify { source } => verify::run(&source),
-            Self::Backup { file } => backup::save(&config, &file),
-            Self::Restore { file } => backup::restore(&config, &file),
+            Self::Backup {
+                file,
+                skip_lost_pictures,
+            } => backup::save(&config, &file, skip_lost_pictures),
+            Self::Restore { file, check: true } => backup::check(&file),
+            Self::Restore { file, check: false } => backup::restore(&config, &file),
             Self::Pictures(command) => command.run(&config),
             Self::Compact => compact::run(&config),
             Self::ConvertPicture { shapes } => worker::serve(&shapes),

@@ -1,23 +1,31 @@
 //! Backups: one snapshot of the database as gzipped lines of JSON, which either kind of database can load.
 
+mod loading;
 mod reading;
 pub mod restore;
+mod rows;
 pub mod save;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use base64::prelude::*;
 use diesel::query_builder::{BoxedSqlQuery, SqlQuery};
 use diesel::sql_types::{BigInt, Nullable, Text};
 use serde::{Deserialize, Serialize};
 
+pub use self::loading::Loaded;
 use crate::services::feature::Features;
 use crate::store::Sql;
 use crate::store::sql::catalogue::{self, TableShape};
 use crate::store::sql::dialect::Backend;
 
 /// Of the file's own layout. The tables in it follow the schema's version.
-const LAYOUT_VERSION: u32 = 1;
+const LAYOUT_VERSION: u32 = 2;
+/// The last to write binary columns in hex, and not in base64.
+const HEX_LAYOUT: u32 = 1;
+/// A backup has every picture's bytes in this table, wherever the site keeps them.
+const PICTURE_FILES: &str = "picture_files";
 /// Tables that older schemas had, and that no feature has now.
 const RETIRED_TABLES: [&str; 3] = ["outbox", "photo_files", "loose_photos"];
 
@@ -51,7 +59,6 @@ fn first_schema() -> u32 {
     1
 }
 
-/// Binary columns are written in hex.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 enum Cell {
@@ -62,6 +69,10 @@ enum Cell {
 type Statement = BoxedSqlQuery<'static, Backend, SqlQuery>;
 
 impl Cell {
+    fn of_bytes(bytes: Vec<u8>) -> Self {
+        Self::Text(Some(BASE64_STANDARD.encode(bytes)))
+    }
+
     fn bind_to(self, statement: Statement) -> Statement {
         match self {
             Self::Number(number) => statement.bind::<BigInt, _>(number),

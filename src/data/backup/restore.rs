@@ -5,36 +5,51 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use diesel::connection::SimpleConnection;
 use diesel::prelude::*;
-use diesel::sql_types::Binary;
 
+use super::loading::{self, Files, Loaded};
 use super::reading::{BackupFile, DAMAGED};
-use super::{Cell, LAYOUT_VERSION, Line, tables_in};
+use super::{LAYOUT_VERSION, Line, PICTURE_FILES, tables_in};
 use crate::services::feature::Features;
+use crate::services::pictures::moving;
 use crate::store::Sql;
-use crate::store::sql::catalogue::{self, TableShape};
+use crate::store::sql::catalogue;
 use crate::store::sql::dialect::Database;
 use crate::store::sql::migrations::{self, Migrator};
 use crate::store::sql::schema::diners;
+use crate::store::storage::Storage;
 
-/// Keeps a statement within both databases' limits on size and on bound values.
-const BYTES_PER_INSERT: usize = 32 * 1024;
-
-/// Gives the number of rows.
-pub fn load(database: &Database, features: Features, path: &Path) -> Result<u64> {
+/// Pictures go to the storage if there is one, and the backup is of a Potluck that had storages.
+pub fn load(
+    database: &Database,
+    storage: Option<&Storage>,
+    features: Features,
+    path: &Path,
+) -> Result<Loaded> {
+    let files = storage.map_or(Files::InSql, Files::PicturesIn);
     let nothing_restored = || format!("nothing was restored from {}", path.display());
-    let (mut migrator, rows) =
-        load_at_its_version(database, features, path).with_context(nothing_restored)?;
+    let (mut migrator, loaded) =
+        load_at_its_version(database, files, features, path).with_context(nothing_restored)?;
     migrator
         .migrate_to(migrations::newest_version())
         .context("the backup was restored, but not yet upgraded")?;
-    Ok(rows)
+    Ok(loaded)
+}
+
+/// A trial restore, into a SQLite file in `folder` that is then removed. It needs no room for the pictures.
+pub fn check(features: Features, path: &Path, folder: &Path) -> Result<Loaded> {
+    let scratch = tempfile::tempdir_in(folder)?;
+    let database = Database::Sqlite(scratch.path().join("trial.db"));
+    let (mut migrator, loaded) = load_at_its_version(&database, Files::Discarded, features, path)?;
+    migrator.migrate_to(migrations::newest_version())?;
+    Ok(loaded)
 }
 
 fn load_at_its_version(
     database: &Database,
+    files: Files,
     features: Features,
     path: &Path,
-) -> Result<(Migrator, u64)> {
+) -> Result<(Migrator, Loaded)> {
     let mut file = BackupFile::open(path)?;
     let (Line::Start(start), _) = file.next_line()? else {
         bail!(DAMAGED)
@@ -53,10 +68,17 @@ fn load_at_its_version(
             catalogue::set_last_id(&mut migrator.sql, table, *last_id)?;
         }
     }
-    let rows = migrator
+    let load_rows = |sql: &mut Sql| {
+        let loaded = loading::load(sql, &tables, file, start.potluck_backup, files)?;
+        if tables.iter().any(|table| table.name == PICTURE_FILES) {
+            moving::mark_all(sql, matches!(files, Files::PicturesIn(_)))?;
+        }
+        Ok(loaded)
+    };
+    let loaded = migrator
         .sql
-        .transaction(|sql| catalogue::without_indexes(sql, |sql| load_rows(sql, &tables, file)))?;
-    Ok((migrator, rows))
+        .transaction(|sql| catalogue::without_indexes(sql, load_rows))?;
+    Ok((migrator, loaded))
 }
 
 /// Drops the tables that a first start leaves, which may be newer than the backup's.
@@ -78,84 +100,4 @@ fn clear(sql: &mut Sql, features: Features) -> Result<()> {
         sql.batch_execute(&format!("DROP TABLE IF EXISTS {name}"))?;
     }
     Ok(())
-}
-
-fn load_rows(sql: &mut Sql, tables: &[TableShape], mut file: BackupFile) -> Result<u64> {
-    let mut batch: Option<Batch> = None;
-    let mut count = 0;
-    loop {
-        let (line, bytes) = file.next_line()?;
-        if let Some(batch) = &mut batch
-            && (batch.bytes > BYTES_PER_INSERT || !matches!(line, Line::Row(_)))
-        {
-            batch.insert(sql)?;
-        }
-        match (line, &mut batch) {
-            (Line::Table { table, columns }, _) => {
-                batch = Some(Batch::new(tables, &table, columns)?)
-            }
-            (Line::Row(cells), Some(batch)) if cells.len() == batch.columns.len() => {
-                batch.rows.push(cells);
-                batch.bytes += bytes;
-                count += 1;
-            }
-            (Line::End { rows }, _) if rows == count => return Ok(count),
-            _ => bail!(DAMAGED),
-        }
-    }
-}
-
-struct Batch<'a> {
-    table: &'a TableShape,
-    columns: Vec<String>,
-    rows: Vec<Vec<Cell>>,
-    bytes: usize,
-}
-
-impl<'a> Batch<'a> {
-    /// The names go into SQL, so they must be the database's own.
-    fn new(tables: &'a [TableShape], name: &str, columns: Vec<String>) -> Result<Self> {
-        let fits = |table: &&TableShape| {
-            table.name == name && columns.iter().all(|column| table.columns.contains(column))
-        };
-        let table = tables
-            .iter()
-            .find(fits)
-            .with_context(|| format!("its table {name:?} is not one of Potluck's"))?;
-        Ok(Self {
-            table,
-            columns,
-            rows: Vec::new(),
-            bytes: 0,
-        })
-    }
-
-    fn insert(&mut self, sql: &mut Sql) -> Result<()> {
-        if self.rows.is_empty() {
-            return Ok(());
-        }
-        let name = &self.table.name;
-        let one_row = format!("({})", vec!["?"; self.columns.len()].join(","));
-        let values = vec![one_row; self.rows.len()].join(",");
-        let text = format!(
-            "INSERT INTO {name} (`{}`) VALUES {values}",
-            self.columns.join("`,`")
-        );
-        let mut statement = diesel::sql_query(text).into_boxed();
-        for row in self.rows.drain(..) {
-            for (cell, column) in row.into_iter().zip(&self.columns) {
-                statement = match cell {
-                    Cell::Text(Some(text)) if self.table.binary_columns.contains(column) => {
-                        statement.bind::<Binary, _>(hex::decode(text)?)
-                    }
-                    cell => cell.bind_to(statement),
-                };
-            }
-        }
-        self.bytes = 0;
-        statement
-            .execute(sql)
-            .with_context(|| format!("cannot fill the table {name}"))?;
-        Ok(())
-    }
 }

@@ -13,6 +13,7 @@ pub const STORES_OWN: [&str; 4] = [MIGRATIONS, "change_log", "write_lock", "dine
 pub struct TableShape {
     pub name: String,
     pub columns: Vec<String>,
+    pub integer_columns: Vec<String>,
     pub binary_columns: Vec<String>,
     pub primary_key: Vec<String>,
     /// The tables that its foreign keys refer to.
@@ -29,6 +30,11 @@ const COLUMNS: Question = Question {
     sqlite: "SELECT name AS answer FROM pragma_table_info(?)",
     mysql: "SELECT CAST(column_name AS CHAR) AS answer FROM information_schema.columns
             WHERE table_schema = DATABASE() AND table_name = ? ORDER BY ordinal_position",
+};
+const INTEGER_COLUMNS: Question = Question {
+    sqlite: "SELECT name AS answer FROM pragma_table_info(?) WHERE type = 'INTEGER'",
+    mysql: "SELECT CAST(column_name AS CHAR) AS answer FROM information_schema.columns
+            WHERE table_schema = DATABASE() AND table_name = ? AND data_type LIKE '%int'",
 };
 const BINARY_COLUMNS: Question = Question {
     sqlite: "SELECT name AS answer FROM pragma_table_info(?) WHERE type = 'BLOB'",
@@ -84,6 +90,7 @@ pub fn describe(sql: &mut Sql, table: &str) -> QueryResult<TableShape> {
     Ok(TableShape {
         name: table.to_owned(),
         columns: COLUMNS.ask(sql, table)?,
+        integer_columns: INTEGER_COLUMNS.ask(sql, table)?,
         binary_columns: BINARY_COLUMNS.ask(sql, table)?,
         primary_key: PRIMARY_KEY.ask(sql, table)?,
         parents: PARENTS.ask(sql, table)?,
