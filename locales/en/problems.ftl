@@ -27,6 +27,7 @@ problem-one-line = Keep this to one line.
 problem-password-short = Use at least { $n } characters.
 problem-password-wrong = That is not your password.
 problem-picture-format = That file can't be read as a JPEG, PNG or WebP picture.
+problem-picture-cut-off = That picture is cut off: only part of the file is there. Save or download it again, and send that.
 problem-picture-memory = That picture is damaged, or takes too much memory to read. Save a smaller copy, and send that.
 problem-picture-pixels = That picture has more than { $n } megapixels.
 problem-prizes = Give from 1 to { $n } prizes.

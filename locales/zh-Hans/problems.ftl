@@ -24,6 +24,7 @@ problem-one-line = 请不要换行。
 problem-password-short = 请至少使用 { $n } 个字符。
 problem-password-wrong = 密码不正确。
 problem-picture-format = 无法读取该文件，请使用 JPEG、PNG 或 WebP 图片。
+problem-picture-cut-off = 图片不完整，文件只有一部分。请重新保存或下载后再上传。
 problem-picture-memory = 图片已损坏，或读取所需内存过大。请另存一张较小的再上传。
 problem-picture-pixels = 图片像素过高，请勿超过 { $n }00 万像素。
 problem-prizes = 请填写 1 至 { $n } 个奖品。

@@ -6,6 +6,7 @@ use actix_web::{HttpResponse, get};
 use askama::Template;
 
 use crate::base::error::Error;
+use crate::base::picture_files;
 use crate::features::accounts::diner;
 use crate::features::places::place;
 use crate::services::pictures;
@@ -15,8 +16,11 @@ use crate::web::headers::KEEP_FOR_EVER;
 use crate::web::site::SitePage;
 use crate::web::{Db, Frame, PageResult, markdown, show};
 
-#[get("/pictures/{id}.jpg")]
-pub async fn serve_picture(f: Frame, id: Path<String>, store: Db) -> PageResult {
+#[get("/pictures/{file}")]
+pub async fn serve_picture(f: Frame, file: Path<String>, store: Db) -> PageResult {
+    let id = picture_files::id_of(&file)
+        .ok_or(Error::NotFound)?
+        .to_owned();
     let members_only = f.site.choices.members_only;
     let found = store.read(move |db| {
         let is_for_members = members_only && diner::is_persons_avatar(db.sql, &id)?;

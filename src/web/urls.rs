@@ -3,10 +3,12 @@
 use actix_web::HttpRequest;
 use url::form_urlencoded::byte_serialize;
 
+use crate::base::picture_files;
+
 pub const SECOND_STEP: &str = "/signin/code";
 
 pub fn picture(id: &str) -> String {
-    format!("/pictures/{id}.jpg")
+    format!("/pictures/{}", picture_files::name(id))
 }
 
 /// Text as a value in a query string.

@@ -74,14 +74,14 @@ fn photos_keep_their_shape_in_two_sizes_and_go_with_an_edit_or_the_note() {
         ("description", ""),
     ];
     let note = mei
-        .upload_all("/notes", &fields, &[&png(180, 1800), &png(30, 20)])
+        .upload_all("/notes", &fields, &[&png(1080, 1800), &png(30, 20)])
         .header("Location")
         .to_owned();
     let page = guest.visit(&note);
     let of_images = |attribute| page.values(".photos img[loading=lazy]", attribute);
     assert_eq!(
         [of_images("width"), of_images("height")],
-        [["72", "30"], ["720", "20"]]
+        [["432", "30"], ["720", "20"]]
     );
     assert_eq!(of_images("alt"), ["Tall \"tart\"", "A photo by mei"]);
     let large = page.values(".photos a", "href");
@@ -92,7 +92,7 @@ fn photos_keep_their_shape_in_two_sizes_and_go_with_an_edit_or_the_note() {
             .unwrap()
             .into_rgb8()
             .dimensions(),
-        (160, 1600)
+        (960, 1600)
     );
     assert_eq!(served.header("Cache-Control"), "public, max-age=3600");
 

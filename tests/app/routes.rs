@@ -8,7 +8,7 @@ use crate::support::*;
 
 /// By the least role that may use them: guest, diner, staff, another place's manager, this place's manager, admin.
 const ROUTES: [&str; 6] = [
-    "get / /healthz /readyz /metrics /static/*/* /pictures/*.jpg /signin /signup /reset /reset/* /setup/* /confirm/*
+    "get / /healthz /readyz /metrics /static/*/* /pictures/* /signin /signup /reset /reset/* /setup/* /confirm/*
      /diners /diners/* /diners/*/qr /diners/*/fans /diners/*/following /diners/*/friends
      /lotteries /lotteries/open /lotteries/* /lotteries/*/entrants /lotteries/*/left-out /lotteries/*/proof
      /lotteries/*/version /lotteries/*/rules.json /lotteries/*/entrants.txt /lotteries/*/proof.json

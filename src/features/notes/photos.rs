@@ -8,7 +8,7 @@ use crate::services::pictures::{self, Loose, Picture, Shape};
 use crate::store::{Sql, Tx};
 
 pub const MOST_PHOTOS: usize = 4;
-pub const SIZES: [Shape; 2] = [Shape::AtMost(720), Shape::AtMost(1600)];
+pub const SIZES: [Shape; 2] = [Shape::Legible(720), Shape::Legible(1600)];
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,6 @@ use crate::base::error::{InField, Result};
 use crate::base::gate::Gate;
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
-use crate::base::secrets;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Store;
 use crate::web::Upload;
@@ -76,10 +75,11 @@ impl<'a, Fields> Intake<'a, Fields> {
     async fn stow(&self, rendition: Rendition, exposure: Exposure) -> Result<Loose> {
         let Rendition {
             bytes,
+            format,
             width,
             height,
         } = rendition;
-        let id = secrets::token();
+        let id = format.new_id();
         let picture = NewPicture {
             id: id.clone(),
             bytes,

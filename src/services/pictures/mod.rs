@@ -2,10 +2,13 @@
 //! served. An id's bytes never change after that.
 
 mod decode;
+mod encode;
 mod holding;
 mod intake;
+mod jpeg;
 pub mod moving;
 mod reading;
+mod shape;
 mod sweeping;
 pub mod worker;
 
@@ -14,11 +17,13 @@ use serde::{Deserialize, Serialize};
 pub use self::holding::{Exposure, NewPicture, exchange, hold, release};
 pub use self::intake::{Intake, Loose};
 pub use self::reading::{Picture, find};
+pub use self::shape::Shape;
 use super::feature::{Feature, OwnedTable};
 use super::jobs::Chore;
 use super::pruning;
 use crate::base::error::{Error, Reason, Refusal};
 use crate::base::i18n::message;
+use crate::base::picture_files::Format;
 
 pub static FEATURE: Feature = Feature {
     // Whichever row holds a picture erases and exports it.
@@ -34,18 +39,9 @@ pub static FEATURE: Feature = Feature {
     ..Feature::EMPTY
 };
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Shape {
-    /// Cropped to a square of this side.
-    Square(u32),
-    /// Whole, and scaled until its longer side is this.
-    Whole(u32),
-    /// As `Whole`, but never enlarged.
-    AtMost(u32),
-}
-
 pub const AVATAR: Shape = Shape::Square(320);
-pub const LOGO: Shape = Shape::Whole(320);
+pub const LOGO: Shape = Shape::Logo(320);
+pub const PLACES_LOGO: Shape = Shape::SquareLogo(320);
 pub const PHOTO: Shape = Shape::Whole(1200);
 
 #[derive(Debug)]
@@ -67,6 +63,7 @@ fn storage_down(cause: anyhow::Error) -> Error {
 #[derive(Serialize, Deserialize)]
 struct Rendition {
     bytes: Vec<u8>,
+    format: Format,
     width: u32,
     height: u32,
 }

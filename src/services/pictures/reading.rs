@@ -6,7 +6,7 @@ use diesel::prelude::*;
 
 use super::storage_down;
 use crate::base::error::{Error, Result};
-use crate::base::picture_files;
+use crate::base::picture_files::{self, Format};
 use crate::store::sql::schema::{picture_files as files, pictures};
 use crate::store::{Sql, Store};
 
@@ -14,6 +14,7 @@ use crate::store::{Sql, Store};
 pub struct Picture {
     id: String,
     pub is_guarded: bool,
+    is_in_storage: bool,
     bytes_in_sql: Option<Vec<u8>>,
 }
 
@@ -22,7 +23,12 @@ pub fn find(sql: &mut Sql, id: &str) -> Result<Picture> {
     let held = pictures::table.find(id).filter(pictures::holders.gt(0));
     let found = held
         .left_join(files::table)
-        .select((pictures::id, pictures::is_guarded, files::bytes.nullable()))
+        .select((
+            pictures::id,
+            pictures::is_guarded,
+            pictures::is_in_storage,
+            files::bytes.nullable(),
+        ))
         .first(sql);
     found.optional()?.ok_or(Error::NotFound)
 }
@@ -33,22 +39,20 @@ impl Picture {
         store: &Store,
         mut response: HttpResponseBuilder,
     ) -> Result<HttpResponse> {
-        let bytes = self.into_bytes(store).await?;
-        Ok(response.content_type("image/jpeg").body(bytes))
+        response.content_type(Format::of(&self.id).content_type());
+        Ok(response.body(self.into_bytes(store).await?))
     }
 
     /// The picture itself, in a form that fits in JSON and that a browser opens.
     pub async fn into_data_url(self, store: &Store) -> Result<String> {
-        let bytes = self.into_bytes(store).await?;
-        Ok(format!(
-            "data:image/jpeg;base64,{}",
-            BASE64_STANDARD.encode(bytes)
-        ))
+        let content_type = Format::of(&self.id).content_type();
+        let base64 = BASE64_STANDARD.encode(self.into_bytes(store).await?);
+        Ok(format!("data:{content_type};base64,{base64}"))
     }
 
     async fn into_bytes(self, store: &Store) -> Result<Vec<u8>> {
-        if let Some(bytes) = self.bytes_in_sql {
-            return Ok(bytes);
+        if self.bytes_in_sql.is_some() || !self.is_in_storage {
+            return self.bytes_in_sql.ok_or(Error::NotFound);
         }
         let name = picture_files::name(&self.id);
         let stored = store.with_storage(move |storage| storage.get(&name));

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-use super::{Rendition, Shape, decode};
+use super::{Rendition, Shape, decode, encode};
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 
@@ -52,9 +52,16 @@ pub fn serve(shapes: &str) -> anyhow::Result<()> {
     let mut upload = Vec::new();
     io::stdin().read_to_end(&mut upload)?;
     let shapes: Vec<Shape> = serde_json::from_str(shapes)?;
-    let reply: Reply =
-        decode::convert(&upload, &shapes).map_err(|problem| problem.both_languages());
+    let reply: Reply = render_all(&upload, &shapes).map_err(|problem| problem.both_languages());
     Ok(io::stdout().write_all(&serde_json::to_vec(&reply)?)?)
+}
+
+fn render_all(upload: &[u8], shapes: &[Shape]) -> Result<Vec<Rendition>, Message> {
+    let decoded = decode::decode(upload, shapes)?;
+    shapes
+        .iter()
+        .map(|shape| encode::render(&decoded, *shape))
+        .collect()
 }
 
 fn this_program() -> io::Result<PathBuf> {

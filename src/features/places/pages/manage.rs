@@ -143,7 +143,7 @@ pub async fn edit(
         let description = sent.fields.parse(Problems::default())?;
         let intake = Intake::new(&sent, &press.store, &limits, me);
         let cover = intake.optional("photo", pictures::PHOTO).await?;
-        let logo = intake.optional("logo", pictures::AVATAR).await?;
+        let logo = intake.optional("logo", pictures::PLACES_LOGO).await?;
         let shown = press.shown();
         let edited = press.write(move |tx| {
             shown.ensure_is_still(&place::get(tx.sql, place.id)?.revision())?;
