@@ -28,6 +28,7 @@ pub enum Limit {
     Account,
     Follow,
     Enter,
+    /// For each picture.
     Upload,
     Search,
     Redeem,
@@ -87,7 +88,7 @@ impl Limit {
                 then_every: seconds(3.0),
             },
             Self::Upload => Allowance {
-                burst: 10,
+                burst: 20,
                 then_every: seconds(30.0),
             },
             Self::Search => Allowance {
@@ -167,13 +168,19 @@ impl Limits {
     }
 
     pub fn spend(&self, limit: Limit, who: impl Display) -> Result<()> {
+        self.spend_several(limit, who, NonZeroU32::MIN)
+    }
+
+    /// All or none, so that a refusal does not put off the time when all are allowed.
+    pub fn spend_several(&self, limit: Limit, who: impl Display, count: NonZeroU32) -> Result<()> {
         if self.switch == Switch::Off {
             return Ok(());
         }
         let mut limiters = self.limiters.lock().unwrap_or_else(PoisonError::into_inner);
         let limiter = limiters.entry(limit).or_insert_with(|| limit.limiter());
         let who = who.to_string();
-        let Err(until) = limiter.counts.check_key(&who) else {
+        let checked = limiter.counts.check_key_n(&who, count);
+        let Err(until) = checked.map_err(Error::fault)? else {
             return Ok(());
         };
         let mut wait = until.wait_time_from(limiter.counts.clock().now());
