@@ -21,8 +21,6 @@ pub struct Feature {
     pub chores: &'static [Chore],
     pub before_each_write: Option<Prelude>,
     pub resumable: &'static [Resumable],
-    /// The patterns of the routes that take a pasted spreadsheet.
-    pub long_forms: &'static [&'static str],
 }
 
 impl Feature {
@@ -35,7 +33,6 @@ impl Feature {
         chores: &[],
         before_each_write: None,
         resumable: &[],
-        long_forms: &[],
     };
 }
 

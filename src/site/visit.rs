@@ -21,7 +21,7 @@ use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::places::team::Teams;
 use crate::services::intents;
 use crate::services::rate_limit::Limits;
-use crate::web::posted::{FormSize, Posted};
+use crate::web::posted::Posted;
 use crate::web::site::{Choices, Site};
 use crate::web::{Db, Frame, cookie, errors};
 
@@ -33,8 +33,7 @@ pub async fn frame(
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
-    let size = form_size(&request);
-    let (posted, received) = match Posted::receive(&mut request, size).await {
+    let (posted, received) = match Posted::receive(&mut request).await {
         Ok(posted) => (posted, Ok(())),
         Err(error) => (Posted::default(), Err(error)),
     };
@@ -87,23 +86,6 @@ pub async fn frame(
         language::remember(&f, language, response.response_mut())?;
     }
     Ok(response)
-}
-
-/// Only a browser that has signed in is given room for a long form.
-fn form_size(request: &ServiceRequest) -> FormSize {
-    let is_long = |pattern: String| {
-        FEATURES
-            .iter()
-            .any(|feature| feature.long_forms.contains(&pattern.as_str()))
-    };
-    if request.method() == Method::POST
-        && request.match_pattern().is_some_and(is_long)
-        && cookie::session_token(request.request()).is_some()
-    {
-        FormSize::Long
-    } else {
-        FormSize::Usual
-    }
 }
 
 impl Member {

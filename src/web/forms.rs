@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::frame::{Frame, Visit};
+use super::multipart::MAX_FILE_MEGABYTES;
 use super::posted::FormSize;
-use super::uploads::MAX_FILE_MEGABYTES;
 use super::{in_turn, urls};
 use crate::base::error::{Error, InField, NextStep, Reason, Refusal, Result};
 use crate::base::i18n::message;
@@ -27,7 +27,10 @@ pub enum FormRefusal {
         page: String,
     },
     TooLarge(FormSize),
+    /// With the most that it may have.
+    TooManyFields(usize),
     FileTooLarge,
+    TooManyUploads,
 }
 
 impl Refusal for FormRefusal {
@@ -37,8 +40,12 @@ impl Refusal for FormRefusal {
             Self::Repeated => Reason::Conflict(message("error-repeated-form")),
             Self::Outdated { .. } => Reason::Conflict(message("error-outdated-form")),
             Self::TooLarge(size) => {
-                Reason::TooLarge(message("error-form-too-large").number(size.kilobytes()))
+                Reason::TooLarge(message("error-form-too-large").number(size.bytes() >> 10))
             }
+            Self::TooManyFields(most) => {
+                Reason::TooLarge(message("error-too-many-fields").number(*most))
+            }
+            Self::TooManyUploads => Reason::TryLater(message("error-too-many-uploads")),
             Self::FileTooLarge => {
                 Reason::TooLarge(message("error-file-too-large").number(MAX_FILE_MEGABYTES))
             }
@@ -109,6 +116,9 @@ pub fn checkbox<'de, D: Deserializer<'de>>(field: D) -> Result<bool, D::Error> {
 
 impl Visit {
     pub(super) fn checked_form<T: DeserializeOwned>(&self) -> Result<T> {
+        if self.posted.borrow().is_unread {
+            return Err(FormRefusal::TooLarge(FormSize::Usual).into());
+        }
         if !self.has_valid_csrf() {
             return Err(FormRefusal::Stale.into());
         }

@@ -10,12 +10,14 @@ pub mod frame;
 pub mod headers;
 pub mod markdown;
 pub mod masthead;
+pub mod multipart;
 pub mod pace;
 pub mod posted;
 pub mod qr;
 pub mod shown;
 pub mod site;
 pub mod theme;
+mod upload_budget;
 pub mod uploads;
 pub mod urls;
 
@@ -31,7 +33,8 @@ use crate::store::Reader;
 
 pub use self::forms::{Form, NoFields, SearchQuery};
 pub use self::frame::Frame;
-pub use self::uploads::Upload;
+pub use self::multipart::Spooled;
+pub use self::uploads::{LongUpload, Upload};
 
 pub type PageResult = Result<HttpResponse>;
 pub type Db = actix_web::web::Data<crate::store::Store>;

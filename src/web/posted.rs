@@ -1,8 +1,10 @@
 //! The fields of a posted form, before any handler has made sense of them.
 
-use actix_web::dev::ServiceRequest;
+use actix_web::dev::{Payload, ServiceRequest};
 use actix_web::http::header::{ContentLength, Header};
-use actix_web::{HttpMessage, HttpRequest, web};
+use actix_web::web::BytesMut;
+use actix_web::{HttpMessage, HttpRequest};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
@@ -13,24 +15,26 @@ use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::base::secrets;
 
+const MAX_FIELDS: usize = 1000;
+
 /// How much text a form may hold.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FormSize {
     /// Holds the longest lottery, in Chinese, percent-encoded.
-    #[default]
     Usual,
     /// For a pasted spreadsheet.
     Long,
 }
 
 impl FormSize {
-    pub fn kilobytes(self) -> usize {
+    pub fn bytes(self) -> usize {
         match self {
-            Self::Usual => 64,
-            Self::Long => 16 * 1024,
+            Self::Usual => 64 << 10,
+            Self::Long => 16 << 20,
         }
     }
 }
+
 /// Asks for a failed form to be shown again in this language, and for nothing to be done.
 pub const SWITCH_LANGUAGE: &str = "switch_language";
 
@@ -39,34 +43,50 @@ pub struct Posted {
     pub(super) fields: Vec<(String, String)>,
     /// Each with its field's name.
     pub(super) file_digests: Vec<(String, String)>,
-    pub(super) size: FormSize,
+    /// The body is longer than a usual form's, and has been left for a handler that takes such.
+    pub(super) is_unread: bool,
 }
 
 impl Posted {
-    /// Reads a URL-encoded body early, so that even a guest's refused form can say where it came from.
-    pub async fn receive(request: &mut ServiceRequest, size: FormSize) -> Result<Self> {
+    /// Reads a short URL-encoded body early, so that even a guest's refused form can say where it came from.
+    pub async fn receive(request: &mut ServiceRequest) -> Result<Self> {
         if !request
             .content_type()
             .eq_ignore_ascii_case("application/x-www-form-urlencoded")
         {
-            return Ok(Self {
-                size,
-                ..Self::default()
-            });
+            return Ok(Self::default());
         }
-        let limit = size.kilobytes() * 1024;
-        if declared_length(request.request()) > limit {
-            return Err(FormRefusal::TooLarge(size).into());
+        let (request, payload) = request.parts_mut();
+        let posted = Self::read(request, payload, FormSize::Usual).await?;
+        Ok(posted.unwrap_or(Self {
+            is_unread: true,
+            ..Self::default()
+        }))
+    }
+
+    /// `None` for a body that is larger than `size`, which can then still be read from its start.
+    pub(super) async fn read(
+        request: &HttpRequest,
+        payload: &mut Payload,
+        size: FormSize,
+    ) -> Result<Option<Self>> {
+        if declared_length(request).unwrap_or(0) > size.bytes() {
+            return Ok(None);
         }
-        let payload = request
-            .extract::<web::Payload>()
-            .await
-            .map_err(|_| Error::Malformed)?;
-        let body = payload
-            .to_bytes_limited(limit)
-            .await
-            .map_err(|_| FormRefusal::TooLarge(size))?;
-        Ok(Self::parse(&body.map_err(|_| Error::Malformed)?))
+        let mut body = BytesMut::new();
+        while let Some(chunk) = payload.try_next().await.map_err(|_| Error::Malformed)? {
+            body.extend_from_slice(&chunk);
+            if body.len() > size.bytes() {
+                let whole = stream::iter([Ok(body.freeze())]).chain(Payload::take(payload));
+                *payload = Payload::from(whole.boxed_local());
+                return Ok(None);
+            }
+        }
+        // A field takes far more memory than the two bytes that can spell one.
+        if body.iter().filter(|byte| **byte == b'&').count() >= MAX_FIELDS {
+            return Err(FormRefusal::TooManyFields(MAX_FIELDS).into());
+        }
+        Ok(Some(Self::parse(&body)))
     }
 
     pub fn parse(url_encoded: &[u8]) -> Self {
@@ -141,6 +161,7 @@ impl Visit {
     }
 }
 
-pub(super) fn declared_length(request: &HttpRequest) -> usize {
-    ContentLength::parse(request).map_or(0, usize::from)
+/// `None` for a body that comes in chunks.
+pub(super) fn declared_length(request: &HttpRequest) -> Option<usize> {
+    ContentLength::parse(request).ok().map(usize::from)
 }

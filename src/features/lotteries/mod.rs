@@ -97,7 +97,6 @@ pub static FEATURE: Feature = Feature {
     ],
     before_each_write: Some(closing::close_overdue),
     resumable: &[enter::pages::buttons::ENTER],
-    long_forms: &["/admin/lotteries/{id}/guests"],
 };
 
 pub static ENTRANTS: Family = Family {

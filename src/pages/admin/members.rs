@@ -85,14 +85,14 @@ pub async fn upload(press: Press, _: Admin, sent: Upload<SheetForm>) -> PageResu
             .pop()
             .ok_or(message("problem-no-sheet"))
             .in_field("file")?;
-        let uploaded = Uploaded {
-            encoding: encoding.to_owned(),
-            file: file.into(),
-        };
-        let uploaded = press
-            .store
-            .run_long(|_| reading::check(&uploaded).map(|()| uploaded))
-            .await?;
+        let checked = press.store.run_long(move |_| {
+            let uploaded = Uploaded {
+                encoding: encoding.to_owned(),
+                file: file.read()?,
+            };
+            reading::check(&uploaded).map(|()| uploaded)
+        });
+        let uploaded = checked.await?;
         press
             .write(move |tx| Ok(Answer::wordless(member_sheet::path(uploaded.save(tx)?))))
             .await

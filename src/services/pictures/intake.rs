@@ -1,18 +1,26 @@
 //! From a form's file to a loose picture.
 
+use std::num::NonZeroU32;
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use actix_web::web::Bytes;
+use anyhow::anyhow;
+use tokio::time::timeout;
 
 use super::holding::{Exposure, NewPicture};
 use super::{Rendition, Shape, worker};
-use crate::base::error::{InField, Result};
+use crate::base::error::{Error, InField, Result};
 use crate::base::gate::Gate;
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Store;
-use crate::web::Upload;
+use crate::web::{Spooled, Upload};
+
+/// One at a time: the largest picture takes a few hundred megabytes to decode.
+static DECODING: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 64));
+/// Less than the minute for which a proxy usually waits.
+const PATIENCE: Duration = Duration::from_secs(45);
 
 /// Takes the pictures in one diner's form.
 pub struct Intake<'a, Fields> {
@@ -46,11 +54,10 @@ impl<'a, Fields> Intake<'a, Fields> {
 
     /// The id of the public picture that was chosen in a field, if one was.
     pub async fn optional(&self, field: &'static str, shape: Shape) -> Result<Option<String>> {
-        let Some(file) = self.form.files(field)?.pop() else {
+        let last = Vec::from_iter(self.form.files(field)?.pop());
+        let Some([rendition]) = self.convert(last, field, [shape]).await?.pop() else {
             return Ok(None);
         };
-        self.limits.spend(Limit::Upload, self.uploader)?;
-        let [rendition] = convert(file, field, [shape]).await?;
         Ok(Some(self.stow(rendition, Exposure::Public).await?.id))
     }
 
@@ -62,14 +69,37 @@ impl<'a, Fields> Intake<'a, Fields> {
     /// Every picture in a field, each in a small and a large size.
     pub async fn guarded(&self, field: &'static str, sizes: [Shape; 2]) -> Result<Vec<[Loose; 2]>> {
         let mut all = Vec::new();
-        for file in self.form.files(field)? {
-            let [small, large] = convert(file, field, sizes).await?;
+        for [small, large] in self.convert(self.form.files(field)?, field, sizes).await? {
             all.push([
                 self.stow(small, Exposure::Guarded).await?,
                 self.stow(large, Exposure::Guarded).await?,
             ]);
         }
         Ok(all)
+    }
+
+    /// The files take one turn together, so that one post is finished before the next is begun.
+    async fn convert<const N: usize>(
+        &self,
+        files: Vec<Spooled>,
+        field: &'static str,
+        shapes: [Shape; N],
+    ) -> Result<Vec<[Rendition; N]>> {
+        let Some(count) = NonZeroU32::new(files.len() as u32) else {
+            return Ok(Vec::new());
+        };
+        self.limits
+            .spend_several(Limit::Upload, self.uploader, count)?;
+        let convert_one = move |file: &Spooled| {
+            let renditions = worker::convert(file.open()?, &shapes)?.in_field(field)?;
+            Ok(renditions
+                .try_into()
+                .map_err(|_| anyhow!("a rendition is missing"))?)
+        };
+        let converted = DECODING.run(move || files.iter().map(convert_one).collect());
+        timeout(PATIENCE, converted)
+            .await
+            .map_err(|_| Error::Overloaded)??
     }
 
     async fn stow(&self, rendition: Rendition, exposure: Exposure) -> Result<Loose> {
@@ -88,18 +118,4 @@ impl<'a, Fields> Intake<'a, Fields> {
         picture.store(self.store).await?;
         Ok(Loose { id, width, height })
     }
-}
-
-async fn convert<const N: usize>(
-    file: Bytes,
-    field: &'static str,
-    shapes: [Shape; N],
-) -> Result<[Rendition; N]> {
-    // One at a time: the largest takes a few hundred megabytes to decode.
-    static DECODING: LazyLock<Gate> = LazyLock::new(|| Gate::new(1, 16));
-    let converted = DECODING.run(move || worker::convert(&file, &shapes));
-    let renditions = converted.await??.in_field(field)?;
-    Ok(renditions
-        .try_into()
-        .map_err(|_| anyhow::anyhow!("a rendition is missing"))?)
 }

@@ -1,7 +1,8 @@
 //! Decoders believe what a file says of its own sizes, and a failed allocation can't be caught.
 //! So each picture is decoded by a process of its own, under limits.
 
-use std::io::{self, Read, Seek, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
@@ -18,10 +19,7 @@ const MOST_SECONDS: u64 = 120;
 type Reply = Result<Vec<Rendition>, [String; 2]>;
 
 /// The inner error is the picture's fault.
-pub(super) fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Result<Vec<Rendition>, Message>> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(upload)?;
-    file.rewind()?;
+pub(super) fn convert(upload: File, shapes: &[Shape]) -> Result<Result<Vec<Rendition>, Message>> {
     let mut worker = Command::new(this_program()?);
     worker
         .arg("convert-picture")
@@ -30,7 +28,7 @@ pub(super) fn convert(upload: &[u8], shapes: &[Shape]) -> Result<Result<Vec<Rend
     worker
         .env_clear()
         .envs(std::env::vars_os().filter(|(name, _)| name == "LD_LIBRARY_PATH"));
-    let output = worker.stdin(file).stderr(Stdio::null()).output()?;
+    let output = worker.stdin(upload).stderr(Stdio::null()).output()?;
     if !output.status.success() {
         tracing::warn!("a picture's decoder ended with {}", output.status);
         return Ok(Err(message("problem-picture-memory")));

@@ -1,6 +1,6 @@
 //! Loading a guest list, looking it over, and erasing its names.
 
-use actix_web::web::{Bytes, Path, Query};
+use actix_web::web::{Path, Query};
 use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
@@ -15,7 +15,7 @@ use crate::features::lotteries::guests::sheet::GuestSheet;
 use crate::features::lotteries::{Lottery, State, lottery, paths};
 use crate::services::presses::{Answer, Press};
 use crate::web::forms::checkbox;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, show};
+use crate::web::{Db, Form, Frame, LongUpload, NoFields, PageResult, Upload, show};
 
 /// Of a preview's guests, and of its repeats.
 const MOST_PREVIEWED: usize = 20;
@@ -93,7 +93,7 @@ pub async fn replace(
     press: Press,
     organiser: LotteryOrganiser,
     id: Path<LotteryId>,
-    sent: Upload<ListForm>,
+    LongUpload(sent): LongUpload<ListForm>,
 ) -> PageResult {
     let id = *id;
     let attempt = async {
@@ -101,11 +101,7 @@ pub async fn replace(
             .store
             .read(move |db| list::lottery_of(db.sql, id).and(lottery::with_open_list(db.sql, id)))
             .await?;
-        let (field, file) = source(&sent)?;
-        let sheet = press
-            .store
-            .run_long(move |_| GuestSheet::parse(&file).in_field(field))
-            .await?;
+        let sheet = parse(&sent, &press.store).await?;
         if sent.fields.preview {
             return show(&PreviewPage {
                 f: &press,
@@ -134,14 +130,20 @@ pub async fn replace(
     press.try_form(attempt, show_again).await
 }
 
-/// The one field that was filled in, and what it holds.
-fn source(sent: &Upload<ListForm>) -> Result<(&'static str, Bytes)> {
-    match (
-        sent.files("file")?.pop(),
-        sent.fields.list.trim().is_empty(),
-    ) {
-        (Some(file), true) => Ok(("file", file)),
-        (None, false) => Ok(("list", sent.fields.list.clone().into())),
+/// Reads the one field that was filled in.
+async fn parse(sent: &Upload<ListForm>, store: &Db) -> Result<GuestSheet> {
+    let pasted = sent.fields.list.clone();
+    match (sent.files("file")?.pop(), pasted.trim().is_empty()) {
+        (Some(file), true) => {
+            store
+                .run_long(move |_| GuestSheet::parse(&file.read()?).in_field("file"))
+                .await
+        }
+        (None, false) => {
+            store
+                .run_long(move |_| GuestSheet::parse(pasted.as_bytes()).in_field("list"))
+                .await
+        }
         _ => Err(message("problem-list-or-file")).in_field("list"),
     }
 }
