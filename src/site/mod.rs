@@ -3,7 +3,8 @@
 pub mod fallback;
 pub mod features;
 pub mod language;
-pub mod observe;
+pub mod long_urls;
+mod observe;
 pub mod probes;
 pub mod recognition;
 mod repeats;

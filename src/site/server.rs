@@ -12,7 +12,7 @@ use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
 use super::features::FEATURES;
-use super::{fallback, language, observe, probes, visit};
+use super::{fallback, language, long_urls, observe, probes, visit};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
@@ -49,6 +49,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
             .app_data(limits.clone())
             .app_data(rankings.clone())
             .app_data(Data::new(FEATURES))
+            .wrap(from_fn(long_urls::refuse))
             .wrap(from_fn(observe::observe))
             .service((
                 probes::health,

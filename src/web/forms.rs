@@ -14,6 +14,9 @@ use crate::base::error::{Error, InField, NextStep, Reason, Refusal, Result};
 use crate::base::i18n::message;
 use crate::base::text;
 
+/// In characters. The longest thing that is searched for is an email address.
+const MAX_QUERY: usize = 254;
+
 pub struct Form<T>(pub T);
 
 #[derive(Debug)]
@@ -83,8 +86,15 @@ impl ReasonForm {
 /// The query string of a search box.
 #[derive(Deserialize)]
 pub struct SearchQuery {
-    #[serde(default)]
+    #[serde(default, deserialize_with = "start_of_query")]
     pub q: String,
+}
+
+fn start_of_query<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
+    Ok(String::deserialize(field)?
+        .chars()
+        .take(MAX_QUERY)
+        .collect())
 }
 
 impl SearchQuery {

@@ -1,5 +1,7 @@
 //! A place's details, and the ways to find places.
 
+use std::collections::BTreeSet;
+
 use diesel::prelude::*;
 use serde::Serialize;
 
@@ -72,8 +74,8 @@ impl Place {
         )
     }
 
-    /// Whether every word is in its handle, name, city, address or bio.
-    pub fn matches(&self, query: &str) -> bool {
+    /// Whether every word is in its handle, name, city, address or bio. They must be [`text::searchable`].
+    pub fn matches(&self, words: &BTreeSet<&str>) -> bool {
         let summary = &self.account.summary;
         let texts = [
             &summary.handle,
@@ -83,9 +85,7 @@ impl Place {
             &self.account.bio,
         ];
         let all = texts.map(|text| text::searchable(text)).join("\n");
-        text::searchable(query)
-            .split_whitespace()
-            .all(|word| all.contains(word))
+        words.iter().all(|word| all.contains(word))
     }
 }
 

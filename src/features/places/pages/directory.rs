@@ -1,7 +1,7 @@
 //! Every place, by city.
 
 use actix_web::get;
-use actix_web::web::Query;
+use actix_web::web::{Data, Query};
 use askama::Template;
 
 use crate::base::paging::{Cursor, Key, Page};
@@ -9,6 +9,7 @@ use crate::base::text;
 use crate::features::accounts::Viewer;
 use crate::features::follows::rows::{self, Row};
 use crate::features::places::{Place, place};
+use crate::services::rate_limit::{Limit, Limits};
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, SearchQuery, show};
 
@@ -35,12 +36,20 @@ pub async fn view(
     me: Option<Viewer>,
     query: Query<SearchQuery>,
     Query(cursor): Query<Cursor>,
+    limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
-    let (me, text) = (me.map(|me| me.id), query.q.clone());
+    let (me, sought) = (me.map(|me| me.id), text::searchable(&query.q));
+    if !sought.is_empty() {
+        limits.spend(
+            Limit::Search,
+            me.map_or_else(|| f.address.to_string(), |me| me.to_string()),
+        )?;
+    }
     let found = store.read(move |db| {
+        let words = sought.split_whitespace().collect();
         let all = (0..).zip(place::all(db.sql, Audience::Everyone)?);
-        let matching = all.filter(|(_, place)| place.matches(&text)).collect();
+        let matching = all.filter(|(_, place)| place.matches(&words)).collect();
         let page = Page::slice(cursor, matching, |(position, _): &(i64, Place)| {
             Key::of_id(-position)
         });
