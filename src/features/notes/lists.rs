@@ -3,12 +3,11 @@
 use diesel::prelude::*;
 
 use super::Note;
-use super::access::{self, Onlooker};
+use super::access::Onlooker;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
-use crate::features::places::team::{self, TeamRole};
 use crate::store::Sql;
-use crate::store::sql::conditions::{Condition, Tables, compare, seek, unindexed};
+use crate::store::sql::conditions::{Condition, Tables, compare, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::notes;
 
@@ -110,52 +109,4 @@ pub fn pinned(sql: &mut Sql, place: DinerId, reader: Onlooker) -> QueryResult<Op
         .select(Note::as_select())
         .first(sql)
         .optional()
-}
-
-/// What others have written about a place: first those whom the reader follows, and then the rest.
-/// Each comes with its place in that order.
-pub fn about(
-    sql: &mut Sql,
-    place: DinerId,
-    reader: Onlooker,
-    cursor: Cursor,
-) -> QueryResult<Page<(Key, Note)>> {
-    let is_followed = || access::follows_author(reader.id().unwrap_or(DinerId(0)));
-    let is_manager = match reader.id() {
-        Some(me) => team::role_of(sql, place, me)? == Some(TeamRole::Manager),
-        None => false,
-    };
-    // A block must not hide a note from the one who could take it off the page.
-    let is_shown = || {
-        if is_manager {
-            reader.may_read()
-        } else {
-            reader.may_be_offered()
-        }
-    };
-    let mut ranked = Vec::new();
-    for (rank, group) in [(1, is_followed()), (0, is_followed().negated())] {
-        let start = match cursor.key() {
-            Some(key) if key.rank == rank => cursor,
-            Some(key) if (rank > key.rank) != cursor.is_backward() => continue,
-            _ if cursor.is_backward() => Cursor {
-                before: Some(Key::of_id(0)),
-                after: None,
-            },
-            _ if rank == 1 && reader.id().is_none() => continue,
-            _ => Cursor::default(),
-        };
-        let on_page = notes::table
-            .filter(notes::place_id.eq(place))
-            .filter(unindexed(notes::author_id, "<>", place.0))
-            .filter(
-                notes::off_page_of
-                    .is_null()
-                    .or(notes::off_page_of.ne(place)),
-            )
-            .filter(group.and_also(is_shown()));
-        let rows: Vec<Note> = seek!(sql, on_page.select(Note::as_select()), start, notes::id)?;
-        ranked.extend(rows.into_iter().map(|note| (Key::new(rank, note.id), note)));
-    }
-    Ok(Page::slice(cursor, ranked, |(key, _)| *key))
 }

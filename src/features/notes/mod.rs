@@ -6,6 +6,7 @@ pub mod feed;
 pub mod letter;
 pub mod likes;
 pub mod lists;
+pub mod mentions;
 pub mod note;
 pub mod pages;
 pub mod photos;

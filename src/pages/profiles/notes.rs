@@ -12,6 +12,7 @@ use crate::features::accounts::{Handle, diner};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::lists;
+use crate::features::notes::mentions;
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -51,7 +52,7 @@ pub async fn view(
             Whose::Mentions if reader == Onlooker::Outsider => return Err(Error::SignInFirst),
             Whose::Mentions => (
                 "mentions",
-                lists::about(db.sql, diner.id(), reader, cursor)?.map(|(_, note)| note),
+                mentions::page(db.sql, diner.id(), reader, cursor)?.map(|(_, note)| note),
             ),
         };
         Ok((

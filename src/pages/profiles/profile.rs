@@ -13,6 +13,7 @@ use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::selection::{self, Phase, Selection};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{NoteCard, NoteCards};
+use crate::features::notes::mentions;
 use crate::features::notes::{Note, lists};
 use crate::features::suggestions::cache::Rankings;
 use crate::features::suggestions::nearby::Nearby;
@@ -130,7 +131,7 @@ fn notes_of(
         own.items.retain(|note| note.id != pinned.id);
         own.items.insert(0, pinned);
     }
-    let about = lists::about(sql, them.id, reader, Cursor::default())?;
+    let about = mentions::page(sql, them.id, reader, Cursor::default())?;
     Ok((
         own,
         about
