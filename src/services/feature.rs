@@ -20,8 +20,12 @@ pub struct Feature {
     pub jobs: &'static [JobKind],
     pub chores: &'static [Chore],
     pub before_each_write: Option<Prelude>,
+    pub on_visibility_change: Option<VisibilityChange>,
     pub resumable: &'static [Resumable],
 }
+
+/// Runs in the write that hides a diner, or shows a hidden one.
+pub type VisibilityChange = fn(&mut Tx, DinerId, is_visible: bool) -> Result<()>;
 
 impl Feature {
     pub const EMPTY: Self = Self {
@@ -32,6 +36,7 @@ impl Feature {
         jobs: &[],
         chores: &[],
         before_each_write: None,
+        on_visibility_change: None,
         resumable: &[],
     };
 }

@@ -90,10 +90,20 @@ pub(super) fn set_status(
     id: DinerId,
     status: Status,
 ) -> Result<()> {
+    let was_visible = Audience::Everyone.sees(diner::get(tx.sql, id)?.status);
     diesel::update(diners::table.find(id))
         .set(diners::status.eq(status))
         .execute(tx.sql)?;
     let is_visible = Audience::Everyone.sees(status);
+    if is_visible == was_visible {
+        return Ok(());
+    }
+    for react in features
+        .iter()
+        .filter_map(|feature| feature.on_visibility_change)
+    {
+        react(tx, id, is_visible)?;
+    }
     tx.sets.set_membership(GONE.only(), &[id], !is_visible);
     for family in features
         .families()

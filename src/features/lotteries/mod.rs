@@ -96,6 +96,7 @@ pub static FEATURE: Feature = Feature {
         },
     ],
     before_each_write: Some(closing::close_overdue),
+    on_visibility_change: Some(enter::chances::follow_visibility),
     resumable: &[enter::pages::buttons::ENTER],
 };
 

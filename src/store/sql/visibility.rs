@@ -52,6 +52,11 @@ pub fn hidden_row() -> Condition {
     compare(diners::status, ">", LAST_VISIBLE as i64)
 }
 
+/// As [`hidden_row`], less the invited, who may be very many and have done nothing yet.
+pub fn once_visible_row() -> Condition {
+    hidden_row().and_also(compare(diners::status, "<", Status::Invited as i64))
+}
+
 /// The diner whom `column` names, if it names one, is not hidden.
 pub fn visible(column: impl Into<ColumnName>) -> Condition {
     let (column, last) = (column.into(), LAST_VISIBLE as i64);

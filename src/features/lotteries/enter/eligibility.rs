@@ -19,7 +19,7 @@ use crate::features::places::team;
 use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{awards, diners, entries, follow_waivers, follows};
-use crate::store::sql::visibility::hidden_row;
+use crate::store::sql::visibility::once_visible_row;
 use crate::store::{Sql, Tx};
 
 enum_column! {
@@ -216,7 +216,7 @@ pub fn leave_out_the_ineligible(tx: &mut Tx, lottery: &Lottery) -> Result<()> {
         })
     };
 
-    let gone = diners::table.filter(hidden_row()).select(diners::id);
+    let gone = diners::table.filter(once_visible_row()).select(diners::id);
     let left_out = standing()
         .filter(entries::diner_id.eq_any(gone))
         .load(tx.sql)?;

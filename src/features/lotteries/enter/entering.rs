@@ -5,7 +5,7 @@ use diesel::prelude::*;
 use super::eligibility::{self, Standing};
 use super::entries::{self, Entry, MailChoice};
 use super::source::Source;
-use super::{addresses, review, visit_codes};
+use super::{addresses, chances, review, visit_codes};
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::{secrets, text};
@@ -198,7 +198,7 @@ fn settle(tx: &mut Tx, lottery: &Lottery, admitted: &Admitted) -> Result<Entered
         diesel::update(rows::table.find((id, me)))
             .set(rows::chances.eq(chances))
             .execute(tx.sql)?;
-        add_extra_chances(tx, id, chances - had)?;
+        chances::add_extra(tx, id, chances - had)?;
     }
     match admitted.earlier {
         Some(_) if chances > had => Ok(Entered::AnotherChance(chances)),
@@ -237,18 +237,14 @@ pub fn withdraw_from_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn take_out_of_counts(tx: &mut Tx, entry: &Entry) -> QueryResult<()> {
+pub(super) fn take_out_of_counts(tx: &mut Tx, entry: &Entry) -> Result<()> {
     tx.sets
         .remove(ENTRANTS.of(entry.lottery_id), &[entry.diner_id]);
-    add_extra_chances(tx, entry.lottery_id, 1 - entry.chances)
-}
-
-fn add_extra_chances(tx: &mut Tx, id: LotteryId, more: i16) -> QueryResult<()> {
-    let sum = lotteries::extra_chances.eq(lotteries::extra_chances + i64::from(more));
-    diesel::update(lotteries::table.find(id))
-        .set(sum)
-        .execute(tx.sql)
-        .map(drop)
+    // A hidden diner's chances have left the count already.
+    if diner::get(tx.sql, entry.diner_id)?.is_active() {
+        chances::add_extra(tx, entry.lottery_id, 1 - entry.chances)?;
+    }
+    Ok(())
 }
 
 /// A struck entry can be neither renewed nor withdrawn, which would hide the strike.

@@ -18,7 +18,7 @@ use crate::features::lotteries::refusal::EntryRefusal;
 use crate::store::sql::conditions::{MAX_IDS, among, anyone, beyond, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, entries};
-use crate::store::sql::visibility::{hidden_row, visible};
+use crate::store::sql::visibility::{once_visible_row, visible};
 use crate::store::{Reader, Sql, Tx};
 
 enum_column! {
@@ -133,24 +133,13 @@ pub fn entrants(sql: &mut Sql, lottery: &Lottery, cursor: Cursor) -> QueryResult
 
 /// Entries that stand, of diners who have been suspended or deleted since.
 pub fn hidden_stakes(sql: &mut Sql, id: LotteryId) -> QueryResult<Vec<Stake>> {
-    let hidden = diners::table.filter(hidden_row()).select(diners::id);
+    let hidden = diners::table.filter(once_visible_row()).select(diners::id);
     let standing =
         of_lottery(id).filter(unindexed(entries::standing, "=", Standing::Stands as i64));
     standing
         .filter(entries::diner_id.eq_any(hidden))
         .select((entries::diner_id, entries::chances))
         .load(sql)
-}
-
-/// All the chances in the draw. Until the close, hidden diners are not in it.
-pub fn chances(sql: &mut Sql, lottery: &Lottery, entrants: u64) -> QueryResult<u64> {
-    let hidden = if lottery.closed_at.is_none() && lottery.plan.takes_visit_codes() {
-        hidden_stakes(sql, lottery.id)?
-    } else {
-        Vec::new()
-    };
-    let hidden_extras: u64 = hidden.iter().map(|stake| stake.chances as u64 - 1).sum();
-    Ok(lottery.chances(entrants).saturating_sub(hidden_extras))
 }
 
 pub fn left_out(sql: &mut Sql, id: LotteryId, cursor: Cursor) -> QueryResult<Page<Entry>> {

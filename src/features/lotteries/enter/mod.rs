@@ -1,6 +1,7 @@
 //! Entering a lottery, and who may.
 
 pub mod addresses;
+pub mod chances;
 pub mod eligibility;
 pub mod entering;
 pub mod entries;

@@ -192,7 +192,7 @@ impl LotteryView {
         Ok(Self {
             version,
             obstacle,
-            chances: entries::chances(db.sql, &card.lottery, card.entrants)?,
+            chances: card.lottery.chances(card.entrants),
             board,
             tickets,
             must_follow,
