@@ -13,7 +13,7 @@ use crate::services::audit::{self, Actor};
 use crate::services::feature::{Erase, Features};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Tx;
-use crate::store::index::sets::family::{GONE, Hidden};
+use crate::store::index::sets::family::GONE;
 use crate::store::index::sets::from_sql;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
@@ -107,7 +107,7 @@ pub(super) fn set_status(
     tx.sets.set_membership(GONE.only(), &[id], !is_visible);
     for family in features
         .families()
-        .filter(|family| family.hidden == Hidden::TakenOut)
+        .filter(|family| family.takes_out_hidden())
     {
         for set in from_sql::sets_of(tx.sql, family, id)? {
             tx.sets.set_membership(set, &[id], is_visible);

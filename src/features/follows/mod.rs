@@ -13,7 +13,7 @@ pub mod rows;
 
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};
 use crate::store::index::sets::Family;
-use crate::store::index::sets::family::{Filter, Hidden, Owner};
+use crate::store::index::sets::family::{Filter, GONE, Hidden, Owner};
 use crate::store::sql::conditions::ColumnName;
 use crate::store::sql::schema::follows;
 
@@ -47,7 +47,7 @@ pub static FOLLOWING: Family = Family {
         since: ColumnName::of(follows::updated_at),
         archive: None,
     }),
-    hidden: Hidden::Subtracted,
+    hidden: Hidden::Subtracted(&GONE),
 };
 
 pub static FANS: Family = Family {

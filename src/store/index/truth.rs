@@ -6,7 +6,7 @@ use anyhow::Result;
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
-use super::sets::family::{GONE, Hidden, Owner};
+use super::sets::family::{GONE, Owner};
 use super::sets::{Family, Set};
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
@@ -34,7 +34,7 @@ pub fn each_batch(store: &Store, mut visit: impl FnMut(Members) -> Result<()>) -
         walk(store, family, |rows| {
             let mut members = Members::new();
             for row in rows {
-                if family.hidden != Hidden::TakenOut || !gone.contains(&row.member) {
+                if !family.takes_out_hidden() || !gone.contains(&row.member) {
                     let set = if family.owner.is_some() {
                         family.of(row.owner)
                     } else {

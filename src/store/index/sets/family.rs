@@ -57,12 +57,13 @@ impl Owner {
 }
 
 /// What becomes of a member who is hidden.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Hidden {
     /// They leave each set. This suits a family in which nobody is in very many.
     TakenOut,
-    /// They stay in, and answers subtract [`GONE`]. This suits a family whose sets are all small.
-    Subtracted,
+    /// They stay in, and answers subtract this family's one set, which has every hidden member.
+    /// That costs as much as the smaller of the two, so [`GONE`] suits only a family whose sets are all small.
+    Subtracted(&'static Family),
     /// They stay in, and in the answers.
     Kept,
 }
@@ -82,6 +83,10 @@ pub static GONE: Family = Family {
 };
 
 impl Family {
+    pub fn takes_out_hidden(&self) -> bool {
+        matches!(self.hidden, Hidden::TakenOut)
+    }
+
     pub fn of(&'static self, owner: impl Into<i64>) -> Set {
         Set {
             family: self,

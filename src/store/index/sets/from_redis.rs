@@ -4,17 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, RedisWrite, Value};
 
-use super::family::{GONE, Hidden};
+use super::family::Hidden;
 use super::{Answer, Answers, Question, Questions, Set};
 use crate::base::ids::DinerId;
 use crate::store::index::{Index, Mark, Patience};
 
 /// The answers, and the mark that says whether to believe them.
 pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
-    let with_hidden: HashSet<Set> = questions.0.iter().filter_map(source_of_hidden).collect();
+    let with_hidden: HashSet<[Set; 2]> = questions.0.iter().filter_map(source_of_hidden).collect();
     let mut commands = Pipeline::with_capacity(with_hidden.len() + questions.0.len() + 1);
-    for set in &with_hidden {
-        commands.add_command(command(index, "SINTER", &[*set, GONE.only()]));
+    for sets in &with_hidden {
+        commands.add_command(command(index, "SINTER", sets));
     }
     for question in &questions.0 {
         write(index, question, &mut commands);
@@ -22,15 +22,15 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
     let (mark, replies) = index.read_marked(commands, Patience::Request)?;
 
     let mut replies = replies.into_iter();
-    let mut hidden_in: HashMap<Set, HashSet<i64>> = HashMap::new();
-    for (set, reply) in with_hidden.iter().zip(&mut replies) {
-        hidden_in.insert(*set, HashSet::from_redis_value(reply)?);
+    let mut hidden_in: HashMap<[Set; 2], HashSet<i64>> = HashMap::new();
+    for (sets, reply) in with_hidden.iter().zip(&mut replies) {
+        hidden_in.insert(*sets, HashSet::from_redis_value(reply)?);
     }
     let mut answers = Vec::new();
     for question in &questions.0 {
         let mut answer = read(question, &mut replies)?;
-        if let Some(set) = source_of_hidden(question) {
-            let hidden = &hidden_in[&set];
+        if let Some(sets) = source_of_hidden(question) {
+            let hidden = &hidden_in[&sets];
             answer.count = answer.count.saturating_sub(hidden.len() as u64);
             answer.members.retain(|member| !hidden.contains(&member.0));
         }
@@ -99,14 +99,18 @@ fn read(question: &Question, replies: &mut impl Iterator<Item = Value>) -> Redis
     })
 }
 
-/// The set that could bring hidden diners into this answer.
-fn source_of_hidden(question: &Question) -> Option<Set> {
-    match *question {
-        Question::Intersection(_, other) if other.family.hidden == Hidden::TakenOut => None,
+/// The set that could bring hidden diners into this answer, and the set that says who they are.
+fn source_of_hidden(question: &Question) -> Option<[Set; 2]> {
+    let set = match *question {
+        Question::Intersection(_, other) if other.family.takes_out_hidden() => return None,
         Question::Count(set)
         | Question::Among(set, _)
         | Question::Intersection(set, _)
         | Question::Difference(set, _)
-        | Question::Sample(set, _) => (set.family.hidden == Hidden::Subtracted).then_some(set),
+        | Question::Sample(set, _) => set,
+    };
+    match set.family.hidden {
+        Hidden::Subtracted(hidden) => Some([set, hidden.only()]),
+        Hidden::TakenOut | Hidden::Kept => None,
     }
 }

@@ -87,7 +87,7 @@ fn members_among(sql: &mut Sql, set: Set, ids: &[DinerId]) -> QueryResult<Vec<Di
 pub fn stored_among(sql: &mut Sql, set: Set, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
     match set.family.hidden {
         Hidden::TakenOut => members_among(sql, set, ids),
-        Hidden::Subtracted | Hidden::Kept => load_among(sql, set, ids, || set.rows()),
+        Hidden::Subtracted(_) | Hidden::Kept => load_among(sql, set, ids, || set.rows()),
     }
 }
 
@@ -108,7 +108,9 @@ pub fn sets_of(sql: &mut Sql, family: &'static Family, diner: DinerId) -> QueryR
 
 fn shown_rows(set: Set, is_visible: fn(ColumnName) -> Condition) -> Condition {
     match set.family.hidden {
-        Hidden::TakenOut | Hidden::Subtracted => set.rows().and_also(is_visible(set.family.member)),
+        Hidden::TakenOut | Hidden::Subtracted(_) => {
+            set.rows().and_also(is_visible(set.family.member))
+        }
         Hidden::Kept => set.rows(),
     }
 }
