@@ -141,13 +141,15 @@ impl Job for Sweep {
     }
 }
 
-/// A deleted diner has already left the sets.
 pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     let theirs = likes::table.filter(likes::diner_id.eq(diner));
     let notes: Vec<NoteId> = theirs
         .limit(ERASED_PER_COMMIT as i64)
         .select(likes::note_id)
         .load(tx.sql)?;
+    for note in &notes {
+        tx.sets.remove(LIKES.of(*note), &[diner]);
+    }
     Ok(diesel::delete(theirs.filter(among(likes::note_id, &notes))).execute(tx.sql)? > 0)
 }
 

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod cards;
 pub mod feed;
+mod hidden_likers;
 pub mod letter;
 pub mod likes;
 pub mod lists;
@@ -16,6 +17,7 @@ pub mod writing;
 
 pub use self::note::Note;
 
+use self::hidden_likers::HIDDEN_LIKERS;
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};
 use crate::services::jobs::{Chore, JobKind};
 use crate::services::pruning;
@@ -37,13 +39,19 @@ pub static FEATURE: Feature = Feature {
             Erase::InBatches(likes::erase_some),
             Export::Lists(&[("likes", likes::export)]),
         ),
+        // After the likes, which it hides until they have gone. It says nothing that they don't.
+        OwnedTable::personal(
+            "hidden_likers",
+            Erase::InBatches(hidden_likers::erase),
+            Export::Nothing,
+        ),
         OwnedTable::personal(
             "weekly_letters",
             Erase::AtOnce(letter::erase),
             Export::Fields(letter::export),
         ),
     ],
-    sets: &[&LIKES],
+    sets: &[&LIKES, &HIDDEN_LIKERS],
     jobs: &[
         JobKind::of::<likes::Sweep>(),
         JobKind::of::<letter::WeeklyLetter>(),
@@ -53,6 +61,7 @@ pub static FEATURE: Feature = Feature {
         every: pruning::EVERY,
         run: letter::queue_those_due,
     }],
+    on_visibility_change: Some(hidden_likers::follow_visibility),
     resumable: &[pages::buttons::LIKE],
     ..Feature::EMPTY
 };
@@ -67,5 +76,5 @@ pub static LIKES: Family = Family {
         since: ColumnName::of(schema::likes::liked_at),
         archive: None,
     }),
-    hidden: Hidden::TakenOut,
+    hidden: Hidden::Subtracted(&HIDDEN_LIKERS),
 };

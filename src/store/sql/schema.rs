@@ -419,6 +419,12 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    hidden_likers (diner_id) {
+        diner_id -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(places -> diners (diner_id));
