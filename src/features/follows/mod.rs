@@ -5,6 +5,7 @@ pub mod bulk;
 pub mod changes;
 mod export;
 pub mod graph;
+pub mod growth;
 pub mod known_fans;
 pub mod lists;
 pub mod pages;

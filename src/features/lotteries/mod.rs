@@ -70,6 +70,7 @@ pub static FEATURE: Feature = Feature {
         ),
         // Digests only, which go at the close. Until then, deleting an account frees no address.
         OwnedTable::personal("entry_addresses", Erase::Never, Export::Nothing),
+        OwnedTable::impersonal("source_tallies"),
         OwnedTable::impersonal("guests"),
         OwnedTable::impersonal("stage_pictures"),
         OwnedTable::impersonal("entrant_lists").with_large_rows(),

@@ -425,6 +425,14 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    source_tallies (lottery_id, source) {
+        lottery_id -> BigInt,
+        source -> SmallInt,
+        entrants -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(places -> diners (diner_id));

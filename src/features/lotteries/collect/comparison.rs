@@ -6,12 +6,16 @@ use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
 
+use super::awards::{self, Claim};
 use super::report;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::follows::growth;
+use crate::features::lotteries::cards::{self, Card};
 use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::enter::source_tallies;
 use crate::features::lotteries::selection::Selection;
 use crate::features::places::access::Reach;
 use crate::store::Reader;
@@ -61,46 +65,53 @@ pub fn load(db: &mut Reader, reach: &Reach, zone: &TimeZone) -> Result<Compariso
         db.sql,
         lotteries.iter().map(|lottery| lottery.plan.host),
     )?;
-    let mut hosts: BTreeMap<DinerId, HostFigures> = BTreeMap::new();
-    for lottery in &lotteries {
-        let Some(host) = summaries.get(lottery.plan.host) else {
-            continue;
-        };
-        let figures = hosts
-            .entry(host.id)
-            .or_insert_with(|| HostFigures::new(host));
-        let week = weeks
-            .iter()
-            .position(|start| *start <= lottery.plan.closes_at)
-            .unwrap_or(0);
-        figures.add(week, &report::of(db, lottery)?);
+    let mut by_host: BTreeMap<DinerId, Vec<Card>> = BTreeMap::new();
+    for card in cards::load(db, None, lotteries)? {
+        by_host
+            .entry(card.lottery.plan.host)
+            .or_default()
+            .push(card);
     }
-    Ok(Comparison {
-        weeks,
-        hosts: hosts.into_values().collect(),
-    })
+    let mut hosts = Vec::new();
+    for (host, cards) in by_host {
+        if let Some(host) = summaries.get(host) {
+            hosts.push(HostFigures::load(db, host, &cards, &weeks)?);
+        }
+    }
+    Ok(Comparison { weeks, hosts })
 }
 
 impl HostFigures {
-    fn new(host: DinerSummary) -> Self {
-        let entrants_by_week = vec![0; WEEKS as usize];
-        Self {
+    fn load(db: &mut Reader, host: DinerSummary, cards: &[Card], weeks: &[Moment]) -> Result<Self> {
+        let times_open = cards
+            .iter()
+            .map(|card| report::time_open(&card.lottery, db.now));
+        let mut figures = Self {
+            fans_gained: growth::during(db.sql, host.id, times_open.collect())?.gained,
             host,
-            entrants_by_week,
-            lotteries: 0,
-            fans_gained: 0,
+            entrants_by_week: vec![0; weeks.len()],
+            lotteries: cards.len() as u64,
             prizes_collected: 0,
             entrants_by_source: Default::default(),
+        };
+        for Card {
+            lottery, entrants, ..
+        } in cards
+        {
+            let week = weeks
+                .iter()
+                .position(|start| *start <= lottery.plan.closes_at);
+            figures.entrants_by_week[week.unwrap_or(0)] += entrants;
+            let awards = awards::held_in(db.sql, lottery.id)?;
+            let collected = awards
+                .iter()
+                .filter(|award| award.claim(db.now) == Claim::Claimed);
+            figures.prizes_collected += collected.count();
+            for (source, entrants) in source_tallies::of(db.sql, lottery)? {
+                let column = Source::ALL.iter().position(|listed| *listed == source);
+                figures.entrants_by_source[column.unwrap_or_default()] += entrants;
+            }
         }
-    }
-
-    fn add(&mut self, week: usize, report: &report::Report) {
-        self.entrants_by_week[week] += report.entrants;
-        self.lotteries += 1;
-        self.fans_gained += report.fans_gained;
-        self.prizes_collected += report.claimed;
-        for (count, source) in self.entrants_by_source.iter_mut().zip(&Source::ALL) {
-            *count += report.entrants_from(source);
-        }
+        Ok(figures)
     }
 }

@@ -1,18 +1,15 @@
-//! What a lottery brought its host. Its cost grows with the entrants, so only the report's page asks.
-
-use diesel::prelude::*;
+//! What a lottery brought its host. Its cost grows with the host's fans, so only the report's page asks.
 
 use super::awards::{self, Award, Claim};
+use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::features::follows::growth::{self, Period};
 use crate::features::lotteries::draw::record::Number;
 use crate::features::lotteries::draw::results;
-use crate::features::lotteries::enter::eligibility::Standing;
 use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::enter::source_tallies;
 use crate::features::lotteries::roster::{Entrant, Readers, Roster};
 use crate::features::lotteries::{Lottery, cards};
-use crate::store::sql::conditions::anyone;
-use crate::store::sql::schema::{entries, follows};
-use crate::store::sql::visibility::visible_in_bulk;
 use crate::store::{Reader, Sql};
 
 pub struct Report {
@@ -48,17 +45,7 @@ impl Report {
 }
 
 pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
-    let opened = lottery
-        .published_at
-        .max(lottery.plan.opens_at)
-        .unwrap_or(db.now);
-    let ended = lottery.closed_at.or(lottery.cancelled_at).unwrap_or(db.now);
-    let gained = || {
-        follows::table
-            .filter(follows::follow_diner_id.eq(lottery.plan.host))
-            .filter(follows::is_dated.and(follows::created_at.between(opened, ended)))
-            .filter(visible_in_bulk(follows::diner_id))
-    };
+    let fans = growth::during(db.sql, lottery.plan.host, vec![time_open(lottery, db.now)])?;
     let (awards, now) = (awards::held_in(db.sql, lottery.id)?, db.now);
     let count = |claim| {
         awards
@@ -68,33 +55,20 @@ pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
     };
     Ok(Report {
         entrants: cards::load_one(db, None, lottery.clone())?.entrants,
-        fans_gained: gained().count().get_result(db.sql)?,
-        fans_kept: gained()
-            .filter(follows::is_valid)
-            .count()
-            .get_result(db.sql)?,
+        fans_gained: fans.gained,
+        fans_kept: fans.kept,
         claimed: count(Claim::Claimed),
         waiting: count(Claim::Waiting),
         expired: count(Claim::Expired),
         former_winners: former_winners(db.sql, lottery)?,
-        sources: sources(db.sql, lottery)?,
+        sources: source_tallies::of(db.sql, lottery)?,
     })
 }
 
-fn sources(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Vec<(Source, i64)>> {
-    let counted = if lottery.closed_at.is_some() {
-        anyone()
-    } else {
-        visible_in_bulk(entries::diner_id)
-    };
-    let standing = entries::table
-        .filter(entries::lottery_id.eq(lottery.id))
-        .filter(entries::standing.eq(Standing::Stands));
-    standing
-        .filter(counted)
-        .group_by(entries::source)
-        .select((entries::source, diesel::dsl::count_star()))
-        .load(sql)
+pub(super) fn time_open(lottery: &Lottery, now: Moment) -> Period {
+    let opened = lottery.published_at.max(lottery.plan.opens_at);
+    let ended = lottery.closed_at.or(lottery.cancelled_at);
+    opened.unwrap_or(now)..=ended.unwrap_or(now)
 }
 
 pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinner>> {

@@ -10,7 +10,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::enter::{addresses, eligibility};
+use crate::features::lotteries::enter::{addresses, eligibility, source_tallies};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
@@ -60,6 +60,7 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     }
     eligibility::leave_out_the_ineligible(tx, &lottery)?;
     let list = entrant_list::fix(tx, &lottery)?;
+    source_tallies::fix(tx, id)?;
     addresses::forget(tx, id)?;
     let closed = (
         lotteries::state.eq(State::Closed),

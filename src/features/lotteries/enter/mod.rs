@@ -8,4 +8,5 @@ pub mod entries;
 pub mod pages;
 pub mod review;
 pub mod source;
+pub mod source_tallies;
 pub mod visit_codes;
