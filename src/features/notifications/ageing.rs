@@ -12,12 +12,33 @@ use crate::store::{Sql, Store};
 const LIFETIME: SignedDuration = days(90);
 const ROWS_AT_ONCE: i64 = 2000;
 
+/// As [`row`] selects it.
 #[derive(Queryable)]
-struct Row {
-    id: i64,
+pub(super) struct Row {
+    pub id: i64,
     created_at: Moment,
     is_read: bool,
     read_through: Option<i64>,
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+pub(super) fn row() -> _ {
+    let mark = notification_marks::table
+        .filter(notification_marks::diner_id.eq(notifications::diner_id))
+        .select(notification_marks::read_through)
+        .single_value();
+    (
+        notifications::id,
+        notifications::created_at,
+        notifications::is_read,
+        mark,
+    )
+}
+
+impl Row {
+    pub fn has_been_read(&self) -> bool {
+        self.is_read || Some(self.id) <= self.read_through
+    }
 }
 
 /// Ids rise with time, so it walks them from the oldest, outside the write lock, until it meets a young one.
@@ -32,7 +53,7 @@ pub fn prune(store: &Store) -> Result<()> {
         after = last.id;
         let read = Vec::from_iter(
             rows.iter()
-                .filter(|row| row.is_read || Some(row.id) <= row.read_through)
+                .filter(|row| row.has_been_read())
                 .map(|row| row.id),
         );
         if !read.is_empty() {
@@ -47,19 +68,10 @@ pub fn prune(store: &Store) -> Result<()> {
 }
 
 fn rows_after(sql: &mut Sql, after: i64) -> QueryResult<Vec<Row>> {
-    let mark = notification_marks::table
-        .filter(notification_marks::diner_id.eq(notifications::diner_id))
-        .select(notification_marks::read_through)
-        .single_value();
     notifications::table
         .filter(notifications::id.gt(after))
         .order(notifications::id)
         .limit(ROWS_AT_ONCE)
-        .select((
-            notifications::id,
-            notifications::created_at,
-            notifications::is_read,
-            mark,
-        ))
+        .select(row())
         .load(sql)
 }

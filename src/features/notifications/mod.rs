@@ -3,13 +3,14 @@
 mod ageing;
 pub mod event;
 pub mod inbox;
+pub mod stale_news;
 
 pub use self::event::Event;
 
 use std::time::Duration;
 
 use crate::services::feature::{Erase, Export, Feature, OwnedTable};
-use crate::services::jobs::Chore;
+use crate::services::jobs::{Chore, JobKind};
 
 pub static FEATURE: Feature = Feature {
     tables: &[
@@ -25,6 +26,7 @@ pub static FEATURE: Feature = Feature {
             Export::Nothing,
         ),
     ],
+    jobs: &[JobKind::of::<stale_news::ClearOpenings>()],
     chores: &[Chore {
         name: "pruning notifications",
         every: Duration::from_hours(24),

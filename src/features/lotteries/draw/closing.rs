@@ -13,6 +13,7 @@ use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::{addresses, eligibility, source_tallies};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::notifications::stale_news::ClearOpenings;
 use crate::services::audit::{self, Actor};
 use crate::services::jobs;
 use crate::store::sql::schema::lotteries;
@@ -72,6 +73,7 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     diesel::update(lotteries::table.find(id))
         .set(closed)
         .execute(tx.sql)?;
+    ClearOpenings::start(tx, id)?;
     NotifyEntrants::start(tx, id, Announcement::Closed)?;
     if lottery.plan.auto_draw {
         jobs::enqueue(tx, &AutoDraw { lottery: id })?;
@@ -108,6 +110,7 @@ pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<
         .execute(tx.sql)?;
     awards::void_unclaimed(tx, id)?;
     addresses::forget(tx, id)?;
+    ClearOpenings::start(tx, id)?;
     NotifyEntrants::start(tx, id, Announcement::Cancelled)?;
     audit::act("audit-cancelled")
         .on_lottery(id)
