@@ -99,3 +99,41 @@ fn killing_the_primary_under_load_gives_no_wrong_page_and_loses_no_write() {
     assert_eq!(fans, Vec::from_iter(1..=CLIENTS as i64));
     assert_eq!(app.follows().len(), CLIENTS);
 }
+
+#[test]
+fn with_tls_the_log_says_that_sentinels_must_announce_host_names() {
+    let (certificate, port) = (Certificate::naming("DNS:localhost"), free_port());
+    let tls = format!(
+        "--tls-port {port} --tls-cert-file {} --tls-key-file {} --tls-auth-clients no",
+        certificate.file, certificate.key
+    );
+    let _primary = Redis::start(&Vec::from_iter(tls.split(' ')));
+    let site_with = |announces_names: &str| {
+        let sentinels_port = free_port();
+        let mut app = TestApp::stopped(&[
+            ("REDIS_URL", "rediss://diners"),
+            (
+                "POTLUCK_REDIS_SENTINELS",
+                &format!("redis://127.0.0.1:{sentinels_port}"),
+            ),
+            ("SSL_CERT_FILE", &certificate.file),
+        ]);
+        let settings = format!(
+            "bind 127.0.0.1\nport {sentinels_port}\nsentinel resolve-hostnames yes\n\
+             sentinel announce-hostnames {announces_names}\nsentinel monitor diners localhost {port} 1\n"
+        );
+        let sentinel = Process::started("redis-sentinel", &[&app.file("sentinel.conf", settings)]);
+        wait_for("the sentinel", || {
+            ask(sentinels_port, "PING").contains("PONG")
+        });
+        app.server.start();
+        (app, sentinel)
+    };
+
+    let (app, _sentinel) = site_with("no");
+    wait_for("the cause", || {
+        app.server.process.log().contains("announce-hostnames yes")
+    });
+    let (app, _sentinel) = site_with("yes");
+    app.settle();
+}

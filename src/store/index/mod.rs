@@ -8,6 +8,7 @@ pub mod keyspace;
 mod link;
 pub mod private_redis;
 pub mod rebuild;
+mod sentinels;
 mod server;
 pub mod sets;
 pub mod truth;

@@ -1,32 +1,19 @@
 //! Where Redis is: at one address, or wherever its sentinels say.
 
-use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use anyhow::Context;
-use redis::sentinel::{Sentinel, SentinelNodeConnectionInfo};
-use redis::{
-    Client, ConnectionAddr, ConnectionInfo, ErrorKind, IntoConnectionInfo, RedisResult, TlsMode,
-};
+use redis::{Client, ConnectionAddr, IntoConnectionInfo, RedisResult};
 
 use super::private_redis;
+use super::sentinels::Group;
 use crate::base::config::{Config, given};
 
 pub const CONNECT_PATIENCE: Duration = Duration::from_secs(2);
 
 pub enum Server {
     Fixed(Client),
-    Watched {
-        sentinels: Vec<ConnectionInfo>,
-        group: Group,
-    },
-}
-
-/// A primary and its replicas.
-#[derive(Clone)]
-pub struct Group {
-    name: String,
-    credentials: SentinelNodeConnectionInfo,
+    Watched(Group),
 }
 
 impl Server {
@@ -48,61 +35,18 @@ impl Server {
             .split(',')
             .map(|url| url.trim().into_connection_info())
             .collect::<Result<_, _>>();
-        Ok(Some(Self::Watched {
-            sentinels: sentinels.context(
-                "POTLUCK_REDIS_SENTINELS is not a list of URLs, such as redis://host:26379",
-            )?,
-            group: Group::named_by(&address).context(
-                "with sentinels, REDIS_URL must be redis://NAME, after the name that they monitor",
-            )?,
-        }))
+        let sentinels = sentinels
+            .context("POTLUCK_REDIS_SENTINELS is not a list of URLs, such as redis://host:26379")?;
+        let group = Group::new(sentinels, address).context(
+            "with sentinels, REDIS_URL must be redis://NAME, after the name that they monitor",
+        )?;
+        Ok(Some(Self::Watched(group)))
     }
 
     pub fn connect(&self) -> RedisResult<redis::Connection> {
         match self {
             Self::Fixed(client) => client.get_connection_with_timeout(CONNECT_PATIENCE),
-            Self::Watched { sentinels, group } => {
-                let primary = sentinels
-                    .iter()
-                    .find_map(|sentinel| group.primary_by(sentinel));
-                primary
-                    .ok_or((
-                        ErrorKind::Client,
-                        "no sentinel names a primary that answers",
-                    ))?
-                    .get_connection_with_timeout(CONNECT_PATIENCE)
-            }
+            Self::Watched(group) => group.connect(),
         }
-    }
-}
-
-impl Group {
-    fn named_by(address: &ConnectionInfo) -> Option<Self> {
-        let credentials = SentinelNodeConnectionInfo::default()
-            .set_redis_connection_info(address.redis_settings().clone());
-        let (name, credentials) = match address.addr() {
-            ConnectionAddr::Tcp(name, _) => (name, credentials),
-            ConnectionAddr::TcpTls { host, .. } => {
-                (host, credentials.set_tls_mode(TlsMode::Secure))
-            }
-            _ => return None,
-        };
-        Some(Self {
-            name: name.clone(),
-            credentials,
-        })
-    }
-
-    /// The crate's questions have no timeout, so each is asked on a thread that can be left behind.
-    fn primary_by(&self, sentinel: &ConnectionInfo) -> Option<Client> {
-        let (group, sentinel, (reply, answer)) = (self.clone(), sentinel.clone(), channel());
-        let ask = move || {
-            Sentinel::build(vec![sentinel])?.master_for(&group.name, Some(&group.credentials))
-        };
-        std::thread::spawn(move || reply.send(ask()).is_ok());
-        let found = answer.recv_timeout(CONNECT_PATIENCE / 2).ok()?;
-        found
-            .inspect_err(|error| tracing::debug!("a sentinel gave no primary: {error}"))
-            .ok()
     }
 }

@@ -1,4 +1,4 @@
-//! A self-signed certificate for 127.0.0.1.
+//! A self-signed certificate for this machine.
 
 use tempfile::TempDir;
 
@@ -12,11 +12,17 @@ pub struct Certificate {
 
 impl Certificate {
     pub fn new() -> Self {
+        Self::naming("IP:127.0.0.1")
+    }
+
+    pub fn naming(name: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let [file, key] =
             ["certificate", "key"].map(|name| folder.path().join(name).display().to_string());
-        let request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -config /dev/null \
-                       -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE";
+        let request = format!(
+            "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -config /dev/null \
+             -addext subjectAltName={name} -addext basicConstraints=critical,CA:FALSE"
+        );
         let words = Vec::from_iter(request.split(' ').chain(["-out", &file, "-keyout", &key]));
         assert!(Process::started("openssl", &words).wait().success());
         Self {
