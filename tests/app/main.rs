@@ -48,6 +48,7 @@ mod sentinel;
 mod signing_in;
 mod site;
 mod stale_forms;
+mod storage;
 mod suggestions;
 mod two_step;
 mod typing;

@@ -1,5 +1,6 @@
 //! A site of one's own for each test.
 
+pub mod bucket;
 pub mod certificate;
 pub mod chromium;
 #[cfg_attr(
@@ -25,6 +26,7 @@ use std::process::{Command, Stdio};
 use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
+pub use self::bucket::Bucket;
 pub use self::certificate::Certificate;
 pub use self::inbox::Inbox;
 pub use self::page::{Form, Page};
@@ -94,6 +96,15 @@ impl TestApp {
             settings,
             folder,
         }
+    }
+
+    /// The server comes back on another port.
+    pub fn restart_with(&mut self, changed: Fields) {
+        for (name, value) in changed {
+            self.settings.insert(name.to_string(), value.to_string());
+        }
+        self.server = self.another_server();
+        self.server.start();
     }
 
     pub fn another_server(&self) -> Server {
