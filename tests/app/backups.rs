@@ -133,14 +133,11 @@ fn a_damaged_backup_leaves_nothing_behind() {
     let (bytes, text) = (fs::read(&whole).unwrap(), text_of(&whole));
     let mut flipped = bytes.clone();
     flipped[bytes.len() / 2] ^= 1;
-    let mut unfinished = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    unfinished
-        .write_all(text.trim_end().rsplit_once('\n').unwrap().0.as_bytes())
-        .unwrap();
+    let unfinished = gzipped(text.trim_end().rsplit_once('\n').unwrap().0);
     for damaged in [
         flipped,
         bytes[..bytes.len() - 9].to_vec(),
-        unfinished.finish().unwrap(),
+        unfinished,
         b"handle\nmei\n".to_vec(),
     ] {
         assert!(
@@ -234,4 +231,97 @@ fn compacting_gives_back_the_room_of_deleted_pictures() {
     assert!(app.bytes_for_pictures() + (10 << 20) < before);
     mei.write_with_photo(&[]);
     assert_eq!(app.guest().listed("/diners?q=mei"), ["mei"]);
+}
+
+fn gzipped(text: &str) -> Vec<u8> {
+    let mut file = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    file.write_all(text.as_bytes()).unwrap();
+    file.finish().unwrap()
+}
+
+#[test]
+fn a_sheet_of_nine_megabytes_comes_back_whole() {
+    let (old, new) = (TestApp::stopped(&[]), TestApp::stopped(&[]));
+    old.load("mei", "");
+    let sheet = database::zeros(9 << 20);
+    old.sql(&format!(
+        "INSERT INTO member_sheets VALUES (1, '', 0, {sheet})"
+    ));
+    let backup = old.file("backup", "");
+    old.run(&["backup", &backup]);
+    new.run(&["restore", &backup]);
+    assert_eq!(new.count(&format!("member_sheets WHERE file = {sheet}")), 1);
+}
+
+#[test]
+fn a_released_backup_that_lost_its_sheet_restores_the_rest_and_says_so() {
+    let text = text_of(&in_project("tests/formats/2-lived-in.mysql.backup"));
+    let sheet = hex::encode_upper("name,email\nJo,jo@example.com\n");
+    let mut app = TestApp::stopped(&[]);
+    let backup = app.file(
+        "backup",
+        gzipped(&text.replace(&format!("\"{sheet}\""), "null")),
+    );
+    let restored = app.try_run(&["restore", &backup], b"");
+    assert!(restored.succeeded && restored.err.contains("upload it again"));
+
+    // As if its import had just begun.
+    app.sql(
+        r#"INSERT INTO member_imports (sheet_id, started_at, percent) VALUES (1, 9000000000000000, 0);
+           INSERT INTO jobs (kind, payload, due_at)
+           VALUES ('import_members', '{"sheet": 1, "matching": {"places": {}, "date_order": null}}', 0)"#,
+    );
+    app.server.start();
+    wait_for("the import to end", || {
+        app.count("jobs WHERE kind = 'import_members'") == 0
+    });
+    assert!(
+        app.sign_in("chef")
+            .visit("/admin/members/sheets/1")
+            .says("empty")
+    );
+}
+
+#[test]
+fn a_check_proves_a_backup_without_touching_the_site() {
+    let (whole, app) = (
+        in_project("tests/formats/2-lived-in.sqlite.backup"),
+        TestApp::stopped(&[]),
+    );
+    assert!(
+        app.run(&["restore", "--check", whole.to_str().unwrap()])
+            .contains("can be restored")
+    );
+    assert!(!app.path("data").exists());
+
+    let text = text_of(&whole);
+    let two_meis = app.file("two", gzipped(&text.replace("\"tom\"", "\"mei\"")));
+    assert!(
+        app.fail(&["restore", "--check", &two_meis])
+            .contains("cannot fill the table diners")
+    );
+    let cut_off = app.file("cut", &fs::read(&whole).unwrap()[..2000]);
+    assert!(
+        app.fail(&["restore", "--check", &cut_off])
+            .contains("damaged")
+    );
+}
+
+#[test]
+fn a_backup_that_could_not_be_restored_fails_and_leaves_the_last_one() {
+    let app = TestApp::stopped(&[]);
+    app.load("mei", "");
+    let unchecked = if database::is_mysql() {
+        "SET foreign_key_checks = 0"
+    } else {
+        "PRAGMA foreign_keys = OFF"
+    };
+    app.sql(&format!(
+        "{unchecked}; INSERT INTO hidden_likers VALUES (99)"
+    ));
+    assert!(
+        app.fail(&["backup", &app.file("backup", "last night")])
+            .contains("trial restore failed")
+    );
+    assert_eq!(fs::read(app.path("backup")).unwrap(), b"last night");
 }
