@@ -1,7 +1,7 @@
 use std::io::Cursor;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::{ImageEncoder, ImageFormat, Rgb, RgbImage};
+use image::{ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
@@ -252,4 +252,156 @@ fn a_deleted_accounts_photo_leaves_sqlites_files() {
     assert!(pieces_in_files() > 2);
     mei.act("/settings/delete", &[("password", PASSWORD)]);
     wait_for("the photo to be overwritten", || pieces_in_files() == 0);
+}
+
+/// The large size of a note's photo, or the page that refuses it.
+fn posted(diner: &Visitor, upload: &[u8]) -> Result<Page, Page> {
+    let answer = diner.upload("/notes", upload);
+    if answer.status != 303 {
+        return Err(answer);
+    }
+    Ok(diner.visit(&diner.follow_redirect(&answer).values(".photos a", "href")[0]))
+}
+
+fn pixels(served: &Page) -> RgbaImage {
+    image::load_from_memory(&served.bytes).unwrap().into_rgba8()
+}
+
+/// A white bar, on nothing.
+fn white_logo() -> Vec<u8> {
+    let is_bar = |y| (30..70).contains(&y);
+    let logo = RgbaImage::from_fn(100, 100, |_, y| Rgba([if is_bar(y) { 255 } else { 0 }; 4]));
+    let mut file = Cursor::new(Vec::new());
+    logo.write_to(&mut file, ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn a_white_logo_stays_clear_with_no_dark_fringe_and_shows_in_a_note() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    admin.open_place("orchard", "chef", &[]);
+    let csrf = admin.csrf();
+    for form in ["/admin/site", "/admin/places/orchard"] {
+        admin.upload_as(
+            "logo",
+            form,
+            &[("csrf", &csrf), ("name", "Orchard")],
+            &[&white_logo()],
+        );
+    }
+    let logos = admin
+        .visit("/diners/orchard")
+        .values(".brand img, .profile img.avatar", "src");
+    assert_eq!(logos.len(), 2);
+    for path in logos {
+        let served = admin.visit(&path);
+        let logo = pixels(&served);
+        assert_eq!(served.header("Content-Type"), "image/png");
+        assert_eq!([logo[(160, 0)][3], logo[(160, 160)][3]], [0, 255]);
+        assert!(logo.pixels().all(|pixel| pixel[3] == 0 || pixel[0] > 250));
+        assert_eq!(admin.get(&format!("{path}.jpg")).status, 404);
+    }
+
+    let photo = pixels(&posted(&admin, &white_logo()).ok().unwrap());
+    assert!(photo[(50, 5)][0] < 80 && photo[(50, 50)][0] > 240);
+}
+
+#[test]
+fn a_long_menu_keeps_its_width() {
+    let app = TestApp::start();
+    let menu = posted(&app.diner("mei"), &crate::notes::png(750, 5000));
+    assert_eq!(pixels(&menu.ok().unwrap()).dimensions(), (750, 5000));
+}
+
+/// A flat grey progressive JPEG with full-size colour, the kind that takes most memory to decode.
+/// It is spelt out, since an encoder would take minutes over it.
+fn grey_progressive(width: u16, height: u16) -> Vec<u8> {
+    let segment = |marker: u8, body: &[u8]| {
+        [
+            &[0xff, marker][..],
+            &(body.len() as u16 + 2).to_be_bytes(),
+            body,
+        ]
+        .concat()
+    };
+    let size = [height.to_be_bytes(), width.to_be_bytes()].concat();
+    let blocks = 3 * usize::from(width.div_ceil(8)) * usize::from(height.div_ceil(8));
+    [
+        vec![0xff, 0xd8],
+        segment(0xdb, &[&[0][..], &[1; 64]].concat()),
+        segment(
+            0xc2,
+            &[&[8][..], &size, &[3, 1, 0x11, 0, 2, 0x11, 0, 3, 0x11, 0]].concat(),
+        ),
+        // One code, the bit 0, for "the same as the last block".
+        segment(0xc4, &[&[0, 1][..], &[0; 16]].concat()),
+        segment(0xda, &[3, 1, 0, 2, 0, 3, 0, 0, 0, 0]),
+        vec![0; blocks.div_ceil(8)],
+        vec![0xff, 0xd9],
+    ]
+    .concat()
+}
+
+#[test]
+fn a_progressive_jpeg_of_45_megapixels_is_read() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    assert_eq!(
+        mei.upload("/settings/avatar", &grey_progressive(8256, 5504))
+            .status,
+        303
+    );
+    assert_eq!(
+        pixels(&avatar(&mei))[(160, 300)],
+        Rgba([128, 128, 128, 255])
+    );
+}
+
+#[test]
+fn a_jpeg_that_is_cut_off_is_refused_and_one_with_more_after_its_end_is_not() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    let picture = image::load_from_memory(&noise(200, 200))
+        .unwrap()
+        .into_rgb8();
+    for is_progressive in [false, true] {
+        let encoder = mozjpeg_rs::Encoder::fastest().progressive(is_progressive);
+        let whole = encoder.encode_rgb(&picture, 200, 200).unwrap();
+        for tenths in [2, 5, 9] {
+            let refusal = posted(&mei, &whole[..whole.len() * tenths / 10]).err();
+            assert!(
+                refusal.is_some_and(|page| page.says("cut off")),
+                "{is_progressive} {tenths}"
+            );
+        }
+        assert!(posted(&mei, &[&whole[..], b"a motion photo's video"].concat()).is_ok());
+        let without_end_marker = posted(&mei, &whole[..whole.len() - 2]);
+        assert_eq!(without_end_marker.is_err(), is_progressive);
+    }
+}
+
+#[test]
+fn a_picture_takes_far_fewer_bytes_than_a_plain_encoders_and_stays_close_to_the_original() {
+    let app = TestApp::start();
+    let dish = image::open(in_project("src/data/demo/dishes/hot_pot.jpg"))
+        .unwrap()
+        .into_rgb8();
+    let mut plain = Vec::new();
+    dish.write_with_encoder(JpegEncoder::new_with_quality(&mut plain, 85))
+        .unwrap();
+    let served = posted(&app.diner("mei"), &plain).ok().unwrap();
+    assert!(
+        served.bytes.len() * 100 < plain.len() * 55,
+        "{} of {}",
+        served.bytes.len(),
+        plain.len()
+    );
+    let shown = image::load_from_memory(&served.bytes).unwrap().into_rgb8();
+    let error: usize = dish
+        .iter()
+        .zip(shown.iter())
+        .map(|(was, is)| usize::from(was.abs_diff(*is)))
+        .sum();
+    assert!(error < 4 * dish.len(), "{error} over {}", dish.len());
 }
