@@ -100,6 +100,7 @@ fn each_kind_of_act_has_a_limit_and_it_falls_on_one_account() {
     exhaust(|| mei.post("/lotteries/1/enter", &[]));
     exhaust(|| mei.upload("/settings/avatar", b"no picture"));
     exhaust(|| mei.get("/diners?q=tom"));
+    exhaust(|| tom.get("/places?q=tea"));
     exhaust(|| mei.post("/reset", &[]));
     exhaust(|| mei.post("/signup", &[]));
     exhaust(|| mei.post("/settings/privacy", &[]));
@@ -159,6 +160,17 @@ fn a_huge_form_is_refused() {
         .diner("mei")
         .post("/settings/profile", &[("bio", &"x".repeat(66_000))]);
     assert!(page.status == 413 && page.says("64 KB"));
+}
+
+#[test]
+fn a_huge_url_is_refused_and_a_long_search_is_cut_short() {
+    let app = TestApp::start();
+    let search = |words| {
+        app.guest()
+            .get(&format!("/places?q={}", "a+".repeat(words)))
+    };
+    assert_eq!(search(30_000).status, 414);
+    assert_eq!(search(3000).values("[name=q]", "value")[0].len(), 254);
 }
 
 #[test]

@@ -53,4 +53,5 @@ mod suggestions;
 mod two_step;
 mod typing;
 mod upgrades;
+mod uploads;
 mod years;

@@ -99,7 +99,7 @@ impl Visitor {
                 .unwrap()
                 .insert(name.to_owned(), value.to_owned());
         }
-        let bytes = reply.body_mut().read_to_vec()?;
+        let bytes = reply.body_mut().with_config().read_to_vec()?;
         Ok(Page {
             status: reply.status().as_u16(),
             headers: reply.headers().clone(),
