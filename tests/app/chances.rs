@@ -254,3 +254,25 @@ fn a_suspended_diners_chances_leave_the_total_until_they_are_restored() {
         assert!(tom.visit(&lottery).says(total), "{step}");
     }
 }
+
+#[test]
+fn a_suspended_diners_chances_leave_the_total_only_once_if_they_are_also_struck() {
+    let app = TestApp::start();
+    let (admin, mei, tom) = (app.admin(), app.diner("mei"), app.diner("tom"));
+    let lottery = admin.publish(&[1], &[("most_visit_codes", "3")]);
+    for (diner, code) in [&mei, &mei, &tom, &tom]
+        .into_iter()
+        .zip(admin.visit_codes(&lottery, 4))
+    {
+        spend(diner, &lottery, &code);
+    }
+    admin.act("/admin/diners/mei/suspend", &[("reason", "Checked")]);
+    admin.step(
+        &lottery,
+        "strike",
+        &[("handle", "mei"), ("reason", "Copied slips")],
+    );
+    assert!(tom.visit(&lottery).says("2 chances in all"));
+    admin.act("/admin/diners/mei/restore", &[("reason", "Checked")]);
+    assert!(tom.visit(&lottery).says("2 chances in all"));
+}

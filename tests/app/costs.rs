@@ -13,10 +13,22 @@ fn load(app: &TestApp) -> Visitor {
             fans.join(", ")
         ),
     );
-    app.admin().publish(&[1], &[]);
-    app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at) SELECT 1, id, 0, 0, id FROM diners WHERE id >= 10");
-    app.sql("INSERT INTO notes (author_id, audience, created_at, body, photos) SELECT id, 0, 0, 'Lunch', '[]' FROM diners");
-    app.sql("INSERT INTO likes SELECT 2, id, 1, id FROM diners");
+    let admin = app.admin();
+    admin.publish(&[1], &[]);
+    admin.publish(&[1], &[("most_visit_codes", "3")]);
+    admin.open_place("orchard", "tom", &[]);
+    let invited = format!("handle\n{}", numbered("invited", FANS).join("\n"));
+    app.run(&[
+        "import",
+        "diners",
+        "--invited",
+        &app.file("invited.csv", invited),
+    ]);
+    app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at) SELECT 1, id, 0, 0, id FROM diners WHERE id >= 10 AND status = 0 AND handle <> 'orchard'");
+    app.sql("INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at, chances) SELECT 2, diner_id, 0, 0, 0, 2 FROM entries");
+    app.sql("INSERT INTO notes (author_id, audience, created_at, body, photos) SELECT id, 0, 0, 'Lunch', '[]' FROM diners WHERE status = 0 ORDER BY id");
+    app.sql("UPDATE notes SET place_id = (SELECT diner_id FROM places)");
+    app.sql("INSERT INTO likes SELECT 2, id, 1, id FROM diners WHERE status = 0");
     app.run(&["index", "rebuild"]);
     app.settle();
     let mei = app.sign_in("mei");
@@ -25,7 +37,10 @@ fn load(app: &TestApp) -> Visitor {
 }
 
 /// Each page, with its SQL statements and Redis round trips.
-const PAGES: [(&str, [usize; 2]); 11] = [
+const PAGES: [(&str, [usize; 2]); 14] = [
+    ("/diners/orchard", [16, 4]),
+    ("/diners/orchard/mentions", [10, 2]),
+    ("/lotteries/2", [6, 1]),
     ("/feed", [3, 1]),
     ("/notes/2", [3, 1]),
     ("/diners/star", [8, 2]),
@@ -85,11 +100,16 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
 #[test]
 fn sqlite_plans_no_scan_or_sort_for_any_list() {
     let mut lists = plans_for(&PAGES.map(|(path, _)| path));
-    // The feed merges the newest few notes of each author, which is a sort of bounded size.
-    lists.retain(|(query, _)| query.contains("seen.id") && !query.contains("notes_of_author"));
+    // These merge the newest few notes of each author, which is a sort of bounded size.
+    lists.retain(|(query, _)| {
+        query.contains("seen.id") && !query.contains("ON author_id = account")
+    });
     assert!(lists.len() >= 5);
     for (query, plan) in lists {
-        let is_slow = |step: &String| step.starts_with("SCAN") || step.contains("TEMP B-TREE");
+        // `nearest` is one page of ids.
+        let is_slow = |step: &String| {
+            step.starts_with("SCAN") && step != "SCAN nearest" || step.contains("TEMP B-TREE")
+        };
         assert!(!plan.iter().any(is_slow), "{plan:?} for {query}");
     }
 }
@@ -193,6 +213,40 @@ fn mysql_reads_few_rows_for_any_page() {
             .unwrap();
         assert!(least < FANS / 4, "{path} read {least} rows");
     }
+}
+
+#[test]
+fn hiding_a_diner_changes_no_set_of_a_note_that_they_like() {
+    let app = TestApp::start();
+    let (mei, admin) = (load(&app), app.sign_in("chef"));
+    app.sql("INSERT INTO likes SELECT id, 3, 1, 0 FROM notes WHERE id <> 2");
+    app.run(&["index", "rebuild"]);
+    for (step, likes) in [("suspend", 0), ("restore", 1)] {
+        admin.act(
+            &format!("/admin/diners/tom/{step}"),
+            &[("reason", "Why not")],
+        );
+        assert_eq!(mei.visit("/notes/1").count("likes"), likes);
+    }
+    assert_eq!(
+        app.count("change_log WHERE changes LIKE '%potluck:likes%'"),
+        0
+    );
+
+    app.sign_in("tom")
+        .act("/settings/delete", &[("password", PASSWORD)]);
+    assert_eq!(mei.visit("/notes/1").count("likes"), 0);
+    wait_for("the sweep", || app.count("hidden_likers") == 0);
+    assert_eq!(mei.visit("/notes/1").count("likes"), 0);
+    app.run(&["index", "check"]);
+}
+
+#[test]
+fn sqlite_compares_places_from_indexes_alone() {
+    let mut plans = plans_for(&["/admin/lotteries/compare"]);
+    plans.retain(|(query, _)| query.contains("created_at BETWEEN"));
+    assert_eq!(plans.len(), 1);
+    assert!(plans[0].1[0].contains("COVERING INDEX"), "{plans:?}");
 }
 
 #[test]

@@ -203,7 +203,7 @@ fn a_places_staff_hand_over_only_its_prizes_and_never_their_own() {
 }
 
 #[test]
-fn every_fan_is_told_once_that_a_places_lottery_is_open() {
+fn every_fan_is_told_once_that_a_places_lottery_is_open_and_unread_notices_go_at_its_close() {
     let app = TestApp::start();
     two_places(&app);
     let fans = numbered("fan", 2100);
@@ -222,6 +222,14 @@ fn every_fan_is_told_once_that_a_places_lottery_is_open() {
     );
     let news = app.sign_in("cy").visit("/notifications");
     assert!(news.says("Supper") && !news.says("Quiet one"));
+
+    app.sign_in("fan1")
+        .act("/notifications/read", &[("through", "9999")]);
+    ana.tap("/diners/fan2", "follow");
+    ana.step("/lotteries/2", "close", &[]);
+    wait_for("the jobs", || app.count("jobs") == 0);
+    // Two have been read, and one is other news.
+    assert_eq!(app.count("notifications"), 3);
 }
 
 #[test]

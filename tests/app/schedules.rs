@@ -272,3 +272,18 @@ fn a_lottery_that_cannot_be_closed_stops_no_other_write_and_closes_once_it_can()
     tom.act("/diners/mei/unfollow", &[]);
     assert_eq!(tom.visit(&format!("{stuck}/entrants.txt")).body, "2\n");
 }
+
+#[test]
+fn a_fan_gained_while_two_lotteries_are_open_is_compared_once() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    for _ in 0..2 {
+        ana.publish(&[1], &[("closes_at", &in_seconds(120))]);
+    }
+    app.diner("di").tap("/diners/orchard", "follow");
+    let rows = ana.visit("/admin/lotteries/compare").texts("tbody tr");
+    assert!(
+        rows.iter().any(|row| row.replace(' ', "") == "Newfans1"),
+        "{rows:?}"
+    );
+}
