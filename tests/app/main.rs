@@ -18,6 +18,7 @@ mod drand;
 mod draws;
 mod feed;
 mod follows;
+mod format_2;
 mod guests;
 mod import_headers;
 mod imports;

@@ -1,18 +1,22 @@
 //! Sites that a released binary made, opened by this one. `scripts/make-fixture` says what they hold.
 
-use std::fs;
+use std::fs::{self, File};
 use std::process::Command;
 
+use flate2::read::GzDecoder;
 use serde_json::Value;
 
 use crate::backups::text_of;
 use crate::support::*;
 
-fn fixture(kind: &str, ending: &str) -> std::path::PathBuf {
-    in_project(&format!("tests/formats/1-lived-in.{kind}.{ending}"))
+/// The released formats. Each one's site holds all that the one before does.
+const FORMATS: [u32; 2] = [1, 2];
+
+pub fn fixture(format: u32, kind: &str, ending: &str) -> std::path::PathBuf {
+    in_project(&format!("tests/formats/{format}-lived-in.{kind}.{ending}"))
 }
 
-fn kind_under_test() -> &'static str {
+pub fn kind_under_test() -> &'static str {
     if database::is_mysql() {
         "mysql"
     } else {
@@ -20,22 +24,30 @@ fn kind_under_test() -> &'static str {
     }
 }
 
-/// A stopped site whose database is still of format 1.
-fn released_site(settings: Fields) -> TestApp {
+/// A stopped site whose database is still of a released format.
+pub fn released_site(format: u32, settings: Fields) -> TestApp {
     let app = TestApp::stopped(settings);
-    let kind = if app.setting("DATABASE_URL").is_empty() {
-        "sqlite"
-    } else {
-        "mysql"
-    };
     fs::create_dir(app.path("data")).unwrap();
-    app.sql(&text_of(&fixture(kind, "sql.gz")));
+    match (app.setting("DATABASE_URL"), format) {
+        ("", 1) => app.sql(&text_of(&fixture(1, "sqlite", "sql.gz"))),
+        ("", _) => {
+            let mut packed =
+                GzDecoder::new(File::open(fixture(format, "sqlite", "db.gz")).unwrap());
+            std::io::copy(
+                &mut packed,
+                &mut File::create(app.path("data/potluck.db")).unwrap(),
+            )
+            .unwrap();
+        }
+        _ => app.sql(&text_of(&fixture(format, "mysql", "sql.gz"))),
+    }
     app
 }
 
 /// Starts the site two hours after the fixture was made, and gives what its users held.
-fn start(app: &mut TestApp, kind: &str) -> Value {
-    let held: Value = serde_json::from_slice(&fs::read(fixture(kind, "json")).unwrap()).unwrap();
+pub fn start(app: &mut TestApp, format: u32, kind: &str) -> Value {
+    let held: Value =
+        serde_json::from_slice(&fs::read(fixture(format, kind, "json")).unwrap()).unwrap();
     app.shift_clock(held["made_at"].as_i64().unwrap() + 7200 - jiff::Timestamp::now().as_second());
     app.server.start();
     app.settle();
@@ -43,8 +55,17 @@ fn start(app: &mut TestApp, kind: &str) -> Value {
 }
 
 #[track_caller]
-fn assert_whole(mut app: TestApp, kind: &str, inbox: &Inbox) {
-    let held = start(&mut app, kind);
+fn assert_whole(mut app: TestApp, format: u32, kind: &str, inbox: &Inbox) {
+    let held = start(&mut app, format, kind);
+    assert_format_1_is_whole(&app, &held, inbox);
+    if format >= 2 {
+        crate::format_2::assert_whole(&app, &held, inbox);
+    }
+    app.run(&["index", "check"]);
+}
+
+#[track_caller]
+fn assert_format_1_is_whole(app: &TestApp, held: &Value, inbox: &Inbox) {
     let held = |name: &str| held[name].as_str().unwrap().to_owned();
     let (admin, mei) = (
         app.sign_in("chef"),
@@ -102,8 +123,7 @@ fn assert_whole(mut app: TestApp, kind: &str, inbox: &Inbox) {
         app.verify(&format!("/lotteries/{lottery}"));
     }
 
-    let letter = inbox.next();
-    assert_eq!(letter.to, "mei@example.com");
+    let letter = inbox.next_to("mei@example.com");
     mei.press(&letter.path, "This is my address");
     app.guest()
         .act(&held("reset_link"), &[("password", "a brand new password")]);
@@ -114,34 +134,45 @@ fn assert_whole(mut app: TestApp, kind: &str, inbox: &Inbox) {
         app.count("jobs WHERE kind = 'mail_winner'") >= 5,
         "the reminders still wait"
     );
-    app.run(&["index", "check"]);
 }
 
 #[test]
-fn a_site_of_format_1_opens_whole_in_place() {
-    let inbox = Inbox::open();
-    assert_whole(
-        released_site(&[("POTLUCK_SMTP_URL", &inbox.url())]),
-        kind_under_test(),
-        &inbox,
-    );
-}
-
-#[test]
-fn a_backup_of_format_1_from_either_database_opens_whole() {
-    for kind in ["sqlite", "mysql"] {
+fn a_site_of_each_released_format_opens_whole_in_place() {
+    for format in FORMATS {
         let inbox = Inbox::open();
-        let app = TestApp::stopped(&[("POTLUCK_SMTP_URL", &inbox.url())]);
-        app.run(&["restore", fixture(kind, "backup").to_str().unwrap()]);
-        assert_whole(app, kind, &inbox);
+        let app = released_site(format, &[("POTLUCK_SMTP_URL", &inbox.url())]);
+        assert_whole(app, format, kind_under_test(), &inbox);
     }
 }
 
 #[test]
+fn a_backup_of_each_released_format_from_either_database_opens_whole() {
+    for format in FORMATS {
+        for kind in ["sqlite", "mysql"] {
+            let inbox = Inbox::open();
+            let app = TestApp::stopped(&[("POTLUCK_SMTP_URL", &inbox.url())]);
+            app.run(&["restore", fixture(format, kind, "backup").to_str().unwrap()]);
+            assert_whole(app, format, kind, &inbox);
+        }
+    }
+}
+
+#[test]
+fn an_upgraded_site_comes_back_whole_from_its_own_backup() {
+    let old = released_site(2, &[]);
+    old.follows();
+    old.run(&["backup", &old.file("backup", "")]);
+    let inbox = Inbox::open();
+    let new = TestApp::stopped(&[("POTLUCK_SMTP_URL", &inbox.url())]);
+    new.run(&["restore", old.path("backup").to_str().unwrap()]);
+    assert_whole(new, 2, kind_under_test(), &inbox);
+}
+
+#[test]
 fn entrants_who_were_still_to_be_told_of_a_close_are_told() {
-    let mut app = released_site(&[]);
+    let mut app = released_site(1, &[]);
     app.sql("DELETE FROM notifications; UPDATE lotteries SET notified_through = 3 WHERE id = 1");
-    start(&mut app, kind_under_test());
+    start(&mut app, 1, kind_under_test());
     wait_for("the last two entrants", || {
         app.count("notifications WHERE subject_id = 1") == 2
     });
@@ -154,11 +185,11 @@ fn entrants_who_were_still_to_be_told_of_a_close_are_told() {
 
 #[test]
 fn older_names_can_be_searched_without_their_accents_and_an_older_admins_link_dies_with_the_role() {
-    let mut app = released_site(&[]);
+    let mut app = released_site(1, &[]);
     app.sql(
         "UPDATE diners SET name = 'José García', name_key = 'josé garcía', role = 2 WHERE handle = 'ben'",
     );
-    let held = start(&mut app, kind_under_test());
+    let held = start(&mut app, 1, kind_under_test());
     wait_for("the new search keys", || {
         app.guest().listed("/diners?q=garcia+jose") == ["ben"]
     });
@@ -172,7 +203,7 @@ fn older_names_can_be_searched_without_their_accents_and_an_older_admins_link_di
 
 #[test]
 fn a_backup_saves_the_format_that_it_finds() {
-    let old = released_site(&[]);
+    let old = released_site(1, &[]);
     old.run(&["backup", &old.file("backup", "")]);
     assert_eq!(
         (old.count("__diesel_schema_migrations"), old.count("outbox")),
@@ -182,12 +213,12 @@ fn a_backup_saves_the_format_that_it_finds() {
     let inbox = Inbox::open();
     let new = TestApp::stopped(&[("POTLUCK_SMTP_URL", &inbox.url())]);
     new.run(&["restore", old.path("backup").to_str().unwrap()]);
-    assert_whole(new, kind_under_test(), &inbox);
+    assert_whole(new, 1, kind_under_test(), &inbox);
 }
 
 #[test]
 fn an_upgrade_keeps_the_old_sqlite_file_and_says_where() {
-    let app = released_site(&[("DATABASE_URL", "")]);
+    let app = released_site(1, &[("DATABASE_URL", "")]);
     let copy = app.path("data/potluck.format-1.db");
     assert!(
         app.try_run(&["export", "follows"], b"")
@@ -293,7 +324,7 @@ fn a_mysql_migration_that_is_interrupted_after_any_statement_can_be_run_again() 
             {
                 continue;
             }
-            let app = released_site(&[("DATABASE_URL", &database::SHARED.create())]);
+            let app = released_site(1, &[("DATABASE_URL", &database::SHARED.create())]);
             app.sql(&format!(
                 "{finished} BEGIN; {}",
                 statements[..count].concat().trim_end()

@@ -152,8 +152,13 @@ impl super::TestApp {
     /// How many rows `SELECT ... FROM {rows}` would give.
     #[track_caller]
     pub fn count(&self, rows: &str) -> i64 {
+        self.number(&format!("SELECT COUNT(*) FROM {rows}"))
+    }
+
+    #[track_caller]
+    pub fn number(&self, query: &str) -> i64 {
         use diesel::RunQueryDsl;
-        let query = format!("(SELECT COUNT(*) FROM {rows})");
+        let query = format!("({query})");
         match self.setting("DATABASE_URL") {
             "" => {
                 let mut sql = sqlite(self.path("data"));

@@ -1,6 +1,7 @@
 //! A real SMTP server on loopback, and the letters that reach it.
 
 use std::fs;
+use std::path::PathBuf;
 
 use mail_parser::MessageParser;
 use tempfile::TempDir;
@@ -91,13 +92,19 @@ impl Inbox {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.first().is_none()
+        self.first_to("").is_none()
     }
 
     #[track_caller]
     pub fn next(&self) -> Letter {
-        wait_for("a letter", || !self.is_empty());
-        let file = self.first().unwrap().path();
+        self.next_to("")
+    }
+
+    /// For any address that starts so.
+    #[track_caller]
+    pub fn next_to(&self, address: &str) -> Letter {
+        wait_for("a letter", || self.first_to(address).is_some());
+        let file = self.first_to(address).unwrap();
         let raw = fs::read(&file).unwrap();
         fs::remove_file(file).unwrap();
         let mail = MessageParser::default().parse(&raw).unwrap();
@@ -114,10 +121,10 @@ impl Inbox {
         }
     }
 
-    fn first(&self) -> Option<fs::DirEntry> {
-        fs::read_dir(self.folder.path().join("mail/new"))
-            .unwrap()
-            .flatten()
-            .next()
+    fn first_to(&self, address: &str) -> Option<PathBuf> {
+        let header = format!("X-RcptTo: {address}");
+        let files = fs::read_dir(self.folder.path().join("mail/new")).unwrap();
+        let mut paths = files.flatten().map(|file| file.path());
+        paths.find(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).contains(&header))
     }
 }
