@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use diesel::prelude::*;
+use diesel::sql_types::{BigInt, SmallInt};
 use serde_json::{Value, json};
 
 use super::eligibility::Standing;
@@ -11,11 +12,11 @@ use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::{DinerId, LotteryId};
-use crate::base::paging::{Cursor, Key, Page};
+use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::draw::entrant_list::Stake;
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::store::sql::conditions::{MAX_IDS, among, anyone, beyond, seek, unindexed};
+use crate::store::sql::conditions::{MAX_IDS, among, anyone, beyond, compare, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, entries};
 use crate::store::sql::visibility::{once_visible_row, visible};
@@ -118,16 +119,26 @@ pub fn entrants(sql: &mut Sql, lottery: &Lottery, cursor: Cursor) -> QueryResult
     } else {
         visible(entries::diner_id)
     };
-    let standing = of_lottery(lottery.id)
-        .filter(entries::standing.eq(Standing::Stands))
-        .filter(counted);
-    let columns = (entries::created_at, (entries::diner_id, entries::chances));
-    let rows: Vec<(Moment, Stake)> = seek!(
-        sql,
-        standing.select(columns),
-        cursor,
-        (entries::created_at, entries::diner_id)
-    )?;
+    let start = cursor.key().map_or_else(anyone, |key| {
+        beyond(
+            sql,
+            (entries::created_at, entries::diner_id),
+            key,
+            cursor.is_backward(),
+        )
+    });
+    // Left to choose, MariaDB walks this index from its top, and not from the cursor.
+    let table = sql.by_index("entries", "entrants_of_lottery");
+    let way = if cursor.is_backward() { "ASC" } else { "DESC" };
+    let rows: Vec<(Moment, Stake)> = compare(entries::lottery_id, "=", lottery.id.0)
+        .and_also(compare(entries::standing, "=", Standing::Stands as i64))
+        .and_also(start)
+        .and_also(counted)
+        .into_query::<(BigInt, (BigInt, SmallInt))>(
+            &format!("SELECT created_at, diner_id, chances FROM {table}"),
+            &format!("ORDER BY created_at {way}, diner_id {way} LIMIT {ROWS_TO_LOAD}"),
+        )
+        .load(sql)?;
     Ok(Page::new(cursor, rows, |(at, stake)| Key::new(*at, stake.number)).map(|(_, stake)| stake))
 }
 
