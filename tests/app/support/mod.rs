@@ -1,5 +1,6 @@
 //! A site of one's own for each test.
 
+pub mod begun;
 pub mod bucket;
 pub mod certificate;
 pub mod chromium;

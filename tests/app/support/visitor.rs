@@ -223,13 +223,7 @@ impl Visitor {
     }
 
     pub fn upload_as(&self, field: &str, path: &str, fields: Fields, files: &[&[u8]]) -> Page {
-        let texts = fields.iter().map(|(name, value)| (*name, value.as_bytes()));
-        let mut body = Vec::new();
-        for (name, bytes) in texts.chain(files.iter().map(|file| (field, *file))) {
-            let head = format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
-            body.extend([head.as_bytes(), bytes, b"\r\n"].concat());
-        }
-        body.extend(b"--edge--\r\n");
+        let body = multipart(field, fields, files);
         self.send("POST", path, "multipart/form-data; boundary=edge", &body)
             .unwrap()
     }
@@ -413,4 +407,15 @@ pub fn one_pixel() -> Vec<u8> {
         .write_to(&mut file, image::ImageFormat::Png)
         .unwrap();
     file.into_inner()
+}
+
+pub fn multipart(field: &str, fields: Fields, files: &[&[u8]]) -> Vec<u8> {
+    let texts = fields.iter().map(|(name, value)| (*name, value.as_bytes()));
+    let mut body = Vec::new();
+    for (name, bytes) in texts.chain(files.iter().map(|file| (field, *file))) {
+        let head = format!("--edge\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n");
+        body.extend([head.as_bytes(), bytes, b"\r\n"].concat());
+    }
+    body.extend(b"--edge--\r\n");
+    body
 }
