@@ -26,6 +26,8 @@ pub struct Site {
 pub enum Request {
     /// A path, and what its page must hold.
     Get(String, String),
+    /// A path, and the status with which it must be refused.
+    Refused(String, u16),
     Post(String),
     /// To another program: a path, and its CSRF token.
     PostToPeer(String, String),
@@ -64,6 +66,15 @@ impl Site {
                     reply.body_mut().read_to_string()?.contains(expected),
                     "{path} lacks {expected}"
                 );
+            }
+            Request::Refused(path, status) => {
+                let request = agent.get(format!("{}{path}", self.origin));
+                let mut reply = request
+                    .config()
+                    .http_status_as_error(false)
+                    .build()
+                    .call()?;
+                assert!(reply.status() == *status && !reply.body_mut().read_to_vec()?.is_empty());
             }
             Request::PostToPeer(path, token) => {
                 let request = agent

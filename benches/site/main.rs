@@ -1,15 +1,17 @@
 //! Loads the real server over loopback HTTP, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances] [crowds]` picks databases, and parts:
-//! a graph of so many million follows, the feed, a large banquet, or a full room.
+//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances] [crowds] [growth] [photos]` picks databases,
+//! and parts: a graph of so many million follows, the feed, a large banquet, a full room, a busy restaurant group, or uploads.
 //! `gitea=PROGRAM`, and `edges=FILE [until=PERIOD]`, each run one comparison instead.
 
 mod chances;
 mod crowds;
 mod gitea;
 mod graph;
+mod growth;
 mod load;
 mod notes;
+mod photos;
 mod recall;
 mod scenes;
 #[expect(
@@ -38,7 +40,7 @@ fn main() {
         );
     }
     for database in chosen(&["sqlite", "mysql"]) {
-        for part in chosen(&["1", "10", "notes", "chances", "crowds"]) {
+        for part in chosen(&["1", "10", "notes", "chances", "crowds", "growth", "photos"]) {
             println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
                 .then(|| MySql::private("--innodb-buffer-pool-size=6G --innodb-log-file-size=2G"));
@@ -46,6 +48,8 @@ fn main() {
             let app = app_on(&url);
             match part {
                 "crowds" => crowds::measure(app),
+                "growth" => growth::measure(app),
+                "photos" => photos::measure(app),
                 "notes" => notes::measure(app),
                 "chances" => chances::measure(app),
                 millions => measure(
