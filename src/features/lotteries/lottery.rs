@@ -48,7 +48,7 @@ pub struct Lottery {
     /// Only while it has yet to open.
     pub opens_at: Option<Moment>,
     pub guest_count: i64,
-    /// All the entrants' chances, less one each. Until the close, it counts those of suspended diners too.
+    /// All the entrants' chances, less one each. Until the close, it leaves out those of hidden diners.
     pub extra_chances: i64,
     /// Its set of entrants is empty.
     pub is_archived: bool,

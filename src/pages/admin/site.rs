@@ -143,7 +143,7 @@ pub async fn set_look(
 ) -> PageResult {
     let attempt = async {
         let look = sent.fields.parse()?;
-        let intake = Intake::new(&sent, &press.store, &limits, admin.0);
+        let intake = Intake::new(&sent, &press, &limits, admin.0);
         let logo = intake.optional("logo", pictures::LOGO).await?;
         let hero = intake.optional("photo", pictures::PHOTO).await?;
         let shown = press.shown();

@@ -36,7 +36,7 @@ pub async fn edit(
         let name = problems.check("name", profile::parse_name(&sent.fields.name));
         let bio = problems.check("bio", profile::parse_bio(&sent.fields.bio));
         let (name, bio) = name.zip(bio).ok_or(Error::Invalid(problems))?;
-        let intake = Intake::new(&sent, &press.store, &limits, id);
+        let intake = Intake::new(&sent, &press, &limits, id);
         let avatar = intake.optional("photo", pictures::AVATAR).await?;
         let shown = press.shown();
         let edited = press.write(move |tx| {
@@ -68,7 +68,7 @@ pub async fn upload_avatar(
 ) -> PageResult {
     let id = me.id;
     let attempt = async {
-        let intake = Intake::new(&sent, &press.store, &limits, id);
+        let intake = Intake::new(&sent, &press, &limits, id);
         let avatar = intake.required("photo", pictures::AVATAR).await?;
         let uploaded = press.write(move |tx| {
             diner::ensure_active(tx, id)?;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use tokio::time::timeout;
 
+use crate::services::presses::Press;
 use super::holding::{Exposure, NewPicture};
 use super::{Rendition, Shape, worker};
 use crate::base::error::{Error, InField, Result};
@@ -14,7 +15,6 @@ use crate::base::gate::Gate;
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::services::rate_limit::{Limit, Limits};
-use crate::store::Store;
 use crate::web::{Spooled, Upload};
 
 /// One at a time: the largest picture takes a few hundred megabytes to decode.
@@ -25,7 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(45);
 /// Takes the pictures in one diner's form.
 pub struct Intake<'a, Fields> {
     form: &'a Upload<Fields>,
-    store: &'a Store,
+    press: &'a Press,
     limits: &'a Limits,
     uploader: DinerId,
 }
@@ -40,13 +40,13 @@ pub struct Loose {
 impl<'a, Fields> Intake<'a, Fields> {
     pub fn new(
         form: &'a Upload<Fields>,
-        store: &'a Store,
+        press: &'a Press,
         limits: &'a Limits,
         uploader: DinerId,
     ) -> Self {
         Self {
             form,
-            store,
+            press,
             limits,
             uploader,
         }
@@ -88,6 +88,7 @@ impl<'a, Fields> Intake<'a, Fields> {
         let Some(count) = NonZeroU32::new(files.len() as u32) else {
             return Ok(Vec::new());
         };
+        self.press.refuse_repeat().await?;
         self.limits
             .spend_several(Limit::Upload, self.uploader, count)?;
         let convert_one = move |file: &Spooled| {
@@ -115,7 +116,7 @@ impl<'a, Fields> Intake<'a, Fields> {
             bytes,
             exposure,
         };
-        picture.store(self.store).await?;
+        picture.store(&self.press.store).await?;
         Ok(Loose { id, width, height })
     }
 }

@@ -169,7 +169,7 @@ pub async fn upload_photo(
 ) -> PageResult {
     let id = *id;
     let attempt = async {
-        let intake = Intake::new(&sent, &press.store, &limits, organiser.0.id);
+        let intake = Intake::new(&sent, &press, &limits, organiser.0.id);
         let photo = intake.required("photo", pictures::PHOTO).await?;
         let uploaded = press.write(move |tx| {
             drafts::set_photo(tx, id, &photo, organiser.actor())?;

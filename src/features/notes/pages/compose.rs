@@ -77,7 +77,7 @@ pub async fn create(
         });
         let (account, mut content, author) = checked.await?;
         limits.spend(Limit::Post, author.id)?;
-        let intake = Intake::new(&sent, &press.store, &limits, author.id);
+        let intake = Intake::new(&sent, &press, &limits, author.id);
         content.photos = store_photos(&sent, intake).await?;
         let posted = press.write(move |tx| {
             let id = writing::post(tx, &author, &account, &content)?;

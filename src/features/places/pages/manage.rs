@@ -141,7 +141,7 @@ pub async fn edit(
     let (me, place) = (manager.organiser.id, manager.place.account.summary.clone());
     let attempt = async {
         let description = sent.fields.parse(Problems::default())?;
-        let intake = Intake::new(&sent, &press.store, &limits, me);
+        let intake = Intake::new(&sent, &press, &limits, me);
         let cover = intake.optional("photo", pictures::PHOTO).await?;
         let logo = intake.optional("logo", pictures::PLACES_LOGO).await?;
         let shown = press.shown();

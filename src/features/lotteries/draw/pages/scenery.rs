@@ -100,7 +100,7 @@ pub async fn change(
         let picture = if sent.fields.remove {
             None
         } else {
-            let intake = Intake::new(&sent, &press.store, &limits, organiser.0.id);
+            let intake = Intake::new(&sent, &press, &limits, organiser.0.id);
             Some(intake.required("photo", FOR_A_PROJECTOR).await?)
         };
         let shown = press.shown();
