@@ -6,7 +6,7 @@ use crate::base::config::Config;
 use crate::data::backup::save::{self, Source};
 use crate::data::backup::{Loaded, restore};
 use crate::site::features::FEATURES;
-use crate::store::sql::dialect::Database;
+use crate::store::sql::database::Database;
 use crate::store::storage::Storage;
 
 pub fn save(config: &Config, file: &Path, skips_lost_pictures: bool) -> Result<()> {

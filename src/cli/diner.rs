@@ -6,10 +6,9 @@ use clap::Subcommand;
 use crate::base::config::Config;
 use crate::base::ids::DinerId;
 use crate::data::export;
-use crate::features::accounts::diner;
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::{self, Hash, Password};
-use crate::features::accounts::{Handle, invitations, sessions, sign_up, two_step};
+use crate::features::accounts::{Handle, acceptance, diner, sessions, sign_up, two_step};
 use crate::services::audit;
 use crate::site::features::FEATURES;
 use crate::store::Store;
@@ -60,7 +59,7 @@ impl Command {
                 let hash = read_password()?;
                 store.write_blocking(move |tx| {
                     password::set(tx, id, &hash)?;
-                    invitations::activate(tx, FEATURES, id)?;
+                    acceptance::activate(tx, FEATURES, id)?;
                     audit::act("audit-password-by-command")
                         .on_diner(id)
                         .record(tx, None)

@@ -22,7 +22,7 @@ use crate::data::export;
 use crate::services::pictures::worker;
 use crate::site::features::FEATURES;
 use crate::store::Store;
-use crate::store::sql::dialect::Database;
+use crate::store::sql::database::Database;
 use crate::store::sql::migrations;
 
 const EXAMPLES: &str = "\

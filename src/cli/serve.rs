@@ -66,7 +66,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     let context = jobs::Context {
         store: store.clone(),
         config: Arc::new(config.clone()),
-        features: FEATURES,
+        erasures: FEATURES.erasures().collect(),
     };
     runner::start(&context, limits.clone().into_inner());
     println!("{} is at {}", config.site_name, config.origin());

@@ -3,7 +3,6 @@
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use super::feature::{Erase, Export, Feature, OwnedTable};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
@@ -11,16 +10,6 @@ use crate::base::paging::{Cursor, Key, Page};
 use crate::store::sql::conditions::seek;
 use crate::store::sql::schema::audit_log;
 use crate::store::{Reader, Sql, Tx};
-
-pub static FEATURE: Feature = Feature {
-    // The log is the site's record of its admins, so the rows stay.
-    tables: &[OwnedTable::personal(
-        "audit_log",
-        Erase::AtOnce(forget_notes_on),
-        Export::Fields(export),
-    )],
-    ..Feature::EMPTY
-};
 
 /// Who acts: `None` is the timer or the command line.
 pub type Actor = Option<DinerId>;
@@ -118,7 +107,7 @@ pub fn page(sql: &mut Sql, cursor: Cursor) -> QueryResult<Page<Record>> {
 }
 
 /// Why a diner was suspended or restored may be personal. A replacement's reason is public, and stays.
-fn forget_notes_on(tx: &mut Tx, diner: DinerId) -> Result<()> {
+pub(super) fn forget_notes_on(tx: &mut Tx, diner: DinerId) -> Result<()> {
     let about = audit_log::table
         .filter(audit_log::diner_id.eq(diner))
         .filter(audit_log::lottery_id.is_null());
@@ -129,7 +118,7 @@ fn forget_notes_on(tx: &mut Tx, diner: DinerId) -> Result<()> {
 }
 
 /// An admin's notes are not the diner's to read.
-fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+pub(super) fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
     let about = audit_log::table
         .filter(audit_log::diner_id.eq(diner))
         .order(audit_log::id);

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::feature::Features;
 use super::presses::Answer;
-use super::site_pages::Agreement;
+use super::resumable::{Resumable, Sender};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Message, message};
@@ -19,33 +19,6 @@ const COOKIE_KEY: &str = "intent";
 const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 /// A cookie holds 4 KB in all.
 const MAX_BYTES: usize = 600;
-
-/// A button that a guest may press, at `{before}{subject}{after}`.
-pub struct Resumable {
-    pub before: &'static str,
-    pub after: &'static str,
-    /// The form's fields that the action needs.
-    pub fields: &'static [&'static str],
-    /// Names the action for the sign-in and sign-up pages.
-    pub describe: fn(&mut Reader, subject: &str, hides_people: bool) -> Result<Message>,
-    pub perform: fn(&mut Tx, me: DinerId, subject: &str, &Posted, &Sender) -> Result<Answer>,
-}
-
-/// What an action may need from its request, besides the form.
-#[derive(Clone)]
-pub struct Sender {
-    pub agreement: Agreement,
-    pub browser_mark: String,
-}
-
-impl Sender {
-    pub fn of(f: &Frame) -> Self {
-        Self {
-            agreement: Agreement::of(f),
-            browser_mark: f.browser_mark(),
-        }
-    }
-}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Intent {

@@ -9,7 +9,7 @@ use jiff::SignedDuration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::feature::{Erase, Export, Feature, Features, OwnedTable};
+use super::tables::Erase;
 use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::{Result, catch_panic};
@@ -19,16 +19,6 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::jobs;
 use crate::store::sql::visibility::{Status, has_status};
 use crate::store::{Reader, Sql, Store, Tx};
-
-pub static FEATURE: Feature = Feature {
-    // A job is on its way out, and a letter may hold a link that only its recipient should see.
-    tables: &[OwnedTable::personal(
-        "jobs",
-        Erase::AtOnce(erase),
-        Export::Nothing,
-    )],
-    ..Feature::EMPTY
-};
 
 /// Its JSON is stored, so a new field needs `#[serde(default)]`.
 pub trait Job: Serialize + DeserializeOwned {
@@ -88,7 +78,8 @@ pub struct Chore {
 pub struct Context {
     pub store: Store,
     pub config: Arc<Config>,
-    pub features: Features,
+    /// Every feature's, for the job that sweeps up after a deleted account.
+    pub erasures: Vec<Erase>,
 }
 
 /// One run of one job.
@@ -327,7 +318,7 @@ fn put_off(tx: &mut Tx, id: i64, until: Moment) -> Result<()> {
     Ok(())
 }
 
-fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+pub(super) fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
     diesel::delete(jobs::table.filter(jobs::diner_id.eq(diner))).execute(tx.sql)?;
     Ok(())
 }
@@ -374,7 +365,7 @@ mod tests {
         let context = Context {
             store: store.clone(),
             config: Arc::new(test.config.clone()),
-            features: Features(&[]),
+            erasures: Vec::new(),
         };
         for job in [Trial::Fail, Trial::Panic, Trial::Succeed] {
             store.write_blocking(move |tx| enqueue(tx, &job)).unwrap();

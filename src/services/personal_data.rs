@@ -6,8 +6,9 @@ use actix_web::web::Bytes;
 use futures_util::{Stream, stream};
 use serde_json::{Value, json};
 
-use super::feature::{Export, Features, ReadBatch, ReadFields};
+use super::feature::Features;
 use super::pictures;
+use super::tables::{Export, ReadBatch, ReadFields};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;

@@ -1,31 +1,12 @@
-//! Keeps the change log short, and what is deleted out of SQLite's files.
+//! Clearing old rows away, a short write at a time.
 
 use std::time::Duration;
 
 use jiff::SignedDuration;
 
-use super::feature::Feature;
-use super::jobs::Chore;
 use crate::base::error::Result;
 use crate::store::index::{Patience, change_log};
-use crate::store::sql::upkeep;
 use crate::store::{Store, Tx};
-
-pub static FEATURE: Feature = Feature {
-    chores: &[
-        Chore {
-            name: "pruning the change log",
-            every: EVERY,
-            run: prune_change_log,
-        },
-        Chore {
-            name: "emptying SQLite's log",
-            every: EVERY,
-            run: |store| Ok(upkeep::empty_log(store.database())?),
-        },
-    ],
-    ..Feature::EMPTY
-};
 
 /// How often a feature's chore should look for rows that have expired.
 pub const EVERY: Duration = Duration::from_secs(10);
@@ -38,7 +19,7 @@ pub fn until_done(store: &Store, do_some: fn(&mut Tx) -> Result<usize>) -> Resul
     Ok(())
 }
 
-fn prune_change_log(store: &Store) -> Result<()> {
+pub(super) fn prune_change_log(store: &Store) -> Result<()> {
     // A rebuild ends by replaying all that was written since it began, however long ago.
     let mark = store
         .index()

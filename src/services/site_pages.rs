@@ -4,7 +4,6 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::audit::{self, Actor};
-use super::feature::{Erase, Export, Feature, OwnedTable};
 use super::site_settings;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
@@ -15,14 +14,6 @@ use crate::store::sql::schema::{acceptances, site_pages};
 use crate::store::{Reader, Sql, Tx};
 use crate::web::Frame;
 use crate::web::site::SitePage;
-
-pub static FEATURE: Feature = Feature {
-    tables: &[
-        OwnedTable::impersonal("site_pages").with_large_rows(),
-        OwnedTable::personal("acceptances", Erase::AtOnce(erase), Export::Fields(export)),
-    ],
-    ..Feature::EMPTY
-};
 
 pub const MAX_LENGTH: usize = 20_000;
 
@@ -134,12 +125,12 @@ impl Agreement {
     }
 }
 
-fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
+pub(super) fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
     diesel::delete(acceptances::table.filter(acceptances::diner_id.eq(diner))).execute(tx.sql)?;
     Ok(())
 }
 
-fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
+pub(super) fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
     let theirs = acceptances::table
         .inner_join(site_pages::table)
         .filter(acceptances::diner_id.eq(diner));

@@ -3,7 +3,6 @@
 use diesel::prelude::*;
 use diesel::sql_types::{Nullable, Text};
 
-use super::feature::{Feature, OwnedTable};
 use super::pictures;
 use crate::base::config::Config;
 use crate::base::error::Result;
@@ -11,11 +10,6 @@ use crate::store::sql::conditions::Fragment;
 use crate::store::sql::schema::site_settings;
 use crate::store::{Sql, Tx};
 use crate::web::site::{Choices, Site};
-
-pub static FEATURE: Feature = Feature {
-    tables: &[OwnedTable::impersonal("site_settings")],
-    ..Feature::EMPTY
-};
 
 const CHOICES: &str = "site";
 pub const SIGN_UPS: &str = "sign_ups";

@@ -4,9 +4,8 @@ use crate::data::members;
 use crate::features::{
     accounts, follows, lotteries, moderation, notes, notifications, places, suggestions,
 };
-use crate::pages;
 use crate::services::feature::Features;
-use crate::services::{audit, jobs, mail, pictures, presses, pruning, site_pages, site_settings};
+use crate::{pages, services};
 
 /// Routes are tried in this order, so the busiest come first.
 pub static FEATURES: Features = Features(&[
@@ -20,14 +19,7 @@ pub static FEATURES: Features = Features(&[
     &notifications::FEATURE,
     &accounts::FEATURE,
     &members::FEATURE,
-    &audit::FEATURE,
-    &jobs::FEATURE,
-    &mail::FEATURE,
-    &pictures::FEATURE,
-    &presses::FEATURE,
-    &pruning::FEATURE,
-    &site_pages::FEATURE,
-    &site_settings::FEATURE,
+    &services::FEATURE,
 ]);
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use actix_web::HttpResponse;
 
 use crate::base::error::Result;
 use crate::features::accounts::{password, sessions};
-use crate::services::presses::{self, CookieChange, StoredAnswer};
+use crate::services::presses::{CookieChange, StoredAnswer, memory};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Frame};
 
@@ -20,7 +20,7 @@ pub async fn earlier_answer(
         return Ok(None);
     };
     let Some(answer) = store
-        .read(move |db| presses::find(db.sql, &filling, db.now))
+        .read(move |db| memory::find(db.sql, &filling, db.now))
         .await?
     else {
         return Ok(None);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::features::FEATURES;
 use crate::base::error::{Result, catch_panic};
 use crate::services::jobs::Context;
 use crate::services::rate_limit::Limits;
@@ -11,7 +12,7 @@ const LOOK_FOR_JOBS_EVERY: Duration = Duration::from_secs(1);
 const TIDY_LIMITS_EVERY: Duration = Duration::from_secs(10);
 
 pub fn start(context: &Context, limits: Arc<Limits>) {
-    for feature in context.features.iter() {
+    for feature in FEATURES.iter() {
         for kind in feature
             .jobs
             .iter()

@@ -19,8 +19,11 @@ use self::index::Index;
 use self::index::change_log::Position;
 use self::index::sets::Family;
 use self::sql::batch::Batch;
-use self::sql::dialect::Database;
+use self::sql::database::Database;
+pub use self::sql::dialect::Sql;
 use self::sql::pool::ReadPool;
+pub use self::sql::reader::Reader;
+pub use self::sql::tx::{Prelude, Tx};
 use self::sql::waiting::Lone;
 use self::sql::writer::Writer;
 use self::storage::Storage;
@@ -29,10 +32,6 @@ use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::gate::Gate;
 use crate::base::metrics::METRICS;
-
-pub use self::sql::dialect::Sql;
-pub use self::sql::reader::Reader;
-pub use self::sql::writer::{Prelude, Tx};
 
 /// The writer's and the watchdog's.
 const CONNECTIONS_OUTSIDE_POOL: u32 = 2;

@@ -3,7 +3,7 @@
 use clap::Parser;
 use tempfile::TempDir;
 
-use super::sql::dialect::Database;
+use super::sql::database::Database;
 use super::sql::migrations;
 use super::{Extensions, Store};
 use crate::base::config::Config;

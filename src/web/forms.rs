@@ -7,64 +7,16 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::frame::{Frame, Visit};
-use super::multipart::MAX_FILE_MEGABYTES;
-use super::posted::FormSize;
+use super::limits::FormSize;
+use super::refusal::FormRefusal;
 use super::{in_turn, urls};
-use crate::base::error::{Error, InField, NextStep, Reason, Refusal, Result};
-use crate::base::i18n::message;
+use crate::base::error::{Error, InField, Result};
 use crate::base::text;
 
 /// In characters. The longest thing that is searched for is an email address.
 const MAX_QUERY: usize = 254;
 
 pub struct Form<T>(pub T);
-
-#[derive(Debug)]
-pub enum FormRefusal {
-    /// Its CSRF token is missing, or is not the cookie's.
-    Stale,
-    /// This filling of it has had its effect.
-    Repeated,
-    /// What it showed has changed since `page` was drawn.
-    Outdated {
-        page: String,
-    },
-    TooLarge(FormSize),
-    /// With the most that it may have.
-    TooManyFields(usize),
-    FileTooLarge,
-    TooManyUploads,
-}
-
-impl Refusal for FormRefusal {
-    fn reason(&self) -> Reason {
-        match self {
-            Self::Stale => Reason::Forbidden(message("error-stale-form")),
-            Self::Repeated => Reason::Conflict(message("error-repeated-form")),
-            Self::Outdated { .. } => Reason::Conflict(message("error-outdated-form")),
-            Self::TooLarge(size) => {
-                Reason::TooLarge(message("error-form-too-large").number(size.bytes() >> 10))
-            }
-            Self::TooManyFields(most) => {
-                Reason::TooLarge(message("error-too-many-fields").number(*most))
-            }
-            Self::TooManyUploads => Reason::TryLater(message("error-too-many-uploads")),
-            Self::FileTooLarge => {
-                Reason::TooLarge(message("error-file-too-large").number(MAX_FILE_MEGABYTES))
-            }
-        }
-    }
-
-    fn next_step(&self) -> Option<NextStep> {
-        let Self::Outdated { page } = self else {
-            return None;
-        };
-        Some(NextStep {
-            path: page.clone(),
-            label: "open-afresh",
-        })
-    }
-}
 
 /// For a form that is only a button.
 #[derive(Deserialize)]

@@ -9,13 +9,11 @@ use futures_util::TryStreamExt;
 use sha2::{Digest, Sha256};
 use tokio::io::AsyncWriteExt;
 
-use super::forms::FormRefusal;
-use super::posted::{FormSize, Posted};
+use super::limits::{FormSize, MAX_BODY_BYTES, MAX_FILE_MEGABYTES};
+use super::posted::Posted;
+use super::refusal::FormRefusal;
 use crate::base::error::{Error, Result};
 
-pub const MAX_FILE_MEGABYTES: usize = 10;
-/// A file that is too large is still read up to here, so that the form can come back with its text.
-pub const MAX_BODY_BYTES: usize = 64 << 20;
 const MAX_FIELDS: usize = 32;
 
 const FILE_FIELDS: [&str; 3] = ["photo", "logo", "file"];

@@ -6,34 +6,11 @@ use actix_web::web::BytesMut;
 use actix_web::{HttpMessage, HttpRequest};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::de::DeserializeOwned;
-use serde_json::json;
 
-use super::forms::FormRefusal;
-use super::frame::Visit;
-use super::urls;
+use super::limits::{FormSize, MAX_FIELDS};
+use super::refusal::FormRefusal;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
-use crate::base::secrets;
-
-const MAX_FIELDS: usize = 1000;
-
-/// How much text a form may hold.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FormSize {
-    /// Holds the longest lottery, in Chinese, percent-encoded.
-    Usual,
-    /// For a pasted spreadsheet.
-    Long,
-}
-
-impl FormSize {
-    pub fn bytes(self) -> usize {
-        match self {
-            Self::Usual => 64 << 10,
-            Self::Long => 16 << 20,
-        }
-    }
-}
 
 /// Asks for a failed form to be shown again in this language, and for nothing to be done.
 pub const SWITCH_LANGUAGE: &str = "switch_language";
@@ -84,7 +61,7 @@ impl Posted {
         }
         // A field takes far more memory than the two bytes that can spell one.
         if body.iter().filter(|byte| **byte == b'&').count() >= MAX_FIELDS {
-            return Err(FormRefusal::TooManyFields(MAX_FIELDS).into());
+            return Err(FormRefusal::TooManyFields.into());
         }
         Ok(Some(Self::parse(&body)))
     }
@@ -121,43 +98,6 @@ impl Posted {
         self.fields
             .iter()
             .filter(|(name, _)| !name.contains("password"))
-    }
-}
-
-impl Visit {
-    pub fn field(&self, name: &str) -> Option<String> {
-        self.posted.borrow().get(name).map(str::to_owned)
-    }
-
-    /// A page that shows a form again can't put its file back.
-    pub fn has_dropped_file(&self, field: &str) -> bool {
-        self.posted
-            .borrow()
-            .file_digests
-            .iter()
-            .any(|(name, _)| name == field)
-    }
-
-    /// Where the posted form asked to return to, if that is on this site.
-    pub fn next(&self) -> Option<String> {
-        self.path_field("next")
-    }
-
-    pub(super) fn path_field(&self, name: &str) -> Option<String> {
-        self.field(name)
-            .filter(|path| urls::on_this_site(path).is_some())
-    }
-
-    /// The same for two presses of one filling of one form, and for nothing else.
-    /// `None` for a script that sent no `once` token: each of its posts is new.
-    pub fn filling_digest(&self) -> Option<String> {
-        let posted = self.posted.borrow();
-        posted.get("once").filter(|token| !token.is_empty())?;
-        let mut fields: Vec<_> = posted.without_passwords().collect();
-        fields.sort_by_key(|(name, _)| name);
-        Some(secrets::sha(
-            json!([self.path, fields, posted.file_digests]).to_string(),
-        ))
     }
 }
 

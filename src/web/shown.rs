@@ -1,7 +1,7 @@
 //! A form acts on what its user saw. It carries that thing's revision, which the write compares with the present one.
 
-use super::forms::FormRefusal;
 use super::frame::Visit;
+use super::refusal::FormRefusal;
 use crate::base::error::Result;
 use crate::base::revision::Revision;
 

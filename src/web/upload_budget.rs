@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::forms::FormRefusal;
+use super::refusal::FormRefusal;
 
 /// In megabytes, as are the others. It bounds the temporary files, and the wait for the decoder.
 const WHOLE: usize = 256;

@@ -7,9 +7,10 @@ use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::future::LocalBoxFuture;
 use serde::de::DeserializeOwned;
 
-use super::forms::FormRefusal;
-use super::multipart::{self, ChosenFile, MAX_BODY_BYTES, Spooled};
-use super::posted::{FormSize, Posted, declared_length};
+use super::limits::{FormSize, MAX_BODY_BYTES};
+use super::multipart::{self, ChosenFile, Spooled};
+use super::posted::{Posted, declared_length};
+use super::refusal::FormRefusal;
 use super::upload_budget::Share;
 use super::{Frame, in_turn};
 use crate::base::error::{Error, Result};

@@ -13,7 +13,7 @@ use crate::services::feature::Features;
 use crate::services::pictures::moving;
 use crate::store::Sql;
 use crate::store::sql::catalogue;
-use crate::store::sql::dialect::Database;
+use crate::store::sql::database::Database;
 use crate::store::sql::migrations::{self, Migrator};
 use crate::store::sql::schema::diners;
 use crate::store::storage::Storage;

@@ -18,7 +18,7 @@ use crate::services::feature::Features;
 use crate::services::pictures::moving;
 use crate::store::Sql;
 use crate::store::sql::catalogue::{self, TableShape};
-use crate::store::sql::dialect::Database;
+use crate::store::sql::database::Database;
 use crate::store::sql::migrations;
 use crate::store::storage::{Storage, StorageLock};
 

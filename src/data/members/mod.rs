@@ -4,9 +4,10 @@ pub mod importing;
 pub mod reading;
 pub mod sheets;
 
-use crate::services::feature::{Feature, OwnedTable};
+use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
 use crate::services::pruning;
+use crate::services::tables::OwnedTable;
 
 pub static FEATURE: Feature = Feature {
     // Neither refers to a diner, and both are emptied within a day.

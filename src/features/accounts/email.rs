@@ -1,20 +1,16 @@
-//! A diner's optional address, and confirming it.
+//! A diner's optional address.
 //!
 //! Addresses are not unique. Refusing a known one would tell anyone who tried it that it is known.
 
 use diesel::prelude::*;
 
 use super::Diner;
-use super::link_letter::{LinkLetter, Topic};
-use super::links::{self, Link, Purpose};
-use super::refusal::AccountRefusal;
-use crate::base::config::Config;
+use super::links::{self};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
-use crate::services::rate_limit::{Limit, Limits};
-use crate::services::{jobs, mail};
+use crate::services::mail;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Audience;
 use crate::store::{Sql, Tx};
@@ -40,39 +36,6 @@ pub fn parse_known(text: &str) -> Result<String, Message> {
     } else {
         Err(message("problem-email"))
     }
-}
-
-pub fn ask_to_confirm(
-    tx: &mut Tx,
-    config: &Config,
-    limits: &Limits,
-    diner: DinerId,
-    address: &str,
-    language: Language,
-) -> Result<()> {
-    if !mail::is_set_up(config) {
-        return Err(AccountRefusal::NoMail.into());
-    }
-    limits.spend(Limit::Mail, address)?;
-    let link = Link {
-        email: Some(address.to_owned()),
-        ..Link::new(Purpose::ConfirmEmail, Some(diner))
-    };
-    // This one only marks the address as waiting. The letter replaces it with its own.
-    link.issue(tx)?;
-    let letter = LinkLetter {
-        topic: Topic::ConfirmEmail,
-        diner,
-        address: address.to_owned(),
-        language,
-    };
-    jobs::enqueue(tx, &letter)
-}
-
-/// Later mail is written in the language in which the address was confirmed.
-pub fn confirm(tx: &mut Tx, token: &str, language: Language) -> Result<()> {
-    let link = links::spend(tx, Purpose::ConfirmEmail, token)?;
-    set(tx, link.diner()?, link.email.as_deref(), language)
 }
 
 pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Language) -> Result<()> {

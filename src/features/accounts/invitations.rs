@@ -3,29 +3,19 @@
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use super::links::{self, Link, Purpose};
-use super::password::{self, Hash};
+use super::link_purpose::Purpose;
+use super::links::Link;
 use super::refusal::AccountRefusal;
-use super::{Diner, Handle, Role, diner, email, membership, profile};
+use super::{Diner, Role, diner};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
-use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
-use crate::services::feature::Features;
 use crate::services::mail::failures;
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, invitations};
 use crate::store::sql::visibility::Status;
 use crate::store::{Reader, Sql, Tx};
-
-/// What a member chooses on accepting.
-pub struct Acceptance {
-    pub handle: Handle,
-    pub name: String,
-    pub password: Hash,
-    pub language: Language,
-}
 
 pub(super) fn add(tx: &mut Tx, invited: &[DinerId]) -> QueryResult<()> {
     let rows = Vec::from_iter(invited.iter().map(|id| invitations::diner_id.eq(id)));
@@ -50,38 +40,6 @@ pub(super) fn note_mailed(tx: &mut Tx, invited: DinerId) -> Result<()> {
         .set(invitations::mailed_at.eq(tx.now))
         .execute(tx.sql)?;
     failures::erase(tx, invited)
-}
-
-pub fn invitee(db: &mut Reader, token: &str) -> Result<Diner> {
-    let link = links::peek(db.sql, db.now, Purpose::Invitation, token)?;
-    Ok(diner::get(db.sql, link.diner()?)?)
-}
-
-pub fn accept(
-    tx: &mut Tx,
-    features: Features,
-    token: &str,
-    chosen: &Acceptance,
-) -> Result<DinerId> {
-    let id = links::spend(tx, Purpose::Invitation, token)?.diner()?;
-    let invitee = diner::get(tx.sql, id)?;
-    profile::set_handle(tx, id, &chosen.handle)?;
-    profile::set_name_and_bio(tx, id, &chosen.name, &invitee.bio)?;
-    email::set(tx, id, invitee.email.as_deref(), chosen.language)?;
-    password::set(tx, id, &chosen.password)?;
-    activate(tx, features, id)?;
-    Ok(id)
-}
-
-/// Shows an invited member, and their follows, to everyone. It leaves any other diner as they are.
-pub fn activate(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
-    if diner::get(tx.sql, id)?.is_invited() {
-        diesel::update(invitations::table.find(id))
-            .set(invitations::accepted_at.eq(tx.now))
-            .execute(tx.sql)?;
-        membership::set_status(tx, features, id, Status::Active)?;
-    }
-    Ok(())
 }
 
 /// Makes a link for each of the next invited members, for an admin to hand out.

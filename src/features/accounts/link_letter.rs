@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::links::{self, Link, Purpose};
+use super::link_purpose::Purpose;
+use super::links::{self, Link};
 use super::{diner, invitations};
 use crate::base::config::Config;
 use crate::base::error::Result;

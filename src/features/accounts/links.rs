@@ -1,55 +1,16 @@
 //! Links that work once and then expire. Only their digests are stored.
 
 use diesel::prelude::*;
-use jiff::SignedDuration;
 use serde_json::{Value, json};
 
+use super::link_purpose::Purpose;
 use super::refusal::AccountRefusal;
-use crate::base::clock::{Moment, days};
-use crate::base::columns::enum_column;
+use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::schema::links;
 use crate::store::{Reader, Sql, Tx};
-use crate::web::urls;
-
-enum_column! {
-    Purpose {
-        FirstAdmin = 0,
-        /// From `potluck diner links`, for a diner who has no password yet.
-        FirstPassword = 1,
-        ConfirmEmail = 2,
-        MailedReset = 3,
-        AdminsReset = 4,
-        Invitation = 5,
-        /// Its token stays in the cookie of a browser that has given the password, and has yet to give a code.
-        SecondStep = 6,
-    }
-}
-
-impl Purpose {
-    /// The start of such a link's path.
-    pub fn route(self) -> &'static str {
-        match self {
-            Self::FirstAdmin => "/setup",
-            Self::ConfirmEmail => "/confirm",
-            Self::Invitation => "/invitation",
-            Self::SecondStep => urls::SECOND_STEP,
-            Self::FirstPassword | Self::MailedReset | Self::AdminsReset => "/reset",
-        }
-    }
-
-    fn lifetime(self) -> SignedDuration {
-        match self {
-            Self::SecondStep => SignedDuration::from_mins(10),
-            Self::MailedReset => SignedDuration::from_hours(1),
-            Self::FirstAdmin | Self::AdminsReset => days(1),
-            Self::ConfirmEmail => days(3),
-            Self::FirstPassword | Self::Invitation => days(30),
-        }
-    }
-}
 
 #[derive(Clone, Queryable, Selectable, Insertable)]
 #[diesel(table_name = links, treat_none_as_default_value = false)]

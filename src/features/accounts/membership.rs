@@ -10,8 +10,9 @@ use super::{diner, invitations, links, roles, sessions};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::services::audit::{self, Actor};
-use crate::services::feature::{Erase, Features};
+use crate::services::feature::Features;
 use crate::services::jobs::{self, Attempt, Job};
+use crate::services::tables::Erase;
 use crate::store::Tx;
 use crate::store::index::sets::family::GONE;
 use crate::store::index::sets::from_sql;
@@ -126,9 +127,9 @@ impl Job for Sweep {
     const KIND: &'static str = "sweep_diner";
 
     fn run(self, attempt: &Attempt) -> Result<()> {
-        let features = attempt.context.features;
+        let erasures = attempt.context.erasures.clone();
         attempt.finish_with(move |tx| {
-            for erase in features.erasures() {
+            for erase in &erasures {
                 if let Erase::InBatches(erase_some) = erase
                     && erase_some(tx, self.diner)?
                 {

@@ -1,11 +1,14 @@
 //! Diners' accounts: who they are, and how they prove it.
 
+pub mod acceptance;
+pub mod confirmation;
 pub mod device;
 pub mod diner;
 pub mod email;
 pub mod handle;
 pub mod invitations;
 pub mod link_letter;
+pub mod link_purpose;
 pub mod links;
 pub mod lookup;
 pub mod mailing;
@@ -29,11 +32,11 @@ pub mod viewer;
 pub use self::diner::{Diner, Role};
 pub use self::handle::Handle;
 pub use self::viewer::{Admin, Viewer};
-
 use crate::base::error::Result;
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
 use crate::services::pruning;
+use crate::services::tables::{Erase, Export, OwnedTable};
 use crate::store::Store;
 use crate::store::index::sets::Family;
 use crate::store::index::sets::family::{Filter, GONE, Hidden};

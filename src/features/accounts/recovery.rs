@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::link_letter::{LinkLetter, Topic};
-use super::links::{self, Link, Purpose};
+use super::link_purpose::Purpose;
+use super::links::{self, Link};
 use super::password::{self, Hash};
 use super::refusal::AccountRefusal;
 use super::{Diner, Role, diner, email};

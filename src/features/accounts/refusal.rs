@@ -1,6 +1,6 @@
 //! Why an account may not do something.
 
-use super::links::Purpose;
+use super::link_purpose::Purpose;
 use crate::base::error::{NextStep, Reason, Refusal};
 use crate::base::i18n::message;
 

@@ -2,7 +2,8 @@
 
 use diesel::prelude::*;
 
-use super::links::{self, Link, Purpose};
+use super::link_purpose::Purpose;
+use super::links::{self, Link};
 use super::new_diner::{self, NewDiner};
 use super::refusal::AccountRefusal;
 use super::{Role, roles};

@@ -12,7 +12,8 @@ pub mod pages;
 pub mod refusal;
 pub mod rows;
 
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::feature::Feature;
+use crate::services::tables::{Erase, Export, OwnedTable};
 use crate::store::index::sets::Family;
 use crate::store::index::sets::family::{Filter, GONE, Hidden, Owner};
 use crate::store::sql::conditions::ColumnName;

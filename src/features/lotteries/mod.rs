@@ -17,8 +17,6 @@ pub mod refusal;
 pub mod roster;
 pub mod selection;
 
-pub use self::lottery::{Lottery, State};
-
 use std::time::Duration;
 
 use actix_web::web::ServiceConfig;
@@ -28,10 +26,12 @@ use self::draw::announcements::NotifyEntrants;
 use self::draw::auto_draw::AutoDraw;
 use self::draw::closing;
 use self::enter::eligibility::{self, Standing};
+pub use self::lottery::{Lottery, State};
 use self::plan::schedule::{NotifyFans, OpenLottery};
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
 use crate::services::pruning;
+use crate::services::tables::{Erase, Export, OwnedTable};
 use crate::store::index::sets::Family;
 use crate::store::index::sets::family::{Archive, Filter, Hidden, Owner};
 use crate::store::sql::conditions::ColumnName;

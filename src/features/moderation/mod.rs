@@ -4,7 +4,8 @@ pub mod pages;
 pub mod removals;
 pub mod reports;
 
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::feature::Feature;
+use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
     routes: pages::routes,

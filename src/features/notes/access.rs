@@ -5,7 +5,7 @@ use std::future::{Ready, ready};
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
 
-use super::note::Readership;
+use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
@@ -132,5 +132,13 @@ impl FromRequest for Author {
         let reach =
             Organiser::of(request).map_or(Reach::Places(Vec::new()), |organiser| organiser.reach);
         ready(viewer::with_role(request, Role::Diner).map(|me| Self { id: me.id, reach }))
+    }
+}
+
+enum_column! {
+    Readership {
+        Everyone = 0,
+        /// Those who follow the author, and whom the author follows, at the moment of reading.
+        Friends = 1,
     }
 }

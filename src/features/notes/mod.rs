@@ -15,12 +15,12 @@ pub mod prose;
 pub mod refusal;
 pub mod writing;
 
-pub use self::note::Note;
-
 use self::hidden_likers::HIDDEN_LIKERS;
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+pub use self::note::Note;
+use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
 use crate::services::pruning;
+use crate::services::tables::{Erase, Export, OwnedTable};
 use crate::store::index::sets::Family;
 use crate::store::index::sets::family::{Filter, Hidden, Owner};
 use crate::store::sql::conditions::ColumnName;

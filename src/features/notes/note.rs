@@ -5,10 +5,9 @@ use std::fmt;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use super::access::Onlooker;
+use super::access::{Onlooker, Readership};
 use super::photos::{Photo, Photos};
 use crate::base::clock::Moment;
-use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::Key;
@@ -22,14 +21,6 @@ use crate::store::sql::schema::notes;
 use crate::store::{Reader, Sql};
 
 const EXPORTED_AT_ONCE: i64 = 50;
-
-enum_column! {
-    Readership {
-        Everyone = 0,
-        /// Those who follow the author, and whom the author follows, at the moment of reading.
-        Friends = 1,
-    }
-}
 
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = notes)]

@@ -2,11 +2,10 @@
 
 use diesel::prelude::*;
 
-use super::access::Author;
-use super::note::{self, Readership};
+use super::access::{Author, Readership};
 use super::photos::Photos;
 use super::refusal::NoteRefusal;
-use super::{Note, likes};
+use super::{Note, likes, note};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, NoteId};

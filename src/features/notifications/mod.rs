@@ -5,12 +5,12 @@ pub mod event;
 pub mod inbox;
 pub mod stale_news;
 
-pub use self::event::Event;
-
 use std::time::Duration;
 
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+pub use self::event::Event;
+use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
+use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
     tables: &[

@@ -6,8 +6,8 @@ pub mod place;
 pub mod team;
 
 pub use self::place::Place;
-
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::feature::Feature;
+use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
     routes: pages::routes,

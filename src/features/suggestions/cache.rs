@@ -5,7 +5,8 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 use quick_cache::sync::Cache;
 
-use super::candidates::{self, Candidate};
+use super::candidates;
+use super::origin::Candidate;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;

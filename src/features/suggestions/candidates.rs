@@ -6,11 +6,12 @@ use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 use jiff::SignedDuration;
 
+use super::origin::{Candidate, Origin};
 use super::sampling::{self, Sampled};
 use super::{fillers, ranking};
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
 use crate::store::sql::conditions::{Condition, among, among_pairs, anyone, unindexed};
 use crate::store::sql::dialect::each_dialect;
@@ -26,22 +27,6 @@ const MOST_MOMENTUM: i64 = 100;
 
 /// For this long after an unfollow, that diner is not offered again.
 const REST_AFTER_UNFOLLOW: SignedDuration = days(90);
-
-/// Why a candidate was ranked. It holds what it takes to check, at each showing, that this is still true.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    /// Two diners whose follows are like mine follow them.
-    Peers([DinerId; 2]),
-    Lottery(LotteryId),
-    /// Only what holds of anyone can be said: that they follow me, that my followees follow them, their fans.
-    Other,
-}
-
-#[derive(Clone, Copy)]
-pub struct Candidate {
-    pub id: DinerId,
-    pub origin: Origin,
-}
 
 pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
     let mut list = List {

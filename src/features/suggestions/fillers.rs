@@ -3,7 +3,7 @@
 use diesel::dsl::max;
 use diesel::prelude::*;
 
-use super::candidates::{Candidate, Origin};
+use super::origin::{Candidate, Origin};
 use super::{ranking, sampling};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;

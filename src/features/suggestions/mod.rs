@@ -4,6 +4,7 @@ pub mod cache;
 pub mod dismissals;
 pub mod nearby;
 pub mod offers;
+pub mod origin;
 pub mod pages;
 pub mod reasons;
 
@@ -12,7 +13,8 @@ mod fillers;
 mod ranking;
 mod sampling;
 
-use crate::services::feature::{Erase, Export, Feature, OwnedTable};
+use crate::services::feature::Feature;
+use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
     routes: pages::routes,

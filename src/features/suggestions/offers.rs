@@ -1,7 +1,8 @@
 //! Suggestions as they are shown: filtered just now, each with a reason that is true just now.
 
 use super::cache::Rankings;
-use super::candidates::{self, Origin};
+use super::candidates;
+use super::origin::Origin;
 use super::reasons::Reasons;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};

@@ -1,6 +1,6 @@
 //! Why someone is suggested. Each reason is checked against the sets as it is shown.
 
-use super::candidates::Origin;
+use super::origin::Origin;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::features::accounts::PRIVATE;

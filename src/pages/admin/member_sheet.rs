@@ -7,7 +7,7 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::members;
+use super::MEMBERS_DESK;
 use crate::base::i18n::{Message, message};
 use crate::data::import::cells::DateOrder;
 use crate::data::members::importing::{self, Import};
@@ -83,7 +83,7 @@ impl PreviewPage<'_> {
 }
 
 pub fn path(sheet: i64) -> String {
-    format!("{}/sheets/{sheet}", members::HERE)
+    format!("{}/sheets/{sheet}", MEMBERS_DESK)
 }
 
 #[get("/admin/members/sheets/{id}")]
@@ -131,10 +131,7 @@ pub async fn discard(press: Press, _: Admin, _: Form<NoFields>, id: Path<i64>) -
             return Ok(Answer::new(message("notice-sheet-in-use"), path(*id)));
         }
         sheets::delete(tx, *id)?;
-        Ok(Answer::new(
-            message("notice-sheet-discarded"),
-            members::HERE,
-        ))
+        Ok(Answer::new(message("notice-sheet-discarded"), MEMBERS_DESK))
     });
     discarded.await
 }

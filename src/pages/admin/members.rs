@@ -6,7 +6,7 @@ use askama::Template;
 use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 
-use super::member_sheet;
+use super::{MEMBERS_DESK, member_sheet};
 use crate::base::error::{Error, InField, Problems};
 use crate::base::i18n::{Language, message};
 use crate::base::ids::DinerId;
@@ -23,7 +23,6 @@ use crate::services::{audit, jobs};
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, download, in_parts, show};
 
-pub const HERE: &str = "/admin/members";
 /// Besides Unicode: those in which Excel saves CSV, each with the catalogue key of its label.
 const ENCODINGS: [(&str, &str); 3] = [
     ("GBK", "encoding-simplified"),
@@ -159,7 +158,7 @@ pub async fn mail(press: Press, admin: Admin, Form(sent): Form<MailForm>) -> Pag
     };
     let started = press.write(move |tx| {
         mailing::start(tx, &mailing, admin.actor())?;
-        Ok(Answer::new(message("notice-mailing-started"), HERE))
+        Ok(Answer::new(message("notice-mailing-started"), MEMBERS_DESK))
     });
     started.await
 }
@@ -168,7 +167,7 @@ pub async fn mail(press: Press, admin: Admin, Form(sent): Form<MailForm>) -> Pag
 pub async fn stop_mail(press: Press, _: Admin, _: Form<NoFields>) -> PageResult {
     let stopped = press.write(|tx| {
         mailing::stop(tx)?;
-        Ok(Answer::new(message("notice-mailing-stopped"), HERE))
+        Ok(Answer::new(message("notice-mailing-stopped"), MEMBERS_DESK))
     });
     stopped.await
 }

@@ -6,18 +6,23 @@ mod mail;
 mod member_sheet;
 mod members;
 mod overview;
-pub mod site;
+mod site_access;
+mod site_look;
+mod site_pages;
 
 use actix_web::web::ServiceConfig;
 
+const MEMBERS_DESK: &str = "/admin/members";
+const SITE_SETTINGS: &str = "/admin/site";
+
 pub fn routes(site: &mut ServiceConfig) {
     site.service((
-        site::view,
-        site::set_look,
-        site::set_access,
-        site::require_two_step,
-        site::page_form,
-        site::write_page,
+        site_look::view,
+        site_look::set_look,
+        site_access::set_access,
+        site_access::require_two_step,
+        site_pages::page_form,
+        site_pages::write_page,
     ));
     site.service((
         members::view,

@@ -9,7 +9,7 @@ use crate::base::error::InField;
 use crate::base::i18n::message;
 use crate::features::accounts::pages::Entrance;
 use crate::features::accounts::password::{self, Password};
-use crate::features::accounts::{Viewer, diner, email, membership, sessions};
+use crate::features::accounts::{Viewer, confirmation, diner, email, membership, sessions};
 use crate::services::feature::Features;
 use crate::services::personal_data;
 use crate::services::presses::{Answer, CookieChange, Press};
@@ -72,7 +72,7 @@ pub async fn change_email(
         }
         let (address, limits) = (email::parse(&sent.email).in_field("email")?, limits.clone());
         let asked = press.write(move |tx| {
-            email::ask_to_confirm(tx, &config, &limits, diner.id(), &address, language)?;
+            confirmation::ask_to_confirm(tx, &config, &limits, diner.id(), &address, language)?;
             Ok(saved("notice-confirmation-sent"))
         });
         asked.await

@@ -87,7 +87,7 @@ pub fn count_since(sql: &mut Sql, since: Moment) -> QueryResult<i64> {
         .get_result(sql)
 }
 
-pub(super) fn prune(tx: &mut Tx) -> Result<usize> {
+pub fn prune(tx: &mut Tx) -> Result<usize> {
     Ok(
         diesel::delete(mail_failures::table.filter(mail_failures::failed_at.lt(tx.now - LIFETIME)))
             .execute(tx.sql)?,

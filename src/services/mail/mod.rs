@@ -10,29 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use self::failures::Failure;
 pub use self::mailer::{Mailer, sendable};
-use super::feature::{Erase, Export, Feature, OwnedTable};
-use super::jobs::{self, Attempt, Chore, Job, JobKind, Retries, StoredJob};
-use super::{pruning, site_settings};
+use super::jobs::{self, Attempt, Job, Retries, StoredJob};
+use super::site_settings;
 use crate::base::config::{Config, given};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message};
 use crate::base::ids::DinerId;
-
-pub static FEATURE: Feature = Feature {
-    // It is the mail server's words, and is kept for only a month.
-    tables: &[OwnedTable::personal(
-        "mail_failures",
-        Erase::AtOnce(failures::erase),
-        Export::Nothing,
-    )],
-    jobs: &[JobKind::of::<Letter>()],
-    chores: &[Chore {
-        name: "pruning failed mail",
-        every: pruning::EVERY,
-        run: |store| pruning::until_done(store, failures::prune),
-    }],
-    ..Feature::EMPTY
-};
 
 /// The last try comes four days after the first, as RFC 5321 (4.5.4.1) asks.
 pub const RETRIES: Retries = Retries {

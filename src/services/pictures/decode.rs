@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::{Shape, jpeg};
+use super::{Shape, jpeg, unreadable};
 use crate::base::i18n::{Message, message};
 
 /// Enough for a phone's 50-megapixel camera.
@@ -14,10 +14,6 @@ pub(super) struct Decoded {
     /// Colours are multiplied by their alpha, so that those of clear pixels don't bleed into edges when it is scaled.
     pub premultiplied: DynamicImage,
     pub colour_profile: Option<Vec<u8>>,
-}
-
-pub(super) fn unreadable<E>(_: E) -> Message {
-    message("problem-picture-format")
 }
 
 pub(super) fn decode(upload: &[u8], shapes: &[Shape]) -> Result<Decoded, Message> {

@@ -7,8 +7,8 @@ use image::{Pixel, Rgba, RgbaImage, imageops};
 use moxcms::{ColorProfile, Layout};
 use mozjpeg_rs::{Encoder, Preset, Subsampling};
 
-use super::decode::{Decoded, unreadable};
-use super::{Rendition, Shape};
+use super::decode::Decoded;
+use super::{Rendition, Shape, unreadable};
 use crate::base::i18n::Message;
 use crate::base::picture_files::Format;
 

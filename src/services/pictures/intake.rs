@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::anyhow;
 use tokio::time::timeout;
 
-use crate::services::presses::Press;
 use super::holding::{Exposure, NewPicture};
 use super::{Rendition, Shape, worker};
 use crate::base::error::{Error, InField, Result};
 use crate::base::gate::Gate;
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
+use crate::services::presses::Press;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Spooled, Upload};
 

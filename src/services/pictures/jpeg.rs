@@ -8,7 +8,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
-use super::decode::unreadable;
+use super::unreadable;
 use crate::base::i18n::{Message, message};
 
 /// It is decoded at least this much larger than it is wanted, so that a proper filter has the last word.

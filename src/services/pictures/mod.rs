@@ -18,26 +18,10 @@ pub use self::holding::{Exposure, NewPicture, exchange, hold, release};
 pub use self::intake::{Intake, Loose};
 pub use self::reading::{Picture, find};
 pub use self::shape::Shape;
-use super::feature::{Feature, OwnedTable};
-use super::jobs::Chore;
-use super::pruning;
+pub(super) use self::sweeping::sweep;
 use crate::base::error::{Error, Reason, Refusal};
-use crate::base::i18n::message;
+use crate::base::i18n::{Message, message};
 use crate::base::picture_files::Format;
-
-pub static FEATURE: Feature = Feature {
-    // Whichever row holds a picture erases and exports it.
-    tables: &[
-        OwnedTable::impersonal("pictures"),
-        OwnedTable::impersonal("picture_files").with_large_rows(),
-    ],
-    chores: &[Chore {
-        name: "sweeping pictures",
-        every: pruning::EVERY,
-        run: sweeping::sweep,
-    }],
-    ..Feature::EMPTY
-};
 
 pub const AVATAR: Shape = Shape::Square(320);
 pub const LOGO: Shape = Shape::Logo(320);
@@ -66,4 +50,8 @@ struct Rendition {
     format: Format,
     width: u32,
     height: u32,
+}
+
+fn unreadable<E>(_: E) -> Message {
+    message("problem-picture-format")
 }

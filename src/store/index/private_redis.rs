@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, ensure};
 
 use crate::base::config::Config;
-use crate::store::sql::dialect::create_data_dir;
+use crate::store::sql::database::create_data_dir;
 
 /// Standard input closes when Potluck ends, even by `kill -9`. The watcher then ends its process group.
 const TETHER: &str = r#"exec 3<&0; (read _ <&3; kill -9 0) & exec "$@""#;

@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 
-use super::writer::Tx;
+use super::tx::Tx;
 use crate::base::error::Result;
 
 /// One for each write, in order. A write that is refused here must have changed nothing.

@@ -16,7 +16,8 @@ use diesel::sqlite::Sqlite;
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness, embed_migrations};
 
 use super::catalogue;
-use super::dialect::{Database, Sql, create_data_dir, each_dialect};
+use super::database::{Database, create_data_dir};
+use super::dialect::{Sql, each_dialect};
 
 const SQLITE: EmbeddedMigrations = embed_migrations!("migrations/sqlite");
 const MYSQL: EmbeddedMigrations = embed_migrations!("migrations/mysql");

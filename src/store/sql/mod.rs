@@ -3,6 +3,7 @@
 pub mod batch;
 pub mod catalogue;
 pub mod conditions;
+pub mod database;
 pub mod dialect;
 pub mod migrations;
 #[cfg(feature = "mysql")]
@@ -10,6 +11,7 @@ pub mod mysql;
 pub mod pool;
 pub mod reader;
 pub mod schema;
+pub mod tx;
 pub mod upkeep;
 pub mod visibility;
 pub mod waiting;

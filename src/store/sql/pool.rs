@@ -5,7 +5,8 @@ use std::time::Duration;
 use diesel::Connection;
 use diesel::connection::InstrumentationEvent;
 
-use super::dialect::{Database, Sql};
+use super::database::Database;
+use super::dialect::Sql;
 use crate::base::error::{Error, Result};
 use crate::base::metrics::METRICS;
 

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use diesel::connection::SimpleConnection;
 
-use super::dialect::{Database, Sql};
+use super::database::Database;
+use super::dialect::Sql;
 use super::migrations::Migrator;
 
 /// SQLite overwrites what is deleted, but only in its write-ahead log, which also keeps the page as it was.

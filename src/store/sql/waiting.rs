@@ -6,7 +6,7 @@ use anyhow::anyhow;
 use tokio::sync::oneshot;
 
 use super::batch::Batch;
-use super::writer::Tx;
+use super::tx::Tx;
 use crate::base::error::{Error, Result};
 
 pub type Promised<T> = oneshot::Receiver<Result<T>>;

@@ -5,15 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use diesel::connection::SimpleConnection;
-
 use super::batch::Batch;
-use super::dialect::{Database, Sql};
+use super::database::Database;
+use super::dialect::Sql;
+use super::tx::{Prelude, Tx};
 use super::waiting::{Promised, Waiting, Write};
-use crate::base::clock::{Clock, Moment};
+use crate::base::clock::Clock;
 use crate::base::error::{Error, Result, catch_panic};
 use crate::store::index::Index;
-use crate::store::index::change_log::{self, Changes, Entry, Position};
+use crate::store::index::change_log::{self, Entry, Position};
 
 /// Writes that may wait their turn. Past this, requests are shed.
 const QUEUE: usize = 1024;
@@ -21,45 +21,6 @@ const WRITES_PER_COMMIT: usize = 64;
 const ATTEMPTS: u32 = 3;
 /// A transaction that took this long to fail would only keep its callers waiting again.
 const RETRY_WITHIN: Duration = Duration::from_secs(5);
-
-/// What must happen before any other write may. Its error fails them all, so it does each row's work in a
-/// [`Tx::try_step`].
-pub type Prelude = fn(&mut Tx) -> Result<()>;
-
-/// A write in progress. Whoever changes who is in a set says so in `sets`.
-pub struct Tx<'a> {
-    pub sql: &'a mut Sql,
-    /// Read after the lock was taken, so it orders this write against every other.
-    pub now: Moment,
-    pub sets: Changes,
-    /// How many calls of [`Self::try_step`] are under way.
-    depth: usize,
-}
-
-impl Tx<'_> {
-    /// Runs a step that may fail or panic without taking the rest of the transaction with it.
-    /// The outer error means that the whole transaction is lost, as on a deadlock.
-    pub fn try_step<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
-        let savepoint = format!("step_{}", self.depth);
-        let changes_before = self.sets.len();
-        self.sql
-            .batch_execute(&format!("SAVEPOINT {savepoint}"))
-            .map_err(Error::unavailable)?;
-        self.depth += 1;
-        let outcome = catch_panic(|| step(self));
-        self.depth -= 1;
-        if outcome.is_err() {
-            self.sets.truncate(changes_before);
-            self.sql
-                .batch_execute(&format!("ROLLBACK TO SAVEPOINT {savepoint}"))
-                .map_err(Error::unavailable)?;
-        }
-        self.sql
-            .release_savepoint(&savepoint)
-            .map_err(Error::unavailable)?;
-        Ok(outcome)
-    }
-}
 
 pub struct Writer {
     writes: SyncSender<Box<dyn Write>>,
@@ -165,12 +126,7 @@ impl Worker {
             None => self.database.connect_writer().map_err(Error::unavailable)?,
         };
         sql.begin_writing().map_err(Error::unavailable)?;
-        let mut tx = Tx {
-            sql: &mut sql,
-            now: self.clock.now(),
-            sets: Changes::default(),
-            depth: 0,
-        };
+        let mut tx = Tx::new(&mut sql, self.clock.now());
         for prelude in &self.preludes {
             prelude(&mut tx).map_err(|error| tx.sql.explain(error))?;
         }

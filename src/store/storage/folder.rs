@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use tempfile::NamedTempFile;
 
-use crate::store::sql::dialect::create_data_dir;
+use crate::store::sql::database::create_data_dir;
 
 pub struct Folder(PathBuf);
 

@@ -8,7 +8,7 @@ use diesel::RunQueryDsl;
 use diesel::sql_types::Bool;
 
 use crate::store::Sql;
-use crate::store::sql::dialect::Database;
+use crate::store::sql::database::Database;
 
 /// Longer than a sweep holds it.
 const PATIENCE: Duration = Duration::from_mins(1);

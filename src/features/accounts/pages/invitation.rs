@@ -8,7 +8,7 @@ use super::Entrance;
 use super::details::Details;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
-use crate::features::accounts::invitations::{self, Acceptance};
+use crate::features::accounts::acceptance::{self, Acceptance};
 use crate::features::accounts::{Diner, handle};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
@@ -68,7 +68,7 @@ pub async fn accept(
         let (entrance, token) = (Entrance::new(&press), token.clone());
         let welcome = message("notice-welcome").with("site", &press.site.name);
         let accepted = press.write(move |tx| {
-            let diner = invitations::accept(tx, **features, &token, &chosen)?;
+            let diner = acceptance::accept(tx, **features, &token, &chosen)?;
             entrance.sender.agreement.record(tx, diner)?;
             entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/"))
         });
@@ -81,7 +81,7 @@ pub async fn accept(
 }
 
 async fn invitee_of(store: &Db, token: String) -> Result<Diner> {
-    store.read(move |db| invitations::invitee(db, &token)).await
+    store.read(move |db| acceptance::invitee(db, &token)).await
 }
 
 async fn render(

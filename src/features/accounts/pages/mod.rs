@@ -9,14 +9,16 @@ mod sign_up;
 
 use actix_web::web::ServiceConfig;
 
-use super::links::{Link, Purpose};
+use super::link_purpose::Purpose;
+use super::links::Link;
 use super::{diner, sessions, two_step};
 use crate::base::error::Result;
 use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::services::feature::Features;
-use crate::services::intents::{self, Intent, Sender};
+use crate::services::intents::{self, Intent};
 use crate::services::presses::{Answer, CookieChange, Press};
+use crate::services::resumable::Sender;
 use crate::store::Tx;
 use crate::web::{Db, Frame};
 

@@ -8,11 +8,11 @@ use serde::Deserialize;
 use super::Entrance;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
-use crate::features::accounts::links::{self, Purpose};
+use crate::features::accounts::link_purpose::Purpose;
 use crate::features::accounts::password::Password;
 use crate::features::accounts::recovery::{self, MailReset};
 use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Diner, email};
+use crate::features::accounts::{Diner, confirmation, email, links};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::{jobs, mail};
@@ -160,7 +160,7 @@ pub async fn confirm_form(f: Frame, token: Path<String>, store: Db) -> PageResul
 pub async fn confirm(press: Press, _: Form<NoFields>, token: Path<String>) -> PageResult {
     let language = press.language;
     let confirmed = press.write(move |tx| {
-        email::confirm(tx, &token, language)?;
+        confirmation::confirm(tx, &token, language)?;
         Ok(Answer::new(message("notice-email-confirmed"), "/"))
     });
     confirmed.await

@@ -8,7 +8,7 @@ use super::details::Details;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Handle, email, handle, sign_up};
+use crate::features::accounts::{Handle, confirmation, handle, sign_up};
 use crate::services::feature::Features;
 use crate::services::mail;
 use crate::services::presses::{Answer, Press};
@@ -112,7 +112,7 @@ pub async fn submit(
                 .as_ref()
                 .filter(|_| mail::is_set_up(&config))
             {
-                email::ask_to_confirm(tx, &config, &limits, diner, address, language)?;
+                confirmation::ask_to_confirm(tx, &config, &limits, diner, address, language)?;
                 answer = answer.then(Answer::new(
                     message("notice-confirmation-sent"),
                     "/suggestions",

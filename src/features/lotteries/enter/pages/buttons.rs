@@ -7,15 +7,15 @@ use serde::Deserialize;
 use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::features::accounts::{Viewer, email};
+use crate::features::accounts::{Viewer, confirmation, email};
 use crate::features::lotteries::enter::entering::{self, Application, Entered};
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::pages::lottery_page::{self, Typed};
 use crate::features::lotteries::{lottery, paths};
-use crate::services::intents::{Resumable, Sender};
 use crate::services::mail;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::services::resumable::{Resumable, Sender};
 use crate::services::site_pages::Agreement;
 use crate::store::Tx;
 use crate::store::sql::batch::{Batch, Outcomes};
@@ -205,7 +205,7 @@ pub async fn ask_for_mail(
             let Some(address) = &address else {
                 return Ok(Answer::new(message("notice-saved"), paths::lottery(id)));
             };
-            email::ask_to_confirm(tx, &config, &limits, diner.id(), address, language)?;
+            confirmation::ask_to_confirm(tx, &config, &limits, diner.id(), address, language)?;
             Ok(Answer::new(
                 message("notice-confirmation-sent"),
                 paths::lottery(id),

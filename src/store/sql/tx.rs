@@ -1,0 +1,56 @@
+//! A write in progress.
+
+use diesel::connection::SimpleConnection;
+
+use super::dialect::Sql;
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result, catch_panic};
+use crate::store::index::change_log::Changes;
+
+/// What must happen before any other write may. Its error fails them all, so it does each row's work in a
+/// [`Tx::try_step`].
+pub type Prelude = fn(&mut Tx) -> Result<()>;
+
+/// Whoever changes who is in a set says so in `sets`.
+pub struct Tx<'a> {
+    pub sql: &'a mut Sql,
+    /// Read after the lock was taken, so it orders this write against every other.
+    pub now: Moment,
+    pub sets: Changes,
+    /// How many calls of [`Self::try_step`] are under way.
+    depth: usize,
+}
+
+impl<'a> Tx<'a> {
+    pub(super) fn new(sql: &'a mut Sql, now: Moment) -> Self {
+        Self {
+            sql,
+            now,
+            sets: Changes::default(),
+            depth: 0,
+        }
+    }
+
+    /// Runs a step that may fail or panic without taking the rest of the transaction with it.
+    /// The outer error means that the whole transaction is lost, as on a deadlock.
+    pub fn try_step<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
+        let savepoint = format!("step_{}", self.depth);
+        let changes_before = self.sets.len();
+        self.sql
+            .batch_execute(&format!("SAVEPOINT {savepoint}"))
+            .map_err(Error::unavailable)?;
+        self.depth += 1;
+        let outcome = catch_panic(|| step(self));
+        self.depth -= 1;
+        if outcome.is_err() {
+            self.sets.truncate(changes_before);
+            self.sql
+                .batch_execute(&format!("ROLLBACK TO SAVEPOINT {savepoint}"))
+                .map_err(Error::unavailable)?;
+        }
+        self.sql
+            .release_savepoint(&savepoint)
+            .map_err(Error::unavailable)?;
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,42 @@
+//! Where the visitor is, and where they were going.
+
+use super::Visit;
+use crate::web::posted::Posted;
+use crate::web::urls;
+
+impl Visit {
+    /// The page that the visitor is on: this one, or the one that a form was sent from.
+    pub fn here(&self) -> String {
+        let location = self
+            .location
+            .as_deref()
+            .and_then(urls::on_this_site)
+            .map(str::to_owned);
+        let here = location
+            .or_else(|| self.path_field("page"))
+            .or_else(|| self.next());
+        here.unwrap_or_else(|| "/".to_owned())
+    }
+
+    /// Where a guest should be once signed in: here, or the page that they were already on the way to.
+    pub fn onward(&self) -> String {
+        let here = self.here();
+        if !urls::is_step_of_getting_in(&here) && !urls::is_step_of_getting_in(&self.path) {
+            return here;
+        }
+        let query = Posted::parse(
+            here.split_once('?')
+                .map_or("", |(_, query)| query)
+                .as_bytes(),
+        );
+        let asked = query
+            .get("next")
+            .and_then(urls::on_this_site)
+            .map(str::to_owned);
+        self.next().or(asked).unwrap_or_default()
+    }
+
+    pub fn is_in(&self, section: &str) -> bool {
+        self.path == section || section != "/" && self.path.starts_with(section)
+    }
+}

@@ -1,0 +1,27 @@
+//! Words, numbers and dates, in the visitor's language.
+
+use super::Visit;
+use crate::base::clock::Moment;
+use crate::base::i18n::{Countable, Message, message};
+
+impl Visit {
+    pub fn t(&self, key: &'static str) -> Message {
+        message(key).in_language(self.language)
+    }
+
+    pub fn say(&self, message: &Message) -> Message {
+        message.clone().in_language(self.language)
+    }
+
+    pub fn count(&self, count: impl Countable) -> String {
+        self.language.count(count.to_count())
+    }
+
+    pub fn date(&self, moment: &Moment) -> String {
+        self.language.date(*moment, &self.site.zone)
+    }
+
+    pub fn time(&self, moment: &Moment) -> String {
+        self.language.time(*moment, &self.site.zone)
+    }
+}
