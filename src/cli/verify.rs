@@ -8,9 +8,9 @@ use ureq::Agent;
 use url::Url;
 
 use crate::base::fetch;
-use crate::features::lotteries::draw::page_check::{self, Agreement};
-use crate::features::lotteries::draw::record::{Proof, Record};
-use crate::features::lotteries::draw::verify::{Verified, verify};
+use crate::features::lotteries::proof::page_check::{self, Agreement};
+use crate::features::lotteries::proof::record::{Proof, Record};
+use crate::features::lotteries::proof::verify::{Verified, verify};
 
 /// Room for fifty million entrants.
 const MAX_ENTRANTS_MEGABYTES: u64 = 512;

@@ -5,12 +5,12 @@ use rand::seq::IndexedRandom;
 use super::people::People;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
-use crate::features::lotteries::draw::record::{Pool, Prize};
 use crate::features::lotteries::draw::{closing, results};
 use crate::features::lotteries::enter::entering::{self, Application};
 use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::lottery;
 use crate::features::lotteries::plan::{Conditions, Plan, drafts, schedule};
+use crate::features::lotteries::proof::record::{Pool, Prize};
 use crate::store::Tx;
 
 struct Sketch {

@@ -6,11 +6,11 @@ use serde::Deserialize;
 
 use super::Lottery;
 use super::collect::awards::{self, Award, Claim};
-use super::draw::record::{Number, Prize, Replacement};
-use super::draw::results::Outcome;
-use super::draw::tickets::Drum;
-use super::draw::{entrant_list, results, tickets};
+use super::draw::entrant_list;
+use super::draw::results::{self, Outcome};
 use super::enter::entries;
+use super::proof::record::{Number, Prize, Replacement};
+use super::proof::tickets::{self, Drum};
 use super::roster::{Entrant, Readers, Roster};
 use crate::base::clock::Moment;
 use crate::base::error::Result;

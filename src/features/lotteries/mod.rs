@@ -13,6 +13,7 @@ pub mod lottery;
 pub mod pages;
 pub mod paths;
 pub mod plan;
+pub mod proof;
 pub mod refusal;
 pub mod roster;
 pub mod selection;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::Lottery;
-use super::draw::record::Number;
 use super::guests::list::{self, Guest};
+use super::proof::record::Number;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};

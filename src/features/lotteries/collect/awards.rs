@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::secrets;
 use crate::features::accounts::diner;
-use crate::features::lotteries::draw::record::Number;
+use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
 use crate::features::lotteries::{Lottery, codes, lottery};
 use crate::features::notifications::{Event, inbox};

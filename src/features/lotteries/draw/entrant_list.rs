@@ -6,23 +6,17 @@ use anyhow::Context;
 use diesel::prelude::*;
 use sha2::{Digest, Sha256};
 
-use super::record::{MOST_CHANCES, Number, Version};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::enter::entries;
 use crate::features::lotteries::guests::list;
+use crate::features::lotteries::proof::record::{MOST_CHANCES, Number, Version};
+use crate::features::lotteries::proof::stakes::{Stake, parse, to_text, total_chances};
 use crate::store::sql::schema::entrant_lists;
 use crate::store::{Sql, Tx};
 
 const LINES_PER_PART: i64 = 100_000;
-
-/// One line of the file.
-#[derive(Clone, Copy, Queryable)]
-pub struct Stake {
-    pub number: Number,
-    pub chances: i16,
-}
 
 pub struct FixedList {
     pub entrants: i64,
@@ -63,10 +57,6 @@ pub fn fix(tx: &mut Tx, lottery: &Lottery) -> QueryResult<FixedList> {
     })
 }
 
-pub fn total_chances(stakes: &[Stake]) -> u64 {
-    stakes.iter().map(|stake| stake.chances as u64).sum()
-}
-
 pub fn part(sql: &mut Sql, lottery: LotteryId, part: i64) -> QueryResult<Option<String>> {
     entrant_lists::table
         .find((lottery, part))
@@ -87,39 +77,4 @@ pub fn load(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<Stake>> {
         );
     }
     Ok(stakes)
-}
-
-/// The lines, if the file is in exactly its version's one form.
-pub fn parse(version: Version, file: &[u8]) -> Option<Vec<Stake>> {
-    let lines = str::from_utf8(file).ok()?.lines();
-    let stakes: Vec<Stake> = lines.map(parse_line).collect::<Option<_>>()?;
-    let ascends = stakes.is_sorted_by(|one, next| one.number < next.number);
-    (ascends && to_text(version, &stakes).as_bytes() == file).then_some(stakes)
-}
-
-fn parse_line(line: &str) -> Option<Stake> {
-    let (number, chances) = line.split_once(' ').unwrap_or((line, "1"));
-    Some(Stake {
-        number: number
-            .parse()
-            .ok()
-            .filter(|number| *number >= 0)
-            .map(Number)?,
-        chances: chances
-            .parse()
-            .ok()
-            .filter(|chances| (1..=MOST_CHANCES).contains(chances))?,
-    })
-}
-
-fn to_text(version: Version, stakes: &[Stake]) -> String {
-    let lines = fmt::from_fn(|f| {
-        stakes
-            .iter()
-            .try_for_each(|Stake { number, chances }| match version {
-                Version::OneChanceEach => writeln!(f, "{number}"),
-                Version::Chances => writeln!(f, "{number} {chances}"),
-            })
-    });
-    lines.to_string()
 }

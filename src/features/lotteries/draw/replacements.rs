@@ -3,18 +3,16 @@
 use diesel::prelude::*;
 
 use super::entrant_list;
-use super::record::{self, Proof, Replacement};
 use super::results::{self, Outcome};
+use super::reveals::{self, Spotlight};
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::text;
 use crate::features::accounts::{Handle, diner};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::draw::record::Number;
-use crate::features::lotteries::draw::reveals;
-use crate::features::lotteries::draw::reveals::Spotlight;
-use crate::features::lotteries::draw::tickets::Drum;
+use crate::features::lotteries::proof::record::{self, Number, Proof, Replacement};
+use crate::features::lotteries::proof::tickets::Drum;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::notifications::{Event, inbox};
 use crate::services::audit::{self, Actor};

@@ -5,14 +5,14 @@ use anyhow::Context;
 use diesel::prelude::*;
 use url::Url;
 
-use super::record::{self, Chance, Proof};
-use super::{beacon, entrant_list, tickets};
+use super::{entrant_list, reveals};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
-use crate::features::lotteries::draw::reveals;
-use crate::features::lotteries::draw::tickets::Drum;
+use crate::features::lotteries::proof::beacon;
+use crate::features::lotteries::proof::record::{self, Chance, Proof};
+use crate::features::lotteries::proof::tickets::{self, Drum};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};

@@ -7,12 +7,12 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::announcements::{Announcement, NotifyEntrants};
-use super::record::Number;
 use super::results;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::collect::awards;
+use crate::features::lotteries::proof::record::Number;
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::draws;
 use crate::store::{Reader, Sql, Tx};

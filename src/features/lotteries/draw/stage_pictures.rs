@@ -2,11 +2,11 @@
 
 use diesel::prelude::*;
 
-use super::record::Prize;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::lottery;
+use crate::features::lotteries::proof::record::Prize;
 use crate::services::audit::{self, Actor};
 use crate::services::pictures;
 use crate::store::sql::schema::stage_pictures;

@@ -14,7 +14,7 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
 use crate::features::lotteries::Lottery;
-use crate::features::lotteries::draw::entrant_list::Stake;
+use crate::features::lotteries::proof::stakes::Stake;
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::store::sql::conditions::{MAX_IDS, among, anyone, beyond, compare, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;

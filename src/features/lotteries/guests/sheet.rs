@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::sheets::{self, HEADER_WITHIN, Row, keyword};
 use crate::base::text;
-use crate::features::lotteries::draw::record::{MOST_CHANCES, Number};
+use crate::features::lotteries::proof::record::{MOST_CHANCES, Number};
 
 const MOST_GUESTS: usize = 100_000;
 const MAX_NAME: usize = 60;

@@ -2,21 +2,20 @@
 
 use diesel::prelude::*;
 
-use super::Plan;
 use super::schedule::OpenLottery;
+use super::{Conditions, Plan};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
-use crate::features::lotteries::draw::record::{self, Earning, Pool, Promise, Rules};
-use crate::features::lotteries::draw::{beacon, stage_pictures};
+use crate::features::lotteries::draw::stage_pictures;
 use crate::features::lotteries::guests::list;
-use crate::features::lotteries::plan::Conditions;
+use crate::features::lotteries::proof::beacon;
+use crate::features::lotteries::proof::record::{self, Earning, Pool, Promise, Rules};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, State, lottery};
 use crate::services::audit::{self, Actor};
-use crate::services::jobs;
-use crate::services::pictures;
+use crate::services::{jobs, pictures};
 use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
 

@@ -11,14 +11,14 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::features::accounts::diner;
-use crate::features::lotteries::draw::record::{MOST_CHANCES, Pool, Prize};
+use crate::features::lotteries::proof::record::{
+    MAX_PRIZE_COUNT, MAX_PRIZES, MOST_CHANCES, Pool, Prize,
+};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::places::access::Organiser;
 use crate::store::Sql;
 use crate::web::forms::checkbox;
 
-pub const MAX_PRIZES: usize = 20;
-pub const MAX_PRIZE_COUNT: u32 = 1000;
 const MAX_TERMS: usize = 2000;
 const MAX_DAYS: u32 = 3650;
 const DEFAULT_CLAIM_DAYS: u32 = 14;

@@ -8,12 +8,11 @@ pub mod schedule;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::draw::record::Prize;
+use super::proof::record::{Pool, Prize, Version};
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::revision::Revision;
-use crate::features::lotteries::draw::record::{Pool, Version};
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
 #[derive(Clone, Debug, Serialize, Deserialize)]

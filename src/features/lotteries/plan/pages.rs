@@ -5,7 +5,7 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::form::{MAX_PRIZES, PlanForm};
+use super::form::PlanForm;
 use super::{drafts, schedule};
 use crate::base::error::{InField, Problems};
 use crate::base::i18n::message;
@@ -13,6 +13,7 @@ use crate::base::ids::LotteryId;
 use crate::base::text;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
+use crate::features::lotteries::proof::record::MAX_PRIZES;
 use crate::features::lotteries::{lottery, paths};
 use crate::features::places::access::Organiser;
 use crate::services::presses::{Answer, Press};

@@ -15,7 +15,7 @@ use crate::features::lotteries::draw::replacements::{self, ReplaceRequest};
 use crate::features::lotteries::draw::results::{self, DrawRequest};
 use crate::features::lotteries::draw::reveals::{self, RevealRequest};
 use crate::features::lotteries::paths;
-use crate::features::lotteries::plan::form::MAX_PRIZE_COUNT;
+use crate::features::lotteries::proof::record::MAX_PRIZE_COUNT;
 use crate::services::presses::{Answer, Press};
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, see_other};

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use sha2::{Digest, Sha256};
 
-use super::entrant_list::Stake;
 use super::record::{Chance, Number, Proof, Rules, Version};
+use super::stakes::Stake;
 use crate::base::secrets::sha;
 
 pub type Ticket = [u8; 32];

@@ -12,6 +12,8 @@ use crate::base::ids::{DinerId, LotteryId};
 
 /// The most chances that one entrant can have.
 pub const MOST_CHANCES: i16 = 100;
+pub const MAX_PRIZES: usize = 20;
+pub const MAX_PRIZE_COUNT: u32 = 1000;
 
 integer_column!(
     /// What the record calls an entrant: a diner's id, or a guest's place in the list.

@@ -1,11 +1,14 @@
 //! Checks a published draw from its three files alone.
 
-use super::entrant_list::Stake;
-use super::record::{Chance, MOST_CHANCES, Number, Pool, Promise, Proof, Record, Rules, Version};
-use super::tickets::Drum;
-use super::{beacon, entrant_list, tickets};
+use super::beacon;
+use super::record::{
+    Chance, MAX_PRIZE_COUNT, MAX_PRIZES, MOST_CHANCES, Number, Pool, Promise, Proof, Record, Rules,
+    Version,
+};
+use super::stakes::{self, Stake};
+use super::tickets::{self, Drum};
 use crate::base::secrets::sha;
-use crate::features::lotteries::plan::form::{MAX_PRIZE_COUNT, MAX_PRIZES};
+use crate::features::lotteries::draw::entrant_list;
 use std::collections::HashSet;
 
 // A record may come from anyone. Each limit is at or above what Potluck can publish.
@@ -101,7 +104,7 @@ pub fn verify(record: &Record) -> Result<Verified, Forgery> {
 }
 
 fn read_entrants(rules: &Rules, file: &[u8]) -> Result<Vec<Stake>, Forgery> {
-    let stakes = entrant_list::parse(rules.version, file);
+    let stakes = stakes::parse(rules.version, file);
     if rules.version == Version::OneChanceEach {
         return stakes.ok_or(Forgery::EntrantsForm);
     }
@@ -133,7 +136,7 @@ fn check_size(rules: &Rules, proof: &Proof, stakes: &[Stake]) -> Result<(), Forg
         "replacements",
     )?;
     within(
-        prizes * entrant_list::total_chances(stakes),
+        prizes * stakes::total_chances(stakes),
         MOST_TICKETS,
         "tickets",
     )
