@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
-use crate::features::lotteries::enter::eligibility::Standing;
+use crate::features::lotteries::rows::entries::Standing;
 use crate::store::sql::conditions::{ColumnName, Condition, compare, unindexed_null};
 use crate::store::sql::schema::{diners, entries, follows, invitations};
 use crate::store::sql::visibility::{Audience, visible, visible_in_bulk};

@@ -7,10 +7,11 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::features::lotteries::draw::{closing, results};
 use crate::features::lotteries::enter::entering::{self, Application};
-use crate::features::lotteries::enter::source::Source;
-use crate::features::lotteries::lottery;
-use crate::features::lotteries::plan::{Conditions, Plan, drafts, schedule};
+use crate::features::lotteries::plan::{drafts, schedule};
 use crate::features::lotteries::proof::record::{Pool, Prize};
+use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::rows::plan::{Conditions, Plan};
+use crate::features::lotteries::rows::source::Source;
 use crate::store::Tx;
 
 struct Sketch {

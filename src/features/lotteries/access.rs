@@ -4,7 +4,7 @@ use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
 use futures_util::future::LocalBoxFuture;
 
-use super::lottery;
+use super::rows::lottery;
 use crate::base::error::{Error, Result};
 use crate::base::ids::LotteryId;
 use crate::features::places::access::Organiser;

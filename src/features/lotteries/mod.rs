@@ -2,21 +2,18 @@
 
 pub mod access;
 mod archive;
-pub mod board;
-pub mod cards;
 pub mod codes;
 pub mod collect;
 pub mod draw;
 pub mod enter;
 pub mod guests;
-pub mod lottery;
 pub mod pages;
 pub mod paths;
 pub mod plan;
 pub mod proof;
 pub mod refusal;
-pub mod roster;
-pub mod selection;
+pub mod rows;
+pub mod views;
 
 use std::time::Duration;
 
@@ -26,9 +23,11 @@ use self::collect::winner_mail::WinnerMail;
 use self::draw::announcements::NotifyEntrants;
 use self::draw::auto_draw::AutoDraw;
 use self::draw::closing;
-use self::enter::eligibility::{self, Standing};
-pub use self::lottery::{Lottery, State};
-use self::plan::schedule::{NotifyFans, OpenLottery};
+use self::enter::eligibility;
+use self::plan::opening::{NotifyFans, OpenLottery};
+use self::rows::entries::Standing;
+use self::rows::lottery;
+pub use self::rows::lottery::{Lottery, State};
 use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
 use crate::services::pruning;
@@ -50,7 +49,7 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal(
             "entries",
             Erase::Never,
-            Export::Fields(enter::entries::export),
+            Export::Fields(rows::entries::export),
         ),
         OwnedTable::personal(
             "awards",
@@ -99,7 +98,7 @@ pub static FEATURE: Feature = Feature {
     ],
     before_each_write: Some(closing::close_overdue),
     on_visibility_change: Some(enter::chances::follow_visibility),
-    resumable: &[enter::pages::buttons::ENTER],
+    resumable: &[pages::buttons::ENTER],
 };
 
 pub static ENTRANTS: Family = Family {

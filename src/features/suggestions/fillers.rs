@@ -10,7 +10,7 @@ use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
 use crate::features::follows::{FANS, FOLLOWING};
 use crate::features::lotteries::ENTRANTS;
-use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::rows::entries;
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
 use crate::store::sql::schema::diners;

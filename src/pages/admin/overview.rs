@@ -9,11 +9,10 @@ use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
 use crate::features::accounts::{Admin, Diner, roles, sign_up};
-use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::draw::results;
-use crate::features::lotteries::selection::{Phase, Selection};
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::rows::selection::{Phase, Selection};
+use crate::features::lotteries::rows::{awards, lottery, outcome};
+use crate::features::lotteries::views::cards::{self, Card};
+use crate::features::lotteries::{Lottery, State};
 use crate::features::moderation::reports;
 use crate::features::places::access::Reach;
 use crate::services::mail::failures;
@@ -78,7 +77,7 @@ impl Overview {
         }
         Ok(Self {
             charts: activity::charts(db, zone, period)?,
-            unrevealed: results::with_hidden_prizes(db.sql)?,
+            unrevealed: outcome::with_hidden_prizes(db.sql)?,
             stranded: counts
                 .into_iter()
                 .filter_map(|(id, count)| Some((lotteries.remove(&id)?, count)))

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::awards::{self, Award};
 use super::wins::Win;
 use crate::base::clock::days;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::text;
-use crate::features::lotteries::lottery;
 use crate::features::lotteries::proof::record::Number;
-use crate::features::lotteries::roster::{Entrant, Readers, Roster};
+use crate::features::lotteries::rows::awards::{self, Award};
+use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
 use crate::features::places::access::Reach;
 use crate::store::Reader;
 

@@ -1,8 +1,8 @@
 //! Prizes, from the reveal to the handover.
 
-pub mod awards;
 pub mod comparison;
 pub mod guest_prizes;
+pub mod handover;
 pub mod pages;
 pub mod report;
 pub mod winner_mail;

@@ -1,15 +1,16 @@
 //! What a lottery brought its host. Its cost grows with the host's fans, so only the report's page asks.
 
-use super::awards::{self, Award, Claim};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::features::follows::growth::{self, Period};
-use crate::features::lotteries::draw::results;
-use crate::features::lotteries::enter::source::Source;
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::enter::source_tallies;
 use crate::features::lotteries::proof::record::Number;
-use crate::features::lotteries::roster::{Entrant, Readers, Roster};
-use crate::features::lotteries::{Lottery, cards};
+use crate::features::lotteries::rows::awards::{self, Award, Claim};
+use crate::features::lotteries::rows::outcome;
+use crate::features::lotteries::rows::source::Source;
+use crate::features::lotteries::views::cards;
+use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
 use crate::store::{Reader, Sql};
 
 pub struct Report {
@@ -72,7 +73,7 @@ pub(super) fn time_open(lottery: &Lottery, now: Moment) -> Period {
 }
 
 pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinner>> {
-    let Some(outcome) = results::outcome(sql, lottery.id)? else {
+    let Some(outcome) = outcome::outcome(sql, lottery.id)? else {
         return Ok(Vec::new());
     };
     let mut awards = awards::all_in(sql, lottery.id)?;

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::awards::{self, Award, Claim};
 use crate::base::clock::{Moment, days};
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::features::accounts::email;
-use crate::features::lotteries::enter::entries::{self, MailChoice};
-use crate::features::lotteries::{lottery, paths};
+use crate::features::lotteries::paths;
+use crate::features::lotteries::rows::awards::{self, Award, Claim};
+use crate::features::lotteries::rows::entries::{self, MailChoice};
+use crate::features::lotteries::rows::lottery;
 use crate::services::jobs::{self, Attempt, Job, Retries};
 use crate::services::mail::{self, Letter};
 use crate::store::Reader;

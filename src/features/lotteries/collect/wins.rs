@@ -4,11 +4,12 @@ use diesel::dsl::{exists, max, min};
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use super::awards::Award;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::rows::awards::Award;
+use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::{Lottery, State};
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{awards, follows, lotteries};

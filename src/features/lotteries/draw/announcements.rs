@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::features::lotteries::collect::awards;
-use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::rows::{awards, entries};
 use crate::features::notifications::{Event, inbox};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Tx;

@@ -5,14 +5,13 @@ use jiff::SignedDuration;
 
 use super::announcements::{Announcement, NotifyEntrants};
 use super::auto_draw::AutoDraw;
-use super::entrant_list;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
-use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::enter::{addresses, eligibility, source_tallies};
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::rows::{awards, entrant_list, lottery};
+use crate::features::lotteries::{Lottery, State};
 use crate::features::notifications::stale_news::ClearOpenings;
 use crate::services::audit::{self, Actor};
 use crate::services::jobs;

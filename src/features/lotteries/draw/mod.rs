@@ -3,10 +3,8 @@
 pub mod announcements;
 pub mod auto_draw;
 pub mod closing;
-pub mod entrant_list;
 pub mod pages;
 pub mod replacements;
 pub mod results;
 pub mod reveals;
 pub mod scene;
-pub mod stage_pictures;

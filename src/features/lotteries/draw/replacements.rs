@@ -2,18 +2,17 @@
 
 use diesel::prelude::*;
 
-use super::entrant_list;
-use super::results::{self, Outcome};
-use super::reveals::{self, Spotlight};
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::text;
 use crate::features::accounts::{Handle, diner};
 use crate::features::lotteries::Lottery;
-use crate::features::lotteries::collect::awards;
 use crate::features::lotteries::proof::record::{self, Number, Proof, Replacement};
 use crate::features::lotteries::proof::tickets::Drum;
 use crate::features::lotteries::refusal::StepRefusal;
+use crate::features::lotteries::rows::outcome::{self, Outcome};
+use crate::features::lotteries::rows::spotlight::{self, Spotlight};
+use crate::features::lotteries::rows::{awards, entrant_list};
 use crate::features::notifications::{Event, inbox};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::draws;
@@ -33,7 +32,7 @@ pub struct ReplaceRequest {
 pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<Option<Number>> {
     let ReplaceRequest { prize, actor, .. } = request;
     loop {
-        let (lottery, outcome) = store.read_blocking(|db| results::drawn(db.sql, id, prize))?;
+        let (lottery, outcome) = store.read_blocking(|db| outcome::drawn(db.sql, id, prize))?;
         let out =
             store.read_blocking(|db| revealed_winner(db.sql, &lottery, prize, &request.handle))?;
         if let Some(done) = outcome
@@ -90,7 +89,7 @@ fn store_replacement(
     change: &Replacement,
     actor: Actor,
 ) -> Result<bool> {
-    let (lottery, Outcome { mut proof, .. }) = results::drawn(tx.sql, id, change.prize)?;
+    let (lottery, Outcome { mut proof, .. }) = outcome::drawn(tx.sql, id, change.prize)?;
     if proof != *before {
         return Ok(false);
     }
@@ -123,7 +122,7 @@ fn store_replacement(
         winners: Vec::from_iter(change.successor),
         in_place_of: Some(change.out),
     };
-    reveals::set_spotlight(tx, id, Some(&spotlight))?;
+    spotlight::set_spotlight(tx, id, Some(&spotlight))?;
     proof.replacements.push(change.clone());
     diesel::update(draws::table.find(id))
         .set(draws::proof.eq(record::to_json(&proof)?))

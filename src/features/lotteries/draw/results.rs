@@ -5,7 +5,7 @@ use anyhow::Context;
 use diesel::prelude::*;
 use url::Url;
 
-use super::{entrant_list, reveals};
+use super::reveals;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
@@ -14,55 +14,11 @@ use crate::features::lotteries::proof::beacon;
 use crate::features::lotteries::proof::record::{self, Chance, Proof};
 use crate::features::lotteries::proof::tickets::{self, Drum};
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::rows::{entrant_list, lottery};
+use crate::features::lotteries::{Lottery, State};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::{draws, lotteries};
 use crate::store::{Sql, Store, Tx};
-
-pub struct Outcome {
-    /// It names every winner, so no page may show it before [`Self::is_public`].
-    pub proof: Proof,
-    pub json: String,
-    /// One bit for each prize whose winners are all revealed.
-    pub(super) revealed: i64,
-}
-
-impl Outcome {
-    pub fn is_revealed(&self, prize: usize) -> bool {
-        self.revealed >> prize & 1 == 1
-    }
-
-    pub fn is_public(&self) -> bool {
-        (0..self.proof.winners.len()).all(|prize| self.is_revealed(prize))
-    }
-}
-
-pub fn outcome(sql: &mut Sql, id: LotteryId) -> Result<Option<Outcome>> {
-    let row = draws::table
-        .find(id)
-        .select((draws::proof, draws::revealed))
-        .first::<(String, i64)>(sql)
-        .optional()?;
-    row.map(|(json, revealed)| {
-        Ok(Outcome {
-            proof: serde_json::from_str(&json)?,
-            json,
-            revealed,
-        })
-    })
-    .transpose()
-}
-
-/// Drawn lotteries with a prize that is still hidden.
-pub fn with_hidden_prizes(sql: &mut Sql) -> Result<Vec<Lottery>> {
-    let drawn = draws::table.inner_join(lotteries::table.on(lotteries::id.eq(draws::lottery_id)));
-    let drawn = drawn
-        .filter(lotteries::state.eq(State::Drawn))
-        .select((draws::revealed, Lottery::as_select()));
-    let mut rows: Vec<(i64, Lottery)> = drawn.load(sql)?;
-    rows.retain(|(revealed, lottery)| (revealed.count_ones() as usize) < lottery.plan.prizes.len());
-    Ok(rows.into_iter().map(|(_, lottery)| lottery).collect())
-}
 
 #[derive(Clone, Default)]
 pub struct DrawRequest {
@@ -179,16 +135,4 @@ pub fn store_proof(
         }
     }
     Ok(())
-}
-
-pub(super) fn drawn(sql: &mut Sql, id: LotteryId, prize: usize) -> Result<(Lottery, Outcome)> {
-    let lottery = lottery::requested(sql, id)?;
-    if prize >= lottery.plan.prizes.len() {
-        return Err(Error::invalid("prize", message("problem-choice")));
-    }
-    match (lottery.state, outcome(sql, id)?) {
-        (State::Drawn, Some(outcome)) => Ok((lottery, outcome)),
-        (State::Cancelled, _) => Err(StepRefusal::Cancelled.into()),
-        _ => Err(StepRefusal::NotDrawn.into()),
-    }
 }

@@ -1,8 +1,8 @@
 //! The winners that one screen of the stage shows.
 
-use super::reveals::Spotlight;
-use crate::features::lotteries::board::{Board, PrizeResult};
-use crate::features::lotteries::roster::Entrant;
+use crate::features::lotteries::rows::spotlight::Spotlight;
+use crate::features::lotteries::views::board::{Board, PrizeResult};
+use crate::features::lotteries::views::roster::Entrant;
 
 /// More could not be read from the back of a room.
 pub const MOST_ON_SCREEN: usize = 40;

@@ -3,9 +3,9 @@
 
 use diesel::prelude::*;
 
-use super::eligibility::Standing;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::features::lotteries::rows::entries::Standing;
 use crate::store::Tx;
 use crate::store::sql::schema::{entries, lotteries};
 

@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use diesel::dsl::{exists, not};
 use diesel::prelude::*;
 
+use super::addresses;
 use crate::base::clock::{Moment, days};
-use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Role, diner, roles};
 use crate::features::follows::graph;
-use crate::features::lotteries::enter::addresses;
 use crate::features::lotteries::refusal::EntryRefusal;
+use crate::features::lotteries::rows::entries::Standing;
 use crate::features::lotteries::{ENTRANTS, Lottery};
 use crate::features::places::team;
 use crate::store::sql::conditions::{MAX_IDS, among};
@@ -21,25 +21,6 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{awards, diners, entries, follow_waivers, follows};
 use crate::store::sql::visibility::once_visible_row;
 use crate::store::{Sql, Tx};
-
-enum_column! {
-    /// Whether an entry stands, or why it was left out. Only a strike comes before the close.
-    Standing { Stands = 0, AccountGone = 1, NotFollowing = 2, RecentWinner = 3, OnTheTeam = 4, Struck = 5 }
-}
-
-impl Standing {
-    /// The catalogue key of why the entry was left out, if it was.
-    pub fn reason(self) -> Option<&'static str> {
-        match self {
-            Self::Stands => None,
-            Self::AccountGone => Some("left-out-gone"),
-            Self::NotFollowing => Some("left-out-not-following"),
-            Self::RecentWinner => Some("left-out-recent-winner"),
-            Self::OnTheTeam => Some("left-out-team"),
-            Self::Struck => Some("left-out-struck"),
-        }
-    }
-}
 
 /// What keeps each of these diners out, if anything does.
 pub fn obstacles(

@@ -2,17 +2,17 @@
 
 use diesel::prelude::*;
 
-use super::eligibility::{self, Standing};
-use super::entries::{self, Entry, MailChoice};
-use super::source::Source;
-use super::{addresses, chances, review, visit_codes};
+use super::{addresses, chances, eligibility, visit_codes};
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::{secrets, text};
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::changes::{self, Wish};
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery};
+use crate::features::lotteries::rows::entries::{self, Entry, MailChoice, Standing};
+use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::rows::source::Source;
+use crate::features::lotteries::{ENTRANTS, Lottery, State};
 use crate::store::Tx;
 use crate::store::sql::batch::{self, Outcomes};
 use crate::store::sql::dialect::each_dialect;
@@ -156,7 +156,7 @@ fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Resu
         let browser = application
             .browser_mark
             .as_ref()
-            .map(|mark| review::browser_digest(id, mark));
+            .map(|mark| entries::browser_digest(id, mark));
         (
             (
                 rows::lottery_id.eq(id),

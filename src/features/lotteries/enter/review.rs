@@ -2,16 +2,14 @@
 
 use diesel::dsl::count_star;
 use diesel::prelude::*;
-use sha2::{Digest, Sha256};
 
-use super::eligibility::Standing;
 use super::entering;
-use super::entries::{self, Entry};
 use crate::base::error::{InField, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::{Handle, diner};
-use crate::features::lotteries::lottery;
+use crate::features::lotteries::rows::entries::{self, Entry, Standing};
+use crate::features::lotteries::rows::lottery;
 use crate::features::notifications::{Event, inbox};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::entries as rows;
@@ -25,12 +23,6 @@ pub struct SharedBrowser {
     pub count: i64,
     /// The first few.
     pub entries: Vec<Entry>,
-}
-
-/// It differs in each lottery, so stored entries don't follow a browser from one to the next.
-pub fn browser_digest(lottery: LotteryId, mark: &str) -> i64 {
-    let digest = Sha256::digest(format!("{lottery}:{mark}"));
-    i64::from_be_bytes(std::array::from_fn(|place| digest[place]))
 }
 
 /// Those with the most entries first.

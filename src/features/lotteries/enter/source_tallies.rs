@@ -3,10 +3,10 @@
 use diesel::dsl::count_star;
 use diesel::prelude::*;
 
-use super::eligibility::Standing;
-use super::source::Source;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::Lottery;
+use crate::features::lotteries::rows::entries::Standing;
+use crate::features::lotteries::rows::source::Source;
 use crate::store::sql::conditions::{Condition, anyone, unindexed};
 use crate::store::sql::schema::{entries, source_tallies};
 use crate::store::sql::visibility::visible_in_bulk;

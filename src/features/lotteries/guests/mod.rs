@@ -1,5 +1,5 @@
 //! Drawing from a list of guests, who have numbers and no accounts.
 
-pub mod list;
+pub mod editing;
 pub mod pages;
 pub mod sheet;

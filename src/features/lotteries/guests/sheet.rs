@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::list::Guest;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::sheets::{self, HEADER_WITHIN, Row, keyword};
 use crate::base::text;
 use crate::features::lotteries::proof::record::{MOST_CHANCES, Number};
+use crate::features::lotteries::rows::guest_list::Guest;
 
 const MOST_GUESTS: usize = 100_000;
 const MAX_NAME: usize = 60;

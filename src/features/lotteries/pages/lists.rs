@@ -12,16 +12,16 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer};
 use crate::features::follows::rows::{self, Row};
-use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::collect::awards::Claim;
 use crate::features::lotteries::collect::wins::{self, Win};
-use crate::features::lotteries::enter::entries;
-use crate::features::lotteries::enter::source::Source;
-use crate::features::lotteries::guests::list::{self, Guest};
 use crate::features::lotteries::proof::stakes::Stake;
-use crate::features::lotteries::roster::{Entrant, Roster};
-use crate::features::lotteries::selection::{self, Phase, Selection};
-use crate::features::lotteries::{Lottery, State, lottery, paths};
+use crate::features::lotteries::rows::awards::Claim;
+use crate::features::lotteries::rows::guest_list::{self, Guest};
+use crate::features::lotteries::rows::selection::{self, Phase, Selection};
+use crate::features::lotteries::rows::source::Source;
+use crate::features::lotteries::rows::{entries, lottery};
+use crate::features::lotteries::views::cards::{self, Card};
+use crate::features::lotteries::views::roster::{Entrant, Roster};
+use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::place;
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, see_other, show};
@@ -189,7 +189,10 @@ pub async fn entrant_list(
                     None,
                 )
             };
-            return Ok((lottery, list::page(db.sql, *id, cursor)?.map(without_name)));
+            return Ok((
+                lottery,
+                guest_list::page(db.sql, *id, cursor)?.map(without_name),
+            ));
         }
         let stakes = entries::entrants(db.sql, &lottery, cursor)?;
         let ids = Vec::from_iter(stakes.items.iter().map(|stake| DinerId(stake.number.0)));

@@ -13,16 +13,16 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Role, Viewer, links};
-use crate::features::lotteries::board::{Board, PrizeResult, WinnersPage};
-use crate::features::lotteries::cards::{self, Card};
-use crate::features::lotteries::collect::awards::{self, Award, Claim};
-use crate::features::lotteries::draw::reveals;
-use crate::features::lotteries::enter::eligibility::{self, Standing};
-use crate::features::lotteries::enter::entries::{self, Entry};
+use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::proof::tickets;
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::features::lotteries::roster::Readers;
-use crate::features::lotteries::{Lottery, State, lottery, paths};
+use crate::features::lotteries::rows::awards::{self, Award, Claim};
+use crate::features::lotteries::rows::entries::{self, Entry, Standing};
+use crate::features::lotteries::rows::{lottery, spotlight};
+use crate::features::lotteries::views::board::{Board, PrizeResult, WinnersPage};
+use crate::features::lotteries::views::cards::{self, Card};
+use crate::features::lotteries::views::roster::Readers;
+use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::team::{self, TeamRole};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, nothing_new, qr, show};
@@ -87,7 +87,7 @@ pub async fn view(
     // The room learns first. A page that someone loads shows a reveal at once.
     if f.poll.is_some()
         && store
-            .read(move |db| reveals::is_in_suspense(db, id))
+            .read(move |db| spotlight::is_in_suspense(db, id))
             .await?
     {
         return Ok(nothing_new());

@@ -1,5 +1,6 @@
 //! The pages that show a lottery as a whole, in any state.
 
+pub mod buttons;
 pub mod desk;
 pub mod lists;
 pub mod lottery_page;
@@ -8,6 +9,7 @@ pub mod version;
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
+    site.service((buttons::enter, buttons::withdraw, buttons::ask_for_mail));
     site.service((
         lists::index,
         lists::all_open,

@@ -10,9 +10,9 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::sessions;
-use crate::features::lotteries::collect::awards::{self, Claim};
-use crate::features::lotteries::draw::reveals;
-use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery, paths};
+use crate::features::lotteries::rows::awards::{self, Claim};
+use crate::features::lotteries::rows::{lottery, spotlight};
+use crate::features::lotteries::{ENTRANTS, Lottery, State, paths};
 use crate::store::index::sets::Questions;
 use crate::store::{Reader, Sql};
 use crate::web::{Db, PageResult, cookie, nothing_new};
@@ -34,7 +34,7 @@ impl Version {
             lottery: lottery.id,
             state_key: lottery.state_key(),
             last_turn: if lottery.state == State::Drawn {
-                reveals::last_turn(sql, lottery.id)?
+                spotlight::last_turn(sql, lottery.id)?
             } else {
                 None
             },
@@ -106,7 +106,7 @@ pub async fn view(
     let version = store
         .read(move |db| Version::load(db, *id, session.as_deref()))
         .await?;
-    Ok(if reveals::is_too_soon(version.last_turn, store.now()) {
+    Ok(if spotlight::is_too_soon(version.last_turn, store.now()) {
         nothing_new()
     } else {
         HttpResponse::Ok().body(version.to_string())

@@ -2,18 +2,17 @@
 
 use diesel::prelude::*;
 
-use super::schedule::OpenLottery;
-use super::{Conditions, Plan};
+use super::opening::OpenLottery;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
-use crate::features::lotteries::draw::stage_pictures;
-use crate::features::lotteries::guests::list;
 use crate::features::lotteries::proof::beacon;
 use crate::features::lotteries::proof::record::{self, Earning, Pool, Promise, Rules};
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::lotteries::{Lottery, State, lottery};
+use crate::features::lotteries::rows::plan::{Conditions, Plan};
+use crate::features::lotteries::rows::{guest_list, lottery, stage_pictures};
+use crate::features::lotteries::{Lottery, State};
 use crate::services::audit::{self, Actor};
 use crate::services::{jobs, pictures};
 use crate::store::sql::schema::lotteries;
@@ -39,7 +38,7 @@ pub fn draft(tx: &mut Tx, plan: &Plan, actor: Actor) -> Result<LotteryId> {
 pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()> {
     let before = still_a_draft(tx.sql, id)?.plan;
     if !plan.has_guests() {
-        list::clear(tx, id)?;
+        guest_list::clear(tx, id)?;
     }
     stage_pictures::follow_prizes(tx, id, &before.prizes, &plan.prizes)?;
     let json = serde_json::to_string(plan)?;
@@ -90,7 +89,7 @@ pub(super) fn draft_like(
 
 pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     let draft = still_a_draft(tx.sql, id)?;
-    list::clear(tx, id)?;
+    guest_list::clear(tx, id)?;
     stage_pictures::clear(tx, id)?;
     diesel::delete(lotteries::table.find(id)).execute(tx.sql)?;
     pictures::exchange(tx, draft.photo.as_deref(), None)?;

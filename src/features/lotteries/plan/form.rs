@@ -4,7 +4,6 @@ use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use serde::Deserialize;
 
-use super::{Conditions, Plan};
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
@@ -15,6 +14,7 @@ use crate::features::lotteries::proof::record::{
     MAX_PRIZE_COUNT, MAX_PRIZES, MOST_CHANCES, Pool, Prize,
 };
 use crate::features::lotteries::refusal::StepRefusal;
+use crate::features::lotteries::rows::plan::{Conditions, Plan};
 use crate::features::places::access::Organiser;
 use crate::store::Sql;
 use crate::web::forms::checkbox;

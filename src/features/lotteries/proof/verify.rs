@@ -8,7 +8,6 @@ use super::record::{
 use super::stakes::{self, Stake};
 use super::tickets::{self, Drum};
 use crate::base::secrets::sha;
-use crate::features::lotteries::draw::entrant_list;
 use std::collections::HashSet;
 
 // A record may come from anyone. Each limit is at or above what Potluck can publish.

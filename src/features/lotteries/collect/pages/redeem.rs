@@ -9,11 +9,11 @@ use serde::Deserialize;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::summary::Summaries;
-use crate::features::lotteries::collect::awards::{self, Claim};
-use crate::features::lotteries::collect::guest_prizes;
 use crate::features::lotteries::collect::wins::{self, Win};
+use crate::features::lotteries::collect::{guest_prizes, handover};
 use crate::features::lotteries::paths;
-use crate::features::lotteries::roster::{Entrant, Readers, Roster};
+use crate::features::lotteries::rows::awards::{self, Claim};
+use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
 use crate::features::places::access::{Reach, Staff};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
@@ -116,7 +116,7 @@ fn find(db: &mut Reader, typed: &Typed, staff: &Staff) -> Result<Option<Found>> 
     let Some(win) = wins::with_lotteries(db.sql, awards)?.pop() else {
         return Ok(None);
     };
-    awards::ensure_may_hand_over(staff, &win.award, &win.lottery)?;
+    handover::ensure_may_hand_over(staff, &win.award, &win.lottery)?;
     let summaries = Summaries::load(db.sql, win.award.claimed_by)?;
     let number = win.award.number();
     let winner = Roster::load(db.sql, &win.lottery, Readers::Team, [number])?.get(number);
@@ -150,7 +150,7 @@ pub async fn confirm(
     limits.spend(Limit::Redeem, staff.id)?;
     let confirmed = press.write(move |tx| {
         let page = paths::redeem(&typed.code);
-        Ok(match awards::redeem(tx, &typed.code, &staff)? {
+        Ok(match handover::redeem(tx, &typed.code, &staff)? {
             // Neither has a notice, which could turn up on another prize's page if this answer were lost.
             Some(receipt) => Answer::wordless(format!("{page}&receipt={receipt}")),
             None => Answer::wordless(page),

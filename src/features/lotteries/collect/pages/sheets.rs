@@ -12,13 +12,12 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::Key;
 use crate::base::spreadsheet;
 use crate::features::accounts::summary::Summaries;
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::access::LotteryOrganiser;
-use crate::features::lotteries::collect::{awards, report};
-use crate::features::lotteries::enter::entries;
-use crate::features::lotteries::guests::list;
+use crate::features::lotteries::collect::report;
 use crate::features::lotteries::proof::record::Number;
-use crate::features::lotteries::roster::{Readers, Roster};
-use crate::features::lotteries::{Lottery, lottery};
+use crate::features::lotteries::rows::{awards, entries, guest_list, lottery};
+use crate::features::lotteries::views::roster::{Readers, Roster};
 use crate::store::Sql;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
@@ -97,7 +96,7 @@ pub async fn entrants_sheet(
 type Part = Option<(Vec<u8>, Number)>;
 
 fn guest_rows(sql: &mut Sql, lottery: &Lottery, after: Number) -> Result<Part> {
-    let batch = list::stakes_after(sql, lottery.id, after, ROWS_PER_PART)?;
+    let batch = guest_list::stakes_after(sql, lottery.id, after, ROWS_PER_PART)?;
     let Some(last) = batch.last() else {
         return Ok(None);
     };

@@ -7,15 +7,14 @@ use askama::Template;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::Viewer;
-use crate::features::lotteries::board::{Board, WinnersPage};
-use crate::features::lotteries::draw::{entrant_list, results};
-use crate::features::lotteries::enter::eligibility::Standing;
-use crate::features::lotteries::enter::entries;
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::record::{Chance, Promise, Proof};
 use crate::features::lotteries::proof::stakes::Stake;
 use crate::features::lotteries::proof::tickets::{self, Ticket};
-use crate::features::lotteries::roster::Readers;
-use crate::features::lotteries::{Lottery, lottery};
+use crate::features::lotteries::rows::entries::{self, Standing};
+use crate::features::lotteries::rows::{entrant_list, lottery, outcome};
+use crate::features::lotteries::views::board::{Board, WinnersPage};
+use crate::features::lotteries::views::roster::Readers;
 use crate::store::Sql;
 use crate::web::{Db, Frame, PageResult, show};
 
@@ -52,7 +51,7 @@ pub async fn view(
 ) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::published(db.sql, *id)?;
-        let proof = results::outcome(db.sql, *id)?
+        let proof = outcome::outcome(db.sql, *id)?
             .filter(|outcome| outcome.is_public())
             .map(|outcome| outcome.proof);
         let tickets = me

@@ -6,8 +6,7 @@ use actix_web::{HttpResponse, get};
 
 use crate::base::error::Error;
 use crate::base::ids::LotteryId;
-use crate::features::lotteries::draw::{entrant_list, results};
-use crate::features::lotteries::lottery;
+use crate::features::lotteries::rows::{entrant_list, lottery, outcome};
 use crate::web::{Db, PageResult, in_parts};
 
 #[get("/lotteries/{id}/rules.json")]
@@ -44,7 +43,7 @@ pub async fn entrants_file(id: Path<LotteryId>, store: Db) -> PageResult {
 
 #[get("/lotteries/{id}/proof.json")]
 pub async fn proof_file(id: Path<LotteryId>, store: Db) -> PageResult {
-    let outcome = store.read(move |db| results::outcome(db.sql, *id)).await?;
+    let outcome = store.read(move |db| outcome::outcome(db.sql, *id)).await?;
     let outcome = outcome
         .filter(|outcome| outcome.is_public())
         .ok_or(Error::NotFound)?;

@@ -6,18 +6,17 @@ use askama::Template;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
-use super::steps::DrawForm;
-use crate::base::error::{Problems, Result};
+use crate::base::error::{InField, Problems, Result};
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::access::LotteryOrganiser;
-use crate::features::lotteries::board::{Board, PrizeResult};
-use crate::features::lotteries::draw::reveals;
 use crate::features::lotteries::draw::scene::{Kind, MOST_ON_SCREEN, Scene};
-use crate::features::lotteries::draw::stage_pictures::StagePictures;
-use crate::features::lotteries::enter::source::Source;
 use crate::features::lotteries::proof::record::Number;
-use crate::features::lotteries::roster::{Entrant, Readers, Roster};
-use crate::features::lotteries::{ENTRANTS, Lottery, State, lottery, paths};
+use crate::features::lotteries::rows::source::Source;
+use crate::features::lotteries::rows::stage_pictures::StagePictures;
+use crate::features::lotteries::rows::{lottery, spotlight};
+use crate::features::lotteries::views::board::{Board, PrizeResult};
+use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
+use crate::features::lotteries::{ENTRANTS, Lottery, State, paths};
 use crate::store::index::sets::Questions;
 use crate::store::{Reader, Sql};
 use crate::web::{Db, Frame, PageResult, nothing_new, qr, show};
@@ -89,7 +88,7 @@ pub async fn view(
 
 /// Changes whenever the stage should. `None` until the draw, while it changes with each entry.
 fn version(lottery: &Lottery, sql: &mut Sql) -> Result<Option<String>> {
-    let turned = reveals::last_turn(sql, lottery.id)?;
+    let turned = spotlight::last_turn(sql, lottery.id)?;
     Ok(turned.map(|turned| format!("{}-{}", lottery.state as i16, turned.0)))
 }
 
@@ -130,7 +129,7 @@ impl Stage {
             .prize
             .and_then(|prize| board.prizes.get(prize))
             .filter(|prize| prize.has_begun());
-        let scene = match (lottery.state, asked_for, reveals::spotlight(db.sql, id)?) {
+        let scene = match (lottery.state, asked_for, spotlight::spotlight(db.sql, id)?) {
             (State::Cancelled, ..) => None,
             (State::Drawn, Some(prize), _) => Some(Scene::of_prize(prize)),
             (State::Drawn, None, Some(spotlight)) => Some(Scene::of_spotlight(&board, &spotlight)),
@@ -237,4 +236,12 @@ impl StagePage<'_> {
             aside.unwrap_or_default()
         )
     }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct DrawForm {
+    pub witness: String,
+    pub signature: String,
+    pub reveal: String,
 }

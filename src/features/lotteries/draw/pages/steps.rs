@@ -4,7 +4,7 @@ use actix_web::post;
 use actix_web::web::Path;
 use serde::Deserialize;
 
-use super::stage::{self, Wanted};
+use super::stage::{self, DrawForm, Wanted};
 use crate::base::error::{InField, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
@@ -42,14 +42,6 @@ pub async fn close(
         })
         .await?;
     f.confirm(message("notice-closed"), &paths::stage(id))
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct DrawForm {
-    pub witness: String,
-    pub signature: String,
-    reveal: String,
 }
 
 #[post("/admin/lotteries/{id}/draw")]

@@ -1,13 +1,11 @@
-//! A diner's buttons, and the organiser's pages for codes and entries.
+//! The organiser's pages for codes and entries.
 
-pub mod buttons;
 pub mod codes_page;
 pub mod review_page;
 
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((buttons::enter, buttons::withdraw, buttons::ask_for_mail));
     site.service((
         codes_page::view,
         codes_page::issue,

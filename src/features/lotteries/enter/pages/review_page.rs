@@ -12,8 +12,9 @@ use crate::base::text;
 use crate::features::accounts::Handle;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::enter::review::{self, SharedBrowser};
-use crate::features::lotteries::roster::{Readers, Roster};
-use crate::features::lotteries::{Lottery, lottery, paths};
+use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::views::roster::{Readers, Roster};
+use crate::features::lotteries::{Lottery, paths};
 use crate::services::presses::{Answer, Press};
 use crate::web::{Db, Form, Frame, PageResult, show};
 

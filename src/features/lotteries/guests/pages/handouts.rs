@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::access::LotteryOrganiser;
-use crate::features::lotteries::guests::list::{self, Guest};
+use crate::features::lotteries::rows::guest_list::{self, Guest};
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -79,8 +79,8 @@ pub async fn view(
     let (id, handout) = *path;
     let part = store.read(move |db| {
         let (lottery, all) = (
-            list::lottery_of(db.sql, id)?,
-            by_table(list::all(db.sql, id)?),
+            guest_list::lottery_of(db.sql, id)?,
+            by_table(guest_list::all(db.sql, id)?),
         );
         let mut parts = all.chunks(handout.guests_per_part());
         let of = parts.len().max(1);

@@ -10,9 +10,11 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::lotteries::access::LotteryOrganiser;
-use crate::features::lotteries::guests::list::{self, Guest};
+use crate::features::lotteries::guests::editing;
 use crate::features::lotteries::guests::sheet::GuestSheet;
-use crate::features::lotteries::{Lottery, State, lottery, paths};
+use crate::features::lotteries::rows::guest_list::{self, Guest};
+use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::{Lottery, State, paths};
 use crate::services::presses::{Answer, Press};
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, LongUpload, NoFields, PageResult, Upload, show};
@@ -66,8 +68,8 @@ async fn render(
 ) -> PageResult {
     let found = store.read(move |db| {
         Ok((
-            list::lottery_of(db.sql, id)?,
-            list::page(db.sql, id, cursor)?,
+            guest_list::lottery_of(db.sql, id)?,
+            guest_list::page(db.sql, id, cursor)?,
         ))
     });
     let (lottery, page) = found.await?;
@@ -99,7 +101,9 @@ pub async fn replace(
     let attempt = async {
         let lottery = press
             .store
-            .read(move |db| list::lottery_of(db.sql, id).and(lottery::with_open_list(db.sql, id)))
+            .read(move |db| {
+                guest_list::lottery_of(db.sql, id).and(lottery::with_open_list(db.sql, id))
+            })
             .await?;
         let sheet = parse(&sent, &press.store).await?;
         if sent.fields.preview {
@@ -111,7 +115,7 @@ pub async fn replace(
             });
         }
         let replaced = press.write(move |tx| {
-            list::replace(tx, id, &sheet.guests, organiser.actor())?;
+            editing::replace(tx, id, &sheet.guests, organiser.actor())?;
             Ok(Answer::new(notice(&sheet), paths::guests(id)))
         });
         replaced.await
@@ -166,7 +170,7 @@ pub async fn erase(
     id: Path<LotteryId>,
 ) -> PageResult {
     let erased = press.write(move |tx| {
-        list::erase_names(tx, *id, organiser.actor())?;
+        editing::erase_names(tx, *id, organiser.actor())?;
         Ok(Answer::new(
             message("notice-names-erased"),
             paths::guests(*id),

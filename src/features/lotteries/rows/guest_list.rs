@@ -2,15 +2,14 @@
 
 use diesel::prelude::*;
 
+use super::lottery;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
-use crate::features::lotteries::draw::reveals;
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::proof::stakes::Stake;
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::lotteries::{Lottery, State, lottery};
-use crate::services::audit::{self, Actor};
 use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{guests, lotteries};
@@ -50,9 +49,7 @@ pub fn lottery_of(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
     }
 }
 
-pub fn replace(tx: &mut Tx, id: LotteryId, list: &[Guest], actor: Actor) -> Result<()> {
-    lottery_of(tx.sql, id)?;
-    lottery::with_open_list(tx.sql, id)?;
+pub fn set(tx: &mut Tx, id: LotteryId, list: &[Guest]) -> QueryResult<()> {
     clear(tx, id)?;
     for batch in list.chunks(ROWS_PER_INSERT) {
         let rows = Vec::from_iter(batch.iter().map(|guest| (guests::lottery_id.eq(id), guest)));
@@ -60,11 +57,14 @@ pub fn replace(tx: &mut Tx, id: LotteryId, list: &[Guest], actor: Actor) -> Resu
             .values(rows)
             .execute(sql))?;
     }
-    set_totals(tx, id, list)?;
-    audit::act("audit-guests")
-        .on_lottery(id)
-        .because(&list.len().to_string())
-        .record(tx, actor)
+    set_totals(tx, id, list)
+}
+
+/// Gives how many guests still had a name.
+pub fn blank_names(tx: &mut Tx, id: LotteryId) -> QueryResult<usize> {
+    diesel::update(of_lottery(id).filter(guests::name.ne("")))
+        .set((guests::name.eq(""), guests::table_name.eq("")))
+        .execute(tx.sql)
 }
 
 pub fn clear(tx: &mut Tx, id: LotteryId) -> QueryResult<()> {
@@ -82,25 +82,6 @@ fn set_totals(tx: &mut Tx, id: LotteryId, list: &[Guest]) -> QueryResult<()> {
         .set(totals)
         .execute(tx.sql)
         .map(drop)
-}
-
-/// The numbers and chances stay, and the record never held more.
-pub fn erase_names(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
-    if lottery_of(tx.sql, id)?.state < State::Drawn {
-        return Err(StepRefusal::NotDrawn.into());
-    }
-    let named = of_lottery(id).filter(guests::name.ne(""));
-    if diesel::update(named)
-        .set((guests::name.eq(""), guests::table_name.eq("")))
-        .execute(tx.sql)?
-        > 0
-    {
-        reveals::refresh_stage(tx, id)?;
-        audit::act("audit-guests-erased")
-            .on_lottery(id)
-            .record(tx, actor)?;
-    }
-    Ok(())
 }
 
 pub fn all(sql: &mut Sql, id: LotteryId) -> QueryResult<Vec<Guest>> {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, SmallInt};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
-use super::eligibility::Standing;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
@@ -21,6 +21,25 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, entries};
 use crate::store::sql::visibility::{once_visible_row, visible};
 use crate::store::{Reader, Sql, Tx};
+
+enum_column! {
+    /// Whether an entry stands, or why it was left out. Only a strike comes before the close.
+    Standing { Stands = 0, AccountGone = 1, NotFollowing = 2, RecentWinner = 3, OnTheTeam = 4, Struck = 5 }
+}
+
+impl Standing {
+    /// The catalogue key of why the entry was left out, if it was.
+    pub fn reason(self) -> Option<&'static str> {
+        match self {
+            Self::Stands => None,
+            Self::AccountGone => Some("left-out-gone"),
+            Self::NotFollowing => Some("left-out-not-following"),
+            Self::RecentWinner => Some("left-out-recent-winner"),
+            Self::OnTheTeam => Some("left-out-team"),
+            Self::Struck => Some("left-out-struck"),
+        }
+    }
+}
 
 enum_column! {
     /// What an entrant said to "Email me if I win". Only a no stops a winner's letters.
@@ -242,4 +261,10 @@ pub fn after(sql: &mut Sql, pair: Key, limit: i64) -> QueryResult<Vec<Entry>> {
 #[diesel::dsl::auto_type]
 fn of_lottery(id: LotteryId) -> _ {
     entries::table.filter(entries::lottery_id.eq(id))
+}
+
+/// It differs in each lottery, so stored entries don't follow a browser from one to the next.
+pub fn browser_digest(lottery: LotteryId, mark: &str) -> i64 {
+    let digest = Sha256::digest(format!("{lottery}:{mark}"));
+    i64::from_be_bytes(std::array::from_fn(|place| digest[place]))
 }

@@ -2,10 +2,10 @@
 
 use diesel::prelude::*;
 
+use super::lottery;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
-use crate::features::lotteries::lottery;
 use crate::features::lotteries::proof::record::Prize;
 use crate::services::audit::{self, Actor};
 use crate::services::pictures;

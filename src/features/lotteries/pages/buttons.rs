@@ -4,14 +4,14 @@ use actix_web::post;
 use actix_web::web::{Data, Path};
 use serde::Deserialize;
 
+use super::lottery_page::{self, Typed};
 use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::{Viewer, confirmation, email};
 use crate::features::lotteries::enter::entering::{self, Application, Entered};
-use crate::features::lotteries::enter::entries;
-use crate::features::lotteries::pages::lottery_page::{self, Typed};
-use crate::features::lotteries::{lottery, paths};
+use crate::features::lotteries::paths;
+use crate::features::lotteries::rows::{entries, lottery};
 use crate::services::mail;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::Lottery;
-use super::guests::list::{self, Guest};
-use super::proof::record::Number;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::lotteries::Lottery;
+use crate::features::lotteries::proof::record::Number;
+use crate::features::lotteries::rows::guest_list::{self, Guest};
 use crate::store::Sql;
 use crate::web::Frame;
 
@@ -53,7 +53,7 @@ impl Roster {
         }
         let guests = match readers {
             Readers::Public => Vec::new(),
-            Readers::Team => list::numbered(sql, lottery.id, &Vec::from_iter(numbers))?,
+            Readers::Team => guest_list::numbered(sql, lottery.id, &Vec::from_iter(numbers))?,
         };
         let named = guests.into_iter().filter(|guest| !guest.name.is_empty());
         Ok(Self::Guests(

@@ -4,18 +4,17 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::Lottery;
-use super::collect::awards::{self, Award, Claim};
-use super::draw::entrant_list;
-use super::draw::results::{self, Outcome};
-use super::enter::entries;
-use super::proof::record::{Number, Prize, Replacement};
-use super::proof::tickets::{self, Drum};
 use super::roster::{Entrant, Readers, Roster};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
+use crate::features::lotteries::Lottery;
+use crate::features::lotteries::proof::record::{Number, Prize, Replacement};
+use crate::features::lotteries::proof::tickets::{self, Drum};
+use crate::features::lotteries::rows::awards::{self, Award, Claim};
+use crate::features::lotteries::rows::outcome::{self, Outcome};
+use crate::features::lotteries::rows::{entrant_list, entries};
 use crate::store::{Reader, Sql};
 use crate::web::Frame;
 
@@ -162,7 +161,7 @@ impl Board {
             next_page: None,
         };
         if lottery.closed_at.is_some()
-            && let Some(outcome) = results::outcome(db.sql, lottery.id)?
+            && let Some(outcome) = outcome::outcome(db.sql, lottery.id)?
         {
             let awards = awards::all_in(db.sql, lottery.id)?;
             let shown = Vec::from_iter(board.prizes.iter().flat_map(|prize| {
@@ -229,7 +228,7 @@ impl Board {
 
     /// For the organiser: finds the prizes whose next in line is nobody, or could not collect.
     pub fn look_ahead(&mut self, sql: &mut Sql, lottery: &Lottery) -> Result<()> {
-        let Some(outcome) = results::outcome(sql, lottery.id)? else {
+        let Some(outcome) = outcome::outcome(sql, lottery.id)? else {
             return Ok(());
         };
         let (rules, entrant_count) = (lottery.rules()?, lottery.entrants(0));

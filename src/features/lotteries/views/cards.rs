@@ -1,11 +1,11 @@
 //! A lottery in a list, with its host and its entrants.
 
-use super::enter::entries;
-use super::{ENTRANTS, Lottery};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::FOLLOWING;
+use crate::features::lotteries::rows::entries;
+use crate::features::lotteries::{ENTRANTS, Lottery};
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 use crate::store::{Reader, Sql};
 

@@ -1,17 +1,14 @@
 //! `entrants.txt`: fixed at the close, and stored in parts that fit any database's packet limit.
 
-use std::fmt;
-
 use anyhow::Context;
 use diesel::prelude::*;
 use sha2::{Digest, Sha256};
 
+use super::{entries, guest_list};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::Lottery;
-use crate::features::lotteries::enter::entries;
-use crate::features::lotteries::guests::list;
-use crate::features::lotteries::proof::record::{MOST_CHANCES, Number, Version};
+use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::proof::stakes::{Stake, parse, to_text, total_chances};
 use crate::store::sql::schema::entrant_lists;
 use crate::store::{Sql, Tx};
@@ -30,7 +27,7 @@ pub fn fix(tx: &mut Tx, lottery: &Lottery) -> QueryResult<FixedList> {
     let (mut digest, mut last) = (Sha256::new(), Number(0));
     for part in 0_i64.. {
         let stakes = if lottery.plan.has_guests() {
-            list::stakes_after(tx.sql, lottery.id, last, LINES_PER_PART)?
+            guest_list::stakes_after(tx.sql, lottery.id, last, LINES_PER_PART)?
         } else {
             entries::stakes_after(tx.sql, lottery.id, DinerId(last.0), LINES_PER_PART)?
         };

@@ -4,18 +4,16 @@ use diesel::dsl::{max, not};
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable};
 
-use super::winner_mail::WinnerMail;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::secrets;
-use crate::features::accounts::diner;
+use crate::features::lotteries::collect::winner_mail::WinnerMail;
 use crate::features::lotteries::proof::record::Number;
-use crate::features::lotteries::refusal::{ClaimRefusal, StepRefusal};
-use crate::features::lotteries::{Lottery, codes, lottery};
+use crate::features::lotteries::refusal::StepRefusal;
+use crate::features::lotteries::{Lottery, codes};
 use crate::features::notifications::{Event, inbox};
-use crate::features::places::access::{Reach, Staff};
-use crate::services::{audit, jobs};
+use crate::services::jobs;
 use crate::store::sql::conditions::{Fragment, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
@@ -177,47 +175,6 @@ pub fn with_code(sql: &mut Sql, typed: &str) -> QueryResult<Option<Award>> {
         .select(Award::as_select())
         .first(sql)
         .optional()
-}
-
-/// A place's team hands over only that place's prizes, and nobody their own. The site's staff are not limited.
-pub fn ensure_may_hand_over(staff: &Staff, award: &Award, lottery: &Lottery) -> Result<()> {
-    match staff.reach {
-        Reach::WholeSite => Ok(()),
-        Reach::Places(_) if !staff.reach.includes(lottery.plan.host) => {
-            Err(ClaimRefusal::OtherPlace.into())
-        }
-        Reach::Places(_) if award.diner_id == Some(staff.id) => Err(ClaimRefusal::OwnPrize.into()),
-        Reach::Places(_) => Ok(()),
-    }
-}
-
-/// Gives the receipt if this was the press that claimed it, so that two tills never both hand a prize over.
-pub fn redeem(tx: &mut Tx, typed: &str, staff: &Staff) -> Result<Option<String>> {
-    let award = with_code(tx.sql, typed)?.ok_or(ClaimRefusal::UnknownCode)?;
-    ensure_may_hand_over(staff, &award, &lottery::get(tx.sql, award.lottery_id)?)?;
-    match award.claim(tx.now) {
-        Claim::Claimed => return Ok(None),
-        Claim::Expired => return Err(ClaimRefusal::Expired.into()),
-        Claim::Void => return Err(ClaimRefusal::Void.into()),
-        Claim::Waiting => {}
-    }
-    if let Some(winner) = award.diner_id
-        && !diner::get(tx.sql, winner)?.is_active()
-    {
-        return Err(ClaimRefusal::WinnerGone.into());
-    }
-    let claimed = (
-        awards::claimed_at.eq(tx.now),
-        awards::claimed_by.eq(staff.id),
-    );
-    diesel::update(awards::table.find(award.id))
-        .set(claimed)
-        .execute(tx.sql)?;
-    audit::act("audit-redeemed")
-        .on_lottery(award.lottery_id)
-        .on_diner(award.diner_id)
-        .record(tx, Some(staff.id))?;
-    Ok(get(tx.sql, award.id)?.receipt())
 }
 
 /// In the order in which they were won, those that were taken back included.

@@ -1,0 +1,85 @@
+//! What happens when a published lottery's time comes.
+
+use diesel::prelude::*;
+use serde::Deserialize;
+use serde::Serialize;
+
+use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::features::accounts::diner;
+use crate::features::follows::lists;
+use crate::features::lotteries::rows::lottery;
+use crate::features::notifications::{Event, inbox};
+use crate::services::jobs::{self, Attempt, Job};
+use crate::store::Tx;
+use crate::store::sql::schema::lotteries;
+
+const NOTIFIED_PER_COMMIT: i64 = 2000;
+
+/// Puts a lottery on the site's lists when its time comes. Entries go by the clock, and don't wait for this.
+#[derive(Serialize, Deserialize)]
+pub struct OpenLottery {
+    pub lottery: LotteryId,
+}
+
+impl Job for OpenLottery {
+    const KIND: &'static str = "open_lottery";
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        attempt.finish_with(move |tx| {
+            diesel::update(lotteries::table.find(self.lottery))
+                .set(lotteries::opens_at.eq(None::<Moment>))
+                .execute(tx.sql)?;
+            let lottery = lottery::get(tx.sql, self.lottery)?;
+            let host = diner::get(tx.sql, lottery.plan.host)?;
+            let is_for_everyone = !lottery.plan.is_unlisted && !lottery.plan.has_guests();
+            if host.summary.is_place && host.is_active() && is_for_everyone {
+                NotifyFans {
+                    lottery: self.lottery,
+                    before: (tx.now, DinerId(0)),
+                }
+                .tell_batch(tx)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Tells a place's fans that its lottery is open, newest first, a batch to a commit.
+#[derive(Serialize, Deserialize)]
+pub struct NotifyFans {
+    lottery: LotteryId,
+    /// When the last fan who was told followed, and who they are.
+    before: (Moment, DinerId),
+}
+
+impl NotifyFans {
+    fn tell_batch(&self, tx: &mut Tx) -> Result<()> {
+        let lottery = lottery::get(tx.sql, self.lottery)?;
+        if !lottery.is_open() {
+            return Ok(());
+        }
+        let batch =
+            lists::fans_before(tx.sql, lottery.plan.host, self.before, NOTIFIED_PER_COMMIT)?;
+        inbox::notify(
+            tx,
+            &Vec::from_iter(batch.iter().map(|(_, fan)| *fan)),
+            Event::Opened(self.lottery),
+        )?;
+        match batch.last() {
+            Some(&before) if batch.len() as i64 == NOTIFIED_PER_COMMIT => {
+                jobs::enqueue(tx, &Self { before, ..*self })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Job for NotifyFans {
+    const KIND: &'static str = "notify_fans";
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        attempt.finish_with(move |tx| self.tell_batch(tx))
+    }
+}

@@ -1,0 +1,5 @@
+//! A lottery's rows, gathered for any page to show.
+
+pub mod board;
+pub mod cards;
+pub mod roster;
