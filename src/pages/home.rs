@@ -10,10 +10,10 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::follows;
-use crate::features::follows::rows::{Relationships, Row};
+use crate::features::follows::rows::{DinerRow, Relationships};
 use crate::features::lotteries::State;
 use crate::features::lotteries::collect::wins::{self, Win};
-use crate::features::lotteries::rows::selection::{self, Phase, Selection};
+use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::views::cards::{self, Card, Cards};
 use crate::features::notes::access::{Author, Onlooker};
 use crate::features::notes::cards::{NoteCard, NoteCards};
@@ -70,9 +70,9 @@ struct Surroundings {
     /// For someone whose own feed has little to show.
     other_notes: Vec<NoteCard>,
     wins: Vec<(DinerSummary, Win)>,
-    new_fans: Vec<Row>,
+    new_fans: Vec<DinerRow>,
     offers: Vec<Offer>,
-    places: Vec<Row>,
+    places: Vec<DinerRow>,
 }
 
 #[get("/")]
@@ -166,7 +166,7 @@ impl Feed {
 impl Surroundings {
     fn load(db: &mut Reader, rankings: &Rankings, me: DinerId, feed: &Feed) -> Result<Self> {
         let open =
-            Selection::listed(Phase::In(State::Open)).nearest_to(db.sql, me, LOTTERIES_SHOWN)?;
+            Selection::listed(Listing::In(State::Open)).nearest_to(db.sql, me, LOTTERIES_SHOWN)?;
         let mut latest = wins::of_followed(db.sql, me)?;
         latest.truncate(WINS_SHOWN);
         let mut fans = follows::lists::fans(db.sql, me, Cursor::default())?.items;

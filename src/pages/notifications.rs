@@ -13,14 +13,14 @@ use crate::base::ids::{DinerId, LotteryId, NoteId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerGroup, Summaries};
-use crate::features::follows::rows::{self, Row};
+use crate::features::follows::rows::{self, DinerRow};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::rows::awards::{self, Award};
 use crate::features::lotteries::rows::lottery;
 use crate::features::moderation::removals::{self, Removal};
 use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::{likes, note};
-use crate::features::notifications::Event;
+use crate::features::notifications::News;
 use crate::features::notifications::inbox::{self, Notification};
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
@@ -38,7 +38,7 @@ struct NotificationsPage<'a> {
 
 /// Whom and what the page's notifications are about.
 struct Subjects {
-    diners: Vec<Row>,
+    diners: Vec<DinerRow>,
     lotteries: HashMap<LotteryId, Lottery>,
     /// The viewer's, in those lotteries.
     awards: Vec<Award>,
@@ -97,18 +97,18 @@ impl Subjects {
         let (mut diners, mut lotteries) = (Vec::new(), Vec::new());
         let (mut notes, mut removed) = (Vec::new(), Vec::new());
         for notification in notifications {
-            match notification.event {
-                Event::NewFan(fan) => diners.push(fan),
-                Event::Removed(removal) => removed.push(removal),
-                Event::Liked(note) => notes.push(note),
-                Event::EntriesClosed(id)
-                | Event::Won(id)
-                | Event::Cancelled(id)
-                | Event::Replaced(id)
-                | Event::Lost(id)
-                | Event::PrizeWithdrawn(id)
-                | Event::Struck(id)
-                | Event::Opened(id) => lotteries.push(id),
+            match notification.news {
+                News::NewFan(fan) => diners.push(fan),
+                News::Removed(removal) => removed.push(removal),
+                News::Liked(note) => notes.push(note),
+                News::EntriesClosed(id)
+                | News::Won(id)
+                | News::Cancelled(id)
+                | News::Replaced(id)
+                | News::Lost(id)
+                | News::PrizeWithdrawn(id)
+                | News::Struck(id)
+                | News::Opened(id) => lotteries.push(id),
             }
         }
         Ok(Self {
@@ -139,7 +139,7 @@ impl Subjects {
         self.removals.iter().find(|removal| removal.id == *id)
     }
 
-    fn diner(&self, id: &DinerId) -> Option<&Row> {
+    fn diner(&self, id: &DinerId) -> Option<&DinerRow> {
         self.diners.iter().find(|row| row.summary.id == *id)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::SignedDuration;
 
 use crate::base::error::Result;
-use crate::store::index::{Patience, change_log};
+use crate::store::index::{Urgency, change_log};
 use crate::store::{Store, Tx};
 
 /// How often a feature's chore should look for rows that have expired.
@@ -23,7 +23,7 @@ pub(super) fn prune_change_log(store: &Store) -> Result<()> {
     // A rebuild ends by replaying all that was written since it began, however long ago.
     let mark = store
         .index()
-        .and_then(|index| index.mark(Patience::Background).ok());
+        .and_then(|index| index.mark(Urgency::Background).ok());
     if mark.is_some_and(|mark| mark.is_rebuilding()) {
         tracing::debug!("the change log is kept for a rebuild");
         return Ok(());

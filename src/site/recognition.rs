@@ -34,7 +34,7 @@ pub struct Member {
 }
 
 #[derive(Queryable)]
-struct Glance {
+struct SessionFacts {
     may_have_unread: bool,
     may_be_on_team: bool,
     prize_in: Option<LotteryId>,
@@ -43,23 +43,23 @@ struct Glance {
 pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Result<Recognised> {
     let everyones = || (StoredSite::columns(), change_log::head_columns());
     if let Some(token) = token {
-        let glance = (
+        let facts = (
             inbox::may_have_unread(),
             team::may_be_on_one(),
             awards::waiting_in(db.now),
         );
-        let found: Option<((StoredSite, Position), SignIn, Glance)> =
+        let found: Option<((StoredSite, Position), SignIn, SessionFacts)> =
             each_dialect!(db.sql, |sql| {
                 sessions::with_token(token)
-                    .select((everyones(), SignIn::as_select(), glance))
+                    .select((everyones(), SignIn::as_select(), facts))
                     .get_result(sql)
                     .optional()
             })?;
-        if let Some(((site, head), sign_in, glance)) = found {
+        if let Some(((site, head), sign_in, facts)) = found {
             let site = site.parse(config)?;
             let member = sign_in
                 .viewer(db.now)
-                .map(|viewer| load_member(db, &site, viewer, &glance));
+                .map(|viewer| load_member(db, &site, viewer, &facts));
             return Ok(Recognised {
                 member: member.transpose()?,
                 site,
@@ -76,14 +76,19 @@ pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Resul
     })
 }
 
-fn load_member(db: &mut Reader, site: &Site, viewer: Viewer, glance: &Glance) -> Result<Member> {
+fn load_member(
+    db: &mut Reader,
+    site: &Site,
+    viewer: Viewer,
+    facts: &SessionFacts,
+) -> Result<Member> {
     let summary = &viewer.diner.summary;
-    let teams = if glance.may_be_on_team {
+    let teams = if facts.may_be_on_team {
         Teams::of(db.sql, viewer.id)?
     } else {
         Teams::default()
     };
-    let unread = if glance.may_have_unread {
+    let unread = if facts.may_have_unread {
         inbox::unread(db.sql, viewer.id)?
     } else {
         0
@@ -97,7 +102,7 @@ fn load_member(db: &mut Reader, site: &Site, viewer: Viewer, glance: &Glance) ->
         is_manager: !teams.places(TeamRole::Manager).is_empty(),
         is_admin: viewer.diner.role == Role::Admin,
         unread: inbox::badge(unread),
-        prize_path: glance.prize_in.map(paths::lottery),
+        prize_path: facts.prize_in.map(paths::lottery),
     };
     let needs_two_step = site.choices.needs_two_step && (masthead.is_admin || masthead.is_manager);
     Ok(Member {

@@ -2,11 +2,11 @@
 
 use std::io::{self, Read};
 
-use super::{MOST_COLUMNS, MOST_ROW_MEGABYTES, Row};
+use super::{MOST_COLUMNS, MOST_ROW_MEGABYTES, SheetRow};
 use crate::base::i18n::{Message, message};
 
 /// `text` must be UTF-8, with `\n` at the end of every line. Empty lines give no row.
-pub fn rows(text: impl Read, delimiter: u8) -> impl Iterator<Item = Result<Row, Message>> {
+pub fn rows(text: impl Read, delimiter: u8) -> impl Iterator<Item = Result<SheetRow, Message>> {
     let source = Recording {
         text,
         kept: Vec::new(),
@@ -33,7 +33,7 @@ pub fn rows(text: impl Read, delimiter: u8) -> impl Iterator<Item = Result<Row, 
                 let cells = cells(&record, written.trim_end_matches('\n'), delimiter.into());
                 Some(
                     cells
-                        .map(|cells| Row { line, cells })
+                        .map(|cells| SheetRow { line, cells })
                         .ok_or_else(|| unclosed(line)),
                 )
             }
@@ -114,7 +114,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str, delimiter: u8) -> Result<Vec<String>, String> {
-        let show = |row: Row| format!("{}:{}", row.line, row.cells.join("/"));
+        let show = |row: SheetRow| format!("{}:{}", row.line, row.cells.join("/"));
         let all = rows(text.as_bytes(), delimiter).map(|row| row.map(show));
         all.collect::<Result<_, _>>()
             .map_err(|problem| problem.to_string())

@@ -18,7 +18,7 @@ pub const HEADER_WITHIN: usize = 20;
 const NAMES_OF_SUMS: &str = "total totals subtotal grandtotal 合计 总计 小计 合計 總計 小計";
 
 #[derive(Serialize, Deserialize)]
-pub struct Row {
+pub struct SheetRow {
     /// From 1, as an editor or Excel counts.
     pub line: u64,
     pub cells: Vec<String>,
@@ -38,8 +38,8 @@ pub fn is_sum_label(cell: &str) -> bool {
 /// Hands over each row of a small file. `known_columns` says how many of a row's cells are headers that the caller knows.
 pub fn read(
     file: &[u8],
-    known_columns: impl Fn(&Row) -> usize,
-    mut take: impl FnMut(Row) -> Result<(), Message>,
+    known_columns: impl Fn(&SheetRow) -> usize,
+    mut take: impl FnMut(SheetRow) -> Result<(), Message>,
 ) -> Result<(), Message> {
     if file.starts_with(workbook::SIGNATURE) {
         return workbook::each_row(Cursor::new(file), take);

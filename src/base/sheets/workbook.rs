@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek};
 
 use calamine::{Data, DataRef, Reader, SheetVisible, Xlsx};
 
-use super::{MOST_COLUMNS, Row};
+use super::{MOST_COLUMNS, SheetRow};
 use crate::base::i18n::{Message, message};
 
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -13,7 +13,7 @@ pub const MOST_UNPACKED_MEGABYTES: u64 = 100;
 /// Reads the first sheet that is not hidden, a cell at a time: one stray cell can make a sheet's whole range huge.
 pub fn each_row<E: From<Message>>(
     mut file: impl Read + Seek,
-    mut take: impl FnMut(Row) -> Result<(), E>,
+    mut take: impl FnMut(SheetRow) -> Result<(), E>,
 ) -> Result<(), E> {
     ensure_modest(&mut file)?;
     let mut workbook = Xlsx::new(file).map_err(unreadable)?;
@@ -23,7 +23,7 @@ pub fn each_row<E: From<Message>>(
         .find(|sheet| sheet.visible == SheetVisible::Visible);
     let name = first.map(|sheet| sheet.name.clone()).unwrap_or_default();
     let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
-    let empty_row = |line| Row {
+    let empty_row = |line| SheetRow {
         line,
         cells: Vec::new(),
     };

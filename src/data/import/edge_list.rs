@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::cells;
 use super::layout::{Layout, filled, is_remark};
 use super::sheet::Opening;
-use crate::base::sheets::Row;
+use crate::base::sheets::SheetRow;
 
 /// A field that only these lists have.
 pub const WEIGHT: &str = "weight";
@@ -81,7 +81,7 @@ impl EdgeList {
 }
 
 /// No id or handle has a space in it, and such files mix spaces with tabs.
-pub fn words(row: &Row) -> Vec<&str> {
+pub fn words(row: &SheetRow) -> Vec<&str> {
     row.cells
         .iter()
         .flat_map(|cell| cell.split_whitespace())
@@ -89,18 +89,18 @@ pub fn words(row: &Row) -> Vec<&str> {
 }
 
 /// `#N/A,2` is a bad row, and must be reported.
-pub fn is_comment(row: &Row) -> bool {
+pub fn is_comment(row: &SheetRow) -> bool {
     is_remark(row) && !row.cells[0].starts_with("#N/A")
 }
 
-fn starts_with_id(row: &Row) -> bool {
+fn starts_with_id(row: &SheetRow) -> bool {
     words(row).first().is_some_and(|word| {
         word.starts_with(|c: char| c.is_ascii_digit()) && !word.contains(char::is_alphabetic)
     })
 }
 
-fn are_numbered(rows: &[&Row]) -> bool {
-    let number = |row: &&Row| words(row).first()?.parse::<u64>().ok();
+fn are_numbered(rows: &[&SheetRow]) -> bool {
+    let number = |row: &&SheetRow| words(row).first()?.parse::<u64>().ok();
     let numbers = Vec::from_iter(rows.iter().map_while(number));
     let weights_differ = rows
         .iter()

@@ -9,7 +9,7 @@ use super::cells::quoted;
 use super::fields::{Field, Fields, comparable};
 use super::sheet::Opening;
 use crate::base::i18n::{Message, message};
-use crate::base::sheets::Row;
+use crate::base::sheets::SheetRow;
 
 const COLUMNS_NAMED: usize = 30;
 
@@ -68,7 +68,7 @@ impl Layout {
         Ok(header.ok_or(message("import-empty"))?)
     }
 
-    fn under(delimiter: u8, row: &Row, known: &[Known]) -> Self {
+    fn under(delimiter: u8, row: &SheetRow, known: &[Known]) -> Self {
         let mut header = row.cells.clone();
         header.retain(|name| delimiter != b' ' || !matches!(name.as_str(), "#" | "%"));
         let names = Vec::from_iter(header.iter().map(|name| comparable(name)));
@@ -164,8 +164,8 @@ impl Known {
 }
 
 /// One known word may be a title's, or a cell's. A header has only emptier rows above it, and rows of its width below.
-fn heads_a_table(rows: &[Row], position: usize) -> bool {
-    let (header, is_row) = (&rows[position], |row: &&Row| {
+fn heads_a_table(rows: &[SheetRow], position: usize) -> bool {
+    let (header, is_row) = (&rows[position], |row: &&SheetRow| {
         !is_remark(row) && filled(row) > 0
     });
     let is_first = rows[..position]
@@ -179,12 +179,12 @@ fn heads_a_table(rows: &[Row], position: usize) -> bool {
     is_first && !is_sentence && 2 * overflowing.count() <= below.len()
 }
 
-pub fn filled(row: &Row) -> usize {
+pub fn filled(row: &SheetRow) -> usize {
     row.cells.iter().filter(|cell| !cell.is_empty()).count()
 }
 
 /// A comment, or the rules and the last line of a database client's table.
-pub fn is_remark(row: &Row) -> bool {
+pub fn is_remark(row: &SheetRow) -> bool {
     let first = row.cells.first().map_or("", String::as_str);
     first.starts_with(['#', '%'])
         || first.starts_with("+-")

@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::base::i18n::message;
-use crate::base::sheets::{MOST_ROW_MEGABYTES, Row, delimited, workbook};
+use crate::base::sheets::{MOST_ROW_MEGABYTES, SheetRow, delimited, workbook};
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
 const DELIMITERS: [u8; 5] = *b",;\t| ";
@@ -35,7 +35,7 @@ pub struct Sheet {
 /// A sheet's first rows, as one delimiter cuts them.
 pub struct Opening {
     pub delimiter: u8,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
 }
 
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ impl Sheet {
     }
 
     /// From the top. Only one of these can be in use at a time.
-    pub fn rows(&self, delimiter: u8) -> Result<Box<dyn Iterator<Item = Result<Row>> + '_>> {
+    pub fn rows(&self, delimiter: u8) -> Result<Box<dyn Iterator<Item = Result<SheetRow>> + '_>> {
         self.rows_within(delimiter, u64::MAX)
     }
 
@@ -118,10 +118,10 @@ impl Sheet {
         &self,
         delimiter: u8,
         bytes: u64,
-    ) -> Result<Box<dyn Iterator<Item = Result<Row>> + '_>> {
+    ) -> Result<Box<dyn Iterator<Item = Result<SheetRow>> + '_>> {
         (&self.copy).rewind()?;
         let copy = (&self.copy).take(bytes);
-        let tidy = move |mut row: Row| {
+        let tidy = move |mut row: SheetRow| {
             for cell in row
                 .cells
                 .iter_mut()

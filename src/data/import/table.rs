@@ -7,7 +7,7 @@ use super::layout::{Layout, is_remark};
 use super::report::Report;
 use super::sheet::Sheet;
 use crate::base::i18n::{Message, message};
-use crate::base::sheets::Row;
+use crate::base::sheets::SheetRow;
 
 const ROWS_PER_BATCH: usize = 1000;
 
@@ -81,7 +81,7 @@ impl Table {
     }
 
     /// `None` for a line that holds no one.
-    fn record(&self, row: Row) -> Option<Record<'_>> {
+    fn record(&self, row: SheetRow) -> Option<Record<'_>> {
         let layout = &self.layout;
         let is_blank = row
             .cells
@@ -120,7 +120,7 @@ impl Table {
     }
 
     /// A name may start with `#`, and "#N/A" in a row of the right width is a bad cell.
-    fn is_comment(&self, row: &Row) -> bool {
+    fn is_comment(&self, row: &SheetRow) -> bool {
         let starts_with_text = ["name", "bio"]
             .iter()
             .any(|field| self.layout.places.get(field) == Some(&0));

@@ -176,14 +176,14 @@ impl Search<'_> {
         // Common trigrams have long lists, which take longer to merge than one short look takes.
         let trigrams = Trigrams::of(sql, self.handle).filter(|_| !patience.is_zero());
         while keys.len() <= PAGE_SIZE {
-            let Stretch { ids, edge } = match &trigrams {
-                Some(trigrams) => Stretch::of_candidates(trigrams.candidates(
+            let IdRange { ids, edge } = match &trigrams {
+                Some(trigrams) => IdRange::of_candidates(trigrams.candidates(
                     sql,
                     from,
                     upward,
                     CANDIDATES_AT_ONCE,
                 )?),
-                None => Stretch::of_rows(sql, from, upward, rows)?,
+                None => IdRange::of_rows(sql, from, upward, rows)?,
             };
             let found = self.matches(sql, ids, upward, ROWS_TO_LOAD + best.len() as i64)?;
             keys.extend(
@@ -237,13 +237,13 @@ impl Search<'_> {
 }
 
 /// The next diners to look through.
-struct Stretch {
+struct IdRange {
     ids: Condition,
     /// The last of them, unless the list ends here.
     edge: Option<i64>,
 }
 
-impl Stretch {
+impl IdRange {
     fn of_candidates(ids: Vec<i64>) -> Self {
         Self {
             edge: ids.get(CANDIDATES_AT_ONCE - 1).copied(),

@@ -12,7 +12,7 @@ use super::{FANS, FOLLOWING, blocks};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::Summaries;
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::store::sql::batch::Outcomes;
 use crate::store::sql::conditions::{among, among_pairs};
 use crate::store::sql::dialect::each_dialect;
@@ -20,7 +20,7 @@ use crate::store::sql::schema::follows;
 use crate::store::{Sql, Tx};
 
 #[derive(Clone, Copy)]
-pub struct Wish {
+pub struct FollowChange {
     pub fan: DinerId,
     /// A visible diner, if they are to be followed.
     pub star: DinerId,
@@ -28,32 +28,36 @@ pub struct Wish {
 }
 
 /// Says of each whether anything changed. No two may name the same fan and star.
-pub fn apply(tx: &mut Tx, wishes: &[Wish]) -> Result<Outcomes<bool>> {
-    if wishes.is_empty() {
+pub fn apply(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
+    if changes.is_empty() {
         return Ok(Vec::new());
     }
-    let stored = stored_rows(tx.sql, &Vec::from_iter(wishes.iter().map(Wish::pair)))?;
-    let is_change =
-        |wish: &Wish| wish.is_following != stored.get(&wish.pair()).is_some_and(|row| row.is_valid);
-    let begun = wishes
+    let stored = stored_rows(
+        tx.sql,
+        &Vec::from_iter(changes.iter().map(FollowChange::pair)),
+    )?;
+    let is_change = |change: &FollowChange| {
+        change.is_following != stored.get(&change.pair()).is_some_and(|row| row.is_valid)
+    };
+    let begun = changes
         .iter()
-        .filter(|wish| wish.is_following && is_change(wish));
-    let mut facts = Facts::load(tx.sql, &Vec::from_iter(begun.map(Wish::pair)))?;
+        .filter(|change| change.is_following && is_change(change));
+    let mut facts = Facts::load(tx.sql, &Vec::from_iter(begun.map(FollowChange::pair)))?;
 
     let (mut outcomes, mut rows, mut news) = (Vec::new(), Vec::new(), Vec::new());
-    for wish @ &Wish {
+    for change @ &FollowChange {
         fan,
         star,
         is_following,
-    } in wishes
+    } in changes
     {
-        let outcome = if is_change(wish) {
-            facts.allow(wish).map(|()| true)
+        let outcome = if is_change(change) {
+            facts.allow(change).map(|()| true)
         } else {
             Ok(false)
         };
         if let Ok(true) = outcome {
-            let first_made = stored.get(&wish.pair()).map(|row| row.created_at);
+            let first_made = stored.get(&change.pair()).map(|row| row.created_at);
             rows.push(Follow {
                 fan,
                 star,
@@ -63,7 +67,7 @@ pub fn apply(tx: &mut Tx, wishes: &[Wish]) -> Result<Outcomes<bool>> {
                 updated_at: tx.now,
             });
             // Only a pair's first follow is news, so toggling cannot pester anyone.
-            news.extend(first_made.is_none().then_some((star, Event::NewFan(fan))));
+            news.extend(first_made.is_none().then_some((star, News::NewFan(fan))));
             tx.sets
                 .set_membership(FOLLOWING.of(fan), &[star], is_following);
             tx.sets.set_membership(FANS.of(star), &[fan], is_following);
@@ -77,7 +81,7 @@ pub fn apply(tx: &mut Tx, wishes: &[Wish]) -> Result<Outcomes<bool>> {
     Ok(outcomes)
 }
 
-impl Wish {
+impl FollowChange {
     fn pair(&self) -> (DinerId, DinerId) {
         (self.fan, self.star)
     }
@@ -127,15 +131,15 @@ impl Facts {
     }
 
     /// Counts the change in, if it is allowed.
-    fn allow(&mut self, wish: &Wish) -> Result<()> {
-        let following = self.following.entry(wish.fan).or_default();
-        if !wish.is_following {
+    fn allow(&mut self, change: &FollowChange) -> Result<()> {
+        let following = self.following.entry(change.fan).or_default();
+        if !change.is_following {
             *following -= 1;
-        } else if wish.fan == wish.star {
+        } else if change.fan == change.star {
             return Err(FollowRefusal::FollowSelf.into());
-        } else if self.active_fans.get(wish.fan).is_none() {
+        } else if self.active_fans.get(change.fan).is_none() {
             return Err(Error::SignInFirst);
-        } else if self.blocked.contains(&wish.pair()) {
+        } else if self.blocked.contains(&change.pair()) {
             return Err(FollowRefusal::Blocked.into());
         } else if *following >= MAX_FOLLOWS as i64 {
             return Err(FollowRefusal::OverLimit.into());

@@ -3,13 +3,13 @@
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
-use super::changes::{self, Wish};
+use super::changes::{self, FollowChange};
 use super::{FANS, FOLLOWING};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::invitations;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::store::sql::batch;
 use crate::store::sql::conditions::{among, compare};
 use crate::store::sql::dialect::each_dialect;
@@ -24,7 +24,7 @@ pub const MAX_FOLLOWS: usize = 10_000;
 pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
     batch::only(changes::apply(
         tx,
-        &[Wish {
+        &[FollowChange {
             fan,
             star,
             is_following: true,
@@ -36,13 +36,13 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
 pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
     batch::only(changes::apply(
         tx,
-        &[Wish {
+        &[FollowChange {
             fan,
             star,
             is_following: false,
         }],
     )?)?;
-    Ok(inbox::retract(tx, star, Event::NewFan(fan))?)
+    Ok(inbox::retract(tx, star, News::NewFan(fan))?)
 }
 
 /// Suspended diners whom `fan` still follows. They are in no list.

@@ -4,7 +4,7 @@ use actix_web::post;
 use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
-use super::changes::{self, Wish};
+use super::changes::{self, FollowChange};
 use super::{blocks, graph};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
@@ -83,7 +83,7 @@ impl Batch for Toggle {
                 .filter(|them| them.is_active() || !toggle.is_following)
                 .ok_or(Error::NotFound)?;
             Ok((
-                Wish {
+                FollowChange {
                     fan: toggle.me,
                     star: them.id(),
                     is_following: toggle.is_following,
@@ -93,7 +93,7 @@ impl Batch for Toggle {
         };
         batch::and_then_all(batch.iter().map(to_wish).collect(), |found| {
             let changed = changes::apply(tx, &Vec::from_iter(found.iter().map(|(wish, _)| *wish)))?;
-            let to_answer = |(changed, (wish, them)): (Result<bool>, (Wish, &Diner))| match (
+            let to_answer = |(changed, (wish, them)): (Result<bool>, (FollowChange, &Diner))| match (
                 wish.is_following,
                 changed?,
             ) {

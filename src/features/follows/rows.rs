@@ -9,7 +9,7 @@ use crate::store::index::sets::{Answers, MembersKey, Questions};
 use crate::store::{Reader, Sql};
 
 #[derive(Clone)]
-pub struct Row {
+pub struct DinerRow {
     pub summary: DinerSummary,
     pub is_me: bool,
     pub is_followed: bool,
@@ -18,7 +18,7 @@ pub struct Row {
     pub is_blocked: bool,
 }
 
-impl Row {
+impl DinerRow {
     pub fn of_stranger(summary: DinerSummary) -> Self {
         Self {
             summary,
@@ -58,8 +58,8 @@ impl Relationships {
         sql: &mut Sql,
         answers: &Answers,
         summaries: Vec<DinerSummary>,
-    ) -> Result<Vec<Row>> {
-        let mut rows: Vec<Row> = summaries.into_iter().map(Row::of_stranger).collect();
+    ) -> Result<Vec<DinerRow>> {
+        let mut rows: Vec<DinerRow> = summaries.into_iter().map(DinerRow::of_stranger).collect();
         let Some(asked) = &self.0 else {
             return Ok(rows);
         };
@@ -83,7 +83,7 @@ impl Relationships {
     }
 }
 
-pub fn load(db: &mut Reader, me: Option<DinerId>, ids: &[DinerId]) -> Result<Vec<Row>> {
+pub fn load(db: &mut Reader, me: Option<DinerId>, ids: &[DinerId]) -> Result<Vec<DinerRow>> {
     let mut questions = Questions::default();
     let relationships = Relationships::ask(&mut questions, me, ids);
     let answers = db.ask(&questions)?;
@@ -91,6 +91,10 @@ pub fn load(db: &mut Reader, me: Option<DinerId>, ids: &[DinerId]) -> Result<Vec
     relationships.rows(db.sql, &answers, summaries.in_order(ids))
 }
 
-pub fn load_page(db: &mut Reader, me: Option<DinerId>, page: &Page<DinerId>) -> Result<Page<Row>> {
+pub fn load_page(
+    db: &mut Reader,
+    me: Option<DinerId>,
+    page: &Page<DinerId>,
+) -> Result<Page<DinerRow>> {
     Ok(page.with(load(db, me, &page.items)?))
 }

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::ids::{DinerId, NoteId};
 use crate::features::accounts::{Diner, diner, profile};
 use crate::features::notes::{note, prose, writing};
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::features::places::team::{self, TeamRole};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::conditions::among;
@@ -106,7 +106,7 @@ fn tell(
             .values(row)
             .execute(tx.sql)?;
         let id = tx.sql.last_insert_id()?;
-        inbox::notify(tx, &[diner], Event::Removed(id))?;
+        inbox::notify(tx, &[diner], News::Removed(id))?;
     }
     audit::act(thing.act())
         .on_diner(owner.id())

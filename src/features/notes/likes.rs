@@ -13,7 +13,7 @@ use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::Key;
 use crate::features::accounts::summary::Summaries;
 use crate::features::follows::blocks;
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::batch::{self, Outcomes};
@@ -64,8 +64,8 @@ pub fn like_all(tx: &mut Tx, wishes: &[(NoteId, DinerId)]) -> Result<Outcomes<()
             likes::liked_at.eq(tx.now),
         ));
         // Only a diner's first like is news, so toggling cannot pester anyone.
-        if before.is_none() && me != author && !news.contains(&(author, Event::Liked(id))) {
-            news.push((author, Event::Liked(id)));
+        if before.is_none() && me != author && !news.contains(&(author, News::Liked(id))) {
+            news.push((author, News::Liked(id)));
         }
         tx.sets.add(LIKES.of(id), &[me]);
         Ok(())
@@ -88,7 +88,7 @@ pub fn unlike(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {
     {
         tx.sets.remove(LIKES.of(id), &[me]);
         if latest_but_the_authors(tx.sql, &note)?.is_empty() {
-            inbox::retract(tx, note.author_id, Event::Liked(id))?;
+            inbox::retract(tx, note.author_id, News::Liked(id))?;
         }
     }
     Ok(())

@@ -11,7 +11,7 @@ use crate::base::i18n::message;
 use crate::base::ids::{DinerId, NoteId};
 use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::services::audit;
 use crate::store::sql::schema::notes;
 use crate::store::{Sql, Tx};
@@ -126,7 +126,7 @@ pub fn delete(tx: &mut Tx, author: &Author, OwnNote { note, account }: &OwnNote)
 pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
     diesel::delete(notes::table.find(note.id)).execute(tx.sql)?;
     note.photos.release(tx)?;
-    inbox::retract(tx, note.author_id, Event::Liked(note.id))?;
+    inbox::retract(tx, note.author_id, News::Liked(note.id))?;
     likes::Sweep::start(tx, note.id)
 }
 

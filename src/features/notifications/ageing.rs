@@ -12,9 +12,9 @@ use crate::store::{Sql, Store};
 const LIFETIME: SignedDuration = days(90);
 const ROWS_AT_ONCE: i64 = 2000;
 
-/// As [`row`] selects it.
+/// As [`read_state`] selects it.
 #[derive(Queryable)]
-pub(super) struct Row {
+pub(super) struct ReadState {
     pub id: i64,
     created_at: Moment,
     is_read: bool,
@@ -22,7 +22,7 @@ pub(super) struct Row {
 }
 
 #[diesel::dsl::auto_type(no_type_alias)]
-pub(super) fn row() -> _ {
+pub(super) fn read_state() -> _ {
     let mark = notification_marks::table
         .filter(notification_marks::diner_id.eq(notifications::diner_id))
         .select(notification_marks::read_through)
@@ -35,7 +35,7 @@ pub(super) fn row() -> _ {
     )
 }
 
-impl Row {
+impl ReadState {
     pub fn has_been_read(&self) -> bool {
         self.is_read || Some(self.id) <= self.read_through
     }
@@ -67,11 +67,11 @@ pub fn prune(store: &Store) -> Result<()> {
     }
 }
 
-fn rows_after(sql: &mut Sql, after: i64) -> QueryResult<Vec<Row>> {
+fn rows_after(sql: &mut Sql, after: i64) -> QueryResult<Vec<ReadState>> {
     notifications::table
         .filter(notifications::id.gt(after))
         .order(notifications::id)
         .limit(ROWS_AT_ONCE)
-        .select(row())
+        .select(read_state())
         .load(sql)
 }

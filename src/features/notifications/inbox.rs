@@ -5,7 +5,7 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable};
 use serde_json::{Value, json};
 
-use super::event::{Event, StoredEvent};
+use super::news::{News, StoredNews};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -22,48 +22,45 @@ const MOST_COUNTED: usize = 20;
 
 pub struct Notification {
     pub id: i64,
-    pub event: Event,
+    pub news: News,
     pub is_read: bool,
     pub at: Moment,
 }
 
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = notifications)]
-struct Row {
+struct StoredNotification {
     id: i64,
     #[diesel(embed)]
-    event: StoredEvent,
+    news: StoredNews,
     is_read: bool,
     created_at: Moment,
 }
 
-impl Row {
+impl StoredNotification {
     fn parse(self, read_through: i64) -> Result<Notification> {
         Ok(Notification {
             id: self.id,
-            event: self
-                .event
-                .parse()
-                .context("a notification has no subject")?,
+            news: self.news.parse().context("a notification has no subject")?,
             is_read: self.is_read || self.id <= read_through,
             at: self.created_at,
         })
     }
 }
 
-pub fn notify(tx: &mut Tx, diners: &[DinerId], event: Event) -> QueryResult<()> {
+pub fn notify(tx: &mut Tx, diners: &[DinerId], news: News) -> QueryResult<()> {
     notify_each(
         tx,
-        &Vec::from_iter(diners.iter().map(|diner| (*diner, event))),
+        &Vec::from_iter(diners.iter().map(|diner| (*diner, news))),
     )
 }
 
-pub fn notify_each(tx: &mut Tx, news: &[(DinerId, Event)]) -> QueryResult<()> {
+pub fn notify_each(tx: &mut Tx, news: &[(DinerId, News)]) -> QueryResult<()> {
     let now = tx.now;
-    let row = |&(diner, event): &(DinerId, Event)| {
+    let row = |&(diner, news): &(DinerId, News)| {
         (
             notifications::diner_id.eq(diner),
-            StoredEvent::from(event),
+            StoredNews::from(news),
             notifications::created_at.eq(now),
         )
     };
@@ -74,33 +71,33 @@ pub fn notify_each(tx: &mut Tx, news: &[(DinerId, Event)]) -> QueryResult<()> {
     .map(drop)
 }
 
-/// As [`notify_each`], in place of earlier news of the same subjects. The events must be of one kind, and each subject
+/// As [`notify_each`], in place of earlier news of the same subjects. The news must be of one kind, and each subject
 /// must concern only the diners who are named with it.
-pub fn renew(tx: &mut Tx, news: &[(DinerId, Event)]) -> QueryResult<()> {
+pub fn renew(tx: &mut Tx, news: &[(DinerId, News)]) -> QueryResult<()> {
     let Some((_, first)) = news.first() else {
         return Ok(());
     };
     let diners = Vec::from_iter(news.iter().map(|(diner, _)| *diner));
     let mut subjects = Vec::from_iter(
         news.iter()
-            .filter_map(|(_, event)| StoredEvent::from(*event).subject_id),
+            .filter_map(|(_, news)| StoredNews::from(*news).subject_id),
     );
     subjects.dedup();
     let earlier = notifications::table
         .filter(among(notifications::subject_id, &subjects))
         .filter(among(notifications::diner_id, &diners))
-        .filter(notifications::kind.eq(StoredEvent::from(*first).kind));
+        .filter(notifications::kind.eq(StoredNews::from(*first).kind));
     diesel::delete(earlier).execute(tx.sql)?;
     notify_each(tx, news)
 }
 
 /// Takes back news that is no longer true.
-pub fn retract(tx: &mut Tx, diner: DinerId, event: Event) -> QueryResult<()> {
-    let StoredEvent {
+pub fn retract(tx: &mut Tx, diner: DinerId, news: News) -> QueryResult<()> {
+    let StoredNews {
         kind,
         actor_id,
         subject_id,
-    } = event.into();
+    } = news.into();
     let theirs = notifications::table
         .filter(notifications::diner_id.eq(diner))
         .filter(notifications::kind.eq(kind));
@@ -160,7 +157,7 @@ pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> Result<Page<Notifi
     let mine = notifications::table.filter(notifications::diner_id.eq(diner));
     let shown = mine
         .filter(visible(notifications::actor_id))
-        .select(Row::as_select());
+        .select(StoredNotification::as_select());
     let rows = seek!(sql, shown, cursor, notifications::id)?;
     Ok(Page::new(
         cursor,
@@ -169,7 +166,11 @@ pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> Result<Page<Notifi
     ))
 }
 
-fn parse_all(sql: &mut Sql, diner: DinerId, rows: Vec<Row>) -> Result<Vec<Notification>> {
+fn parse_all(
+    sql: &mut Sql,
+    diner: DinerId,
+    rows: Vec<StoredNotification>,
+) -> Result<Vec<Notification>> {
     let mark = notification_marks::table
         .find(diner)
         .select(notification_marks::read_through);
@@ -218,11 +219,11 @@ pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec
         .filter(visible(notifications::actor_id))
         .order(notifications::id)
         .limit(ROWS_AT_ONCE)
-        .select(Row::as_select())
+        .select(StoredNotification::as_select())
         .load(db.sql)?;
-    let to_item = |news: Notification| {
-        let json = json!({"event": news.event, "is_read": news.is_read, "at": news.at.timestamp()});
-        (Key::of_id(news.id), json)
+    let to_item = |notification: Notification| {
+        let json = json!({"event": notification.news, "is_read": notification.is_read, "at": notification.at.timestamp()});
+        (Key::of_id(notification.id), json)
     };
     Ok(parse_all(db.sql, diner, rows)?
         .into_iter()

@@ -1,13 +1,13 @@
 //! What has happened to a diner since they last looked.
 
 mod ageing;
-pub mod event;
 pub mod inbox;
+pub mod news;
 pub mod stale_news;
 
 use std::time::Duration;
 
-pub use self::event::Event;
+pub use self::news::News;
 use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
 use crate::services::tables::{Erase, Export, OwnedTable};

@@ -3,8 +3,8 @@
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::ageing::{self, Row};
-use super::event::Kind;
+use super::ageing::{self, ReadState};
+use super::news::Kind;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::services::jobs::{self, Attempt, Job};
@@ -30,13 +30,13 @@ impl ClearOpenings {
     }
 
     fn clear_batch(&self, tx: &mut Tx) -> Result<()> {
-        let batch: Vec<(DinerId, Row)> = notifications::table
+        let batch: Vec<(DinerId, ReadState)> = notifications::table
             .filter(notifications::subject_id.eq(self.lottery))
             .filter(notifications::diner_id.gt(self.after))
             .filter(unindexed(notifications::kind, "=", Kind::Opened as i64))
             .order(notifications::diner_id)
             .limit(CLEARED_PER_COMMIT as i64)
-            .select((notifications::diner_id, ageing::row()))
+            .select((notifications::diner_id, ageing::read_state()))
             .load(tx.sql)?;
         let unread = batch.iter().filter(|(_, row)| !row.has_been_read());
         let ids: Vec<i64> = unread.map(|(_, row)| row.id).collect();

@@ -14,7 +14,7 @@ use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Handle};
 use crate::features::accounts::{diner, profile};
-use crate::features::follows::rows::{self, Row};
+use crate::features::follows::rows::{self, DinerRow};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures;
 use crate::store::sql::conditions::{Condition, MAX_IDS};
@@ -179,7 +179,7 @@ pub fn all(sql: &mut Sql, audience: Audience) -> QueryResult<Vec<Place>> {
 }
 
 /// Some places that a diner has never followed, for someone who is new.
-pub fn to_follow(db: &mut Reader, me: DinerId, count: usize) -> Result<Vec<Row>> {
+pub fn to_follow(db: &mut Reader, me: DinerId, count: usize) -> Result<Vec<DinerRow>> {
     let ids: Vec<DinerId> = all(db.sql, Audience::Everyone)?
         .iter()
         .map(Place::id)

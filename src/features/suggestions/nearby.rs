@@ -11,7 +11,7 @@ use crate::base::ids::DinerId;
 use crate::base::paging::Cursor;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, PRIVATE};
-use crate::features::follows::rows::Row;
+use crate::features::follows::rows::DinerRow;
 use crate::features::follows::{FANS, FOLLOWING, lists};
 use crate::store::Reader;
 use crate::store::index::sets::{Answers, MembersKey, Questions};
@@ -110,9 +110,9 @@ impl Nearby {
             let offer = |candidate: &Candidate| {
                 let summary = allowed.iter().find(|summary| summary.id == candidate.id)?;
                 Some(Offer {
-                    row: Row {
+                    row: DinerRow {
                         follows_me: candidate.follows_me,
-                        ..Row::of_stranger(summary.clone())
+                        ..DinerRow::of_stranger(summary.clone())
                     },
                     reason: message(candidate.reason).with("name", &self.them.name),
                 })

@@ -10,12 +10,12 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::follows::FANS;
 use crate::features::follows::known_fans::KnownFans;
-use crate::features::follows::rows::Row;
+use crate::features::follows::rows::DinerRow;
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
 
 pub struct Offer {
-    pub row: Row,
+    pub row: DinerRow,
     pub reason: Message,
 }
 
@@ -100,9 +100,9 @@ fn with_reasons(
             reasons.best(&answers, &summaries)
         };
         Offer {
-            row: Row {
+            row: DinerRow {
                 follows_me,
-                ..Row::of_stranger(summary)
+                ..DinerRow::of_stranger(summary)
             },
             reason,
         }

@@ -8,7 +8,7 @@ use super::offers::{self, Offer};
 use crate::base::i18n::message;
 use crate::base::paging::PAGE_SIZE;
 use crate::features::accounts::{Handle, Viewer, diner};
-use crate::features::follows::rows::Row;
+use crate::features::follows::rows::DinerRow;
 use crate::features::places::place;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
@@ -25,7 +25,7 @@ pub fn routes(site: &mut ServiceConfig) {
 struct SuggestionsPage<'a> {
     f: &'a Frame,
     offers: Vec<Offer>,
-    places: Vec<Row>,
+    places: Vec<DinerRow>,
 }
 
 #[get("/suggestions")]

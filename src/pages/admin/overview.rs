@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
 use crate::features::accounts::{Admin, Diner, roles, sign_up};
-use crate::features::lotteries::rows::selection::{Phase, Selection};
+use crate::features::lotteries::rows::selection::{Listing, Selection};
 use crate::features::lotteries::rows::{awards, lottery, outcome};
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::{Lottery, State};
@@ -70,7 +70,7 @@ impl Overview {
         let mut running = Vec::new();
         for state in [State::Closed, State::Open] {
             let selection = Selection {
-                phase: Some(Phase::In(state)),
+                listing: Some(Listing::In(state)),
                 ..Selection::within(&Reach::WholeSite)
             };
             running.extend(selection.soonest_first(db.sql)?);

@@ -6,7 +6,7 @@ use askama::Template;
 
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{Viewer, search};
-use crate::features::follows::rows::{self, Row};
+use crate::features::follows::rows::{self, DinerRow};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
@@ -17,7 +17,7 @@ use crate::web::{Db, Frame, PageResult, SearchQuery, show};
 struct DirectoryPage<'a> {
     f: &'a Frame,
     query: &'a SearchQuery,
-    rows: Page<Row>,
+    rows: Page<DinerRow>,
 }
 
 #[get("/diners")]

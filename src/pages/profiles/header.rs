@@ -6,7 +6,7 @@ use crate::features::accounts::Diner;
 use crate::features::accounts::summary::{DinerGroup, Summaries};
 use crate::features::follows::known_fans::{KnownFans, KnownFansKey};
 use crate::features::follows::lists::List;
-use crate::features::follows::rows::{Relationships, Row};
+use crate::features::follows::rows::{DinerRow, Relationships};
 use crate::features::follows::{FANS, FOLLOWING};
 use crate::features::places::team::{self, TeamRole};
 use crate::features::places::{Place, place};
@@ -15,7 +15,7 @@ use crate::store::{Reader, Sql};
 
 pub struct Header {
     pub diner: Diner,
-    pub row: Row,
+    pub row: DinerRow,
     pub place: Option<Place>,
     /// The viewer is one of this place's managers.
     pub is_manager: bool,

@@ -12,7 +12,7 @@ use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer, diner};
 use crate::features::follows::lists::List;
 use crate::features::follows::refusal::FollowRefusal;
-use crate::features::follows::rows::{Relationships, Row};
+use crate::features::follows::rows::{DinerRow, Relationships};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
 use crate::web::{Db, Frame, PageResult, show};
@@ -23,7 +23,7 @@ struct ListPage<'a> {
     f: &'a Frame,
     header: Header,
     list: List,
-    rows: Page<Row>,
+    rows: Page<DinerRow>,
 }
 
 #[get("/diners/{handle}/{list:fans|following|friends|common|known-fans|discover}")]
@@ -53,7 +53,7 @@ fn load(
     handle: &Handle,
     list: List,
     cursor: Cursor,
-) -> Result<(Header, Page<Row>)> {
+) -> Result<(Header, Page<DinerRow>)> {
     let diner = diner::visible(db.sql, handle)?;
     if diner.hides_lists && me != Some(diner.id()) {
         return Err(FollowRefusal::ListsHidden.into());

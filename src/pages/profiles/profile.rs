@@ -9,7 +9,7 @@ use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{Diner, Handle, diner};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::collect::wins::{self, Win};
-use crate::features::lotteries::rows::selection::{self, Phase, Selection};
+use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::views::cards::{Card, Cards};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{NoteCard, NoteCards};
@@ -143,7 +143,7 @@ fn notes_of(
 fn lotteries_of(sql: &mut Sql, host: &DinerSummary) -> Result<Vec<Lottery>> {
     let mut hosted = selection::hosted_by(sql, host.id, 4)?;
     if host.is_place {
-        let upcoming = Selection::listed(Phase::Upcoming)
+        let upcoming = Selection::listed(Listing::Upcoming)
             .hosted_by(host.id)
             .soonest_first(sql)?;
         let after_the_open = hosted

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::page::{Typed, saved, try_form};
 use crate::base::error::InField;
 use crate::base::i18n::message;
-use crate::features::accounts::pages::Entrance;
+use crate::features::accounts::pages::SigningIn;
 use crate::features::accounts::password::{self, Password};
 use crate::features::accounts::{Viewer, confirmation, diner, email, membership, sessions};
 use crate::services::feature::Features;
@@ -40,11 +40,11 @@ pub async fn change_password(
             .in_field("new_password")?
             .hash()
             .await?;
-        let entrance = Entrance::new(&press);
+        let signing_in = SigningIn::new(&press);
         let changed = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
             password::set(tx, id, &hash)?;
-            entrance.let_in(tx, id, saved("notice-password-changed"))
+            signing_in.let_in(tx, id, saved("notice-password-changed"))
         });
         changed.await
     };

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use redis::{FromRedisValue, Pipeline};
 
 use super::sets::{Set, from_sql};
-use super::{Index, Patience, change_log, keeper, keyspace, truth};
+use super::{Index, Urgency, change_log, keeper, keyspace, truth};
 use crate::base::ids::DinerId;
 use crate::store::Store;
 
@@ -17,7 +17,7 @@ const NOT_CURRENT: &str = "Redis does not hold this database's sets, or they are
 /// Says how Redis differs; nothing if it does not.
 pub fn differences(store: &Store, index: &Index) -> Result<Vec<String>> {
     ensure!(
-        keeper::catch_up(store, index, index.mark(Patience::Background)?)?,
+        keeper::catch_up(store, index, index.mark(Urgency::Background)?)?,
         NOT_CURRENT
     );
     let mut check = Check {
@@ -105,15 +105,15 @@ impl Check<'_> {
                 ensure!(
                     index.catch_up(
                         tx.sql,
-                        index.mark(Patience::Background)?,
+                        index.mark(Urgency::Background)?,
                         head,
-                        Patience::Background
+                        Urgency::Background
                     )?,
                     NOT_CURRENT
                 );
                 Ok(index.query(
                     &redis::Cmd::sismember(index.key(set), &member),
-                    Patience::Background,
+                    Urgency::Background,
                 )?)
             };
             let verb = if in_sql { "lacks" } else { "should not hold" };
@@ -133,7 +133,7 @@ fn id_of(member: &str) -> Option<DinerId> {
 }
 
 fn send<T: FromRedisValue>(index: &Index, commands: Pipeline) -> Result<Vec<T>> {
-    let (mark, replies) = index.read_marked(commands, Patience::Background)?;
+    let (mark, replies) = index.read_marked(commands, Urgency::Background)?;
     ensure!(mark.position().is_some(), NOT_CURRENT);
     Ok(replies
         .into_iter()

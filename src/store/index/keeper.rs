@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::keyspace::{self, Unfit};
-use super::{Index, Mark, Patience, change_log, rebuild};
+use super::{Index, Mark, Urgency, change_log, rebuild};
 use crate::base::error::{Error, catch_panic};
 use crate::base::metrics::METRICS;
 use crate::store::Store;
@@ -65,7 +65,7 @@ impl Rest {
 
 fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
     keyspace::claim(store, index, was_ours)?;
-    let mark = index.mark(Patience::Background)?;
+    let mark = index.mark(Urgency::Background)?;
     if !catch_up(store, index, mark.clone())? {
         METRICS.index_lag.set(-1);
         if !index.breaker.is_starting() {
@@ -78,7 +78,7 @@ fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
         }
     }
     // A full Redis answers a lone read, and refuses the MULTI that pages use.
-    index.read_marked(redis::pipe(), Patience::Background)?;
+    index.read_marked(redis::pipe(), Urgency::Background)?;
     METRICS.index_lag.set(0);
     index.breaker.resume();
     Ok(())
@@ -92,7 +92,7 @@ pub(super) fn catch_up(store: &Store, index: &Index, mark: Mark) -> Result<bool>
             mark.position()
                 .map_or(-1, |position| (head.seq - position.seq).max(0)),
         );
-        Ok(index.catch_up(db.sql, mark, head, Patience::Background))
+        Ok(index.catch_up(db.sql, mark, head, Urgency::Background))
     })?;
     // A key of another type has taken a set's name. A rebuild unlinks it.
     caught_up.or_else(|error| {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use redis::{Cmd, InfoDict};
 
 use super::sets::Set;
-use super::{Index, Patience};
+use super::{Index, Urgency};
 use crate::store::Store;
 
 /// Outlives the position, to show that sets found without one are still ours.
@@ -28,9 +28,9 @@ pub enum Unfit {
 /// Fails with [`Unfit`], or claims the keyspace. `was_ours` remembers the claim while its key may be evicted.
 pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
     let memory = memory_settings(index)?;
-    let has_owner = || index.query::<bool>(&Cmd::exists(index.key(OWNER)), Patience::Background);
+    let has_owner = || index.query::<bool>(&Cmd::exists(index.key(OWNER)), Urgency::Background);
     let is_claimed = has_owner()?;
-    let has_trace = is_claimed || !index.mark(Patience::Background)?.0.is_empty();
+    let has_trace = is_claimed || !index.mark(Urgency::Background)?.0.is_empty();
 
     let policy: String = memory.get("maxmemory_policy").unwrap_or_default();
     if policy.starts_with("allkeys-") && memory.get::<u64>("maxmemory").unwrap_or(0) > 0 {
@@ -49,7 +49,7 @@ pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
         })?;
     }
     if !is_claimed {
-        index.query::<()>(&Cmd::set(index.key(OWNER), "potluck"), Patience::Background)?;
+        index.query::<()>(&Cmd::set(index.key(OWNER), "potluck"), Urgency::Background)?;
     }
     *was_ours = false;
     Ok(())
@@ -58,7 +58,7 @@ pub fn claim(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
 /// Empty if this user may not ask, as under the ACL `-@dangerous`.
 fn memory_settings(index: &Index) -> Result<InfoDict> {
     static WARNING: Once = Once::new();
-    match index.query(redis::cmd("INFO").arg("memory"), Patience::Background) {
+    match index.query(redis::cmd("INFO").arg("memory"), Urgency::Background) {
         Err(error) if error.code() == Some("NOPERM") => {
             WARNING.call_once(|| tracing::warn!("Redis denies INFO, so make sure yourself that its maxmemory-policy is noeviction"));
             Ok(InfoDict::new(""))
@@ -93,10 +93,8 @@ fn each_batch_of_names(
     let mut cursor = 0_u64;
     loop {
         let mut scan = redis::cmd("SCAN");
-        let (next, keys): (u64, Vec<Vec<u8>>) = index.query(
-            scan.arg(cursor).arg("COUNT").arg(1000),
-            Patience::Background,
-        )?;
+        let (next, keys): (u64, Vec<Vec<u8>>) =
+            index.query(scan.arg(cursor).arg("COUNT").arg(1000), Urgency::Background)?;
         let names = keys
             .iter()
             .filter_map(|key| str::from_utf8(key).ok()?.strip_prefix(index.prefix()));

@@ -10,15 +10,15 @@ use redis::{ErrorKind, Pipeline, RedisError, RedisResult, Value};
 use super::server::{CONNECT_PATIENCE, Server};
 use crate::base::metrics::METRICS;
 
-/// How long to wait for a connection, and then again for the answer.
+/// Decides how long to wait for a connection, and then again for the answer.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Patience {
+pub enum Urgency {
     /// Someone is waiting, and SQL can answer instead.
     Request,
     Background,
 }
 
-impl Patience {
+impl Urgency {
     fn limit(self) -> Duration {
         Duration::from_millis(if self == Self::Request { 200 } else { 2_000 })
     }
@@ -59,27 +59,27 @@ impl Links {
     }
 
     /// One round trip. Gives a reply for each command; every command that Potluck sends is safe to repeat.
-    pub fn send(&self, commands: &Pipeline, patience: Patience) -> RedisResult<Vec<Value>> {
-        if patience == Patience::Request {
+    pub fn send(&self, commands: &Pipeline, urgency: Urgency) -> RedisResult<Vec<Value>> {
+        if urgency == Urgency::Request {
             METRICS.redis_round_trips.inc();
         }
-        match self.attempt(commands, patience) {
+        match self.attempt(commands, urgency) {
             Err(error) if error.is_connection_dropped() && !error.is_timeout() => {
-                self.attempt(commands, patience)
+                self.attempt(commands, urgency)
             }
             outcome => outcome,
         }
     }
 
-    fn attempt(&self, commands: &Pipeline, patience: Patience) -> RedisResult<Vec<Value>> {
+    fn attempt(&self, commands: &Pipeline, urgency: Urgency) -> RedisResult<Vec<Value>> {
         let unreachable = |error: r2d2::Error| {
             RedisError::from((ErrorKind::Client, "no connection", error.to_string()))
         };
         let mut link = self
             .pool
-            .get_timeout(patience.limit())
+            .get_timeout(urgency.limit())
             .map_err(unreachable)?;
-        let replies = link.exchange(commands, patience);
+        let replies = link.exchange(commands, urgency);
         if let Err(error) = &replies {
             // Replies may still be on their way, and would be taken for the next caller's.
             link.generation = None;
@@ -96,16 +96,16 @@ impl Links {
 
 struct Link {
     connection: redis::Connection,
-    patience: Option<Patience>,
+    urgency: Option<Urgency>,
     generation: Option<u64>,
 }
 
 impl Link {
     /// `Pipeline::query` goes on reading after a timeout, and would wait it out once for each reply.
-    fn exchange(&mut self, commands: &Pipeline, patience: Patience) -> RedisResult<Vec<Value>> {
-        if self.patience.replace(patience) != Some(patience) {
-            self.connection.set_read_timeout(Some(patience.limit()))?;
-            self.connection.set_write_timeout(Some(patience.limit()))?;
+    fn exchange(&mut self, commands: &Pipeline, urgency: Urgency) -> RedisResult<Vec<Value>> {
+        if self.urgency.replace(urgency) != Some(urgency) {
+            self.connection.set_read_timeout(Some(urgency.limit()))?;
+            self.connection.set_write_timeout(Some(urgency.limit()))?;
         }
         self.connection
             .send_packed_command(&commands.get_packed_pipeline())?;
@@ -136,7 +136,7 @@ impl r2d2::ManageConnection for Manager {
         let connection = self.server.connect()?;
         Ok(Link {
             connection,
-            patience: None,
+            urgency: None,
             generation: Some(self.generation.load(Relaxed)),
         })
     }

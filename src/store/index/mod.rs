@@ -27,7 +27,7 @@ use self::server::Server;
 use super::Sql;
 use crate::base::config::Config;
 
-pub use self::link::Patience;
+pub use self::link::Urgency;
 
 const APPLY: &str = include_str!("apply.lua");
 const MARK: &str = "potluck:position";
@@ -98,31 +98,31 @@ impl Index {
         self.links.state()
     }
 
-    pub fn query<T: FromRedisValue>(&self, command: &Cmd, patience: Patience) -> RedisResult<T> {
+    pub fn query<T: FromRedisValue>(&self, command: &Cmd, urgency: Urgency) -> RedisResult<T> {
         let reply = self
             .links
-            .send(redis::pipe().add_command(command.clone()), patience)?
+            .send(redis::pipe().add_command(command.clone()), urgency)?
             .pop();
         Ok(T::from_redis_value(reply.unwrap_or(Value::Nil))?)
     }
 
-    pub fn mark(&self, patience: Patience) -> RedisResult<Mark> {
-        self.query(&Cmd::get(self.key(MARK)), patience)
+    pub fn mark(&self, urgency: Urgency) -> RedisResult<Mark> {
+        self.query(&Cmd::get(self.key(MARK)), urgency)
     }
 
     pub fn forget_mark(&self) -> RedisResult<()> {
-        self.query(&Cmd::del(self.key(MARK)), Patience::Background)
+        self.query(&Cmd::del(self.key(MARK)), Urgency::Background)
     }
 
     /// Runs `commands` and reads the mark in one MULTI, so that no flush or rebuild can come between them.
     pub fn read_marked(
         &self,
         mut commands: Pipeline,
-        patience: Patience,
+        urgency: Urgency,
     ) -> RedisResult<(Mark, Vec<Value>)> {
         let mut replies = self
             .links
-            .send(commands.get(self.key(MARK)).atomic(), patience)?;
+            .send(commands.get(self.key(MARK)).atomic(), urgency)?;
         Ok((
             Mark::from_redis_value(replies.pop().unwrap_or(Value::Nil))?,
             replies,
@@ -131,7 +131,7 @@ impl Index {
 
     /// Applies `changes` and moves the mark, if it is still `from`. Gives the mark that it found.
     /// With a lease, the new mark vanishes unless it is moved again in time.
-    pub fn advance(&self, step: Step, patience: Patience) -> RedisResult<Mark> {
+    pub fn advance(&self, step: Step, urgency: Urgency) -> RedisResult<Mark> {
         static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(APPLY));
         let run = |command: &str, script: &str| {
             let mut command = redis::cmd(command);
@@ -145,7 +145,7 @@ impl Index {
                 .arg(step.lease.unwrap_or_default().as_millis() as u64)
                 .arg(&self.prefix)
                 .arg(step.changes);
-            self.query(&command, patience)
+            self.query(&command, urgency)
         };
         match run("EVALSHA", SCRIPT.get_hash()) {
             Err(error) if error.code() == Some("NOSCRIPT") => run("EVAL", APPLY),
@@ -159,7 +159,7 @@ impl Index {
         sql: &mut Sql,
         mut mark: Mark,
         goal: Position,
-        patience: Patience,
+        urgency: Urgency,
     ) -> anyhow::Result<bool> {
         loop {
             let Some(position) = mark.position() else {
@@ -169,12 +169,12 @@ impl Index {
                 // Being ahead is healthy if another writer got there first, and not after a restored backup.
                 return Ok(position == goal || change_log::holds(sql, position)?);
             }
-            if patience == Patience::Request && goal.seq - position.seq > SHORT_LAG {
+            if urgency == Urgency::Request && goal.seq - position.seq > SHORT_LAG {
                 return Ok(false);
             }
             match change_log::after(sql, position)? {
                 Some(entries) if !entries.is_empty() => {
-                    mark = self.replay(position, &entries, patience)?
+                    mark = self.replay(position, &entries, urgency)?
                 }
                 _ => return Ok(false),
             }
@@ -187,17 +187,17 @@ impl Index {
             return;
         };
         let mark = self
-            .replay(before, appended, Patience::Request)
+            .replay(before, appended, Urgency::Request)
             .map_err(|error| anyhow!(error));
         if let Err(error) =
-            mark.and_then(|mark| self.catch_up(sql, mark, last.position, Patience::Request))
+            mark.and_then(|mark| self.catch_up(sql, mark, last.position, Urgency::Request))
         {
             self.breaker.fall_behind(error);
         }
     }
 
     /// Applies entries until someone else moves the mark, and gives the mark as it then stands.
-    fn replay(&self, from: Position, entries: &[Entry], patience: Patience) -> RedisResult<Mark> {
+    fn replay(&self, from: Position, entries: &[Entry], urgency: Urgency) -> RedisResult<Mark> {
         let mut mark = Mark::from(from);
         for entry in entries {
             let to = Mark::from(entry.position);
@@ -208,7 +208,7 @@ impl Index {
                     changes: &entry.changes,
                     lease: None,
                 },
-                patience,
+                urgency,
             )?;
             if found != mark {
                 return Ok(found);

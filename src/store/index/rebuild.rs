@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::change_log::{self, Changes};
-use super::{Index, Mark, Patience, Step, keyspace, truth};
+use super::{Index, Mark, Step, Urgency, keyspace, truth};
 use crate::base::metrics::METRICS;
 use crate::store::Store;
 
@@ -18,7 +18,7 @@ const LEASE: Duration = Duration::from_secs(6);
 /// For the command line: takes over from any rebuild in progress.
 pub fn now(store: &Store, index: &Index) -> Result<()> {
     keyspace::claim(store, index, &mut false)?;
-    while !from(store, index, index.mark(Patience::Background)?)? {}
+    while !from(store, index, index.mark(Urgency::Background)?)? {}
     Ok(())
 }
 
@@ -89,7 +89,7 @@ impl Rebuild<'_> {
             changes,
             lease: to.is_rebuilding().then_some(LEASE),
         };
-        let found = self.index.advance(step, Patience::Background)?;
+        let found = self.index.advance(step, Urgency::Background)?;
         let token_stood = found == self.token;
         self.token = to;
         Ok(token_stood)

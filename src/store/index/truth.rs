@@ -18,7 +18,7 @@ const ROWS: i64 = 5000;
 pub type Members = HashMap<Set, Vec<DinerId>>;
 
 #[derive(Clone, Copy, Queryable)]
-struct Row {
+struct Membership {
     owner: i64,
     since: i64,
     member: DinerId,
@@ -52,9 +52,9 @@ pub fn each_batch(store: &Store, mut visit: impl FnMut(Members) -> Result<()>) -
 fn walk(
     store: &Store,
     family: &'static Family,
-    mut visit: impl FnMut(&[Row]) -> Result<()>,
+    mut visit: impl FnMut(&[Membership]) -> Result<()>,
 ) -> Result<()> {
-    let mut last = Row {
+    let mut last = Membership {
         owner: 0,
         since: 0,
         member: DinerId(0),
@@ -77,8 +77,8 @@ fn next_by_owner(
     sql: &mut Sql,
     family: &'static Family,
     owner: &Owner,
-    last: Row,
-) -> QueryResult<Vec<Row>> {
+    last: Membership,
+) -> QueryResult<Vec<Membership>> {
     let Family {
         table,
         member,
@@ -115,7 +115,11 @@ fn next_by_owner(
     )
 }
 
-fn next_by_member(sql: &mut Sql, family: &Family, last: Row) -> QueryResult<Vec<Row>> {
+fn next_by_member(
+    sql: &mut Sql,
+    family: &Family,
+    last: Membership,
+) -> QueryResult<Vec<Membership>> {
     let Family {
         table,
         member,
@@ -131,7 +135,7 @@ fn next_by_member(sql: &mut Sql, family: &Family, last: Row) -> QueryResult<Vec<
     )
 }
 
-fn load(sql: &mut Sql, rows: Condition, select: &str, order: &str) -> QueryResult<Vec<Row>> {
+fn load(sql: &mut Sql, rows: Condition, select: &str, order: &str) -> QueryResult<Vec<Membership>> {
     rows.into_query::<(BigInt, BigInt, BigInt)>(select, &format!("ORDER BY {order} LIMIT {ROWS}"))
         .load(sql)
 }

@@ -67,7 +67,7 @@ const TABLES_LIKE: Question = Question {
 impl Question {
     fn ask(&self, sql: &mut Sql, table: &str) -> QueryResult<Vec<String>> {
         #[derive(QueryableByName)]
-        struct Row {
+        struct CatalogueAnswer {
             #[diesel(sql_type = Text)]
             answer: String,
         }
@@ -76,7 +76,8 @@ impl Question {
         } else {
             self.mysql
         };
-        let rows: Vec<Row> = diesel::sql_query(text).bind::<Text, _>(table).load(sql)?;
+        let rows: Vec<CatalogueAnswer> =
+            diesel::sql_query(text).bind::<Text, _>(table).load(sql)?;
         Ok(rows.into_iter().map(|row| row.answer).collect())
     }
 }

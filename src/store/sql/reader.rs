@@ -8,7 +8,7 @@ use crate::base::metrics::METRICS;
 use crate::store::Sql;
 use crate::store::index::change_log::{self, Position};
 use crate::store::index::sets::{Answers, Questions, from_redis, from_sql};
-use crate::store::index::{Index, Mark, Patience};
+use crate::store::index::{Index, Mark, Urgency};
 
 pub struct Reader<'a> {
     pub sql: &'a mut Sql,
@@ -85,7 +85,7 @@ impl<'a> Reader<'a> {
                 }
                 let was_reached =
                     Mark::position(&mark).is_some_and(|position| position.seq >= head.seq);
-                if !index.catch_up(self.sql, mark, head, Patience::Request)? {
+                if !index.catch_up(self.sql, mark, head, Urgency::Request)? {
                     break;
                 }
                 if was_reached {

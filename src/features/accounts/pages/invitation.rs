@@ -4,7 +4,7 @@ use actix_web::web::{Data, Path};
 use actix_web::{get, post};
 use askama::Template;
 
-use super::Entrance;
+use super::SigningIn;
 use super::details::Details;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
@@ -65,12 +65,12 @@ pub async fn accept(
             password: details.password,
             language: press.language,
         };
-        let (entrance, token) = (Entrance::new(&press), token.clone());
+        let (signing_in, token) = (SigningIn::new(&press), token.clone());
         let welcome = message("notice-welcome").with("site", &press.site.name);
         let accepted = press.write(move |tx| {
             let diner = acceptance::accept(tx, **features, &token, &chosen)?;
-            entrance.sender.agreement.record(tx, diner)?;
-            entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/"))
+            signing_in.sender.agreement.record(tx, diner)?;
+            signing_in.let_in(tx, diner, Answer::new(welcome.clone(), "/"))
         });
         accepted.await
     };

@@ -46,7 +46,7 @@ pub fn routes(site: &mut ServiceConfig) {
 }
 
 /// What a write needs from the request in order to sign its browser in.
-pub struct Entrance {
+pub struct SigningIn {
     token: String,
     browser: String,
     /// What they pressed as a guest.
@@ -56,7 +56,7 @@ pub struct Entrance {
     sender: Sender,
 }
 
-impl Entrance {
+impl SigningIn {
     pub fn new(press: &Press) -> Self {
         Self {
             token: press.secret(),

@@ -5,7 +5,7 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::Entrance;
+use super::SigningIn;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::link_purpose::Purpose;
@@ -106,13 +106,13 @@ pub async fn reset(press: Press, Form(sent): Form<NewPassword>, token: Path<Stri
             .in_field("password")?
             .hash()
             .await?;
-        let (entrance, token) = (Entrance::new(&press), token.clone());
+        let (signing_in, token) = (SigningIn::new(&press), token.clone());
         let reset = press.write(move |tx| {
             let diner = recovery::reset_password(tx, &token, &hash)?;
             let changed = || Answer::new(message("notice-password-changed"), "/");
-            match entrance.ask_for_code(tx, diner.id(), changed())? {
+            match signing_in.ask_for_code(tx, diner.id(), changed())? {
                 Some(asked) => Ok(asked),
-                None => entrance.let_in(tx, diner.id(), changed()),
+                None => signing_in.let_in(tx, diner.id(), changed()),
             }
         });
         reset.await

@@ -3,7 +3,7 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::Entrance;
+use super::SigningIn;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
@@ -44,14 +44,14 @@ pub async fn submit(
     let attempt = async {
         let guess = Guess::count(&press.store, diner, &sent.code).await?;
         let token = press.second_step_token();
-        let entrance = Entrance {
+        let signing_in = SigningIn {
             is_second_step: true,
-            ..Entrance::resuming(&press, **features)
+            ..SigningIn::resuming(&press, **features)
         };
         let signed_in = press.write(move |tx| {
             links::spend(tx, Purpose::SecondStep, &token)?;
             guess.spend(tx)?;
-            entrance.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/"))
+            signing_in.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/"))
         });
         signed_in.await
     };

@@ -3,7 +3,7 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::Entrance;
+use super::SigningIn;
 use crate::base::error::Problems;
 use crate::base::i18n::{Message, message};
 use crate::features::accounts::{Viewer, sessions, sign_in};
@@ -63,12 +63,12 @@ pub async fn submit(
         };
         let checked =
             sign_in::check(&press.store, &limits, origin, &sent.handle, &sent.password).await?;
-        let entrance = Entrance::resuming(&press, **features);
+        let signing_in = SigningIn::resuming(&press, **features);
         let signed_in = press.write(move |tx| {
             let diner = checked.admit(tx)?;
-            match entrance.ask_for_code(tx, diner, Answer::wordless("/"))? {
+            match signing_in.ask_for_code(tx, diner, Answer::wordless("/"))? {
                 Some(asked) => Ok(asked),
-                None => entrance.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/")),
+                None => signing_in.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/")),
             }
         });
         signed_in.await

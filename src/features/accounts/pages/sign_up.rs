@@ -3,7 +3,7 @@ use actix_web::web::{Data, Path, Query};
 use actix_web::{HttpResponse, get, post};
 use askama::Template;
 
-use super::Entrance;
+use super::SigningIn;
 use super::details::Details;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
@@ -101,11 +101,11 @@ pub async fn submit(
     let attempt = async {
         limits.spend(Limit::SignUp(press.site.choices.room), press.address)?;
         let new = sent.parse().await?;
-        let (entrance, welcome) = (Entrance::resuming(&press, **features), welcome(&press));
+        let (signing_in, welcome) = (SigningIn::resuming(&press, **features), welcome(&press));
         let (config, limits, language) = (press.config.clone(), limits.clone(), press.language);
         let joined = press.write(move |tx| {
             let diner = sign_up::join(tx, &new.account())?;
-            entrance.sender.agreement.record(tx, diner)?;
+            signing_in.sender.agreement.record(tx, diner)?;
             let mut answer = Answer::new(welcome.clone(), "/suggestions");
             if let Some(address) = new
                 .unconfirmed_email
@@ -118,7 +118,7 @@ pub async fn submit(
                     "/suggestions",
                 ));
             }
-            entrance.let_in(tx, diner, answer)
+            signing_in.let_in(tx, diner, answer)
         });
         joined.await
     };
@@ -152,10 +152,10 @@ pub async fn first_admin_submit(
     check_setup_link(&press.store, link.clone()).await?;
     let attempt = async {
         let (new, token) = (sent.parse().await?.account(), link.clone());
-        let (entrance, welcome) = (Entrance::new(&press), welcome(&press));
+        let (signing_in, welcome) = (SigningIn::new(&press), welcome(&press));
         let joined = press.write(move |tx| {
             let diner = sign_up::join_as_first_admin(tx, &token, &new)?;
-            entrance.let_in(tx, diner, Answer::new(welcome.clone(), "/admin"))
+            signing_in.let_in(tx, diner, Answer::new(welcome.clone(), "/admin"))
         });
         joined.await
     };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::rows::{awards, entries};
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Tx;
 
@@ -45,9 +45,9 @@ impl NotifyEntrants {
         let batch =
             entries::entered_after(tx.sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)?;
         let mut told = batch.clone();
-        let event = match self.announcement {
-            Announcement::Closed => Event::EntriesClosed(self.lottery),
-            Announcement::Cancelled => Event::Cancelled(self.lottery),
+        let news = match self.announcement {
+            Announcement::Closed => News::EntriesClosed(self.lottery),
+            Announcement::Cancelled => News::Cancelled(self.lottery),
             Announcement::Result => {
                 // They have had better news.
                 let winners: HashSet<DinerId> = awards::all_in(tx.sql, self.lottery)?
@@ -55,10 +55,10 @@ impl NotifyEntrants {
                     .filter_map(|award| award.diner_id)
                     .collect();
                 told.retain(|diner| !winners.contains(diner));
-                Event::Lost(self.lottery)
+                News::Lost(self.lottery)
             }
         };
-        inbox::notify(tx, &told, event)?;
+        inbox::notify(tx, &told, news)?;
         match batch.last() {
             Some(&after) if batch.len() == NOTIFIED_PER_COMMIT => {
                 jobs::enqueue(tx, &Self { after, ..*self })

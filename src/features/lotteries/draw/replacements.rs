@@ -8,12 +8,12 @@ use crate::base::text;
 use crate::features::accounts::{Handle, diner};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::record::{self, Number, Proof, Replacement};
-use crate::features::lotteries::proof::tickets::Drum;
+use crate::features::lotteries::proof::tickets::Draw;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::outcome::{self, Outcome};
 use crate::features::lotteries::rows::spotlight::{self, Spotlight};
 use crate::features::lotteries::rows::{awards, entrant_list};
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::draws;
 use crate::store::{Sql, Store, Tx};
@@ -43,12 +43,12 @@ pub fn replace(store: &Store, id: LotteryId, request: ReplaceRequest) -> Result<
             return Ok(done.successor);
         }
         let stakes = store.read_blocking(|db| entrant_list::load(db.sql, &lottery))?;
-        let drum = Drum {
+        let draw = Draw {
             seed: &outcome.proof.seed,
             rules: &lottery.rules()?,
             stakes: &stakes,
         };
-        let successor = drum.successor(&outcome.proof, prize);
+        let successor = draw.successor(&outcome.proof, prize);
         if successor.is_none() && request.expects_successor {
             return Err(StepRefusal::NobodyLeft.into());
         }
@@ -105,14 +105,14 @@ fn store_replacement(
             tx,
             &[out],
             if successor.is_some() {
-                Event::Replaced(id)
+                News::Replaced(id)
             } else {
-                Event::PrizeWithdrawn(id)
+                News::PrizeWithdrawn(id)
             },
         )?;
     }
     if let Some(successor) = successor {
-        inbox::retract(tx, successor, Event::Lost(id))?;
+        inbox::retract(tx, successor, News::Lost(id))?;
     }
     if let Some(number) = change.successor {
         awards::grant(tx, &lottery, change.prize, &[number])?;

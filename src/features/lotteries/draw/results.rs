@@ -12,7 +12,7 @@ use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::proof::beacon;
 use crate::features::lotteries::proof::record::{self, Chance, Proof};
-use crate::features::lotteries::proof::tickets::{self, Drum};
+use crate::features::lotteries::proof::tickets::{self, Draw};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::{entrant_list, lottery};
 use crate::features::lotteries::{Lottery, State};
@@ -87,7 +87,7 @@ pub fn compute(sql: &mut Sql, lottery: &Lottery, chance: Chance) -> Result<Proof
         .context("the lottery has no fixed list")?;
     let (rules, stakes) = (lottery.rules()?, entrant_list::load(sql, lottery)?);
     let seed = tickets::seed(rules.version, &rules_sha256, &entrants_sha256, &chance);
-    let winners = Drum {
+    let winners = Draw {
         seed: &seed,
         rules: &rules,
         stakes: &stakes,

@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::{secrets, text};
 use crate::features::accounts::{Diner, diner};
-use crate::features::follows::changes::{self, Wish};
+use crate::features::follows::changes::{self, FollowChange};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::entries::{self, Entry, MailChoice, Standing};
 use crate::features::lotteries::rows::lottery;
@@ -43,7 +43,7 @@ struct Admitted<'a> {
     diner: &'a Diner,
     application: &'a Application,
     earlier: Option<&'a Entry>,
-    follows_first: Option<Wish>,
+    follows_first: Option<FollowChange>,
 }
 
 pub fn enter(
@@ -113,7 +113,7 @@ fn admit<'a>(
     }
     match obstacle {
         Some(EntryRefusal::MustFollow(star)) if applicant.application.will_follow => {
-            applicant.follows_first = Some(Wish {
+            applicant.follows_first = Some(FollowChange {
                 fan: applicant.diner.id(),
                 star: star.id,
                 is_following: true,
@@ -127,12 +127,12 @@ fn admit<'a>(
 }
 
 fn follow_first<'a>(tx: &mut Tx, admitted: Vec<Admitted<'a>>) -> Result<Outcomes<Admitted<'a>>> {
-    let wishes = Vec::from_iter(
+    let follows = Vec::from_iter(
         admitted
             .iter()
             .filter_map(|admitted| admitted.follows_first),
     );
-    let mut followed = changes::apply(tx, &wishes)?.into_iter();
+    let mut followed = changes::apply(tx, &follows)?.into_iter();
     let unless_refused = |admitted: Admitted<'a>| {
         admitted
             .follows_first

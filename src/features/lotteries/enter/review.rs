@@ -10,7 +10,7 @@ use crate::base::ids::LotteryId;
 use crate::features::accounts::{Handle, diner};
 use crate::features::lotteries::rows::entries::{self, Entry, Standing};
 use crate::features::lotteries::rows::lottery;
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::entries as rows;
 use crate::store::{Sql, Tx};
@@ -78,7 +78,7 @@ pub fn strike(
         .set(struck)
         .execute(tx.sql)?;
     entering::take_out_of_counts(tx, &entry)?;
-    inbox::notify(tx, &[entry.diner_id], Event::Struck(id))?;
+    inbox::notify(tx, &[entry.diner_id], News::Struck(id))?;
     audit::act("audit-struck")
         .on_lottery(id)
         .on_diner(entry.diner_id)

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
-use crate::base::sheets::{self, HEADER_WITHIN, Row, keyword};
+use crate::base::sheets::{self, HEADER_WITHIN, SheetRow, keyword};
 use crate::base::text;
 use crate::features::lotteries::proof::record::{MOST_CHANCES, Number};
 use crate::features::lotteries::rows::guest_list::Guest;
@@ -87,7 +87,7 @@ impl GuestSheet {
 }
 
 /// Zero for a row that is no header, since it has no column of names.
-fn known_columns(row: &Row) -> usize {
+fn known_columns(row: &SheetRow) -> usize {
     let known = Vec::from_iter(row.cells.iter().filter_map(|cell| Column::of(cell)));
     if known.contains(&Column::Name) {
         known.len()
@@ -111,7 +111,7 @@ struct Header {
 }
 
 impl Parser {
-    fn take(&mut self, row: &Row) -> Result<(), Message> {
+    fn take(&mut self, row: &SheetRow) -> Result<(), Message> {
         if row.cells.iter().all(|cell| cell.trim().is_empty()) {
             return Ok(());
         }
@@ -126,7 +126,7 @@ impl Parser {
         }
     }
 
-    fn look_for_header(&mut self, row: &Row) -> Result<(), Message> {
+    fn look_for_header(&mut self, row: &SheetRow) -> Result<(), Message> {
         if known_columns(row) == 0 {
             self.rows_above_header += 1;
             return if self.rows_above_header < HEADER_WITHIN {
@@ -184,7 +184,7 @@ impl Parser {
 }
 
 impl Header {
-    fn guest(&self, row: &Row, number: Number) -> Result<Guest, Message> {
+    fn guest(&self, row: &SheetRow, number: Number) -> Result<Guest, Message> {
         let problem = |key| message(key).with("line", row.line);
         if row
             .cells

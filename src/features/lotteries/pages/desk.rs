@@ -16,7 +16,7 @@ use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::plan::{drafts, schedule};
 use crate::features::lotteries::rows::lottery;
-use crate::features::lotteries::rows::selection::{Phase, Selection};
+use crate::features::lotteries::rows::selection::{Listing, Selection};
 use crate::features::lotteries::rows::source::Source;
 use crate::features::lotteries::views::board::{Board, WinnersPage};
 use crate::features::lotteries::views::cards::{self, Card};
@@ -41,13 +41,17 @@ struct AllPage<'a> {
 }
 
 /// Each with its value in the query string, and its catalogue key.
-const PHASES: [(&str, &str, Phase); 6] = [
-    ("draft", "state-draft", Phase::In(State::Draft)),
-    ("upcoming", "state-upcoming", Phase::Upcoming),
-    ("open", "state-open", Phase::In(State::Open)),
-    ("closed", "state-closed", Phase::In(State::Closed)),
-    ("drawn", "state-drawn", Phase::In(State::Drawn)),
-    ("cancelled", "state-cancelled", Phase::In(State::Cancelled)),
+const LISTINGS: [(&str, &str, Listing); 6] = [
+    ("draft", "state-draft", Listing::In(State::Draft)),
+    ("upcoming", "state-upcoming", Listing::Upcoming),
+    ("open", "state-open", Listing::In(State::Open)),
+    ("closed", "state-closed", Listing::In(State::Closed)),
+    ("drawn", "state-drawn", Listing::In(State::Drawn)),
+    (
+        "cancelled",
+        "state-cancelled",
+        Listing::In(State::Cancelled),
+    ),
 ];
 
 #[derive(Clone, Default, Deserialize)]
@@ -80,10 +84,10 @@ pub async fn index(
         let mut places = place::all(db.sql, Audience::Admins)?;
         places.retain(|place| organiser.reach.includes(place.id()));
         let mut selection = Selection::within(&organiser.reach);
-        selection.phase = PHASES
+        selection.listing = LISTINGS
             .iter()
             .find(|(value, ..)| *value == wanted.state)
-            .map(|(.., phase)| *phase);
+            .map(|(.., listing)| *listing);
         if let Some(place) = places
             .iter()
             .find(|place| place.account.summary.handle == wanted.place)

@@ -11,12 +11,12 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer};
-use crate::features::follows::rows::{self, Row};
+use crate::features::follows::rows::{self, DinerRow};
 use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::proof::stakes::Stake;
 use crate::features::lotteries::rows::awards::Claim;
 use crate::features::lotteries::rows::guest_list::{self, Guest};
-use crate::features::lotteries::rows::selection::{self, Phase, Selection};
+use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::rows::source::Source;
 use crate::features::lotteries::rows::{entries, lottery};
 use crate::features::lotteries::views::cards::{self, Card};
@@ -44,14 +44,14 @@ pub async fn index(
 ) -> PageResult {
     let me = me.map(|me| me.id);
     let lists = store.read(move |db| {
-        let past = Selection::listed(Phase::Past).page(db.sql, cursor)?;
+        let past = Selection::listed(Listing::Past).page(db.sql, cursor)?;
         let open = if past.previous.is_none() {
             selection::open_now(db.sql)?
         } else {
             Vec::new()
         };
         let has_more_open = !open.is_empty()
-            && Selection::listed(Phase::In(State::Open)).count(db.sql)?
+            && Selection::listed(Listing::In(State::Open)).count(db.sql)?
                 > selection::MOST_OPEN as i64;
         let mut open = cards::load(db, me, [open, past.items.clone()].concat())?;
         Ok((
@@ -85,7 +85,7 @@ pub async fn all_open(
 ) -> PageResult {
     let me = me.map(|me| me.id);
     let page = store.read(move |db| {
-        let mut page = Selection::listed(Phase::In(State::Open)).page(db.sql, cursor)?;
+        let mut page = Selection::listed(Listing::In(State::Open)).page(db.sql, cursor)?;
         page.items.retain(|lottery| !lottery.plan.has_guests());
         Ok(page.with(cards::load(db, me, page.items.clone())?))
     });
@@ -105,7 +105,7 @@ struct Tagged {
 pub async fn this_weeks(handle: Path<Handle>, Query(link): Query<Tagged>, store: Db) -> PageResult {
     let found = store.read(move |db| {
         let place = place::requested(db.sql, &handle)?.account;
-        let open = Selection::listed(Phase::In(State::Open))
+        let open = Selection::listed(Listing::In(State::Open))
             .hosted_by(place.id())
             .soonest_first(db.sql)?;
         if place.is_active() {
@@ -166,7 +166,7 @@ struct EntrantsPage<'a> {
     f: &'a Frame,
     lottery: Lottery,
     /// A guest has no row, only their number. Nor has a diner who is suspended or deleted after the close.
-    page: Page<(Stake, Option<Row>)>,
+    page: Page<(Stake, Option<DinerRow>)>,
 }
 
 #[get("/lotteries/{id}/entrants")]

@@ -10,7 +10,7 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::diner;
 use crate::features::follows::lists;
 use crate::features::lotteries::rows::lottery;
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Tx;
 use crate::store::sql::schema::lotteries;
@@ -65,7 +65,7 @@ impl NotifyFans {
         inbox::notify(
             tx,
             &Vec::from_iter(batch.iter().map(|(_, fan)| *fan)),
-            Event::Opened(self.lottery),
+            News::Opened(self.lottery),
         )?;
         match batch.last() {
             Some(&before) if batch.len() as i64 == NOTIFIED_PER_COMMIT => {

@@ -46,13 +46,13 @@ pub fn tickets(version: Version, seed: &str, prize: usize) -> impl FnMut(Stake) 
 }
 
 /// All that decides who wins.
-pub struct Drum<'a> {
+pub struct Draw<'a> {
     pub seed: &'a str,
     pub rules: &'a Rules,
     pub stakes: &'a [Stake],
 }
 
-impl Drum<'_> {
+impl Draw<'_> {
     pub fn winners(&self) -> Vec<Vec<Number>> {
         let mut out = HashSet::new();
         let mut winners = Vec::new();
@@ -169,7 +169,7 @@ mod tests {
         let mut wins = vec![0.0; stakes.len()];
         for round in 0..rounds {
             let seed = &sha(format!("round {round}"));
-            for winner in &(Drum {
+            for winner in &(Draw {
                 seed,
                 rules,
                 stakes,
@@ -250,8 +250,8 @@ mod tests {
             leave: bool,
         ) {
             let (rules, stakes) = (rules(2, &counts, leave), stakes(chances));
-            let drum = Drum { seed: &seed, rules: &rules, stakes: &stakes };
-            let winners = drum.winners();
+            let draw = Draw { seed: &seed, rules: &rules, stakes: &stakes };
+            let winners = draw.winners();
             let all = winners.concat();
             if leave {
                 prop_assert_eq!(HashSet::<&Number>::from_iter(&all).len(), all.len());
@@ -264,9 +264,9 @@ mod tests {
             let (version, chance, seed) = (rules.version, Chance::Drand { signature }, seed.clone());
             let mut proof = Proof { version, rules_sha256, entrants_sha256, chance, seed, winners, replacements: vec![] };
             let turns = Vec::from_iter(turns.iter().map(|turn| turn % counts.len()));
-            let all_at_once = Vec::from_iter(drum.successors(&proof, &turns));
+            let all_at_once = Vec::from_iter(draw.successors(&proof, &turns));
             for (prize, expected) in turns.into_iter().zip(all_at_once) {
-                let (successor, barred) = (drum.successor(&proof, prize), barred(&proof, &rules, prize));
+                let (successor, barred) = (draw.successor(&proof, prize), barred(&proof, &rules, prize));
                 prop_assert_eq!(successor, expected);
                 prop_assert!(successor.map_or(barred.len() == stakes.len(), |number| !barred.contains(&number)));
                 proof.replacements.push(Replacement { prize, out: Number(0), successor, reason: String::new() });

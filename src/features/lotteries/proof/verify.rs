@@ -6,7 +6,7 @@ use super::record::{
     Version,
 };
 use super::stakes::{self, Stake};
-use super::tickets::{self, Drum};
+use super::tickets::{self, Draw};
 use crate::base::secrets::sha;
 use std::collections::HashSet;
 
@@ -88,13 +88,13 @@ pub fn verify(record: &Record) -> Result<Verified, Forgery> {
         &proof.chance,
     );
     require(proof.seed == seed, Forgery::Seed)?;
-    let drum = Drum {
+    let draw = Draw {
         seed: &seed,
         rules: &rules,
         stakes: &stakes,
     };
-    require(proof.winners == drum.winners(), Forgery::Winners)?;
-    check_replacements(&drum, &proof)?;
+    require(proof.winners == draw.winners(), Forgery::Winners)?;
+    check_replacements(&draw, &proof)?;
     Ok(Verified {
         rules,
         proof,
@@ -141,7 +141,7 @@ fn check_size(rules: &Rules, proof: &Proof, stakes: &[Stake]) -> Result<(), Forg
     )
 }
 
-fn check_replacements(drum: &Drum, proof: &Proof) -> Result<(), Forgery> {
+fn check_replacements(draw: &Draw, proof: &Proof) -> Result<(), Forgery> {
     let as_drawn = Proof {
         replacements: Vec::new(),
         ..proof.clone()
@@ -156,7 +156,7 @@ fn check_replacements(drum: &Drum, proof: &Proof) -> Result<(), Forgery> {
         .iter()
         .map(|change| change.prize)
         .collect();
-    let mut due = drum.successors(&as_drawn, &prizes);
+    let mut due = draw.successors(&as_drawn, &prizes);
     for (place, change) in (1..).zip(&proof.replacements) {
         let holders = holders
             .get_mut(change.prize)

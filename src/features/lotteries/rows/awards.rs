@@ -12,7 +12,7 @@ use crate::features::lotteries::collect::winner_mail::WinnerMail;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, codes};
-use crate::features::notifications::{Event, inbox};
+use crate::features::notifications::{News, inbox};
 use crate::services::jobs;
 use crate::store::sql::conditions::{Fragment, among};
 use crate::store::sql::dialect::each_dialect;
@@ -129,7 +129,7 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -
         &Vec::from_iter(
             diners
                 .into_iter()
-                .map(|diner| (diner, Event::Won(lottery.id))),
+                .map(|diner| (diner, News::Won(lottery.id))),
         ),
     )?)
 }

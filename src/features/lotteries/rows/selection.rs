@@ -20,7 +20,7 @@ pub const MOST_OPEN: usize = 100;
 /// Which lotteries a list is of.
 #[derive(Clone, Default)]
 pub struct Selection {
-    pub phase: Option<Phase>,
+    pub listing: Option<Listing>,
     /// `None` is any host.
     pub hosts: Option<Vec<DinerId>>,
     /// Only an organiser's lists do.
@@ -29,7 +29,7 @@ pub struct Selection {
 
 /// A lottery's state as lists tell them apart.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
+pub enum Listing {
     Upcoming,
     /// Closed, drawn or cancelled.
     Past,
@@ -38,9 +38,9 @@ pub enum Phase {
 }
 
 impl Selection {
-    pub fn listed(phase: Phase) -> Self {
+    pub fn listed(listing: Listing) -> Self {
         Self {
-            phase: Some(phase),
+            listing: Some(listing),
             ..Self::default()
         }
     }
@@ -52,7 +52,7 @@ impl Selection {
             Reach::Places(places) => Some(places.clone()),
         };
         Self {
-            phase: None,
+            listing: None,
             hosts,
             includes_unlisted: true,
         }
@@ -125,12 +125,14 @@ impl Selection {
             rows = rows.filter(among(lotteries::host_id, hosts));
         }
         let open = lotteries::state.eq(State::Open);
-        match self.phase {
+        match self.listing {
             None => rows,
-            Some(Phase::Upcoming) => rows.filter(open).filter(lotteries::opens_at.is_not_null()),
-            Some(Phase::In(State::Open)) => rows.filter(open).filter(lotteries::opens_at.is_null()),
-            Some(Phase::In(state)) => rows.filter(lotteries::state.eq(state)),
-            Some(Phase::Past) => rows.filter(lotteries::state.ge(State::Closed)),
+            Some(Listing::Upcoming) => rows.filter(open).filter(lotteries::opens_at.is_not_null()),
+            Some(Listing::In(State::Open)) => {
+                rows.filter(open).filter(lotteries::opens_at.is_null())
+            }
+            Some(Listing::In(state)) => rows.filter(lotteries::state.eq(state)),
+            Some(Listing::Past) => rows.filter(lotteries::state.ge(State::Closed)),
         }
     }
 }
@@ -151,7 +153,7 @@ fn load_enterable(
 
 /// The listed ones that are open, the soonest to close first.
 pub fn open_now(sql: &mut Sql) -> Result<Vec<Lottery>> {
-    Selection::listed(Phase::In(State::Open)).soonest_first(sql)
+    Selection::listed(Listing::In(State::Open)).soonest_first(sql)
 }
 
 /// Whether they have ever hosted one, and whether they have ever won. Most diners have done neither.

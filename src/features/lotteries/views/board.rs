@@ -11,7 +11,7 @@ use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::record::{Number, Prize, Replacement};
-use crate::features::lotteries::proof::tickets::{self, Drum};
+use crate::features::lotteries::proof::tickets::{self, Draw};
 use crate::features::lotteries::rows::awards::{self, Award, Claim};
 use crate::features::lotteries::rows::outcome::{self, Outcome};
 use crate::features::lotteries::rows::{entrant_list, entries};
@@ -240,13 +240,13 @@ impl Board {
         } else {
             Vec::new()
         };
-        let drum = Drum {
+        let draw = Draw {
             seed: &outcome.proof.seed,
             rules: &rules,
             stakes: &stakes,
         };
         for prize in self.prizes.iter_mut().filter(|prize| prize.has_begun()) {
-            let successor = drum.successor(&outcome.proof, prize.index);
+            let successor = draw.successor(&outcome.proof, prize.index);
             if tickets::barred(&outcome.proof, &rules, prize.index).len() as u64 >= entrant_count {
                 prize.next_in_line = Some(NextInLine::Nobody);
             } else if hidden.iter().any(|stake| Some(stake.number) == successor) {

@@ -7,7 +7,7 @@ use askama::Template;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::base::text;
 use crate::features::accounts::Viewer;
-use crate::features::follows::rows::{self, Row};
+use crate::features::follows::rows::{self, DinerRow};
 use crate::features::places::{Place, place};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::sql::visibility::Audience;
@@ -18,11 +18,11 @@ use crate::web::{Db, Frame, PageResult, SearchQuery, show};
 struct DirectoryPage<'a> {
     f: &'a Frame,
     query: &'a SearchQuery,
-    page: Page<(Place, Row)>,
+    page: Page<(Place, DinerRow)>,
 }
 
 impl DirectoryPage<'_> {
-    fn by_city(&self) -> impl Iterator<Item = &[(Place, Row)]> {
+    fn by_city(&self) -> impl Iterator<Item = &[(Place, DinerRow)]> {
         let city = |place: &Place| text::searchable(&place.details.city);
         self.page
             .items

@@ -7,7 +7,7 @@ use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, RedisWrite, Value};
 use super::family::Hidden;
 use super::{Answer, Answers, Question, Questions, Set};
 use crate::base::ids::DinerId;
-use crate::store::index::{Index, Mark, Patience};
+use crate::store::index::{Index, Mark, Urgency};
 
 /// The answers, and the mark that says whether to believe them.
 pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
@@ -19,7 +19,7 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
     for question in &questions.0 {
         write(index, question, &mut commands);
     }
-    let (mark, replies) = index.read_marked(commands, Patience::Request)?;
+    let (mark, replies) = index.read_marked(commands, Urgency::Request)?;
 
     let mut replies = replies.into_iter();
     let mut hidden_in: HashMap<[Set; 2], HashSet<i64>> = HashMap::new();

@@ -9,7 +9,7 @@ use crate::store::sql::schema::notifications;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Event {
+pub enum News {
     NewFan(DinerId),
     EntriesClosed(LotteryId),
     Won(LotteryId),
@@ -34,7 +34,7 @@ enum_column! {
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
 #[diesel(table_name = notifications, treat_none_as_default_value = false)]
-pub struct StoredEvent {
+pub struct StoredNews {
     pub kind: Kind,
     /// The diner who caused it. The notification is hidden while they are.
     pub actor_id: Option<DinerId>,
@@ -42,49 +42,49 @@ pub struct StoredEvent {
     pub subject_id: Option<i64>,
 }
 
-impl From<Event> for StoredEvent {
-    fn from(event: Event) -> Self {
+impl From<News> for StoredNews {
+    fn from(news: News) -> Self {
         let about = |kind, subject: i64| Self {
             kind,
             actor_id: None,
             subject_id: Some(subject),
         };
-        match event {
-            Event::NewFan(fan) => Self {
+        match news {
+            News::NewFan(fan) => Self {
                 kind: Kind::NewFan,
                 actor_id: Some(fan),
                 subject_id: None,
             },
-            Event::EntriesClosed(lottery) => about(Kind::EntriesClosed, lottery.0),
-            Event::Won(lottery) => about(Kind::Won, lottery.0),
-            Event::Cancelled(lottery) => about(Kind::Cancelled, lottery.0),
-            Event::Replaced(lottery) => about(Kind::Replaced, lottery.0),
-            Event::Lost(lottery) => about(Kind::Lost, lottery.0),
-            Event::PrizeWithdrawn(lottery) => about(Kind::PrizeWithdrawn, lottery.0),
-            Event::Struck(lottery) => about(Kind::Struck, lottery.0),
-            Event::Opened(lottery) => about(Kind::Opened, lottery.0),
-            Event::Liked(note) => about(Kind::Liked, note.0),
-            Event::Removed(removal) => about(Kind::Removed, removal),
+            News::EntriesClosed(lottery) => about(Kind::EntriesClosed, lottery.0),
+            News::Won(lottery) => about(Kind::Won, lottery.0),
+            News::Cancelled(lottery) => about(Kind::Cancelled, lottery.0),
+            News::Replaced(lottery) => about(Kind::Replaced, lottery.0),
+            News::Lost(lottery) => about(Kind::Lost, lottery.0),
+            News::PrizeWithdrawn(lottery) => about(Kind::PrizeWithdrawn, lottery.0),
+            News::Struck(lottery) => about(Kind::Struck, lottery.0),
+            News::Opened(lottery) => about(Kind::Opened, lottery.0),
+            News::Liked(note) => about(Kind::Liked, note.0),
+            News::Removed(removal) => about(Kind::Removed, removal),
         }
     }
 }
 
-impl StoredEvent {
+impl StoredNews {
     /// `None` if the row lacks a column that its kind needs.
-    pub fn parse(self) -> Option<Event> {
+    pub fn parse(self) -> Option<News> {
         let lottery = self.subject_id.map(LotteryId);
         Some(match self.kind {
-            Kind::NewFan => Event::NewFan(self.actor_id?),
-            Kind::EntriesClosed => Event::EntriesClosed(lottery?),
-            Kind::Won => Event::Won(lottery?),
-            Kind::Cancelled => Event::Cancelled(lottery?),
-            Kind::Replaced => Event::Replaced(lottery?),
-            Kind::Lost => Event::Lost(lottery?),
-            Kind::PrizeWithdrawn => Event::PrizeWithdrawn(lottery?),
-            Kind::Struck => Event::Struck(lottery?),
-            Kind::Opened => Event::Opened(lottery?),
-            Kind::Liked => Event::Liked(NoteId(self.subject_id?)),
-            Kind::Removed => Event::Removed(self.subject_id?),
+            Kind::NewFan => News::NewFan(self.actor_id?),
+            Kind::EntriesClosed => News::EntriesClosed(lottery?),
+            Kind::Won => News::Won(lottery?),
+            Kind::Cancelled => News::Cancelled(lottery?),
+            Kind::Replaced => News::Replaced(lottery?),
+            Kind::Lost => News::Lost(lottery?),
+            Kind::PrizeWithdrawn => News::PrizeWithdrawn(lottery?),
+            Kind::Struck => News::Struck(lottery?),
+            Kind::Opened => News::Opened(lottery?),
+            Kind::Liked => News::Liked(NoteId(self.subject_id?)),
+            Kind::Removed => News::Removed(self.subject_id?),
         })
     }
 }
