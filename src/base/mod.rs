@@ -4,6 +4,7 @@ pub mod clock;
 pub mod columns;
 pub mod config;
 pub mod error;
+pub mod event;
 pub mod fetch;
 pub mod gate;
 pub mod i18n;

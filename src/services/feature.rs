@@ -5,10 +5,8 @@ use actix_web::web::ServiceConfig;
 use super::jobs::{Chore, JobKind};
 use super::resumable::Resumable;
 use super::tables::{Erase, OwnedTable};
-use crate::base::error::Result;
-use crate::base::ids::DinerId;
 use crate::store::index::sets::Family;
-use crate::store::{Extensions, Prelude, Tx};
+use crate::store::{Extensions, Listener, Prelude};
 
 pub struct Feature {
     pub routes: fn(&mut ServiceConfig),
@@ -19,12 +17,9 @@ pub struct Feature {
     pub jobs: &'static [JobKind],
     pub chores: &'static [Chore],
     pub before_each_write: Option<Prelude>,
-    pub on_visibility_change: Option<VisibilityChange>,
+    pub listeners: &'static [Listener],
     pub resumable: &'static [Resumable],
 }
-
-/// Runs in the write that hides a diner, or shows a hidden one.
-pub type VisibilityChange = fn(&mut Tx, DinerId, is_visible: bool) -> Result<()>;
 
 impl Feature {
     pub const EMPTY: Self = Self {
@@ -35,7 +30,7 @@ impl Feature {
         jobs: &[],
         chores: &[],
         before_each_write: None,
-        on_visibility_change: None,
+        listeners: &[],
         resumable: &[],
     };
 }
@@ -62,6 +57,11 @@ impl Features {
             preludes: self
                 .iter()
                 .filter_map(|feature| feature.before_each_write)
+                .collect(),
+            listeners: self
+                .iter()
+                .flat_map(|feature| feature.listeners)
+                .copied()
                 .collect(),
             families: self.families().collect(),
         }

@@ -23,7 +23,7 @@ use self::sql::database::Database;
 pub use self::sql::dialect::Sql;
 use self::sql::pool::ReadPool;
 pub use self::sql::reader::Reader;
-pub use self::sql::tx::{Prelude, Tx};
+pub use self::sql::tx::{Listener, Prelude, Tx};
 use self::sql::waiting::Lone;
 use self::sql::writer::Writer;
 use self::storage::Storage;
@@ -56,6 +56,7 @@ pub struct Store {
 pub struct Extensions {
     /// These run at the start of every write transaction.
     pub preludes: Vec<Prelude>,
+    pub listeners: Vec<Listener>,
     pub families: Vec<&'static Family>,
 }
 
@@ -99,6 +100,7 @@ impl Store {
                 index.clone(),
                 clock.clone(),
                 extensions.preludes,
+                extensions.listeners,
             ),
             families: extensions.families,
             pool: ReadPool::new(database, pooled),

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::refusal::AccountRefusal;
 use super::{diner, invitations, links, roles, sessions};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::services::audit::{self, Actor};
 use crate::services::feature::Features;
@@ -99,12 +100,10 @@ pub(super) fn set_status(
     if is_visible == was_visible {
         return Ok(());
     }
-    for react in features
-        .iter()
-        .filter_map(|feature| feature.on_visibility_change)
-    {
-        react(tx, id, is_visible)?;
-    }
+    tx.announce(&[Event::VisibilityChanged {
+        diner: id,
+        is_visible,
+    }])?;
     tx.sets.set_membership(GONE.only(), &[id], !is_visible);
     for family in features
         .families()

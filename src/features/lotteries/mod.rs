@@ -97,7 +97,7 @@ pub static FEATURE: Feature = Feature {
         },
     ],
     before_each_write: Some(closing::close_overdue),
-    on_visibility_change: Some(enter::chances::follow_visibility),
+    listeners: &[enter::chances::hear_visibility_changes],
     resumable: &[pages::buttons::ENTER],
 };
 

@@ -5,6 +5,7 @@ use diesel::dsl::exists;
 use diesel::prelude::*;
 
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::store::Tx;
 use crate::store::index::sets::Family;
@@ -25,7 +26,16 @@ pub static HIDDEN_LIKERS: Family = Family {
     hidden: Hidden::Kept,
 };
 
-pub fn follow_visibility(tx: &mut Tx, diner: DinerId, is_visible: bool) -> Result<()> {
+pub fn hear_visibility_changes(tx: &mut Tx, events: &[Event]) -> Result<()> {
+    for event in events {
+        if let Event::VisibilityChanged { diner, is_visible } = *event {
+            follow_visibility(tx, diner, is_visible)?;
+        }
+    }
+    Ok(())
+}
+
+fn follow_visibility(tx: &mut Tx, diner: DinerId, is_visible: bool) -> Result<()> {
     if is_visible {
         return remove(tx, diner);
     }

@@ -61,7 +61,7 @@ pub static FEATURE: Feature = Feature {
         every: pruning::EVERY,
         run: letter::queue_those_due,
     }],
-    on_visibility_change: Some(hidden_likers::follow_visibility),
+    listeners: &[hidden_likers::hear_visibility_changes],
     resumable: &[pages::buttons::LIKE],
     ..Feature::EMPTY
 };

@@ -5,11 +5,16 @@ use diesel::connection::SimpleConnection;
 use super::dialect::Sql;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result, catch_panic};
+use crate::base::event::Event;
 use crate::store::index::change_log::Changes;
 
 /// What must happen before any other write may. Its error fails them all, so it does each row's work in a
 /// [`Tx::try_step`].
 pub type Prelude = fn(&mut Tx) -> Result<()>;
+
+/// Hears every event, in the transaction that announces it. It does a little, or queues a job.
+/// The events of one batch come together, so that they can share statements.
+pub type Listener = fn(&mut Tx, &[Event]) -> Result<()>;
 
 /// Whoever changes who is in a set says so in `sets`.
 pub struct Tx<'a> {
@@ -17,18 +22,28 @@ pub struct Tx<'a> {
     /// Read after the lock was taken, so it orders this write against every other.
     pub now: Moment,
     pub sets: Changes,
+    listeners: &'a [Listener],
     /// How many calls of [`Self::try_step`] are under way.
     depth: usize,
 }
 
 impl<'a> Tx<'a> {
-    pub(super) fn new(sql: &'a mut Sql, now: Moment) -> Self {
+    pub(super) fn new(sql: &'a mut Sql, now: Moment, listeners: &'a [Listener]) -> Self {
         Self {
             sql,
             now,
             sets: Changes::default(),
+            listeners,
             depth: 0,
         }
+    }
+
+    /// A listener's failure is the verb's own.
+    pub fn announce(&mut self, events: &[Event]) -> Result<()> {
+        for listener in self.listeners {
+            listener(self, events)?;
+        }
+        Ok(())
     }
 
     /// Runs a step that may fail or panic without taking the rest of the transaction with it.

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::batch::Batch;
 use super::database::Database;
 use super::dialect::Sql;
-use super::tx::{Prelude, Tx};
+use super::tx::{Listener, Prelude, Tx};
 use super::waiting::{Promised, Waiting, Write};
 use crate::base::clock::Clock;
 use crate::base::error::{Error, Result, catch_panic};
@@ -33,6 +33,7 @@ impl Writer {
         index: Option<Arc<Index>>,
         clock: Clock,
         preludes: Vec<Prelude>,
+        listeners: Vec<Listener>,
     ) -> Self {
         let (writes, queue) = sync_channel(QUEUE);
         let is_failing = Arc::<AtomicBool>::default();
@@ -42,6 +43,7 @@ impl Writer {
             index,
             clock,
             preludes,
+            listeners,
             sql: None,
         };
         std::thread::spawn(move || worker.work_through(&queue));
@@ -72,6 +74,7 @@ struct Worker {
     index: Option<Arc<Index>>,
     clock: Clock,
     preludes: Vec<Prelude>,
+    listeners: Vec<Listener>,
     sql: Option<Sql>,
 }
 
@@ -126,7 +129,7 @@ impl Worker {
             None => self.database.connect_writer().map_err(Error::unavailable)?,
         };
         sql.begin_writing().map_err(Error::unavailable)?;
-        let mut tx = Tx::new(&mut sql, self.clock.now());
+        let mut tx = Tx::new(&mut sql, self.clock.now(), &self.listeners);
         for prelude in &self.preludes {
             prelude(&mut tx).map_err(|error| tx.sql.explain(error))?;
         }

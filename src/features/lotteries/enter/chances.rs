@@ -4,6 +4,7 @@
 use diesel::prelude::*;
 
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::rows::entries::Standing;
 use crate::store::Tx;
@@ -17,7 +18,16 @@ pub(super) fn add_extra(tx: &mut Tx, id: LotteryId, more: i16) -> QueryResult<()
         .map(drop)
 }
 
-pub fn follow_visibility(tx: &mut Tx, diner: DinerId, is_visible: bool) -> Result<()> {
+pub fn hear_visibility_changes(tx: &mut Tx, events: &[Event]) -> Result<()> {
+    for event in events {
+        if let Event::VisibilityChanged { diner, is_visible } = *event {
+            follow_visibility(tx, diner, is_visible)?;
+        }
+    }
+    Ok(())
+}
+
+fn follow_visibility(tx: &mut Tx, diner: DinerId, is_visible: bool) -> Result<()> {
     let with_extras: Vec<(LotteryId, i16)> = entries::table
         .inner_join(lotteries::table)
         .filter(entries::diner_id.eq(diner))

@@ -1,0 +1,68 @@
+//! What verbs announce. A feature that cares for an event declares a listener, so no verb names another feature.
+
+use super::ids::{DinerId, LotteryId, NoteId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// The diner was hidden, or a hidden one is shown.
+    VisibilityChanged {
+        diner: DinerId,
+        is_visible: bool,
+    },
+
+    Followed {
+        fan: DinerId,
+        star: DinerId,
+        /// The fan has never followed them before.
+        is_first: bool,
+    },
+    /// By the star, or by a block.
+    FanRemoved {
+        fan: DinerId,
+        star: DinerId,
+    },
+
+    Liked {
+        note: NoteId,
+        author: DinerId,
+        diner: DinerId,
+        /// The diner has never liked it before.
+        is_first: bool,
+    },
+    /// Nobody but its author likes the note any more.
+    LastLikeWithdrawn {
+        note: NoteId,
+        author: DinerId,
+    },
+    NoteDeleted {
+        note: NoteId,
+        author: DinerId,
+    },
+    /// An admin removed something that `owner` answers for. `removal` is the id of its record.
+    ContentRemoved {
+        removal: i64,
+        owner: DinerId,
+    },
+
+    Opened(LotteryId),
+    EntryStruck {
+        lottery: LotteryId,
+        diner: DinerId,
+    },
+    Closed(LotteryId),
+    /// A win of a diner's is revealed. Guests' wins are not announced.
+    Awarded {
+        award: i64,
+        lottery: LotteryId,
+        diner: DinerId,
+    },
+    /// The last winner is revealed.
+    AllRevealed(LotteryId),
+    /// `successor` is `None` if nobody was left to take the prize.
+    WinnerReplaced {
+        lottery: LotteryId,
+        out: DinerId,
+        successor: Option<DinerId>,
+    },
+    Cancelled(LotteryId),
+}
