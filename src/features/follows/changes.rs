@@ -10,9 +10,9 @@ use super::graph::MAX_FOLLOWS;
 use super::refusal::FollowRefusal;
 use super::{FANS, FOLLOWING, blocks};
 use crate::base::error::{Error, Result};
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::Summaries;
-use crate::features::notifications::{News, inbox};
 use crate::store::sql::batch::Outcomes;
 use crate::store::sql::conditions::{among, among_pairs};
 use crate::store::sql::dialect::each_dialect;
@@ -44,7 +44,7 @@ pub fn apply(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
         .filter(|change| change.is_following && is_change(change));
     let mut facts = Facts::load(tx.sql, &Vec::from_iter(begun.map(FollowChange::pair)))?;
 
-    let (mut outcomes, mut rows, mut news) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut outcomes, mut rows, mut events) = (Vec::new(), Vec::new(), Vec::new());
     for change @ &FollowChange {
         fan,
         star,
@@ -66,8 +66,13 @@ pub fn apply(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
                 created_at: first_made.unwrap_or(tx.now),
                 updated_at: tx.now,
             });
-            // Only a pair's first follow is news, so toggling cannot pester anyone.
-            news.extend(first_made.is_none().then_some((star, News::NewFan(fan))));
+            if is_following {
+                events.push(Event::Followed {
+                    fan,
+                    star,
+                    is_first: first_made.is_none(),
+                });
+            }
             tx.sets
                 .set_membership(FOLLOWING.of(fan), &[star], is_following);
             tx.sets.set_membership(FANS.of(star), &[fan], is_following);
@@ -77,7 +82,7 @@ pub fn apply(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
     each_dialect!(tx.sql, |sql| diesel::replace_into(follows::table)
         .values(&rows)
         .execute(sql))?;
-    inbox::notify_each(tx, &news)?;
+    tx.announce(&events)?;
     Ok(outcomes)
 }
 

@@ -6,10 +6,10 @@ use diesel::sql_types::BigInt;
 use super::changes::{self, FollowChange};
 use super::{FANS, FOLLOWING};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::features::accounts::invitations;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::notifications::{News, inbox};
 use crate::store::sql::batch;
 use crate::store::sql::conditions::{among, compare};
 use crate::store::sql::dialect::each_dialect;
@@ -32,7 +32,6 @@ pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
     )?)
 }
 
-/// The news of their follow goes too.
 pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
     batch::only(changes::apply(
         tx,
@@ -42,7 +41,7 @@ pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
             is_following: false,
         }],
     )?)?;
-    Ok(inbox::retract(tx, star, News::NewFan(fan))?)
+    tx.announce(&[Event::FanRemoved { fan, star }])
 }
 
 /// Suspended diners whom `fan` still follows. They are in no list.

@@ -97,7 +97,12 @@ pub static FEATURE: Feature = Feature {
         },
     ],
     before_each_write: Some(closing::close_overdue),
-    listeners: &[enter::chances::hear_visibility_changes],
+    listeners: &[
+        plan::opening::hear_openings,
+        enter::chances::hear_visibility_changes,
+        draw::announcements::hear,
+        collect::winner_mail::hear_awards,
+    ],
     resumable: &[pages::buttons::ENTER],
 };
 

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::{DinerId, NoteId};
 use crate::features::accounts::{Diner, diner, profile};
 use crate::features::notes::{note, prose, writing};
-use crate::features::notifications::{News, inbox};
 use crate::features::places::team::{self, TeamRole};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::conditions::among;
@@ -105,8 +105,11 @@ fn tell(
         diesel::insert_into(removals::table)
             .values(row)
             .execute(tx.sql)?;
-        let id = tx.sql.last_insert_id()?;
-        inbox::notify(tx, &[diner], News::Removed(id))?;
+        let removal = tx.sql.last_insert_id()?;
+        tx.announce(&[Event::ContentRemoved {
+            removal,
+            owner: diner,
+        }])?;
     }
     audit::act(thing.act())
         .on_diner(owner.id())

@@ -9,11 +9,11 @@ use super::refusal::NoteRefusal;
 use super::{LIKES, Note, note};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
+use crate::base::event::Event;
 use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::Key;
 use crate::features::accounts::summary::Summaries;
 use crate::features::follows::blocks;
-use crate::features::notifications::{News, inbox};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::batch::{self, Outcomes};
@@ -43,7 +43,7 @@ pub fn like_all(tx: &mut Tx, wishes: &[(NoteId, DinerId)]) -> Result<Outcomes<()
         .filter_map(|(note, (_, me))| Some((*me, note.as_ref().ok()?.author_id)));
     let blocked = blocks::standing_between(tx.sql, &Vec::from_iter(with_authors))?;
 
-    let (mut rows, mut news) = (Vec::new(), Vec::new());
+    let (mut rows, mut events) = (Vec::new(), Vec::new());
     let decide = |(note, &(id, me)): (Result<Note>, &(NoteId, DinerId))| {
         let author = note?.author_id;
         let before = stored
@@ -63,10 +63,12 @@ pub fn like_all(tx: &mut Tx, wishes: &[(NoteId, DinerId)]) -> Result<Outcomes<()
             likes::is_valid.eq(true),
             likes::liked_at.eq(tx.now),
         ));
-        // Only a diner's first like is news, so toggling cannot pester anyone.
-        if before.is_none() && me != author && !news.contains(&(author, News::Liked(id))) {
-            news.push((author, News::Liked(id)));
-        }
+        events.push(Event::Liked {
+            note: id,
+            author,
+            diner: me,
+            is_first: before.is_none(),
+        });
         tx.sets.add(LIKES.of(id), &[me]);
         Ok(())
     };
@@ -74,7 +76,7 @@ pub fn like_all(tx: &mut Tx, wishes: &[(NoteId, DinerId)]) -> Result<Outcomes<()
     each_dialect!(tx.sql, |sql| diesel::replace_into(likes::table)
         .values(rows)
         .execute(sql))?;
-    inbox::renew(tx, &news)?;
+    tx.announce(&events)?;
     Ok(outcomes)
 }
 
@@ -88,7 +90,10 @@ pub fn unlike(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {
     {
         tx.sets.remove(LIKES.of(id), &[me]);
         if latest_but_the_authors(tx.sql, &note)?.is_empty() {
-            inbox::retract(tx, note.author_id, News::Liked(id))?;
+            tx.announce(&[Event::LastLikeWithdrawn {
+                note: id,
+                author: note.author_id,
+            }])?;
         }
     }
     Ok(())

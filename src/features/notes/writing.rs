@@ -7,11 +7,11 @@ use super::photos::Photos;
 use super::refusal::NoteRefusal;
 use super::{Note, likes, note};
 use crate::base::error::{Error, Result};
+use crate::base::event::Event;
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, NoteId};
 use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::notifications::{News, inbox};
 use crate::services::audit;
 use crate::store::sql::schema::notes;
 use crate::store::{Sql, Tx};
@@ -122,11 +122,14 @@ pub fn delete(tx: &mut Tx, author: &Author, OwnNote { note, account }: &OwnNote)
     record_for_place(tx, "audit-note-deleted", author, account, note.id)
 }
 
-/// With its photos, its likes and the news of them.
+/// Deletes a note with its photos and its likes. Does not check who is asking.
 pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
     diesel::delete(notes::table.find(note.id)).execute(tx.sql)?;
     note.photos.release(tx)?;
-    inbox::retract(tx, note.author_id, News::Liked(note.id))?;
+    tx.announce(&[Event::NoteDeleted {
+        note: note.id,
+        author: note.author_id,
+    }])?;
     likes::Sweep::start(tx, note.id)
 }
 

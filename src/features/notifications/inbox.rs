@@ -56,6 +56,9 @@ pub fn notify(tx: &mut Tx, diners: &[DinerId], news: News) -> QueryResult<()> {
 }
 
 pub fn notify_each(tx: &mut Tx, news: &[(DinerId, News)]) -> QueryResult<()> {
+    if news.is_empty() {
+        return Ok(());
+    }
     let now = tx.now;
     let row = |&(diner, news): &(DinerId, News)| {
         (

@@ -2,8 +2,9 @@
 
 mod ageing;
 pub mod inbox;
+mod listener;
 pub mod news;
-pub mod stale_news;
+mod stale_news;
 
 use std::time::Duration;
 
@@ -32,5 +33,6 @@ pub static FEATURE: Feature = Feature {
         every: Duration::from_hours(24),
         run: ageing::prune,
     }],
+    listeners: &[listener::hear],
     ..Feature::EMPTY
 };

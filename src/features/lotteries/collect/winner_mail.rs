@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::clock::{Moment, days};
 use crate::base::config::Config;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::i18n::message;
 use crate::features::accounts::email;
 use crate::features::lotteries::paths;
@@ -13,7 +14,7 @@ use crate::features::lotteries::rows::entries::{self, MailChoice};
 use crate::features::lotteries::rows::lottery;
 use crate::services::jobs::{self, Attempt, Job, Retries};
 use crate::services::mail::{self, Letter};
-use crate::store::Reader;
+use crate::store::{Reader, Tx};
 
 /// Runs at the reveal, and again at the reminder's time. It writes each letter only as it sends it,
 /// so none tells of a prize that was collected or taken back while the letter waited.
@@ -25,13 +26,20 @@ pub struct WinnerMail {
     is_resent: bool,
 }
 
-impl WinnerMail {
-    pub fn new(award: i64) -> Self {
-        Self {
-            award,
-            is_resent: false,
+pub fn hear_awards(tx: &mut Tx, events: &[Event]) -> Result<()> {
+    let mut letters = Vec::new();
+    for event in events {
+        if let Event::Awarded { award, .. } = *event {
+            letters.push(WinnerMail {
+                award,
+                is_resent: false,
+            });
         }
     }
+    if letters.is_empty() {
+        return Ok(());
+    }
+    jobs::enqueue_all::<WinnerMail>(tx, letters, tx.now)
 }
 
 impl Job for WinnerMail {

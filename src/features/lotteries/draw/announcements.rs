@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::rows::{awards, entries};
 use crate::features::notifications::{News, inbox};
@@ -15,7 +16,7 @@ const NOTIFIED_PER_COMMIT: usize = 2000;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Announcement {
+enum Announcement {
     Closed,
     /// The last winner is revealed.
     Result,
@@ -30,9 +31,21 @@ pub struct NotifyEntrants {
     after: DinerId,
 }
 
+pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
+    for event in events {
+        match *event {
+            Event::Closed(id) => NotifyEntrants::start(tx, id, Announcement::Closed)?,
+            Event::AllRevealed(id) => NotifyEntrants::start(tx, id, Announcement::Result)?,
+            Event::Cancelled(id) => NotifyEntrants::start(tx, id, Announcement::Cancelled)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 impl NotifyEntrants {
     /// The first batch is told at once, and for most lotteries that is everyone.
-    pub fn start(tx: &mut Tx, lottery: LotteryId, announcement: Announcement) -> Result<()> {
+    fn start(tx: &mut Tx, lottery: LotteryId, announcement: Announcement) -> Result<()> {
         Self {
             lottery,
             announcement,

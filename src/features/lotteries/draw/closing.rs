@@ -3,16 +3,15 @@
 use diesel::prelude::*;
 use jiff::SignedDuration;
 
-use super::announcements::{Announcement, NotifyEntrants};
 use super::auto_draw::AutoDraw;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::enter::{addresses, eligibility, source_tallies};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::{awards, entrant_list, lottery};
 use crate::features::lotteries::{Lottery, State};
-use crate::features::notifications::stale_news::ClearOpenings;
 use crate::services::audit::{self, Actor};
 use crate::services::jobs;
 use crate::store::sql::schema::lotteries;
@@ -72,8 +71,7 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     diesel::update(lotteries::table.find(id))
         .set(closed)
         .execute(tx.sql)?;
-    ClearOpenings::start(tx, id)?;
-    NotifyEntrants::start(tx, id, Announcement::Closed)?;
+    tx.announce(&[Event::Closed(id)])?;
     if lottery.plan.auto_draw {
         jobs::enqueue(tx, &AutoDraw { lottery: id })?;
     }
@@ -109,8 +107,7 @@ pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<
         .execute(tx.sql)?;
     awards::void_unclaimed(tx, id)?;
     addresses::forget(tx, id)?;
-    ClearOpenings::start(tx, id)?;
-    NotifyEntrants::start(tx, id, Announcement::Cancelled)?;
+    tx.announce(&[Event::Cancelled(id)])?;
     audit::act("audit-cancelled")
         .on_lottery(id)
         .because(reason)

@@ -3,6 +3,7 @@
 use diesel::prelude::*;
 
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::LotteryId;
 use crate::base::text;
 use crate::features::accounts::{Handle, diner};
@@ -13,7 +14,6 @@ use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::outcome::{self, Outcome};
 use crate::features::lotteries::rows::spotlight::{self, Spotlight};
 use crate::features::lotteries::rows::{awards, entrant_list};
-use crate::features::notifications::{News, inbox};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::draws;
 use crate::store::{Sql, Store, Tx};
@@ -101,18 +101,11 @@ fn store_replacement(
             .and_then(|number| lottery.diner_with(number)),
     );
     if let Some(out) = out {
-        inbox::notify(
-            tx,
-            &[out],
-            if successor.is_some() {
-                News::Replaced(id)
-            } else {
-                News::PrizeWithdrawn(id)
-            },
-        )?;
-    }
-    if let Some(successor) = successor {
-        inbox::retract(tx, successor, News::Lost(id))?;
+        tx.announce(&[Event::WinnerReplaced {
+            lottery: id,
+            out,
+            successor,
+        }])?;
     }
     if let Some(number) = change.successor {
         awards::grant(tx, &lottery, change.prize, &[number])?;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use diesel::prelude::*;
 
-use super::announcements::{Announcement, NotifyEntrants};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::rows::spotlight::{Spotlight, set_spotlight};
@@ -70,7 +70,7 @@ pub(super) fn unveil(
             .execute(tx.sql)?;
     }
     if outcome.is_public() {
-        NotifyEntrants::start(tx, id, Announcement::Result)?;
+        tx.announce(&[Event::AllRevealed(id)])?;
     }
     Ok(winners)
 }

@@ -5,12 +5,12 @@ use diesel::prelude::*;
 
 use super::entering;
 use crate::base::error::{InField, Result};
+use crate::base::event::Event;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::{Handle, diner};
 use crate::features::lotteries::rows::entries::{self, Entry, Standing};
 use crate::features::lotteries::rows::lottery;
-use crate::features::notifications::{News, inbox};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::schema::entries as rows;
 use crate::store::{Sql, Tx};
@@ -78,7 +78,10 @@ pub fn strike(
         .set(struck)
         .execute(tx.sql)?;
     entering::take_out_of_counts(tx, &entry)?;
-    inbox::notify(tx, &[entry.diner_id], News::Struck(id))?;
+    tx.announce(&[Event::EntryStruck {
+        lottery: id,
+        diner: entry.diner_id,
+    }])?;
     audit::act("audit-struck")
         .on_lottery(id)
         .on_diner(entry.diner_id)

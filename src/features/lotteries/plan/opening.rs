@@ -6,14 +6,15 @@ use serde::Serialize;
 
 use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::diner;
 use crate::features::follows::lists;
 use crate::features::lotteries::rows::lottery;
 use crate::features::notifications::{News, inbox};
 use crate::services::jobs::{self, Attempt, Job};
-use crate::store::Tx;
 use crate::store::sql::schema::lotteries;
+use crate::store::{Sql, Tx};
 
 const NOTIFIED_PER_COMMIT: i64 = 2000;
 
@@ -31,19 +32,30 @@ impl Job for OpenLottery {
             diesel::update(lotteries::table.find(self.lottery))
                 .set(lotteries::opens_at.eq(None::<Moment>))
                 .execute(tx.sql)?;
-            let lottery = lottery::get(tx.sql, self.lottery)?;
-            let host = diner::get(tx.sql, lottery.plan.host)?;
-            let is_for_everyone = !lottery.plan.is_unlisted && !lottery.plan.has_guests();
-            if host.summary.is_place && host.is_active() && is_for_everyone {
-                NotifyFans {
-                    lottery: self.lottery,
-                    before: (tx.now, DinerId(0)),
-                }
-                .tell_batch(tx)?;
-            }
-            Ok(())
+            tx.announce(&[Event::Opened(self.lottery)])
         })
     }
+}
+
+pub fn hear_openings(tx: &mut Tx, events: &[Event]) -> Result<()> {
+    for event in events {
+        if let Event::Opened(id) = *event
+            && is_news_for_fans(tx.sql, id)?
+        {
+            NotifyFans {
+                lottery: id,
+                before: (tx.now, DinerId(0)),
+            }
+            .tell_batch(tx)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_news_for_fans(sql: &mut Sql, id: LotteryId) -> QueryResult<bool> {
+    let plan = lottery::get(sql, id)?.plan;
+    let host = diner::get(sql, plan.host)?;
+    Ok(host.summary.is_place && host.is_active() && !plan.is_unlisted && !plan.has_guests())
 }
 
 /// Tells a place's fans that its lottery is open, newest first, a batch to a commit.

@@ -6,14 +6,12 @@ use diesel::sql_types::{BigInt, Nullable};
 
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::secrets;
-use crate::features::lotteries::collect::winner_mail::WinnerMail;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::{Lottery, codes};
-use crate::features::notifications::{News, inbox};
-use crate::services::jobs;
 use crate::store::sql::conditions::{Fragment, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
@@ -110,28 +108,21 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -
         .values(rows)
         .execute(sql))?;
 
-    let diners = Vec::from_iter(
-        winners
-            .iter()
-            .filter_map(|winner| lottery.diner_with(*winner)),
-    );
-    if diners.is_empty() {
+    if lottery.plan.has_guests() {
         return Ok(());
     }
-    let granted = awards::table
+    let granted: Vec<(i64, DinerId)> = awards::table
         .filter(awards::id.gt(last_id))
-        .select(awards::id)
+        .order(awards::id)
+        .select((awards::id, awards::diner_id.assume_not_null()))
         .load(tx.sql)?;
-    jobs::enqueue_all::<WinnerMail>(tx, granted.into_iter().map(WinnerMail::new), now)?;
-    // One notification names all their prizes.
-    Ok(inbox::renew(
-        tx,
-        &Vec::from_iter(
-            diners
-                .into_iter()
-                .map(|diner| (diner, News::Won(lottery.id))),
-        ),
-    )?)
+    let to_event = |(award, diner)| Event::Awarded {
+        award,
+        lottery: lottery.id,
+        diner,
+    };
+    let events: Vec<_> = granted.into_iter().map(to_event).collect();
+    tx.announce(&events)
 }
 
 pub fn take_back(tx: &mut Tx, lottery: LotteryId, prize: usize, winner: Number) -> Result<()> {
