@@ -11,7 +11,7 @@ use super::people::People;
 use crate::base::clock::Moment;
 use crate::base::error::{InField, Result};
 use crate::features::accounts::{Diner, diner};
-use crate::features::follows::graph;
+use crate::features::follows::changes::FollowChange;
 use crate::features::notes::access::{Author, Readership};
 use crate::features::notes::likes;
 use crate::features::notes::photos::{Photo, PhotoFile, Photos};
@@ -41,7 +41,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             Err(_) => named(tx, author)?,
         };
         if account.id() != mei {
-            graph::follow(tx, mei, account.id())?;
+            FollowChange::begin(mei, account.id()).apply(tx)?;
         }
         let content = Content {
             body: body.to_owned(),

@@ -9,7 +9,7 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::Role;
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::Hash;
-use crate::features::follows::graph;
+use crate::features::follows::changes::FollowChange;
 use crate::store::Tx;
 
 /// The two who can sign in, and then the popular ones.
@@ -139,7 +139,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, password: &Hash) 
     follows.sort_unstable();
     for (at, fan, star) in follows {
         tx.now = at;
-        graph::follow(tx, fan, star)?;
+        FollowChange::begin(fan, star).apply(tx)?;
     }
     Ok(people)
 }

@@ -4,7 +4,7 @@ use crate::base::error::{InField, Result};
 use crate::features::accounts::diner;
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::password::Hash;
-use crate::features::follows::graph;
+use crate::features::follows::changes::FollowChange;
 use crate::features::places::place::{self, Description, Details};
 use crate::features::places::team::{self, TeamRole};
 use crate::services::pictures::Exposure;
@@ -81,7 +81,7 @@ pub fn invent(tx: &mut Tx, people: &People, password: &Hash) -> Result<()> {
         } else {
             let id = place::create(tx, &handle, &description, admin)?;
             for fan in people.crowd.iter().step_by(number + 3) {
-                graph::follow(tx, *fan, id)?;
+                FollowChange::begin(*fan, id).apply(tx)?;
             }
         }
         let place = diner::requested(tx.sql, &handle)?.summary;

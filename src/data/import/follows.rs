@@ -16,8 +16,8 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::Handle;
 use crate::features::accounts::lookup::{DinerKey, KnownDiners};
 use crate::features::accounts::new_diner::{self, Imported, NewDiner};
-use crate::features::follows::bulk::{self, Follow, Verdict};
-use crate::features::follows::graph::MAX_FOLLOWS;
+use crate::features::follows::bulk::{self, Verdict};
+use crate::features::follows::graph::{Follow, MAX_FOLLOWS};
 use crate::store::Store;
 
 const PAIRS_PER_COMMIT: usize = 2000;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use diesel::connection::{DefaultLoadingMode, SimpleConnection};
 use diesel::prelude::*;
 
-use crate::features::follows::bulk::Follow;
+use crate::features::follows::graph::Follow;
 
 diesel::table! {
     staged (line) {

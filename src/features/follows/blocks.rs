@@ -4,8 +4,6 @@ use diesel::dsl::exists;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use super::graph;
-use super::refusal::FollowRefusal;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
@@ -16,18 +14,15 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{blocks, diners};
 use crate::store::{Reader, Sql, Tx};
 
-pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
-    if diner == other {
-        return Err(FollowRefusal::BlockSelf.into());
-    }
+/// Only stores the row. [`super::parting::block`] also ends the follows.
+pub(super) fn add(tx: &mut Tx, diner: DinerId, other: DinerId) -> QueryResult<()> {
     if !has_blocked(tx.sql, diner, other)? {
         let row = (blocks::diner_id.eq(diner), blocks::blocked_id.eq(other));
         diesel::insert_into(blocks::table)
             .values(row)
             .execute(tx.sql)?;
     }
-    graph::remove_fan(tx, diner, other)?;
-    graph::remove_fan(tx, other, diner)
+    Ok(())
 }
 
 pub fn unblock(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
@@ -70,6 +65,18 @@ pub fn standing_between(
         &both_ways(pairs),
     ));
     Ok(both_ways(&each_dialect!(sql, |sql| found.load(sql))?))
+}
+
+/// Every block that one of the diners has made or met, with that diner first.
+pub(super) fn involving(sql: &mut Sql, diners: &[DinerId]) -> QueryResult<Vec<(DinerId, DinerId)>> {
+    let mut pairs = blocks::table
+        .filter(among(blocks::diner_id, diners))
+        .load(sql)?;
+    let met = blocks::table
+        .filter(among(blocks::blocked_id, diners))
+        .select((blocks::blocked_id, blocks::diner_id));
+    pairs.append(&mut met.load(sql)?);
+    Ok(pairs)
 }
 
 /// It includes the suspended, who can be unblocked like anyone else.

@@ -4,29 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use diesel::prelude::*;
 
-use super::graph::MAX_FOLLOWS;
-use super::{FANS, FOLLOWING};
-use crate::base::clock::Moment;
+use super::graph::Follow;
+use super::refusal::FollowRefusal;
+use super::rules::FollowRules;
+use super::{FANS, FOLLOWING, blocks};
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::store::sql::conditions::{among, beyond};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::{blocks, diners, follows};
+use crate::store::sql::schema::{diners, follows};
 use crate::store::sql::visibility::{Audience, Status};
 use crate::store::{Sql, Tx};
-
-#[derive(Clone, Copy, Debug, Queryable, Selectable, Insertable)]
-#[diesel(table_name = follows, treat_none_as_default_value = false)]
-pub struct Follow {
-    #[diesel(column_name = diner_id)]
-    pub fan: DinerId,
-    #[diesel(column_name = follow_diner_id)]
-    pub star: DinerId,
-    pub is_valid: bool,
-    pub is_dated: bool,
-    pub created_at: Moment,
-    pub updated_at: Moment,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
@@ -61,43 +49,39 @@ pub fn judge(
         .filter(among(follows::diner_id, &fans))
         .select(Follow::as_select())
         .load::<Follow>(sql)?;
-    let mut following = unwritten.clone();
-    for follow in stored.iter().filter(|follow| follow.is_valid) {
-        *following.entry(follow.fan).or_default() += 1;
-    }
     let stored: HashMap<_, _> = stored
         .into_iter()
         .map(|follow| ((follow.fan, follow.star), follow))
         .collect();
-    let mut blocked: HashSet<(DinerId, DinerId)> = HashSet::new();
-    blocked.extend(
-        blocks::table
-            .filter(among(blocks::diner_id, &fans))
-            .load::<(DinerId, DinerId)>(sql)?,
-    );
-    let blockers = blocks::table.filter(among(blocks::blocked_id, &fans));
-    blocked.extend(
-        blockers
-            .select((blocks::blocked_id, blocks::diner_id))
-            .load::<(DinerId, DinerId)>(sql)?,
-    );
+    let blocked = blocks::involving(sql, &fans)?;
+    let mut rules = FollowRules::load(sql, &fans, blocked)?;
+    for fan in &fans {
+        rules.count_in(*fan, unwritten.get(fan).copied().unwrap_or(0) as i64);
+    }
 
     let mut verdicts = Vec::new();
     for follow in batch {
-        let pair = (follow.fan, follow.star);
-        let before = stored.get(&pair);
+        let before = stored.get(&(follow.fan, follow.star));
         let was_valid = before.is_some_and(|before| before.is_valid);
-        let count = following.entry(follow.fan).or_default();
-        verdicts.push(if follow.is_valid && blocked.contains(&pair) {
-            Verdict::Blocked
-        } else if before.is_some_and(|before| !follow.supersedes(before)) {
-            Verdict::Unchanged
-        } else if follow.is_valid && !was_valid && *count >= MAX_FOLLOWS {
-            Verdict::OverLimit
+        let is_outdated = before.is_some_and(|before| !follow.supersedes(before));
+        let allowed = if follow.is_valid && !was_valid {
+            rules.check(follow.fan, follow.star)
         } else {
-            *count = *count + usize::from(follow.is_valid) - usize::from(was_valid);
-            Verdict::Apply
-        });
+            Ok(())
+        };
+        let verdict = match allowed {
+            Ok(()) | Err(FollowRefusal::OverLimit) if is_outdated => Verdict::Unchanged,
+            Ok(()) => Verdict::Apply,
+            Err(FollowRefusal::OverLimit) => Verdict::OverLimit,
+            Err(_) => Verdict::Blocked,
+        };
+        if verdict == Verdict::Apply {
+            rules.count_in(
+                follow.fan,
+                i64::from(follow.is_valid) - i64::from(was_valid),
+            );
+        }
+        verdicts.push(verdict);
     }
     Ok(verdicts)
 }

@@ -1,20 +1,15 @@
-//! Following and unfollowing: the one place that decides whether a diner may. `bulk.rs` judges imported history.
+//! Following and unfollowing, many to a batch.
 
-use std::collections::HashMap;
-
-use diesel::dsl::count_star;
 use diesel::prelude::*;
 
-use super::bulk::Follow;
-use super::graph::MAX_FOLLOWS;
-use super::refusal::FollowRefusal;
+use super::graph::{self, Follow};
+use super::rules::FollowRules;
 use super::{FANS, FOLLOWING, blocks};
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::Summaries;
-use crate::store::sql::batch::Outcomes;
-use crate::store::sql::conditions::{among, among_pairs};
+use crate::store::sql::batch::{self, Outcomes};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::follows;
 use crate::store::{Sql, Tx};
@@ -27,34 +22,60 @@ pub struct FollowChange {
     pub is_following: bool,
 }
 
+impl FollowChange {
+    pub fn begin(fan: DinerId, star: DinerId) -> Self {
+        Self {
+            fan,
+            star,
+            is_following: true,
+        }
+    }
+
+    pub fn end(fan: DinerId, star: DinerId) -> Self {
+        Self {
+            fan,
+            star,
+            is_following: false,
+        }
+    }
+
+    /// As [`apply_all`], for a batch of one.
+    pub fn apply(self, tx: &mut Tx) -> Result<bool> {
+        batch::only(apply_all(tx, &[self])?)
+    }
+
+    fn pair(&self) -> (DinerId, DinerId) {
+        (self.fan, self.star)
+    }
+}
+
 /// Says of each whether anything changed. No two may name the same fan and star.
-pub fn apply(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
+pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
     if changes.is_empty() {
         return Ok(Vec::new());
     }
-    let stored = stored_rows(
-        tx.sql,
-        &Vec::from_iter(changes.iter().map(FollowChange::pair)),
-    )?;
-    let is_change = |change: &FollowChange| {
-        change.is_following != stored.get(&change.pair()).is_some_and(|row| row.is_valid)
-    };
-    let begun = changes
+    let pairs: Vec<_> = changes.iter().map(FollowChange::pair).collect();
+    let stored = graph::stored_rows(tx.sql, &pairs)?;
+    let was_following =
+        |change: &FollowChange| stored.get(&change.pair()).is_some_and(|row| row.is_valid);
+    let beginning: Vec<_> = changes
         .iter()
-        .filter(|change| change.is_following && is_change(change));
-    let mut facts = Facts::load(tx.sql, &Vec::from_iter(begun.map(FollowChange::pair)))?;
+        .filter(|change| change.is_following && !was_following(change))
+        .map(FollowChange::pair)
+        .collect();
+    let mut facts = Facts::load(tx.sql, &beginning)?;
 
     let (mut outcomes, mut rows, mut events) = (Vec::new(), Vec::new(), Vec::new());
-    for change @ &FollowChange {
-        fan,
-        star,
-        is_following,
-    } in changes
-    {
-        let outcome = if is_change(change) {
-            facts.allow(change).map(|()| true)
-        } else {
+    for change in changes {
+        let FollowChange {
+            fan,
+            star,
+            is_following,
+        } = *change;
+        let outcome = if is_following == was_following(change) {
             Ok(false)
+        } else {
+            facts.allow(change).map(|()| true)
         };
         if let Ok(true) = outcome {
             let first_made = stored.get(&change.pair()).map(|row| row.created_at);
@@ -86,33 +107,11 @@ pub fn apply(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
     Ok(outcomes)
 }
 
-impl FollowChange {
-    fn pair(&self) -> (DinerId, DinerId) {
-        (self.fan, self.star)
-    }
-}
-
-pub(super) fn stored_rows(
-    sql: &mut Sql,
-    pairs: &[(DinerId, DinerId)],
-) -> QueryResult<HashMap<(DinerId, DinerId), Follow>> {
-    let rows = follows::table.filter(among_pairs(
-        (follows::diner_id, follows::follow_diner_id),
-        pairs,
-    ));
-    let rows: Vec<Follow> = each_dialect!(sql, |sql| rows.select(Follow::as_select()).load(sql))?;
-    Ok(rows
-        .into_iter()
-        .map(|row| ((row.fan, row.star), row))
-        .collect())
-}
-
 /// About the pairs that would begin to follow.
 #[derive(Default)]
 struct Facts {
     active_fans: Summaries,
-    blocked: Vec<(DinerId, DinerId)>,
-    following: HashMap<DinerId, i64>,
+    rules: FollowRules,
 }
 
 impl Facts {
@@ -120,37 +119,22 @@ impl Facts {
         if pairs.is_empty() {
             return Ok(Self::default());
         }
-        let fans = Vec::from_iter(pairs.iter().map(|(fan, _)| *fan));
-        let live = follows::table
-            .filter(among(follows::diner_id, &fans))
-            .filter(follows::is_valid.eq(true));
-        let counts = live
-            .group_by(follows::diner_id)
-            .select((follows::diner_id, count_star()));
-        let counts: Vec<(DinerId, i64)> = each_dialect!(sql, |sql| counts.load(sql))?;
+        let fans: Vec<_> = pairs.iter().map(|(fan, _)| *fan).collect();
+        let blocked = blocks::standing_between(sql, pairs)?;
         Ok(Self {
-            following: counts.into_iter().collect(),
-            blocked: blocks::standing_between(sql, pairs)?,
+            rules: FollowRules::load(sql, &fans, blocked)?,
             active_fans: Summaries::load(sql, fans)?,
         })
     }
 
     /// Counts the change in, if it is allowed.
     fn allow(&mut self, change: &FollowChange) -> Result<()> {
-        let following = self.following.entry(change.fan).or_default();
-        if !change.is_following {
-            *following -= 1;
-        } else if change.fan == change.star {
-            return Err(FollowRefusal::FollowSelf.into());
-        } else if self.active_fans.get(change.fan).is_none() {
-            return Err(Error::SignInFirst);
-        } else if self.blocked.contains(&change.pair()) {
-            return Err(FollowRefusal::Blocked.into());
-        } else if *following >= MAX_FOLLOWS as i64 {
-            return Err(FollowRefusal::OverLimit.into());
-        } else {
-            *following += 1;
+        if change.is_following {
+            self.active_fans.get(change.fan).ok_or(Error::SignInFirst)?;
+            self.rules.check(change.fan, change.star)?;
         }
+        self.rules
+            .count_in(change.fan, if change.is_following { 1 } else { -1 });
         Ok(())
     }
 }

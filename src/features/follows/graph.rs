@@ -1,17 +1,17 @@
 //! The `follows` table: one row for each pair, kept through unfollows.
 
+use std::collections::HashMap;
+
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
-use super::changes::{self, FollowChange};
 use super::{FANS, FOLLOWING};
+use crate::base::clock::Moment;
 use crate::base::error::Result;
-use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::features::accounts::invitations;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::store::sql::batch;
-use crate::store::sql::conditions::{among, compare};
+use crate::store::sql::conditions::{among, among_pairs, compare};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::{Audience, Status, has_status};
@@ -20,28 +20,17 @@ use crate::store::{Sql, Tx};
 /// It bounds every intersection.
 pub const MAX_FOLLOWS: usize = 10_000;
 
-/// Says whether anything changed. `star` must be a visible diner.
-pub fn follow(tx: &mut Tx, fan: DinerId, star: DinerId) -> Result<bool> {
-    batch::only(changes::apply(
-        tx,
-        &[FollowChange {
-            fan,
-            star,
-            is_following: true,
-        }],
-    )?)
-}
-
-pub fn remove_fan(tx: &mut Tx, star: DinerId, fan: DinerId) -> Result<()> {
-    batch::only(changes::apply(
-        tx,
-        &[FollowChange {
-            fan,
-            star,
-            is_following: false,
-        }],
-    )?)?;
-    tx.announce(&[Event::FanRemoved { fan, star }])
+#[derive(Clone, Copy, Debug, Queryable, Selectable, Insertable)]
+#[diesel(table_name = follows, treat_none_as_default_value = false)]
+pub struct Follow {
+    #[diesel(column_name = diner_id)]
+    pub fan: DinerId,
+    #[diesel(column_name = follow_diner_id)]
+    pub star: DinerId,
+    pub is_valid: bool,
+    pub is_dated: bool,
+    pub created_at: Moment,
+    pub updated_at: Moment,
 }
 
 /// Suspended diners whom `fan` still follows. They are in no list.
@@ -68,7 +57,7 @@ pub fn count_follows_up_to(sql: &mut Sql, fan: DinerId, most: i64) -> QueryResul
 
 /// Those of `diners` who follow `star`.
 pub fn fans_among(sql: &mut Sql, star: DinerId, diners: &[DinerId]) -> QueryResult<Vec<DinerId>> {
-    let rows = changes::stored_rows(sql, &Vec::from_iter(diners.iter().map(|fan| (*fan, star))))?;
+    let rows = stored_rows(sql, &Vec::from_iter(diners.iter().map(|fan| (*fan, star))))?;
     Ok(rows
         .into_values()
         .filter(|row| row.is_valid)
@@ -105,4 +94,19 @@ fn live_follows_of(fan: DinerId) -> _ {
     follows::table
         .filter(follows::diner_id.eq(fan))
         .filter(follows::is_valid.eq(true))
+}
+
+pub(super) fn stored_rows(
+    sql: &mut Sql,
+    pairs: &[(DinerId, DinerId)],
+) -> QueryResult<HashMap<(DinerId, DinerId), Follow>> {
+    let rows = follows::table.filter(among_pairs(
+        (follows::diner_id, follows::follow_diner_id),
+        pairs,
+    ));
+    let rows: Vec<Follow> = each_dialect!(sql, |sql| rows.select(Follow::as_select()).load(sql))?;
+    Ok(rows
+        .into_iter()
+        .map(|row| ((row.fan, row.star), row))
+        .collect())
 }

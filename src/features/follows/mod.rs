@@ -9,8 +9,10 @@ pub mod growth;
 pub mod known_fans;
 pub mod lists;
 pub mod pages;
+mod parting;
 pub mod refusal;
 pub mod rows;
+mod rules;
 
 use crate::services::feature::Feature;
 use crate::services::tables::{Erase, Export, OwnedTable};

@@ -5,7 +5,7 @@ use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
 use super::changes::{self, FollowChange};
-use super::{blocks, graph};
+use super::{blocks, parting};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
@@ -92,7 +92,8 @@ impl Batch for Toggle {
             ))
         };
         batch::and_then_all(batch.iter().map(to_wish).collect(), |found| {
-            let changed = changes::apply(tx, &Vec::from_iter(found.iter().map(|(wish, _)| *wish)))?;
+            let changed =
+                changes::apply_all(tx, &Vec::from_iter(found.iter().map(|(wish, _)| *wish)))?;
             let to_answer = |(changed, (wish, them)): (Result<bool>, (FollowChange, &Diner))| match (
                 wish.is_following,
                 changed?,
@@ -111,8 +112,8 @@ impl Button {
         let diner = diner::requested(tx.sql, handle)?;
         let them = diner.id();
         let notice = match self {
-            Self::RemoveFan => graph::remove_fan(tx, me, them).map(|()| "notice-fan-removed")?,
-            Self::Block => blocks::block(tx, me, them).map(|()| "notice-blocked")?,
+            Self::RemoveFan => parting::remove_fan(tx, me, them).map(|()| "notice-fan-removed")?,
+            Self::Block => parting::block(tx, me, them).map(|()| "notice-blocked")?,
             Self::Unblock => blocks::unblock(tx, me, them).map(|()| "notice-unblocked")?,
         };
         Ok(answer(notice, &diner))

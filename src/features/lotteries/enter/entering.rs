@@ -113,11 +113,7 @@ fn admit<'a>(
     }
     match obstacle {
         Some(EntryRefusal::MustFollow(star)) if applicant.application.will_follow => {
-            applicant.follows_first = Some(FollowChange {
-                fan: applicant.diner.id(),
-                star: star.id,
-                is_following: true,
-            });
+            applicant.follows_first = Some(FollowChange::begin(applicant.diner.id(), star.id));
         }
         // No code is spent on an entry that would be left out.
         Some(obstacle) if is_new || lottery.plan.takes_visit_codes() => return Err(obstacle.into()),
@@ -132,7 +128,7 @@ fn follow_first<'a>(tx: &mut Tx, admitted: Vec<Admitted<'a>>) -> Result<Outcomes
             .iter()
             .filter_map(|admitted| admitted.follows_first),
     );
-    let mut followed = changes::apply(tx, &follows)?.into_iter();
+    let mut followed = changes::apply_all(tx, &follows)?.into_iter();
     let unless_refused = |admitted: Admitted<'a>| {
         admitted
             .follows_first
