@@ -83,7 +83,7 @@ pub fn publish(
 }
 
 /// The versions that someone accepts by signing up or entering a lottery, as their request found them.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Agreement(Vec<i64>);
 
 impl Agreement {

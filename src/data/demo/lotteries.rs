@@ -6,13 +6,14 @@ use super::people::People;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::features::lotteries::draw::{closing, results};
-use crate::features::lotteries::enter::entering::{self, Application};
+use crate::features::lotteries::enter::entering::EntryRequest;
 use crate::features::lotteries::plan::{drafts, schedule};
 use crate::features::lotteries::proof::record::{Pool, Prize};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::plan::{Conditions, Plan};
 use crate::features::lotteries::rows::source::Source;
 use crate::store::Tx;
+use crate::store::sql::batch::Batch;
 
 struct Sketch {
     title: &'static str,
@@ -83,18 +84,14 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             .filter(|_| plan.closes_at < today);
         for &entrant in people.crowd.sample(chance, size).chain(mei) {
             tx.now = Moment(chance.random_range(opened.0..last_entry.0));
-            entering::enter(
-                tx,
-                id,
-                entrant,
-                &Application {
-                    will_follow: true,
-                    from: Source::ALL[chance.random_range(0..Source::ALL.len())]
-                        .tag()
-                        .to_owned(),
-                    ..Application::default()
-                },
-            )?;
+            let request = EntryRequest {
+                will_follow: true,
+                from: Source::ALL[chance.random_range(0..Source::ALL.len())]
+                    .tag()
+                    .to_owned(),
+                ..EntryRequest::new(id, entrant)
+            };
+            request.run_alone(tx)?;
         }
         if plan.closes_at < today {
             tx.now = plan.closes_at;

@@ -13,12 +13,13 @@ use crate::base::error::{InField, Result};
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::changes::FollowChange;
 use crate::features::notes::access::{Author, Readership};
-use crate::features::notes::likes;
+use crate::features::notes::likes::Like;
 use crate::features::notes::photos::{Photo, PhotoFile, Photos};
 use crate::features::notes::writing::{self, Content};
 use crate::features::places::access::Reach;
 use crate::services::pictures::Exposure;
 use crate::store::Tx;
+use crate::store::sql::batch::Batch;
 
 /// The oldest first: `author | place | dishes | text`. A number as the author is one of the crowd.
 const NOTES: &str = include_str!("notes.txt");
@@ -73,7 +74,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
         if content.audience == Readership::Everyone {
             let admirers = chance.random_range(2..12) * (1 + content.photos.0.len());
             for &fan in people.crowd[..90].sample(chance, admirers) {
-                likes::like(tx, fan, id)?;
+                Like { note: id, me: fan }.run_alone(tx)?;
             }
         }
     }

@@ -11,6 +11,7 @@ pub mod lists;
 pub mod pages;
 mod parting;
 pub mod refusal;
+pub mod request;
 pub mod rows;
 mod rules;
 

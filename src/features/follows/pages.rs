@@ -4,7 +4,7 @@ use actix_web::post;
 use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
-use super::changes::{self, FollowChange};
+use super::request::{FollowOutcome, FollowRequest};
 use super::{blocks, parting};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
@@ -14,7 +14,7 @@ use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::resumable::Resumable;
 use crate::store::Tx;
-use crate::store::sql::batch::{self, Batch, Outcomes};
+use crate::store::sql::batch::Batch;
 use crate::web::{Form, NoFields, PageResult};
 
 pub fn routes(site: &mut ServiceConfig) {
@@ -48,12 +48,12 @@ pub const FOLLOW: Resumable = Resumable {
         Ok(message("intent-follow").with("name", them.summary.name))
     },
     perform: |tx, me, handle, _, _| {
-        Toggle {
+        let request = FollowRequest {
             me,
             them: parse_handle(handle)?,
             is_following: true,
-        }
-        .run_alone(tx)
+        };
+        Ok(answer_follow(&request, request.run_alone(tx)?))
     },
 };
 
@@ -61,50 +61,13 @@ fn parse_handle(text: &str) -> Result<Handle> {
     text.parse().map_err(|_| Error::NotFound)
 }
 
-struct Toggle {
-    me: DinerId,
-    them: Handle,
-    is_following: bool,
-}
-
-impl Batch for Toggle {
-    type Outcome = Answer;
-
-    fn goes_with(&self, other: &Self) -> bool {
-        self.me != other.me || self.them.key() != other.them.key()
-    }
-
-    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<Answer>> {
-        let diners = diner::find_all(tx.sql, batch.iter().map(|toggle| &toggle.them))?;
-        let to_wish = |toggle: &&Self| {
-            // A suspended diner can't be followed, but nobody has to wait for their return to be rid of them.
-            let them = diners
-                .get(&toggle.them.key())
-                .filter(|them| them.is_active() || !toggle.is_following)
-                .ok_or(Error::NotFound)?;
-            Ok((
-                FollowChange {
-                    fan: toggle.me,
-                    star: them.id(),
-                    is_following: toggle.is_following,
-                },
-                them,
-            ))
-        };
-        batch::and_then_all(batch.iter().map(to_wish).collect(), |found| {
-            let changed =
-                changes::apply_all(tx, &Vec::from_iter(found.iter().map(|(wish, _)| *wish)))?;
-            let to_answer = |(changed, (wish, them)): (Result<bool>, (FollowChange, &Diner))| match (
-                wish.is_following,
-                changed?,
-            ) {
-                (true, true) => Ok(answer("notice-followed", them)),
-                (true, false) => Ok(answer("notice-already-following", them)),
-                (false, _) => Ok(answer("notice-unfollowed", them)),
-            };
-            Ok(changed.into_iter().zip(found).map(to_answer).collect())
-        })
-    }
+fn answer_follow(request: &FollowRequest, outcome: FollowOutcome) -> Answer {
+    let notice = match (request.is_following, outcome.has_changed) {
+        (true, true) => "notice-followed",
+        (true, false) => "notice-already-following",
+        (false, _) => "notice-unfollowed",
+    };
+    answer(notice, &outcome.them)
 }
 
 impl Button {
@@ -144,13 +107,12 @@ async fn set_following(
 ) -> PageResult {
     limits.spend(Limit::Follow, me.id)?;
     let (them, button) = path.into_inner();
-    press
-        .write_with_others(Toggle {
-            me: me.id,
-            them,
-            is_following: matches!(button, Following::Follow),
-        })
-        .await
+    let request = FollowRequest {
+        me: me.id,
+        them,
+        is_following: matches!(button, Following::Follow),
+    };
+    press.write_with_others(request, answer_follow).await
 }
 
 #[post("/diners/{handle}/{button:block|unblock|remove-fan}")]

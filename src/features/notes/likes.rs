@@ -16,7 +16,7 @@ use crate::features::accounts::summary::Summaries;
 use crate::features::follows::blocks;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::services::personal_data::ROWS_AT_ONCE;
-use crate::store::sql::batch::{self, Outcomes};
+use crate::store::sql::batch::{Batch, Outcomes};
 use crate::store::sql::conditions::{among, among_pairs, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::likes;
@@ -25,21 +25,35 @@ use crate::store::{Reader, Sql, Tx};
 
 const ERASED_PER_COMMIT: usize = 1000;
 
-pub fn like(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {
-    batch::only(like_all(tx, &[(id, me)])?)
+#[derive(PartialEq)]
+pub struct Like {
+    pub note: NoteId,
+    pub me: DinerId,
 }
 
-/// No two may be the same.
-pub fn like_all(tx: &mut Tx, wishes: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
-    let notes = note::readable_by_each(tx.sql, wishes)?;
-    let stored = likes::table.filter(among_pairs((likes::note_id, likes::diner_id), wishes));
+impl Batch for Like {
+    type Outcome = ();
+
+    fn goes_with(&self, other: &Self) -> bool {
+        self != other
+    }
+
+    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<()>> {
+        let pairs: Vec<_> = batch.iter().map(|like| (like.note, like.me)).collect();
+        like_all(tx, &pairs)
+    }
+}
+
+fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
+    let notes = note::readable_by_each(tx.sql, pairs)?;
+    let stored = likes::table.filter(among_pairs((likes::note_id, likes::diner_id), pairs));
     let stored: Vec<((NoteId, DinerId), bool)> = stored
         .select(((likes::note_id, likes::diner_id), likes::is_valid))
         .load(tx.sql)?;
-    let active = Summaries::load(tx.sql, wishes.iter().map(|(_, me)| *me))?;
+    let active = Summaries::load(tx.sql, pairs.iter().map(|(_, me)| *me))?;
     let with_authors = notes
         .iter()
-        .zip(wishes)
+        .zip(pairs)
         .filter_map(|(note, (_, me))| Some((*me, note.as_ref().ok()?.author_id)));
     let blocked = blocks::standing_between(tx.sql, &Vec::from_iter(with_authors))?;
 
@@ -72,7 +86,7 @@ pub fn like_all(tx: &mut Tx, wishes: &[(NoteId, DinerId)]) -> Result<Outcomes<()
         tx.sets.add(LIKES.of(id), &[me]);
         Ok(())
     };
-    let outcomes = notes.into_iter().zip(wishes).map(decide).collect();
+    let outcomes = notes.into_iter().zip(pairs).map(decide).collect();
     each_dialect!(tx.sql, |sql| diesel::replace_into(likes::table)
         .values(rows)
         .execute(sql))?;

@@ -49,13 +49,20 @@ impl Press {
         &self,
         work: impl Fn(&mut Tx) -> Result<Answer> + Send + 'static,
     ) -> PageResult {
-        self.write_with_others(Lone::new(work)).await
+        self.write_with_others(Lone::new(work), |_, answer| answer)
+            .await
     }
 
     /// As [`Store::write_with_others`], but at most once for one filling of the form.
-    pub async fn write_with_others(&self, action: impl Batch<Outcome = Answer>) -> PageResult {
+    /// `to_answer` words the outcome within the transaction, so that a repeat finds the words too.
+    pub async fn write_with_others<Action: Batch>(
+        &self,
+        action: Action,
+        to_answer: fn(&Action, Action::Outcome) -> Answer,
+    ) -> PageResult {
         let pressed = Pressed {
             action,
+            to_answer,
             filling: self.f.filling_digest(),
             language: self.f.language,
             salt: self.salt.clone(),
@@ -68,14 +75,15 @@ impl Press {
     }
 }
 
-struct Pressed<Action> {
+struct Pressed<Action: Batch> {
     action: Action,
+    to_answer: fn(&Action, Action::Outcome) -> Answer,
     filling: Option<String>,
     language: Language,
     salt: String,
 }
 
-impl<Action: Batch<Outcome = Answer>> Batch for Pressed<Action> {
+impl<Action: Batch> Batch for Pressed<Action> {
     type Outcome = StoredAnswer;
 
     fn goes_with(&self, other: &Self) -> bool {
@@ -102,14 +110,15 @@ impl<Action: Batch<Outcome = Answer>> Batch for Pressed<Action> {
                 Ok(&press.action)
             }
         });
-        let answers = batch::and_then_all(first_presses.collect(), |actions| {
+        let outcomes = batch::and_then_all(first_presses.collect(), |actions| {
             Action::run_all(tx, &actions)
         })?;
-        let to_stored = |(answer, press): (Result<Answer>, &&Self)| {
-            Ok(answer?.into_stored(press.language, &press.salt))
+        let to_stored = |(outcome, press): (Result<Action::Outcome>, &&Self)| {
+            let answer = (press.to_answer)(&press.action, outcome?);
+            Ok(answer.into_stored(press.language, &press.salt))
         };
         let stored: Outcomes<StoredAnswer> =
-            answers.into_iter().zip(batch).map(to_stored).collect();
+            outcomes.into_iter().zip(batch).map(to_stored).collect();
         let kept = batch
             .iter()
             .zip(&stored)

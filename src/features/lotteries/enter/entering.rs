@@ -13,13 +13,15 @@ use crate::features::lotteries::rows::entries::{self, Entry, MailChoice, Standin
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::source::Source;
 use crate::features::lotteries::{ENTRANTS, Lottery, State};
+use crate::services::site_pages::Agreement;
 use crate::store::Tx;
-use crate::store::sql::batch::{self, Outcomes};
+use crate::store::sql::batch::{self, Batch, Outcomes};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{entries as rows, lotteries};
 
-#[derive(Default)]
-pub struct Application {
+pub struct EntryRequest {
+    pub lottery: LotteryId,
+    pub me: DinerId,
     /// The entry code, or a visit code.
     pub code: String,
     /// Follow the diner that the rules require, if need be.
@@ -29,6 +31,8 @@ pub struct Application {
     pub browser_mark: Option<String>,
     /// The form said that the organiser gets a winner's address.
     pub shares_address: bool,
+    /// The site's terms, which entering accepts.
+    pub agreement: Agreement,
 }
 
 pub enum Entered {
@@ -41,34 +45,59 @@ pub enum Entered {
 /// Someone whom the lottery's conditions let in.
 struct Admitted<'a> {
     diner: &'a Diner,
-    application: &'a Application,
+    request: &'a EntryRequest,
     earlier: Option<&'a Entry>,
     follows_first: Option<FollowChange>,
 }
 
-pub fn enter(
-    tx: &mut Tx,
-    id: LotteryId,
-    me: DinerId,
-    application: &Application,
-) -> Result<Entered> {
-    batch::only(enter_all(tx, id, &[(me, application)])?)
+impl EntryRequest {
+    /// With no code, and nothing else said.
+    pub fn new(lottery: LotteryId, me: DinerId) -> Self {
+        Self {
+            lottery,
+            me,
+            code: String::new(),
+            will_follow: false,
+            from: String::new(),
+            browser_mark: None,
+            shares_address: false,
+            agreement: Agreement::default(),
+        }
+    }
 }
 
-/// No diner may be in it twice. A bad visit code, or an address that two of them share, fails the whole batch.
-pub fn enter_all(
-    tx: &mut Tx,
-    id: LotteryId,
-    applicants: &[(DinerId, &Application)],
-) -> Result<Outcomes<Entered>> {
+impl Batch for EntryRequest {
+    type Outcome = Entered;
+
+    fn goes_with(&self, other: &Self) -> bool {
+        self.lottery == other.lottery && self.me != other.me
+    }
+
+    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<Entered>> {
+        let outcomes = enter_all(tx, batch[0].lottery, batch)?;
+        let entered = batch
+            .iter()
+            .zip(&outcomes)
+            .filter(|(_, outcome)| outcome.is_ok());
+        Agreement::record_all(
+            tx,
+            entered.map(|(request, _)| (&request.agreement, request.me)),
+        )?;
+        Ok(outcomes)
+    }
+}
+
+/// A bad visit code, or an address that two of them share, fails the whole batch.
+fn enter_all(tx: &mut Tx, id: LotteryId, requests: &[&EntryRequest]) -> Result<Outcomes<Entered>> {
     let lottery = open(tx, id)?;
-    let ids = Vec::from_iter(applicants.iter().map(|(diner, _)| *diner));
+    let ids = Vec::from_iter(requests.iter().map(|request| request.me));
     let (diners, earlier) = (
         diner::get_all(tx.sql, &ids)?,
         entries::find_all(tx.sql, id, &ids)?,
     );
     let mut obstacles = eligibility::obstacles(tx.sql, tx.now, &lottery, &diners)?;
-    let admitted = applicants.iter().map(|&(me, application)| {
+    let admitted = requests.iter().map(|request| {
+        let me = request.me;
         let diner = diners
             .iter()
             .find(|diner| diner.id() == me && diner.is_active())
@@ -78,7 +107,7 @@ pub fn enter_all(
             &lottery,
             Admitted {
                 diner,
-                application,
+                request,
                 earlier,
                 follows_first: None,
             },
@@ -107,12 +136,12 @@ fn admit<'a>(
     );
     if is_new
         && !code.is_empty()
-        && !secrets::same(&text::fold(code), &text::fold(&applicant.application.code))
+        && !secrets::same(&text::fold(code), &text::fold(&applicant.request.code))
     {
         return Err(EntryRefusal::WrongCode.into());
     }
     match obstacle {
-        Some(EntryRefusal::MustFollow(star)) if applicant.application.will_follow => {
+        Some(EntryRefusal::MustFollow(star)) if applicant.request.will_follow => {
             applicant.follows_first = Some(FollowChange::begin(applicant.diner.id(), star.id));
         }
         // No code is spent on an entry that would be left out.
@@ -146,10 +175,8 @@ fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Resu
             .iter()
             .filter(|admitted| admitted.earlier.is_none())
     };
-    let row = |Admitted {
-                   diner, application, ..
-               }: &Admitted| {
-        let browser = application
+    let row = |Admitted { diner, request, .. }: &Admitted| {
+        let browser = request
             .browser_mark
             .as_ref()
             .map(|mark| entries::browser_digest(id, mark));
@@ -164,9 +191,9 @@ fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Resu
                 rows::wants_mail.eq(MailChoice::Unanswered),
             ),
             (
-                rows::source.eq(Source::of_tag(&application.from)),
+                rows::source.eq(Source::of_tag(&request.from)),
                 rows::browser.eq(browser),
-                rows::shares_address.eq(application.shares_address),
+                rows::shares_address.eq(request.shares_address),
             ),
         )
     };
@@ -186,7 +213,7 @@ fn settle(tx: &mut Tx, lottery: &Lottery, admitted: &Admitted) -> Result<Entered
     let (id, me) = (lottery.id, admitted.diner.id());
     let had = admitted.earlier.map_or(1, |entry| entry.chances);
     let chances = if lottery.plan.takes_visit_codes() {
-        visit_codes::spend(tx, lottery, me, &admitted.application.code)?
+        visit_codes::spend(tx, lottery, me, &admitted.request.code)?
     } else {
         had
     };

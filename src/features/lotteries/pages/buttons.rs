@@ -9,16 +9,14 @@ use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::{Viewer, confirmation, email};
-use crate::features::lotteries::enter::entering::{self, Application, Entered};
+use crate::features::lotteries::enter::entering::{self, Entered, EntryRequest};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::{entries, lottery};
 use crate::services::mail;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::resumable::{Resumable, Sender};
-use crate::services::site_pages::Agreement;
-use crate::store::Tx;
-use crate::store::sql::batch::{Batch, Outcomes};
+use crate::store::sql::batch::Batch;
 use crate::web::forms::checkbox;
 use crate::web::{Form, NoFields, PageResult};
 
@@ -42,10 +40,10 @@ pub const ENTER: Resumable = Resumable {
         Ok(message("intent-enter").with("title", lottery.plan.title))
     },
     perform: |tx, me, id, fields, sender| {
-        fields
+        let request = fields
             .deserialize::<EntryForm>()?
-            .into_request(parse_id(id)?, me, sender)
-            .run_alone(tx)
+            .into_request(parse_id(id)?, me, sender);
+        Ok(answer_entry(&request, request.run_alone(tx)?))
     },
 };
 
@@ -55,68 +53,27 @@ fn parse_id(text: &str) -> Result<LotteryId> {
 
 impl EntryForm {
     fn into_request(self, lottery: LotteryId, me: DinerId, sender: &Sender) -> EntryRequest {
-        let application = Application {
+        EntryRequest {
+            lottery,
+            me,
             code: self.code,
             will_follow: self.follow,
             from: self.from,
             shares_address: self.shares_address,
             browser_mark: Some(sender.browser_mark.clone()),
-        };
-        EntryRequest {
-            lottery,
-            me,
-            application,
+
             agreement: sender.agreement.clone(),
         }
     }
 }
 
-struct EntryRequest {
-    lottery: LotteryId,
-    me: DinerId,
-    application: Application,
-    agreement: Agreement,
-}
-
-impl Batch for EntryRequest {
-    type Outcome = Answer;
-
-    fn goes_with(&self, other: &Self) -> bool {
-        self.lottery == other.lottery && self.me != other.me
-    }
-
-    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<Answer>> {
-        let id = batch[0].lottery;
-        let outcomes = entering::enter_all(
-            tx,
-            id,
-            &Vec::from_iter(
-                batch
-                    .iter()
-                    .map(|request| (request.me, &request.application)),
-            ),
-        )?;
-        let entered = batch
-            .iter()
-            .zip(&outcomes)
-            .filter(|(_, outcome)| outcome.is_ok());
-        Agreement::record_all(
-            tx,
-            entered.map(|(request, _)| (&request.agreement, request.me)),
-        )?;
-        let to_answer = |entered| {
-            let notice = match entered {
-                Entered::New => message("notice-entered"),
-                Entered::Already => message("notice-already-entered"),
-                Entered::AnotherChance(chances) => message("notice-another-chance").number(chances),
-            };
-            Answer::new(notice, paths::lottery(id))
-        };
-        Ok(outcomes
-            .into_iter()
-            .map(|outcome| outcome.map(to_answer))
-            .collect())
-    }
+fn answer_entry(request: &EntryRequest, entered: Entered) -> Answer {
+    let notice = match entered {
+        Entered::New => message("notice-entered"),
+        Entered::Already => message("notice-already-entered"),
+        Entered::AnotherChance(chances) => message("notice-another-chance").number(chances),
+    };
+    Answer::new(notice, paths::lottery(request.lottery))
 }
 
 #[post("/lotteries/{id}/enter")]
@@ -134,7 +91,10 @@ pub async fn enter(
         from: sent.from.clone(),
         ..Typed::default()
     };
-    let attempt = press.write_with_others(sent.into_request(id, my_id, &Sender::of(&press)));
+    let attempt = press.write_with_others(
+        sent.into_request(id, my_id, &Sender::of(&press)),
+        answer_entry,
+    );
     press
         .try_form(attempt, async |problems| {
             lottery_page::render(&press, &press.store, id, Some(me), typed, problems).await

@@ -6,15 +6,15 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
-use crate::base::ids::{DinerId, NoteId};
+use crate::base::ids::NoteId;
 use crate::features::accounts::{Viewer, diner};
 use crate::features::notes::access::{Author, Onlooker};
-use crate::features::notes::{likes, note, writing};
+use crate::features::notes::likes::{self, Like};
+use crate::features::notes::{note, writing};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::resumable::Resumable;
-use crate::store::Tx;
-use crate::store::sql::batch::{Batch, Outcomes};
+use crate::store::sql::batch::Batch;
 use crate::web::{Form, NoFields, PageResult};
 
 #[derive(Clone, Copy, Deserialize)]
@@ -41,11 +41,12 @@ pub const LIKE: Resumable = Resumable {
         Ok(message("intent-like").with("name", diner::get(db.sql, note.author_id)?.summary.name))
     },
     perform: |tx, me, id, _, _| {
-        Like {
+        let like = Like {
             note: parse_id(id)?,
             me,
-        }
-        .run_alone(tx)
+        };
+        like.run_alone(tx)
+            .map(|outcome| answer_like(&like, outcome))
     },
 };
 
@@ -53,29 +54,8 @@ fn parse_id(text: &str) -> Result<NoteId> {
     text.parse().map(NoteId).map_err(|_| Error::NotFound)
 }
 
-#[derive(PartialEq)]
-struct Like {
-    note: NoteId,
-    me: DinerId,
-}
-
-impl Batch for Like {
-    type Outcome = Answer;
-
-    fn goes_with(&self, other: &Self) -> bool {
-        self != other
-    }
-
-    fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<Answer>> {
-        let outcomes = likes::like_all(
-            tx,
-            &Vec::from_iter(batch.iter().map(|like| (like.note, like.me))),
-        )?;
-        let to_answer = |(outcome, like): (Result<()>, &&Self)| {
-            outcome.map(|()| Answer::new(message("notice-liked"), note::path(like.note)))
-        };
-        Ok(outcomes.into_iter().zip(batch).map(to_answer).collect())
-    }
+fn answer_like(like: &Like, (): ()) -> Answer {
+    Answer::new(message("notice-liked"), note::path(like.note))
 }
 
 #[post("/notes/{id}/{button:like|unlike}")]
@@ -88,7 +68,11 @@ pub async fn set_liked(
 ) -> PageResult {
     limits.spend(Limit::Like, me.id)?;
     match path.into_inner() {
-        (note, Liking::Like) => press.write_with_others(Like { note, me: me.id }).await,
+        (note, Liking::Like) => {
+            press
+                .write_with_others(Like { note, me: me.id }, answer_like)
+                .await
+        }
         (id, Liking::Unlike) => {
             let unliked = press.write(move |tx| {
                 likes::unlike(tx, me.id, id)?;
