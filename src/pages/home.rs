@@ -4,6 +4,7 @@ use actix_web::get;
 use actix_web::web::{Data, Query};
 use askama::Template;
 
+use crate::base::caller::Caller;
 use crate::base::error::{Problems, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
@@ -15,7 +16,7 @@ use crate::features::lotteries::State;
 use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::views::cards::{self, Card, Cards};
-use crate::features::notes::access::{Author, Onlooker};
+use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{NoteCard, NoteCards};
 use crate::features::notes::pages::form::{Composer, NoteForm};
 use crate::features::notes::{self, Note, lists};
@@ -79,7 +80,7 @@ struct Surroundings {
 pub async fn view(
     f: Frame,
     me: Option<Viewer>,
-    author: Option<Author>,
+    author: Option<Caller>,
     rankings: Data<Rankings>,
     store: Db,
 ) -> PageResult {

@@ -5,12 +5,13 @@ use diesel::prelude::*;
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
+use crate::features::accounts::Viewer;
 use crate::features::accounts::sessions::{self, SignIn};
-use crate::features::accounts::{Role, Viewer, two_step};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::awards;
 use crate::features::notifications::inbox;
-use crate::features::places::team::{self, TeamRole, Teams};
+use crate::features::places::powers::Powers;
+use crate::features::places::team::{self, Teams};
 use crate::services::site_settings::StoredSite;
 use crate::store::Reader;
 use crate::store::index::change_log::{self, Position};
@@ -27,10 +28,8 @@ pub struct Recognised {
 /// Whoever is signed in.
 pub struct Member {
     pub viewer: Viewer,
-    pub teams: Teams,
+    pub powers: Powers,
     pub masthead: Masthead,
-    /// An admin or a manager without the two-step sign-in that the site requires of them.
-    pub lacks_two_step: bool,
 }
 
 #[derive(Queryable)]
@@ -93,22 +92,22 @@ fn load_member(
     } else {
         0
     };
+    let powers = Powers::of(db.sql, &viewer.diner, &teams, &site.choices)?;
     let masthead = Masthead {
         profile_path: summary.path(),
         avatar: summary.avatar.clone(),
         initial: summary.initial().to_owned(),
         glaze: summary.glaze(),
-        is_staff: viewer.diner.role >= Role::Staff || !teams.places(TeamRole::Staff).is_empty(),
-        is_manager: !teams.places(TeamRole::Manager).is_empty(),
-        is_admin: viewer.diner.role == Role::Admin,
+        // Even while they lack a second step, the links lead them to where it is asked for.
+        is_staff: powers.granted.is_staff(),
+        is_organiser: powers.granted.is_organiser(),
+        is_admin: powers.granted.is_admin(),
         unread: inbox::badge(unread),
         prize_path: facts.prize_in.map(paths::lottery),
     };
-    let needs_two_step = site.choices.needs_two_step && (masthead.is_admin || masthead.is_manager);
     Ok(Member {
-        lacks_two_step: needs_two_step && !two_step::is_on(db.sql, viewer.id)?,
         viewer,
-        teams,
+        powers,
         masthead,
     })
 }

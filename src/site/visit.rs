@@ -16,9 +16,7 @@ use super::recognition::{self, Member, Recognised};
 use super::{language, repeats};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
-use crate::features::accounts::Role;
 use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::places::team::Teams;
 use crate::services::intents;
 use crate::services::rate_limit::Limits;
 use crate::web::posted::Posted;
@@ -89,15 +87,11 @@ pub async fn frame(
 }
 
 impl Member {
-    fn enter(mut self, f: &Frame, request: &ServiceRequest) -> Result<()> {
-        if self.lacks_two_step {
-            // Their powers also reach outside the pages that are refused below.
-            (self.viewer.diner.role, self.teams) = (Role::Diner, Teams::default());
-        }
-        f.set_masthead(self.masthead);
+    fn enter(self, f: &Frame, request: &ServiceRequest) -> Result<()> {
+        let lacks_two_step = self.powers.lacks_two_step;
+        f.recognise(self.powers.into_caller(), self.masthead);
         request.extensions_mut().insert(self.viewer);
-        request.extensions_mut().insert(self.teams);
-        if self.lacks_two_step && (f.is_in("/admin") || f.is_in("/redeem")) {
+        if lacks_two_step && (f.is_in("/admin") || f.is_in("/redeem")) {
             return Err(AccountRefusal::TwoStepNeeded.into());
         }
         Ok(())

@@ -9,7 +9,7 @@ pub struct Masthead {
     pub glaze: i64,
     /// On the site, or at a place.
     pub is_staff: bool,
-    pub is_manager: bool,
+    pub is_organiser: bool,
     pub is_admin: bool,
     /// Ready to print; empty when there is nothing unread.
     pub unread: String,

@@ -8,15 +8,15 @@ use rand::seq::IndexedRandom;
 
 use super::dishes;
 use super::people::People;
+use crate::base::caller::Caller;
 use crate::base::clock::Moment;
 use crate::base::error::{InField, Result};
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::changes::FollowChange;
-use crate::features::notes::access::{Author, Readership};
+use crate::features::notes::access::Readership;
 use crate::features::notes::likes::Like;
 use crate::features::notes::photos::{Photo, PhotoFile, Photos};
 use crate::features::notes::writing::{self, Content};
-use crate::features::places::access::Reach;
 use crate::services::pictures::Exposure;
 use crate::store::Tx;
 use crate::store::sql::batch::Batch;
@@ -62,13 +62,10 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
                     .collect::<Result<_>>()?,
             ),
         };
-        let writer = Author {
-            id: if account.summary.is_place {
-                people.regulars[1]
-            } else {
-                account.id()
-            },
-            reach: Reach::WholeSite,
+        let writer = if account.summary.is_place {
+            Caller::admin(people.regulars[1])
+        } else {
+            Caller::diner(account.id())
         };
         let id = writing::post(tx, &writer, &account.summary, &content)?;
         if content.audience == Readership::Everyone {

@@ -6,13 +6,15 @@ use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 
 use super::refusal::AccountRefusal;
-use super::{Diner, Role, password};
+use super::{Diner, password};
+use crate::base::caller::Caller;
 use crate::base::error::{Error, InField, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::services::audit::Actor;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Store;
+use crate::web::Frame;
 
 /// Anyone signed in.
 #[derive(Clone)]
@@ -53,30 +55,35 @@ impl Admin {
     }
 }
 
-pub fn with_role(request: &HttpRequest, role: Role) -> Result<Viewer> {
-    let viewer = request
-        .extensions()
-        .get::<Viewer>()
-        .cloned()
-        .ok_or(Error::SignInFirst)?;
-    if viewer.diner.role >= role {
-        Ok(viewer)
-    } else {
-        Err(AccountRefusal::Role.into())
+/// Whoever is signed in, if they have this power.
+pub fn caller_who(request: &HttpRequest, has_power: fn(&Caller) -> bool) -> Result<Caller> {
+    match Frame::of(request)?.caller() {
+        None => Err(Error::SignInFirst),
+        Some(caller) if has_power(caller) => Ok(caller.clone()),
+        Some(_) => Err(AccountRefusal::Role.into()),
     }
 }
 
-macro_rules! extractor {
-    ($who:ty, $role:expr, $make:expr) => {
-        impl FromRequest for $who {
-            type Error = Error;
-            type Future = Ready<Result<Self>>;
+impl FromRequest for Viewer {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
 
-            fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-                ready(with_role(request, $role).map($make))
-            }
-        }
-    };
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(
+            request
+                .extensions()
+                .get()
+                .cloned()
+                .ok_or(Error::SignInFirst),
+        )
+    }
 }
-extractor!(Viewer, Role::Diner, std::convert::identity);
-extractor!(Admin, Role::Admin, |viewer| Self(viewer.id));
+
+impl FromRequest for Admin {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(caller_who(request, Caller::is_admin).map(|caller| Self(caller.id)))
+    }
+}

@@ -5,12 +5,11 @@ use std::future::{Ready, ready};
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpRequest};
 
+use crate::base::caller::Caller;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Role, viewer};
-use crate::features::places::access::{Organiser, Reach};
 use crate::store::sql::conditions::{Condition, compare};
 use crate::store::sql::schema::notes;
 use crate::store::sql::visibility::visible;
@@ -93,46 +92,21 @@ impl FromRequest for Onlooker {
     type Future = Ready<Result<Self>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(
-            Frame::of(request).map(|f| match viewer::with_role(request, Role::Diner) {
-                Ok(me) => Self::Diner(me.id),
-                Err(_) if f.hides_people() => Self::Outsider,
-                Err(_) => Self::Guest,
-            }),
-        )
+        ready(Frame::of(request).map(|f| match f.caller() {
+            Some(me) => Self::Diner(me.id),
+            None if f.hides_people() => Self::Outsider,
+            None => Self::Guest,
+        }))
     }
 }
 
-/// Anyone signed in, with the places in whose name they may also write.
-#[derive(Clone)]
-pub struct Author {
-    pub id: DinerId,
-    pub reach: Reach,
+pub fn manages(caller: &Caller, account: &DinerSummary) -> bool {
+    account.is_place && caller.manages.includes(account.id)
 }
 
-impl Author {
-    pub fn onlooker(&self) -> Onlooker {
-        Onlooker::Diner(self.id)
-    }
-
-    pub fn manages(&self, account: &DinerSummary) -> bool {
-        account.is_place && self.reach.includes(account.id)
-    }
-
-    pub fn speaks_for(&self, account: &DinerSummary) -> bool {
-        account.id == self.id || self.manages(account)
-    }
-}
-
-impl FromRequest for Author {
-    type Error = Error;
-    type Future = Ready<Result<Self>>;
-
-    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let reach =
-            Organiser::of(request).map_or(Reach::Places(Vec::new()), |organiser| organiser.reach);
-        ready(viewer::with_role(request, Role::Diner).map(|me| Self { id: me.id, reach }))
-    }
+/// Whether the caller may write in the account's name: their own, or a place's.
+pub fn speaks_for(caller: &Caller, account: &DinerSummary) -> bool {
+    account.id == caller.id || manages(caller, account)
 }
 
 enum_column! {

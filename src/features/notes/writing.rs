@@ -2,10 +2,11 @@
 
 use diesel::prelude::*;
 
-use super::access::{Author, Readership};
+use super::access::{self, Onlooker, Readership};
 use super::photos::Photos;
 use super::refusal::NoteRefusal;
 use super::{Note, likes, note};
+use crate::base::caller::Caller;
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
 use crate::base::i18n::message;
@@ -28,12 +29,12 @@ pub struct Content {
 /// `account` is whose note it becomes: the author's own, or their place's. Its photos must be stored, and loose.
 pub fn post(
     tx: &mut Tx,
-    author: &Author,
+    author: &Caller,
     account: &DinerSummary,
     content: &Content,
 ) -> Result<NoteId> {
     diner::ensure_active(tx, author.id)?;
-    if !author.speaks_for(account) {
+    if !access::speaks_for(author, account) {
         return Err(NoteRefusal::NotYourPlace.into());
     }
     content.ensure_not_empty()?;
@@ -66,10 +67,10 @@ pub struct OwnNote {
 }
 
 /// A note that the author may change.
-pub fn own(sql: &mut Sql, author: &Author, id: NoteId) -> Result<OwnNote> {
-    let note = note::readable(sql, id, author.onlooker())?;
+pub fn own(sql: &mut Sql, author: &Caller, id: NoteId) -> Result<OwnNote> {
+    let note = note::readable(sql, id, Onlooker::Diner(author.id))?;
     let account = diner::get(sql, note.author_id)?.summary;
-    if author.speaks_for(&account) {
+    if access::speaks_for(author, &account) {
         Ok(OwnNote { note, account })
     } else {
         Err(NoteRefusal::NotYourNote.into())
@@ -79,7 +80,7 @@ pub fn own(sql: &mut Sql, author: &Author, id: NoteId) -> Result<OwnNote> {
 /// `content` may leave photos out, and can't add any.
 pub fn edit(
     tx: &mut Tx,
-    author: &Author,
+    author: &Caller,
     OwnNote { note, account }: &OwnNote,
     content: &Content,
 ) -> Result<()> {
@@ -117,7 +118,7 @@ pub fn edit(
     record_for_place(tx, "audit-note-edited", author, account, note.id)
 }
 
-pub fn delete(tx: &mut Tx, author: &Author, OwnNote { note, account }: &OwnNote) -> Result<()> {
+pub fn delete(tx: &mut Tx, author: &Caller, OwnNote { note, account }: &OwnNote) -> Result<()> {
     destroy(tx, note)?;
     record_for_place(tx, "audit-note-deleted", author, account, note.id)
 }
@@ -134,9 +135,9 @@ pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
 }
 
 /// A place has at most one pinned note.
-pub fn set_pinned(tx: &mut Tx, author: &Author, id: NoteId, is_pinned: bool) -> Result<()> {
+pub fn set_pinned(tx: &mut Tx, author: &Caller, id: NoteId, is_pinned: bool) -> Result<()> {
     let OwnNote { note, account } = own(tx.sql, author, id)?;
-    if !author.manages(&account) {
+    if !access::manages(author, &account) {
         return Err(NoteRefusal::NotYourPlace.into());
     }
     if note.is_pinned == is_pinned {
@@ -165,15 +166,15 @@ pub fn set_pinned(tx: &mut Tx, author: &Author, id: NoteId, is_pinned: bool) -> 
 }
 
 /// Takes a note off the page of the place that it is about, or puts it back. It stays everywhere else.
-pub fn set_off_page(tx: &mut Tx, manager: &Author, id: NoteId, is_off: bool) -> Result<()> {
-    let note = note::readable(tx.sql, id, manager.onlooker())?;
+pub fn set_off_page(tx: &mut Tx, manager: &Caller, id: NoteId, is_off: bool) -> Result<()> {
+    let note = note::readable(tx.sql, id, Onlooker::Diner(manager.id))?;
     let place = note
         .place_id
         .map(|place| diner::get(tx.sql, place))
         .transpose()?;
     let place = place
         .map(|place| place.summary)
-        .filter(|place| manager.manages(place))
+        .filter(|place| access::manages(manager, place))
         .ok_or(NoteRefusal::NotYourPlace)?;
     if note.is_off_page() == is_off {
         return Ok(());
@@ -207,7 +208,7 @@ pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
 fn record_for_place(
     tx: &mut Tx,
     act: &'static str,
-    author: &Author,
+    author: &Caller,
     account: &DinerSummary,
     id: NoteId,
 ) -> Result<()> {

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod pages;
 pub mod place;
+pub mod powers;
 pub mod team;
 
 pub use self::place::Place;

@@ -4,6 +4,7 @@ use askama::Template;
 use jiff::tz::TimeZone;
 use serde::Deserialize;
 
+use crate::base::caller::Reach;
 use crate::base::clock;
 use crate::base::error::Result;
 use crate::base::i18n::message;
@@ -14,7 +15,6 @@ use crate::features::lotteries::rows::{awards, lottery, outcome};
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::{Lottery, State};
 use crate::features::moderation::reports;
-use crate::features::places::access::Reach;
 use crate::services::mail::failures;
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;

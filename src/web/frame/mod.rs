@@ -24,6 +24,7 @@ use super::failure::Failure;
 use super::masthead::Masthead;
 use super::posted::Posted;
 use super::site::Site;
+use crate::base::caller::Caller;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
@@ -49,6 +50,7 @@ pub struct Visit {
     pub(super) failure: OnceCell<Failure>,
     pub(super) extractors_turn: Mutex<()>,
     once: OnceCell<String>,
+    caller: OnceCell<Caller>,
     masthead: RefCell<Option<Masthead>>,
 }
 
@@ -82,6 +84,7 @@ impl Frame {
             failure: OnceCell::new(),
             extractors_turn: Mutex::default(),
             once: OnceCell::new(),
+            caller: OnceCell::new(),
             masthead: RefCell::default(),
             site,
             config,
@@ -115,5 +118,15 @@ impl FromRequest for Frame {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         ready(Self::of(request))
+    }
+}
+
+/// Anyone signed in.
+impl FromRequest for Caller {
+    type Error = Error;
+    type Future = Ready<Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(Frame::of(request).and_then(|f| f.caller().cloned().ok_or(Error::SignInFirst)))
     }
 }

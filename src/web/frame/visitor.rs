@@ -1,7 +1,9 @@
 //! Whether the visitor has signed in, and so what a page may show them.
 
 use super::Visit;
+use crate::base::caller::Caller;
 use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
 use crate::web::masthead::Masthead;
 
 impl Visit {
@@ -9,8 +11,14 @@ impl Visit {
         self.masthead.borrow().clone()
     }
 
-    pub fn set_masthead(&self, masthead: Masthead) {
+    pub fn recognise(&self, caller: Caller, masthead: Masthead) {
+        self.caller.get_or_init(|| caller);
         self.masthead.replace(Some(masthead));
+    }
+
+    /// `None` for a guest.
+    pub fn caller(&self) -> Option<&Caller> {
+        self.caller.get()
     }
 
     pub fn set_unread(&self, unread: String) {
@@ -20,14 +28,16 @@ impl Visit {
     }
 
     pub fn is_admin(&self) -> bool {
-        self.masthead
-            .borrow()
-            .as_ref()
-            .is_some_and(|masthead| masthead.is_admin)
+        self.caller().is_some_and(Caller::is_admin)
+    }
+
+    pub fn manages(&self, host: &DinerId) -> bool {
+        self.caller()
+            .is_some_and(|caller| caller.manages.includes(*host))
     }
 
     pub fn is_guest(&self) -> bool {
-        self.masthead.borrow().is_none()
+        self.caller().is_none()
     }
 
     /// Whether to offer it: the visitor is a guest, and sign-ups are open.

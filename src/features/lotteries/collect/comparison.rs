@@ -7,6 +7,7 @@ use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
 
 use super::report;
+use crate::base::caller::Reach;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
@@ -17,7 +18,6 @@ use crate::features::lotteries::rows::awards::{self, Claim};
 use crate::features::lotteries::rows::selection::Selection;
 use crate::features::lotteries::rows::source::Source;
 use crate::features::lotteries::views::cards::{self, Card};
-use crate::features::places::access::Reach;
 use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
 

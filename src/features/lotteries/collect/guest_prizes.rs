@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::wins::Win;
+use crate::base::caller::Reach;
 use crate::base::clock::days;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
@@ -11,7 +12,6 @@ use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::rows::awards::{self, Award};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
-use crate::features::places::access::Reach;
 use crate::store::Reader;
 
 /// For so long after its deadline, staff can still tell a guest that a prize has expired.

@@ -2,22 +2,22 @@
 
 use diesel::prelude::*;
 
+use crate::base::caller::{Caller, Reach};
 use crate::base::error::Result;
 use crate::features::accounts::diner;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::refusal::ClaimRefusal;
 use crate::features::lotteries::rows::awards::{Award, Claim, get, with_code};
 use crate::features::lotteries::rows::lottery;
-use crate::features::places::access::{Reach, Staff};
 use crate::services::audit;
 use crate::store::Tx;
 use crate::store::sql::schema::awards;
 
 /// A place's team hands over only that place's prizes, and nobody their own. The site's staff are not limited.
-pub fn ensure_may_hand_over(staff: &Staff, award: &Award, lottery: &Lottery) -> Result<()> {
-    match staff.reach {
+pub fn ensure_may_hand_over(staff: &Caller, award: &Award, lottery: &Lottery) -> Result<()> {
+    match staff.serves {
         Reach::WholeSite => Ok(()),
-        Reach::Places(_) if !staff.reach.includes(lottery.plan.host) => {
+        Reach::Places(_) if !staff.serves.includes(lottery.plan.host) => {
             Err(ClaimRefusal::OtherPlace.into())
         }
         Reach::Places(_) if award.diner_id == Some(staff.id) => Err(ClaimRefusal::OwnPrize.into()),
@@ -26,7 +26,7 @@ pub fn ensure_may_hand_over(staff: &Staff, award: &Award, lottery: &Lottery) -> 
 }
 
 /// Gives the receipt if this was the press that claimed it, so that two tills never both hand a prize over.
-pub fn redeem(tx: &mut Tx, typed: &str, staff: &Staff) -> Result<Option<String>> {
+pub fn redeem(tx: &mut Tx, typed: &str, staff: &Caller) -> Result<Option<String>> {
     let award = with_code(tx.sql, typed)?.ok_or(ClaimRefusal::UnknownCode)?;
     ensure_may_hand_over(staff, &award, &lottery::get(tx.sql, award.lottery_id)?)?;
     match award.claim(tx.now) {

@@ -74,7 +74,7 @@ impl ListFilter {
 #[get("/admin/lotteries")]
 pub async fn index(
     f: Frame,
-    organiser: Organiser,
+    Organiser(organiser): Organiser,
     Query(filter): Query<ListFilter>,
     Query(cursor): Query<Cursor>,
     store: Db,
@@ -82,8 +82,8 @@ pub async fn index(
     let wanted = filter.clone();
     let found = store.read(move |db| {
         let mut places = place::all(db.sql, Audience::Admins)?;
-        places.retain(|place| organiser.reach.includes(place.id()));
-        let mut selection = Selection::within(&organiser.reach);
+        places.retain(|place| organiser.manages.includes(place.id()));
+        let mut selection = Selection::within(&organiser.manages);
         selection.listing = LISTINGS
             .iter()
             .find(|(value, ..)| *value == wanted.state)

@@ -4,6 +4,7 @@ use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use serde::Deserialize;
 
+use crate::base::caller::Caller;
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
@@ -15,7 +16,6 @@ use crate::features::lotteries::proof::record::{
 };
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::plan::{Conditions, Plan};
-use crate::features::places::access::Organiser;
 use crate::store::Sql;
 use crate::web::forms::checkbox;
 
@@ -137,7 +137,7 @@ impl PlanForm {
     }
 
     /// With no host named, an admin is the host, and a manager's first place is.
-    pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: &Organiser) -> Result<Plan> {
+    pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: &Caller) -> Result<Plan> {
         let mut problems = Problems::default();
         let zone = TimeZone::get(&text::plain(&self.time_zone))
             .ok()
@@ -149,7 +149,7 @@ impl PlanForm {
         let opens_at = zone.as_ref().zip(closes_at).and_then(|(zone, closes_at)| {
             problems.check("opens_at", opening(&self.opens_at, zone, closes_at))
         });
-        let usual_host = *organiser.reach.places().first().unwrap_or(&organiser.id);
+        let usual_host = *organiser.manages.places().first().unwrap_or(&organiser.id);
         let pool = problems.or_default("entrants", pool(&self.entrants));
         let plan = Plan {
             pool,
@@ -183,7 +183,7 @@ impl PlanForm {
             collect_at: problems
                 .or_default("collect_at", text::optional_line(&self.collect_at, 200)),
         };
-        if !organiser.reach.includes(plan.host) {
+        if !organiser.manages.includes(plan.host) {
             return Err(StepRefusal::OtherHost.into());
         }
         if problems.first().is_some() {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::form::PlanForm;
 use super::{drafts, schedule};
+use crate::base::caller::Caller;
 use crate::base::error::{InField, Problems};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
@@ -62,13 +63,13 @@ impl PlanPage<'_> {
 async fn form(
     f: &Frame,
     store: &Db,
-    organiser: &Organiser,
+    organiser: &Caller,
     draft: Option<LotteryId>,
     revision: String,
     sent: &PlanForm,
     problems: &Problems,
 ) -> PageResult {
-    let ids = organiser.reach.places().to_vec();
+    let ids = organiser.manages.places().to_vec();
     let own_places = store
         .read(move |db| Ok(Summaries::load(db.sql, ids.clone())?.in_order(&ids)))
         .await?;
@@ -85,7 +86,7 @@ async fn form(
 #[get("/admin/lotteries/new")]
 pub async fn new_form(
     f: Frame,
-    organiser: Organiser,
+    Organiser(organiser): Organiser,
     Query(link): Query<PlanForm>,
     store: Db,
 ) -> PageResult {
@@ -106,7 +107,11 @@ pub async fn new_form(
 }
 
 #[post("/admin/lotteries")]
-pub async fn create(press: Press, organiser: Organiser, Form(sent): Form<PlanForm>) -> PageResult {
+pub async fn create(
+    press: Press,
+    Organiser(organiser): Organiser,
+    Form(sent): Form<PlanForm>,
+) -> PageResult {
     let (typed, author) = (sent.clone(), organiser.clone());
     let attempt = press.write(move |tx| {
         let plan = typed.parse(tx.sql, tx.now, &author)?;

@@ -4,6 +4,7 @@ use diesel::prelude::*;
 use jiff::SignedDuration;
 
 use super::drafts;
+use crate::base::caller::Reach;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
@@ -12,7 +13,6 @@ use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::plan::Plan;
 use crate::features::lotteries::rows::selection::Selection;
 use crate::features::lotteries::{Lottery, State};
-use crate::features::places::access::Reach;
 use crate::services::audit::Actor;
 use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};

@@ -3,12 +3,12 @@
 use diesel::dsl::exists;
 use diesel::prelude::*;
 
+use crate::base::caller::Reach;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::lotteries::{Lottery, State};
-use crate::features::places::access::Reach;
 use crate::store::Sql;
 use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::{Backend, each_dialect};

@@ -4,11 +4,12 @@ use actix_web::post;
 use actix_web::web::{Data, Path};
 use serde::Deserialize;
 
+use crate::base::caller::Caller;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::NoteId;
 use crate::features::accounts::{Viewer, diner};
-use crate::features::notes::access::{Author, Onlooker};
+use crate::features::notes::access::Onlooker;
 use crate::features::notes::likes::{self, Like};
 use crate::features::notes::{note, writing};
 use crate::services::presses::{Answer, Press};
@@ -86,7 +87,7 @@ pub async fn set_liked(
 #[post("/notes/{id}/delete")]
 pub async fn delete(
     press: Press,
-    author: Author,
+    author: Caller,
     _: Form<NoFields>,
     id: Path<NoteId>,
 ) -> PageResult {
@@ -117,7 +118,7 @@ pub enum Arrangement {
 #[post("/notes/{id}/{button:pin|unpin|take-off|put-back}")]
 pub async fn arrange(
     press: Press,
-    manager: Author,
+    manager: Caller,
     _: Form<NoFields>,
     path: Path<(NoteId, Arrangement)>,
 ) -> PageResult {

@@ -5,11 +5,11 @@ use actix_web::{get, post};
 use askama::Template;
 
 use super::form::{Composer, NoteForm};
+use crate::base::caller::Caller;
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::NoteId;
 use crate::features::accounts::diner;
-use crate::features::notes::access::Author;
 use crate::features::notes::photos::{self, MOST_PHOTOS, Photo, Photos};
 use crate::features::notes::{Note, note, writing};
 use crate::services::pictures::Intake;
@@ -28,7 +28,7 @@ struct NewPage<'a> {
 #[get("/notes/new")]
 pub async fn new_form(
     f: Frame,
-    author: Author,
+    author: Caller,
     Query(link): Query<NoteForm>,
     store: Db,
 ) -> PageResult {
@@ -43,7 +43,7 @@ pub async fn new_form(
 async fn show_new(
     f: &Frame,
     store: &Db,
-    author: Author,
+    author: Caller,
     sent: NoteForm,
     problems: &Problems,
 ) -> PageResult {
@@ -60,7 +60,7 @@ async fn show_new(
 #[post("/notes")]
 pub async fn create(
     press: Press,
-    author: Author,
+    author: Caller,
     sent: Upload<NoteForm>,
     limits: Data<Limits>,
 ) -> PageResult {
@@ -127,14 +127,14 @@ struct EditPage<'a> {
 }
 
 #[get("/notes/{id}/edit")]
-pub async fn edit_form(f: Frame, author: Author, id: Path<NoteId>, store: Db) -> PageResult {
+pub async fn edit_form(f: Frame, author: Caller, id: Path<NoteId>, store: Db) -> PageResult {
     show_edit(&f, &store, author, *id, None, &Problems::default()).await
 }
 
 async fn show_edit(
     f: &Frame,
     store: &Db,
-    author: Author,
+    author: Caller,
     id: NoteId,
     sent: Option<NoteForm>,
     problems: &Problems,
@@ -165,7 +165,7 @@ async fn show_edit(
 #[post("/notes/{id}/edit")]
 pub async fn edit(
     press: Press,
-    author: Author,
+    author: Caller,
     Form(sent): Form<NoteForm>,
     id: Path<NoteId>,
     limits: Data<Limits>,

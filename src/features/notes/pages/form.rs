@@ -2,13 +2,14 @@
 
 use serde::Deserialize;
 
+use crate::base::caller::Caller;
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::text;
 use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::notes::Note;
-use crate::features::notes::access::{Author, Readership};
+use crate::features::notes::access::{self, Readership};
 use crate::features::notes::photos::{Photo, Photos};
 use crate::features::notes::refusal::NoteRefusal;
 use crate::features::notes::writing::Content;
@@ -94,10 +95,10 @@ impl NoteForm {
     }
 
     /// Whose note it is to be.
-    pub fn account(&self, sql: &mut Sql, author: &Author) -> Result<DinerSummary> {
+    pub fn account(&self, sql: &mut Sql, author: &Caller) -> Result<DinerSummary> {
         match named_place(sql, &self.account)? {
             Ok(None) => Ok(diner::get(sql, author.id)?.summary),
-            Ok(Some(place)) if author.manages(&place) => Ok(place),
+            Ok(Some(place)) if access::manages(author, &place) => Ok(place),
             _ => Err(NoteRefusal::NotYourPlace.into()),
         }
     }
@@ -156,11 +157,11 @@ pub struct Composer {
 
 impl Composer {
     /// An admin may post as any place, and is offered only the one that `sent` names.
-    pub fn load(sql: &mut Sql, author: &Author, sent: NoteForm) -> Result<Self> {
+    pub fn load(sql: &mut Sql, author: &Caller, sent: NoteForm) -> Result<Self> {
         let places = place::summaries(sql)?;
         let is_own = |place: &&DinerSummary| {
-            author.reach.places().contains(&place.id)
-                || author.manages(place) && place.handle == sent.account
+            author.manages.places().contains(&place.id)
+                || access::manages(author, place) && place.handle == sent.account
         };
         Ok(Self {
             own_places: places.iter().filter(is_own).cloned().collect(),

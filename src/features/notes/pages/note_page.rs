@@ -6,11 +6,12 @@ use actix_web::web::Path;
 use actix_web::{HttpRequest, HttpResponse, get};
 use askama::Template;
 
+use crate::base::caller::Caller;
 use crate::base::error::Error;
 use crate::base::ids::NoteId;
 use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::notes::access::{Author, Onlooker};
+use crate::features::notes::access::{self, Onlooker};
 use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::{Note, note};
 use crate::web::{Db, Frame, PageResult, show};
@@ -25,7 +26,7 @@ const GUARDED_PHOTO: &str = "private, no-cache";
 struct NotePage<'a> {
     f: &'a Frame,
     card: NoteCard,
-    me: Option<Author>,
+    me: Option<Caller>,
 }
 
 impl NotePage<'_> {
@@ -36,7 +37,7 @@ impl NotePage<'_> {
     fn may_edit(&self) -> bool {
         self.me
             .as_ref()
-            .is_some_and(|me| me.speaks_for(&self.card.author))
+            .is_some_and(|me| access::speaks_for(me, &self.card.author))
     }
 
     fn may_remove(&self) -> bool {
@@ -51,7 +52,7 @@ impl NotePage<'_> {
         self.me
             .as_ref()
             .zip(self.card.place.as_ref())
-            .is_some_and(|(me, place)| me.manages(place))
+            .is_some_and(|(me, place)| access::manages(me, place))
     }
 }
 
@@ -64,7 +65,7 @@ fn is_public(f: &Frame, note: &Note, author: &DinerSummary) -> bool {
 pub async fn view(
     f: Frame,
     reader: Onlooker,
-    me: Option<Author>,
+    me: Option<Caller>,
     id: Path<NoteId>,
     store: Db,
 ) -> PageResult {

@@ -6,12 +6,13 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::form::PlaceForm;
+use crate::base::caller::Reach;
 use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Admin, Diner, Handle, diner, profile};
-use crate::features::places::access::{Organiser, PlaceManager, Reach};
+use crate::features::places::access::{Organiser, PlaceManager};
 use crate::features::places::team::{self, TeamRole};
 use crate::features::places::{Place, place};
 use crate::services::pictures::{self, Intake};
@@ -31,11 +32,11 @@ struct AllPage<'a> {
 }
 
 #[get("/admin/places")]
-pub async fn index(f: Frame, organiser: Organiser, store: Db) -> PageResult {
+pub async fn index(f: Frame, Organiser(organiser): Organiser, store: Db) -> PageResult {
     render_all(
         &f,
         &store,
-        &organiser.reach,
+        &organiser.manages,
         &PlaceForm::default(),
         &Problems::default(),
     )

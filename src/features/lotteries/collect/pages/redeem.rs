@@ -6,6 +6,7 @@ use askama::Template;
 use jiff::SignedDuration;
 use serde::Deserialize;
 
+use crate::base::caller::{Caller, Reach};
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::summary::Summaries;
@@ -14,7 +15,7 @@ use crate::features::lotteries::collect::{guest_prizes, handover};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::awards::{self, Claim};
 use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
-use crate::features::places::access::{Reach, Staff};
+use crate::features::places::access::Staff;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
@@ -61,12 +62,12 @@ struct Typed {
 #[get("/redeem")]
 pub async fn look_up(
     f: Frame,
-    staff: Staff,
+    Staff(staff): Staff,
     Query(typed): Query<Typed>,
     limits: Data<Limits>,
     store: Db,
 ) -> PageResult {
-    let (reach, sought) = (staff.reach.clone(), typed.guest.trim().to_owned());
+    let (reach, sought) = (staff.serves.clone(), typed.guest.trim().to_owned());
     let guests = &store
         .read(move |db| search_guests(db, &reach, sought.clone()))
         .await?;
@@ -111,7 +112,7 @@ fn search_guests(db: &mut Reader, reach: &Reach, typed: String) -> Result<GuestS
     })
 }
 
-fn find(db: &mut Reader, typed: &Typed, staff: &Staff) -> Result<Option<Found>> {
+fn find(db: &mut Reader, typed: &Typed, staff: &Caller) -> Result<Option<Found>> {
     let awards = Vec::from_iter(awards::with_code(db.sql, &typed.code)?);
     let Some(win) = wins::with_lotteries(db.sql, awards)?.pop() else {
         return Ok(None);
@@ -143,7 +144,7 @@ fn find(db: &mut Reader, typed: &Typed, staff: &Staff) -> Result<Option<Found>> 
 #[post("/redeem")]
 pub async fn confirm(
     press: Press,
-    staff: Staff,
+    Staff(staff): Staff,
     Form(typed): Form<Typed>,
     limits: Data<Limits>,
 ) -> PageResult {

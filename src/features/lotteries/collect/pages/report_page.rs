@@ -51,10 +51,10 @@ struct ComparePage<'a> {
 }
 
 #[get("/admin/lotteries/compare")]
-pub async fn compare(f: Frame, organiser: Organiser, store: Db) -> PageResult {
+pub async fn compare(f: Frame, Organiser(organiser): Organiser, store: Db) -> PageResult {
     let zone = f.site.zone.clone();
     let found = store.run_long(move |store| {
-        store.read_blocking(|db| comparison::load(db, &organiser.reach, &zone))
+        store.read_blocking(|db| comparison::load(db, &organiser.manages, &zone))
     });
     show(&ComparePage {
         f: &f,
