@@ -5,9 +5,9 @@ use diesel::sql_types::BigInt;
 
 use super::access::{self, Onlooker};
 use super::{Note, lists};
+use crate::base::caller::Caller;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page};
-use crate::features::places::team::{self, TeamRole};
 use crate::store::Sql;
 use crate::store::sql::conditions::{Condition, Tables, anyone, compare, unindexed};
 use crate::store::sql::schema::notes;
@@ -33,12 +33,10 @@ pub fn page(
     sql: &mut Sql,
     place: DinerId,
     reader: Onlooker,
+    caller: Option<&Caller>,
     cursor: Cursor,
 ) -> QueryResult<Page<(Key, Note)>> {
-    let is_manager = match reader.id() {
-        Some(me) => team::role_of(sql, place, me)? == Some(TeamRole::Manager),
-        None => false,
-    };
+    let is_manager = caller.is_some_and(|caller| caller.manages.includes(place));
     let mentions = Mentions {
         place,
         reader,

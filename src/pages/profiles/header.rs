@@ -8,7 +8,6 @@ use crate::features::follows::known_fans::{KnownFans, KnownFansKey};
 use crate::features::follows::lists::List;
 use crate::features::follows::rows::{DinerRow, Relationships};
 use crate::features::follows::{FANS, FOLLOWING};
-use crate::features::places::team::{self, TeamRole};
 use crate::features::places::{Place, place};
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 use crate::store::{Reader, Sql};
@@ -17,8 +16,6 @@ pub struct Header {
     pub diner: Diner,
     pub row: DinerRow,
     pub place: Option<Place>,
-    /// The viewer is one of this place's managers.
-    pub is_manager: bool,
     pub fans: u64,
     pub following: u64,
     /// What the viewer has in common with them, unless they hide it.
@@ -61,7 +58,6 @@ impl Header {
 
 pub struct Asked {
     diner: Diner,
-    me: Option<DinerId>,
     relationships: Relationships,
     fans: CountKey,
     following: CountKey,
@@ -83,7 +79,6 @@ impl Asked {
                     KnownFans::new(questions, me).ask_about(questions, them),
                 )
             }),
-            me,
             diner,
         }
     }
@@ -109,13 +104,9 @@ impl Asked {
             .is_place
             .then(|| place::get(sql, row.summary.id))
             .transpose()?;
-        let role = match self.me {
-            Some(me) if place.is_some() => team::role_of(sql, row.summary.id, me)?,
-            _ => None,
-        };
         Ok(Header {
             place,
-            is_manager: role == Some(TeamRole::Manager),
+
             fans: answers[self.fans],
             following: answers[self.following],
             shared: self.shared.map(|(common, known_fans)| {

@@ -6,13 +6,13 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::header::Header;
+use crate::base::caller::Caller;
 use crate::base::error::Error;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{Handle, diner};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{self, NoteCard};
-use crate::features::notes::lists;
-use crate::features::notes::mentions;
+use crate::features::notes::{lists, mentions};
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -36,6 +36,7 @@ pub enum Whose {
 pub async fn view(
     f: Frame,
     reader: Onlooker,
+    caller: Option<Caller>,
     path: Path<(Handle, Whose)>,
     Query(cursor): Query<Cursor>,
     store: Db,
@@ -52,7 +53,8 @@ pub async fn view(
             Whose::Mentions if reader == Onlooker::Outsider => return Err(Error::SignInFirst),
             Whose::Mentions => (
                 "mentions",
-                mentions::page(db.sql, diner.id(), reader, cursor)?.map(|(_, note)| note),
+                mentions::page(db.sql, diner.id(), reader, caller.as_ref(), cursor)?
+                    .map(|(_, note)| note),
             ),
         };
         Ok((

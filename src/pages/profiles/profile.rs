@@ -3,6 +3,7 @@ use actix_web::web::{Data, Path};
 use askama::Template;
 
 use super::header::{self, Header};
+use crate::base::caller::Caller;
 use crate::base::error::Result;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
@@ -48,13 +49,14 @@ struct Profile {
 pub async fn view(
     f: Frame,
     reader: Onlooker,
+    caller: Option<Caller>,
     handle: Path<Handle>,
     rankings: Data<Rankings>,
     store: Db,
 ) -> PageResult {
     let found = store.read(move |db| {
         let diner = diner::visible_to(db.sql, &handle, reader == Onlooker::Outsider)?;
-        Profile::load(db, &rankings, reader, diner)
+        Profile::load(db, &rankings, reader, caller.as_ref(), diner)
     });
     let profile = found.await?;
     show(&ProfilePage {
@@ -66,9 +68,15 @@ pub async fn view(
 
 impl Profile {
     /// Gathers every part's questions first, so that they share a round trip to Redis.
-    fn load(db: &mut Reader, rankings: &Rankings, reader: Onlooker, diner: Diner) -> Result<Self> {
+    fn load(
+        db: &mut Reader,
+        rankings: &Rankings,
+        reader: Onlooker,
+        caller: Option<&Caller>,
+        diner: Diner,
+    ) -> Result<Self> {
         let (me, them) = (reader.id(), diner.summary.clone());
-        let (notes, mentions) = notes_of(db.sql, &them, reader)?;
+        let (notes, mentions) = notes_of(db.sql, &them, reader, caller)?;
         let (has_hosted, has_won) = selection::has_hosted_and_won(db.sql, them.id)?;
         let hosted = if has_hosted {
             lotteries_of(db.sql, &them)?
@@ -116,6 +124,7 @@ fn notes_of(
     sql: &mut Sql,
     them: &DinerSummary,
     reader: Onlooker,
+    caller: Option<&Caller>,
 ) -> Result<(Page<Note>, Page<Note>)> {
     let mut own = lists::latest_by(sql, them.id, reader, NOTES_SHOWN)?;
     if !them.is_place {
@@ -130,7 +139,7 @@ fn notes_of(
         own.items.retain(|note| note.id != pinned.id);
         own.items.insert(0, pinned);
     }
-    let about = mentions::page(sql, them.id, reader, Cursor::default())?;
+    let about = mentions::page(sql, them.id, reader, caller, Cursor::default())?;
     Ok((
         own,
         about

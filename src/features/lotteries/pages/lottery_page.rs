@@ -7,12 +7,13 @@ use serde::Deserialize;
 
 use super::lists::{self, LeftOut};
 use super::version::Version;
+use crate::base::caller::Caller;
 use crate::base::error::{Error, Problems, Refusal, Result};
 use crate::base::i18n::Message;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Role, Viewer, links};
+use crate::features::accounts::{Viewer, links};
 use crate::features::lotteries::enter::eligibility;
 use crate::features::lotteries::proof::tickets;
 use crate::features::lotteries::refusal::EntryRefusal;
@@ -23,7 +24,6 @@ use crate::features::lotteries::views::board::{Board, PrizeResult, WinnersPage};
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::views::roster::Readers;
 use crate::features::lotteries::{Lottery, State, paths};
-use crate::features::places::team::{self, TeamRole};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, nothing_new, qr, show};
 
@@ -111,9 +111,9 @@ pub async fn render(
     typed: Typed,
     problems: &Problems,
 ) -> PageResult {
-    let page = typed.page;
+    let (page, caller) = (typed.page, f.caller().cloned());
     let seen = store
-        .read(move |db| LotteryView::load(db, id, me.as_ref(), page))
+        .read(move |db| LotteryView::load(db, id, me.as_ref(), caller.as_ref(), page))
         .await?;
     let mut tickets = Vec::new();
     for ticket in &seen.tickets {
@@ -137,14 +137,11 @@ impl LotteryView {
         db: &mut Reader,
         id: LotteryId,
         me: Option<&Viewer>,
+        caller: Option<&Caller>,
         page: WinnersPage,
     ) -> Result<Self> {
         let lottery = lottery::requested(db.sql, id)?;
-        let may_manage = match me {
-            Some(me) if me.diner.role == Role::Admin => true,
-            Some(me) => team::role_of(db.sql, lottery.plan.host, me.id)? == Some(TeamRole::Manager),
-            None => false,
-        };
+        let may_manage = caller.is_some_and(|caller| caller.manages.includes(lottery.plan.host));
         if lottery.is_draft() && !may_manage {
             return Err(Error::NotFound);
         }
