@@ -12,7 +12,7 @@ use crate::store::{Sql, Tx};
 use crate::web::site::{Choices, Site};
 
 const CHOICES: &str = "site";
-pub const SIGN_UPS: &str = "sign_ups";
+const SIGN_UPS: &str = "sign_ups";
 
 /// Every page reads this afresh, so a change shows at once on every server.
 #[derive(Queryable)]
@@ -37,7 +37,7 @@ impl StoredSite {
         Ok(Site::new(
             config,
             parse_choices(self.choices.as_ref())?,
-            self.sign_ups.is_none_or(|value| value == "open"),
+            parse_sign_ups(self.sign_ups),
         ))
     }
 }
@@ -50,6 +50,19 @@ pub fn site(sql: &mut Sql, config: &Config) -> Result<Site> {
 
 pub fn choices(sql: &mut Sql) -> Result<Choices> {
     parse_choices(get(sql, CHOICES)?.as_ref())
+}
+
+pub fn are_sign_ups_open(sql: &mut Sql) -> QueryResult<bool> {
+    get(sql, SIGN_UPS).map(parse_sign_ups)
+}
+
+pub fn set_sign_ups_open(tx: &mut Tx, are_open: bool) -> QueryResult<()> {
+    set(tx, SIGN_UPS, if are_open { "open" } else { "closed" })
+}
+
+/// They are open until an admin closes them.
+fn parse_sign_ups(stored: Option<String>) -> bool {
+    stored.is_none_or(|value| value == "open")
 }
 
 fn parse_choices(json: Option<&String>) -> Result<Choices> {

@@ -43,14 +43,14 @@ pub async fn frame(
                 for_this_request.insert(Db::new(store.as_of(head)));
                 request.add_data_container(Rc::new(for_this_request));
             }
-            let f = Frame::new(request.request(), config, site, posted);
+            let f = Frame::new(request.request(), config, site, posted, store.now());
             let admitted = member.map_or(Ok(()), |member| member.enter(&f, &request));
             (f, admitted)
         }
         Err(error) => {
             let site = Site::new(&config, Choices::default(), false);
             (
-                Frame::new(request.request(), config, site, posted),
+                Frame::new(request.request(), config, site, posted, store.now()),
                 Err(error),
             )
         }

@@ -1,7 +1,5 @@
 //! New accounts: a guest's own, and the first admin's.
 
-use diesel::prelude::*;
-
 use super::link_purpose::Purpose;
 use super::links::{self, Link};
 use super::new_diner::{self, NewDiner};
@@ -14,12 +12,8 @@ use crate::services::audit::{self, Actor};
 use crate::services::site_settings;
 use crate::store::{Sql, Tx};
 
-fn is_open(sql: &mut Sql) -> QueryResult<bool> {
-    Ok(site_settings::get(sql, site_settings::SIGN_UPS)?.is_none_or(|value| value == "open"))
-}
-
 fn ensure_open(sql: &mut Sql) -> Result<()> {
-    if is_open(sql)? {
+    if site_settings::are_sign_ups_open(sql)? {
         Ok(())
     } else {
         Err(AccountRefusal::SignUpsClosed.into())
@@ -27,15 +21,15 @@ fn ensure_open(sql: &mut Sql) -> Result<()> {
 }
 
 pub fn set_open(tx: &mut Tx, should_be_open: bool, actor: Actor) -> Result<()> {
-    if is_open(tx.sql)? == should_be_open {
+    if site_settings::are_sign_ups_open(tx.sql)? == should_be_open {
         return Ok(());
     }
-    let (value, act) = if should_be_open {
-        ("open", "audit-opened-sign-ups")
+    let act = if should_be_open {
+        "audit-opened-sign-ups"
     } else {
-        ("closed", "audit-closed-sign-ups")
+        "audit-closed-sign-ups"
     };
-    site_settings::set(tx, site_settings::SIGN_UPS, value)?;
+    site_settings::set_sign_ups_open(tx, should_be_open)?;
     audit::act(act).record(tx, actor)
 }
 

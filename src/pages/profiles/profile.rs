@@ -79,7 +79,7 @@ impl Profile {
         let (notes, mentions) = notes_of(db.sql, &them, reader, caller)?;
         let (has_hosted, has_won) = selection::has_hosted_and_won(db.sql, them.id)?;
         let hosted = if has_hosted {
-            lotteries_of(db.sql, &them)?
+            lotteries_of(db, &them)?
         } else {
             Vec::new()
         };
@@ -149,15 +149,15 @@ fn notes_of(
 }
 
 /// A place's next lottery comes after those that are open.
-fn lotteries_of(sql: &mut Sql, host: &DinerSummary) -> Result<Vec<Lottery>> {
-    let mut hosted = selection::hosted_by(sql, host.id, 4)?;
+fn lotteries_of(db: &mut Reader, host: &DinerSummary) -> Result<Vec<Lottery>> {
+    let mut hosted = selection::hosted_by(db.sql, host.id, 4)?;
     if host.is_place {
         let upcoming = Selection::listed(Listing::Upcoming)
             .hosted_by(host.id)
-            .soonest_first(sql)?;
+            .soonest_first(db.sql)?;
         let after_the_open = hosted
             .iter()
-            .take_while(|lottery| lottery.is_open())
+            .take_while(|lottery| lottery.is_open(&db.now))
             .count();
         hosted.splice(after_the_open..after_the_open, upcoming.into_iter().take(1));
     }

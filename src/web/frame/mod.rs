@@ -25,6 +25,7 @@ use super::masthead::Masthead;
 use super::posted::Posted;
 use super::site::Site;
 use crate::base::caller::Caller;
+use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
@@ -36,6 +37,8 @@ pub struct Visit {
     pub config: Data<Config>,
     pub site: Site,
     pub language: Language,
+    /// When the request came.
+    pub now: Moment,
     /// Whom limits by address apply to.
     pub address: IpAddr,
     pub user_agent: String,
@@ -63,7 +66,13 @@ impl std::ops::Deref for Frame {
 }
 
 impl Frame {
-    pub fn new(request: &HttpRequest, config: Data<Config>, site: Site, posted: Posted) -> Self {
+    pub fn new(
+        request: &HttpRequest,
+        config: Data<Config>,
+        site: Site,
+        posted: Posted,
+        now: Moment,
+    ) -> Self {
         let location = request
             .uri()
             .path_and_query()
@@ -86,6 +95,7 @@ impl Frame {
             once: OnceCell::new(),
             caller: OnceCell::new(),
             masthead: RefCell::default(),
+            now,
             site,
             config,
         }))

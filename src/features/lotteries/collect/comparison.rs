@@ -58,8 +58,9 @@ pub fn load(db: &mut Reader, reach: &Reach, zone: &TimeZone) -> Result<Compariso
 
     let mut lotteries =
         Selection::within(reach).closing_between(db.sql, from, Moment(until.0 - 1))?;
-    lotteries
-        .retain(|lottery| !(lottery.is_draft() || lottery.is_cancelled() || lottery.is_upcoming()));
+    lotteries.retain(|lottery| {
+        !(lottery.is_draft() || lottery.is_cancelled() || lottery.is_upcoming(&db.now))
+    });
     let summaries = Summaries::load_for(
         Audience::Admins,
         db.sql,

@@ -79,7 +79,7 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
 }
 
 fn ensure_may_close_early(lottery: &Lottery, now: Moment) -> Result<(), StepRefusal> {
-    if lottery.opens_at.is_some_and(|opens_at| now < opens_at) {
+    if lottery.is_upcoming(&now) {
         Err(StepRefusal::NotOpen)
     } else if lottery.plan.has_guests() && lottery.guest_count == 0 {
         Err(StepRefusal::NoGuestsYet)

@@ -10,7 +10,7 @@ use crate::features::accounts::{Diner, diner};
 use crate::features::follows::changes::{self, FollowChange};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::entries::{self, Entry, MailChoice, Standing};
-use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::rows::lottery::{self, Phase};
 use crate::features::lotteries::rows::source::Source;
 use crate::features::lotteries::{ENTRANTS, Lottery, State};
 use crate::services::site_pages::Agreement;
@@ -280,15 +280,13 @@ fn ensure_not_struck(entry: Option<&Entry>) -> Result<()> {
 
 fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
     let lottery = lottery::published(tx.sql, id)?;
-    match lottery.state {
-        State::Open if lottery.plan.has_guests() => Err(EntryRefusal::GuestsOnly.into()),
-        // Only if its close has failed.
-        State::Open if lottery.plan.closes_at <= tx.now => Err(EntryRefusal::Closed.into()),
-        State::Open if lottery.opens_at.is_some_and(|opens_at| tx.now < opens_at) => {
-            Err(EntryRefusal::NotOpenYet.into())
+    match lottery.phase(&tx.now) {
+        Phase::Upcoming | Phase::Open if lottery.plan.has_guests() => {
+            Err(EntryRefusal::GuestsOnly.into())
         }
-        State::Open => Ok(lottery),
-        State::Cancelled => Err(EntryRefusal::Cancelled.into()),
-        State::Draft | State::Closed | State::Drawn => Err(EntryRefusal::Closed.into()),
+        Phase::Upcoming => Err(EntryRefusal::NotOpenYet.into()),
+        Phase::Open => Ok(lottery),
+        Phase::Cancelled => Err(EntryRefusal::Cancelled.into()),
+        Phase::Draft | Phase::Closed | Phase::Drawn => Err(EntryRefusal::Closed.into()),
     }
 }

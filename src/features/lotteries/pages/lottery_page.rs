@@ -145,7 +145,7 @@ impl LotteryView {
         if lottery.is_draft() && !may_manage {
             return Err(Error::NotFound);
         }
-        let obstacle = match me.filter(|_| lottery.is_open()) {
+        let obstacle = match me.filter(|_| lottery.is_open(&db.now)) {
             Some(me) => {
                 eligibility::obstacles(db.sql, db.now, &lottery, std::slice::from_ref(&me.diner))?
                     .remove(&me.id)
@@ -168,7 +168,7 @@ impl LotteryView {
             Some(entry) if !has_email => links::pending_email(db.sql, db.now, entry.diner_id)?,
             _ => None,
         };
-        let mut version = Version::of(db.sql, &lottery)?;
+        let mut version = Version::of(db, &lottery)?;
         let board = Board::load_page(db, &lottery, Readers::Public, page)?;
         // After the board, which must not say that the draw is over while these are missing.
         let mine = match me.filter(|_| lottery.closed_at.is_some()) {

@@ -13,14 +13,15 @@ use crate::features::accounts::sessions;
 use crate::features::lotteries::rows::awards::{self, Claim};
 use crate::features::lotteries::rows::{lottery, spotlight};
 use crate::features::lotteries::{ENTRANTS, Lottery, State, paths};
+use crate::store::Reader;
 use crate::store::index::sets::Questions;
-use crate::store::{Reader, Sql};
 use crate::web::{Db, PageResult, cookie, nothing_new};
 
 /// It changes whenever the page should. Each part must be read before, or with, what the page shows of it.
 pub struct Version {
     lottery: LotteryId,
-    state_key: &'static str,
+    phase_key: &'static str,
+    is_list_fixed: bool,
     last_turn: Option<Moment>,
     extra_chances: i64,
     pub entrants: u64,
@@ -29,12 +30,13 @@ pub struct Version {
 }
 
 impl Version {
-    pub fn of(sql: &mut Sql, lottery: &Lottery) -> Result<Self> {
+    pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Self> {
         Ok(Self {
             lottery: lottery.id,
-            state_key: lottery.state_key(),
+            phase_key: lottery.phase(&db.now).key(),
+            is_list_fixed: lottery.closed_at.is_some(),
             last_turn: if lottery.state == State::Drawn {
-                spotlight::last_turn(sql, lottery.id)?
+                spotlight::last_turn(db.sql, lottery.id)?
             } else {
                 None
             },
@@ -55,7 +57,7 @@ impl Version {
 
     fn load(db: &mut Reader, id: LotteryId, session: Option<&str>) -> Result<Self> {
         let lottery = lottery::published(db.sql, id)?;
-        let mut version = Self::of(db.sql, &lottery)?;
+        let mut version = Self::of(db, &lottery)?;
         let mut questions = Questions::default();
         let count = lottery
             .entrant_count
@@ -83,8 +85,12 @@ impl fmt::Display for Version {
         let turn = self.last_turn.map_or(0, |turn| turn.0);
         write!(
             f,
-            "{}-{turn}-{}-{}-{}",
-            self.state_key, self.entrants, self.extra_chances, self.uncollected
+            "{}-{}-{turn}-{}-{}-{}",
+            self.phase_key,
+            u8::from(self.is_list_fixed),
+            self.entrants,
+            self.extra_chances,
+            self.uncollected
         )
     }
 }

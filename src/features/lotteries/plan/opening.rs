@@ -69,7 +69,7 @@ pub struct NotifyFans {
 impl NotifyFans {
     fn tell_batch(&self, tx: &mut Tx) -> Result<()> {
         let lottery = lottery::get(tx.sql, self.lottery)?;
-        if !lottery.is_open() {
+        if !lottery.is_open(&tx.now) {
             return Ok(());
         }
         let batch =

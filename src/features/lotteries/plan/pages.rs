@@ -224,7 +224,7 @@ pub async fn publish(
     let published = press.write(move |tx| {
         shown.ensure_is_still(&lottery::requested(tx.sql, *id)?.plan.revision())?;
         drafts::publish(tx, *id, organiser.actor())?;
-        let is_upcoming = lottery::get(tx.sql, *id)?.is_upcoming();
+        let is_upcoming = lottery::get(tx.sql, *id)?.is_upcoming(&tx.now);
         Ok(Answer::new(
             message(if is_upcoming {
                 "notice-scheduled"

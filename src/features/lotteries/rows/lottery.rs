@@ -27,6 +27,32 @@ enum_column! {
     State { Draft = 0, Open = 1, Closed = 2, Drawn = 3, Cancelled = 4 }
 }
 
+/// Where a lottery stands by the clock. Its stored [`State`] follows a moment later.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Draft,
+    /// Published, and yet to open.
+    Upcoming,
+    Open,
+    Closed,
+    Drawn,
+    Cancelled,
+}
+
+impl Phase {
+    /// The catalogue key of its name.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Draft => "state-draft",
+            Self::Upcoming => "state-upcoming",
+            Self::Open => "state-open",
+            Self::Closed => "state-closed",
+            Self::Drawn => "state-drawn",
+            Self::Cancelled => "state-cancelled",
+        }
+    }
+}
+
 /// It leaves the sealed secret in the database.
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = lotteries)]
@@ -54,13 +80,24 @@ pub struct Lottery {
 }
 
 impl Lottery {
-    pub fn is_open(&self) -> bool {
-        self.state == State::Open && self.opens_at.is_none()
+    pub fn phase(&self, now: &Moment) -> Phase {
+        match self.state {
+            State::Draft => Phase::Draft,
+            State::Open if self.plan.closes_at <= *now => Phase::Closed,
+            State::Open if self.opens_at.is_some_and(|opens_at| *now < opens_at) => Phase::Upcoming,
+            State::Open => Phase::Open,
+            State::Closed => Phase::Closed,
+            State::Drawn => Phase::Drawn,
+            State::Cancelled => Phase::Cancelled,
+        }
     }
 
-    /// Published, and yet to open.
-    pub fn is_upcoming(&self) -> bool {
-        self.state == State::Open && self.opens_at.is_some()
+    pub fn is_open(&self, now: &Moment) -> bool {
+        self.phase(now) == Phase::Open
+    }
+
+    pub fn is_upcoming(&self, now: &Moment) -> bool {
+        self.phase(now) == Phase::Upcoming
     }
 
     pub fn is_draft(&self) -> bool {
@@ -92,18 +129,6 @@ impl Lottery {
     /// Whether who is in it can still change.
     pub fn has_open_list(&self) -> bool {
         self.state <= State::Open
-    }
-
-    /// The catalogue key of its state.
-    pub fn state_key(&self) -> &'static str {
-        match self.state {
-            State::Draft => "state-draft",
-            State::Open if self.is_upcoming() => "state-upcoming",
-            State::Open => "state-open",
-            State::Closed => "state-closed",
-            State::Drawn => "state-drawn",
-            State::Cancelled => "state-cancelled",
-        }
     }
 
     pub fn rules(&self) -> Result<Rules> {
