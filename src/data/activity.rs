@@ -8,9 +8,10 @@ use jiff::tz::TimeZone;
 
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
+use crate::features::follows::growth;
 use crate::features::lotteries::rows::entries::Standing;
 use crate::store::sql::conditions::{ColumnName, Condition, compare, unindexed_null};
-use crate::store::sql::schema::{diners, entries, follows, invitations};
+use crate::store::sql::schema::{diners, entries, invitations};
 use crate::store::sql::visibility::{Audience, visible, visible_in_bulk};
 use crate::store::{Reader, Sql};
 
@@ -57,7 +58,7 @@ pub fn charts(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<[Chart; 5
         chart("chart-sign-ups", count_sign_ups)?,
         chart("chart-imported", count_imported)?,
         chart("chart-activated", count_activated)?,
-        chart("chart-follows", count_follows)?,
+        chart("chart-follows", growth::count_begun)?,
         chart("chart-entries", count_entries)?,
     ])
 }
@@ -98,15 +99,6 @@ fn count_activated(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i6
         .filter(visible(invitations::diner_id))
         .count()
         .get_result(sql)
-}
-
-fn count_follows(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
-    let is_live = Condition::new("is_dated AND is_valid = 1".to_owned(), Vec::new());
-    let rows = between(follows::updated_at, from, until)
-        .and_also(is_live)
-        .and_also(visible_in_bulk(follows::diner_id))
-        .and_also(visible_in_bulk(follows::follow_diner_id));
-    count_by_time(sql, "follows", rows)
 }
 
 fn count_entries(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {

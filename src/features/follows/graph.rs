@@ -55,16 +55,6 @@ pub fn count_follows_up_to(sql: &mut Sql, fan: DinerId, most: i64) -> QueryResul
     each_dialect!(sql, |sql| count.get_result(sql))
 }
 
-/// Those of `diners` who follow `star`.
-pub fn fans_among(sql: &mut Sql, star: DinerId, diners: &[DinerId]) -> QueryResult<Vec<DinerId>> {
-    let rows = stored_rows(sql, &Vec::from_iter(diners.iter().map(|fan| (*fan, star))))?;
-    Ok(rows
-        .into_values()
-        .filter(|row| row.is_valid)
-        .map(|row| row.fan)
-        .collect())
-}
-
 /// Erases a batch of a deleted diner's rows, in both directions, and says whether it found any.
 pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     const BATCH: i64 = 1000;

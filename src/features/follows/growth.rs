@@ -1,4 +1,4 @@
-//! How many fans an account gained in some stretches of time.
+//! When follows began: how many fans came in a span of time, and who has been one for long.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,7 @@ use diesel::sql_types::BigInt;
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::store::Sql;
-use crate::store::sql::conditions::{Condition, compare};
+use crate::store::sql::conditions::{Condition, among_pairs, compare, unindexed};
 use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::visible_in_bulk;
 
@@ -78,4 +78,58 @@ mod tests {
         let periods = [(20, 30), (1, 9), (2, 3), (9, 12)].map(period);
         assert_eq!(merged(periods.to_vec()), [(1, 12), (20, 30)].map(period));
     }
+}
+
+/// Counts up to `most`. Follows imported with no date are not recent: they would all look new.
+pub fn fans_since(sql: &mut Sql, star: DinerId, since: Moment, most: i64) -> QueryResult<usize> {
+    let live = follows::table
+        .filter(follows::follow_diner_id.eq(star))
+        .filter(follows::is_valid.eq(true));
+    let newest = live
+        .filter(follows::updated_at.gt(since))
+        .order(follows::updated_at.desc())
+        .limit(most);
+    Ok(newest
+        .select(follows::is_dated)
+        .load::<bool>(sql)?
+        .into_iter()
+        .filter(|is_dated| *is_dated)
+        .count())
+}
+
+/// Those of `fans` who are known to have followed before then.
+pub fn fans_from_before(
+    sql: &mut Sql,
+    star: DinerId,
+    fans: &[DinerId],
+    then: Moment,
+) -> QueryResult<Vec<DinerId>> {
+    let pairs = Vec::from_iter(fans.iter().map(|fan| (*fan, star)));
+    follows::table
+        .filter(among_pairs(
+            (follows::diner_id, follows::follow_diner_id),
+            &pairs,
+        ))
+        .filter(unindexed(follows::updated_at, "<", then.0).and(follows::is_dated))
+        .select(follows::diner_id)
+        .load(sql)
+}
+
+/// Dated follows between visible diners that began in a span of time, and still stand.
+pub fn count_begun(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {
+    // SQLite would rather skip through another index, once for every diner.
+    let select = format!(
+        "SELECT COUNT(*) FROM {}",
+        sql.by_index("follows", "follows_by_time")
+    );
+    compare(follows::updated_at, ">=", from.0)
+        .and_also(compare(follows::updated_at, "<", until.0))
+        .and_also(Condition::new(
+            "is_dated AND is_valid = 1".to_owned(),
+            Vec::new(),
+        ))
+        .and_also(visible_in_bulk(follows::diner_id))
+        .and_also(visible_in_bulk(follows::follow_diner_id))
+        .into_query::<BigInt>(&select, "")
+        .get_result(sql)
 }

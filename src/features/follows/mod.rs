@@ -10,6 +10,7 @@ pub mod known_fans;
 pub mod lists;
 pub mod pages;
 mod parting;
+pub mod queries;
 pub mod refusal;
 pub mod request;
 pub mod rows;

@@ -23,7 +23,7 @@ use self::collect::winner_mail::WinnerMail;
 use self::draw::announcements::NotifyEntrants;
 use self::draw::auto_draw::AutoDraw;
 use self::draw::closing;
-use self::enter::eligibility;
+use self::enter::waivers;
 use self::plan::opening::{NotifyFans, OpenLottery};
 use self::rows::entries::Standing;
 use self::rows::lottery;
@@ -59,7 +59,7 @@ pub static FEATURE: Feature = Feature {
         // The download has the entry itself.
         OwnedTable::personal(
             "follow_waivers",
-            Erase::AtOnce(eligibility::erase_waivers),
+            Erase::AtOnce(waivers::erase),
             Export::Nothing,
         ),
         // A code stays spent, or deleting an account would free it.

@@ -10,6 +10,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
+use crate::features::follows::queries;
 use crate::store::sql::conditions::{Condition, compare};
 use crate::store::sql::schema::notes;
 use crate::store::sql::visibility::visible;
@@ -42,7 +43,7 @@ impl Onlooker {
         let is_public = compare(notes::audience, "=", Readership::Everyone as i64);
         match self {
             Self::Diner(me) => {
-                let are_friends = follows_author(me).and_also(author_follows(me));
+                let are_friends = follows_author(me).and_also(queries::is_fan_of("author_id", me));
                 is_public
                     .or_else(compare(notes::author_id, "=", me.0))
                     .or_else(are_friends)
@@ -65,19 +66,7 @@ impl Onlooker {
 }
 
 pub fn follows_author(me: DinerId) -> Condition {
-    live_follow("pair.diner_id = ? AND pair.follow_diner_id = author_id", me)
-}
-
-fn author_follows(me: DinerId) -> Condition {
-    live_follow("pair.diner_id = author_id AND pair.follow_diner_id = ?", me)
-}
-
-/// A scalar subquery stays one look-up a row on both databases.
-fn live_follow(pair: &str, me: DinerId) -> Condition {
-    Condition::new(
-        format!("COALESCE((SELECT pair.is_valid FROM follows pair WHERE {pair}), 0) = 1"),
-        vec![me.0],
-    )
+    queries::is_followed_by("author_id", me)
 }
 
 pub fn author_is_place() -> Condition {

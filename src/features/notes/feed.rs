@@ -9,9 +9,9 @@ use super::{Note, lists};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, PAGE_SIZE, Page};
-use crate::features::follows::graph;
+use crate::features::follows::{graph, queries};
 use crate::store::sql::conditions::{Condition, Tables, anyone, compare};
-use crate::store::sql::schema::{follows, notes};
+use crate::store::sql::schema::notes;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql};
 
@@ -45,7 +45,9 @@ pub fn from_my_places(sql: &mut Sql, me: DinerId) -> QueryResult<Page<Note>> {
 
 /// The notes for one page, and one more. Some may be by hidden authors.
 fn find(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Vec<Note>>> {
-    let gathered = gather(sql, me, my_follows_if_few(me), anyone(), cursor)?;
+    // This spares the usual page a count of its own.
+    let few = queries::followed_accounts_unless(me, WALK_FROM_FOLLOWS);
+    let gathered = gather(sql, me, few, anyone(), cursor)?;
     if gathered.iter().any(|note| note.author_id != me) {
         return Ok(Some(gathered));
     }
@@ -59,50 +61,34 @@ fn find(sql: &mut Sql, me: DinerId, cursor: Cursor) -> QueryResult<Option<Vec<No
     }
 }
 
-/// No row has the id 0, so this reads nothing if they are many. It spares the usual page a count of its own.
-fn my_follows_if_few(me: DinerId) -> Condition {
-    let offset = WALK_FROM_FOLLOWS - 1;
-    let zero_if_many = format!(
-        "SELECT 0 FROM follows WHERE diner_id = ? AND is_valid = 1 LIMIT 1 OFFSET {offset}"
-    );
-    Condition::new(
-        format!("diner_id = COALESCE(({zero_if_many}), ?)"),
-        vec![me.0, me.0],
-    )
-}
-
 fn gather_visible(
     sql: &mut Sql,
     me: DinerId,
     which: Condition,
     cursor: Cursor,
 ) -> QueryResult<Vec<Note>> {
-    let my_follows = compare(follows::diner_id, "=", me.0);
     gather(
         sql,
         me,
-        my_follows,
+        queries::followed_accounts(me),
         which.and_also(visible(notes::author_id)),
         cursor,
     )
 }
 
-/// Reads the index of my own notes, and that of each account that `follows` lead to.
+/// Reads the index of my own notes, and that of each of the `accounts`.
 fn gather(
     sql: &mut Sql,
     me: DinerId,
-    follows: Condition,
+    accounts: Tables,
     which: Condition,
     cursor: Cursor,
 ) -> QueryResult<Vec<Note>> {
     let join = sql.forced_join("notes", "notes_of_author");
-    let followed = "SELECT follow_diner_id AS account FROM follows WHERE is_valid = 1 AND";
-    let tables = Tables::new(format!("({followed}"), Vec::new())
-        .followed_by(follows)
-        .followed_by(Tables::new(
-            format!("UNION ALL SELECT ?) accounts {join} ON author_id = account"),
-            vec![me.0],
-        ));
+    let tables = accounts.within("(", "").followed_by(Tables::new(
+        format!("UNION ALL SELECT ?) accounts {join} ON author_id = account"),
+        vec![me.0],
+    ));
     let readable = which.and_also(Onlooker::Diner(me).is_in_audience());
     lists::nearest(sql, tables, readable, cursor)
 }

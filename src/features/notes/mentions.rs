@@ -8,6 +8,7 @@ use super::{Note, lists};
 use crate::base::caller::Caller;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page};
+use crate::features::follows::queries;
 use crate::store::Sql;
 use crate::store::sql::conditions::{Condition, Tables, anyone, compare, unindexed};
 use crate::store::sql::schema::notes;
@@ -84,15 +85,17 @@ impl Mentions {
                 (walk, access::follows_author(me))
             }
             (Group::Followed, Onlooker::Diner(me)) => {
-                let followed = "SELECT follow_diner_id AS account FROM follows WHERE diner_id = ? AND is_valid = 1";
-                (by_authors(sql, followed, vec![me.0]), anyone())
+                (by_authors(sql, queries::followed_accounts(me)), anyone())
             }
             (Group::Followed, _) => return Ok(Vec::new()),
             (Group::Rest, Onlooker::Diner(me)) => (walk, access::follows_author(me).negated()),
             (Group::Rest, Onlooker::Guest) => (walk, anyone()),
             (Group::Rest, Onlooker::Outsider) => {
                 let places = "SELECT diner_id AS account FROM places WHERE diner_id <> ?";
-                (by_authors(sql, places, vec![self.place.0]), anyone())
+                (
+                    by_authors(sql, Tables::new(places.to_owned(), vec![self.place.0])),
+                    anyone(),
+                )
             }
         };
         lists::nearest(
@@ -132,10 +135,7 @@ impl Mentions {
 }
 
 /// `accounts` selects one column, named `account`.
-fn by_authors(sql: &Sql, accounts: &str, values: Vec<i64>) -> Tables {
+fn by_authors(sql: &Sql, accounts: Tables) -> Tables {
     let join = sql.forced_join("notes", "mentions_by_author");
-    Tables::new(
-        format!("({accounts}) accounts {join} ON author_id = account"),
-        values,
-    )
+    accounts.within("(", &format!(") accounts {join} ON author_id = account"))
 }

@@ -9,15 +9,16 @@ use jiff::SignedDuration;
 use super::origin::{Candidate, Origin};
 use super::sampling::{self, Sampled};
 use super::{fillers, ranking};
-use crate::base::clock::{Moment, days};
+use crate::base::clock::days;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
-use crate::store::sql::conditions::{Condition, among, among_pairs, anyone, unindexed};
+use crate::features::follows::{growth, queries};
+use crate::store::Reader;
+use crate::store::sql::conditions::{Condition, among, anyone};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::{blocks, diners, dismissals, follows};
+use crate::store::sql::schema::{blocks, diners, dismissals};
 use crate::store::sql::visibility::Audience;
-use crate::store::{Reader, Sql};
 
 const KEPT: usize = 40;
 const SHORTLIST: usize = 100;
@@ -69,7 +70,7 @@ fn from_graph(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
             .unwrap_or(usize::MAX)
     });
     // Someone whom I have not followed back in a year, I probably never will.
-    let long_standing = fans_from_before(db.sql, me, &admirers, db.now - days(365))?;
+    let long_standing = growth::fans_from_before(db.sql, me, &admirers, db.now - days(365))?;
     let (mut admirers, passed_over): (Vec<_>, Vec<_>) = admirers
         .into_iter()
         .partition(|fan| !long_standing.contains(fan));
@@ -83,7 +84,10 @@ fn from_graph(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
     for (id, score) in scores.into_iter().take(SHORTLIST) {
         shortlist.push((
             id,
-            ranking::with_momentum(score, fans_since(db.sql, id, db.now - days(365))?),
+            ranking::with_momentum(
+                score,
+                growth::fans_since(db.sql, id, db.now - days(365), MOST_MOMENTUM)?,
+            ),
         ));
     }
     let with_origin = |(id, _): (DinerId, f64)| {
@@ -144,41 +148,6 @@ impl List {
     }
 }
 
-/// Follows imported with no date are not recent: they would all look new.
-fn fans_since(sql: &mut Sql, star: DinerId, since: Moment) -> QueryResult<usize> {
-    let live = follows::table
-        .filter(follows::follow_diner_id.eq(star))
-        .filter(follows::is_valid.eq(true));
-    let newest = live
-        .filter(follows::updated_at.gt(since))
-        .order(follows::updated_at.desc())
-        .limit(MOST_MOMENTUM);
-    Ok(newest
-        .select(follows::is_dated)
-        .load::<bool>(sql)?
-        .into_iter()
-        .filter(|is_dated| *is_dated)
-        .count())
-}
-
-/// Those of `fans` who are known to have followed before then.
-fn fans_from_before(
-    sql: &mut Sql,
-    star: DinerId,
-    fans: &[DinerId],
-    then: Moment,
-) -> QueryResult<Vec<DinerId>> {
-    let pairs = Vec::from_iter(fans.iter().map(|fan| (*fan, star)));
-    follows::table
-        .filter(among_pairs(
-            (follows::diner_id, follows::follow_diner_id),
-            &pairs,
-        ))
-        .filter(unindexed(follows::updated_at, "<", then.0).and(follows::is_dated))
-        .select(follows::diner_id)
-        .load(sql)
-}
-
 fn offerable_ids(db: &mut Reader, me: DinerId, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
     let allowed: HashSet<DinerId> = offerable(db, me, ids)?
         .iter()
@@ -203,11 +172,7 @@ fn offerable_where(
     limit: usize,
 ) -> QueryResult<Vec<DinerSummary>> {
     let them = diners::id;
-    let is_current = follows::is_valid.or(follows::updated_at.gt(db.now - REST_AFTER_UNFOLLOW));
-    let followed = follows::diner_id
-        .eq(me)
-        .and(follows::follow_diner_id.eq(them))
-        .and(is_current);
+    let is_followed = queries::was_followed_by("diners.id", me, db.now - REST_AFTER_UNFOLLOW);
     each_dialect!(db.sql, |sql| {
         diners::table
             .filter(
@@ -217,7 +182,7 @@ fn offerable_where(
                     .and(diners::is_suggestible),
             )
             .filter(not(diners::is_place))
-            .filter(not(exists(follows::table.filter(followed))))
+            .filter(is_followed.negated())
             .filter(not(exists(
                 dismissals::table.filter(
                     dismissals::diner_id

@@ -35,6 +35,11 @@ impl ColumnName {
     pub const fn of<C: Column + Copy>(_: C) -> Self {
         Self(C::NAME)
     }
+
+    /// For a name with its table, such as `entries.diner_id`.
+    pub const fn qualified(name: &'static str) -> Self {
+        Self(name)
+    }
 }
 
 impl<C: Column> From<C> for ColumnName {
@@ -59,6 +64,10 @@ impl<SqlType> Fragment<SqlType> {
         }
     }
 
+    pub fn within(self, before: &str, after: &str) -> Self {
+        Self::new(format!("{before} {}{after}", self.text), self.values)
+    }
+
     pub fn followed_by<Other>(mut self, other: Fragment<Other>) -> Self {
         self.values.extend(other.values);
         Self::new(format!("{} {}", self.text, other.text), self.values)
@@ -74,10 +83,6 @@ impl Condition {
     pub fn or_else(mut self, other: Self) -> Self {
         self.values.extend(other.values);
         Self::new(format!("({} OR {})", self.text, other.text), self.values)
-    }
-
-    pub fn within(self, before: &str, after: &str) -> Self {
-        Self::new(format!("{before} {}{after}", self.text), self.values)
     }
 
     pub fn negated(self) -> Self {

@@ -1,18 +1,19 @@
 //! Awards as a diner's pages show them: each with its lottery.
 
-use diesel::dsl::{exists, max, min};
+use diesel::dsl::{max, min};
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::features::follows::queries;
 use crate::features::lotteries::rows::awards::Award;
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::{Lottery, State};
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::{awards, follows, lotteries};
+use crate::store::sql::schema::{awards, lotteries};
 use crate::store::{Reader, Sql};
 
 const LOTTERIES_SEARCHED: i64 = 16;
@@ -61,11 +62,7 @@ pub fn of_followed(sql: &mut Sql, me: DinerId) -> QueryResult<Vec<Award>> {
     if latest.is_empty() {
         return Ok(Vec::new());
     }
-    let is_followed = exists(
-        follows::table
-            .filter(follows::diner_id.eq(me).and(follows::is_valid))
-            .filter(follows::follow_diner_id.nullable().eq(awards::diner_id)),
-    );
+    let is_followed = queries::is_followed_by("awards.diner_id", me);
     let ends: Vec<(Option<i64>, Option<i64>)> = awards::table
         .filter(among(awards::lottery_id, &latest))
         .filter(awards::is_held.and(is_followed))

@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 
-use super::{addresses, chances, eligibility, visit_codes};
+use super::{addresses, chances, eligibility, visit_codes, waivers};
 use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::{secrets, text};
@@ -205,7 +205,7 @@ fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Resu
         .values(values)
         .execute(sql))?;
     tx.sets.add(ENTRANTS.of(id), &diners);
-    Ok(eligibility::waive_if_lapsed(tx, lottery, &diners)?)
+    Ok(waivers::waive_if_lapsed(tx, lottery, &diners)?)
 }
 
 /// What depends on those who came before: a visit code, and an address.
@@ -240,7 +240,7 @@ pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
     ensure_not_struck(entry.as_ref())?;
     if let Some(entry) = entry {
         diesel::delete(rows::table.find((id, me))).execute(tx.sql)?;
-        eligibility::end_waiver(tx, id, me)?;
+        waivers::end(tx, id, me)?;
         take_out_of_counts(tx, &entry)?;
     }
     Ok(())

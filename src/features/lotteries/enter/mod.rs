@@ -8,3 +8,4 @@ pub mod pages;
 pub mod review;
 pub mod source_tallies;
 pub mod visit_codes;
+pub mod waivers;

@@ -13,7 +13,7 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::closing;
-use crate::features::lotteries::enter::eligibility;
+use crate::features::lotteries::enter::waivers;
 use crate::features::lotteries::plan::{drafts, schedule};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
@@ -248,11 +248,7 @@ pub async fn poster(f: Frame, _: LotteryOrganiser, id: Path<LotteryId>, store: D
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, *id)?;
         let host = Summaries::load(db.sql, [lottery.plan.host])?.get(lottery.plan.host);
-        Ok((
-            host,
-            eligibility::required_follow(db.sql, &lottery)?,
-            lottery,
-        ))
+        Ok((host, waivers::required_follow(db.sql, &lottery)?, lottery))
     });
     let (host, must_follow, lottery) = found.await?;
     show(&PosterPage {

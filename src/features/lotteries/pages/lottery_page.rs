@@ -14,7 +14,7 @@ use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Viewer, links};
-use crate::features::lotteries::enter::eligibility;
+use crate::features::lotteries::enter::{eligibility, waivers};
 use crate::features::lotteries::proof::tickets;
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::awards::{self, Award, Claim};
@@ -157,10 +157,10 @@ impl LotteryView {
             .transpose()?
             .flatten();
         let has_email = me.is_some_and(|me| me.diner.email.is_some());
-        let must_follow = eligibility::required_follow(db.sql, &lottery)?;
+        let must_follow = waivers::required_follow(db.sql, &lottery)?;
         let has_waiver = match &entry {
             Some(entry) if must_follow.is_some() => {
-                !eligibility::waived_among(db.sql, id, &[entry.diner_id])?.is_empty()
+                !waivers::waived_among(db.sql, id, &[entry.diner_id])?.is_empty()
             }
             _ => false,
         };

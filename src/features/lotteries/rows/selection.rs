@@ -8,11 +8,12 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
+use crate::features::follows::queries;
 use crate::features::lotteries::{Lottery, State};
 use crate::store::Sql;
 use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::{Backend, each_dialect};
-use crate::store::sql::schema::{awards, follows, lotteries};
+use crate::store::sql::schema::{awards, lotteries};
 
 /// A page shows no more open lotteries than this.
 pub const MOST_OPEN: usize = 100;
@@ -73,11 +74,7 @@ impl Selection {
 
     /// As [`Self::soonest_first`], with those of hosts whom the diner follows before the rest.
     pub fn nearest_to(&self, sql: &mut Sql, me: DinerId, count: usize) -> Result<Vec<Lottery>> {
-        let is_followed = exists(
-            follows::table
-                .filter(follows::diner_id.eq(me).and(follows::is_valid))
-                .filter(follows::follow_diner_id.eq(lotteries::host_id)),
-        );
+        let is_followed = queries::is_followed_by("lotteries.host_id", me);
         load_enterable(
             sql,
             self.rows()

@@ -1,0 +1,62 @@
+//! Pieces of SQL about follows, for other features' statements. No other feature names the table.
+//!
+//! A `column` belongs to the outer statement. Give it with its table, as in `entries.diner_id`.
+
+use crate::base::clock::Moment;
+use crate::base::ids::DinerId;
+use crate::store::sql::conditions::{Condition, Tables};
+
+/// `fan` follows the diner whom `column` names.
+pub fn is_followed_by(column: &'static str, fan: DinerId) -> Condition {
+    is_live(
+        &format!("pair.diner_id = ? AND pair.follow_diner_id = {column}"),
+        fan,
+    )
+}
+
+/// The diner whom `column` names follows `star`.
+pub fn is_fan_of(column: &'static str, star: DinerId) -> Condition {
+    is_live(
+        &format!("pair.diner_id = {column} AND pair.follow_diner_id = ?"),
+        star,
+    )
+}
+
+/// A scalar subquery stays one look-up a row on both databases.
+fn is_live(pair: &str, diner: DinerId) -> Condition {
+    Condition::new(
+        format!("COALESCE((SELECT pair.is_valid FROM follows pair WHERE {pair}), 0) = 1"),
+        vec![diner.0],
+    )
+}
+
+/// `fan` follows the diner whom `column` names, or did so at some time after `since`.
+pub fn was_followed_by(column: &'static str, fan: DinerId, since: Moment) -> Condition {
+    let pair = format!("pair.diner_id = ? AND pair.follow_diner_id = {column}");
+    Condition::new(
+        format!(
+            "EXISTS (SELECT 1 FROM follows pair WHERE {pair} AND (pair.is_valid = 1 OR pair.updated_at > ?))"
+        ),
+        vec![fan.0, since.0],
+    )
+}
+
+/// Selects those whom `fan` follows, as a column named `account`.
+pub fn followed_accounts(fan: DinerId) -> Tables {
+    Tables::new(format!("{ACCOUNTS} ?"), vec![fan.0])
+}
+
+/// As [`followed_accounts`], but it selects nobody if they are `many` or more. No row has the id 0.
+pub fn followed_accounts_unless(fan: DinerId, many: i64) -> Tables {
+    let zero_if_many = format!(
+        "SELECT 0 FROM follows WHERE diner_id = ? AND is_valid = 1 LIMIT 1 OFFSET {}",
+        many - 1
+    );
+    Tables::new(
+        format!("{ACCOUNTS} COALESCE(({zero_if_many}), ?)"),
+        vec![fan.0, fan.0],
+    )
+}
+
+const ACCOUNTS: &str =
+    "SELECT follow_diner_id AS account FROM follows WHERE is_valid = 1 AND diner_id =";
