@@ -180,7 +180,7 @@ impl Surroundings {
         let answers = db.ask(&questions)?;
 
         let winners = latest.iter().filter_map(|award| award.diner_id);
-        let summaries = Summaries::load(
+        let mut summaries = Summaries::load(
             db.sql,
             winners
                 .chain(fans.clone())
@@ -189,7 +189,7 @@ impl Surroundings {
         let wins = wins::with_lotteries(db.sql, latest)?.into_iter();
         Ok(Self {
             lotteries: lotteries.finish(db.sql, &answers)?,
-            other_notes: other_notes.finish(db.now, &answers, &summaries),
+            other_notes: other_notes.finish(db, &answers, &mut summaries)?,
             wins: wins
                 .filter_map(|win| Some((summaries.get(win.award.diner_id?)?, win)))
                 .collect(),

@@ -1,10 +1,11 @@
 //! What it takes to show a diner anywhere: a name, a handle and a picture.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use diesel::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::store::Sql;
 use crate::store::sql::conditions::{MAX_IDS, among};
@@ -45,7 +46,10 @@ impl DinerSummary {
 
 /// Summaries by id, loaded together. Suspended and deleted diners have none.
 #[derive(Default)]
-pub struct Summaries(HashMap<DinerId, DinerSummary>);
+pub struct Summaries {
+    /// `None` for a diner who was looked for, and is hidden.
+    by_id: HashMap<DinerId, Option<DinerSummary>>,
+}
 
 impl Summaries {
     pub fn load(sql: &mut Sql, ids: impl IntoIterator<Item = DinerId>) -> QueryResult<Self> {
@@ -57,16 +61,44 @@ impl Summaries {
         sql: &mut Sql,
         ids: impl IntoIterator<Item = DinerId>,
     ) -> QueryResult<Self> {
-        let mut summaries = HashMap::new();
-        for ids in Vec::from_iter(BTreeSet::from_iter(ids)).chunks(MAX_IDS) {
+        let mut summaries = Self::default();
+        summaries.add_for(audience, sql, ids)?;
+        Ok(summaries)
+    }
+
+    /// Loads those that have not been looked for yet. Each part of a page calls it for its own diners, and the page
+    /// may load them all beforehand, to save statements.
+    pub fn add(
+        &mut self,
+        sql: &mut Sql,
+        ids: impl IntoIterator<Item = DinerId>,
+    ) -> QueryResult<()> {
+        self.add_for(Audience::Everyone, sql, ids)
+    }
+
+    fn add_for(
+        &mut self,
+        audience: Audience,
+        sql: &mut Sql,
+        ids: impl IntoIterator<Item = DinerId>,
+    ) -> QueryResult<()> {
+        let mut missing: Vec<DinerId> = ids
+            .into_iter()
+            .filter(|id| !self.by_id.contains_key(id))
+            .collect();
+        missing.sort_unstable();
+        missing.dedup();
+        self.by_id.extend(missing.iter().map(|id| (*id, None)));
+        for ids in missing.chunks(MAX_IDS) {
             let seen = diners::table
                 .filter(among(diners::id, ids))
                 .filter(audience.sees_row());
             let rows: Vec<DinerSummary> =
                 each_dialect!(sql, |sql| seen.select(DinerSummary::as_select()).load(sql))?;
-            summaries.extend(rows.into_iter().map(|summary| (summary.id, summary)));
+            self.by_id
+                .extend(rows.into_iter().map(|summary| (summary.id, Some(summary))));
         }
-        Ok(Self(summaries))
+        Ok(())
     }
 
     /// The handles of those of `ids` who are visible.
@@ -79,7 +111,7 @@ impl Summaries {
     }
 
     pub fn get(&self, id: DinerId) -> Option<DinerSummary> {
-        self.0.get(&id).cloned()
+        self.by_id.get(&id)?.clone()
     }
 
     pub fn in_order<'a>(&self, ids: impl IntoIterator<Item = &'a DinerId>) -> Vec<DinerSummary> {
@@ -110,7 +142,7 @@ impl DinerGroup {
     }
 
     /// Fills a message's `$first`, `$second`, `$named` ("one" or "two") and `$n` (the others).
-    pub fn fill(&self, message: crate::base::i18n::Message) -> crate::base::i18n::Message {
+    pub fn fill(&self, message: Message) -> Message {
         let name = |place: usize| {
             self.summaries
                 .get(place)

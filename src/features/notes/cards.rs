@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::prose::{self, Prose};
 use super::{LIKES, Note};
-use crate::base::clock::{Moment, days};
+use crate::base::clock::days;
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
@@ -71,7 +71,7 @@ impl NoteCards {
         Self(notes.into_iter().map(ask).collect())
     }
 
-    /// The diners whose summaries [`Self::finish`] needs.
+    /// The diners whom the cards show, for a page that loads several parts' summaries at once.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
         let named = |asked: &Asked| {
             DinerGroup::named(members(answers, asked.followed))
@@ -81,7 +81,13 @@ impl NoteCards {
         self.0.iter().flat_map(named).collect()
     }
 
-    pub fn finish(self, now: Moment, answers: &Answers, summaries: &Summaries) -> Vec<NoteCard> {
+    pub fn finish(
+        self,
+        db: &mut Reader,
+        answers: &Answers,
+        summaries: &mut Summaries,
+    ) -> Result<Vec<NoteCard>> {
+        summaries.add(db.sql, self.named(answers))?;
         let card = |Asked {
                         note,
                         likes,
@@ -97,11 +103,14 @@ impl NoteCards {
                 likes: answers[likes],
                 is_liked: !members(answers, me).is_empty(),
                 liked_by: DinerGroup::new(members(answers, followed), summaries),
-                age: age(now.timestamp().duration_since(note.created_at.timestamp())),
+                age: age(db
+                    .now
+                    .timestamp()
+                    .duration_since(note.created_at.timestamp())),
                 note,
             })
         };
-        self.0.into_iter().filter_map(card).collect()
+        Ok(self.0.into_iter().filter_map(card).collect())
     }
 }
 
@@ -119,8 +128,7 @@ pub fn load(db: &mut Reader, me: Option<DinerId>, notes: Vec<Note>) -> Result<Ve
     let mut questions = Questions::default();
     let cards = NoteCards::ask(&mut questions, me, notes);
     let answers = db.ask(&questions)?;
-    let summaries = Summaries::load(db.sql, cards.named(&answers))?;
-    Ok(cards.finish(db.now, &answers, &summaries))
+    cards.finish(db, &answers, &mut Summaries::default())
 }
 
 pub fn load_page(

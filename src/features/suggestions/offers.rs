@@ -86,7 +86,7 @@ fn with_reasons(
     };
     let asked: Vec<_> = chosen.into_iter().map(ask).collect();
     let answers = db.ask(&questions)?;
-    let summaries = Summaries::load(
+    let mut summaries = Summaries::load(
         db.sql,
         asked
             .iter()
@@ -97,15 +97,15 @@ fn with_reasons(
         let reason = if follows_me {
             message("mark-follows-you")
         } else {
-            reasons.best(&answers, &summaries)
+            reasons.best(db.sql, &answers, &mut summaries)?
         };
-        Offer {
+        Ok(Offer {
             row: DinerRow {
                 follows_me,
                 ..DinerRow::of_stranger(summary)
             },
             reason,
-        }
+        })
     };
-    Ok(asked.into_iter().map(offer).collect())
+    asked.into_iter().map(offer).collect()
 }

@@ -1,6 +1,7 @@
 //! Why someone is suggested. Each reason is checked against the sets as it is shown.
 
 use super::origin::Origin;
+use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::features::accounts::PRIVATE;
@@ -8,6 +9,7 @@ use crate::features::accounts::summary::{DinerGroup, Summaries};
 use crate::features::follows::FANS;
 use crate::features::follows::known_fans::{KnownFans, KnownFansKey};
 use crate::features::lotteries::ENTRANTS;
+use crate::store::Sql;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 
 /// Fewer fans than this is not "popular".
@@ -56,16 +58,22 @@ impl Reasons {
         }
     }
 
-    /// The diners whose summaries [`Self::best`] needs.
+    /// The diners whom the reason may name, for loading several reasons' summaries at once.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
         DinerGroup::named(&self.known_fans.read(answers)).collect()
     }
 
-    pub fn best(&self, answers: &Answers, summaries: &Summaries) -> Message {
+    pub fn best(
+        &self,
+        sql: &mut Sql,
+        answers: &Answers,
+        summaries: &mut Summaries,
+    ) -> Result<Message> {
+        summaries.add(sql, self.named(answers))?;
         if let Some(group) = DinerGroup::new(&self.known_fans.read(answers), summaries) {
-            return group.fill(message("reason-followed-by"));
+            return Ok(group.fill(message("reason-followed-by")));
         }
-        message(match self.evidence {
+        Ok(message(match self.evidence {
             Evidence::Peers {
                 still_following,
                 private,
@@ -77,6 +85,6 @@ impl Reasons {
             }
             _ if answers[self.fan_count] >= POPULAR_FROM => "reason-popular",
             _ => "reason-directory",
-        })
+        }))
     }
 }

@@ -33,8 +33,8 @@ impl Header {
         let mut questions = Questions::default();
         let asked = Asked::new(&mut questions, me, diner);
         let answers = db.ask(&questions)?;
-        let summaries = Summaries::load(db.sql, asked.named(&answers))?;
-        asked.finish(db.sql, &answers, &summaries)
+
+        asked.finish(db.sql, &answers, &mut Summaries::default())
     }
 
     pub fn shows_lists(&self) -> bool {
@@ -83,7 +83,7 @@ impl Asked {
         }
     }
 
-    /// The diners whose summaries [`Self::finish`] needs.
+    /// The diners whom the header shows, for a page that loads several parts' summaries at once.
     pub fn named(&self, answers: &Answers) -> Vec<DinerId> {
         self.shared.map_or_else(Vec::new, |(_, known_fans)| {
             DinerGroup::named(&known_fans.read(answers)).collect()
@@ -94,7 +94,13 @@ impl Asked {
         self.shared.map_or(&[], |(common, _)| &answers[common])
     }
 
-    pub fn finish(self, sql: &mut Sql, answers: &Answers, summaries: &Summaries) -> Result<Header> {
+    pub fn finish(
+        self,
+        sql: &mut Sql,
+        answers: &Answers,
+        summaries: &mut Summaries,
+    ) -> Result<Header> {
+        summaries.add(sql, self.named(answers))?;
         let row = self
             .relationships
             .rows(sql, answers, vec![self.diner.summary.clone()])?

@@ -65,7 +65,11 @@ fn load(
         Relationships::ask(&mut questions, me, &ids.items),
     );
     let answers = db.ask(&questions)?;
-    let summaries = Summaries::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
+    let mut summaries =
+        Summaries::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
     let rows = relationships.rows(db.sql, &answers, summaries.in_order(&ids.items))?;
-    Ok((header.finish(db.sql, &answers, &summaries)?, ids.with(rows)))
+    Ok((
+        header.finish(db.sql, &answers, &mut summaries)?,
+        ids.with(rows),
+    ))
 }

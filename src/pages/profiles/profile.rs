@@ -103,9 +103,9 @@ impl Profile {
             note_cards.named(&answers),
             mention_cards.named(&answers),
         ];
-        let summaries = Summaries::load(db.sql, named.concat())?;
+        let mut summaries = Summaries::load(db.sql, named.concat())?;
         Ok(Self {
-            header: header.finish(db.sql, &answers, &summaries)?,
+            header: header.finish(db.sql, &answers, &mut summaries)?,
             common: summaries.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
             wins: wins::listed(wins),
@@ -113,8 +113,8 @@ impl Profile {
                 .map(|nearby| nearby.finish(db, &answers, rankings))
                 .transpose()?
                 .unwrap_or_default(),
-            notes: notes.with(note_cards.finish(db.now, &answers, &summaries)),
-            mentions: mentions.with(mention_cards.finish(db.now, &answers, &summaries)),
+            notes: notes.with(note_cards.finish(db, &answers, &mut summaries)?),
+            mentions: mentions.with(mention_cards.finish(db, &answers, &mut summaries)?),
         })
     }
 }
