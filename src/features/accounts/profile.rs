@@ -98,7 +98,8 @@ pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
     diesel::update(diners::table.find(id))
         .set(place)
         .execute(tx.sql)?;
-    set_privacy(tx, id, false, false)?;
+    let hides_lists = diner::get(tx.sql, id)?.hides_lists;
+    set_privacy(tx, id, hides_lists, false)?;
     links::erase(tx, id)?;
     two_step::turn_off(tx, id)?;
     sessions::end_all(tx, id)
