@@ -114,3 +114,5 @@ uninvite-yes = Remove for good
 audit-invitation-link = Made an invitation link
 audit-uninvited = Removed an invited member
 notice-uninvited = The member was removed.
+audit-test-letter = Sent a test letter
+audit-winners-exported = Downloaded the winners, with their addresses

@@ -89,3 +89,6 @@ notice-sheet-in-use = This list's import had already begun, so it was not discar
 audit-members-imported = Began an import of members
 audit-invitations-mailed = Began mailing invitations
 audit-invitation-links = Downloaded invitation links
+audit-members-exported = Downloaded the list of members
+audit-mailing-stopped = Stopped mailing invitations
+audit-sheet-discarded = Discarded a sheet of members

@@ -73,3 +73,6 @@ notice-sheet-in-use = 这份名单已开始导入，未能放弃。
 audit-members-imported = 开始导入会员
 audit-invitations-mailed = 开始发送邀请邮件
 audit-invitation-links = 下载了邀请链接
+audit-members-exported = 下载了会员名单
+audit-mailing-stopped = 停止发送邀请邮件
+audit-sheet-discarded = 丢弃了会员表格

@@ -56,9 +56,10 @@ pub fn start(tx: &mut Tx, mailing: &Mailing, actor: Actor) -> Result<()> {
 }
 
 /// While the relay refuses, letters pile up to be tried again. They stop too.
-pub fn stop(tx: &mut Tx) -> Result<()> {
+pub fn stop(tx: &mut Tx, actor: Actor) -> Result<()> {
     jobs::cancel_for_owners::<LinkLetter>(tx, Status::Invited)?;
-    jobs::cancel_all::<Mailing>(tx)
+    jobs::cancel_all::<Mailing>(tx)?;
+    audit::act("audit-mailing-stopped").record(tx, actor)
 }
 
 impl Job for Mailing {

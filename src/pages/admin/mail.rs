@@ -125,7 +125,10 @@ pub async fn send_test(
             .run_long(move |_| mailer.send(&letter, &secrets::token()).map_err(refused))
             .await?;
         press
-            .write(|_| Ok(Answer::new(message("notice-test-letter"), HERE)))
+            .write(move |tx| {
+                audit::act("audit-test-letter").record(tx, admin.actor())?;
+                Ok(Answer::new(message("notice-test-letter"), HERE))
+            })
             .await
     };
     press

@@ -14,6 +14,7 @@ use crate::data::members::importing::{self, Import};
 use crate::data::members::reading::{self, FIELDS, Matching, Preview};
 use crate::data::members::sheets;
 use crate::features::accounts::Admin;
+use crate::services::audit;
 use crate::services::presses::{Answer, Press};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
@@ -125,12 +126,14 @@ pub async fn start(
 }
 
 #[post("/admin/members/sheets/{id}/discard")]
-pub async fn discard(press: Press, _: Admin, _: Form<NoFields>, id: Path<i64>) -> PageResult {
+pub async fn discard(press: Press, admin: Admin, _: Form<NoFields>, id: Path<i64>) -> PageResult {
     let discarded = press.write(move |tx| {
         if importing::find(tx.sql, *id)?.is_some() {
             return Ok(Answer::new(message("notice-sheet-in-use"), path(*id)));
         }
-        sheets::delete(tx, *id)?;
+        if sheets::delete(tx, *id)? > 0 {
+            audit::act("audit-sheet-discarded").record(tx, admin.actor())?;
+        }
         Ok(Answer::new(message("notice-sheet-discarded"), MEMBERS_DESK))
     });
     discarded.await

@@ -104,7 +104,10 @@ pub async fn upload(press: Press, _: Admin, sent: Upload<SheetForm>) -> PageResu
 }
 
 #[get("/admin/members.csv")]
-pub async fn download_all(_: Admin, store: Db) -> PageResult {
+pub async fn download_all(admin: Admin, store: Db) -> PageResult {
+    store
+        .write(move |tx| audit::act("audit-members-exported").record(tx, admin.actor()))
+        .await?;
     let rows = in_parts(
         store,
         spreadsheet::header(&DINER_COLUMNS)?,
@@ -164,9 +167,9 @@ pub async fn mail(press: Press, admin: Admin, Form(sent): Form<MailForm>) -> Pag
 }
 
 #[post("/admin/members/stop-mail")]
-pub async fn stop_mail(press: Press, _: Admin, _: Form<NoFields>) -> PageResult {
-    let stopped = press.write(|tx| {
-        mailing::stop(tx)?;
+pub async fn stop_mail(press: Press, admin: Admin, _: Form<NoFields>) -> PageResult {
+    let stopped = press.write(move |tx| {
+        mailing::stop(tx, admin.actor())?;
         Ok(Answer::new(message("notice-mailing-stopped"), MEMBERS_DESK))
     });
     stopped.await

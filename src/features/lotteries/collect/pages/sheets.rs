@@ -18,6 +18,7 @@ use crate::features::lotteries::collect::report;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::rows::{awards, entries, guest_list, lottery};
 use crate::features::lotteries::views::roster::{Readers, Roster};
+use crate::services::audit;
 use crate::store::Sql;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, download, in_parts};
@@ -153,10 +154,19 @@ fn entry_rows(sql: &mut Sql, lottery: &Lottery, after: Number, language: Languag
 #[get("/admin/lotteries/{id}/winners.csv")]
 pub async fn winners_sheet(
     f: Frame,
-    _: LotteryOrganiser,
+    organiser: LotteryOrganiser,
     id: Path<LotteryId>,
     store: Db,
 ) -> PageResult {
+    let (lottery, actor) = (*id, organiser.actor());
+    store
+        .write(move |tx| {
+            lottery::requested(tx.sql, lottery)?;
+            audit::act("audit-winners-exported")
+                .on_lottery(lottery)
+                .record(tx, actor)
+        })
+        .await?;
     let id = *id;
     let found = store.read(move |db| {
         let (lottery, awards) = (
