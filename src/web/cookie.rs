@@ -53,7 +53,7 @@ impl Visit {
 
     fn posted_csrf_is(&self, key: &str) -> bool {
         self.recall(key)
-            .zip(self.field(CSRF))
+            .zip(self.unchecked_field(CSRF))
             .is_some_and(|(token, sent)| secrets::same(&token, &secrets::unmask(&sent)))
     }
 

@@ -72,7 +72,7 @@ pub fn respond(
 /// It leads back to the page that was interrupted.
 fn sign_in_path(f: &Frame, request: &HttpRequest) -> String {
     let mut back = f.next().unwrap_or_else(|| f.here());
-    if back == "/" && f.field("page").is_none() {
+    if back == "/" && f.unchecked_field("page").is_none() {
         back = urls::page_above(request).to_owned();
     }
     urls::sign_in(&back)
@@ -82,7 +82,7 @@ impl ErrorPage<'_> {
     /// The page that a form was sent from, or this one if it is worth another try.
     fn back(&self) -> Option<String> {
         let is_same_page = self.f.here().split('?').next() == Some(self.f.path.as_str())
-            && self.f.field("csrf").is_none();
+            && self.f.unchecked_field("csrf").is_none();
         let may_pass = self.failure.status.is_server_error()
             || self.failure.status == StatusCode::TOO_MANY_REQUESTS;
         Some(self.f.here()).filter(|here| here != "/" && (may_pass || !is_same_page))

@@ -7,7 +7,17 @@ use super::urls;
 use crate::base::secrets;
 
 impl Visit {
+    /// `None` unless the form passed the CSRF check, as for [`super::Form`].
     pub fn field(&self, name: &str) -> Option<String> {
+        if self.has_valid_csrf() {
+            self.unchecked_field(name)
+        } else {
+            None
+        }
+    }
+
+    /// For finding the way back from a form that is refused. Nothing may be done on its word.
+    pub(super) fn unchecked_field(&self, name: &str) -> Option<String> {
         self.posted.borrow().get(name).map(str::to_owned)
     }
 
@@ -26,7 +36,7 @@ impl Visit {
     }
 
     pub(super) fn path_field(&self, name: &str) -> Option<String> {
-        self.field(name)
+        self.unchecked_field(name)
             .filter(|path| urls::on_this_site(path).is_some())
     }
 

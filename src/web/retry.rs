@@ -43,6 +43,10 @@ impl Visit {
         self.failure.get()
     }
 
+    pub fn shows_failed_form(&self) -> bool {
+        self.failure().is_some() && self.unchecked_field("csrf").is_some()
+    }
+
     /// The fields that bring this failed form back in the other language.
     pub fn fields_for_other_language(&self) -> Vec<(String, String)> {
         let other = self.language.other();
@@ -63,8 +67,8 @@ impl Visit {
     }
 
     fn failure_to_translate(&self) -> Option<Failure> {
-        self.field(SWITCH_LANGUAGE)?;
-        let shown = self.field(SHOWN_PROBLEMS).unwrap_or_default();
+        self.unchecked_field(SWITCH_LANGUAGE)?;
+        let shown = self.unchecked_field(SHOWN_PROBLEMS).unwrap_or_default();
         let mut problems = Problems::default();
         for (field, texts) in
             serde_json::from_str::<Vec<(String, [String; 2])>>(&shown).unwrap_or_default()

@@ -31,7 +31,7 @@ impl Visit {
     }
 
     pub fn posted_revision(&self) -> String {
-        self.field("revision").unwrap_or_default()
+        self.unchecked_field("revision").unwrap_or_default()
     }
 
     /// For a form's hidden field. A form that comes back with what was typed keeps the revision that it was typed on.
