@@ -4,6 +4,7 @@ pub mod caller;
 pub mod clock;
 pub mod columns;
 pub mod config;
+pub mod direction;
 pub mod error;
 pub mod event;
 pub mod fetch;

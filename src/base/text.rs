@@ -1,7 +1,7 @@
 //! What people type: checked once at the edge, and otherwise kept as it is.
 
-use icu_properties::props::{BidiClass, BidiControl, DefaultIgnorableCodePoint, Ideographic};
-use icu_properties::{CodePointMapData, CodePointSetData};
+use icu_properties::CodePointSetData;
+use icu_properties::props::{DefaultIgnorableCodePoint, Ideographic};
 use unicode_normalization::UnicodeNormalization;
 
 use super::i18n::{Message, message};
@@ -117,34 +117,6 @@ pub fn is_ideograph(c: char) -> bool {
     CodePointSetData::new::<Ideographic>().contains(c)
 }
 
-/// Drops the characters that change the direction of whatever follows them.
-pub fn without_direction_marks(text: &str) -> String {
-    text.replace(is_direction_mark, "")
-}
-
-/// Makes text safe to set in a sentence: whichever way it runs, the words around it stay in order.
-pub fn isolated(text: String) -> String {
-    let runs_right_to_left = |c| {
-        matches!(
-            CodePointMapData::<BidiClass>::new().get(c),
-            BidiClass::RightToLeft | BidiClass::ArabicLetter
-        )
-    };
-    if text.is_ascii() {
-        return text;
-    }
-    let text = without_direction_marks(&text);
-    if text.contains(runs_right_to_left) {
-        format!("\u{2068}{text}\u{2069}")
-    } else {
-        text
-    }
-}
-
-fn is_direction_mark(c: char) -> bool {
-    CodePointSetData::new::<BidiControl>().contains(c)
-}
-
 fn is_invisible(c: char) -> bool {
     const BLANK_BRAILLE: char = '\u{2800}';
     c == BLANK_BRAILLE || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
@@ -177,11 +149,5 @@ mod tests {
     fn a_search_key_has_no_latin_accents_and_no_spaces_inside_chinese() {
         let keys = ["Jose\u{301}  GARCÍA", "张 伟 Wei", "Søren Nguyễn", "がぎ"].map(search_key);
         assert_eq!(keys, ["jose garcia", "张伟 wei", "soren nguyen", "がぎ"]);
-    }
-
-    #[test]
-    fn text_in_a_sentence_cannot_turn_the_rest_around() {
-        let texts = ["林梅", "\u{202e}Mei", "\u{2069}שלום"].map(|text| isolated(text.to_owned()));
-        assert_eq!(texts, ["林梅", "Mei", "\u{2068}שלום\u{2069}"]);
     }
 }

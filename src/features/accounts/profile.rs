@@ -9,7 +9,7 @@ use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, two_step};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
-use crate::base::text;
+use crate::base::{direction, text};
 use crate::services::{personal_data, pictures};
 use crate::store::sql::schema::diners;
 use crate::store::{Reader, Tx};
@@ -20,7 +20,7 @@ pub const MAX_BIO: usize = 500;
 
 pub fn parse_name(name: &str) -> Result<String, Message> {
     // Names that are pasted from a phone's contacts often come wrapped in such marks.
-    text::line(&text::without_direction_marks(name), MAX_NAME)
+    text::line(&direction::without_direction_marks(name), MAX_NAME)
 }
 
 pub fn parse_bio(bio: &str) -> Result<String, Message> {

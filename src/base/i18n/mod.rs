@@ -11,7 +11,7 @@ use rust_embed::Embed;
 use serde::{Deserialize, Serialize};
 
 use super::clock::Moment;
-use super::text;
+use super::direction;
 
 #[derive(Embed)]
 #[folder = "locales"]
@@ -195,7 +195,7 @@ impl Message {
 
     pub fn with(mut self, name: &'static str, text: impl fmt::Display) -> Self {
         self.arguments
-            .push((name, Argument::Text(text::isolated(text.to_string()))));
+            .push((name, Argument::Text(direction::isolated(text.to_string()))));
         self
     }
 
