@@ -1,5 +1,5 @@
 skip = Skip to the content
-other-language = 简体中文
+language-name = English
 offline = No connection. Check your network, then press again: nothing is done twice.
 session-ended = You have been signed out.
 sign-in = Sign in
@@ -61,7 +61,9 @@ unrevealed = Drawn, and soon to be revealed.
 request-id = Request
 go-back = Back to the page
 go-home = Go to the home page
-translated = { $english }
+translated = { $text }
+problem-in-field = { $field }: { $problem }
+time-in-zone = { $time } ({ $zone })
 unclear-answer = The site gave no clear answer. Press again: nothing is done twice.
 days-left = # days left
 hours-left = # hours left

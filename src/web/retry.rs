@@ -8,7 +8,7 @@ use super::failure::Failure;
 use super::frame::Visit;
 use super::posted::SWITCH_LANGUAGE;
 use crate::base::error::{Error, Problems};
-use crate::base::i18n::Message;
+use crate::base::i18n::{Language, Message, Translated};
 
 /// Carries a failed form's problems, already translated, across a switch of language.
 const SHOWN_PROBLEMS: &str = "shown_problems";
@@ -47,15 +47,14 @@ impl Visit {
         self.failure().is_some() && self.unchecked_field("csrf").is_some()
     }
 
-    /// The fields that bring this failed form back in the other language.
-    pub fn fields_for_other_language(&self) -> Vec<(String, String)> {
-        let other = self.language.other();
+    /// The fields that bring this failed form back in another language.
+    pub fn fields_for_language(&self, other: &Language) -> Vec<(String, String)> {
         let problems = self
             .failure()
             .into_iter()
             .flat_map(|failure| failure.problems.iter());
         let shown: Vec<_> = problems
-            .map(|(field, problem)| (field, problem.both_languages()))
+            .map(|(field, problem)| (field, problem.in_every_language()))
             .collect();
         let mut fields: Vec<_> = self.posted.borrow().without_passwords().cloned().collect();
         fields.retain(|(name, _)| {
@@ -71,7 +70,7 @@ impl Visit {
         let shown = self.unchecked_field(SHOWN_PROBLEMS).unwrap_or_default();
         let mut problems = Problems::default();
         for (field, texts) in
-            serde_json::from_str::<Vec<(String, [String; 2])>>(&shown).unwrap_or_default()
+            serde_json::from_str::<Vec<(String, Translated)>>(&shown).unwrap_or_default()
         {
             problems.add(&field, Message::translated(texts));
         }

@@ -64,7 +64,7 @@ pub struct Choices {
     /// Six hex digits.
     pub accent: String,
     pub time_zone: String,
-    /// The tag of the language for a browser that asks for neither.
+    /// The tag of the language for a browser that asks for none of the site's.
     pub language: String,
     pub logo: Option<String>,
     pub hero: Option<String>,
@@ -96,12 +96,12 @@ impl Choices {
         )
     }
 
-    /// In the reader's language, or else in the other.
+    /// In the reader's language, or else in the first that it is written in.
     pub fn version_of(&self, page: SitePage, language: Language) -> Option<i64> {
         let versions = self.pages.get(&page)?;
         versions
             .get(language.tag())
-            .or_else(|| versions.get(language.other().tag()))
+            .or_else(|| Language::all().find_map(|other| versions.get(other.tag())))
             .copied()
     }
 }

@@ -27,11 +27,15 @@ fn messages(language: &str) -> BTreeMap<String, BTreeSet<String>> {
 const STORED_KEYS: [&str; 1] = ["audit-made-diner"];
 
 #[test]
-fn the_two_catalogues_are_in_step() {
-    let [mut english, mut chinese] = ["en", "zh-Hans"].map(messages);
-    // Each prints its own language's argument.
-    assert!(english.remove("translated").is_some() && chinese.remove("translated").is_some());
-    assert_eq!(english, chinese);
+fn every_catalogue_has_the_messages_and_placeholders_of_the_english() {
+    let english = messages("en");
+    for folder in std::fs::read_dir("locales").unwrap() {
+        let tag = folder.unwrap().file_name().into_string().unwrap();
+        let other = messages(&tag);
+        for key in english.keys().chain(other.keys()) {
+            assert_eq!(other.get(key), english.get(key), "{tag}: {key}");
+        }
+    }
 }
 
 #[test]

@@ -60,11 +60,11 @@ fn describe_site(tx: &mut Tx) -> Result<()> {
     })?;
     let terms = [
         (
-            Language::English,
+            Language::ENGLISH,
             "This site is a **demo**. Its people, places and prizes are made up.",
         ),
         (
-            Language::Chinese,
+            Language::of_tag("zh-Hans").unwrap_or_default(),
             "本站仅供**演示**，食客、餐厅和奖品均为虚构。",
         ),
     ];

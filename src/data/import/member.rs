@@ -148,12 +148,9 @@ fn full_name(record: &Record) -> Option<String> {
 
 fn in_field<T>(field: &'static str, parsed: Result<T, Message>) -> Result<T, Message> {
     parsed.map_err(|problem| {
-        let [english, chinese] = problem.both_languages();
-        let [english_field, chinese_field] = message(field).both_languages();
-        Message::translated([
-            format!("{english_field}: {english}"),
-            format!("{chinese_field}：{chinese}"),
-        ])
+        message("problem-in-field")
+            .with_message("field", &message(field))
+            .with_message("problem", &problem)
     })
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sheets::Uploaded;
 use crate::base::error::{Error, Result};
-use crate::base::i18n::{Message, message};
+use crate::base::i18n::{Message, Translated, message};
 use crate::data::import::cells::{Calendar, DateOrder};
 use crate::data::import::layout::Layout;
 use crate::data::import::member::{Member, Options};
@@ -39,7 +39,7 @@ pub struct Matching {
     pub date_order: Option<DateOrder>,
 }
 
-/// Texts are in both languages, since an import's are stored.
+/// Texts are in every language, since an import's are stored.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Outcome {
     pub invited: u64,
@@ -47,9 +47,9 @@ pub struct Outcome {
     pub already_here: u64,
     pub refused: u64,
     /// The first few rows that were skipped, by line.
-    pub skipped: BTreeMap<u64, [String; 2]>,
+    pub skipped: BTreeMap<u64, Translated>,
     /// Why it could not go on.
-    pub stop: Option<[String; 2]>,
+    pub stop: Option<Translated>,
 }
 
 pub struct Preview {
@@ -170,7 +170,7 @@ fn run(
 ) -> Result<Outcome> {
     if !table.layout.has_enough_of(&fields::DINERS) {
         return Ok(Outcome {
-            stop: Some(message("match-something").both_languages()),
+            stop: Some(message("match-something").in_every_language()),
             ..Outcome::default()
         });
     }
@@ -200,13 +200,13 @@ fn run(
 }
 
 /// Whatever has no words is a fault of ours.
-fn in_words(error: anyhow::Error) -> Result<[String; 2]> {
-    Ok(error.downcast::<Message>()?.both_languages())
+fn in_words(error: anyhow::Error) -> Result<Translated> {
+    Ok(error.downcast::<Message>()?.in_every_language())
 }
 
 struct Desk<'a> {
     progress: Option<Progress<'a>>,
-    passed_over: BTreeMap<u64, [String; 2]>,
+    passed_over: BTreeMap<u64, Translated>,
 }
 
 impl Listener for Desk<'_> {
@@ -222,7 +222,7 @@ impl Listener for Desk<'_> {
     /// A derived handle is no news here: invited members choose their own.
     fn note(&mut self, line: u64, what: Message) {
         if what.key() != "import-derived" && self.passed_over.len() < LINES_LISTED {
-            self.passed_over.insert(line, what.both_languages());
+            self.passed_over.insert(line, what.in_every_language());
         }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, two_step};
 use crate::base::error::{Error, Result};
-use crate::base::i18n::{Message, message};
+use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::{direction, text};
 use crate::services::{personal_data, pictures};
@@ -118,7 +118,7 @@ pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
             diners::name.eq(""),
             diners::name_key.eq(""),
             diners::bio.eq(""),
-            diners::language.eq("en"),
+            diners::language.eq(Language::default().tag()),
             diners::imported_as.eq(None::<String>),
         ),
         (

@@ -10,13 +10,12 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use super::{Rendition, Shape, decode, encode};
 use crate::base::error::Result;
-use crate::base::i18n::{Message, message};
+use crate::base::i18n::{Message, Translated, message};
 
 const MOST_MEGABYTES: u64 = 400;
 const MOST_SECONDS: u64 = 120;
 
-/// A problem is in both languages.
-type Reply = Result<Vec<Rendition>, [String; 2]>;
+type Reply = Result<Vec<Rendition>, Translated>;
 
 /// The inner error is the picture's fault.
 pub(super) fn convert(upload: File, shapes: &[Shape]) -> Result<Result<Vec<Rendition>, Message>> {
@@ -50,7 +49,7 @@ pub fn serve(shapes: &str) -> anyhow::Result<()> {
     let mut upload = Vec::new();
     io::stdin().read_to_end(&mut upload)?;
     let shapes: Vec<Shape> = serde_json::from_str(shapes)?;
-    let reply: Reply = render_all(&upload, &shapes).map_err(|problem| problem.both_languages());
+    let reply: Reply = render_all(&upload, &shapes).map_err(|problem| problem.in_every_language());
     Ok(io::stdout().write_all(&serde_json::to_vec(&reply)?)?)
 }
 

@@ -2,7 +2,7 @@
 
 use super::Visit;
 use crate::base::clock::Moment;
-use crate::base::i18n::{Countable, Message, message};
+use crate::base::i18n::{Countable, Language, Message, message};
 
 impl Visit {
     pub fn t(&self, key: &'static str) -> Message {
@@ -11,6 +11,10 @@ impl Visit {
 
     pub fn say(&self, message: &Message) -> Message {
         message.clone().in_language(self.language)
+    }
+
+    pub fn languages(&self) -> impl Iterator<Item = Language> {
+        Language::all()
     }
 
     pub fn count(&self, count: impl Countable) -> String {

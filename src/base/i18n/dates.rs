@@ -1,0 +1,109 @@
+//! Dates and times, as each language writes them.
+
+use std::sync::LazyLock;
+
+use icu_calendar::{Date, Gregorian};
+use icu_datetime::FixedCalendarDateTimeFormatter;
+use icu_datetime::fieldsets::{YMD, YMDT};
+use icu_datetime::input::{DateTime, Time};
+use icu_locale_core::Locale;
+use jiff::tz::TimeZone;
+
+use super::language::Language;
+use super::message::message;
+use crate::base::clock::Moment;
+
+struct Formatters {
+    date: FixedCalendarDateTimeFormatter<Gregorian, YMD>,
+    time: FixedCalendarDateTimeFormatter<Gregorian, YMDT>,
+}
+
+static FORMATTERS: LazyLock<Vec<Formatters>> =
+    LazyLock::new(|| Language::all().map(formatters).collect());
+
+fn formatters(language: Language) -> Formatters {
+    let locale: Locale = language.locale().parse().expect("a valid locale");
+    let (preferences, fields) = (locale.into(), YMD::medium());
+    Formatters {
+        date: FixedCalendarDateTimeFormatter::try_new(preferences, fields)
+            .expect("every locale has dates"),
+        time: FixedCalendarDateTimeFormatter::try_new(preferences, fields.with_time_hm())
+            .expect("every locale has times"),
+    }
+}
+
+impl Language {
+    /// In UTC it says so: a site that has chosen no zone may be a day away from it.
+    pub fn date(self, moment: Moment, zone: &TimeZone) -> String {
+        let day = FORMATTERS[self.0]
+            .date
+            .format(&on_the_clock(moment, zone).date)
+            .to_string();
+        if zone.iana_name() == Some("UTC") {
+            self.with_zone(&day, zone)
+        } else {
+            day
+        }
+    }
+
+    /// A date and time, with the zone's name.
+    pub fn time(self, moment: Moment, zone: &TimeZone) -> String {
+        let when = FORMATTERS[self.0]
+            .time
+            .format(&on_the_clock(moment, zone))
+            .to_string();
+        self.with_zone(&when, zone)
+    }
+
+    fn with_zone(self, when: &str, zone: &TimeZone) -> String {
+        let name = zone.iana_name().unwrap_or("UTC");
+        let words = message("time-in-zone")
+            .with("time", when)
+            .with("zone", name);
+        // A catalogue can't choose by a text with a slash in it.
+        words
+            .with("id", name.replace('/', "-"))
+            .in_language(self)
+            .to_string()
+    }
+}
+
+fn on_the_clock(moment: Moment, zone: &TimeZone) -> DateTime<Gregorian> {
+    let local = zone.to_datetime(moment.timestamp());
+    let date = Date::try_new_gregorian(local.year().into(), local.month() as u8, local.day() as u8);
+    let time = Time::try_new(local.hour() as u8, local.minute() as u8, 0, 0);
+    DateTime {
+        date: date.expect("jiff's dates are valid"),
+        time: time.expect("jiff's times are valid"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_names_its_zone() {
+        let noon = Moment::from("2031-05-01T12:00:00Z".parse::<jiff::Timestamp>().unwrap());
+        let zone = TimeZone::get("Asia/Shanghai").unwrap();
+        let (english, chinese) = (Language::ENGLISH, Language::of_tag("zh").unwrap());
+        assert_eq!(
+            english.time(noon, &zone),
+            "1 May 2031, 20:00 (Asia/Shanghai)"
+        );
+        assert_eq!(chinese.time(noon, &zone), "2031年5月1日 20:00（北京时间）");
+        assert_eq!(english.date(noon, &zone), "1 May 2031");
+        assert_eq!(english.date(noon, &TimeZone::UTC), "1 May 2031 (UTC)");
+    }
+
+    #[test]
+    fn the_ends_of_time_have_dates() {
+        for end in [jiff::Timestamp::MIN, jiff::Timestamp::MAX] {
+            assert!(
+                Language::ENGLISH
+                    .time(end.into(), &TimeZone::UTC)
+                    .contains("(UTC)")
+            );
+        }
+    }
+}
