@@ -12,7 +12,10 @@ pub fn measure(mut app: TestApp) {
     let admin = app.admin();
     let lottery = admin.publish(&[1, 5, 30], &[("entrants", "guests")]);
     let rows = (0..GUESTS).map(|row| format!("宾客{row}\t{}\t{CHANCES_EACH}\n", row / 10));
-    let list = format!("name\ttable\tchances\n{}", String::from_iter(rows));
+    let list = format!(
+        "name\ttable\tchances\n{}",
+        rows.into_iter().collect::<String>()
+    );
     println!("| Work | Seconds |\n|---|---|");
     timed("Load the list", || {
         admin.step(&lottery, "guests", &[("list", &list)])

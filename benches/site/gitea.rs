@@ -31,8 +31,11 @@ fn follows() -> Vec<(usize, usize)> {
 }
 
 pub fn measure(mut app: TestApp, program: &str) {
-    let edges = Vec::from_iter(follows().iter().map(|(fan, star)| format!("{fan} {star}")));
-    let diners = String::from_iter((1..=DINERS).map(|id| format!("{id},diner{id}\n")));
+    let edges: Vec<_> = follows()
+        .iter()
+        .map(|(fan, star)| format!("{fan} {star}"))
+        .collect();
+    let diners: String = (1..=DINERS).map(|id| format!("{id},diner{id}\n")).collect();
     app.run(&[
         "import",
         "diners",
@@ -139,12 +142,11 @@ fn start(program: &str, home: &Path) -> (Process, Site, String) {
         "admin user create --username diner1 --email one@example.invalid --password {PASSWORD} --must-change-password=false"
     ));
     let mut sql = diesel::SqliteConnection::establish(&database).unwrap();
-    let pairs = Vec::from_iter(
-        follows()
-            .iter()
-            .map(|(fan, star)| format!("({fan}, {star})")),
-    )
-    .join(",");
+    let pairs = follows()
+        .iter()
+        .map(|(fan, star)| format!("({fan}, {star})"))
+        .collect::<Vec<_>>()
+        .join(",");
     let people = format!(
         "WITH RECURSIVE ids (id) AS (SELECT 2 UNION ALL SELECT id + 1 FROM ids WHERE id < {DINERS})
          INSERT INTO user (id, name, lower_name, email, passwd, avatar, avatar_email, type, is_active)

@@ -34,8 +34,9 @@ pub fn write(app: &TestApp, diners: usize) -> Graph {
         let syllables = [
             "mei", "tom", "an", "li", "ro", "sa", "wen", "ko", "ya", "bel",
         ];
-        let name =
-            String::from_iter((0..5).map(|_| syllables[chance.random_range(0..syllables.len())]));
+        let name: String = (0..5)
+            .map(|_| syllables[chance.random_range(0..syllables.len())])
+            .collect();
         writeln!(names, "{id},diner{id},{name}").unwrap();
     }
     for fan in 2..=diners + 1 {
@@ -69,7 +70,7 @@ pub fn write(app: &TestApp, diners: usize) -> Graph {
 }
 
 pub fn sign_in(app: &TestApp) -> Vec<String> {
-    cookies_of(app, &Vec::from_iter(2..2 + CROWD))
+    cookies_of(app, &(2..2 + CROWD).collect::<Vec<_>>())
 }
 
 /// Call it before the server first starts. Signing in by password would take minutes of hashing.
@@ -81,7 +82,7 @@ pub fn cookies_of(app: &TestApp, diners: &[usize]) -> Vec<String> {
             hex::encode(Sha256::digest(format!("token{id}")))
         )
     };
-    let sessions = Vec::from_iter(diners.iter().map(session)).join(",");
+    let sessions = diners.iter().map(session).collect::<Vec<_>>().join(",");
     app.sql(&format!(
         "INSERT INTO sessions (token_hash, diner_id, browser, created_at) VALUES {sessions}"
     ));

@@ -117,7 +117,9 @@ fn run_lotteries(app: &TestApp, admin: &Visitor) {
         .iter()
         .for_each(|place| admin.open_place(place, "chef", &[]));
     let publish = |place: &String| admin.publish(&[1, 3, 10], &[("host", place)]);
-    let lotteries = Vec::from_iter((0..WEEKS).flat_map(|_| places.iter().map(publish)));
+    let lotteries: Vec<_> = (0..WEEKS)
+        .flat_map(|_| places.iter().map(publish))
+        .collect();
     app.sql(&format!(
         "INSERT INTO entries (lottery_id, diner_id, standing, wants_mail, created_at, source)
          SELECT lotteries.id, diners.id, 0, 0, diners.id, diners.id % 5 FROM lotteries, diners WHERE diners.id <= {ENTRANTS}"

@@ -106,7 +106,7 @@ impl Site {
 
     /// Prints each one's median round. They take turns, so that a machine whose speed drifts treats them alike.
     pub fn compare(&self, note: &str, rivals: &[(&str, Requests)]) {
-        let mut rounds = Vec::from_iter(rivals.iter().map(|_| Vec::new()));
+        let mut rounds: Vec<_> = rivals.iter().map(|_| Vec::new()).collect();
         for _ in 0..ROUNDS {
             for ((_, requests), rounds) in rivals.iter().zip(&mut rounds) {
                 rounds.push(self.load(Until::Seconds(1), requests));
@@ -145,7 +145,11 @@ impl Site {
                 }
                 answer => Some(answer.unwrap()),
             };
-            Vec::from_iter(numbers.take_while(goes_on).map(requests).filter_map(send))
+            numbers
+                .take_while(goes_on)
+                .map(requests)
+                .filter_map(send)
+                .collect::<Vec<_>>()
         };
         let mut times = at_once(connections, connection).concat();
         times.sort_unstable();

@@ -77,7 +77,7 @@ fn option(name: &str) -> Option<String> {
 /// Those that the command line names, or else all.
 fn chosen(all: &[&'static str]) -> Vec<&'static str> {
     let is_named = |word: &&str| std::env::args().any(|given| given == *word);
-    let named = Vec::from_iter(all.iter().copied().filter(is_named));
+    let named: Vec<_> = all.iter().copied().filter(is_named).collect();
     if named.is_empty() {
         all.to_vec()
     } else {

@@ -24,7 +24,7 @@ pub fn measure(mut app: TestApp) {
     app.server.process = Process::new(capped(&app.server.process.command, CAP_MEGABYTES));
     app.server.start();
     let admin = app.admin();
-    let phones = Vec::from_iter(handles.iter().map(|handle| app.sign_in(handle)));
+    let phones: Vec<_> = handles.iter().map(|handle| app.sign_in(handle)).collect();
     let photo = grainy_photo();
     println!(
         "A photo is {:.1} MB.\n\n| Work | Server's peak MB | Outcome |\n|---|---|---|",
@@ -112,7 +112,7 @@ fn post(sender: &Visitor, path: &str, content_type: &str, body: &[u8]) -> (u16, 
 
 fn all_post(phones: &[Visitor], photo: &[u8]) -> String {
     let body_of = |phone: &Visitor| multipart("photo", &[("csrf", &phone.csrf())], &[photo; 4]);
-    let bodies = Vec::from_iter(phones.iter().map(body_of));
+    let bodies: Vec<_> = phones.iter().map(body_of).collect();
     let answers = at_once(phones.len(), |number| {
         post(&phones[number], "/notes", MULTIPART, &bodies[number])
     });
@@ -122,12 +122,11 @@ fn all_post(phones: &[Visitor], photo: &[u8]) -> String {
             .all(|(status, _)| [303, 503].contains(status))
     );
     let describe = |wanted: u16| {
-        let times = Vec::from_iter(
-            answers
-                .iter()
-                .filter(|(status, _)| *status == wanted)
-                .map(|(_, time)| *time),
-        );
+        let times: Vec<_> = answers
+            .iter()
+            .filter(|(status, _)| *status == wanted)
+            .map(|(_, time)| *time)
+            .collect();
         format!(
             "{} within {:.1?}",
             times.len(),

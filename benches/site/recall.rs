@@ -44,9 +44,9 @@ pub fn measure(mut app: TestApp, file: &str, until: Option<i64>) {
     let rows = shown
         .iter()
         .flat_map(|(fan, stars)| stars.iter().map(move |star| (*fan, *star)));
-    let rows = String::from_iter(
-        rows.map(|pair| format!("{},{},{}\n", pair.0, pair.1, date(pair).unwrap_or_default())),
-    );
+    let rows: String = rows
+        .map(|pair| format!("{},{},{}\n", pair.0, pair.1, date(pair).unwrap_or_default()))
+        .collect();
     app.run(&[
         "import",
         "follows",
@@ -67,11 +67,11 @@ pub fn measure(mut app: TestApp, file: &str, until: Option<i64>) {
         let page = Visitor::new(&app.server.origin)
             .with_cookie("potluck", cookie.split_once('=').unwrap().1)
             .visit("/suggestions");
-        let ours = Vec::from_iter(
-            page.diners()
-                .iter()
-                .map(|handle| handle["diner".len()..].parse().unwrap()),
-        );
+        let ours: Vec<_> = page
+            .diners()
+            .iter()
+            .map(|handle| handle["diner".len()..].parse().unwrap())
+            .collect();
         let hidden = &whole[me] - &shown[me];
         for (sum, offered) in recall
             .iter_mut()
@@ -99,8 +99,10 @@ fn read(file: &str) -> Edges {
         .lines()
         .filter(|line| !line.starts_with(['#', '%']))
     {
-        let numbers =
-            Vec::<usize>::from_iter(line.split_whitespace().map(|word| word.parse().unwrap()));
+        let numbers: Vec<usize> = line
+            .split_whitespace()
+            .map(|word| word.parse().unwrap())
+            .collect();
         // Potluck has no id 0.
         let (pair, period) = (
             (numbers[0] + 1, numbers[1] + 1),
@@ -132,16 +134,15 @@ fn hide_a_fifth(whole: &Graph) -> (Graph, Vec<usize>) {
             .iter()
             .all(|star| whole.get(star).is_some_and(|back| back.contains(fan)))
     });
-    let mut asked = Vec::from_iter(
-        whole
-            .keys()
-            .copied()
-            .filter(|me| whole[me].len() >= FEWEST_FOLLOWS),
-    );
+    let mut asked: Vec<_> = whole
+        .keys()
+        .copied()
+        .filter(|me| whole[me].len() >= FEWEST_FOLLOWS)
+        .collect();
     asked.shuffle(&mut chance);
     asked.truncate(SAMPLED);
     for me in &asked {
-        let mut stars = Vec::from_iter(&whole[me]);
+        let mut stars: Vec<_> = whole[me].iter().collect();
         stars.shuffle(&mut chance);
         for star in &stars[..stars.len() / 5] {
             shown.entry(*me).or_default().remove(star);
@@ -164,7 +165,7 @@ fn friends_of_friends(shown: &Graph, fans: &HashMap<usize, usize>, me: usize) ->
     reached
         .filter(|star| **star != me && !shown[&me].contains(star))
         .for_each(|star| *shared.entry(*star).or_default() += 1);
-    let mut ranked = Vec::from_iter(shared.keys().copied());
+    let mut ranked: Vec<_> = shared.keys().copied().collect();
     ranked.sort_by_key(|star| (Reverse(shared[star]), fans[star]));
     ranked
 }

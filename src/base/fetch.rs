@@ -11,7 +11,9 @@ pub fn agent(patience: Duration) -> Agent {
     let roots = of_system
         .iter()
         .chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
-    let roots = Vec::from_iter(roots.map(|root| Certificate::from_der(root).to_owned()));
+    let roots: Vec<_> = roots
+        .map(|root| Certificate::from_der(root).to_owned())
+        .collect();
     let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots));
     Agent::config_builder()
         .tls_config(tls.build())

@@ -94,7 +94,7 @@ fn report(
         proof.rules_sha256, proof.entrants_sha256
     );
     for (index, prize) in rules.prizes.iter().enumerate() {
-        let holders = Vec::from_iter(proof.holders(index).map(|id| id.to_string()));
+        let holders: Vec<_> = proof.holders(index).map(|id| id.to_string()).collect();
         println!(
             "{:?}: {}",
             prize.name,

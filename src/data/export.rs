@@ -46,7 +46,7 @@ pub fn diner_rows(db: &mut Reader, after: DinerId) -> error::Result<Option<(Vec<
         return Ok(None);
     };
     let unaccepted =
-        invitations::unaccepted_among(db.sql, &Vec::from_iter(batch.iter().map(Diner::id)))?;
+        invitations::unaccepted_among(db.sql, &batch.iter().map(Diner::id).collect::<Vec<_>>())?;
     let row = |diner: Diner| {
         let [is_valid, is_invited] = [!diner.is_suspended(), unaccepted.contains(&diner.id())]
             .map(|is| u8::from(is).to_string());

@@ -123,5 +123,5 @@ pub(super) fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         .filter(audit_log::diner_id.eq(diner))
         .order(audit_log::id);
     let to_json = |record: Record| json!({"act": record.key, "lottery": record.lottery, "at": record.at.timestamp()});
-    Ok(json!({"acts_by_admins": Value::from_iter(about.load(db.sql)?.into_iter().map(to_json))}))
+    Ok(json!({"acts_by_admins": about.load(db.sql)?.into_iter().map(to_json).collect::<Value>()}))
 }

@@ -139,5 +139,5 @@ pub(super) fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         .select((Version::as_select(), acceptances::accepted_at))
         .load(db.sql)?;
     let to_json = |(version, at): (Version, Moment)| json!({"page": version.page, "version": version.id, "text": version.body, "at": at.timestamp()});
-    Ok(json!({"accepted": Value::from_iter(rows.into_iter().map(to_json))}))
+    Ok(json!({"accepted": rows.into_iter().map(to_json).collect::<Value>()}))
 }

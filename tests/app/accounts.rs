@@ -282,7 +282,7 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
     });
     let mut left = references_to_diners();
     left.retain(|(table, column)| app.count(&format!("{table} WHERE {column} = 1")) > 0);
-    let left = Vec::from_iter(left.iter().map(|(table, _)| table.as_str()));
+    let left: Vec<_> = left.iter().map(|(table, _)| table.as_str()).collect();
     assert_eq!(
         (
             left,

@@ -60,7 +60,9 @@ fn round_trip(to: Fields) {
     let old = TestApp::start();
     let (mei, backup) = (lived_in(&old), old.file("backup", ""));
     // More than one batch, and one diner's rows across the edge of two.
-    let many = String::from_iter((0..5100).map(|n| format!("{} {}\n", 10 + n / 90, 100 + n % 90)));
+    let many: String = (0..5100)
+        .map(|n| format!("{} {}\n", 10 + n / 90, 100 + n % 90))
+        .collect();
     old.run(&[
         "import",
         "follows",
@@ -109,7 +111,7 @@ fn a_backup_holds_every_table_that_is_not_rebuilt() {
         .captures_iter(&schema)
         .map(|found| found[1].to_owned());
     let missing = tables.filter(|table| !text.contains(&format!("\"table\":\"{table}\"")));
-    assert_eq!(Vec::from_iter(missing), ["change_log"]);
+    assert_eq!(missing.into_iter().collect::<Vec<_>>(), ["change_log"]);
 }
 
 #[test]

@@ -47,9 +47,9 @@ fn a_thirty_prize_banquet_fits_a_720p_projector() {
         "Siti Nurhaliza",
         "Li Na",
     ];
-    let rows = String::from_iter(
-        (0..200).map(|row| format!("{},{},{}\n", names[row % 5], row / 10 + 1, row % 3 + 1)),
-    );
+    let rows: String = (0..200)
+        .map(|row| format!("{},{},{}\n", names[row % 5], row / 10 + 1, row % 3 + 1))
+        .collect();
     let lottery = host.banquet(&[1, 5, 30], &rows);
     host.step(&lottery, "close", &[]);
     let projector = Chromium::open(&app.server.origin, true);

@@ -50,11 +50,10 @@ fn chinese_keeps_to_one_word_for_each_thing() {
 fn every_message_is_used_and_every_used_one_exists() {
     let (code, known) = (["src", "templates"].map(sources).concat(), messages("en"));
     assert_eq!(
-        Vec::from_iter(
-            known
-                .keys()
-                .filter(|key| !code.contains(&format!("\"{key}\"")))
-        ),
+        known
+            .keys()
+            .filter(|key| !code.contains(&format!("\"{key}\"")))
+            .collect::<Vec<_>>(),
         STORED_KEYS
     );
     let used = Regex::new(r#"\b(?:t|message|forbidden|conflict|act)\("([a-z-]+)"\)|"((?:notice|problem|refused|audit|error)-[a-z-]+)""#).unwrap();

@@ -67,7 +67,10 @@ fn racing_uses_of_one_code_have_one_owner() {
     let lottery = admin.publish(&[1], &[("most_visit_codes", "2")]);
     let codes = admin.visit_codes(&lottery, 9);
     app.load(&numbered("fan", 8).join(" "), "");
-    let fans = Vec::from_iter(numbered("fan", 8).iter().map(|handle| app.sign_in(handle)));
+    let fans: Vec<_> = numbered("fan", 8)
+        .iter()
+        .map(|handle| app.sign_in(handle))
+        .collect();
     let origin = |n: usize| [&app.server.origin, &other.origin][n % 2];
     let answers = at_once(8, |n| spend(&fans[n].at(origin(n)), &lottery, &codes[8]));
     let owner = answers.iter().position(|status| *status == 303).unwrap();

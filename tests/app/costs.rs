@@ -5,7 +5,9 @@ use crate::support::*;
 const FANS: usize = 6000;
 
 fn load(app: &TestApp) -> Visitor {
-    let fans = Vec::from_iter((10..10 + FANS).map(|id| format!("{id} 2, {id} {}", id + 1)));
+    let fans: Vec<_> = (10..10 + FANS)
+        .map(|id| format!("{id} 2, {id} {}", id + 1))
+        .collect();
     app.load(
         "mei star tom",
         &format!(
@@ -255,12 +257,11 @@ fn a_cold_profile_is_under_sixty_kilobytes_and_its_assets_are_kept() {
     let mut mei = load(&app);
     mei.headers.push(("Accept-Encoding", "gzip".into()));
     let page = mei.visit("/diners/star");
-    let assets = Vec::from_iter(
-        [page.values("link", "href"), page.values("script", "src")]
-            .concat()
-            .iter()
-            .map(|path| mei.visit(path)),
-    );
+    let assets: Vec<_> = [page.values("link", "href"), page.values("script", "src")]
+        .concat()
+        .iter()
+        .map(|path| mei.visit(path))
+        .collect();
     assert!(
         assets
             .iter()

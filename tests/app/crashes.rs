@@ -25,7 +25,10 @@ fn no_acknowledged_write_is_lost_while_servers_and_redis_are_killed_in_turn() {
             [diner.at(&app.server.origin), diner.at(&other.origin)],
         )
     };
-    let clients = Vec::from_iter(handles.iter().map(|handle| on_both(app.sign_in(handle))));
+    let clients: Vec<_> = handles
+        .iter()
+        .map(|handle| on_both(app.sign_in(handle)))
+        .collect();
     let (is_over, writes) = (AtomicBool::new(false), AtomicUsize::new(0));
 
     // Target 0 is the lottery. A write that got no answer may have happened or not.

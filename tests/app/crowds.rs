@@ -16,7 +16,7 @@ fn stalled_bodies_are_ended_and_do_not_use_up_a_low_limit_on_open_files() {
         stream.write_all(head.as_bytes()).unwrap();
         stream
     };
-    let stalled = Vec::from_iter((0..150).map(stall));
+    let stalled: Vec<_> = (0..150).map(stall).collect();
     app.guest().visit("/healthz");
     assert!(!app.server.process.log().contains("Too many open files"));
     for mut stream in stalled {

@@ -9,7 +9,10 @@ fn an_empty_variable_is_unset_for_every_setting() {
     let mut app = TestApp::stopped(&[]);
     let help = app.run(&["--help"]);
     let names = regex::Regex::new(r"\[env:\s+(\w+)").unwrap();
-    let names = Vec::from_iter(names.captures_iter(&help).map(|found| found[1].to_owned()));
+    let names: Vec<_> = names
+        .captures_iter(&help)
+        .map(|found| found[1].to_owned())
+        .collect();
     assert!(names.len() > 15);
     let folder = app.path("");
     app.server

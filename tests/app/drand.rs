@@ -23,12 +23,11 @@ fn start_relay(app: &TestApp, signature: &'static str) {
     .unwrap();
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {
-            let request = String::from_iter(
-                BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|line| !line.is_empty()),
-            );
+            let request: String = BufReader::new(&stream)
+                .lines()
+                .map_while(Result::ok)
+                .take_while(|line| !line.is_empty())
+                .collect();
             let status = if request.contains("c84e971/public/1000 ") {
                 "200 OK"
             } else {

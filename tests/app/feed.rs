@@ -7,15 +7,15 @@ fn the_feed_pages_to_the_first_note_with_no_repeat_or_gap_while_people_write() {
     let app = TestApp::start();
     app.load("mei tom ana stranger", "mei tom, mei ana");
     let authors = ["mei", "tom", "ana", "stranger"].map(|handle| app.sign_in(handle));
-    let written =
-        Vec::from_iter((0..80).map(|turn| (turn % 4, authors[turn % 4].write("Lunch", &[]))));
-    let expected = Vec::from_iter(
-        written
-            .into_iter()
-            .rev()
-            .filter(|(author, _)| *author < 3)
-            .map(|(_, note)| note),
-    );
+    let written: Vec<_> = (0..80)
+        .map(|turn| (turn % 4, authors[turn % 4].write("Lunch", &[])))
+        .collect();
+    let expected: Vec<_> = written
+        .into_iter()
+        .rev()
+        .filter(|(author, _)| *author < 3)
+        .map(|(_, note)| note)
+        .collect();
     let (mut seen, mut next) = (Vec::new(), Some("/".to_owned()));
     while let Some(path) = next {
         let page = authors[0].visit(&path);
@@ -42,24 +42,25 @@ fn someone_who_follows_hundreds_gets_the_same_feed_whether_they_are_busy_or_quie
             1 + id % 9
         }
     };
-    let rows = Vec::from_iter((1..1400).map(|id| {
-        format!(
-            "({id}, {}, {}, 0, 'Lunch', '[]')",
-            author(id),
-            i64::from(id % 7 == 0)
-        )
-    }));
+    let rows: Vec<_> = (1..1400)
+        .map(|id| {
+            format!(
+                "({id}, {}, {}, 0, 'Lunch', '[]')",
+                author(id),
+                i64::from(id % 7 == 0)
+            )
+        })
+        .collect();
     app.sql(&format!(
         "INSERT INTO notes (id, author_id, audience, created_at, body, photos) VALUES {}",
         rows.join(",")
     ));
     let is_for_mei = |id: &i64| author(*id) != 2 && (id % 7 != 0 || [1, 3].contains(&author(*id)));
-    let expected = Vec::from_iter(
-        (1..1400)
-            .rev()
-            .filter(is_for_mei)
-            .map(|id| format!("/notes/{id}")),
-    );
+    let expected: Vec<_> = (1..1400)
+        .rev()
+        .filter(is_for_mei)
+        .map(|id| format!("/notes/{id}"))
+        .collect();
     let mei = app.sign_in("mei");
     assert_eq!(mei.notes("/feed"), expected);
 
@@ -76,10 +77,12 @@ fn someone_who_follows_hundreds_gets_the_same_feed_whether_they_are_busy_or_quie
 fn a_suspended_followees_notes_leave_no_hole_in_a_page() {
     let app = TestApp::start();
     app.load("mei tom spammer", "mei tom, mei spammer");
-    let rows = Vec::from_iter((1..=90).map(|id| {
-        let author = if id % 3 == 0 && id < 70 { 2 } else { 3 };
-        format!("({id}, {author}, 0, 0, 'Lunch', '[]')")
-    }));
+    let rows: Vec<_> = (1..=90)
+        .map(|id| {
+            let author = if id % 3 == 0 && id < 70 { 2 } else { 3 };
+            format!("({id}, {author}, 0, 0, 'Lunch', '[]')")
+        })
+        .collect();
     app.sql(&format!(
         "INSERT INTO notes (id, author_id, audience, created_at, body, photos) VALUES {}",
         rows.join(",")
@@ -88,11 +91,10 @@ fn a_suspended_followees_notes_leave_no_hole_in_a_page() {
         .act("/admin/diners/spammer/suspend", &[("reason", "Spam")]);
     let (mei, toms) = (
         app.sign_in("mei"),
-        Vec::from_iter(
-            (1..=23)
-                .rev()
-                .map(|number| format!("/notes/{}", 3 * number)),
-        ),
+        (1..=23)
+            .rev()
+            .map(|number| format!("/notes/{}", 3 * number))
+            .collect::<Vec<_>>(),
     );
     assert_eq!(mei.visit("/feed").notes(), toms[..20]);
     assert_eq!(mei.notes("/feed"), toms);
@@ -113,7 +115,7 @@ fn someone_who_follows_nobody_sees_places_and_recent_notes_but_not_across_a_bloc
     admin.open_place("orchard", "chef", &[]);
     admin.write("New menu", &[("as", "orchard")]);
     let [mei, tom, rude] = ["mei", "tom", "rude"].map(|handle| app.sign_in(handle));
-    let recent = Vec::from_iter((0..21).map(|_| tom.write("Lunch", &[])));
+    let recent: Vec<_> = (0..21).map(|_| tom.write("Lunch", &[])).collect();
     rude.write("Blocked", &[]);
     rude.tap("/diners/mei", "block");
     let home = mei.visit("/");
@@ -157,7 +159,9 @@ fn a_profiles_panel_leads_with_their_circle_at_once_and_has_one_follow_back_at_m
             .values(".offers [data-diner]", "data-diner")
             .into_iter()
             .zip(page.texts(".offers .hint"));
-        Vec::from_iter(offers.map(|(handle, reason)| format!("{handle}: {reason}")))
+        offers
+            .map(|(handle, reason)| format!("{handle}: {reason}"))
+            .collect::<Vec<_>>()
     };
     assert_eq!(
         panel(),

@@ -84,7 +84,7 @@ fn paging_neither_repeats_nor_skips_while_the_list_changes() {
     let last = guest.visit(&second.link("next").unwrap());
     assert_eq!(
         [first.diners(), second.diners(), last.diners()].concat(),
-        Vec::from_iter(fans.into_iter().rev())
+        fans.into_iter().rev().collect::<Vec<_>>()
     );
     assert_eq!(last.link("next"), None);
     assert_eq!(
@@ -134,7 +134,10 @@ fn nobody_follows_more_than_ten_thousand() {
     let app = TestApp::start();
     app.load(
         "mei tom",
-        &Vec::from_iter((3..10_003).map(|id| format!("1 {id}"))).join(", "),
+        &(3..10_003)
+            .map(|id| format!("1 {id}"))
+            .collect::<Vec<_>>()
+            .join(", "),
     );
     let refusal = app.sign_in("mei").post("/diners/tom/follow", &[]);
     assert!(refusal.status == 409 && refusal.says("10000"));

@@ -27,11 +27,10 @@ fn a_list_reads_the_same_however_it_was_saved() {
     let admin = app.admin();
     let lottery = admin.banquet(&[1], "Nobody");
     let tabs = "Name\tTable\tChances\r\n王芳\t1\t2\r\nLee, Tom\t主桌\t\r\n";
-    let utf16 = Vec::from_iter(
-        format!("\u{feff}{tabs}")
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes),
-    );
+    let utf16: Vec<_> = format!("\u{feff}{tabs}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let rows = [
         (1, &["年会名单"][..]),
         (3, &["姓名", "桌号", "抽奖次数"]),
@@ -142,7 +141,9 @@ fn a_hundred_thousand_guests_can_be_pasted_and_drawn() {
     let admin = app.admin();
     let lottery = admin.banquet(
         &[2],
-        &String::from_iter((0..100_000).map(|row| format!("宾客{row},{}\n", row / 10))),
+        &(0..100_000)
+            .map(|row| format!("宾客{row},{}\n", row / 10))
+            .collect::<String>(),
     );
     ["close", "draw"]
         .iter()

@@ -9,7 +9,11 @@ fn exported(app: &TestApp, columns: &[&str]) -> Vec<String> {
     let sheet = app.run(&["export", "diners"]);
     let rows = csv::Reader::from_reader(sheet.as_bytes()).into_deserialize();
     let pick = |row: std::collections::HashMap<String, String>| {
-        Vec::from_iter(columns.iter().map(|name| row[*name].as_str())).join("/")
+        columns
+            .iter()
+            .map(|name| row[*name].as_str())
+            .collect::<Vec<_>>()
+            .join("/")
     };
     rows.map(|row| pick(row.unwrap())).collect()
 }
@@ -179,7 +183,10 @@ fn errors_come_in_line_order_and_a_long_list_is_cut_short() {
     let lines = said
         .lines()
         .filter_map(|line| line.strip_prefix("line ")?.split(':').next()?.parse().ok());
-    assert_eq!(Vec::<u64>::from_iter(lines), Vec::from_iter(2..102));
+    assert_eq!(
+        lines.into_iter().collect::<Vec<u64>>(),
+        (2..102).collect::<Vec<_>>()
+    );
     assert!(said.contains("and 20 more"));
 }
 

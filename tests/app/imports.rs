@@ -204,12 +204,11 @@ fn an_old_mysql_site_moves_in_with_matching_counts_and_working_passwords() {
              (3, 5, 6, 0, '2021-01-01', '2021-06-01'), (4, 5, 6, 1, '2021-01-01', '2021-01-01'), (5, NULL, 5, 1, NULL, NULL)"
     ));
     let guide = std::fs::read_to_string(in_project("docs/migrating.md")).unwrap();
-    let queries = Vec::from_iter(
-        guide
-            .split("```sql")
-            .skip(1)
-            .map(|block| block.split("```").next().unwrap()),
-    );
+    let queries: Vec<_> = guide
+        .split("```sql")
+        .skip(1)
+        .map(|block| block.split("```").next().unwrap())
+        .collect();
     let export = |query: &str| {
         database::SHARED
             .client()

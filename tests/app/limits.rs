@@ -32,13 +32,12 @@ fn guess(guest: &Visitor, password: &str) -> Page {
 fn a_crowd_past_the_allowance_is_given_turns_and_an_admin_can_make_room() {
     let app = limited(&[]);
     let (admin, guest) = (app.admin(), app.guest());
-    let answers = Vec::from_iter((0..1700).map(|_| guest.post("/signup", &[])));
+    let answers: Vec<_> = (0..1700).map(|_| guest.post("/signup", &[])).collect();
     assert!(answers[..1500].iter().all(|page| page.status == 422));
-    let waits = Vec::<u64>::from_iter(
-        answers
-            .iter()
-            .filter_map(|page| page.header("Retry-After").parse().ok()),
-    );
+    let waits: Vec<u64> = answers
+        .iter()
+        .filter_map(|page| page.header("Retry-After").parse().ok())
+        .collect();
     assert!(
         waits.is_sorted() && waits[waits.len() - 1] > waits.len() as u64 / 2,
         "{waits:?}"
@@ -148,7 +147,10 @@ fn mail_is_limited_by_recipient_whoever_asks_for_it() {
     let statuses = numbered("fan", 4)
         .into_iter()
         .map(|handle| app.diner(&handle).post("/settings/email", &fields).status);
-    assert_eq!(Vec::from_iter(statuses), [303, 303, 303, 429]);
+    assert_eq!(
+        statuses.into_iter().collect::<Vec<_>>(),
+        [303, 303, 303, 429]
+    );
     let refusal = app.guest().post("/reset", &fields);
     assert!(refusal.status == 429 && !refusal.says("on its way"));
 }

@@ -175,7 +175,10 @@ fn each_of_thousands_of_entrants_is_in_the_list_and_is_told_once() {
     let app = TestApp::start();
     app.load(
         "mei",
-        &Vec::from_iter((2..=4500).map(|id| format!("{id} 1"))).join(", "),
+        &(2..=4500)
+            .map(|id| format!("{id} 1"))
+            .collect::<Vec<_>>()
+            .join(", "),
     );
     let admin = app.admin();
     let lottery = admin.publish(&[1], &[]);

@@ -171,14 +171,17 @@ impl Model {
             .enumerate()
             .rev()
             .filter_map(|(position, note)| Some((position + 1, note.as_ref()?)));
-        let shown = Vec::from_iter(
-            all.filter(|(_, note)| self.may_read(me, note) && is_in_feed(note))
-                .take(20),
-        );
+        let shown: Vec<_> = all
+            .filter(|(_, note)| self.may_read(me, note) && is_in_feed(note))
+            .take(20)
+            .collect();
         let page = viewer.visit("/feed");
         assert_eq!(
             page.notes(),
-            Vec::from_iter(shown.iter().map(|(id, _)| format!("/notes/{id}")))
+            shown
+                .iter()
+                .map(|(id, _)| format!("/notes/{id}"))
+                .collect::<Vec<_>>()
         );
         for (id, note) in shown {
             let likers = self.visible(note.likers.iter().copied());
@@ -193,12 +196,13 @@ impl Model {
             );
             assert_eq!(page.texts(&format!("#note-{id} .like")), [button]);
             let company = page.texts(&format!("#note-{id} footer .hint")).concat();
-            let named = Vec::from_iter(
-                (0..HANDLES.len())
-                    .filter(|diner| company.contains(&format!(" {}", HANDLES[*diner]))),
-            );
-            let followed =
-                Vec::from_iter(likers.into_iter().filter(|liker| following.contains(liker)));
+            let named: Vec<_> = (0..HANDLES.len())
+                .filter(|diner| company.contains(&format!(" {}", HANDLES[*diner])))
+                .collect();
+            let followed: Vec<_> = likers
+                .into_iter()
+                .filter(|liker| following.contains(liker))
+                .collect();
             assert!(
                 named.len() == followed.len().min(2)
                     && named.iter().all(|diner| followed.contains(diner)),
@@ -208,7 +212,7 @@ impl Model {
     }
 
     fn compare(&self, viewer: &Visitor, me: usize, them: usize, lottery: &str) {
-        let named = |ids: &[usize]| Vec::from_iter(ids.iter().map(|id| HANDLES[*id]));
+        let named = |ids: &[usize]| ids.iter().map(|id| HANDLES[*id]).collect::<Vec<_>>();
         let entrants = self.visible(self.entrants.iter().copied());
         self.compare_feed(viewer, me);
         let page = viewer.visit(lottery);

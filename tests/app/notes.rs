@@ -377,30 +377,34 @@ fn a_manager_sees_a_note_about_the_place_across_a_block_and_an_admin_can_remove_
 fn a_place_with_many_notes_pages_through_them_both_ways_with_those_i_follow_first() {
     let app = TestApp::start();
     let fans = numbered("fan", 130);
-    let followed = Vec::from_iter(fans.iter().step_by(5).map(|fan| format!("mei {fan}")));
+    let followed: Vec<_> = fans
+        .iter()
+        .step_by(5)
+        .map(|fan| format!("mei {fan}"))
+        .collect();
     app.load(&format!("{} mei", fans.join(" ")), &followed.join(", "));
     app.admin().open_place("orchard", "chef", &[]);
     app.sql(
         "INSERT INTO notes (id, author_id, place_id, audience, created_at, body, photos)
          SELECT id, id, diner_id, 0, 0, 'Lunch', '[]' FROM diners, places WHERE id <= 130",
     );
-    let mut ids = Vec::from_iter((1..=130).rev());
+    let mut ids: Vec<_> = (1..=130).rev().collect();
     ids.sort_by_key(|id| id % 5 != 1);
-    let expected = Vec::from_iter(ids.iter().map(|id| format!("/notes/{id}")));
+    let expected: Vec<_> = ids.iter().map(|id| format!("/notes/{id}")).collect();
     let mei = app.sign_in("mei");
     let turn = |first: Page, way: &'static str| {
-        Vec::from_iter(std::iter::successors(Some(first), |page| {
-            Some(mei.visit(&page.link(way)?))
-        }))
+        std::iter::successors(Some(first), |page| Some(mei.visit(&page.link(way)?)))
+            .into_iter()
+            .collect::<Vec<_>>()
     };
     let mut onward = turn(mei.visit("/diners/orchard/mentions"), "next");
     assert_eq!(
-        Vec::from_iter(onward.iter().flat_map(Page::notes)),
+        onward.iter().flat_map(Page::notes).collect::<Vec<_>>(),
         expected
     );
     let back = turn(onward.pop().unwrap(), "prev");
     assert_eq!(
-        Vec::from_iter(back.iter().rev().flat_map(Page::notes)),
+        back.iter().rev().flat_map(Page::notes).collect::<Vec<_>>(),
         expected
     );
 }

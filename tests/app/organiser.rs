@@ -169,11 +169,10 @@ fn replacing_stays_on_the_desk_warns_when_nobody_is_left_and_keeps_former_winner
     }
 
     admin.step(&lottery, "cancel", &[("reason", "Flood")]);
-    let former = Vec::from_iter(
-        sheet(&admin, &lottery, "former-winners")
-            .iter()
-            .map(|row| format!("{} {}", &row[1], &row[5])),
-    );
+    let former: Vec<_> = sheet(&admin, &lottery, "former-winners")
+        .iter()
+        .map(|row| format!("{} {}", &row[1], &row[5]))
+        .collect();
     assert_eq!(
         former,
         [

@@ -158,9 +158,9 @@ fn press_the_buttons_on_diners(site: &mut Site, mei: &Visitor) {
         site.press_twice(mei, "/diners/tom", button, &[]);
     }
     site.press_twice(mei, "/suggestions", "/dismiss", &[]);
-    let unread = String::from_iter((0..25).map(
+    let unread: String = (0..25).map(
         |_| "INSERT INTO notifications (diner_id, kind, actor_id, created_at) VALUES (2, 0, 1, 0);",
-    ));
+    ).collect();
     site.app.sql(&unread);
     site.press_twice(mei, "/notifications", "/read", &[]);
 }

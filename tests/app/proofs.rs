@@ -20,7 +20,9 @@ fn drawn(app: &TestApp, version: u32, one_prize_each: &str) -> (Visitor, String)
             .iter()
             .for_each(|handle| app.sign_in(handle).enter(&lottery));
     } else {
-        let rows = String::from_iter((0..14).map(|row| format!("Ana,{}\n", row % 3 + 1)));
+        let rows: String = (0..14)
+            .map(|row| format!("Ana,{}\n", row % 3 + 1))
+            .collect();
         admin.step(
             &lottery,
             "guests",
@@ -55,10 +57,10 @@ fn save_record(app: &TestApp, lottery: &str) {
 /// Runs the page's own text on the saved files, and gives what it prints.
 fn run_recipe(app: &TestApp, lottery: &str) -> Result<String, String> {
     let page = scraper::Html::parse_document(&app.guest().visit(&format!("{lottery}/proof")).body);
-    let recipe = String::from_iter(
-        page.select(&scraper::Selector::parse(".recipe").unwrap())
-            .flat_map(|found| found.text()),
-    );
+    let recipe: String = page
+        .select(&scraper::Selector::parse(".recipe").unwrap())
+        .flat_map(|found| found.text())
+        .collect();
     let output = Command::new("sh")
         .args(["-c", &recipe])
         .current_dir(app.path(""))

@@ -9,12 +9,11 @@ fn crowd(app: &TestApp, other: &Server) -> Vec<Visitor> {
     let handles = numbered("fan", DINERS);
     app.load(&handles.join(" "), "");
     let origins = [&app.server.origin, &other.origin].into_iter().cycle();
-    let diners = Vec::from_iter(
-        handles
-            .iter()
-            .zip(origins)
-            .map(|(handle, origin)| app.sign_in(handle).at(origin)),
-    );
+    let diners: Vec<_> = handles
+        .iter()
+        .zip(origins)
+        .map(|(handle, origin)| app.sign_in(handle).at(origin))
+        .collect();
     diners.iter().for_each(|diner| drop(diner.csrf()));
     diners
 }
@@ -94,7 +93,7 @@ fn an_entry_is_refused_or_in_the_closed_list() {
             .map(|(id, _)| format!("{id}\n"));
         assert_eq!(
             admin.visit(&format!("{lottery}/entrants.txt")).body,
-            String::from_iter(accepted)
+            accepted.into_iter().collect::<String>()
         );
     }
 }
@@ -129,7 +128,7 @@ fn in_a_rush_each_gets_the_answer_that_they_would_get_alone() {
     let (app, handles) = (TestApp::start(), numbered("fan", 24));
     app.load(&format!("star {}", handles.join(" ")), "");
     let (admin, star) = (app.admin(), app.sign_in("star"));
-    let fans = Vec::from_iter(handles.iter().map(|handle| app.sign_in(handle)));
+    let fans: Vec<_> = handles.iter().map(|handle| app.sign_in(handle)).collect();
     (1..=4).for_each(|number| star.tap(&format!("/diners/fan{number}"), "block"));
     // Each address belongs to two of them.
     app.sql("UPDATE diners SET email = CONCAT(id - id % 2, '@example.com')");
@@ -143,7 +142,7 @@ fn in_a_rush_each_gets_the_answer_that_they_would_get_alone() {
                 fans[seat].post(path, &fields(seat)).status == 303
             })
         };
-    let seats = |is_let_in: fn(usize) -> bool| Vec::from_iter((0..fans.len()).map(is_let_in));
+    let seats = |is_let_in: fn(usize) -> bool| (0..fans.len()).map(is_let_in).collect::<Vec<_>>();
 
     let codes = |seat| vec![("follow", "on"), ("code", ["lotus", "wrong"][seat % 2])];
     assert_eq!(

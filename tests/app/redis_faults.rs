@@ -189,7 +189,7 @@ fn behind_a_password_and_tls() {
 #[test]
 fn a_rebuild_holds_every_visible_fan_of_a_set_larger_than_a_batch() {
     let app = TestApp::start();
-    let fans = Vec::from_iter((10..11_010).map(|id| format!("{id} 2")));
+    let fans: Vec<_> = (10..11_010).map(|id| format!("{id} 2")).collect();
     app.load(
         "mei star tom",
         &format!("tom mei, mei star, mei tom, star tom, {}", fans.join(", ")),
@@ -208,7 +208,10 @@ fn a_rebuilder_that_dies_midway_is_never_believed_and_another_takes_over() {
     let mut app = TestApp::stopped(&[]);
     app.load(
         "mei star",
-        &Vec::from_iter((10..30_010).map(|id| format!("{id} 2"))).join(", "),
+        &(10..30_010)
+            .map(|id| format!("{id} 2"))
+            .collect::<Vec<_>>()
+            .join(", "),
     );
     let mut rebuilder = Process::new(app.command());
     rebuilder.command.args(["index", "rebuild"]);

@@ -89,10 +89,12 @@ fn posting_and_reporting_are_rate_limited() {
     let app = TestApp::with(&[("POTLUCK_RATE_LIMITS", "on")]);
     let mei = app.diner("mei");
     let accepted = |path: &str| {
-        let statuses = Vec::from_iter((0..22).map(|_| {
-            mei.post(path, &[("body", "Again"), ("reason", "Again")])
-                .status
-        }));
+        let statuses: Vec<_> = (0..22)
+            .map(|_| {
+                mei.post(path, &[("body", "Again"), ("reason", "Again")])
+                    .status
+            })
+            .collect();
         assert_eq!(statuses[21], 429);
         statuses.iter().filter(|status| **status == 303).count()
     };

@@ -93,10 +93,10 @@ fn killing_the_primary_under_load_gives_no_wrong_page_and_loses_no_write() {
         outcome.unwrap();
     });
     app.settle();
-    let fans = Vec::from_iter(
-        (1..=CLIENTS).flat_map(|number| replica.members(&format!("fans:{}", CLIENTS + number))),
-    );
-    assert_eq!(fans, Vec::from_iter(1..=CLIENTS as i64));
+    let fans: Vec<_> = (1..=CLIENTS)
+        .flat_map(|number| replica.members(&format!("fans:{}", CLIENTS + number)))
+        .collect();
+    assert_eq!(fans, (1..=CLIENTS as i64).collect::<Vec<_>>());
     assert_eq!(app.follows().len(), CLIENTS);
 }
 
@@ -107,7 +107,7 @@ fn with_tls_the_log_says_that_sentinels_must_announce_host_names() {
         "--tls-port {port} --tls-cert-file {} --tls-key-file {} --tls-auth-clients no",
         certificate.file, certificate.key
     );
-    let _primary = Redis::start(&Vec::from_iter(tls.split(' ')));
+    let _primary = Redis::start(&tls.split(' ').collect::<Vec<_>>());
     let site_with = |announces_names: &str| {
         let sentinels_port = free_port();
         let mut app = TestApp::stopped(&[

@@ -122,7 +122,10 @@ fn signing_up_and_entering_record_the_version_that_was_accepted() {
         serde_json::from_str(&mei.visit("/settings/my-data.json").body).unwrap();
     let accepted = data["accepted"].as_array().unwrap();
     assert_eq!(
-        Vec::from_iter(accepted.iter().map(|version| &version["text"])),
+        accepted
+            .iter()
+            .map(|version| &version["text"])
+            .collect::<Vec<_>>(),
         ["First", "Second"]
     );
     assert!(accepted[0]["at"] != accepted[1]["at"]);

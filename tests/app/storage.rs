@@ -99,9 +99,13 @@ fn pictures_move_either_way_while_they_are_served_and_their_bytes_stay_the_same(
     let bucket = Bucket::start();
     let mut app = TestApp::start();
     let mei = app.diner("mei");
-    let paths = Vec::from_iter((0..12).map(|_| mei.write_with_photo(&[]).1));
-    let fetch =
-        |app: &TestApp| Vec::from_iter(paths.iter().map(|path| app.guest().visit(path).bytes));
+    let paths: Vec<_> = (0..12).map(|_| mei.write_with_photo(&[]).1).collect();
+    let fetch = |app: &TestApp| {
+        paths
+            .iter()
+            .map(|path| app.guest().visit(path).bytes)
+            .collect::<Vec<_>>()
+    };
     let (before, is_over) = (fetch(&app), AtomicBool::new(false));
     app.restart_with(&bucket.settings());
 

@@ -167,7 +167,7 @@ fn someone_just_unfollowed_is_not_offered_again() {
 #[test]
 fn search_finds_any_part_of_a_name_with_exact_matches_first() {
     let app = TestApp::start();
-    let noodles = String::from_iter((1..=30).map(|n| format!("fan{n},Noodle {n}\n")));
+    let noodles: String = (1..=30).map(|n| format!("fan{n},Noodle {n}\n")).collect();
     let diners = format!(
         "handle,name\nmei,林小梅\nmeiling,Ling\nzoe,ZOË Almeida\nsale,100% Ἀθηνᾶ\njg,José García\nzw,张 伟\nsean,Seán O’Brien\n{noodles}"
     );
@@ -175,7 +175,7 @@ fn search_finds_any_part_of_a_name_with_exact_matches_first() {
     let find = |query: &str| {
         app.guest().listed(&format!(
             "/diners?q={}",
-            String::from_iter(url::form_urlencoded::byte_serialize(query.as_bytes()))
+            url::form_urlencoded::byte_serialize(query.as_bytes()).collect::<String>()
         ))
     };
     assert_eq!(find(" MEI "), ["mei", "meiling", "zoe"]);
@@ -204,7 +204,9 @@ fn a_search_that_takes_several_stretches_misses_nobody() {
             "Tom"
         }
     };
-    let rows = String::from_iter((1..=21_000).map(|id| format!("{id},fan{id},{}\n", name(id))));
+    let rows: String = (1..=21_000)
+        .map(|id| format!("{id},fan{id},{}\n", name(id)))
+        .collect();
     app.run(&[
         "import",
         "diners",

@@ -104,12 +104,11 @@ fn a_form_with_errors_survives_a_switch_of_language_and_is_not_carried_out() {
 
     let names = failed.values("footer [type=hidden]", "name");
     let values = failed.values("footer [type=hidden]", "value");
-    let mut fields = Vec::from_iter(
-        names
-            .iter()
-            .zip(&values)
-            .map(|(name, value)| (name.as_str(), value.as_str())),
-    );
+    let mut fields: Vec<_> = names
+        .iter()
+        .zip(&values)
+        .map(|(name, value)| (name.as_str(), value.as_str()))
+        .collect();
     let chinese = admin
         .try_post(&failed.values("footer form", "action")[0], &fields)
         .unwrap();

@@ -310,15 +310,16 @@ fn commands_that_only_read_work_for_a_mysql_user_who_may_only_read() {
 #[cfg(feature = "mysql")]
 #[test]
 fn a_mysql_migration_that_is_interrupted_after_any_statement_can_be_run_again() {
-    let folders = sorted(Vec::from_iter(
+    let folders = sorted(
         fs::read_dir(in_project("migrations/mysql"))
             .unwrap()
-            .map(|entry| entry.unwrap().path()),
-    ));
+            .map(|entry| entry.unwrap().path())
+            .collect::<Vec<_>>(),
+    );
     let mut finished = String::new();
     for (version, folder) in (1..).zip(folders).skip(1) {
         let script = fs::read_to_string(folder.join("up.sql")).unwrap();
-        let statements = Vec::from_iter(script.split_inclusive(";\n"));
+        let statements: Vec<_> = script.split_inclusive(";\n").collect();
         for count in 1..=statements.len() {
             if statements[count - 1].contains("SET @") || statements[count - 1].contains("PREPARE")
             {

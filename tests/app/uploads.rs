@@ -126,7 +126,7 @@ fn seven_posts_of_four_large_photos_are_never_in_memory() {
     let app = TestApp::start();
     let handles = numbered("fan", 7);
     app.load(&handles.join(" "), "");
-    let diners = Vec::from_iter(handles.iter().map(|handle| app.sign_in(handle)));
+    let diners: Vec<_> = handles.iter().map(|handle| app.sign_in(handle)).collect();
     let (photo, before) = (
         [one_pixel(), vec![0; 8 << 20]].concat(),
         app.server.process.peak_megabytes(),
@@ -157,7 +157,10 @@ fn a_notes_photos_count_towards_the_upload_limit() {
 fn my_data_has_every_photo_and_fan_and_is_never_in_memory_whole() {
     let app = TestApp::start();
     let fans = numbered("fan", 1100);
-    let pairs = Vec::from_iter(fans.iter().map(|fan| format!("{fan} mei, mei {fan}")));
+    let pairs: Vec<_> = fans
+        .iter()
+        .map(|fan| format!("{fan} mei, mei {fan}"))
+        .collect();
     app.load(&format!("mei {}", fans.join(" ")), &pairs.join(", "));
     let mei = app.sign_in("mei");
     (0..20).for_each(|_| drop(mei.write_with_photo(&[])));
@@ -181,5 +184,5 @@ fn my_data_has_every_photo_and_fan_and_is_never_in_memory_whole() {
     let lengths = list("notes")
         .iter()
         .map(|note| note["photos"][0]["picture"].as_str().unwrap().len() >> 20);
-    assert_eq!(Vec::from_iter(lengths), [4; 20]);
+    assert_eq!(lengths.into_iter().collect::<Vec<_>>(), [4; 20]);
 }

@@ -78,7 +78,13 @@ fn every_open_lottery_can_be_reached_and_a_followed_hosts_leads_the_home_page() 
         Some(mei.visit(&page.link("next")?))
     });
     let links = pages.flat_map(|page| page.values("[data-list] a[href^='/lotteries/']", "href"));
-    assert_eq!(std::collections::BTreeSet::from_iter(links).len(), 102);
+    assert_eq!(
+        links
+            .into_iter()
+            .collect::<std::collections::BTreeSet<_>>()
+            .len(),
+        102
+    );
 }
 
 #[test]

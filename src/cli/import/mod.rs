@@ -192,7 +192,14 @@ impl Source {
             let (name, header) = flag
                 .split_once('=')
                 .context("--column takes FIELD=HEADER")?;
-            let names = || Vec::from_iter(fields.all.iter().map(|field| field.name)).join(", ");
+            let names = || {
+                fields
+                    .all
+                    .iter()
+                    .map(|field| field.name)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
             let field = fields
                 .find(name)
                 .with_context(|| format!("{} is none of {}", quoted(name), names()))?;
@@ -243,7 +250,7 @@ fn not_understood(guess: &Layout, fields: &Fields) -> String {
     format!(
         "{} Say which is which: {}.",
         guess.complaint(),
-        Vec::from_iter(example).join(" ")
+        example.into_iter().collect::<Vec<_>>().join(" ")
     )
 }
 

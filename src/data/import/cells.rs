@@ -50,7 +50,7 @@ pub fn truth(field: &str, cell: &str) -> Result<bool> {
 
 /// The start of a cell, safe to print.
 pub fn quoted(cell: &str) -> String {
-    format!("{:?}", String::from_iter(cell.chars().take(40)))
+    format!("{:?}", cell.chars().take(40).collect::<String>())
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]

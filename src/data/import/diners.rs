@@ -45,7 +45,7 @@ pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Repo
                 .map_err(|why| report.refuse(record.line, why))
                 .ok()
         };
-        let members = Vec::from_iter(records.iter().filter_map(parse));
+        let members: Vec<_> = records.iter().filter_map(parse).collect();
         highest_id = highest_id.max(members.iter().filter_map(|member| member.diner.id()).max());
         turns.extend(members.iter().map(turn_of));
         import.check_ids(&members)
@@ -119,7 +119,7 @@ impl Import<'_> {
     }
 
     fn look_up(&self, keys: impl Iterator<Item = DinerKey>) -> Result<KnownDiners> {
-        let keys = Vec::from_iter(keys);
+        let keys: Vec<_> = keys.into_iter().collect();
         Ok(self
             .store
             .read_blocking(|db| Ok(KnownDiners::load(db.sql, &keys)?))?)
@@ -205,7 +205,7 @@ impl Import<'_> {
 }
 
 fn keys_of(member: &Member, digest: &str) -> Vec<DinerKey> {
-    let mut keys = Vec::from_iter(member.handles.iter().map(DinerKey::handle));
+    let mut keys: Vec<_> = member.handles.iter().map(DinerKey::handle).collect();
     match member.diner.id() {
         Some(id) => keys.push(DinerKey::Id(id)),
         None => keys.push(DinerKey::ImportedAs(digest.to_owned())),

@@ -101,7 +101,7 @@ fn starts_with_id(row: &SheetRow) -> bool {
 
 fn are_numbered(rows: &[&SheetRow]) -> bool {
     let number = |row: &&SheetRow| words(row).first()?.parse::<u64>().ok();
-    let numbers = Vec::from_iter(rows.iter().map_while(number));
+    let numbers: Vec<_> = rows.iter().map_while(number).collect();
     let weights_differ = rows
         .iter()
         .any(|row| words(row).get(2) != words(rows[0]).get(2));

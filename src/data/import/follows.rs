@@ -72,7 +72,7 @@ fn apply(
     unwritten: &mut HashMap<DinerId, usize>,
     report: &mut Report,
 ) -> Result<()> {
-    let follows = Vec::from_iter(batch.iter().map(|(_, follow)| *follow));
+    let follows: Vec<_> = batch.iter().map(|(_, follow)| *follow).collect();
     let verdicts = if report.is_dry_run {
         store.read_blocking(|db| Ok(bulk::judge(db.sql, &follows, unwritten)?))?
     } else {
@@ -124,7 +124,7 @@ impl Reading<'_> {
                 .map_err(|why| report.refuse(record.line, why))
                 .ok()
         };
-        let rows = Vec::from_iter(records.iter().filter_map(parse));
+        let rows: Vec<_> = records.iter().filter_map(parse).collect();
         let names = || rows.iter().flat_map(|row| &row.pair);
         let known = self
             .store
@@ -212,7 +212,10 @@ impl Reading<'_> {
                 ..NewDiner::named_after(format!("diner{id}").parse::<Handle>()?)
             });
         }
-        let handles = Vec::from_iter(new.iter().map(|new| DinerKey::handle(&new.handle)));
+        let handles: Vec<_> = new
+            .iter()
+            .map(|new| DinerKey::handle(&new.handle))
+            .collect();
         let taken = self
             .store
             .read_blocking(|db| Ok(KnownDiners::load(db.sql, &handles)?))?;

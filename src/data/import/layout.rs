@@ -33,7 +33,11 @@ pub struct Choice {
 impl Layout {
     /// The header is the row that names the most fields, since a title may well name one.
     pub fn find(openings: &[Opening], fields: &Fields, choices: &[Choice]) -> Option<Self> {
-        let known = Vec::from_iter(fields.all.iter().map(|field| Known::new(field, choices)));
+        let known: Vec<_> = fields
+            .all
+            .iter()
+            .map(|field| Known::new(field, choices))
+            .collect();
         let mut candidates = Vec::new();
         for opening in openings {
             for (position, row) in opening.rows.iter().enumerate() {
@@ -55,7 +59,11 @@ impl Layout {
 
     /// For a sheet in which [`Self::find`] finds nothing: the first row that is about as full as any.
     pub fn guess(openings: &[Opening], fields: &Fields) -> Result<Self> {
-        let known = Vec::from_iter(fields.all.iter().map(|field| Known::new(field, &[])));
+        let known: Vec<_> = fields
+            .all
+            .iter()
+            .map(|field| Known::new(field, &[]))
+            .collect();
         let cells_in = |opening: &Opening| opening.rows.iter().map(filled).sum::<usize>();
         let cut_by_signs = openings.iter().filter(|opening| opening.delimiter != b' ');
         let best = cut_by_signs.min_by_key(|opening| Reverse(cells_in(opening)));
@@ -71,7 +79,7 @@ impl Layout {
     fn under(delimiter: u8, row: &SheetRow, known: &[Known]) -> Self {
         let mut header = row.cells.clone();
         header.retain(|name| delimiter != b' ' || !matches!(name.as_str(), "#" | "%"));
-        let names = Vec::from_iter(header.iter().map(|name| comparable(name)));
+        let names: Vec<_> = header.iter().map(|name| comparable(name)).collect();
         let mut places = BTreeMap::new();
         for field in known {
             let is_free =
@@ -131,7 +139,7 @@ impl Layout {
             .map(|name| quoted(name));
         message("import-unknown-header")
             .with("line", self.header_line)
-            .with("columns", Vec::from_iter(names).join(", "))
+            .with("columns", names.into_iter().collect::<Vec<_>>().join(", "))
     }
 }
 
@@ -172,7 +180,7 @@ fn heads_a_table(rows: &[SheetRow], position: usize) -> bool {
         .iter()
         .filter(is_row)
         .all(|above| filled(above) < filled(header).max(2));
-    let below = Vec::from_iter(rows[position + 1..].iter().filter(is_row));
+    let below: Vec<_> = rows[position + 1..].iter().filter(is_row).collect();
     let overflowing = below.iter().filter(|row| filled(row) > header.cells.len());
     let is_sentence =
         filled(header) > 1 && !below.is_empty() && below.iter().all(|row| row.cells.len() == 1);

@@ -124,8 +124,8 @@ pub fn find_all<'a>(
     sql: &mut Sql,
     handles: impl Iterator<Item = &'a Handle>,
 ) -> QueryResult<HashMap<String, Diner>> {
-    let rows =
-        diners::table.filter(diners::handle_key.eq_any(Vec::from_iter(handles.map(Handle::key))));
+    let rows = diners::table
+        .filter(diners::handle_key.eq_any(handles.map(Handle::key).collect::<Vec<_>>()));
     let rows: Vec<(String, Diner)> = each_dialect!(sql, |sql| rows
         .select((diners::handle_key, Diner::as_select()))
         .load(sql))?;

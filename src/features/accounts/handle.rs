@@ -61,7 +61,10 @@ impl Handle {
 pub fn slug(name: &str) -> String {
     let ascii = deunicode::deunicode(name).to_lowercase();
     let words = ascii.split(|c: char| !c.is_ascii_alphanumeric());
-    Vec::from_iter(words.filter(|word| !word.is_empty())).join("_")
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_")
 }
 
 /// A handle that goes with a name, and that nobody has just now.
@@ -74,12 +77,11 @@ pub fn suggest(sql: &mut Sql, name: &str) -> QueryResult<Option<Handle>> {
     };
     let numbers = (2..10).chain((0..10).map(|_| rand::random_range(100..1_000_000)));
     let numbered = numbers.map(|number: u32| format!("{stem:.24}{number}"));
-    let mut candidates = Vec::from_iter(
-        [format!("{stem:.24}")]
-            .into_iter()
-            .chain(numbered)
-            .filter_map(|text| Handle::chosen(&text).ok()),
-    );
+    let mut candidates: Vec<_> = [format!("{stem:.24}")]
+        .into_iter()
+        .chain(numbered)
+        .filter_map(|text| Handle::chosen(&text).ok())
+        .collect();
     let taken: Vec<String> = diners::table
         .filter(diners::handle_key.eq_any(candidates.iter().map(Handle::key)))
         .select(diners::handle_key)

@@ -18,7 +18,10 @@ use crate::store::sql::visibility::Status;
 use crate::store::{Reader, Sql, Tx};
 
 pub(super) fn add(tx: &mut Tx, invited: &[DinerId]) -> QueryResult<()> {
-    let rows = Vec::from_iter(invited.iter().map(|id| invitations::diner_id.eq(id)));
+    let rows: Vec<_> = invited
+        .iter()
+        .map(|id| invitations::diner_id.eq(id))
+        .collect();
     each_dialect!(tx.sql, |sql| diesel::insert_into(invitations::table)
         .values(rows)
         .execute(sql))

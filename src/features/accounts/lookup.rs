@@ -50,7 +50,7 @@ impl KnownDiners {
     ) -> QueryResult<Self> {
         let (mut ids, mut handles, mut digests, mut addresses) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for key in HashSet::<&DinerKey>::from_iter(keys) {
+        for key in keys.into_iter().collect::<HashSet<&DinerKey>>() {
             match key {
                 DinerKey::Id(id) => ids.push(*id),
                 DinerKey::HandleKey(handle) => handles.push(handle),

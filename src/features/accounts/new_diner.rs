@@ -88,25 +88,28 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
 }
 
 fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
-    let rows = Vec::from_iter(new.iter().map(|new| {
-        let imported = new.imported.as_ref();
-        (
-            new.id().map(|id| diners::id.eq(id)),
-            diners::handle.eq(new.handle.as_str()),
-            diners::handle_key.eq(new.handle.key()),
-            diners::name.eq(&new.name),
-            diners::name_key.eq(text::search_key(&new.name)),
-            diners::bio.eq(&new.bio),
-            diners::email.eq(&new.email),
-            diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
-            diners::role.eq(new.role),
-            diners::status.eq(new.status()),
-            diners::created_at.eq(new.joined_at().unwrap_or(tx.now)),
-            diners::imported_at.eq(imported.map(|_| tx.now)),
-            diners::imported_as.eq(imported.and_then(|imported| imported.name_digest.as_ref())),
-            diners::has_imported_id.eq(new.id().is_some()),
-        )
-    }));
+    let rows: Vec<_> = new
+        .iter()
+        .map(|new| {
+            let imported = new.imported.as_ref();
+            (
+                new.id().map(|id| diners::id.eq(id)),
+                diners::handle.eq(new.handle.as_str()),
+                diners::handle_key.eq(new.handle.key()),
+                diners::name.eq(&new.name),
+                diners::name_key.eq(text::search_key(&new.name)),
+                diners::bio.eq(&new.bio),
+                diners::email.eq(&new.email),
+                diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
+                diners::role.eq(new.role),
+                diners::status.eq(new.status()),
+                diners::created_at.eq(new.joined_at().unwrap_or(tx.now)),
+                diners::imported_at.eq(imported.map(|_| tx.now)),
+                diners::imported_as.eq(imported.and_then(|imported| imported.name_digest.as_ref())),
+                diners::has_imported_id.eq(new.id().is_some()),
+            )
+        })
+        .collect();
     profile::claiming_handle(each_dialect!(tx.sql, |sql| diesel::insert_into(
         diners::table
     )
@@ -118,7 +121,7 @@ fn ids_of<'a>(
     tx: &mut Tx,
     created: impl Iterator<Item = &'a NewDiner>,
 ) -> QueryResult<Vec<DinerId>> {
-    let keys = Vec::from_iter(created.map(|new| new.handle.key()));
+    let keys: Vec<_> = created.map(|new| new.handle.key()).collect();
     if keys.is_empty() {
         return Ok(Vec::new());
     }

@@ -29,7 +29,7 @@ pub fn start(tx: &mut Tx, diner: DinerId, token: &str, browser: &str) -> Result<
     let row = (
         sessions::token_hash.eq(secrets::sha(token)),
         sessions::diner_id.eq(diner),
-        sessions::browser.eq(String::from_iter(browser.chars().take(MAX_BROWSER))),
+        sessions::browser.eq(browser.chars().take(MAX_BROWSER).collect::<String>()),
         sessions::created_at.eq(tx.now),
     );
     diesel::insert_into(sessions::table)
@@ -109,7 +109,7 @@ pub fn end_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
     let to_json = |session: Session| json!({"browser": session.browser, "since": session.created_at.timestamp()});
-    Ok(json!({"sessions": Value::from_iter(of_diner(db, diner)?.into_iter().map(to_json))}))
+    Ok(json!({"sessions": of_diner(db, diner)?.into_iter().map(to_json).collect::<Value>()}))
 }
 
 /// Deletes a batch of expired sessions, and says how many.

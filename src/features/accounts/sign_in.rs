@@ -43,7 +43,7 @@ impl Login {
 
     fn accounts(&self, sql: &mut Sql) -> Result<Vec<(Diner, Option<Hash>)>> {
         let diners = match self {
-            Self::Handle(handle) => Vec::from_iter(diner::find(sql, handle)?),
+            Self::Handle(handle) => diner::find(sql, handle)?.into_iter().collect::<Vec<_>>(),
             Self::Address(address) => email::owners(sql, address)?,
         };
         let with_hash = |diner: Diner| password::hash_of(sql, diner.id()).map(|hash| (diner, hash));
@@ -81,17 +81,16 @@ pub async fn check(
     let accounts = store.read(move |db| sought.accounts(db.sql)).await?;
 
     // A guess counts against the account, by whichever name it is made.
-    let mut keys = Vec::from_iter(
-        accounts
-            .iter()
-            .map(|(diner, _)| diner.summary.handle.to_ascii_lowercase()),
-    );
+    let mut keys: Vec<_> = accounts
+        .iter()
+        .map(|(diner, _)| diner.summary.handle.to_ascii_lowercase())
+        .collect();
     if keys.is_empty() {
         keys.push(login.key());
     }
     spend_allowance(limits, &origin, &keys)?;
 
-    let mut stored = Vec::from_iter(accounts.iter().map(|(_, hash)| hash.clone()));
+    let mut stored: Vec<_> = accounts.iter().map(|(_, hash)| hash.clone()).collect();
     stored.resize(login.most_accounts(), None);
     let known = origin.known_as.filter(|account| keys.contains(account));
     let sender = known.unwrap_or_else(|| origin.address.to_string());

@@ -14,15 +14,22 @@ pub struct Trigrams(String);
 impl Trigrams {
     /// `None` if the database has no such index, or no word is long enough.
     pub fn of(sql: &Sql, query: &str) -> Option<Self> {
-        let words = Vec::from_iter(query.split(' ').map(|word| Vec::from_iter(word.chars())));
-        let quoted = |run: &[char]| format!("\"{}\"", String::from_iter(run).replace('"', "\"\""));
-        let all = Vec::from_iter(
-            words
-                .iter()
-                .flat_map(|word| word.windows(3))
-                .take(MOST_TRIGRAMS)
-                .map(quoted),
-        );
+        let words: Vec<_> = query
+            .split(' ')
+            .map(|word| word.chars().collect::<Vec<_>>())
+            .collect();
+        let quoted = |run: &[char]| {
+            format!(
+                "\"{}\"",
+                run.iter().collect::<String>().replace('"', "\"\"")
+            )
+        };
+        let all: Vec<_> = words
+            .iter()
+            .flat_map(|word| word.windows(3))
+            .take(MOST_TRIGRAMS)
+            .map(quoted)
+            .collect();
         (sql.is_sqlite() && !all.is_empty()).then(|| Self(all.join(" ")))
     }
 

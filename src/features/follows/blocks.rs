@@ -54,11 +54,10 @@ pub fn standing_between(
     pairs: &[(DinerId, DinerId)],
 ) -> QueryResult<Vec<(DinerId, DinerId)>> {
     let both_ways = |pairs: &[(DinerId, DinerId)]| {
-        Vec::from_iter(
-            pairs
-                .iter()
-                .flat_map(|&(one, other)| [(one, other), (other, one)]),
-        )
+        pairs
+            .iter()
+            .flat_map(|&(one, other)| [(one, other), (other, one)])
+            .collect::<Vec<_>>()
     };
     let found = blocks::table.filter(among_pairs(
         (blocks::diner_id, blocks::blocked_id),

@@ -107,7 +107,7 @@ pub fn apply(tx: &mut Tx, batch: &[Follow]) -> QueryResult<Vec<Verdict>> {
         let Follow { fan, is_valid, .. } = run[0];
         tx.sets.set_membership(
             FOLLOWING.of(fan),
-            &Vec::from_iter(run.iter().map(|follow| follow.star)),
+            &run.iter().map(|follow| follow.star).collect::<Vec<_>>(),
             is_valid,
         );
         for follow in run {
@@ -133,7 +133,10 @@ pub fn after(sql: &mut Sql, pair: Key, limit: i64) -> QueryResult<Vec<Follow>> {
 }
 
 fn fans_in(batch: &[Follow]) -> Vec<DinerId> {
-    HashSet::<DinerId>::from_iter(batch.iter().map(|follow| follow.fan))
+    batch
+        .iter()
+        .map(|follow| follow.fan)
+        .collect::<HashSet<DinerId>>()
         .into_iter()
         .collect()
 }

@@ -68,18 +68,6 @@ fn began_in(periods: &[Period]) -> Condition {
     Condition::new(format!("({text})"), ends.collect())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn periods_that_overlap_become_one() {
-        let period = |(start, end)| Moment(start)..=Moment(end);
-        let periods = [(20, 30), (1, 9), (2, 3), (9, 12)].map(period);
-        assert_eq!(merged(periods.to_vec()), [(1, 12), (20, 30)].map(period));
-    }
-}
-
 /// Counts up to `most`. Follows imported with no date are not recent: they would all look new.
 pub fn fans_since(sql: &mut Sql, star: DinerId, since: Moment, most: i64) -> QueryResult<usize> {
     let live = follows::table
@@ -104,7 +92,7 @@ pub fn fans_from_before(
     fans: &[DinerId],
     then: Moment,
 ) -> QueryResult<Vec<DinerId>> {
-    let pairs = Vec::from_iter(fans.iter().map(|fan| (*fan, star)));
+    let pairs: Vec<_> = fans.iter().map(|fan| (*fan, star)).collect();
     follows::table
         .filter(among_pairs(
             (follows::diner_id, follows::follow_diner_id),
@@ -132,4 +120,16 @@ pub fn count_begun(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i6
         .and_also(visible_in_bulk(follows::follow_diner_id))
         .into_query::<BigInt>(&select, "")
         .get_result(sql)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn periods_that_overlap_become_one() {
+        let period = |(start, end)| Moment(start)..=Moment(end);
+        let periods = [(20, 30), (1, 9), (2, 3), (9, 12)].map(period);
+        assert_eq!(merged(periods.to_vec()), [(1, 12), (20, 30)].map(period));
+    }
 }

@@ -138,5 +138,5 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         .select(Removal::as_select())
         .load(db.sql)?;
     let to_json = |removal: Removal| json!({"thing": removal.thing, "began": removal.quote, "reason": removal.reason});
-    Ok(json!({"removed_by_admins": Value::from_iter(theirs.into_iter().map(to_json))}))
+    Ok(json!({"removed_by_admins": theirs.into_iter().map(to_json).collect::<Value>()}))
 }

@@ -149,5 +149,5 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         .select(Report::as_select())
         .load(db.sql)?;
     let to_json = |report: Report| json!({"diner": report.diner_id, "note": report.note_id, "reason": report.reason});
-    Ok(json!({"open_reports": Value::from_iter(theirs.into_iter().map(to_json))}))
+    Ok(json!({"open_reports": theirs.into_iter().map(to_json).collect::<Value>()}))
 }

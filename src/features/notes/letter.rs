@@ -143,7 +143,13 @@ impl WeeklyLetter {
                 prose::excerpt(&note.body, QUOTED),
                 origin.clone() + &note::path(note.id),
             ];
-            Some(Vec::from_iter(lines.into_iter().filter(|line| !line.is_empty())).join("\n"))
+            Some(
+                lines
+                    .into_iter()
+                    .filter(|line| !line.is_empty())
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )
         };
         let unsubscribe = format!("{origin}/unsubscribe/{token}");
         let subject =
@@ -151,7 +157,11 @@ impl WeeklyLetter {
         let body = message("mail-weekly-body")
             .with(
                 "notes",
-                Vec::from_iter(notes.iter().filter_map(paragraph)).join("\n\n"),
+                notes
+                    .iter()
+                    .filter_map(paragraph)
+                    .collect::<Vec<_>>()
+                    .join("\n\n"),
             )
             .with("feed", format!("{origin}/feed"))
             .with("url", &unsubscribe);

@@ -55,7 +55,7 @@ fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
         .iter()
         .zip(pairs)
         .filter_map(|(note, (_, me))| Some((*me, note.as_ref().ok()?.author_id)));
-    let blocked = blocks::standing_between(tx.sql, &Vec::from_iter(with_authors))?;
+    let blocked = blocks::standing_between(tx.sql, &with_authors.collect::<Vec<_>>())?;
 
     let (mut rows, mut events) = (Vec::new(), Vec::new());
     let decide = |(note, &(id, me)): (Result<Note>, &(NoteId, DinerId))| {

@@ -84,7 +84,7 @@ pub fn readable(sql: &mut Sql, id: NoteId, reader: Onlooker) -> Result<Note> {
 
 /// As [`readable`], for several diners, each with a note.
 pub fn readable_by_each(sql: &mut Sql, readings: &[(NoteId, DinerId)]) -> Result<Outcomes<Note>> {
-    let ids = Vec::from_iter(readings.iter().map(|(id, _)| *id));
+    let ids: Vec<_> = readings.iter().map(|(id, _)| *id).collect();
     // Every diner may read what a guest may.
     let rows = notes::table
         .filter(among(notes::id, &ids))

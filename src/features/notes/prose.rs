@@ -97,7 +97,11 @@ mod tests {
     fn a_link_that_is_cut_short_still_leads_to_the_whole_address() {
         let prose = Prose::of("👩‍👩‍👧 https://example.com/menu", 12);
         assert_eq!(
-            String::from_iter(prose.pieces.iter().map(|piece| piece.text)),
+            prose
+                .pieces
+                .iter()
+                .map(|piece| piece.text)
+                .collect::<String>(),
             "👩‍👩‍👧 https://ex"
         );
         assert_eq!(

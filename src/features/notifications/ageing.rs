@@ -51,11 +51,11 @@ pub fn prune(store: &Store) -> Result<()> {
             return Ok(());
         };
         after = last.id;
-        let read = Vec::from_iter(
-            rows.iter()
-                .filter(|row| row.has_been_read())
-                .map(|row| row.id),
-        );
+        let read: Vec<_> = rows
+            .iter()
+            .filter(|row| row.has_been_read())
+            .map(|row| row.id)
+            .collect();
         if !read.is_empty() {
             store.write_batch(move |tx| {
                 Ok(

@@ -51,7 +51,10 @@ impl StoredNotification {
 pub fn notify(tx: &mut Tx, diners: &[DinerId], news: News) -> QueryResult<()> {
     notify_each(
         tx,
-        &Vec::from_iter(diners.iter().map(|diner| (*diner, news))),
+        &diners
+            .iter()
+            .map(|diner| (*diner, news))
+            .collect::<Vec<_>>(),
     )
 }
 
@@ -67,7 +70,7 @@ pub fn notify_each(tx: &mut Tx, news: &[(DinerId, News)]) -> QueryResult<()> {
             notifications::created_at.eq(now),
         )
     };
-    let rows = Vec::from_iter(news.iter().map(row));
+    let rows: Vec<_> = news.iter().map(row).collect();
     each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table)
         .values(rows)
         .execute(sql))
@@ -80,11 +83,11 @@ pub fn renew(tx: &mut Tx, news: &[(DinerId, News)]) -> QueryResult<()> {
     let Some((_, first)) = news.first() else {
         return Ok(());
     };
-    let diners = Vec::from_iter(news.iter().map(|(diner, _)| *diner));
-    let mut subjects = Vec::from_iter(
-        news.iter()
-            .filter_map(|(_, news)| StoredNews::from(*news).subject_id),
-    );
+    let diners: Vec<_> = news.iter().map(|(diner, _)| *diner).collect();
+    let mut subjects: Vec<_> = news
+        .iter()
+        .filter_map(|(_, news)| StoredNews::from(*news).subject_id)
+        .collect();
     subjects.dedup();
     let earlier = notifications::table
         .filter(among(notifications::subject_id, &subjects))

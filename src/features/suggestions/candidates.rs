@@ -136,7 +136,10 @@ impl List {
             let allowed = offerable_ids(
                 db,
                 self.me,
-                &Vec::from_iter(more.iter().map(|candidate| candidate.id)),
+                &more
+                    .iter()
+                    .map(|candidate| candidate.id)
+                    .collect::<Vec<_>>(),
             )?;
             self.candidates.extend(
                 more.into_iter()

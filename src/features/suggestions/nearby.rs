@@ -105,7 +105,7 @@ impl Nearby {
     /// Fills the panel with those of `found` who may be offered.
     fn offer(&self, db: &mut Reader, found: &[Candidate], panel: &mut Vec<Offer>) -> Result<()> {
         for some in found.chunks(CHECKED_AT_ONCE) {
-            let ids = Vec::from_iter(some.iter().map(|candidate| candidate.id));
+            let ids: Vec<_> = some.iter().map(|candidate| candidate.id).collect();
             let allowed = candidates::offerable(db, self.me, &ids)?;
             let offer = |candidate: &Candidate| {
                 let summary = allowed.iter().find(|summary| summary.id == candidate.id)?;
@@ -146,7 +146,7 @@ impl Circle {
     /// Their friends come first. To call someone with hidden lists a friend would show a line of those lists.
     fn candidates(self, answers: &Answers) -> Vec<Candidate> {
         let [friends, private, my_fans] = [self.friends, self.private, self.my_fans]
-            .map(|key| HashSet::<&DinerId>::from_iter(&answers[key]));
+            .map(|key| answers[key].iter().collect::<HashSet<_>>());
         let is_friend = |id: &DinerId| friends.contains(id) && !private.contains(id);
         let mut ids = answers[self.not_followed_by_me].clone();
         ids.sort_by_cached_key(|id| std::cmp::Reverse((is_friend(id), *id)));

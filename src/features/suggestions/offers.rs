@@ -48,7 +48,10 @@ fn choose(
         let summaries = candidates::offerable(
             db,
             me,
-            &Vec::from_iter(window.iter().map(|candidate| candidate.id)),
+            &window
+                .iter()
+                .map(|candidate| candidate.id)
+                .collect::<Vec<_>>(),
         )?;
         for candidate in window {
             match summaries.iter().find(|summary| summary.id == candidate.id) {
@@ -75,7 +78,10 @@ fn with_reasons(
     let mut questions = Questions::default();
     let fans = questions.among(
         FANS.of(me),
-        &Vec::from_iter(chosen.iter().map(|(summary, _)| summary.id)),
+        &chosen
+            .iter()
+            .map(|(summary, _)| summary.id)
+            .collect::<Vec<_>>(),
     );
     let known_fans = KnownFans::new(&mut questions, me);
     let ask = |(summary, origin): (DinerSummary, Origin)| {

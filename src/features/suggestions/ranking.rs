@@ -71,7 +71,7 @@ pub fn with_momentum(score: f64, fans_this_year: usize) -> f64 {
 }
 
 pub fn best_first(scores: impl IntoIterator<Item = (DinerId, f64)>) -> Scores {
-    let mut scores = Vec::from_iter(scores);
+    let mut scores: Vec<_> = scores.into_iter().collect();
     scores.sort_unstable_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0)));
     scores
 }

@@ -83,7 +83,7 @@ fn peers(db: &mut Reader, mut overlaps: ranking::Scores) -> Result<ranking::Scor
     let mut questions = Questions::default();
     let private = questions.among(
         PRIVATE.only(),
-        &Vec::from_iter(overlaps.iter().map(|(peer, _)| *peer)),
+        &overlaps.iter().map(|(peer, _)| *peer).collect::<Vec<_>>(),
     );
     let counts: Vec<_> = overlaps
         .iter()

@@ -75,7 +75,7 @@ impl PreviewPage<'_> {
     }
 
     fn column_name(&self, place: usize) -> Message {
-        let header = String::from_iter(self.preview.header[place].chars().take(40));
+        let header: String = self.preview.header[place].chars().take(40).collect();
         self.f
             .t("column-named")
             .number(place + 1)

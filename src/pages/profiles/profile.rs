@@ -96,7 +96,12 @@ impl Profile {
             [&notes, &mentions].map(|page| NoteCards::ask(&mut questions, me, page.items.clone()));
         let answers = db.ask(&questions)?;
 
-        let common = Vec::from_iter(header.common(&answers).iter().copied().take(COMMON_SHOWN));
+        let common: Vec<_> = header
+            .common(&answers)
+            .iter()
+            .copied()
+            .take(COMMON_SHOWN)
+            .collect();
         let named = [
             header.named(&answers),
             common.clone(),

@@ -54,7 +54,7 @@ impl<'a, Fields> Intake<'a, Fields> {
 
     /// The id of the public picture that was chosen in a field, if one was.
     pub async fn optional(&self, field: &'static str, shape: Shape) -> Result<Option<String>> {
-        let last = Vec::from_iter(self.form.files(field)?.pop());
+        let last: Vec<_> = self.form.files(field)?.pop().into_iter().collect();
         let Some([rendition]) = self.convert(last, field, [shape]).await?.pop() else {
             return Ok(None);
         };

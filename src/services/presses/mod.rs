@@ -94,7 +94,10 @@ impl<Action: Batch> Batch for Pressed<Action> {
     fn run_all(tx: &mut Tx, batch: &[&Self]) -> Result<Outcomes<StoredAnswer>> {
         let answered = answered_among(
             tx.sql,
-            Vec::from_iter(batch.iter().flat_map(|press| press.filling.as_deref())),
+            batch
+                .iter()
+                .flat_map(|press| press.filling.as_deref())
+                .collect::<Vec<_>>(),
             tx.now,
         )?;
         let is_repeat = |press: &Self| {

@@ -42,7 +42,7 @@ impl Check<'_> {
         for (set, ids) in &members {
             commands.smismember(
                 self.index.key(set),
-                Vec::from_iter(ids.iter().map(|id| id.0)),
+                ids.iter().map(|id| id.0).collect::<Vec<_>>(),
             );
         }
         for ((set, ids), found) in members.iter().zip(send::<Vec<bool>>(self.index, commands)?) {

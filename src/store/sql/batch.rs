@@ -33,11 +33,10 @@ pub fn and_then_all<T, U>(
     step: impl FnOnce(Vec<T>) -> Result<Outcomes<U>>,
 ) -> Result<Outcomes<U>> {
     let mut passed = Vec::new();
-    let refusals = Vec::from_iter(
-        so_far
-            .into_iter()
-            .map(|outcome| outcome.map(|value| passed.push(value))),
-    );
+    let refusals: Vec<_> = so_far
+        .into_iter()
+        .map(|outcome| outcome.map(|value| passed.push(value)))
+        .collect();
     let mut later = if passed.is_empty() {
         Vec::new()
     } else {

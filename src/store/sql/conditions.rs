@@ -122,11 +122,10 @@ pub fn among_pairs(
     pairs: &[(impl Copy + Into<i64>, impl Copy + Into<i64>)],
 ) -> Condition {
     let length = pairs.len().next_power_of_two();
-    let mut values = Vec::from_iter(
-        pairs
-            .iter()
-            .flat_map(|&(one, other)| [one.into(), other.into()]),
-    );
+    let mut values: Vec<_> = pairs
+        .iter()
+        .flat_map(|&(one, other)| [one.into(), other.into()])
+        .collect();
     values.resize(2 * length, 0);
     let pair = format!("{} = ? AND {} = ?", columns.0.into(), columns.1.into());
     Condition::new(format!("({})", vec![pair; length].join(" OR ")), values)

@@ -59,7 +59,7 @@ impl<B: Batch> Waiting<B> {
 impl<B: Batch> Write for Waiting<B> {
     fn run(&mut self, tx: &mut Tx, later: &mut Vec<&mut dyn Write>) -> Result<()> {
         let batch = self.gather(later);
-        let writes = Vec::from_iter(batch.iter().map(|member| &member.write));
+        let writes: Vec<_> = batch.iter().map(|member| &member.write).collect();
         if writes.len() > 1
             && let Ok(outcomes) = tx.try_step(|tx| B::run_all(tx, &writes))?
         {

@@ -23,7 +23,10 @@ impl Certificate {
             "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -config /dev/null \
              -addext subjectAltName={name} -addext basicConstraints=critical,CA:FALSE"
         );
-        let words = Vec::from_iter(request.split(' ').chain(["-out", &file, "-keyout", &key]));
+        let words: Vec<_> = request
+            .split(' ')
+            .chain(["-out", &file, "-keyout", &key])
+            .collect();
         assert!(Process::started("openssl", &words).wait().success());
         Self {
             file,

@@ -198,11 +198,10 @@ impl TestApp {
     /// Imports diners, whose ids follow their order, and follows such as "mei tom, tom ana", oldest first.
     pub fn load(&self, handles: &str, follows: &str) {
         let hash = bcrypt::hash(PASSWORD, 4).unwrap();
-        let rows = String::from_iter(
-            handles
-                .split_whitespace()
-                .map(|handle| format!("{handle},{hash}\n")),
-        );
+        let rows: String = handles
+            .split_whitespace()
+            .map(|handle| format!("{handle},{hash}\n"))
+            .collect();
         self.run(&[
             "import",
             "diners",
@@ -223,7 +222,7 @@ impl TestApp {
         self.run(&["export", "follows"])
             .lines()
             .skip(1)
-            .map(|row| Vec::from_iter(row.split(',').take(2)).join(" "))
+            .map(|row| row.split(',').take(2).collect::<Vec<_>>().join(" "))
             .collect()
     }
 

@@ -120,5 +120,10 @@ pub(super) fn css(selector: &str) -> Selector {
 }
 
 pub(super) fn text_of(element: ElementRef) -> String {
-    Vec::from_iter(String::from_iter(element.text()).split_whitespace()).join(" ")
+    element
+        .text()
+        .collect::<String>()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -82,7 +82,10 @@ impl Drop for Process {
         self.kill();
         if thread::panicking() {
             let log = self.log();
-            let lines = Vec::from_iter(log.lines().filter(|line| !line.contains(" INFO ")));
+            let lines: Vec<_> = log
+                .lines()
+                .filter(|line| !line.contains(" INFO "))
+                .collect();
             eprintln!(
                 "{:?}: {}",
                 self.command.get_program(),
@@ -147,7 +150,9 @@ pub fn wait_for(what: &str, mut holds: impl FnMut() -> bool) {
 pub fn at_once<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let work = &work;
     thread::scope(|scope| {
-        let threads = Vec::from_iter((0..count).map(|number| scope.spawn(move || work(number))));
+        let threads: Vec<_> = (0..count)
+            .map(|number| scope.spawn(move || work(number)))
+            .collect();
         threads
             .into_iter()
             .map(|thread| thread.join().unwrap())

@@ -55,7 +55,7 @@ impl Redis {
             .get_connection()
             .unwrap();
         redis::cmd(name)
-            .arg(Vec::from_iter(words.split_whitespace()))
+            .arg(words.split_whitespace().collect::<Vec<_>>())
             .query(&mut link)
             .unwrap()
     }

@@ -48,12 +48,11 @@ impl Visitor {
     /// As the header has them.
     pub fn cookies(&self) -> String {
         let cookies = self.cookies.lock().unwrap();
-        Vec::from_iter(
-            cookies
-                .iter()
-                .map(|(name, value)| format!("{name}={value}")),
-        )
-        .join("; ")
+        cookies
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect::<Vec<_>>()
+            .join("; ")
     }
 
     pub fn send(
@@ -195,10 +194,10 @@ impl Visitor {
             .select(&css("main form"))
             .find(has_label)
             .unwrap_or_else(|| panic!("no {label} on {path}"));
-        let inputs = Vec::from_iter(
-            form.select(&css("input"))
-                .filter_map(|input| input.attr("name").zip(input.attr("value"))),
-        );
+        let inputs: Vec<_> = form
+            .select(&css("input"))
+            .filter_map(|input| input.attr("name").zip(input.attr("value")))
+            .collect();
         let reply = self
             .try_post(form.attr("action").unwrap(), &inputs)
             .unwrap();
@@ -240,7 +239,7 @@ impl Visitor {
             .hidden
             .iter()
             .map(|(name, value)| (name.as_str(), value.as_str()));
-        let fields = Vec::from_iter(hidden.chain(typed.iter().copied()));
+        let fields: Vec<_> = hidden.chain(typed.iter().copied()).collect();
         match fields.split_last() {
             Some((("photo", _), others)) => self.upload_with(&form.action, others, &one_pixel()),
             Some((("file", text), others)) => {
@@ -341,17 +340,15 @@ impl Visitor {
             ("time_zone", "UTC"),
             ("one_prize_each", "on"),
         ];
-        let mut fields = Vec::from_iter(
-            usual
-                .into_iter()
-                .filter(|(name, _)| given.iter().all(|(other, _)| other != name)),
-        );
-        let prizes = Vec::from_iter(
-            counts
-                .iter()
-                .enumerate()
-                .map(|(index, count)| (format!("Dish {index}"), count.to_string())),
-        );
+        let mut fields: Vec<_> = usual
+            .into_iter()
+            .filter(|(name, _)| given.iter().all(|(other, _)| other != name))
+            .collect();
+        let prizes: Vec<_> = counts
+            .iter()
+            .enumerate()
+            .map(|(index, count)| (format!("Dish {index}"), count.to_string()))
+            .collect();
         fields.extend(
             prizes
                 .iter()

@@ -52,6 +52,6 @@ pub fn workbook_row(line: usize, cells: &[&str]) -> String {
         };
     format!(
         r#"<row r="{line}">{}</row>"#,
-        String::from_iter(('B'..).zip(cells).map(cell))
+        ('B'..).zip(cells).map(cell).collect::<String>()
     )
 }

@@ -69,11 +69,11 @@ pub fn of_followed(sql: &mut Sql, me: DinerId) -> QueryResult<Vec<Award>> {
         .group_by(awards::lottery_id)
         .select((min(awards::id), max(awards::id)))
         .load(sql)?;
-    let ids = Vec::from_iter(
-        ends.into_iter()
-            .flat_map(|(first, last)| [first, last])
-            .flatten(),
-    );
+    let ids: Vec<_> = ends
+        .into_iter()
+        .flat_map(|(first, last)| [first, last])
+        .flatten()
+        .collect();
     awards::table
         .filter(among(awards::id, &ids))
         .order(awards::id.desc())
@@ -104,6 +104,6 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         })
     };
     Ok(
-        json!({"wins": Value::from_iter(of_diner(db.sql, diner, i64::MAX)?.into_iter().map(to_json))}),
+        json!({"wins": of_diner(db.sql, diner, i64::MAX)?.into_iter().map(to_json).collect::<Value>()}),
     )
 }

@@ -112,7 +112,7 @@ fn store_replacement(
     }
     let spotlight = Spotlight {
         prize: change.prize,
-        winners: Vec::from_iter(change.successor),
+        winners: change.successor.into_iter().collect::<Vec<_>>(),
         in_place_of: Some(change.out),
     };
     spotlight::set_spotlight(tx, id, Some(&spotlight))?;

@@ -53,13 +53,12 @@ impl Scene {
 
     /// `None` before the first reveal.
     pub fn of_everyone(board: &Board) -> Option<Self> {
-        let groups = Vec::from_iter(
-            board
-                .prizes
-                .iter()
-                .filter(|prize| prize.has_begun())
-                .map(Group::of),
-        );
+        let groups: Vec<_> = board
+            .prizes
+            .iter()
+            .filter(|prize| prize.has_begun())
+            .map(Group::of)
+            .collect();
         (!groups.is_empty()).then(|| Self::new(Kind::Everyone, groups))
     }
 

@@ -90,7 +90,7 @@ impl Batch for EntryRequest {
 /// A bad visit code, or an address that two of them share, fails the whole batch.
 fn enter_all(tx: &mut Tx, id: LotteryId, requests: &[&EntryRequest]) -> Result<Outcomes<Entered>> {
     let lottery = open(tx, id)?;
-    let ids = Vec::from_iter(requests.iter().map(|request| request.me));
+    let ids: Vec<_> = requests.iter().map(|request| request.me).collect();
     let (diners, earlier) = (
         diner::get_all(tx.sql, &ids)?,
         entries::find_all(tx.sql, id, &ids)?,
@@ -152,11 +152,10 @@ fn admit<'a>(
 }
 
 fn follow_first<'a>(tx: &mut Tx, admitted: Vec<Admitted<'a>>) -> Result<Outcomes<Admitted<'a>>> {
-    let follows = Vec::from_iter(
-        admitted
-            .iter()
-            .filter_map(|admitted| admitted.follows_first),
-    );
+    let follows: Vec<_> = admitted
+        .iter()
+        .filter_map(|admitted| admitted.follows_first)
+        .collect();
     let mut followed = changes::apply_all(tx, &follows)?.into_iter();
     let unless_refused = |admitted: Admitted<'a>| {
         admitted
@@ -198,8 +197,10 @@ fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Resu
         )
     };
     let (values, diners) = (
-        Vec::from_iter(new().map(row)),
-        Vec::from_iter(new().map(|admitted| admitted.diner.id())),
+        new().map(row).collect::<Vec<_>>(),
+        new()
+            .map(|admitted| admitted.diner.id())
+            .collect::<Vec<_>>(),
     );
     each_dialect!(tx.sql, |sql| diesel::insert_into(rows::table)
         .values(values)

@@ -52,7 +52,7 @@ pub fn issue(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Result<i64
         return Err(StepRefusal::NotPublished.into());
     }
     let first = issued(tx.sql, id)? + 1;
-    let numbers = Vec::from_iter(first..first + i64::from(count));
+    let numbers: Vec<_> = (first..first + i64::from(count)).collect();
     if numbers.last() > Some(&MOST_IN_A_LOTTERY) {
         return Err(Error::invalid(
             "count",
@@ -67,7 +67,7 @@ pub fn issue(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Result<i64
         )
     };
     for numbers in numbers.chunks(ROWS_PER_INSERT) {
-        let rows = Vec::from_iter(numbers.iter().map(row));
+        let rows: Vec<_> = numbers.iter().map(row).collect();
         each_dialect!(tx.sql, |sql| diesel::insert_into(visit_codes::table)
             .values(rows)
             .execute(sql))?;
@@ -135,7 +135,7 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         .select((visit_codes::lottery_id, VisitCode::as_select()))
         .load(db.sql)?;
     let to_json = |(lottery, spent): (LotteryId, VisitCode)| json!({"lottery": lottery, "code": spent.code()});
-    Ok(json!({"visit_codes": Value::from_iter(rows.into_iter().map(to_json))}))
+    Ok(json!({"visit_codes": rows.into_iter().map(to_json).collect::<Value>()}))
 }
 
 #[diesel::dsl::auto_type]

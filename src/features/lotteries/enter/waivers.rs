@@ -27,12 +27,15 @@ pub fn required_follow(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Option<D
 pub fn waive_if_lapsed(tx: &mut Tx, lottery: &Lottery, diners: &[DinerId]) -> QueryResult<()> {
     if lottery.plan.conditions.must_follow.is_some() && required_follow(tx.sql, lottery)?.is_none()
     {
-        let rows = Vec::from_iter(diners.iter().map(|diner| {
-            (
-                follow_waivers::lottery_id.eq(lottery.id),
-                follow_waivers::diner_id.eq(*diner),
-            )
-        }));
+        let rows: Vec<_> = diners
+            .iter()
+            .map(|diner| {
+                (
+                    follow_waivers::lottery_id.eq(lottery.id),
+                    follow_waivers::diner_id.eq(*diner),
+                )
+            })
+            .collect();
         each_dialect!(tx.sql, |sql| diesel::insert_into(follow_waivers::table)
             .values(rows)
             .execute(sql))?;

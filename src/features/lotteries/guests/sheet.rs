@@ -71,7 +71,10 @@ impl GuestSheet {
 
     pub fn tables(&self) -> usize {
         let tables = self.guests.iter().map(|guest| &guest.table);
-        BTreeSet::from_iter(tables.filter(|table| !table.is_empty())).len()
+        tables
+            .filter(|table| !table.is_empty())
+            .collect::<BTreeSet<_>>()
+            .len()
     }
 
     /// Text that parses to the same guests, for the form that confirms a preview.
@@ -88,7 +91,11 @@ impl GuestSheet {
 
 /// Zero for a row that is no header, since it has no column of names.
 fn known_columns(row: &SheetRow) -> usize {
-    let known = Vec::from_iter(row.cells.iter().filter_map(|cell| Column::of(cell)));
+    let known: Vec<_> = row
+        .cells
+        .iter()
+        .filter_map(|cell| Column::of(cell))
+        .collect();
     if known.contains(&Column::Name) {
         known.len()
     } else {

@@ -195,7 +195,11 @@ pub async fn entrant_list(
             ));
         }
         let stakes = entries::entrants(db.sql, &lottery, cursor)?;
-        let ids = Vec::from_iter(stakes.items.iter().map(|stake| DinerId(stake.number.0)));
+        let ids: Vec<_> = stakes
+            .items
+            .iter()
+            .map(|stake| DinerId(stake.number.0))
+            .collect();
         let rows = rows::load(db, me.as_ref().map(|me| me.id), &ids)?;
         let row_of = |stake: Stake| {
             rows.iter()

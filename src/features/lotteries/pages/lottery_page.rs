@@ -179,7 +179,11 @@ impl LotteryView {
             claim: award.claim(db.now),
             award,
         };
-        let tickets = Vec::from_iter(mine.into_iter().filter(|award| award.is_held).map(ticket));
+        let tickets: Vec<_> = mine
+            .into_iter()
+            .filter(|award| award.is_held)
+            .map(ticket)
+            .collect();
         let card = cards::load_one(db, me.map(|me| me.id), lottery)?;
         version.entrants = card.entrants;
         version.uncollected = tickets

@@ -76,7 +76,7 @@ impl NotifyFans {
             lists::fans_before(tx.sql, lottery.plan.host, self.before, NOTIFIED_PER_COMMIT)?;
         inbox::notify(
             tx,
-            &Vec::from_iter(batch.iter().map(|(_, fan)| *fan)),
+            &batch.iter().map(|(_, fan)| *fan).collect::<Vec<_>>(),
             News::Opened(self.lottery),
         )?;
         match batch.last() {

@@ -140,7 +140,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::features::lotteries::draw::record::Replacement;
+    use crate::features::lotteries::proof::record::Replacement;
 
     fn rules(version: u32, counts: &[usize], one_prize_each: bool) -> Rules {
         let prizes: Vec<_> = counts
@@ -254,7 +254,7 @@ mod tests {
             let winners = draw.winners();
             let all = winners.concat();
             if leave {
-                prop_assert_eq!(HashSet::<&Number>::from_iter(&all).len(), all.len());
+                prop_assert_eq!(all.iter().collect::<HashSet<_>>().len(), all.len());
                 prop_assert_eq!(all.len(), stakes.len().min(counts.iter().sum()));
             } else {
                 prop_assert_eq!(all.len(), counts.iter().map(|count| stakes.len().min(*count)).sum::<usize>());
@@ -263,8 +263,8 @@ mod tests {
             let (rules_sha256, entrants_sha256, signature) = Default::default();
             let (version, chance, seed) = (rules.version, Chance::Drand { signature }, seed.clone());
             let mut proof = Proof { version, rules_sha256, entrants_sha256, chance, seed, winners, replacements: vec![] };
-            let turns = Vec::from_iter(turns.iter().map(|turn| turn % counts.len()));
-            let all_at_once = Vec::from_iter(draw.successors(&proof, &turns));
+            let turns: Vec<_> = turns.iter().map(|turn| turn % counts.len()).collect();
+            let all_at_once: Vec<_> = draw.successors(&proof, &turns).collect();
             for (prize, expected) in turns.into_iter().zip(all_at_once) {
                 let (successor, barred) = (draw.successor(&proof, prize), barred(&proof, &rules, prize));
                 prop_assert_eq!(successor, expected);

@@ -103,7 +103,7 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -
     };
     let newest = awards::table.select(max(awards::id));
     let last_id = newest.first::<Option<i64>>(tx.sql)?.unwrap_or(0);
-    let rows = Vec::from_iter(winners.iter().map(row));
+    let rows: Vec<_> = winners.iter().map(row).collect();
     each_dialect!(tx.sql, |sql| diesel::insert_into(awards::table)
         .values(rows)
         .execute(sql))?;

@@ -94,7 +94,7 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
             "mail_if_i_win": entry.mail_choice,
         })
     };
-    Ok(json!({"entries": Value::from_iter(theirs.load(db.sql)?.into_iter().map(to_json))}))
+    Ok(json!({"entries": theirs.load(db.sql)?.into_iter().map(to_json).collect::<Value>()}))
 }
 
 /// The confirmed addresses of those winners whose entry form said that the organiser would get them.

@@ -52,7 +52,10 @@ pub fn lottery_of(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
 pub fn set(tx: &mut Tx, id: LotteryId, list: &[Guest]) -> QueryResult<()> {
     clear(tx, id)?;
     for batch in list.chunks(ROWS_PER_INSERT) {
-        let rows = Vec::from_iter(batch.iter().map(|guest| (guests::lottery_id.eq(id), guest)));
+        let rows: Vec<_> = batch
+            .iter()
+            .map(|guest| (guests::lottery_id.eq(id), guest))
+            .collect();
         each_dialect!(tx.sql, |sql| diesel::insert_into(guests::table)
             .values(rows)
             .execute(sql))?;

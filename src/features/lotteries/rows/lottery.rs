@@ -208,7 +208,7 @@ pub fn by_id(
     sql: &mut Sql,
     ids: impl IntoIterator<Item = LotteryId>,
 ) -> Result<HashMap<LotteryId, Lottery>> {
-    let ids = Vec::from_iter(ids);
+    let ids: Vec<_> = ids.into_iter().collect();
     if ids.is_empty() {
         return Ok(HashMap::new());
     }
@@ -237,5 +237,5 @@ pub fn export(db: &mut Reader, host: DinerId) -> Result<Value> {
         .filter(lotteries::host_id.eq(host))
         .filter(lotteries::rules.is_not_null());
     let hosted = hosted.select(Lottery::as_select()).load(db.sql)?;
-    Ok(json!({"hosted": Value::from_iter(hosted.into_iter().map(to_json))}))
+    Ok(json!({"hosted": hosted.into_iter().map(to_json).collect::<Value>()}))
 }

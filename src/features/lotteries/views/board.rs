@@ -164,11 +164,15 @@ impl Board {
             && let Some(outcome) = outcome::outcome(db.sql, lottery.id)?
         {
             let awards = awards::all_in(db.sql, lottery.id)?;
-            let shown = Vec::from_iter(board.prizes.iter().flat_map(|prize| {
-                held(&awards, prize.index)
-                    .skip(places.start)
-                    .take(places.len())
-            }));
+            let shown: Vec<_> = board
+                .prizes
+                .iter()
+                .flat_map(|prize| {
+                    held(&awards, prize.index)
+                        .skip(places.start)
+                        .take(places.len())
+                })
+                .collect();
             let replaced = outcome
                 .proof
                 .replacements

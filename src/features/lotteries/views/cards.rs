@@ -55,12 +55,12 @@ impl Cards {
             DinerGroup::named(members(asked.followed)).chain([asked.lottery.plan.host])
         };
         let summaries = Summaries::load(sql, self.asked.iter().flat_map(shown))?;
-        let archived = Vec::from_iter(
-            self.asked
-                .iter()
-                .filter(|asked| asked.lottery.is_archived)
-                .map(|asked| asked.lottery.id),
-        );
+        let archived: Vec<_> = self
+            .asked
+            .iter()
+            .filter(|asked| asked.lottery.is_archived)
+            .map(|asked| asked.lottery.id)
+            .collect();
         let entered_long_ago = match self.viewer.filter(|_| !archived.is_empty()) {
             Some(me) => entries::standing_among(sql, me, &archived)?,
             None => Vec::new(),

@@ -53,7 +53,9 @@ impl Roster {
         }
         let guests = match readers {
             Readers::Public => Vec::new(),
-            Readers::Team => guest_list::numbered(sql, lottery.id, &Vec::from_iter(numbers))?,
+            Readers::Team => {
+                guest_list::numbered(sql, lottery.id, &numbers.into_iter().collect::<Vec<_>>())?
+            }
         };
         let named = guests.into_iter().filter(|guest| !guest.name.is_empty());
         Ok(Self::Guests(
@@ -113,7 +115,12 @@ impl Entrant {
             .map(|guest| guest.seat(f))
             .filter(|seat| !seat.is_empty());
         let number = f.t("number").with("id", self.number).to_string();
-        Vec::from_iter([number].into_iter().chain(handle).chain(seat)).join(" · ")
+        [number]
+            .into_iter()
+            .chain(handle)
+            .chain(seat)
+            .collect::<Vec<_>>()
+            .join(" · ")
     }
 
     /// "No. 7", and their name if this reader may know it.

@@ -56,7 +56,11 @@ pub async fn view(
         let rows = rows::load(
             db,
             me,
-            &Vec::from_iter(page.items.iter().map(|(_, place)| place.id())),
+            &page
+                .items
+                .iter()
+                .map(|(_, place)| place.id())
+                .collect::<Vec<_>>(),
         )?;
         let with_row = |(_, place): &(i64, Place)| {
             Some((

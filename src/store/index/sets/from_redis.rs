@@ -48,7 +48,7 @@ fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
             [id] => commands.add_command(command("SISMEMBER", &[set])).arg(id.0),
             ids => commands
                 .add_command(command("SMISMEMBER", &[set]))
-                .arg(Vec::from_iter(ids.iter().map(|id| id.0))),
+                .arg(ids.iter().map(|id| id.0).collect::<Vec<_>>()),
         },
         Question::Intersection(small, other) => {
             commands.add_command(command("SINTER", &[small, other]))

@@ -67,8 +67,9 @@ impl Address {
             url.set_host(Some("127.0.0.1"))?;
         }
         if let Some(password) = password {
-            let escaped =
-                String::from_iter(byte_serialize(password.as_bytes())).replace('+', "%20");
+            let escaped = byte_serialize(password.as_bytes())
+                .collect::<String>()
+                .replace('+', "%20");
             ensure!(url.set_password(Some(&escaped)).is_ok(), "it names no host");
         }
         url.query_pairs_mut().clear().extend_pairs(options);

@@ -113,7 +113,9 @@ fn search_guests(db: &mut Reader, reach: &Reach, typed: String) -> Result<GuestS
 }
 
 fn find(db: &mut Reader, typed: &Typed, staff: &Caller) -> Result<Option<Found>> {
-    let awards = Vec::from_iter(awards::with_code(db.sql, &typed.code)?);
+    let awards: Vec<_> = awards::with_code(db.sql, &typed.code)?
+        .into_iter()
+        .collect();
     let Some(win) = wins::with_lotteries(db.sql, awards)?.pop() else {
         return Ok(None);
     };

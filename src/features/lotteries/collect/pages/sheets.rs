@@ -178,7 +178,7 @@ pub async fn winners_sheet(
             &lottery,
             awards.iter().map(|award| award.number()).collect(),
         )?;
-        let winners = Vec::from_iter(awards.iter().filter_map(|award| award.diner_id));
+        let winners: Vec<_> = awards.iter().filter_map(|award| award.diner_id).collect();
         Ok((
             lottery,
             people,
