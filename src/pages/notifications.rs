@@ -149,7 +149,7 @@ fn with_likers(
     me: DinerId,
     ids: &[NoteId],
 ) -> Result<Vec<(NoteCard, Option<DinerGroup>)>> {
-    let (notes, mut found) = (note::by_id(db.sql, ids)?, Vec::new());
+    let (notes, mut found) = (note::by_id_unchecked(db.sql, ids)?, Vec::new());
     for card in cards::load(db, Some(me), notes)? {
         let latest = likes::latest_but_the_authors(db.sql, &card.note)?;
         let total = (card.likes as usize)

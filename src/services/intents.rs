@@ -30,7 +30,10 @@ pub struct Intent {
 
 /// Keeps the press that a guest has just made, if it is one that can wait. It takes any earlier one's place.
 pub fn keep(f: &Frame, features: Features, now: Moment) {
-    let Some((action, _)) = action_at(features, &f.path).filter(|_| f.has_valid_csrf()) else {
+    if !f.has_valid_csrf() {
+        return;
+    }
+    let Some((action, _)) = action_at(features, &f.path) else {
         return;
     };
     let given = action
@@ -63,9 +66,10 @@ impl Intent {
         features: Features,
         hides_people: bool,
     ) -> Result<Option<Message>> {
-        let Some((action, subject)) =
-            action_at(features, &self.path).filter(|_| db.now < self.expires_at)
-        else {
+        if self.expires_at <= db.now {
+            return Ok(None);
+        }
+        let Some((action, subject)) = action_at(features, &self.path) else {
             return Ok(None);
         };
         match (action.describe)(db, subject, hides_people) {

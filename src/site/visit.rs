@@ -80,7 +80,9 @@ pub async fn frame(
     if let Some(page) = error.map(|error| errors::respond(&f, response.request(), &id.0, error)) {
         return Ok(response.into_response(page));
     }
-    if let Some(language) = new_language.filter(|_| f.has_valid_csrf()) {
+    if let Some(language) = new_language
+        && f.has_valid_csrf()
+    {
         language::remember(&f, language, response.response_mut())?;
     }
     Ok(response)

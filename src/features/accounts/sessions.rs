@@ -104,7 +104,8 @@ pub fn end_others(tx: &mut Tx, diner: DinerId, kept: i64) -> Result<()> {
 }
 
 pub fn end_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
-    end_others(tx, diner, 0)
+    diesel::delete(sessions::table.filter(sessions::diner_id.eq(diner))).execute(tx.sql)?;
+    Ok(())
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {

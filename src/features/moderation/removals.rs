@@ -52,7 +52,7 @@ impl Thing {
 
 /// Its reports go with it.
 pub fn remove_note(tx: &mut Tx, id: NoteId, reason: &str, actor: Actor) -> Result<()> {
-    let Some(note) = note::find(tx.sql, id)? else {
+    let Some(note) = note::find_unchecked(tx.sql, id)? else {
         return Ok(());
     };
     writing::destroy(tx, &note)?;

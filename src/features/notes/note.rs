@@ -59,8 +59,8 @@ pub fn path(id: impl fmt::Display) -> String {
     format!("/notes/{id}")
 }
 
-/// Whoever may read it.
-pub fn find(sql: &mut Sql, id: NoteId) -> QueryResult<Option<Note>> {
+/// Does not check that the viewer may read the note.
+pub fn find_unchecked(sql: &mut Sql, id: NoteId) -> QueryResult<Option<Note>> {
     notes::table
         .find(id)
         .select(Note::as_select())
@@ -100,8 +100,8 @@ pub fn readable_by_each(sql: &mut Sql, readings: &[(NoteId, DinerId)]) -> Result
     readings.iter().map(find).collect()
 }
 
-/// The newest first, whoever may read them.
-pub fn by_id(sql: &mut Sql, ids: &[NoteId]) -> QueryResult<Vec<Note>> {
+/// The newest first. Does not check that the viewer may read them.
+pub fn by_id_unchecked(sql: &mut Sql, ids: &[NoteId]) -> QueryResult<Vec<Note>> {
     if ids.is_empty() {
         return Ok(Vec::new());
     }

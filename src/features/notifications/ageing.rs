@@ -37,7 +37,7 @@ pub(super) fn read_state() -> _ {
 
 impl ReadState {
     pub fn has_been_read(&self) -> bool {
-        self.is_read || Some(self.id) <= self.read_through
+        self.is_read || self.read_through.is_some_and(|mark| self.id <= mark)
     }
 }
 

@@ -151,10 +151,12 @@ pub async fn mail(press: Press, admin: Admin, Form(sent): Form<MailForm>) -> Pag
     if !crate::services::mail::is_set_up(&press.config) {
         return Err(AccountRefusal::NoMail.into());
     }
+    let per_hour = sent.per_hour.unwrap_or(PACES[0]);
+    if !PACES.contains(&per_hour) {
+        return Err(Error::Malformed);
+    }
     let mailing = Mailing {
-        per_hour: Some(sent.per_hour.unwrap_or(PACES[0]))
-            .filter(|pace| PACES.contains(pace))
-            .ok_or(Error::Malformed)?,
+        per_hour,
         language: sent.language.unwrap_or(press.site.usual_language()),
         is_reminder: sent.remind,
         after: DinerId(0),

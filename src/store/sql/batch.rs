@@ -32,17 +32,14 @@ pub fn and_then_all<T, U>(
     so_far: Outcomes<T>,
     step: impl FnOnce(Vec<T>) -> Result<Outcomes<U>>,
 ) -> Result<Outcomes<U>> {
-    let mut passed = Vec::new();
-    let refusals: Vec<_> = so_far
-        .into_iter()
-        .map(|outcome| outcome.map(|value| passed.push(value)))
-        .collect();
-    let mut later = if passed.is_empty() {
-        Vec::new()
-    } else {
-        step(passed)?
+    let (mut passed, mut refusals) = (Vec::new(), Vec::new());
+    for outcome in so_far {
+        refusals.push(outcome.map(|value| passed.push(value)));
     }
-    .into_iter();
+    let mut later = Vec::new().into_iter();
+    if !passed.is_empty() {
+        later = step(passed)?.into_iter();
+    }
     let merge = |refusal: Result<()>| {
         refusal.and_then(|()| later.next().context("a write has no outcome")?)
     };

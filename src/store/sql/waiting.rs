@@ -63,10 +63,9 @@ impl<B: Batch> Write for Waiting<B> {
         if writes.len() > 1
             && let Ok(outcomes) = tx.try_step(|tx| B::run_all(tx, &writes))?
         {
-            batch
-                .into_iter()
-                .zip(outcomes)
-                .for_each(|(member, outcome)| member.outcome = outcome);
+            for (member, outcome) in batch.into_iter().zip(outcomes) {
+                member.outcome = outcome;
+            }
             return Ok(());
         }
         for member in batch {

@@ -66,10 +66,14 @@ pub fn unseal(sql: &mut Sql, id: LotteryId, witness: String) -> Result<Chance> {
 
 fn signature(relay: &Url, round: u64, pasted: &str, now: Moment) -> Result<String> {
     if !pasted.is_empty() {
-        let wrong = Error::invalid("signature", message("problem-signature").number(round));
-        return Some(pasted.to_ascii_lowercase())
-            .filter(|pasted| beacon::is_signature_of(round, pasted))
-            .ok_or(wrong);
+        let pasted = pasted.to_ascii_lowercase();
+        if !beacon::is_signature_of(round, &pasted) {
+            return Err(Error::invalid(
+                "signature",
+                message("problem-signature").number(round),
+            ));
+        }
+        return Ok(pasted);
     }
     if now < beacon::time_of(round) {
         return Err(StepRefusal::RoundNotDue { round }.into());

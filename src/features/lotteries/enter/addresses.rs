@@ -22,9 +22,10 @@ pub fn obstacle(
         return Ok(Some(EntryRefusal::NeedsEmail));
     };
     let used = entry_addresses::table.find((lottery, digest(lottery, address)));
-    Ok(diesel::select(exists(used))
-        .get_result::<bool>(sql)?
-        .then_some(EntryRefusal::AddressUsed))
+    if diesel::select(exists(used)).get_result(sql)? {
+        return Ok(Some(EntryRefusal::AddressUsed));
+    }
+    Ok(None)
 }
 
 pub fn keep(tx: &mut Tx, lottery: LotteryId, diner: &Diner) -> QueryResult<()> {

@@ -157,14 +157,19 @@ fn follow_first<'a>(tx: &mut Tx, admitted: Vec<Admitted<'a>>) -> Result<Outcomes
         .filter_map(|admitted| admitted.follows_first)
         .collect();
     let mut followed = changes::apply_all(tx, &follows)?.into_iter();
-    let unless_refused = |admitted: Admitted<'a>| {
-        admitted
-            .follows_first
-            .and_then(|_| followed.next())
-            .transpose()
-            .map(|_| admitted)
-    };
-    Ok(admitted.into_iter().map(unless_refused).collect())
+    let mut outcomes = Vec::new();
+    for admitted in admitted {
+        let follow = if admitted.follows_first.is_some() {
+            followed.next()
+        } else {
+            None
+        };
+        outcomes.push(match follow {
+            Some(Err(refusal)) => Err(refusal),
+            Some(Ok(_)) | None => Ok(admitted),
+        });
+    }
+    Ok(outcomes)
 }
 
 fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Result<()> {

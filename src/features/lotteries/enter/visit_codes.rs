@@ -53,7 +53,7 @@ pub fn issue(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Result<i64
     }
     let first = issued(tx.sql, id)? + 1;
     let numbers: Vec<_> = (first..first + i64::from(count)).collect();
-    if numbers.last() > Some(&MOST_IN_A_LOTTERY) {
+    if first + i64::from(count) - 1 > MOST_IN_A_LOTTERY {
         return Err(Error::invalid(
             "count",
             message("problem-too-many-codes").number(MOST_IN_A_LOTTERY),

@@ -145,17 +145,17 @@ impl LotteryView {
         if lottery.is_draft() && !may_manage {
             return Err(Error::NotFound);
         }
-        let obstacle = match me.filter(|_| lottery.is_open(&db.now)) {
-            Some(me) => {
+        let obstacle = match me {
+            Some(me) if lottery.is_open(&db.now) => {
                 eligibility::obstacles(db.sql, db.now, &lottery, std::slice::from_ref(&me.diner))?
                     .remove(&me.id)
             }
+            _ => None,
+        };
+        let entry = match me {
+            Some(me) => entries::find(db.sql, id, me.id)?,
             None => None,
         };
-        let entry = me
-            .map(|me| entries::find(db.sql, id, me.id))
-            .transpose()?
-            .flatten();
         let has_email = me.is_some_and(|me| me.diner.email.is_some());
         let must_follow = waivers::required_follow(db.sql, &lottery)?;
         let has_waiver = match &entry {
@@ -171,9 +171,9 @@ impl LotteryView {
         let mut version = Version::of(db, &lottery)?;
         let board = Board::load_page(db, &lottery, Readers::Public, page)?;
         // After the board, which must not say that the draw is over while these are missing.
-        let mine = match me.filter(|_| lottery.closed_at.is_some()) {
-            Some(me) => awards::of_diner_in(db.sql, me.id, &[id])?,
-            None => Vec::new(),
+        let mine = match me {
+            Some(me) if lottery.closed_at.is_some() => awards::of_diner_in(db.sql, me.id, &[id])?,
+            _ => Vec::new(),
         };
         let ticket = |award: Award| Ticket {
             claim: award.claim(db.now),

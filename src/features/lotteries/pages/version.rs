@@ -65,10 +65,8 @@ impl Version {
             .then(|| questions.count(ENTRANTS.of(id)));
         let answers = db.ask(&questions)?;
         version.entrants = lottery.entrants(count.map_or(0, |count| answers[count]));
-        if let Some(me) = session
-            .map(|token| sessions::viewer(db, token))
-            .transpose()?
-            .flatten()
+        if let Some(token) = session
+            && let Some(me) = sessions::viewer(db, token)?
         {
             let mine = awards::of_diner_in(db.sql, me.id, &[id])?;
             version.uncollected = mine

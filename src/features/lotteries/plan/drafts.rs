@@ -99,9 +99,11 @@ pub fn discard(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
 }
 
 pub fn still_a_draft(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Some(lottery::requested(sql, id)?)
-        .filter(Lottery::is_draft)
-        .ok_or(StepRefusal::AlreadyPublished.into())
+    let lottery = lottery::requested(sql, id)?;
+    if !lottery.is_draft() {
+        return Err(StepRefusal::AlreadyPublished.into());
+    }
+    Ok(lottery)
 }
 
 pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {

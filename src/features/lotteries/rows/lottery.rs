@@ -53,7 +53,7 @@ impl Phase {
     }
 }
 
-/// It leaves the sealed secret in the database.
+/// The row, less the sealed secret, which stays in the database.
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = lotteries)]
 pub struct Lottery {
@@ -108,7 +108,7 @@ impl Lottery {
         self.state == State::Cancelled
     }
 
-    /// From the close on it is the fixed list's, whatever becomes of the diners in it.
+    /// How many have entered. From the close on, that is the fixed list's length, whatever becomes of the diners in it.
     pub fn entrants(&self, in_its_set: u64) -> u64 {
         match self.entrant_count {
             Some(fixed) => fixed as u64,
@@ -189,9 +189,11 @@ pub fn requested(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
 
 /// A lottery that everyone may see, or `NotFound`.
 pub fn published(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
-    Some(requested(sql, id)?)
-        .filter(|lottery| !lottery.is_draft())
-        .ok_or(Error::NotFound)
+    let lottery = requested(sql, id)?;
+    if lottery.is_draft() {
+        return Err(Error::NotFound);
+    }
+    Ok(lottery)
 }
 
 /// A lottery whose guests or entries can still change.

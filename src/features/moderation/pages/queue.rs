@@ -50,7 +50,7 @@ pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -
             cases.push(Case {
                 reporter: diner::get(db.sql, report.reporter_id)?,
                 diner: diner::get(db.sql, report.diner_id)?,
-                note: note::by_id(db.sql, report.note_id.as_slice())?.pop(),
+                note: note::by_id_unchecked(db.sql, report.note_id.as_slice())?.pop(),
                 report,
             });
         }
@@ -69,7 +69,7 @@ pub async fn serve_photo(_: Admin, path: Path<(i64, String)>, store: Db) -> Page
         let id = reports::find(db.sql, path.0)?
             .and_then(|report| report.note_id)
             .ok_or(Error::NotFound)?;
-        let note = note::find(db.sql, id)?.ok_or(Error::NotFound)?;
+        let note = note::find_unchecked(db.sql, id)?.ok_or(Error::NotFound)?;
         note.photos.find(db.sql, &path.1)
     });
     found.await?.respond(&store, HttpResponse::Ok()).await
@@ -94,7 +94,7 @@ pub async fn remove_note(
     let reason = sent.parse()?;
     let shown = press.shown();
     let removed = press.write(move |tx| {
-        if let Some(note) = note::find(tx.sql, *id)? {
+        if let Some(note) = note::find_unchecked(tx.sql, *id)? {
             shown.ensure_is_still(&note.revision())?;
         }
         removals::remove_note(tx, *id, &reason, admin.actor())?;

@@ -92,7 +92,7 @@ pub async fn delete(
     id: Path<NoteId>,
 ) -> PageResult {
     let deleted = press.write(move |tx| {
-        if note::find(tx.sql, *id)?.is_none() {
+        if note::find_unchecked(tx.sql, *id)?.is_none() {
             return Ok(Answer::new(message("notice-note-gone"), "/"));
         }
         let own = writing::own(tx.sql, &author, *id)?;
