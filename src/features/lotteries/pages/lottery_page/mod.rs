@@ -1,26 +1,27 @@
 //! A lottery's public page, which is also an admin's preview of a draft.
 
+mod entry_panel;
+
 use actix_web::get;
 use actix_web::web::{Path, Query};
 use askama::Template;
 use serde::Deserialize;
 
+use self::entry_panel::{EntryAction, EntryStatus};
 use super::lists::{self, LeftOut};
 use super::version::Version;
 use crate::base::caller::Caller;
 use crate::base::error::{Error, Problems, Refusal, Result};
-use crate::base::i18n::Message;
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Viewer, links};
 use crate::features::lotteries::enter::{eligibility, waivers};
-use crate::features::lotteries::proof::tickets;
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::awards::{self, Award, Claim};
-use crate::features::lotteries::rows::entries::{self, Entry, Standing};
+use crate::features::lotteries::rows::entries::{self, Entry};
 use crate::features::lotteries::rows::{lottery, spotlight};
-use crate::features::lotteries::views::board::{Board, PrizeResult, WinnersPage};
+use crate::features::lotteries::views::board::{Board, WinnersPage};
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::views::roster::Readers;
 use crate::features::lotteries::{Lottery, State, paths};
@@ -209,48 +210,6 @@ impl LotteryView {
 }
 
 impl LotteryPage<'_> {
-    /// Of winning one of the prizes that are still hidden.
-    fn odds(&self, entry: &Entry) -> Message {
-        let (board, one_prize_each) = (&self.seen.board, self.lottery.plan.one_prize_each);
-        let hidden = board.prizes.iter().map(|prize| {
-            if prize.has_begun() {
-                prize.hidden
-            } else {
-                prize.count
-            }
-        });
-        let out_of_the_pool = if one_prize_each {
-            board.prizes.iter().map(PrizeResult::ever_held).sum()
-        } else {
-            0
-        };
-        let (entrants, mine) = (self.seen.card.entrants, entry.chances as u64);
-        let rivals = entrants.saturating_sub(1);
-        let rivals_chances = self.seen.chances.saturating_sub(mine);
-        let weight = (mine * rivals.max(1)) as f64 / rivals_chances.max(1) as f64;
-        match tickets::odds(
-            hidden,
-            one_prize_each,
-            rivals.saturating_sub(out_of_the_pool),
-            weight,
-        ) {
-            odds @ 0.25.. => self
-                .f
-                .t("odds-percent")
-                .number((odds * 100.0).round() as u64),
-            odds => self.f.t("odds-one-in").number((1.0 / odds).round() as u64),
-        }
-    }
-
-    /// Whether the viewer's entry could take another visit code.
-    fn has_room_for_a_code(&self) -> bool {
-        let most = self.lottery.plan.conditions.most_visit_codes;
-        self.seen
-            .entry
-            .as_ref()
-            .is_some_and(|entry| entry.chances < most)
-    }
-
     /// Empty while the viewer is off confirming an address, which no version shows.
     fn watched_path(&self) -> String {
         let needs_email = matches!(self.seen.obstacle, Some(EntryRefusal::NeedsEmail));
@@ -259,13 +218,6 @@ impl LotteryPage<'_> {
         } else {
             self.seen.version.path()
         }
-    }
-
-    fn is_struck(&self) -> bool {
-        self.seen
-            .entry
-            .as_ref()
-            .is_some_and(|entry| entry.standing == Standing::Struck)
     }
 
     /// Whether the page may yet change under its reader's eyes.
