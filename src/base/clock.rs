@@ -57,10 +57,13 @@ pub struct Clock {
 
 impl Clock {
     pub fn now(&self) -> Moment {
-        let shift = self
-            .shift_file
-            .as_ref()
-            .and_then(|file| std::fs::read_to_string(file).ok()?.parse().ok());
-        Moment::from(Timestamp::now()) + SignedDuration::from_secs(shift.unwrap_or(0))
+        Moment::from(Timestamp::now()) + SignedDuration::from_secs(self.shift())
+    }
+
+    /// In seconds.
+    pub fn shift(&self) -> i64 {
+        let file = self.shift_file.as_ref();
+        file.and_then(|file| std::fs::read_to_string(file).ok()?.parse().ok())
+            .unwrap_or(0)
     }
 }

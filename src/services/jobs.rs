@@ -157,6 +157,9 @@ impl StoredJob {
 }
 
 pub fn enqueue_stored(tx: &mut Tx, all: &[StoredJob], due_at: Moment) -> Result<()> {
+    if due_at <= tx.now {
+        tx.wakes.extend(all.iter().map(|job| job.kind.clone()));
+    }
     let row = |job| {
         let stamp = jobs::stamp.eq(rand::random::<i64>());
         (job, jobs::due_at.eq(due_at), stamp)

@@ -7,6 +7,7 @@ pub mod storage;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+pub mod wakeups;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,6 +28,7 @@ pub use self::sql::tx::{Listener, Prelude, Tx};
 use self::sql::waiting::Lone;
 use self::sql::writer::Writer;
 use self::storage::Storage;
+use self::wakeups::Wakeups;
 use crate::base::clock::{Clock, Moment};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
@@ -130,6 +132,14 @@ impl Store {
 
     pub fn families(&self) -> impl Iterator<Item = &'static Family> {
         self.shared.families.iter().copied()
+    }
+
+    pub fn wakeups(&self) -> &Wakeups {
+        &self.shared.writer.wakeups
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.shared.clock
     }
 
     pub fn database(&self) -> &Database {

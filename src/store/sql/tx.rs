@@ -1,5 +1,7 @@
 //! A write in progress.
 
+use std::collections::HashSet;
+
 use diesel::connection::SimpleConnection;
 
 use super::dialect::Sql;
@@ -22,6 +24,8 @@ pub struct Tx<'a> {
     /// Read after the lock was taken, so it orders this write against every other.
     pub now: Moment,
     pub sets: Changes,
+    /// The threads to wake after the commit.
+    pub wakes: HashSet<String>,
     listeners: &'a [Listener],
     /// How many calls of [`Self::try_step`] are under way.
     depth: usize,
@@ -33,6 +37,7 @@ impl<'a> Tx<'a> {
             sql,
             now,
             sets: Changes::default(),
+            wakes: HashSet::new(),
             listeners,
             depth: 0,
         }

@@ -1,5 +1,6 @@
 //! The process's one writer. Writes that arrive together share a transaction, and so one sync to disk.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -14,6 +15,7 @@ use crate::base::clock::Clock;
 use crate::base::error::{Error, Result, catch_panic};
 use crate::store::index::Index;
 use crate::store::index::change_log::{self, Entry, Position};
+use crate::store::wakeups::Wakeups;
 
 /// Writes that may wait their turn. Past this, requests are shed.
 const QUEUE: usize = 1024;
@@ -25,6 +27,7 @@ const RETRY_WITHIN: Duration = Duration::from_secs(5);
 pub struct Writer {
     writes: SyncSender<Box<dyn Write>>,
     is_failing: Arc<AtomicBool>,
+    pub wakeups: Arc<Wakeups>,
 }
 
 impl Writer {
@@ -37,7 +40,9 @@ impl Writer {
     ) -> Self {
         let (writes, queue) = sync_channel(QUEUE);
         let is_failing = Arc::<AtomicBool>::default();
+        let wakeups = Arc::<Wakeups>::default();
         let worker = Worker {
+            wakeups: wakeups.clone(),
             is_failing: is_failing.clone(),
             database,
             index,
@@ -47,7 +52,11 @@ impl Writer {
             sql: None,
         };
         std::thread::spawn(move || worker.work_through(&queue));
-        Self { writes, is_failing }
+        Self {
+            writes,
+            is_failing,
+            wakeups,
+        }
     }
 
     /// Whether the last transaction was lost, or its caller had to give up on it.
@@ -69,6 +78,7 @@ impl Writer {
 }
 
 struct Worker {
+    wakeups: Arc<Wakeups>,
     is_failing: Arc<AtomicBool>,
     database: Database,
     index: Option<Arc<Index>>,
@@ -83,6 +93,7 @@ struct Prepared {
     sql: Sql,
     head: Position,
     appended: Vec<Entry>,
+    wakes: HashSet<String>,
 }
 
 impl Worker {
@@ -112,6 +123,7 @@ impl Worker {
             mut sql,
             head,
             appended,
+            wakes,
         } = prepared?;
         // Never retried: a commit whose answer was lost may have happened.
         sql.commit().map_err(Error::unavailable)?;
@@ -119,6 +131,7 @@ impl Worker {
             index.follow_commit(&mut sql, head, &appended);
         }
         self.sql = Some(sql);
+        self.wakeups.wake(wakes);
         Ok(())
     }
 
@@ -145,6 +158,7 @@ impl Worker {
         let appended =
             change_log::append(tx.sql, head, &tx.sets, tx.now).map_err(Error::unavailable)?;
         Ok(Prepared {
+            wakes: tx.wakes,
             sql,
             head,
             appended,
