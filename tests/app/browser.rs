@@ -403,22 +403,24 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
     let mut found = Vec::new();
     let mut sweep = |paths: &str| {
         for path in paths.split_whitespace() {
-            for (language, width, theme) in [
-                ("en", 360, "dark"),
-                ("zh", 360, "light"),
-                ("zh", 1280, "light"),
-            ] {
+            for language in ["en", "zh"] {
                 browser.devtools(
                     "Network.setCookie",
                     json!({"name": "language", "value": language, "url": app.server.origin}),
                 );
-                browser.look(width, theme);
                 browser.visit(path);
-                found.extend(
-                    Some(browser.violations())
-                        .filter(|list| list != "[]")
-                        .map(|list| format!("{path} {theme}: {list}")),
-                );
+                for width in [360, 1280] {
+                    browser.look(width, "light");
+                    let in_light = browser.violations();
+                    browser.look(width, "dark");
+                    for (theme, list) in
+                        [("light", in_light), ("dark", browser.colour_violations())]
+                    {
+                        if list != "[]" {
+                            found.push(format!("{path} {language} {width} {theme}: {list}"));
+                        }
+                    }
+                }
             }
         }
         browser.devtools(

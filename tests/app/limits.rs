@@ -97,6 +97,8 @@ fn each_kind_of_act_has_a_limit_and_it_falls_on_one_account() {
     let [mei, tom] = ["mei", "tom"].map(|handle| app.diner(handle));
     exhaust(|| mei.post("/diners/tom/follow", &[]));
     exhaust(|| mei.post("/lotteries/1/enter", &[]));
+    exhaust(|| mei.post("/notes/1/like", &[]));
+    exhaust(|| mei.get("/signup/handle?q=Mei"));
     exhaust(|| mei.upload("/settings/avatar", b"no picture"));
     exhaust(|| mei.get("/diners?q=tom"));
     exhaust(|| tom.get("/places?q=tea"));

@@ -58,14 +58,27 @@ impl Site {
         assert_eq!(answer(visitor).0, first, "{action}, with the new cookie");
         assert_eq!(self.contents(), stored, "{action}");
 
-        let fits = |pattern: &str| {
+        self.note_pressed(action);
+        page
+    }
+
+    /// For a post that is answered with a page or a file. Gives both answers.
+    #[track_caller]
+    fn post_twice(&mut self, visitor: &Visitor, action: &str) -> [Page; 2] {
+        let answers = [(); 2].map(|()| visitor.post(action, &[]));
+        assert!(answers.iter().all(|page| page.status == 200), "{action}");
+        self.note_pressed(action);
+        answers
+    }
+
+    fn note_pressed(&mut self, action: &str) {
+        let fits = |pattern: &&str| {
             Regex::new(&format!("^{}$", pattern.replace('*', r"\w+")))
                 .unwrap()
-                .is_match(&form.action)
+                .is_match(action)
         };
         self.pressed
-            .extend(posted_routes().into_iter().filter(|pattern| fits(pattern)));
-        page
+            .extend(posted_routes().into_iter().filter(fits));
     }
 }
 
@@ -139,12 +152,6 @@ fn every_form_can_be_pressed_twice() {
     site.press_twice(&mei, "/settings", "/delete", &[("password", PASSWORD)]);
     site.press_twice(&mei, "/", "/language", &[]);
 
-    // No page has this form: Settings sends a picture with the profile.
-    site.pressed.insert("/settings/avatar");
-    // It must not redirect, so the weekly letter's own test presses it twice.
-    site.pressed.insert("/unsubscribe/*");
-    // It is a download, which the desk's own test asks for twice.
-    site.pressed.insert("/admin/members/links");
     assert_eq!(site.pressed, posted_routes());
 }
 
@@ -172,6 +179,12 @@ fn press_the_forms_of_an_account(site: &mut Site, mei: &Visitor, inbox: &Inbox) 
         "/profile",
         &[("name", "林梅"), ("photo", "")],
     );
+    // No page has this form: Settings sends a picture with the profile.
+    let avatar = Form {
+        action: "/settings/avatar".to_owned(),
+        ..mei.visit("/settings").form("/avatar/remove")
+    };
+    site.submit_twice(mei, &avatar, &[("photo", "")]);
     site.press_twice(mei, "/settings", "/avatar/remove", &[]);
     site.press_twice(mei, "/settings", "/privacy", &[("never_suggest", "on")]);
     site.app.sign_in("mei");
@@ -250,7 +263,9 @@ fn press_the_forms_of_the_members_desk(site: &mut Site, admin: &Visitor) {
     let preview = site.press_twice(admin, desk, desk, &sheet);
     site.submit_twice(admin, &preview.form("/import"), &[]);
     site.press_twice(admin, "/admin/diners/fang", "/uninvite", &[]);
-    let link = admin.post("/admin/members/links", &[]).column("link")[0].replace(&admin.origin, "");
+    let downloads = site.post_twice(admin, "/admin/members/links");
+    let [link, later] = downloads.map(|sheet| sheet.column("link")[0].replace(&admin.origin, ""));
+    site.app.guest().visit(&later);
     site.press_twice(admin, desk, "/mail", &[("per_hour", "60")]);
     site.press_twice(admin, desk, "/stop-mail", &[]);
     let chosen = [("name", "Wei"), ("handle", "wei"), ("password", PASSWORD)];
@@ -297,6 +312,9 @@ fn press_the_forms_of_a_note(site: &mut Site, admin: &Visitor, mei: &Visitor) {
         &[("body", "Good soup"), ("place", "orchard")],
     );
     site.press_twice(mei, "/settings", "/letter", &[("weekly_letter", "on")]);
+    site.app.sql("UPDATE weekly_letters SET token = 'known'");
+    let unsubscribed = site.post_twice(&site.app.guest(), "/unsubscribe/known");
+    assert_eq!(unsubscribed[0].texts("main"), unsubscribed[1].texts("main"));
     for button in ["/like", "/unlike", "/take-off", "/put-back"] {
         site.press_twice(admin, note, button, &[]);
     }

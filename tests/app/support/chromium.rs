@@ -201,16 +201,28 @@ impl Chromium {
 
     /// What axe-core finds against WCAG 2.2 AA and good practice, and whether the page scrolls sideways.
     pub fn violations(&self) -> String {
+        self.run_axe("rules: {'target-size': {enabled: true}}")
+    }
+
+    /// As [`Self::violations`], with only the rules that a change of theme can break.
+    pub fn colour_violations(&self) -> String {
+        self.run_axe("runOnly: ['color-contrast', 'link-in-text-block']")
+    }
+
+    fn run_axe(&self, options: &str) -> String {
         let axe =
             std::fs::read_to_string(in_project("target/tools/node_modules/axe-core/axe.min.js"))
                 .expect("run scripts/test");
         if self.eval("return !window.axe") == true {
             self.eval(&axe);
         }
-        let script = "return axe.run({preload: false, rules: {'target-size': {enabled: true}}}).then(found => JSON.stringify([
+        let script = "return axe.run({preload: false, resultTypes: ['violations'], OPTIONS}).then(found => JSON.stringify([
             ...found.violations.map(rule => rule.id + ' ' + rule.nodes[0].html),
             ...(document.documentElement.scrollWidth > innerWidth ? ['too wide'] : [])]))";
-        self.eval(script).as_str().unwrap().to_owned()
+        self.eval(&script.replace("OPTIONS", options))
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     pub fn take_errors(&self) -> Vec<String> {
