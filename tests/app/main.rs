@@ -43,6 +43,7 @@ mod proofs;
 mod races;
 mod redis_faults;
 mod reports;
+mod rights;
 mod routes;
 mod schedules;
 mod sentinel;
