@@ -40,9 +40,9 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 14] = [
-    ("/diners/orchard", [16, 4]),
-    ("/diners/orchard/mentions", [10, 2]),
-    ("/lotteries/2", [6, 1]),
+    ("/diners/orchard", [14, 4]),
+    ("/diners/orchard/mentions", [8, 2]),
+    ("/lotteries/2", [5, 1]),
     ("/feed", [3, 1]),
     ("/notes/2", [3, 1]),
     ("/diners/star", [8, 2]),
