@@ -1,4 +1,4 @@
-//! Visits the real binary, on real SQL and real Redis. `scripts/test` runs it all on each database.
+//! Visits the real binary, on real SQL and real Redis. `scripts/test` runs it on each database.
 
 mod support;
 

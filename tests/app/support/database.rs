@@ -14,7 +14,11 @@ use super::{Process, free_port, wait_for};
 /// A static is never dropped, so the server is tied to this process's end by its standard input.
 const TETHER: &str = r#"exec 3<&0; (read _ <&3; kill -9 $$; rm -rf "$FOLDER") & exec "$@""#;
 
-pub static SHARED: LazyLock<MySql> = LazyLock::new(|| MySql::launch(TETHER, ""));
+/// No test kills the shared server, so it need not wait for the disk.
+const RELAXED: &str =
+    "--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --innodb-flush-method=nosync";
+
+pub static SHARED: LazyLock<MySql> = LazyLock::new(|| MySql::launch(TETHER, RELAXED));
 
 pub fn is_mysql() -> bool {
     env::var("POTLUCK_TEST_DATABASE").is_ok_and(|kind| kind == "mysql")
