@@ -6,7 +6,7 @@ use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::Viewer;
-use crate::features::accounts::sessions::{self, SignIn};
+use crate::features::accounts::sessions::{self, SignIn, Term};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::awards;
 use crate::features::notifications::inbox;
@@ -30,6 +30,7 @@ pub struct Member {
     pub viewer: Viewer,
     pub powers: Powers,
     pub masthead: Masthead,
+    pub is_due_for_renewal: bool,
 }
 
 #[derive(Queryable)]
@@ -56,14 +57,12 @@ pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Resul
             })?;
         if let Some(((site, head), sign_in, facts)) = found {
             let site = site.parse(config)?;
-            let member = sign_in
-                .viewer(db.now)
-                .map(|viewer| load_member(db, &site, viewer, &facts));
-            return Ok(Recognised {
-                member: member.transpose()?,
-                site,
-                head,
-            });
+            let term = sign_in.term;
+            let member = match sign_in.viewer(db.now) {
+                Some(viewer) => load_member(db, &site, viewer, term, &facts)?,
+                None => None,
+            };
+            return Ok(Recognised { member, site, head });
         }
     }
     let (site, head): (StoredSite, Position) =
@@ -75,12 +74,14 @@ pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Resul
     })
 }
 
+/// `None` if their powers call for a fresher sign-in.
 fn load_member(
     db: &mut Reader,
     site: &Site,
     viewer: Viewer,
+    term: Term,
     facts: &SessionFacts,
-) -> Result<Member> {
+) -> Result<Option<Member>> {
     let summary = &viewer.diner.summary;
     let teams = if facts.may_be_on_team {
         Teams::of(db.sql, viewer.id)?
@@ -93,6 +94,10 @@ fn load_member(
         0
     };
     let powers = Powers::of(db.sql, &viewer.diner, &teams, &site.choices)?;
+    let is_organiser = powers.granted.is_organiser();
+    if is_organiser && term.is_too_old_for_an_organiser(db.now) {
+        return Ok(None);
+    }
     let masthead = Masthead {
         profile_path: summary.path(),
         avatar: summary.avatar.clone(),
@@ -100,14 +105,15 @@ fn load_member(
         glaze: summary.glaze(),
         // Even while they lack a second step, the links lead them to where it is asked for.
         is_staff: powers.granted.is_staff(),
-        is_organiser: powers.granted.is_organiser(),
+        is_organiser,
         is_admin: powers.granted.is_admin(),
         unread: inbox::badge(unread),
         prize_path: facts.prize_in.map(paths::lottery),
     };
-    Ok(Member {
+    Ok(Some(Member {
+        is_due_for_renewal: !is_organiser && term.is_due_for_renewal(db.now),
         viewer,
         powers,
         masthead,
-    })
+    }))
 }

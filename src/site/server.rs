@@ -92,7 +92,7 @@ fn routes(site: &mut ServiceConfig) {
 
 fn cookies(config: &Config, key: Key) -> SessionMiddleware<CookieSessionStore> {
     let lifetime = PersistentSession::default()
-        .session_ttl(time::Duration::seconds(sessions::LIFETIME.as_secs()));
+        .session_ttl(time::Duration::seconds(sessions::LONGEST_IDLE.as_secs()));
     SessionMiddleware::builder(CookieSessionStore::default(), key)
         .cookie_name("potluck".to_owned())
         .cookie_secure(config.is_https())

@@ -17,6 +17,7 @@ use super::{language, repeats};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::features::accounts::refusal::AccountRefusal;
+use crate::features::accounts::sessions;
 use crate::services::intents;
 use crate::services::rate_limit::Limits;
 use crate::web::posted::Posted;
@@ -44,7 +45,7 @@ pub async fn frame(
                 request.add_data_container(Rc::new(for_this_request));
             }
             let f = Frame::new(request.request(), config, site, posted, store.now());
-            let admitted = member.map_or(Ok(()), |member| member.enter(&f, &request));
+            let admitted = member.map_or(Ok(()), |member| member.enter(&f, &request, &store));
             (f, admitted)
         }
         Err(error) => {
@@ -89,7 +90,10 @@ pub async fn frame(
 }
 
 impl Member {
-    fn enter(self, f: &Frame, request: &ServiceRequest) -> Result<()> {
+    fn enter(self, f: &Frame, request: &ServiceRequest, store: &Db) -> Result<()> {
+        if self.is_due_for_renewal {
+            renew(f, store.clone(), self.viewer.session);
+        }
         let lacks_two_step = self.powers.lacks_two_step;
         f.recognise(self.powers.into_caller(), self.masthead);
         request.extensions_mut().insert(self.viewer);
@@ -98,6 +102,12 @@ impl Member {
         }
         Ok(())
     }
+}
+
+/// The page does not wait for it. If it fails, the next page tries again.
+fn renew(f: &Frame, store: Db, session: i64) {
+    f.renew_cookie();
+    actix_web::rt::spawn(async move { store.write(move |tx| sessions::renew(tx, session)).await });
 }
 
 async fn recognise(

@@ -74,6 +74,11 @@ impl Visit {
         self.remember(SESSION_TOKEN, token);
     }
 
+    /// Sends the cookie again, which puts its end off.
+    pub fn renew_cookie(&self) {
+        self.session.renew();
+    }
+
     /// Leads to the page that asks for a code, and from there to wherever the form was going.
     pub fn ask_for_code(&self, token: &str, notice: &str) -> HttpResponse {
         self.remember(SECOND_STEP_TOKEN, token);

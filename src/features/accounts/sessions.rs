@@ -9,11 +9,17 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
+use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, sessions};
 use crate::store::{Reader, Tx};
 
-pub const LIFETIME: SignedDuration = days(30);
+/// A session that is not used for this long ends.
+pub const LONGEST_IDLE: SignedDuration = days(90);
+/// An admin's or a manager's ends this long after the sign-in, however much it is used.
+const ORGANISERS_LIFETIME: SignedDuration = days(30);
+/// Use is noted no more often than this.
+const RENEWED_EVERY: SignedDuration = days(1);
 const MAX_BROWSER: usize = 255;
 
 #[derive(Queryable, Selectable)]
@@ -22,7 +28,26 @@ pub struct Session {
     pub id: i64,
     /// Its User-Agent header.
     pub browser: String,
+    #[diesel(embed)]
+    pub term: Term,
+}
+
+/// When a session began, and when it ends unless it is used.
+#[derive(Clone, Copy, Queryable, Selectable)]
+#[diesel(table_name = sessions)]
+pub struct Term {
     pub created_at: Moment,
+    expires_at: Moment,
+}
+
+impl Term {
+    pub fn is_too_old_for_an_organiser(&self, now: Moment) -> bool {
+        self.created_at + ORGANISERS_LIFETIME <= now
+    }
+
+    pub fn is_due_for_renewal(&self, now: Moment) -> bool {
+        self.expires_at + RENEWED_EVERY <= now + LONGEST_IDLE
+    }
 }
 
 pub fn start(tx: &mut Tx, diner: DinerId, token: &str, browser: &str) -> Result<()> {
@@ -31,9 +56,17 @@ pub fn start(tx: &mut Tx, diner: DinerId, token: &str, browser: &str) -> Result<
         sessions::diner_id.eq(diner),
         sessions::browser.eq(browser.chars().take(MAX_BROWSER).collect::<String>()),
         sessions::created_at.eq(tx.now),
+        sessions::expires_at.eq(tx.now + LONGEST_IDLE),
     );
     diesel::insert_into(sessions::table)
         .values(row)
+        .execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn renew(tx: &mut Tx, session: i64) -> Result<()> {
+    diesel::update(sessions::table.find(session))
+        .set(sessions::expires_at.eq(tx.now + LONGEST_IDLE))
         .execute(tx.sql)?;
     Ok(())
 }
@@ -57,8 +90,9 @@ pub fn with_token(token: &str) -> _ {
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = sessions)]
 pub struct SignIn {
+    #[diesel(embed)]
+    pub term: Term,
     id: i64,
-    created_at: Moment,
     #[diesel(embed)]
     diner: Diner,
 }
@@ -66,7 +100,7 @@ pub struct SignIn {
 impl SignIn {
     /// `None` if it no longer stands.
     pub fn viewer(self, now: Moment) -> Option<Viewer> {
-        let stands = now < self.created_at + LIFETIME && self.diner.is_active();
+        let stands = now < self.term.expires_at && self.diner.is_active();
         stands.then(|| Viewer {
             id: self.diner.id(),
             session: self.id,
@@ -78,7 +112,7 @@ impl SignIn {
 pub fn of_diner(db: &mut Reader, diner: DinerId) -> QueryResult<Vec<Session>> {
     let live = sessions::table
         .filter(sessions::diner_id.eq(diner))
-        .filter(sessions::created_at.gt(db.now - LIFETIME));
+        .filter(sessions::expires_at.gt(db.now));
     live.order(sessions::id.desc())
         .limit(100)
         .select(Session::as_select())
@@ -109,21 +143,16 @@ pub fn end_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
-    let to_json = |session: Session| json!({"browser": session.browser, "since": session.created_at.timestamp()});
+    let to_json = |session: Session| json!({"browser": session.browser, "since": session.term.created_at.timestamp()});
     Ok(json!({"sessions": of_diner(db, diner)?.into_iter().map(to_json).collect::<Value>()}))
 }
 
 /// Deletes a batch of expired sessions, and says how many.
 pub fn prune(tx: &mut Tx) -> QueryResult<usize> {
-    let oldest = sessions::table
-        .order(sessions::id)
+    let expired: Vec<i64> = sessions::table
+        .filter(sessions::expires_at.le(tx.now))
         .limit(1000)
-        .select((sessions::id, sessions::created_at));
-    let oldest: Vec<(i64, Moment)> = oldest.load(tx.sql)?;
-    let last = oldest
-        .iter()
-        .take_while(|(_, started)| *started + LIFETIME <= tx.now)
-        .last()
-        .map_or(0, |(id, _)| *id);
-    diesel::delete(sessions::table.filter(sessions::id.le(last))).execute(tx.sql)
+        .select(sessions::id)
+        .load(tx.sql)?;
+    diesel::delete(sessions::table.filter(among(sessions::id, &expired))).execute(tx.sql)
 }

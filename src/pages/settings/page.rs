@@ -85,7 +85,10 @@ async fn render(
             two_step::is_on(db.sql, id)?,
         ))
     });
-    let (sessions, pending_email, wants_letter, has_two_step) = found.await?;
+    let (mut sessions, pending_email, wants_letter, has_two_step) = found.await?;
+    if f.masthead().is_some_and(|masthead| masthead.is_organiser) {
+        sessions.retain(|session| !session.term.is_too_old_for_an_organiser(f.now));
+    }
     show(&SettingsPage {
         f,
         me,

@@ -139,6 +139,7 @@ diesel::table! {
         diner_id -> BigInt,
         browser -> Text,
         created_at -> BigInt,
+        expires_at -> BigInt,
     }
 }
 
