@@ -23,7 +23,8 @@ const ROUTES: [&str; 6] = [
           /diners/*/follow /diners/*/unfollow /diners/*/block /diners/*/unblock /diners/*/remove-fan /diners/*/dismiss
      /lotteries/*/enter /lotteries/*/withdraw /lotteries/*/mail /settings/profile /settings/avatar
      /settings/avatar/remove /settings/privacy /settings/password /settings/email /settings/delete
-     /settings/sessions/end /notifications/read /signout",
+     /settings/sessions/end /notifications/read /signout
+     post /settings/offers",
     "get /redeem post /redeem",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries",
     "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw

@@ -2,6 +2,7 @@
 
 pub mod acceptance;
 pub mod confirmation;
+pub mod consent;
 pub mod device;
 pub mod diner;
 pub mod email;
@@ -76,6 +77,11 @@ pub static FEATURE: Feature = Feature {
             "invitations",
             Erase::AtOnce(invitations::erase),
             Export::Fields(invitations::export),
+        ),
+        OwnedTable::personal(
+            "offer_consents",
+            Erase::AtOnce(consent::erase),
+            Export::Fields(consent::export),
         ),
     ],
     sets: &[&GONE, &PRIVATE],

@@ -18,6 +18,7 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service((
         profile::privacy,
         profile::subscribe,
+        profile::set_offers,
         security::change_password,
         security::change_email,
         security::end_sessions,

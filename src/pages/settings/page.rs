@@ -4,15 +4,18 @@ use actix_web::get;
 use actix_web::web::Query;
 use askama::Template;
 
-use crate::base::error::Problems;
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::consent::{self, Consent};
 use crate::features::accounts::sessions::{self, Session};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Viewer, links, two_step};
 use crate::features::follows::{blocks, graph};
 use crate::features::notes::letter;
 use crate::services::presses::{Answer, Press};
+use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -21,12 +24,34 @@ struct SettingsPage<'a> {
     f: &'a Frame,
     me: &'a Viewer,
     typed: Typed<'a>,
+    account: Account,
+    problems: &'a Problems,
+}
+
+/// What the page shows besides the viewer's own row.
+struct Account {
     sessions: Vec<Session>,
     /// An address that waits for its link to be opened.
     pending_email: Option<String>,
     wants_letter: bool,
+    consent: Option<Consent>,
     has_two_step: bool,
-    problems: &'a Problems,
+}
+
+impl Account {
+    fn load(db: &mut Reader, id: DinerId, is_organiser: bool) -> Result<Self> {
+        let mut sessions = sessions::of_diner(db, id)?;
+        if is_organiser {
+            sessions.retain(|session| !session.term.is_too_old_for_an_organiser(db.now));
+        }
+        Ok(Self {
+            sessions,
+            pending_email: links::pending_email(db.sql, db.now, id)?,
+            wants_letter: letter::is_wanted(db.sql, id)?,
+            consent: consent::of(db.sql, id)?,
+            has_two_step: two_step::is_on(db.sql, id)?,
+        })
+    }
 }
 
 /// What stands in the fields: the stored values, or those that came back with a problem.
@@ -76,28 +101,19 @@ async fn render(
     problems: &Problems,
     store: &Db,
 ) -> PageResult {
-    let id = me.id;
-    let found = store.read(move |db| {
-        Ok((
-            sessions::of_diner(db, id)?,
-            links::pending_email(db.sql, db.now, id)?,
-            letter::is_wanted(db.sql, id)?,
-            two_step::is_on(db.sql, id)?,
-        ))
-    });
-    let (mut sessions, pending_email, wants_letter, has_two_step) = found.await?;
-    if f.masthead().is_some_and(|masthead| masthead.is_organiser) {
-        sessions.retain(|session| !session.term.is_too_old_for_an_organiser(f.now));
-    }
+    let (id, is_organiser) = (
+        me.id,
+        f.masthead().is_some_and(|masthead| masthead.is_organiser),
+    );
+    let account = store
+        .read(move |db| Account::load(db, id, is_organiser))
+        .await?;
     show(&SettingsPage {
         f,
         me,
         typed,
-        sessions,
-        pending_email,
+        account,
         problems,
-        wants_letter,
-        has_two_step,
     })
 }
 

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::page::{Typed, saved, try_form};
 use crate::base::error::{Error, Problems};
 use crate::base::i18n::message;
+use crate::features::accounts::consent::{self, ConsentSource};
 use crate::features::accounts::{Viewer, diner, profile};
 use crate::features::notes::letter;
 use crate::services::pictures::{self, Intake};
@@ -138,4 +139,26 @@ pub async fn subscribe(press: Press, me: Viewer, Form(sent): Form<Subscription>)
         Ok(saved("notice-saved"))
     });
     chosen.await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct OffersForm {
+    #[serde(deserialize_with = "checkbox")]
+    offers: bool,
+}
+
+#[post("/settings/offers")]
+pub async fn set_offers(press: Press, me: Viewer, Form(sent): Form<OffersForm>) -> PageResult {
+    let words = consent::question(&press);
+    let decided = press.write(move |tx| {
+        diner::ensure_active(tx, me.id)?;
+        consent::decide(tx, me.id, sent.offers, &words, ConsentSource::Settings)?;
+        Ok(saved(if sent.offers {
+            "notice-offers-on"
+        } else {
+            "notice-offers-off"
+        }))
+    });
+    decided.await
 }

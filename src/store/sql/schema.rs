@@ -434,6 +434,16 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    offer_consents (diner_id) {
+        diner_id -> BigInt,
+        agrees -> Bool,
+        words -> Text,
+        source -> SmallInt,
+        decided_at -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(places -> diners (diner_id));
