@@ -116,3 +116,4 @@ audit-uninvited = Removed an invited member
 notice-uninvited = The member was removed.
 audit-test-letter = Sent a test letter
 audit-winners-exported = Downloaded the winners, with their addresses
+audit-erased = Erased an account on request

@@ -113,3 +113,4 @@ audit-uninvited = 移除了待接受邀请的会员
 notice-uninvited = 已移除这位会员。
 audit-test-letter = 发送了测试邮件
 audit-winners-exported = 下载了中奖名单（含邮箱）
+audit-erased = 应要求删除了账号

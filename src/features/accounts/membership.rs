@@ -5,6 +5,7 @@
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::departures::{self, Departure};
 use super::refusal::AccountRefusal;
 use super::{diner, invitations, links, roles, sessions};
 use crate::base::error::Result;
@@ -66,7 +67,29 @@ pub fn restore(
     Ok(())
 }
 
+/// At the diner's own wish.
 pub fn delete(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
+    departures::remember(tx, id, Departure::Erased)?;
+    erase(tx, features, id)
+}
+
+/// For a diner who has asked an admin.
+pub fn delete_on_request(
+    tx: &mut Tx,
+    features: Features,
+    id: DinerId,
+    reason: &str,
+    actor: Actor,
+) -> Result<()> {
+    diner::get(tx.sql, id)?.ensure_person()?;
+    delete(tx, features, id)?;
+    audit::act("audit-erased")
+        .on_diner(id)
+        .because(reason)
+        .record(tx, actor)
+}
+
+pub(super) fn erase(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
     roles::ensure_not_last_admin(tx, id)?;
     set_status(tx, features, id, Status::Deleted)?;
     for erase in features.erasures() {
@@ -77,12 +100,13 @@ pub fn delete(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
     jobs::enqueue(tx, &Sweep { diner: id })
 }
 
-/// Erases a member who never accepted. Anyone else's account is their own to delete.
+/// Withdraws a member who never accepted.
 pub fn uninvite(tx: &mut Tx, features: Features, id: DinerId, actor: Actor) -> Result<()> {
     if !diner::get(tx.sql, id)?.is_invited() {
         return Err(AccountRefusal::NotInvited.into());
     }
-    delete(tx, features, id)?;
+    departures::remember(tx, id, Departure::Withdrawn)?;
+    erase(tx, features, id)?;
     audit::act("audit-uninvited").on_diner(id).record(tx, actor)
 }
 

@@ -3,6 +3,7 @@
 pub mod acceptance;
 pub mod confirmation;
 pub mod consent;
+pub mod departures;
 pub mod device;
 pub mod diner;
 pub mod email;
@@ -13,6 +14,7 @@ pub mod link_purpose;
 pub mod links;
 pub mod lookup;
 pub mod mailing;
+pub mod member_record;
 pub mod membership;
 pub mod new_diner;
 pub mod pages;
@@ -83,6 +85,13 @@ pub static FEATURE: Feature = Feature {
             Erase::AtOnce(consent::erase),
             Export::Fields(consent::export),
         ),
+        OwnedTable::personal(
+            "member_records",
+            Erase::AtOnce(member_record::erase),
+            Export::Fields(member_record::export),
+        ),
+        // It must outlive the account, and names none.
+        OwnedTable::impersonal("departures"),
     ],
     sets: &[&GONE, &PRIVATE],
     jobs: &[

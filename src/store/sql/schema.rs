@@ -444,6 +444,25 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    member_records (diner_id) {
+        diner_id -> BigInt,
+        number -> Nullable<Text>,
+        phone -> Nullable<Text>,
+        home_place_id -> Nullable<BigInt>,
+        language -> Nullable<Text>,
+        number_key -> Nullable<Text>,
+        phone_key -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    departures (digest) {
+        digest -> Text,
+        departure -> SmallInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(places -> diners (diner_id));
