@@ -119,6 +119,10 @@ pub struct Config {
     #[arg(long, env = "POTLUCK_SMTP_URL", global = true, hide_env_values = true)]
     pub smtp_url: Option<String>,
 
+    /// In place of sending them. Only the demo sets it.
+    #[arg(skip)]
+    pub prints_letters: bool,
+
     /// The sender of mail [default: potluck@ the public URL's host]
     #[arg(long, env = "POTLUCK_MAIL_FROM", global = true)]
     pub mail_from: Option<Mailbox>,

@@ -27,6 +27,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
         );
         config.data_dir.push("demo");
         config.pictures_url = None;
+        config.prints_letters = !mail::is_set_up(&config);
         config.redis_prefix.push_str("demo:");
     }
     if mail::is_set_up(&config) {

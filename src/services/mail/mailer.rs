@@ -15,13 +15,13 @@ use crate::base::config::{Config, given};
 use crate::base::secrets;
 
 pub struct Mailer {
-    relay: Relay,
+    /// `None` in the demo, which prints its letters.
+    relay: Option<Relay>,
     from: Mailbox,
 }
 
 impl Mailer {
     pub fn of(config: &Config, site_name: &str) -> anyhow::Result<Self> {
-        let url = given(&config.smtp_url).context("POTLUCK_SMTP_URL is not set")?;
         let domain = config.public_url.as_ref().and_then(|url| url.domain());
         let from = match &config.mail_from {
             Some(from) => from.clone(),
@@ -30,13 +30,22 @@ impl Mailer {
                 Address::new("potluck", domain.unwrap_or("localhost"))?,
             ),
         };
+        if config.prints_letters {
+            return Ok(Self { relay: None, from });
+        }
+        let url = given(&config.smtp_url).context("POTLUCK_SMTP_URL is not set")?;
         let relay = Relay::at(url, domain.unwrap_or(from.email.domain()))
             .context("POTLUCK_SMTP_URL is not an SMTP URL")?;
-        Ok(Self { relay, from })
+        Ok(Self {
+            relay: Some(relay),
+            from,
+        })
     }
 
     pub fn with_patience(mut self, patience: Duration) -> Self {
-        self.relay.patience = patience;
+        if let Some(relay) = &mut self.relay {
+            relay.patience = patience;
+        }
         self
     }
 
@@ -45,7 +54,16 @@ impl Mailer {
         let mail = self
             .compose(letter, name)
             .map_err(Undelivered::unwritable)?;
-        self.relay.send(&mail)
+        match self.relay {
+            Some(relay) => relay.send(&mail),
+            None => {
+                println!(
+                    "\nTo: {}\nSubject: {}\n\n{}\n",
+                    letter.to, letter.subject, letter.body
+                );
+                Ok(())
+            }
+        }
     }
 
     fn compose(&self, letter: &Letter, name: &str) -> anyhow::Result<lettre::Message> {

@@ -28,7 +28,8 @@ pub const RETRIES: Retries = Retries {
 /// Queue it as a job. A job whose words could go out of date while it waits makes one when it runs, and sends it.
 #[derive(Serialize, Deserialize)]
 pub struct Letter {
-    diner: DinerId,
+    /// `None` for a letter that admins must never see among the failures, nor send again.
+    diner: Option<DinerId>,
     to: String,
     subject: String,
     body: String,
@@ -44,14 +45,14 @@ pub enum Delivery {
 
 impl Letter {
     pub fn new(
-        diner: DinerId,
+        diner: impl Into<Option<DinerId>>,
         to: &str,
         language: Language,
         subject: Message,
         body: Message,
     ) -> Self {
         Self {
-            diner,
+            diner: diner.into(),
             to: to.to_owned(),
             subject: subject.in_language(language).to_string(),
             body: body.in_language(language).to_string(),
@@ -78,17 +79,19 @@ impl Letter {
             }
             return Ok(Delivery::Accepted);
         };
-        let again = StoredJob::of(again)?;
-        let failure = Failure {
-            job_id,
-            diner_id: self.diner,
-            subject: self.subject.clone(),
-            reason: undelivered.to_string().chars().take(500).collect(),
-            failed_at: store.now(),
-            job_kind: Some(again.kind),
-            job_payload: Some(again.payload),
-        };
-        store.write_blocking(move |tx| failures::note(tx, &failure))?;
+        if let Some(diner_id) = self.diner {
+            let again = StoredJob::of(again)?;
+            let failure = Failure {
+                job_id,
+                diner_id,
+                subject: self.subject.clone(),
+                reason: undelivered.to_string().chars().take(500).collect(),
+                failed_at: store.now(),
+                job_kind: Some(again.kind),
+                job_payload: Some(again.payload),
+            };
+            store.write_blocking(move |tx| failures::note(tx, &failure))?;
+        }
         if !undelivered.is_final {
             return Err(anyhow::Error::from(undelivered).into());
         }
@@ -106,7 +109,7 @@ impl Job for Letter {
     }
 
     fn owner(&self) -> Option<DinerId> {
-        Some(self.diner)
+        self.diner
     }
 
     fn can_run(config: &Config) -> bool {
@@ -115,5 +118,5 @@ impl Job for Letter {
 }
 
 pub fn is_set_up(config: &Config) -> bool {
-    given(&config.smtp_url).is_some()
+    config.prints_letters || given(&config.smtp_url).is_some()
 }
