@@ -38,3 +38,18 @@ mail-invitation-body =
     { $url }
 
     Until you accept, only the site's admins can see your details. If you would rather not join, ignore this letter.
+mail-code-subject = { $code } is your code
+mail-code-body =
+    Your code for { $site } is { $code }.
+
+    Type it within ten minutes, on the page where you asked for it. Tell it to nobody, not even our staff.
+
+    If you didn't ask for it, ignore this letter.
+
+    { $url }
+mail-proof-body =
+    To change or delete your account at { $site }, type { $code } within ten minutes. Tell it to nobody.
+
+    If you didn't ask for it, someone is signed in as you. Go to Settings, and sign out everywhere else.
+
+    { $url }

@@ -131,3 +131,5 @@ problem-sheet-unreadable = Line { $line } can't be read: { $cause }
 error-outdated-form = This has changed since you opened the page, so nothing was done. Open the page afresh to see it as it is now.
 open-afresh = Open it afresh
 refused-storage-down = Pictures can't be saved or shown just now. Try again in a few minutes.
+problem-mailed-code = That is not the code. Check the newest letter.
+problem-mailed-code-over = This browser has no code that still works. Ask for a new one.

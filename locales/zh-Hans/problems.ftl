@@ -122,3 +122,5 @@ problem-address-shared = 有多个账号使用这个邮箱和密码，请改用�
 error-outdated-form = 你打开页面后内容已有变动，本次操作未执行。请重新打开页面查看最新内容。
 open-afresh = 重新打开
 refused-storage-down = 暂时无法保存或显示图片，请过几分钟再试。
+problem-mailed-code = 验证码不正确，请查看最新的一封邮件。
+problem-mailed-code-over = 此浏览器没有仍然有效的验证码，请重新获取。

@@ -25,6 +25,8 @@ pub trait Job: Serialize + DeserializeOwned {
     /// Stored, and so never renamed.
     const KIND: &'static str;
     const RETRIES: Retries = Retries::FOR_EVER;
+    /// How many of them a server runs at once.
+    const THREADS: usize = 1;
 
     /// It may run more than once. What must happen only once goes in [`Attempt::finish_with`].
     fn run(self, attempt: &Attempt) -> Result<()>;
@@ -217,6 +219,7 @@ pub fn cancel_all<J: Job>(tx: &mut Tx) -> Result<()> {
 /// A [`Job`] type, as a value that a feature can list.
 pub struct JobKind {
     pub name: &'static str,
+    pub threads: usize,
     pub can_run: fn(&Config) -> bool,
     retries: Retries,
     run: fn(&str, &Attempt) -> Result<()>,
@@ -226,6 +229,7 @@ impl JobKind {
     pub const fn of<J: Job>() -> Self {
         Self {
             name: J::KIND,
+            threads: J::THREADS,
             can_run: J::can_run,
             retries: J::RETRIES,
             run: |payload, attempt| serde_json::from_str::<J>(payload)?.run(attempt),

@@ -24,6 +24,10 @@ pub enum Limit {
     Reset,
     /// Mail to one address, whoever asks for it.
     Mail,
+    /// Codes that one address asks for.
+    CodeByAddress(Room),
+    /// Codes to one mailbox, whoever asks for them.
+    CodeByRecipient,
     /// Whatever asks a signed-in diner for their password, and downloading their data.
     Account,
     Follow,
@@ -46,19 +50,23 @@ struct Allowance {
 impl Limit {
     /// Whether many people may be drawing on one allowance.
     fn is_shared(self) -> bool {
-        matches!(self, Self::SignInByAddress(_) | Self::SignUp(_))
+        matches!(
+            self,
+            Self::SignInByAddress(_) | Self::SignUp(_) | Self::CodeByAddress(_)
+        )
     }
 
     fn allowance(self) -> Allowance {
         let seconds = Duration::from_secs_f64;
         match self {
             // Every second guest may need another try.
-            Self::SignInByAddress(room) | Self::SignUp(room) | Self::SuggestHandle(room) => {
-                Allowance {
-                    burst: room.guests() * 3 / 2,
-                    then_every: seconds(1000.0) / room.guests(),
-                }
-            }
+            Self::SignInByAddress(room)
+            | Self::SignUp(room)
+            | Self::SuggestHandle(room)
+            | Self::CodeByAddress(room) => Allowance {
+                burst: room.guests() * 3 / 2,
+                then_every: seconds(1000.0) / room.guests(),
+            },
             Self::SignInByAddressAndAccount => Allowance {
                 burst: 10,
                 then_every: seconds(12.0),
@@ -74,6 +82,10 @@ impl Limit {
             Self::Mail => Allowance {
                 burst: 3,
                 then_every: seconds(1200.0),
+            },
+            Self::CodeByRecipient => Allowance {
+                burst: 5,
+                then_every: seconds(600.0),
             },
             Self::Account => Allowance {
                 burst: 10,

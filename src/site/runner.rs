@@ -20,13 +20,15 @@ pub fn start(context: &Context, limits: Arc<Limits>) {
             .iter()
             .filter(|kind| (kind.can_run)(&context.config))
         {
-            let context = context.clone();
-            repeat(
-                context.store.clone(),
-                kind.name,
-                LOOK_FOR_JOBS_EVERY,
-                move || kind.run_what_is_due(&context),
-            );
+            for _ in 0..kind.threads {
+                let context = context.clone();
+                repeat(
+                    context.store.clone(),
+                    kind.name,
+                    LOOK_FOR_JOBS_EVERY,
+                    move || kind.run_what_is_due(&context),
+                );
+            }
         }
         for chore in feature.chores {
             let store = context.store.clone();

@@ -38,6 +38,15 @@ pub fn parse_known(text: &str) -> Result<String, Message> {
     }
 }
 
+/// The same for every `+tag` and letter case of one mailbox.
+pub fn mailbox(address: &str) -> String {
+    let (local, domain) = address.rsplit_once('@').unwrap_or((address, ""));
+    let untagged = local
+        .split_once('+')
+        .map_or(local, |(untagged, _tag)| untagged);
+    format!("{untagged}@{domain}").to_lowercase()
+}
+
 pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Language) -> Result<()> {
     let columns = (
         diners::email.eq(address),

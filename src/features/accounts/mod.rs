@@ -13,6 +13,7 @@ pub mod link_letter;
 pub mod link_purpose;
 pub mod links;
 pub mod lookup;
+pub mod mailed_code;
 pub mod mailing;
 pub mod member_record;
 pub mod membership;
@@ -92,17 +93,25 @@ pub static FEATURE: Feature = Feature {
         ),
         // It must outlive the account, and names none.
         OwnedTable::impersonal("departures"),
+        // A code lasts ten minutes, and its digest is of no use to anyone.
+        OwnedTable::personal(
+            "mailed_codes",
+            Erase::AtOnce(mailed_code::erase),
+            Export::Nothing,
+        ),
+        OwnedTable::impersonal("wrong_tries"),
     ],
     sets: &[&GONE, &PRIVATE],
     jobs: &[
         JobKind::of::<link_letter::LinkLetter>(),
+        JobKind::of::<mailed_code::CodeLetter>(),
         JobKind::of::<mailing::Mailing>(),
         JobKind::of::<membership::Sweep>(),
         JobKind::of::<recovery::MailReset>(),
         JobKind::of::<search::RefreshKeys>(),
     ],
     chores: &[Chore {
-        name: "pruning sessions and links",
+        name: "pruning sessions, links and codes",
         every: pruning::EVERY,
         run: prune,
     }],
@@ -120,5 +129,7 @@ pub static PRIVATE: Family = Family {
 };
 
 fn prune(store: &Store) -> Result<()> {
-    pruning::until_done(store, |tx| Ok(sessions::prune(tx)? + links::prune(tx)?))
+    pruning::until_done(store, |tx| {
+        Ok(sessions::prune(tx)? + links::prune(tx)? + mailed_code::prune(tx)?)
+    })
 }

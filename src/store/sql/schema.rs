@@ -54,6 +54,7 @@ diesel::table! {
         imported_at -> Nullable<BigInt>,
         imported_as -> Nullable<Text>,
         has_imported_id -> Bool,
+        may_change_handle -> Bool,
     }
 }
 
@@ -460,6 +461,27 @@ diesel::table! {
     departures (digest) {
         digest -> Text,
         departure -> SmallInt,
+    }
+}
+
+diesel::table! {
+    mailed_codes (browser) {
+        browser -> Text,
+        stamp -> BigInt,
+        address -> Text,
+        diner_id -> Nullable<BigInt>,
+        digest -> Nullable<Text>,
+        wrong_tries -> BigInt,
+        is_proved -> Bool,
+        expires_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    wrong_tries (allowance) {
+        allowance -> Text,
+        tries -> BigInt,
+        ends_at -> BigInt,
     }
 }
 

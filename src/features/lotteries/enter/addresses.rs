@@ -5,7 +5,7 @@ use diesel::prelude::*;
 
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::secrets;
-use crate::features::accounts::Diner;
+use crate::features::accounts::{Diner, email};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::store::sql::schema::entry_addresses;
 use crate::store::{Sql, Tx};
@@ -57,11 +57,6 @@ fn has_one(sql: &mut Sql, lottery: LotteryId, diner: DinerId) -> QueryResult<boo
     .get_result(sql)
 }
 
-/// The same for every `+tag` and letter case of one mailbox.
 fn digest(lottery: LotteryId, address: &str) -> String {
-    let (local, domain) = address.rsplit_once('@').unwrap_or((address, ""));
-    let mailbox = local
-        .split_once('+')
-        .map_or(local, |(mailbox, _tag)| mailbox);
-    secrets::sha(format!("{lottery}:{mailbox}@{domain}").to_lowercase())
+    secrets::sha(format!("{lottery}:{}", email::mailbox(address)))
 }
