@@ -133,3 +133,5 @@ open-afresh = Open it afresh
 refused-storage-down = Pictures can't be saved or shown just now. Try again in a few minutes.
 problem-mailed-code = That is not the code. Check the newest letter.
 problem-mailed-code-over = This browser has no code that still works. Ask for a new one.
+refused-code-not-enough = Admins and managers sign in with their password, unless they have turned two-step sign-in on.
+refused-handle-fixed = Your handle can no longer be changed.

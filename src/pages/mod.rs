@@ -2,6 +2,7 @@
 
 pub mod admin;
 pub mod home;
+pub mod joining;
 pub mod notifications;
 pub mod profiles;
 pub mod public;
@@ -24,5 +25,7 @@ fn routes(site: &mut ServiceConfig) {
         notifications::mark_all_read,
     ));
     site.service((public::serve_picture, public::site_page, public::robots));
-    site.configure(settings::routes).configure(admin::routes);
+    site.configure(joining::routes)
+        .configure(settings::routes)
+        .configure(admin::routes);
 }

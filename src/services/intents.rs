@@ -54,6 +54,23 @@ pub fn keep(f: &Frame, features: Features, now: Moment) {
     }
 }
 
+/// Keeps the waiting press until a code that is asked for now, and a second step after it, can have been given.
+pub fn prolong(f: &Frame) {
+    if let Some(intent) = waiting(f)
+        && f.now < intent.expires_at
+    {
+        let expires_at = f.now + 2 * LIFETIME;
+        f.remember(
+            COOKIE_KEY,
+            &json!(Intent {
+                expires_at,
+                ..intent
+            })
+            .to_string(),
+        );
+    }
+}
+
 pub fn waiting(f: &Frame) -> Option<Intent> {
     serde_json::from_str(&f.recall(COOKIE_KEY)?).ok()
 }

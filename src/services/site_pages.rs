@@ -12,8 +12,8 @@ use crate::base::ids::DinerId;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{acceptances, site_pages};
 use crate::store::{Reader, Sql, Tx};
-use crate::web::Frame;
 use crate::web::site::SitePage;
+use crate::web::{Db, Frame, markdown};
 
 pub const MAX_LENGTH: usize = 20_000;
 
@@ -80,6 +80,15 @@ pub fn publish(
     audit::act("audit-site-page")
         .because(&format!("/{} ({})", page.slug(), language.tag()))
         .record(tx, actor)
+}
+
+/// For a page on which someone joins.
+pub async fn terms_as_html(f: &Frame, store: &Db) -> Result<Option<String>> {
+    let Some(version) = f.site.choices.version_of(SitePage::Terms, f.language) else {
+        return Ok(None);
+    };
+    let terms = store.read(move |db| Ok(get(db.sql, version)?)).await?;
+    Ok(Some(markdown::to_html(&terms.body)))
 }
 
 /// The versions that someone accepts by signing up or entering a lottery, as their request found them.

@@ -31,6 +31,7 @@ pub async fn earlier_answer(
             CookieChange::SignIn { .. } => !f.is_guest(),
             CookieChange::SignOut | CookieChange::Forget => f.is_guest(),
             CookieChange::None
+            | CookieChange::GoOn
             | CookieChange::AwaitCode { .. }
             | CookieChange::ShowSecret { .. } => false,
         };
@@ -49,11 +50,9 @@ async fn may_sign_in_again(
 ) -> Result<bool> {
     let (diner, needs_session, needs_password) = match answer.cookie {
         CookieChange::SignIn {
-            diner,
-            is_second_step,
-            ..
-        } => (diner, true, !is_second_step),
-        CookieChange::AwaitCode { diner } => (diner, false, true),
+            diner, is_by_code, ..
+        } => (diner, true, !is_by_code),
+        CookieChange::AwaitCode { diner, is_by_code } => (diner, false, !is_by_code),
         _ => return Ok(true),
     };
     limits.spend(Limit::Account, diner)?;

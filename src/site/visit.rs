@@ -45,7 +45,10 @@ pub async fn frame(
                 request.add_data_container(Rc::new(for_this_request));
             }
             let f = Frame::new(request.request(), config, site, posted, store.now());
-            let admitted = member.map_or(Ok(()), |member| member.enter(&f, &request, &store));
+            let admitted = match member {
+                Some(member) => member.enter(&f, &request, &store).await,
+                None => Ok(()),
+            };
             (f, admitted)
         }
         Err(error) => {
@@ -90,9 +93,15 @@ pub async fn frame(
 }
 
 impl Member {
-    fn enter(self, f: &Frame, request: &ServiceRequest, store: &Db) -> Result<()> {
+    async fn enter(mut self, f: &Frame, request: &ServiceRequest, store: &Db) -> Result<()> {
         if self.is_due_for_renewal {
             renew(f, store.clone(), self.viewer.session);
+        }
+        if f.take_newcomers_mark() {
+            let me = self.viewer.id;
+            self.masthead.home_place = store
+                .read(move |db| recognition::home_place_to_follow(db, me))
+                .await?;
         }
         let lacks_two_step = self.powers.lacks_two_step;
         f.recognise(self.powers.into_caller(), self.masthead);

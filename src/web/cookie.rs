@@ -12,6 +12,7 @@ const CSRF: &str = "csrf";
 /// A second press may come with the first one's new cookie, and its form's old token.
 const FORMER_CSRF: &str = "former_csrf";
 const SESSION_TOKEN: &str = "token";
+const NEWCOMER: &str = "newcomer";
 const SECOND_STEP_TOKEN: &str = "second_step";
 /// The handle that last signed in with this browser. It outlives signing out.
 const KNOWN_AS: &str = "known_as";
@@ -61,6 +62,10 @@ impl Visit {
         self.recall(KNOWN_AS)
     }
 
+    pub fn has_signed_in_before(&self) -> bool {
+        self.known_as().is_some_and(|handle| !handle.is_empty())
+    }
+
     pub fn browser_mark(&self) -> String {
         self.recall(BROWSER_MARK).unwrap_or_else(|| {
             let mark = secrets::token();
@@ -72,6 +77,15 @@ impl Visit {
     pub fn sign_in(&self, token: &str, handle: &str) {
         self.start_afresh(Some(handle.to_ascii_lowercase()));
         self.remember(SESSION_TOKEN, token);
+    }
+
+    pub fn mark_newcomer(&self) {
+        self.remember(NEWCOMER, "");
+    }
+
+    /// True only on the first page after joining.
+    pub fn take_newcomers_mark(&self) -> bool {
+        self.take(NEWCOMER).is_some()
     }
 
     /// Sends the cookie again, which puts its end off.
@@ -109,9 +123,14 @@ impl Visit {
         self.confirm_with_text("", &self.here())
     }
 
-    pub fn confirm_with_text(&self, notice: &str, fallback: &str) -> HttpResponse {
+    /// To a further step, whatever page the form asked to return to.
+    pub fn go_on(&self, notice: &str, path: &str) -> HttpResponse {
         self.remember("notice", notice);
-        see_other(self.next().as_deref().unwrap_or(fallback))
+        see_other(path)
+    }
+
+    pub fn confirm_with_text(&self, notice: &str, fallback: &str) -> HttpResponse {
+        self.go_on(notice, self.next().as_deref().unwrap_or(fallback))
     }
 
     /// Something that the last action left to be shown once, such as its `notice`.

@@ -15,4 +15,6 @@ pub struct Masthead {
     pub unread: String,
     /// The page of a prize that is waiting for them.
     pub prize_path: Option<String>,
+    /// On their first page: the name and path of their home place, which they might follow.
+    pub home_place: Option<(String, String)>,
 }

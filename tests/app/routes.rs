@@ -14,7 +14,9 @@ const ROUTES: [&str; 6] = [
      /lotteries/*/version /lotteries/*/rules.json /lotteries/*/entrants.txt /lotteries/*/proof.json
      /places /places/*/lottery /terms /privacy /contact /robots.txt /theme/*.css /notes/* /notes/*/photos/*.jpg
          /diners/*/notes /diners/*/mentions /unsubscribe/* /invitation/* /signup/handle /signin/code
-     post /invitation/* /signin/code /signin /signup /reset /reset/* /setup/* /confirm/* /language /unsubscribe/*",
+     post /invitation/* /signin/code /signin /signup /reset /reset/* /setup/* /confirm/* /language /unsubscribe/*
+     get /signin/mail/code /signin/mail/account
+     post /signin/mail /signin/mail/code /signin/mail/account",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step

@@ -1,6 +1,7 @@
 //! Diners' accounts: who they are, and how they prove it.
 
 pub mod acceptance;
+pub mod arrival;
 pub mod confirmation;
 pub mod consent;
 pub mod departures;

@@ -5,6 +5,7 @@ use diesel::result::DatabaseErrorKind::UniqueViolation;
 use diesel::result::Error::DatabaseError;
 use serde_json::{Value, json};
 
+use super::refusal::AccountRefusal;
 use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, two_step};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Language, Message, message};
@@ -12,7 +13,7 @@ use crate::base::ids::DinerId;
 use crate::base::{direction, text};
 use crate::services::{personal_data, pictures};
 use crate::store::sql::schema::diners;
-use crate::store::{Reader, Tx};
+use crate::store::{Reader, Sql, Tx};
 use crate::web::urls;
 
 pub const MAX_NAME: usize = 50;
@@ -37,6 +38,32 @@ pub(super) fn set_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()
             .set(columns)
             .execute(tx.sql),
     )
+}
+
+pub(super) fn allow_new_handle(tx: &mut Tx, id: DinerId, is_allowed: bool) -> QueryResult<()> {
+    diesel::update(diners::table.find(id))
+        .set(diners::may_change_handle.eq(is_allowed))
+        .execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn may_change_handle(sql: &mut Sql, id: DinerId) -> QueryResult<bool> {
+    diners::table
+        .find(id)
+        .select(diners::may_change_handle)
+        .first(sql)
+}
+
+/// Once, for a diner whose handle was made for them.
+pub fn change_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()> {
+    if diner::get(tx.sql, id)?.summary.handle == handle.as_str() {
+        return Ok(());
+    }
+    if !may_change_handle(tx.sql, id)? {
+        return Err(AccountRefusal::HandleIsFixed.into());
+    }
+    set_handle(tx, id, handle)?;
+    Ok(allow_new_handle(tx, id, false)?)
 }
 
 /// Explains the failure of a write that gives someone a handle.

@@ -6,6 +6,9 @@ use crate::base::i18n::message;
 
 #[derive(Debug)]
 pub enum AccountRefusal {
+    /// For an admin or a manager without two-step sign-in.
+    CodeIsNotEnough,
+    HandleIsFixed,
     IsInvited,
     IsPlace,
     LastAdmin,
@@ -24,6 +27,8 @@ pub enum AccountRefusal {
 impl Refusal for AccountRefusal {
     fn reason(&self) -> Reason {
         match self {
+            Self::CodeIsNotEnough => Reason::Forbidden(message("refused-code-not-enough")),
+            Self::HandleIsFixed => Reason::Conflict(message("refused-handle-fixed")),
             Self::IsInvited => Reason::Conflict(message("refused-is-invited")),
             Self::NotInvited => Reason::Conflict(message("refused-not-invited")),
             Self::IsPlace => Reason::Conflict(message("refused-is-place")),
@@ -46,9 +51,9 @@ impl Refusal for AccountRefusal {
         let (path, label) = match self {
             Self::LinkSpent(Purpose::ConfirmEmail) => ("/settings", "settings"),
             Self::TwoStepNeeded => ("/settings/two-step", "two-step-set-up"),
-            Self::LinkSpent(Purpose::FirstAdmin | Purpose::SecondStep) | Self::SignUpsClosed => {
-                ("/signin", "sign-in")
-            }
+            Self::LinkSpent(Purpose::FirstAdmin | Purpose::SecondStep)
+            | Self::SignUpsClosed
+            | Self::CodeIsNotEnough => ("/signin", "sign-in"),
             Self::LinkSpent(_) => ("/reset", "ask-for-link"),
             _ => return None,
         };

@@ -12,7 +12,7 @@ use crate::services::audit::{self, Actor};
 use crate::services::site_settings;
 use crate::store::{Sql, Tx};
 
-fn ensure_open(sql: &mut Sql) -> Result<()> {
+pub fn ensure_open(sql: &mut Sql) -> Result<()> {
     if site_settings::are_sign_ups_open(sql)? {
         Ok(())
     } else {

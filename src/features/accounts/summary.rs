@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::base::i18n::Message;
+use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::store::Sql;
 use crate::store::sql::conditions::{MAX_IDS, among};
@@ -27,6 +27,13 @@ pub struct DinerSummary {
 impl DinerSummary {
     pub fn path(&self) -> String {
         format!("/diners/{}", self.handle)
+    }
+
+    /// Says who is signed in, since an address may be a whole family's.
+    pub fn greeting(&self) -> Message {
+        message("notice-signed-in-as")
+            .with("name", &self.name)
+            .with("handle", &self.handle)
     }
 
     /// The letter on a generated avatar.

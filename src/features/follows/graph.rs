@@ -55,6 +55,12 @@ pub fn count_follows_up_to(sql: &mut Sql, fan: DinerId, most: i64) -> QueryResul
     each_dialect!(sql, |sql| count.get_result(sql))
 }
 
+pub fn is_following(sql: &mut Sql, fan: DinerId, star: DinerId) -> QueryResult<bool> {
+    Ok(stored_rows(sql, &[(fan, star)])?
+        .values()
+        .any(|row| row.is_valid))
+}
+
 /// Erases a batch of a deleted diner's rows, in both directions, and says whether it found any.
 pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {
     const BATCH: i64 = 1000;

@@ -16,18 +16,7 @@ pub struct Powers {
 
 impl Powers {
     pub fn of(sql: &mut Sql, diner: &Diner, teams: &Teams, site: &Choices) -> Result<Self> {
-        let reach = |site_role, team_role| {
-            if diner.role >= site_role {
-                Reach::WholeSite
-            } else {
-                Reach::Places(teams.places(team_role))
-            }
-        };
-        let granted = Caller {
-            id: diner.id(),
-            manages: reach(Role::Admin, TeamRole::Manager),
-            serves: reach(Role::Staff, TeamRole::Staff),
-        };
+        let granted = granted(diner, teams);
         let needs_two_step = site.needs_two_step && granted.is_organiser();
         Ok(Self {
             lacks_two_step: needs_two_step && !two_step::is_on(sql, diner.id())?,
@@ -42,5 +31,25 @@ impl Powers {
         } else {
             self.granted
         }
+    }
+}
+
+/// What their roles give them, whether or not they have a required second step.
+pub fn granted_to(sql: &mut Sql, diner: &Diner) -> Result<Caller> {
+    Ok(granted(diner, &Teams::of(sql, diner.id())?))
+}
+
+fn granted(diner: &Diner, teams: &Teams) -> Caller {
+    let reach = |site_role, team_role| {
+        if diner.role >= site_role {
+            Reach::WholeSite
+        } else {
+            Reach::Places(teams.places(team_role))
+        }
+    };
+    Caller {
+        id: diner.id(),
+        manages: reach(Role::Admin, TeamRole::Manager),
+        serves: reach(Role::Staff, TeamRole::Staff),
     }
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::page::{Typed, saved, try_form};
 use crate::base::error::InField;
 use crate::base::i18n::message;
-use crate::features::accounts::pages::SigningIn;
+use crate::features::accounts::pages::signing_in::SigningIn;
 use crate::features::accounts::password::{self, Password};
 use crate::features::accounts::{Viewer, confirmation, diner, email, membership, sessions};
 use crate::services::feature::Features;

@@ -14,6 +14,7 @@ pub struct Answer {
     path: String,
     notices: Vec<Message>,
     cookie: CookieChange,
+    is_for_newcomer: bool,
 }
 
 impl Answer {
@@ -30,11 +31,20 @@ impl Answer {
             path: path.into(),
             notices: Vec::new(),
             cookie: CookieChange::None,
+            is_for_newcomer: false,
         }
     }
 
     pub fn with(self, cookie: CookieChange) -> Self {
         Self { cookie, ..self }
+    }
+
+    /// The next page is then their first as a member.
+    pub fn for_newcomer(self) -> Self {
+        Self {
+            is_for_newcomer: true,
+            ..self
+        }
     }
 
     /// Says `later`'s words too, and leads where it does.
@@ -63,6 +73,7 @@ impl Answer {
             path: self.path,
             notice: words.join(" "),
             cookie: self.cookie,
+            is_for_newcomer: self.is_for_newcomer,
             salt,
         }
     }
@@ -76,13 +87,17 @@ pub enum CookieChange {
         diner: DinerId,
         handle: String,
         /// The form had a code, and no password.
-        #[serde(default)]
-        is_second_step: bool,
+        #[serde(default, alias = "is_second_step")]
+        is_by_code: bool,
     },
-    /// The password was right. The press's secret is the token of the second step.
+    /// The first step was right. The press's secret is the token of the second step.
     AwaitCode {
         diner: DinerId,
+        #[serde(default)]
+        is_by_code: bool,
     },
+    /// Leads to the answer's own path, and not yet to the form's `next` page.
+    GoOn,
     SignOut,
     /// As `SignOut`, and the browser is no longer known to have been theirs.
     Forget,
@@ -98,6 +113,8 @@ pub struct StoredAnswer {
     path: String,
     notice: String,
     pub cookie: CookieChange,
+    #[serde(default)]
+    is_for_newcomer: bool,
     pub(super) salt: Option<String>,
 }
 
@@ -111,9 +128,13 @@ impl StoredAnswer {
             CookieChange::None => {}
             CookieChange::SignIn { handle, .. } => f.sign_in(&self.secret(f), handle),
             CookieChange::AwaitCode { .. } => return f.ask_for_code(&self.secret(f), &self.notice),
+            CookieChange::GoOn => return f.go_on(&self.notice, &self.path),
             CookieChange::SignOut => f.start_afresh(f.known_as()),
             CookieChange::Forget => f.start_afresh(None),
             CookieChange::ShowSecret { key } => f.remember(key, &self.secret(f)),
+        }
+        if self.is_for_newcomer {
+            f.mark_newcomer();
         }
         self.deliver_words(f)
     }

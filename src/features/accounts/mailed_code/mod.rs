@@ -8,8 +8,8 @@ use diesel::prelude::*;
 
 pub use self::allowances::Asker;
 pub use self::letter::CodeLetter;
-pub use self::pending::{BrowserKey, erase};
-use self::pending::{LIFETIME, Pending};
+use self::pending::Pending;
+pub use self::pending::{BrowserKey, LIFETIME, erase};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Language, message};
 use crate::base::ids::DinerId;

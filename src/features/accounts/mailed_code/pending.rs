@@ -12,7 +12,7 @@ use crate::store::sql::schema::mailed_codes;
 use crate::store::{Sql, Tx};
 use crate::web::Frame;
 
-pub(super) const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
+pub const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 
 /// Worked out from a secret in the browser's cookie. The database has it only until the letter has gone, and
 /// without it a stored digest gives no code away.

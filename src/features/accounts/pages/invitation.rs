@@ -4,8 +4,8 @@ use actix_web::web::{Data, Path};
 use actix_web::{get, post};
 use askama::Template;
 
-use super::SigningIn;
 use super::details::Details;
+use super::signing_in::SigningIn;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::acceptance::{self, Acceptance};
@@ -13,8 +13,7 @@ use crate::features::accounts::{Diner, handle};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
 use crate::services::site_pages;
-use crate::web::site::SitePage;
-use crate::web::{Db, Form, Frame, PageResult, markdown, show};
+use crate::web::{Db, Form, Frame, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "accounts/invitation.html")]
@@ -70,7 +69,7 @@ pub async fn accept(
         let accepted = press.write(move |tx| {
             let diner = acceptance::accept(tx, **features, &token, &chosen)?;
             signing_in.sender.agreement.record(tx, diner)?;
-            signing_in.let_in(tx, diner, Answer::new(welcome.clone(), "/"))
+            signing_in.let_in(tx, diner, Answer::new(welcome.clone(), "/").for_newcomer())
         });
         accepted.await
     };
@@ -92,14 +91,11 @@ async fn render(
     sent: &Details,
     problems: &Problems,
 ) -> PageResult {
-    let version = f.site.choices.version_of(SitePage::Terms, f.language);
-    let terms =
-        store.read(move |db| Ok(version.map(|id| site_pages::get(db.sql, id)).transpose()?));
     show(&InvitationPage {
         f,
         token,
         invitee,
-        terms: terms.await?.map(|terms| markdown::to_html(&terms.body)),
+        terms: site_pages::terms_as_html(f, store).await?,
         sent,
         problems,
     })

@@ -5,7 +5,7 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::SigningIn;
+use super::signing_in::SigningIn;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::link_purpose::Purpose;

@@ -3,13 +3,13 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::SigningIn;
+use super::signing_in::{SigningIn, waiting_action};
 use crate::base::error::{Problems, Result};
-use crate::base::i18n::{Message, message};
+use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::features::accounts::link_purpose::Purpose;
-use crate::features::accounts::links;
 use crate::features::accounts::two_step::Guess;
+use crate::features::accounts::{diner, links};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
 use crate::web::{Db, Form, Frame, PageResult, show};
@@ -44,14 +44,12 @@ pub async fn submit(
     let attempt = async {
         let guess = Guess::count(&press.store, diner, &sent.code).await?;
         let token = press.second_step_token();
-        let signing_in = SigningIn {
-            is_second_step: true,
-            ..SigningIn::resuming(&press, **features)
-        };
+        let signing_in = SigningIn::resuming(&press, **features).by_code();
         let signed_in = press.write(move |tx| {
             links::spend(tx, Purpose::SecondStep, &token)?;
             guess.spend(tx)?;
-            signing_in.let_in(tx, diner, Answer::new(message("notice-signed-in"), "/"))
+            let greeting = diner::get(tx.sql, diner)?.summary.greeting();
+            signing_in.let_in(tx, diner, Answer::new(greeting, "/"))
         });
         signed_in.await
     };
@@ -72,7 +70,7 @@ async fn half_signed_in(f: &Frame, store: &Db) -> Result<DinerId> {
 async fn render(f: &Frame, features: Features, store: &Db, problems: &Problems) -> PageResult {
     show(&CodePage {
         f,
-        waiting_action: super::waiting_action(f, features, store).await?,
+        waiting_action: waiting_action(f, features, store).await?,
         problems,
     })
 }

@@ -3,7 +3,8 @@ use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use super::SigningIn;
+use super::code_request::CodeForm;
+use super::signing_in::{SigningIn, waiting_action};
 use crate::base::error::Problems;
 use crate::base::i18n::{Message, message};
 use crate::features::accounts::{Viewer, sessions, sign_in};
@@ -17,6 +18,7 @@ use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 struct SignInPage<'a> {
     f: &'a Frame,
     handle: &'a str,
+    email: &'a str,
     waiting_action: Option<Message>,
     problems: &'a Problems,
 }
@@ -30,7 +32,7 @@ struct Credentials {
 
 #[get("/signin")]
 pub async fn form(f: Frame, features: Data<Features>, store: Db) -> PageResult {
-    render(&f, **features, &store, "", &Problems::default()).await
+    render(&f, **features, &store, "", "", &Problems::default()).await
 }
 
 async fn render(
@@ -38,12 +40,14 @@ async fn render(
     features: Features,
     store: &Db,
     handle: &str,
+    email: &str,
     problems: &Problems,
 ) -> PageResult {
     show(&SignInPage {
         f,
         handle,
-        waiting_action: super::waiting_action(f, features, store).await?,
+        email,
+        waiting_action: waiting_action(f, features, store).await?,
         problems,
     })
 }
@@ -75,7 +79,22 @@ pub async fn submit(
     };
     press
         .try_form(attempt, async |problems| {
-            render(&press, **features, &press.store, &sent.handle, problems).await
+            render(&press, **features, &press.store, &sent.handle, "", problems).await
+        })
+        .await
+}
+
+#[post("/signin/mail")]
+pub async fn ask_for_code(
+    press: Press,
+    Form(sent): Form<CodeForm>,
+    features: Data<Features>,
+    limits: Data<Limits>,
+) -> PageResult {
+    let attempt = sent.send(&press, &limits, |_| Ok(()));
+    press
+        .try_form(attempt, async |problems| {
+            render(&press, **features, &press.store, "", &sent.email, problems).await
         })
         .await
 }

@@ -3,8 +3,8 @@ use actix_web::web::{Data, Path, Query};
 use actix_web::{HttpResponse, get, post};
 use askama::Template;
 
-use super::SigningIn;
 use super::details::Details;
+use super::signing_in::{SigningIn, waiting_action};
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::features::accounts::refusal::AccountRefusal;
@@ -50,7 +50,7 @@ async fn render(
     if !f.site.sign_ups_are_open {
         return Err(AccountRefusal::SignUpsClosed.into());
     }
-    let waiting_action = super::waiting_action(f, features, store).await?;
+    let waiting_action = waiting_action(f, features, store).await?;
     let suggestion = match problems.of("handle") {
         Some(_) if problems.of("name").is_none() => suggested_for(store, sent.name.clone()).await?,
         _ => None,
