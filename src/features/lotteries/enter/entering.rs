@@ -26,6 +26,8 @@ pub struct EntryRequest {
     pub code: String,
     /// Follow the diner that the rules require, if need be.
     pub will_follow: bool,
+    /// Follow the host too, whatever the rules require.
+    pub follows_host: bool,
     /// The `from` tag of the link that they came by.
     pub from: String,
     pub browser_mark: Option<String>,
@@ -58,6 +60,7 @@ impl EntryRequest {
             me,
             code: String::new(),
             will_follow: false,
+            follows_host: false,
             from: String::new(),
             browser_mark: None,
             shares_address: false,
@@ -117,6 +120,7 @@ fn enter_all(tx: &mut Tx, id: LotteryId, requests: &[&EntryRequest]) -> Result<O
     let following = batch::and_then_all(admitted.collect(), |admitted| follow_first(tx, admitted))?;
     batch::and_then_all(following, |admitted| {
         insert_the_new(tx, &lottery, &admitted)?;
+        follow_host(tx, &lottery, &admitted)?;
         admitted
             .iter()
             .map(|admitted| settle(tx, &lottery, admitted).map(Ok))
@@ -130,15 +134,9 @@ fn admit<'a>(
     obstacle: Option<EntryRefusal>,
 ) -> Result<Admitted<'a>> {
     ensure_not_struck(applicant.earlier)?;
-    let (is_new, code) = (
-        applicant.earlier.is_none(),
-        &lottery.plan.conditions.entry_code,
-    );
-    if is_new
-        && !code.is_empty()
-        && !secrets::same(&text::fold(code), &text::fold(&applicant.request.code))
-    {
-        return Err(EntryRefusal::WrongCode.into());
+    let is_new = applicant.earlier.is_none();
+    if is_new {
+        ensure_entry_code(lottery, &applicant.request.code)?;
     }
     match obstacle {
         Some(EntryRefusal::MustFollow(star)) if applicant.request.will_follow => {
@@ -170,6 +168,20 @@ fn follow_first<'a>(tx: &mut Tx, admitted: Vec<Admitted<'a>>) -> Result<Outcomes
         });
     }
     Ok(outcomes)
+}
+
+/// It is no condition, so a follow that is refused leaves the entry standing.
+fn follow_host(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Result<()> {
+    let willing = admitted
+        .iter()
+        .filter(|admitted| admitted.request.follows_host);
+    let follows: Vec<_> = willing
+        .map(|admitted| FollowChange::begin(admitted.diner.id(), lottery.plan.host))
+        .collect();
+    if !follows.is_empty() && diner::get(tx.sql, lottery.plan.host)?.is_active() {
+        changes::apply_all(tx, &follows)?;
+    }
+    Ok(())
 }
 
 fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Result<()> {
@@ -237,6 +249,19 @@ fn settle(tx: &mut Tx, lottery: &Lottery, admitted: &Admitted) -> Result<Entered
         }
         None => Ok(Entered::New),
     }
+}
+
+/// For a guest, before she is sent off to her mail: what would refuse anyone who gave this code.
+pub fn ensure_anyone_may_enter(tx: &mut Tx, id: LotteryId, typed_code: &str) -> Result<()> {
+    ensure_entry_code(&open(tx, id)?, typed_code)
+}
+
+fn ensure_entry_code(lottery: &Lottery, typed: &str) -> Result<()> {
+    let code = &lottery.plan.conditions.entry_code;
+    if !code.is_empty() && !secrets::same(&text::fold(code), &text::fold(typed)) {
+        return Err(EntryRefusal::WrongCode.into());
+    }
+    Ok(())
 }
 
 /// Their visit codes stay spent, and count again if they enter again.

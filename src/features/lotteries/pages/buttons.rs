@@ -8,14 +8,17 @@ use super::lottery_page::{self, Typed};
 use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::features::accounts::pages::code_request::CodeForm;
 use crate::features::accounts::{Viewer, confirmation, email};
 use crate::features::lotteries::enter::entering::{self, Entered, EntryRequest};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::{entries, lottery};
-use crate::services::mail;
+use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::resumable::{Resumable, Sender};
+use crate::services::{intents, mail};
+use crate::store::Tx;
 use crate::store::sql::batch::Batch;
 use crate::web::forms::checkbox;
 use crate::web::{Form, NoFields, PageResult};
@@ -26,15 +29,22 @@ struct EntryForm {
     code: String,
     #[serde(deserialize_with = "checkbox")]
     follow: bool,
+    #[serde(deserialize_with = "checkbox")]
+    follow_host: bool,
     from: String,
     #[serde(deserialize_with = "checkbox")]
     shares_address: bool,
+    /// These three are a guest's.
+    email: Option<String>,
+    name: String,
+    #[serde(deserialize_with = "checkbox")]
+    offers: bool,
 }
 
 pub const ENTER: Resumable = Resumable {
     before: "/lotteries/",
     after: "/enter",
-    fields: &["code", "follow", "from", "shares_address"],
+    fields: &["code", "follow", "follow_host", "from", "shares_address"],
     describe: |db, id, _| {
         let lottery = lottery::published(db.sql, parse_id(id)?)?;
         Ok(message("intent-enter").with("title", lottery.plan.title))
@@ -58,6 +68,7 @@ impl EntryForm {
             me,
             code: self.code,
             will_follow: self.follow,
+            follows_host: self.follow_host,
             from: self.from,
             shares_address: self.shares_address,
             browser_mark: Some(sender.browser_mark.clone()),
@@ -79,27 +90,51 @@ fn answer_entry(request: &EntryRequest, entered: Entered) -> Answer {
 #[post("/lotteries/{id}/enter")]
 pub async fn enter(
     press: Press,
-    me: Viewer,
-    Form(sent): Form<EntryForm>,
+    me: Option<Viewer>,
+    sent: Result<Form<EntryForm>>,
     id: Path<LotteryId>,
+    features: Data<Features>,
     limits: Data<Limits>,
 ) -> PageResult {
-    let (id, my_id) = (*id, me.id);
-    limits.spend(Limit::Enter, my_id)?;
+    let has_address = sent.as_ref().is_ok_and(|Form(sent)| sent.email.is_some());
+    if me.is_none() && !(has_address && mail::is_set_up(&press.config)) {
+        return Err(Error::SignInFirst);
+    }
+    let (id, Form(sent)) = (*id, sent?);
     let typed = Typed {
         code: sent.code.clone(),
         from: sent.from.clone(),
+        guest: CodeForm {
+            email: sent.email.clone().unwrap_or_default(),
+            name: sent.name.clone(),
+            offers: sent.offers,
+        },
+        declines_host: !sent.follow_host,
         ..Typed::default()
     };
-    let attempt = press.write_with_others(
-        sent.into_request(id, my_id, &Sender::of(&press)),
-        answer_entry,
-    );
-    press
-        .try_form(attempt, async |problems| {
-            lottery_page::render(&press, &press.store, id, Some(me), typed, problems).await
-        })
+    let attempt = async {
+        let Some(me) = &me else {
+            intents::keep(&press, **features, press.now);
+            let may_enter =
+                move |tx: &mut Tx| entering::ensure_anyone_may_enter(tx, id, &sent.code);
+            return typed.guest.send(&press, &limits, may_enter).await;
+        };
+        limits.spend(Limit::Enter, me.id)?;
+        let request = sent.into_request(id, me.id, &Sender::of(&press));
+        press.write_with_others(request, answer_entry).await
+    };
+    let show_again = async |problems: &Problems| {
+        lottery_page::render(
+            &press,
+            &press.store,
+            id,
+            me.clone(),
+            typed.clone(),
+            problems,
+        )
         .await
+    };
+    press.try_form(attempt, show_again).await
 }
 
 #[post("/lotteries/{id}/withdraw")]

@@ -8,6 +8,7 @@ use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::entries::{Entry, Standing};
 use crate::features::lotteries::rows::lottery::Phase;
 use crate::features::lotteries::views::board::PrizeResult;
+use crate::services::mail;
 
 pub enum EntryStatus<'a> {
     Preview,
@@ -75,6 +76,22 @@ impl LotteryPage<'_> {
             }
             (None, Some(_)) if plan.takes_visit_codes() => EntryAction::HasMostChances,
             (None, Some(_)) => EntryAction::None,
+        }
+    }
+
+    /// Whether this one screen takes a guest's name and address.
+    pub(super) fn joins_by_code(&self) -> bool {
+        self.f.is_guest() && mail::is_set_up(&self.f.config) && self.may_change_entry()
+    }
+
+    /// The place that a guest is offered to follow, unless the rules see to that.
+    pub(super) fn host_to_offer(&self) -> Option<&DinerSummary> {
+        let required = self.seen.must_follow.as_ref().map(|star| star.id);
+        let host = self.seen.card.host.as_ref()?;
+        if self.f.is_guest() && host.is_place && required != Some(host.id) {
+            Some(host)
+        } else {
+            None
         }
     }
 

@@ -14,8 +14,9 @@ use crate::base::caller::Caller;
 use crate::base::error::{Error, Problems, Refusal, Result};
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::pages::code_request::{Applicant, CODE_PAGE, CodeForm};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Viewer, links};
+use crate::features::accounts::{Viewer, consent, links};
 use crate::features::lotteries::enter::{eligibility, waivers};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::awards::{self, Award, Claim};
@@ -64,7 +65,7 @@ struct Ticket {
 }
 
 /// What stands in the page's fields. A QR code's link fills in the entry code.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Typed {
     pub code: String,
@@ -73,6 +74,11 @@ pub struct Typed {
     pub email: String,
     #[serde(skip)]
     pub page: WinnersPage,
+    #[serde(skip)]
+    pub guest: CodeForm,
+    /// She unticked "Follow".
+    #[serde(skip)]
+    pub declines_host: bool,
 }
 
 #[get("/lotteries/{id}")]
