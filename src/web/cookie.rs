@@ -62,6 +62,10 @@ impl Visit {
         self.recall(KNOWN_AS)
     }
 
+    pub fn set_known_as(&self, handle_key: &str) {
+        self.remember(KNOWN_AS, handle_key);
+    }
+
     pub fn has_signed_in_before(&self) -> bool {
         self.known_as().is_some_and(|handle| !handle.is_empty())
     }

@@ -26,7 +26,8 @@ const ROUTES: [&str; 6] = [
      /lotteries/*/enter /lotteries/*/withdraw /lotteries/*/mail /settings/profile /settings/avatar
      /settings/avatar/remove /settings/privacy /settings/password /settings/email /settings/delete
      /settings/sessions/end /notifications/read /signout
-     post /settings/offers",
+     post /settings/offers
+     post /settings/code /settings/handle",
     "get /redeem post /redeem",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries",
     "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw

@@ -5,15 +5,12 @@ use std::future::{Ready, ready};
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 
+use super::Diner;
 use super::refusal::AccountRefusal;
-use super::{Diner, password};
 use crate::base::caller::Caller;
-use crate::base::error::{Error, InField, Result};
-use crate::base::i18n::message;
+use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::services::audit::Actor;
-use crate::services::rate_limit::{Limit, Limits};
-use crate::store::Store;
 use crate::web::Frame;
 
 /// Anyone signed in.
@@ -26,28 +23,6 @@ pub struct Viewer {
 
 #[derive(Clone, Copy)]
 pub struct Admin(pub DinerId);
-
-impl Viewer {
-    /// For whatever could take the account over. `field` is the password box that a mistake belongs to.
-    pub async fn check_password(
-        &self,
-        typed: &str,
-        field: &'static str,
-        limits: &Limits,
-        store: &Store,
-    ) -> Result<()> {
-        let id = self.id;
-        limits.spend(Limit::Account, id)?;
-        let stored = store
-            .read(move |db| Ok(password::hash_of(db.sql, id)?))
-            .await?;
-        let matched = password::check(stored, typed.to_owned()).await?;
-        matched
-            .map(drop)
-            .ok_or(message("problem-password-wrong"))
-            .in_field(field)
-    }
-}
 
 impl Admin {
     pub fn actor(self) -> Actor {

@@ -19,6 +19,8 @@ pub fn routes(site: &mut ServiceConfig) {
         profile::privacy,
         profile::subscribe,
         profile::set_offers,
+        profile::change_handle,
+        security::ask_for_code,
         security::change_password,
         security::change_email,
         security::end_sessions,

@@ -11,7 +11,7 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::consent::{self, Consent};
 use crate::features::accounts::sessions::{self, Session};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Diner, Viewer, links, two_step};
+use crate::features::accounts::{Diner, Viewer, links, password, profile, two_step};
 use crate::features::follows::{blocks, graph};
 use crate::features::notes::letter;
 use crate::services::presses::{Answer, Press};
@@ -35,6 +35,8 @@ struct Account {
     pending_email: Option<String>,
     wants_letter: bool,
     consent: Option<Consent>,
+    has_password: bool,
+    may_change_handle: bool,
     has_two_step: bool,
 }
 
@@ -49,6 +51,8 @@ impl Account {
             pending_email: links::pending_email(db.sql, db.now, id)?,
             wants_letter: letter::is_wanted(db.sql, id)?,
             consent: consent::of(db.sql, id)?,
+            has_password: password::hash_of(db.sql, id)?.is_some(),
+            may_change_handle: profile::may_change_handle(db.sql, id)?,
             has_two_step: two_step::is_on(db.sql, id)?,
         })
     }
@@ -56,6 +60,7 @@ impl Account {
 
 /// What stands in the fields: the stored values, or those that came back with a problem.
 pub struct Typed<'a> {
+    pub handle: &'a str,
     pub name: &'a str,
     pub bio: &'a str,
     pub email: &'a str,
@@ -64,6 +69,7 @@ pub struct Typed<'a> {
 impl<'a> Typed<'a> {
     pub fn stored(Viewer { diner, .. }: &'a Viewer) -> Self {
         Self {
+            handle: &diner.summary.handle,
             name: &diner.summary.name,
             bio: &diner.bio,
             email: diner.email.as_deref().unwrap_or_default(),

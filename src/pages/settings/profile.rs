@@ -5,10 +5,10 @@ use actix_web::web::Data;
 use serde::Deserialize;
 
 use super::page::{Typed, saved, try_form};
-use crate::base::error::{Error, Problems};
+use crate::base::error::{Error, InField, Problems};
 use crate::base::i18n::message;
 use crate::features::accounts::consent::{self, ConsentSource};
-use crate::features::accounts::{Viewer, diner, profile};
+use crate::features::accounts::{Handle, Viewer, diner, profile};
 use crate::features::notes::letter;
 use crate::services::pictures::{self, Intake};
 use crate::services::presses::Press;
@@ -60,6 +60,32 @@ pub async fn edit(
 }
 
 /// The picture alone, for scripts.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct HandleForm {
+    handle: String,
+}
+
+#[post("/settings/handle")]
+pub async fn change_handle(press: Press, me: Viewer, Form(sent): Form<HandleForm>) -> PageResult {
+    let id = me.id;
+    let attempt = async {
+        let handle = Handle::chosen(&sent.handle).in_field("handle")?;
+        let key = handle.key();
+        let changed = press.write(move |tx| {
+            diner::ensure_active(tx, id)?;
+            profile::change_handle(tx, id, &handle)?;
+            Ok(saved("notice-saved"))
+        });
+        changed.await.inspect(|_| press.set_known_as(&key))
+    };
+    let typed = Typed {
+        handle: &sent.handle,
+        ..Typed::stored(&me)
+    };
+    try_form(&press, &me, typed, attempt).await
+}
+
 #[post("/settings/avatar")]
 pub async fn upload_avatar(
     press: Press,

@@ -1,21 +1,24 @@
-//! Password, address, sessions, and leaving. Whatever could take an account over asks for its password.
+//! Password, address, sessions, and leaving. Whatever could take an account over asks for a [`Proof`].
 
 use actix_web::web::Data;
 use actix_web::{get, post};
 use serde::Deserialize;
 
 use super::page::{Typed, saved, try_form};
-use crate::base::error::InField;
+use crate::base::error::{Error, InField};
 use crate::base::i18n::message;
+use crate::features::accounts::mailed_code::{self, Asker, CodeRequest};
+use crate::features::accounts::pages::proof::Proof;
 use crate::features::accounts::pages::signing_in::SigningIn;
 use crate::features::accounts::password::{self, Password};
-use crate::features::accounts::{Viewer, confirmation, diner, email, membership, sessions};
+use crate::features::accounts::refusal::AccountRefusal;
+use crate::features::accounts::{Viewer, confirmation, diner, email, links, membership, sessions};
 use crate::services::feature::Features;
-use crate::services::personal_data;
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::rate_limit::{Limit, Limits};
+use crate::services::{mail, personal_data};
 use crate::store::Store;
-use crate::web::{Db, Form, PageResult, download};
+use crate::web::{Db, Form, NoFields, PageResult, download};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -23,6 +26,32 @@ struct Guarded {
     password: String,
     new_password: String,
     email: String,
+}
+
+#[post("/settings/code")]
+pub async fn ask_for_code(
+    press: Press,
+    me: Viewer,
+    _: Form<NoFields>,
+    limits: Data<Limits>,
+) -> PageResult {
+    let (Some(address), true) = (me.diner.email, mail::is_set_up(&press.config)) else {
+        return Err(AccountRefusal::NoMail.into());
+    };
+    let request = CodeRequest {
+        asker: Asker::of(&press),
+        address,
+        diner: Some(me.id),
+        language: press.language,
+    };
+    let asked = press.write(move |tx| {
+        mailed_code::ask(tx, &limits, &request)?;
+        Ok(Answer::new(
+            message("code-sent").with("address", &request.address),
+            "/settings",
+        ))
+    });
+    asked.await
 }
 
 #[post("/settings/password")]
@@ -34,8 +63,7 @@ pub async fn change_password(
 ) -> PageResult {
     let id = me.id;
     let attempt = async {
-        me.check_password(&sent.password, "password", &limits, &press.store)
-            .await?;
+        let proof = Proof::check(&press, &me, &sent.password, "password", &limits).await?;
         let hash = Password::new(&sent.new_password)
             .in_field("new_password")?
             .hash()
@@ -43,8 +71,17 @@ pub async fn change_password(
         let signing_in = SigningIn::new(&press);
         let changed = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
+            proof.spend(tx)?;
+            let mut answer = saved("notice-password-changed");
+            // Whoever knew the old password may have asked for that address, so its link ends with the others.
+            if let Some(address) = links::pending_email(tx.sql, tx.now, id)? {
+                answer = answer.then(Answer::new(
+                    message("notice-address-cancelled").with("address", address),
+                    "/settings",
+                ));
+            }
             password::set(tx, id, &hash)?;
-            signing_in.let_in(tx, id, saved("notice-password-changed"))
+            signing_in.let_in(tx, id, answer)
         });
         changed.await
     };
@@ -61,9 +98,11 @@ pub async fn change_email(
 ) -> PageResult {
     let (diner, config, language) = (me.diner.clone(), press.config.clone(), press.language);
     let attempt = async {
-        me.check_password(&sent.password, "email_password", &limits, &press.store)
-            .await?;
+        let proof = Proof::check(&press, &me, &sent.password, "email_password", &limits).await?;
         if sent.email.trim().is_empty() {
+            if let Proof::Code(_) = proof {
+                return Err(Error::invalid("email", message("problem-only-way-in")));
+            }
             return press
                 .write(move |tx| {
                     email::set(tx, diner.id(), None, language).map(|()| saved("notice-saved"))
@@ -72,6 +111,7 @@ pub async fn change_email(
         }
         let (address, limits) = (email::parse(&sent.email).in_field("email")?, limits.clone());
         let asked = press.write(move |tx| {
+            proof.spend(tx)?;
             confirmation::ask_to_confirm(tx, &config, &limits, diner.id(), &address, language)?;
             Ok(saved("notice-confirmation-sent"))
         });
@@ -129,9 +169,9 @@ pub async fn delete(
 ) -> PageResult {
     let id = me.id;
     let attempt = async {
-        me.check_password(&sent.password, "delete_password", &limits, &press.store)
-            .await?;
+        let proof = Proof::check(&press, &me, &sent.password, "delete_password", &limits).await?;
         let deleted = press.write(move |tx| {
+            proof.spend(tx)?;
             membership::delete(tx, **features, id)?;
             Ok(Answer::new(message("notice-deleted"), "/").with(CookieChange::Forget))
         });

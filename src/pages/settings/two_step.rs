@@ -7,9 +7,10 @@ use serde::Deserialize;
 
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
+use crate::features::accounts::pages::proof::Proof;
 use crate::features::accounts::two_step::authenticator::Authenticator;
 use crate::features::accounts::two_step::{self, Guess, recovery_codes};
-use crate::features::accounts::{Viewer, diner, sessions};
+use crate::features::accounts::{Viewer, diner, password, sessions};
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::rate_limit::Limits;
 use crate::web::{Db, Form, Frame, PageResult, qr, show};
@@ -24,6 +25,7 @@ struct TwoStepPage<'a> {
     offer: Option<Offer>,
     new_codes: Vec<String>,
     codes_left: i64,
+    has_password: bool,
     problems: &'a Problems,
 }
 
@@ -58,9 +60,10 @@ async fn render(f: &Frame, me: &Viewer, store: &Db, problems: &Problems) -> Page
         Ok((
             two_step::is_on(db.sql, id)?,
             recovery_codes::left(db.sql, id)?,
+            password::hash_of(db.sql, id)?.is_some(),
         ))
     });
-    let (is_on, codes_left) = found.await?;
+    let (is_on, codes_left, has_password) = found.await?;
     let offer = if is_on {
         f.take(OFFERED_SECRET);
         None
@@ -81,6 +84,7 @@ async fn render(f: &Frame, me: &Viewer, store: &Db, problems: &Problems) -> Page
         offer,
         new_codes: new_codes.unwrap_or_default(),
         codes_left,
+        has_password,
         problems,
     })
 }
@@ -108,11 +112,11 @@ pub async fn turn_on(
     let (id, session) = (me.id, me.session);
     let attempt = async {
         press.refuse_repeat().await?;
-        me.check_password(&sent.password, "password", &limits, &press.store)
-            .await?;
+        let proof = Proof::check(&press, &me, &sent.password, "password", &limits).await?;
         let (authenticator, seed) = (offered(&press)?, press.secret());
         let turned_on = press.write(move |tx| {
             diner::ensure_active(tx, id)?;
+            proof.spend(tx)?;
             two_step::turn_on(tx, id, &authenticator, &sent.code)?;
             recovery_codes::replace(tx, id, &seed)?;
             sessions::end_others(tx, id, session)?;
@@ -138,13 +142,13 @@ pub async fn alter(
     let id = me.id;
     let attempt = async {
         press.refuse_repeat().await?;
-        me.check_password(&sent.password, "password", &limits, &press.store)
-            .await?;
+        let proof = Proof::check(&press, &me, &sent.password, "password", &limits).await?;
         let (guess, seed) = (
             Guess::count(&press.store, id, &sent.code).await?,
             press.secret(),
         );
         let changed = press.write(move |tx| {
+            proof.spend(tx)?;
             guess.spend(tx)?;
             match *change {
                 Change::Codes => recovery_codes::replace(tx, id, &seed)

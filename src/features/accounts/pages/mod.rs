@@ -3,6 +3,7 @@
 pub mod code_request;
 mod details;
 mod invitation;
+pub mod proof;
 mod recovery;
 mod second_step;
 mod sign_in;

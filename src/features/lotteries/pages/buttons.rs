@@ -9,6 +9,7 @@ use crate::base::error::{Error, InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::accounts::pages::code_request::CodeForm;
+use crate::features::accounts::pages::proof::Proof;
 use crate::features::accounts::{Viewer, confirmation, email};
 use crate::features::lotteries::enter::entering::{self, Entered, EntryRequest};
 use crate::features::lotteries::paths;
@@ -184,11 +185,11 @@ pub async fn ask_for_mail(
         let address = typed
             .map(|typed| email::parse(typed).in_field("email"))
             .transpose()?;
-        if address.is_some() {
-            // The address will also get password resets.
-            me.check_password(&sent.password, "password", &limits, &press.store)
-                .await?;
-        }
+        // The address will also get password resets.
+        let proof = match address {
+            Some(_) => Some(Proof::check(&press, &me, &sent.password, "password", &limits).await?),
+            None => None,
+        };
         let (diner, limits, config, language) = (
             me.diner.clone(),
             limits.clone(),
@@ -197,9 +198,10 @@ pub async fn ask_for_mail(
         );
         let asked = press.write(move |tx| {
             entries::set_wants_mail(tx, id, diner.id(), sent.wants_mail)?;
-            let Some(address) = &address else {
+            let (Some(address), Some(proof)) = (&address, &proof) else {
                 return Ok(Answer::new(message("notice-saved"), paths::lottery(id)));
             };
+            proof.spend(tx)?;
             confirmation::ask_to_confirm(tx, &config, &limits, diner.id(), address, language)?;
             Ok(Answer::new(
                 message("notice-confirmation-sent"),
