@@ -1,16 +1,18 @@
 //! Ids, truth values and dates, as spreadsheets and databases spell them.
 
+use std::ops::Range;
+
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
-use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::base::clock::{Moment, days};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
-use crate::base::text;
+use crate::base::{sheets, text};
 
 /// Ids go into JSON, where larger numbers lose digits.
 const MAX_ID: i64 = (1 << 53) - 1;
@@ -33,6 +35,7 @@ pub fn id(cell: &str) -> Option<Result<DinerId>> {
     })
 }
 
+/// `field` names the column in a refusal.
 pub fn truth(field: &str, cell: &str) -> Result<bool> {
     match text::fold(cell).as_str() {
         "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "active" | "是" | "有效" | "\u{1}"
@@ -46,6 +49,13 @@ pub fn truth(field: &str, cell: &str) -> Result<bool> {
                 .with("cell", quoted(cell))
         ),
     }
+}
+
+/// What people write in a cell that they have nothing for.
+pub fn is_placeholder(cell: &str) -> bool {
+    const WORDS: &str = "na none nil null unknown 无 無 没有 沒有 暂无 暫無 未知 未填 不详";
+    let word = sheets::keyword(cell);
+    word.is_empty() || WORDS.split(' ').any(|placeholder| placeholder == word)
 }
 
 /// The start of a cell, safe to print.
@@ -101,7 +111,7 @@ impl Calendar {
     pub fn moment(&self, cell: &str) -> Result<Option<Moment>> {
         let cell = &text::plain(cell);
         // MySQL's way of saying that there is no date.
-        if cell.is_empty() || cell.starts_with("0000-00-00") {
+        if is_placeholder(cell) || cell.starts_with("0000-00-00") {
             return Ok(None);
         }
         let with_offset = || {
@@ -113,11 +123,13 @@ impl Calendar {
         let time = match (cell.parse::<u64>(), cell.len()) {
             (Ok(seconds), 9 | 10) => Timestamp::from_second(seconds as i64)?,
             (Ok(milliseconds), 13) => Timestamp::from_millisecond(milliseconds as i64)?,
-            _ => with_offset().or_else(|_| {
-                self.zone
-                    .to_timestamp(self.local(cell)?)
-                    .map_err(|_| not_a_date(cell))
-            })?,
+            _ => with_offset()
+                .or_else(|_| as_javascript_prints(cell))
+                .or_else(|_| {
+                    self.zone
+                        .to_timestamp(self.local(cell)?)
+                        .map_err(|_| not_a_date(cell))
+                })?,
         };
         // It would outrank whatever the diner does until then. A day allows for a wrong zone.
         ensure!(
@@ -130,6 +142,9 @@ impl Calendar {
     fn local(&self, cell: &str) -> Result<DateTime> {
         if let Ok(iso) = cell.parse() {
             return Ok(iso);
+        }
+        if let Some(local) = from_serial_number(cell) {
+            return Ok(local);
         }
         let text = cell.replace(['/', '.'], "-").replace(',', "");
         let dates = DATES.iter().filter(|(_, order)| {
@@ -146,6 +161,40 @@ impl Calendar {
             bail!(message("import-date-order").with("cell", quoted(cell)));
         }
         Ok(reading)
+    }
+}
+
+/// "Tue Aug 04 2020 10:00:00 GMT+0000", which the zone's name may follow in brackets.
+fn as_javascript_prints(cell: &str) -> Result<Timestamp, jiff::Error> {
+    let unnamed = cell.split_once(" (").map_or(cell, |(time, _name)| time);
+    Timestamp::strptime("%a %b %d %Y %H:%M:%S GMT%z", unnamed)
+}
+
+/// A spreadsheet's count of days, which a cell shows once it has lost its format.
+fn from_serial_number(cell: &str) -> Option<DateTime> {
+    const FROM_1954_TO_2064: Range<f64> = 20_000.0..60_000.0;
+    let count: f64 = cell
+        .parse()
+        .ok()
+        .filter(|count| FROM_1954_TO_2064.contains(count))?;
+    let since_day_zero = SignedDuration::from_secs((count * 86_400.0).round() as i64);
+    jiff::civil::date(1899, 12, 30)
+        .at(0, 0, 0, 0)
+        .checked_add(since_day_zero)
+        .ok()
+}
+
+/// The order that a date such as 25/03/2021 must be in.
+pub fn order_shown_by(cell: &str) -> Option<DateOrder> {
+    let plain = text::plain(cell);
+    let parts: Vec<_> = plain.split(['/', '.', '-', ' ']).take(3).collect();
+    let [first, second, year] = parts[..] else {
+        return None;
+    };
+    match (first.parse().ok()?, second.parse().ok()?, year.len()) {
+        (13..=31_u8, 1..=12_u8, 4) => Some(DateOrder::Dmy),
+        (1..=12, 13..=31, 4) => Some(DateOrder::Mdy),
+        _ => None,
     }
 }
 
@@ -170,7 +219,8 @@ mod tests {
     fn the_usual_spellings_give_the_same_moment() {
         let spellings = "2021-03-14 18:00:00|2021-03-14T18:00|2021/3/14 18:00|2021年3月14日 18:00:00|14.03.2021 18:00|\
                          3/14/2021 6:00 PM|14 Mar 2021 18:00|March 14, 2021 18:00|2021/03/14 18:00:00.000|1615716000|\
-                         1615716000000|20210314180000|2021-03-14T10:00:00Z|2021-03-14 11:00:00 +0100|2021-03-14 10:00:00 UTC";
+                         1615716000000|20210314180000|2021-03-14T10:00:00Z|2021-03-14 11:00:00 +0100|2021-03-14 10:00:00 UTC|\
+                         44269.75|Sun Mar 14 2021 18:00:00 GMT+0800 (China Standard Time)";
         for cell in spellings.split('|') {
             assert_eq!(read(cell, None).unwrap(), "2021-03-14T10:00:00Z", "{cell}");
         }

@@ -89,6 +89,15 @@ impl Layout {
                 places.insert(field.name, place);
             }
         }
+        // Beside a surname's column, this word means the given name.
+        if places.contains_key("last_name")
+            && !places.contains_key("first_name")
+            && let Some(&place) = places.get("name")
+            && names[place] == "名字"
+        {
+            places.remove("name");
+            places.insert("first_name", place);
+        }
         Self {
             delimiter,
             header_line: row.line,

@@ -32,7 +32,11 @@ impl Member {
     pub fn parse(record: &Record, options: &Options) -> Result<Self> {
         record.ensure_whole()?;
         let imported = parse_standing(record, options)?;
-        let address = record.filled("email").map(parse_email).transpose()?;
+        let address = record
+            .filled("email")
+            .filter(|cell| !cells::is_placeholder(cell))
+            .map(parse_email)
+            .transpose()?;
         let user_name = parse_user_name(record, imported.is_invited)?;
         let full_name = full_name(record);
         let known_as = if user_name.is_empty() {
@@ -103,7 +107,7 @@ fn parse_standing(record: &Record, options: &Options) -> Result<Imported> {
     let truth = |field| {
         record
             .get(field)
-            .map(|cell| cells::truth(field, cell))
+            .map(|cell| cells::truth(record.header_of(field), cell))
             .transpose()
     };
     Ok(Imported {
@@ -124,7 +128,7 @@ fn parse_user_name(record: &Record, is_invited: bool) -> Result<String> {
     let user_name = record.text("handle");
     ensure!(
         is_invited || record.get("handle") != Some(""),
-        message("import-empty-cell").with("field", "handle")
+        message("import-empty-cell").with("field", record.header_of("handle"))
     );
     let is_rounded = user_name.contains("E+") && user_name.parse::<f64>().is_ok();
     ensure!(
@@ -138,6 +142,13 @@ fn full_name(record: &Record) -> Option<String> {
     let (given, family) = (record.text("first_name"), record.text("last_name"));
     let name = match record.filled("name") {
         Some(name) => spreadsheet::unguarded(name),
+        // 名字 may head the given name, or the whole of it.
+        None if given.len() > family.len()
+            && given.starts_with(family)
+            && given.chars().all(text::is_ideograph) =>
+        {
+            given.to_owned()
+        }
         None if given.chars().chain(family.chars()).all(text::is_ideograph) => {
             format!("{family}{given}")
         }

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::cells::{self, DateOrder};
 use super::edge_list;
 use super::layout::{Layout, is_remark};
 use super::report::Report;
@@ -44,6 +45,18 @@ impl Record<'_> {
         })
     }
 
+    /// What the file calls a field's column.
+    pub fn header_of<'a>(&'a self, field: &'a str) -> &'a str {
+        let header = self
+            .layout
+            .places
+            .get(field)
+            .and_then(|place| self.layout.header.get(*place));
+        header
+            .filter(|header| !header.is_empty())
+            .map_or(field, String::as_str)
+    }
+
     pub fn text(&self, field: &str) -> &str {
         self.get(field).unwrap_or_default()
     }
@@ -58,6 +71,22 @@ impl Table {
     pub fn records(&self) -> Result<impl Iterator<Item = Result<Record<'_>>>> {
         let rows = self.sheet.rows(self.layout.delimiter)?;
         Ok(rows.filter_map(|row| row.map(|row| self.record(row)).transpose()))
+    }
+
+    /// The order of day and month, if some of a column's dates show it and none contradicts them.
+    pub fn date_order_in(&self, field: &str) -> Result<Option<DateOrder>> {
+        if !self.layout.has(field) {
+            return Ok(None);
+        }
+        let mut settled = None;
+        for record in self.records()?.map_while(Result::ok) {
+            if let Some(order) = cells::order_shown_by(record.text(field))
+                && *settled.get_or_insert(order) != order
+            {
+                return Ok(None);
+            }
+        }
+        Ok(settled)
     }
 
     pub fn each_batch(
