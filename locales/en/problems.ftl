@@ -135,3 +135,4 @@ problem-mailed-code = That is not the code. Check the newest letter.
 problem-mailed-code-over = This browser has no code that still works. Ask for a new one.
 refused-code-not-enough = Admins and managers sign in with their password, unless they have turned two-step sign-in on.
 refused-handle-fixed = Your handle can no longer be changed.
+problem-sheet-no-tab = The workbook has no tab { $n }.

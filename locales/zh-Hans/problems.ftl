@@ -126,3 +126,4 @@ problem-mailed-code = 验证码不正确，请查看最新的一封邮件。
 problem-mailed-code-over = 此浏览器没有仍然有效的验证码，请重新获取。
 refused-code-not-enough = 管理员和店长须使用密码登录，除非已开启两步验证。
 refused-handle-fixed = 你的用户名已无法更改。
+problem-sheet-no-tab = 工作簿没有第 { $n } 个工作表。

@@ -42,7 +42,7 @@ pub fn read(
     mut take: impl FnMut(SheetRow) -> Result<(), Message>,
 ) -> Result<(), Message> {
     if file.starts_with(workbook::SIGNATURE) {
-        return workbook::each_row(Cursor::new(file), take);
+        return workbook::each_row(Cursor::new(file), None, take).map(drop);
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
     if is_malformed {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek};
 
-use calamine::{Data, DataRef, Reader, SheetVisible, Xlsx};
+use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::{MOST_COLUMNS, SheetRow};
 use crate::base::i18n::{Message, message};
@@ -10,19 +10,33 @@ use crate::base::i18n::{Message, message};
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 pub const MOST_UNPACKED_MEGABYTES: u64 = 100;
 
-/// Reads the first sheet that is not hidden, a cell at a time: one stray cell can make a sheet's whole range huge.
+/// A workbook's sheets that are not hidden, and which of them was read.
+#[derive(Clone, Default)]
+pub struct Tabs {
+    pub names: Vec<String>,
+    pub chosen: usize,
+}
+
+/// Reads the tab at this place, or else the first that has anything in it.
+/// It goes a cell at a time: one stray cell can make a sheet's whole range huge.
 pub fn each_row<E: From<Message>>(
     mut file: impl Read + Seek,
+    tab: Option<usize>,
     mut take: impl FnMut(SheetRow) -> Result<(), E>,
-) -> Result<(), E> {
+) -> Result<Tabs, E> {
     ensure_modest(&mut file)?;
     let mut workbook = Xlsx::new(file).map_err(unreadable)?;
-    let sheets = workbook.sheets_metadata();
-    let first = sheets
-        .iter()
-        .find(|sheet| sheet.visible == SheetVisible::Visible);
-    let name = first.map(|sheet| sheet.name.clone()).unwrap_or_default();
-    let mut cells = workbook.worksheet_cells_reader(&name).map_err(unreadable)?;
+    let sheets = workbook.sheets_metadata().iter();
+    let shown = sheets.filter(|sheet| {
+        sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
+    });
+    let names: Vec<_> = shown.map(|sheet| sheet.name.clone()).collect();
+    let first_filled = || names.iter().position(|name| has_cells(&mut workbook, name));
+    let chosen = tab.or_else(first_filled).unwrap_or(0);
+    let name = names
+        .get(chosen)
+        .ok_or(message("problem-sheet-no-tab").number(chosen + 1))?;
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
     let empty_row = |line| SheetRow {
         line,
         cells: Vec::new(),
@@ -45,7 +59,13 @@ pub fn each_row<E: From<Message>>(
             row.cells[column] = text;
         }
     }
-    take(row)
+    take(row)?;
+    Ok(Tabs { names, chosen })
+}
+
+fn has_cells(workbook: &mut Xlsx<impl Read + Seek>, name: &str) -> bool {
+    let cells = workbook.worksheet_cells_reader(name);
+    cells.is_ok_and(|mut cells| matches!(cells.next_cell(), Ok(Some(_))))
 }
 
 fn text_of(value: &DataRef) -> String {

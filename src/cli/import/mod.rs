@@ -2,6 +2,7 @@ mod terminal;
 
 use std::fs::File;
 use std::io;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -59,6 +60,9 @@ pub struct Source {
     /// The file's encoding, such as GBK [default: UTF-8]
     #[arg(long, value_parser = encoding)]
     encoding: Option<&'static Encoding>,
+    /// Which of a workbook's tabs to read, from 1 [default: the first that has anything]
+    #[arg(long, value_name = "N")]
+    tab: Option<NonZeroUsize>,
     /// The zone of dates that name none
     #[arg(long, default_value = "UTC", value_parser = config::time_zone)]
     time_zone: TimeZone,
@@ -123,11 +127,22 @@ impl Command {
 
 impl Source {
     fn copy(&self) -> Result<Sheet> {
-        if self.file.as_os_str() == "-" {
-            Sheet::copy(io::stdin(), self.encoding, Bounds::NONE)
+        let tab = self.tab.map(|number| number.get() - 1);
+        let sheet = if self.file.as_os_str() == "-" {
+            Sheet::copy(io::stdin(), self.encoding, tab, Bounds::NONE)?
         } else {
-            Sheet::copy(File::open(&self.file)?, self.encoding, Bounds::NONE)
+            Sheet::copy(File::open(&self.file)?, self.encoding, tab, Bounds::NONE)?
+        };
+        for (place, name) in sheet.tabs.names.iter().enumerate() {
+            if place != sheet.tabs.chosen {
+                println!(
+                    "The tab {} is not read; --tab {} reads it.",
+                    quoted(name),
+                    place + 1
+                );
+            }
         }
+        Ok(sheet)
     }
 
     fn diners_table(&self, sheet: Sheet) -> Result<Table> {

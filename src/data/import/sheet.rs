@@ -9,7 +9,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::base::i18n::message;
-use crate::base::sheets::{MOST_ROW_MEGABYTES, SheetRow, delimited, workbook};
+use crate::base::sheets::workbook::{self, Tabs};
+use crate::base::sheets::{MOST_ROW_MEGABYTES, SheetRow, delimited};
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
 const DELIMITERS: [u8; 5] = *b",;\t| ";
@@ -30,6 +31,8 @@ pub struct Sheet {
     copy: File,
     pub is_workbook: bool,
     pub lines: u64,
+    /// None in text.
+    pub tabs: Tabs,
 }
 
 /// A sheet's first rows, as one delimiter cuts them.
@@ -56,6 +59,7 @@ impl Sheet {
     pub fn copy(
         input: impl Read,
         encoding: Option<&'static Encoding>,
+        tab: Option<usize>,
         bounds: Bounds,
     ) -> Result<Self> {
         let mut input = BufReader::new(input);
@@ -67,10 +71,11 @@ impl Sheet {
         };
         let start = input.fill_buf()?;
         let is_workbook = start.starts_with(workbook::SIGNATURE);
+        let mut tabs = Tabs::default();
         if is_workbook {
             let mut archive = tempfile::tempfile()?;
             io::copy(&mut input, &mut archive)?;
-            workbook::each_row(BufReader::new(archive), |row| {
+            tabs = workbook::each_row(BufReader::new(archive), tab, |row| {
                 if row.cells.is_empty() {
                     Ok(())
                 } else {
@@ -86,6 +91,7 @@ impl Sheet {
             copy: copy.file.into_inner()?,
             is_workbook,
             lines: copy.lines,
+            tabs,
         })
     }
 

@@ -126,7 +126,7 @@ pub fn import(
 }
 
 fn open(uploaded: &Uploaded, matching: Option<Matching>) -> anyhow::Result<(Table, Matching)> {
-    let sheet = uploaded.open()?;
+    let sheet = uploaded.open(None)?;
     let openings = sheet.openings()?;
     let mut layout = match Layout::find(&openings, &fields::DINERS, &[]) {
         Some(layout) => layout,

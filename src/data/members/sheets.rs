@@ -27,10 +27,11 @@ pub struct Uploaded {
 }
 
 impl Uploaded {
-    pub fn open(&self) -> anyhow::Result<Sheet> {
+    pub fn open(&self, tab: Option<usize>) -> anyhow::Result<Sheet> {
         Sheet::copy(
             self.file.as_slice(),
             Encoding::for_label_no_replacement(self.encoding.as_bytes()),
+            tab,
             BOUNDS,
         )
     }
