@@ -27,7 +27,8 @@ const ROWS_SAMPLED: usize = 100;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Fields: handle, id, name, first_name, last_name, bio, email, password_hash, is_valid, is_invited, joined_at.
+    /// Fields: handle, id, name, first_name, last_name, bio, email, password_hash, is_valid, is_invited, joined_at,
+    /// and the private member_number, phone, home_place, language, offers, refuses_offers.
     /// They become public, unless --invited
     Diners {
         #[command(flatten)]
@@ -94,10 +95,7 @@ impl Command {
         match self {
             Self::Diners { invited, .. } => {
                 let table = source.diners_table(sheet).with_context(cannot_import)?;
-                let options = member::Options {
-                    is_invited: invited,
-                    calendar,
-                };
+                let options = member::Options::new(&store, &table, invited, calendar)?;
                 terminal::run(source.dry_run, source.most_errors, |report| {
                     diners::import(&store, &table, &options, report)
                 })

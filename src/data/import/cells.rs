@@ -58,6 +58,11 @@ pub fn is_placeholder(cell: &str) -> bool {
     word.is_empty() || WORDS.split(' ').any(|placeholder| placeholder == word)
 }
 
+/// A long number that a spreadsheet has written as 1.38E+10.
+pub fn is_rounded(cell: &str) -> bool {
+    cell.contains("E+") && cell.parse::<f64>().is_ok()
+}
+
 /// The start of a cell, safe to print.
 pub fn quoted(cell: &str) -> String {
     format!("{:?}", cell.chars().take(40).collect::<String>())

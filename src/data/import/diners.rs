@@ -1,4 +1,4 @@
-//! Imports diners. It never changes one who is already here.
+//! Imports diners. Only a list of members to invite changes anyone who is already here.
 
 use std::collections::BTreeSet;
 
@@ -7,15 +7,21 @@ use anyhow::{Result, ensure};
 use super::cells::quoted;
 use super::ledger::{Ledger, Mention};
 use super::member::{Member, Options};
+use super::recognition::{Identified, Known};
 use super::report::Report;
 use super::table::Table;
 use crate::base::i18n::{Message, message};
-use crate::base::text;
+use crate::base::ids::DinerId;
 use crate::features::accounts::Handle;
+use crate::features::accounts::correction::Correction;
+use crate::features::accounts::departures::Departure;
 use crate::features::accounts::lookup::{self, DinerKey, KnownDiner, KnownDiners};
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::store::Store;
 use crate::store::sql::visibility::Status;
+
+/// Each takes a few statements of its own.
+const CORRECTED_PER_COMMIT: usize = 50;
 
 /// Rows go in this order, so that a new id or a derived handle never takes what a later row owns.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,12 +36,16 @@ enum Verdict {
     New(Handle),
     /// With a remark, if the one who is here may be somebody else.
     AlreadyHere(Option<Message>),
+    Corrected(DinerId, Correction),
+    /// They have left, and are not brought back.
+    Left,
     Refused(Message),
 }
 
 pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Report) -> Result<()> {
     let mut import = Import {
         store,
+        options,
         ledger: Ledger::new()?,
     };
     let (mut highest_id, mut turns) = (None, BTreeSet::new());
@@ -78,6 +88,7 @@ fn turn_of(member: &Member) -> Turn {
 
 struct Import<'a> {
     store: &'a Store,
+    options: &'a Options,
     ledger: Ledger,
 }
 
@@ -126,73 +137,103 @@ impl Import<'_> {
     }
 
     fn create(&mut self, members: Vec<Member>, report: &mut Report) -> Result<()> {
-        let mut identified = Vec::new();
-        for member in members {
-            let namesake = if member.may_have_namesakes() {
-                self.ledger.count(member.digest(0))?
-            } else {
-                1
-            };
-            identified.push((member.digest(namesake), member));
-        }
-        let known = self.look_up(
-            identified
-                .iter()
-                .flat_map(|(digest, member)| keys_of(member, digest)),
-        )?;
-        let mut new = Vec::new();
-        for (digest, member) in identified {
-            match self.judge(&member, &digest, &known)? {
-                Verdict::New(handle) => new.push(admit(member, handle, digest, report)),
-                Verdict::Refused(why) => report.refuse(member.line, why),
+        let rows = members
+            .into_iter()
+            .map(|member| self.identify(member))
+            .collect::<Result<Vec<_>>>()?;
+        let known = self
+            .store
+            .read_blocking(|db| Known::load(db.sql, &rows, self.options.is_invited))?;
+        let (mut new, mut corrections) = (Vec::new(), Vec::new());
+        for mut row in rows {
+            let line = row.member.line;
+            match self.judge(&row, &known, report)? {
+                Verdict::New(handle) => {
+                    if known.owner_of_number(&row.member).is_some() {
+                        row.member.give_up_number();
+                    }
+                    new.push(admit(row, handle, report));
+                }
+                Verdict::Corrected(id, correction) => {
+                    report.count("tally-corrected", 1);
+                    report.note_each(line, row.member.remarks);
+                    corrections.push((id, correction));
+                }
                 Verdict::AlreadyHere(remark) => {
                     report.count("tally-already-here", 1);
-                    remark
-                        .into_iter()
-                        .for_each(|remark| report.note(member.line, remark));
+                    report.note_each(line, remark);
                 }
+                Verdict::Left => report.count("tally-left", 1),
+                Verdict::Refused(why) => report.refuse(line, why),
             }
         }
-        if !report.is_dry_run && !new.is_empty() {
+        if report.is_dry_run {
+            return Ok(());
+        }
+        if !new.is_empty() {
             self.store
                 .write_batch(move |tx| new_diner::create_all(tx, &new))?;
+        }
+        while !corrections.is_empty() {
+            let some =
+                corrections.split_off(corrections.len().saturating_sub(CORRECTED_PER_COMMIT));
+            self.store.write_batch(move |tx| {
+                some.iter()
+                    .try_for_each(|(id, correction)| correction.apply(tx, *id))
+            })?;
         }
         Ok(())
     }
 
-    fn judge(&mut self, member: &Member, digest: &str, known: &KnownDiners) -> Result<Verdict> {
-        let (
-            id,
-            NewDiner {
-                name, bio, email, ..
-            },
-        ) = (member.diner.id(), &member.diner);
+    fn identify(&mut self, mut member: Member) -> Result<Identified> {
+        let number = member.record().number_key();
+        // A row that repeats both a name and its number is no namesake.
+        let person = (member.digest(0), member.diner.id());
+        let mention = match &number {
+            Some(number) => self.ledger.mention(("number", number), &person)?,
+            None => Mention::First,
+        };
+        if mention == Mention::Differs {
+            member.give_up_number();
+        }
+        let namesake = if member.may_have_namesakes() {
+            self.ledger.count(member.digest(0))?
+        } else {
+            1
+        };
+        Ok(Identified {
+            digest: member.digest(namesake),
+            is_repeat: mention == Mention::Agrees && member.may_have_namesakes(),
+            member,
+        })
+    }
+
+    fn judge(&mut self, row: &Identified, known: &Known, report: &mut Report) -> Result<Verdict> {
+        let (member, id) = (&row.member, row.member.diner.id());
+        let NewDiner {
+            name, bio, email, ..
+        } = &member.diner;
         match self
             .ledger
-            .mention((digest, id), (name.to_lowercase(), bio, email))?
+            .mention((&row.digest, id), (name.to_lowercase(), bio, email))?
         {
-            Mention::First => {}
-            Mention::Agrees => return Ok(Verdict::AlreadyHere(None)),
+            Mention::First if !(row.is_repeat && self.options.is_invited) => {}
+            Mention::First | Mention::Agrees => return Ok(Verdict::AlreadyHere(None)),
             Mention::Differs => return Ok(Verdict::Refused(message("import-repeat-differs"))),
         }
-        match earlier_account(member, digest, known) {
-            Some(here) if here.status == Status::Deleted => {
-                return Ok(Verdict::Refused(
-                    message("import-deleted").with("id", here.id),
-                ));
-            }
-            Some(here) => {
-                let may_be_another = id.is_none()
-                    && !member.user_name.is_empty()
-                    && (&here.name, &here.email) != (name, email);
-                let remark = || message("import-here-but-differs").with("handle", &here.handle_key);
-                return Ok(Verdict::AlreadyHere(may_be_another.then(remark)));
-            }
-            None => {}
+        let verdict = if self.options.is_invited {
+            self.judge_member(row, known, report)
+        } else {
+            known
+                .earlier_account(row)
+                .map(|here| leave_alone(here, member))
+        };
+        if let Some(verdict) = verdict {
+            return Ok(verdict);
         }
         for handle in &member.handles {
             // The ledger has those of this batch, and all those of a dry run.
-            if known.one(&DinerKey::handle(handle)).is_none()
+            if known.diners.one(&DinerKey::handle(handle)).is_none()
                 && self.ledger.mention(("handle", handle.key()), ())? == Mention::First
             {
                 return Ok(Verdict::New(handle.clone()));
@@ -202,47 +243,91 @@ impl Import<'_> {
             message("import-handle-taken").with("handle", &member.handles[0]),
         ))
     }
-}
 
-fn keys_of(member: &Member, digest: &str) -> Vec<DinerKey> {
-    let mut keys: Vec<_> = member.handles.iter().map(DinerKey::handle).collect();
-    match member.diner.id() {
-        Some(id) => keys.push(DinerKey::Id(id)),
-        None => keys.push(DinerKey::ImportedAs(digest.to_owned())),
+    /// `None` for someone who is new.
+    fn judge_member(
+        &self,
+        row: &Identified,
+        known: &Known,
+        report: &mut Report,
+    ) -> Option<Verdict> {
+        let (member, line) = (&row.member, row.member.line);
+        let is_ticked = self.options.ticked.contains(&line);
+        if let Some(here) = known.same_member(row) {
+            return Some(correct(here, row, known, report));
+        }
+        match known.departure(row) {
+            Some(Departure::Erased) => report.note(line, message("import-erased")),
+            Some(Departure::Withdrawn) if is_ticked => return None,
+            Some(Departure::Withdrawn) => report.ask(
+                line,
+                message("import-withdrawn").with("name", &member.diner.name),
+                "tick-to-readmit",
+            ),
+            None => return self.judge_stranger(row, known, report),
+        }
+        Some(Verdict::Left)
     }
-    let address = member
-        .diner
-        .email
-        .clone()
-        .filter(|_| member.user_name.is_empty());
-    keys.extend(address.map(DinerKey::Email));
-    keys
-}
 
-/// The account that an earlier import made of this row, or that its member has made for themselves.
-fn earlier_account<'a>(
-    member: &Member,
-    digest: &str,
-    known: &'a KnownDiners,
-) -> Option<&'a KnownDiner> {
-    if let Some(id) = member.diner.id() {
-        return known.one(&DinerKey::Id(id));
-    }
-    known
-        .one(&DinerKey::ImportedAs(digest.to_owned()))
-        .or_else(|| {
-            if member.user_name.is_empty() {
-                let owners = known.all(&DinerKey::Email(member.diner.email.clone()?));
-                owners.iter().find(|owner| {
-                    text::searchable(&owner.name) == text::searchable(&member.diner.name)
-                })
-            } else {
-                known.one(&DinerKey::handle(&member.handles[0]))
+    /// For a row that only a handle or an address ties to anyone here.
+    fn judge_stranger(
+        &self,
+        row: &Identified,
+        known: &Known,
+        report: &mut Report,
+    ) -> Option<Verdict> {
+        let member = &row.member;
+        if let Some(here) = known.sharing_address(member).min_by_key(|here| here.id) {
+            if self.options.ticked.contains(&member.line) {
+                return Some(correct(here, row, known, report));
             }
-        })
+            let shared = message("import-address-shared")
+                .with("name", &member.diner.name)
+                .with("other", &here.name)
+                .with("handle", &here.handle_key);
+            report.ask(member.line, shared, "tick-to-merge");
+        }
+        if member.user_name.is_empty() {
+            return None;
+        }
+        let here = known.diners.one(&DinerKey::handle(&member.handles[0]))?;
+        Some(leave_alone(here, member))
+    }
 }
 
-fn admit(member: Member, handle: Handle, digest: String, report: &mut Report) -> NewDiner {
+fn leave_alone(here: &KnownDiner, member: &Member) -> Verdict {
+    if here.status == Status::Deleted {
+        return Verdict::Refused(message("import-deleted").with("id", here.id));
+    }
+    let NewDiner { name, email, .. } = &member.diner;
+    let may_be_another = member.diner.id().is_none()
+        && !member.user_name.is_empty()
+        && (&here.name, &here.email) != (name, email);
+    let remark = || message("import-here-but-differs").with("handle", &here.handle_key);
+    Verdict::AlreadyHere(may_be_another.then(remark))
+}
+
+fn correct(here: &KnownDiner, row: &Identified, known: &Known, report: &mut Report) -> Verdict {
+    let correction = known.correction(here, row);
+    if here.status == Status::Deleted || correction.is_empty() {
+        return leave_alone(here, &row.member);
+    }
+    let mut note = |what: Message| report.note(row.member.line, what.with("name", &here.name));
+    if let Some(name) = &correction.name {
+        note(message("import-name-corrected").with("new", name));
+    }
+    if let Some(address) = &correction.address {
+        note(message("import-address-corrected").with("new", address));
+    }
+    Verdict::Corrected(here.id, correction)
+}
+
+fn admit(
+    Identified { member, digest, .. }: Identified,
+    handle: Handle,
+    report: &mut Report,
+) -> NewDiner {
+    report.note_each(member.line, member.remarks);
     if !member.has_own_handle && !member.user_name.is_empty() {
         let derived = message("import-derived")
             .with("cell", quoted(&member.user_name))

@@ -15,6 +15,16 @@ pub struct Fields {
     pub needed: &'static [&'static [&'static str]],
 }
 
+/// The fields of a private record. Nothing about their columns may stop an import.
+pub const OF_RECORD: [&str; 6] = [
+    "member_number",
+    "phone",
+    "home_place",
+    "language",
+    "offers",
+    "refuses_offers",
+];
+
 pub const DINERS: Fields = Fields {
     all: &[
         Field {
@@ -60,6 +70,30 @@ pub const DINERS: Fields = Fields {
         Field {
             name: "joined_at",
             aliases: "create_date created_at date_joined joined join_date member_since user_registered optin_time 注册时间 注册日期 入会日期 创建时间",
+        },
+        Field {
+            name: "member_number",
+            aliases: "member_no member_num membership_number membership_no member_code card_number card_no loyalty_number 会员号 会员卡号 会员编号 卡号 會員號 會員卡號 會員編號 卡號",
+        },
+        Field {
+            name: "phone",
+            aliases: "mobile phone_number mobile_number mobile_phone telephone tel cell 手机 手机号 手机号码 电话 联系电话 手機 手機號碼 電話",
+        },
+        Field {
+            name: "home_place",
+            aliases: "branch home_branch home_store store outlet restaurant 门店 所属门店 开卡门店 分店 門店",
+        },
+        Field {
+            name: "language",
+            aliases: "preferred_language locale lang 语言 語言",
+        },
+        Field {
+            name: "offers",
+            aliases: "accepts_email_marketing accepts_marketing email_marketing marketing_consent marketing_opt_in email_opt_in email_consent email_subscription_status email_subscriber_status marketing consent opt_in subscribed newsletter 同意营销 接受营销 接受推广 接收优惠 同意接收推广 是否订阅 订阅 同意推廣 接受推廣 訂閱",
+        },
+        Field {
+            name: "refuses_offers",
+            aliases: "unsubscribed opted_out opt_out email_opt_out marketing_opt_out do_not_email do_not_contact 退订 已退订 拒收 退訂",
         },
     ],
     needed: &[&["handle", "name", "first_name", "email"]],

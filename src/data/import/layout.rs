@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 
 use super::cells::quoted;
-use super::fields::{Field, Fields, comparable};
+use super::fields::{Field, Fields, OF_RECORD, comparable};
 use super::sheet::Opening;
 use crate::base::i18n::{Message, message};
 use crate::base::sheets::SheetRow;
@@ -128,11 +128,9 @@ impl Layout {
 
     pub fn ensure_unambiguous(&self) -> Result<()> {
         for ignored in self.ignored_columns().map(|name| comparable(name)) {
-            if self
-                .places
-                .values()
-                .any(|place| comparable(&self.header[*place]) == ignored)
-            {
+            if self.places.iter().any(|(field, place)| {
+                !OF_RECORD.contains(field) && comparable(&self.header[*place]) == ignored
+            }) {
                 bail!("the header has two columns called {ignored}");
             }
         }

@@ -1,20 +1,50 @@
 //! One row of a diners file, parsed.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail, ensure};
 
 use super::cells::{self, Calendar, quoted};
-use super::table::Record;
+use super::private_columns::{PlaceNames, PrivateColumns};
+use super::table::{Record, Table};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::{secrets, sheets, spreadsheet, text};
+use crate::features::accounts::consent::Consent;
 use crate::features::accounts::lookup::name_digest;
+use crate::features::accounts::member_record::MemberRecord;
 use crate::features::accounts::new_diner::{Imported, NewDiner};
 use crate::features::accounts::password::Hash;
 use crate::features::accounts::{Handle, Role, email, handle, profile};
+use crate::features::places::place;
+use crate::store::Store;
 
 pub struct Options {
     pub is_invited: bool,
     pub calendar: Calendar,
+    pub places: PlaceNames,
+    /// The lines on which an admin has answered the importer's question with yes.
+    pub ticked: BTreeSet<u64>,
+}
+
+impl Options {
+    pub fn new(
+        store: &Store,
+        table: &Table,
+        is_invited: bool,
+        mut calendar: Calendar,
+    ) -> Result<Self> {
+        if calendar.order.is_none() {
+            calendar.order = table.date_order_in("joined_at")?;
+        }
+        let places = store.read_blocking(|db| Ok(place::summaries(db.sql)?))?;
+        Ok(Self {
+            is_invited,
+            calendar,
+            places: PlaceNames::new(&places),
+            ticked: BTreeSet::new(),
+        })
+    }
 }
 
 pub struct Member {
@@ -26,12 +56,21 @@ pub struct Member {
     /// The handles to try, in order.
     pub handles: Vec<Handle>,
     pub has_own_handle: bool,
+    /// The name was not made up from an address or a handle.
+    pub has_own_name: bool,
+    /// On the cells that were left out.
+    pub remarks: Vec<Message>,
 }
 
 impl Member {
     pub fn parse(record: &Record, options: &Options) -> Result<Self> {
         record.ensure_whole()?;
-        let imported = parse_standing(record, options)?;
+        let private = PrivateColumns::parse(record, &options.places, options.calendar.now);
+        let imported = Imported {
+            record: private.record,
+            consent: private.consent,
+            ..parse_standing(record, options)?
+        };
         let address = record
             .filled("email")
             .filter(|cell| !cells::is_placeholder(cell))
@@ -81,6 +120,8 @@ impl Member {
             user_name,
             handles,
             has_own_handle: own.is_some(),
+            has_own_name: full_name.is_some(),
+            remarks: private.remarks,
         })
     }
 
@@ -91,6 +132,28 @@ impl Member {
             name_digest(&serde_json::json!([name, email, self.diner.id(), namesake]).to_string())
         } else {
             name_digest(&self.user_name)
+        }
+    }
+
+    pub fn record(&self) -> MemberRecord {
+        self.diner
+            .imported
+            .as_ref()
+            .map(|imported| imported.record.clone())
+            .unwrap_or_default()
+    }
+
+    pub fn consent(&self) -> Option<&Consent> {
+        self.diner.imported.as_ref()?.consent.as_ref()
+    }
+
+    /// For a number that is somebody else's.
+    pub fn give_up_number(&mut self) {
+        if let Some(imported) = &mut self.diner.imported
+            && let Some(number) = imported.record.number.take()
+        {
+            self.remarks
+                .push(message("import-number-taken").with("number", quoted(&number)));
         }
     }
 
@@ -112,10 +175,10 @@ fn parse_standing(record: &Record, options: &Options) -> Result<Imported> {
     };
     Ok(Imported {
         id: id.transpose()?,
-        name_digest: None,
         joined_at: options.calendar.moment(record.text("joined_at"))?,
         is_suspended: truth("is_valid")? == Some(false),
         is_invited: options.is_invited || truth("is_invited")? == Some(true),
+        ..Imported::default()
     })
 }
 
@@ -130,9 +193,9 @@ fn parse_user_name(record: &Record, is_invited: bool) -> Result<String> {
         is_invited || record.get("handle") != Some(""),
         message("import-empty-cell").with("field", record.header_of("handle"))
     );
-    let is_rounded = user_name.contains("E+") && user_name.parse::<f64>().is_ok();
+
     ensure!(
-        !is_rounded,
+        !cells::is_rounded(user_name),
         message("import-rounded").with("cell", quoted(user_name))
     );
     Ok(user_name.to_owned())

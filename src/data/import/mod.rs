@@ -12,6 +12,8 @@ pub mod layout;
 pub mod ledger;
 pub mod member;
 pub mod names;
+pub mod private_columns;
+pub mod recognition;
 pub mod report;
 pub mod sheet;
 pub mod staging;

@@ -12,6 +12,10 @@ pub trait Listener {
     fn progress(&mut self, task: &Message, done: u64, total: u64) -> Result<()>;
     /// About a row that is no error.
     fn note(&mut self, line: u64, what: Message);
+    /// About a row that an admin may have treated otherwise, by ticking `choice`: a catalogue key.
+    fn ask(&mut self, line: u64, what: Message, _choice: &'static str) {
+        self.note(line, what);
+    }
 }
 
 pub struct Report<'a> {
@@ -49,6 +53,16 @@ impl<'a> Report<'a> {
 
     pub fn note(&mut self, line: u64, what: Message) {
         self.listener.note(line, what);
+    }
+
+    pub fn note_each(&mut self, line: u64, remarks: impl IntoIterator<Item = Message>) {
+        for remark in remarks {
+            self.note(line, remark);
+        }
+    }
+
+    pub fn ask(&mut self, line: u64, what: Message, choice: &'static str) {
+        self.listener.ask(line, what, choice);
     }
 
     pub fn refuse(&mut self, line: u64, why: impl Into<Error>) {

@@ -5,7 +5,8 @@ use diesel::prelude::*;
 use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
-use super::reading::{self, Matching, Outcome};
+use super::matching::Matching;
+use super::reading::{self, Outcome};
 use super::sheets;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};

@@ -5,39 +5,22 @@ use std::collections::BTreeMap;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::matching::{FIELDS, Matching};
 use super::sheets::Uploaded;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Message, Translated, message};
-use crate::data::import::cells::{Calendar, DateOrder};
+use crate::base::sheets::workbook::Tabs;
+use crate::data::import::cells::Calendar;
 use crate::data::import::layout::Layout;
 use crate::data::import::member::{Member, Options};
 use crate::data::import::report::{Listener, Report};
 use crate::data::import::table::Table;
 use crate::data::import::{diners, fields};
+use crate::features::accounts::summary::Summaries;
 use crate::store::Store;
 
-/// Those that an admin may match, each with the catalogue key of its label.
-pub const FIELDS: [(&str, &str); 9] = [
-    ("name", "name"),
-    ("first_name", "field-first-name"),
-    ("last_name", "field-last-name"),
-    ("email", "email"),
-    ("handle", "field-handle"),
-    ("joined_at", "field-joined"),
-    ("is_valid", "field-valid"),
-    ("bio", "field-bio"),
-    ("id", "field-id"),
-];
 const LINES_LISTED: usize = 200;
 const MEMBERS_SHOWN: usize = 5;
-
-/// How the admin has said to read the sheet.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Matching {
-    /// The column of each field.
-    pub places: BTreeMap<String, usize>,
-    pub date_order: Option<DateOrder>,
-}
 
 /// Texts are in every language, since an import's are stored.
 #[derive(Default, Serialize, Deserialize)]
@@ -45,14 +28,36 @@ pub struct Outcome {
     pub invited: u64,
     pub suspended: u64,
     pub already_here: u64,
+    #[serde(default)]
+    pub corrected: u64,
+    #[serde(default)]
+    pub left: u64,
     pub refused: u64,
     /// The first few rows that were skipped, by line.
     pub skipped: BTreeMap<u64, Translated>,
+    /// The first few remarks on other rows, each with its line.
+    #[serde(default)]
+    pub remarks: Vec<(u64, Translated)>,
+    #[serde(default)]
+    pub has_more_remarks: bool,
+    /// Only a preview has them.
+    #[serde(skip)]
+    pub questions: Vec<Question>,
     /// Why it could not go on.
     pub stop: Option<Translated>,
 }
 
+pub struct Question {
+    pub line: u64,
+    pub what: Message,
+    /// The catalogue key of what a tick does.
+    pub choice: &'static str,
+}
+
 pub struct Preview {
+    pub tabs: Tabs,
+    /// The places that the first members belong to.
+    pub places: Summaries,
     pub header_line: u64,
     pub header: Vec<String>,
     pub matching: Matching,
@@ -64,35 +69,50 @@ impl Outcome {
     pub fn imported(&self) -> u64 {
         self.invited + self.suspended
     }
+
+    pub fn changes_anything(&self) -> bool {
+        self.imported() + self.corrected > 0 || !self.questions.is_empty()
+    }
 }
 
 /// Refuses a file that no matching could make sense of.
 pub fn check(uploaded: &Uploaded) -> Result<()> {
-    open(uploaded, None).map(drop).map_err(as_problem)
+    open(uploaded, None, None).map(drop).map_err(as_problem)
 }
 
 fn as_problem(error: anyhow::Error) -> Error {
     match error.downcast::<Message>() {
+        Ok(problem) if problem.key() == "import-encoding" => Error::invalid(
+            "file",
+            message("problem-choose-encoding").with_message("problem", &problem),
+        ),
         Ok(problem) => Error::invalid("file", problem),
         Err(fault) => fault.into(),
     }
 }
 
-/// With no `matching`, it goes by the header.
+/// With no `matching`, it goes by the header of `tab`.
 pub fn preview(
     store: &Store,
     uploaded: &Uploaded,
+    tab: Option<usize>,
     matching: Option<Matching>,
     zone: &TimeZone,
 ) -> Result<Preview> {
-    let (table, matching) = open(uploaded, matching).map_err(as_problem)?;
-    let options = options(store, &matching, zone);
+    let (table, matching) = open(uploaded, tab, matching).map_err(as_problem)?;
+    let options = options(store, &table, &matching, zone)?;
     let members = table
         .records()?
         .map_while(Result::ok)
         .flat_map(|record| Member::parse(&record, &options));
+    let first_members: Vec<_> = members.take(MEMBERS_SHOWN).collect();
+    let homes = first_members
+        .iter()
+        .filter_map(|member| member.record().home_place_id);
     Ok(Preview {
-        first_members: members.take(MEMBERS_SHOWN).collect(),
+        places: store.read_blocking(|db| Ok(Summaries::load(db.sql, homes)?))?,
+        tabs: table.sheet.tabs.clone(),
+        first_members,
         outcome: run(store, &table, &options, None)?,
         header_line: table.layout.header_line,
         header: table.layout.header.clone(),
@@ -110,11 +130,11 @@ pub fn import(
     zone: &TimeZone,
     progress: Progress,
 ) -> Result<Outcome> {
-    match open(uploaded, Some(matching)) {
+    match open(uploaded, matching.tab, Some(matching)) {
         Ok((table, matching)) => run(
             store,
             &table,
-            &options(store, &matching, zone),
+            &options(store, &table, &matching, zone)?,
             Some(progress),
         ),
         // Another try would fare no better.
@@ -125,40 +145,46 @@ pub fn import(
     }
 }
 
-fn open(uploaded: &Uploaded, matching: Option<Matching>) -> anyhow::Result<(Table, Matching)> {
-    let sheet = uploaded.open(None)?;
+fn open(
+    uploaded: &Uploaded,
+    tab: Option<usize>,
+    matching: Option<Matching>,
+) -> anyhow::Result<(Table, Matching)> {
+    let sheet = uploaded.open(tab)?;
     let openings = sheet.openings()?;
     let mut layout = match Layout::find(&openings, &fields::DINERS, &[]) {
         Some(layout) => layout,
         None => Layout::guess(&openings, &fields::DINERS)?,
     };
-    let mut matching = matching.unwrap_or_else(|| {
-        // A list's own numbers would clash with the site's, and only a file of follows needs them.
-        let guessed = layout.places.iter().filter(|(field, _)| **field != "id");
-        Matching {
-            places: guessed
-                .map(|(field, place)| (field.to_string(), *place))
-                .collect(),
-            date_order: None,
-        }
-    });
+    let mut matching = matching.unwrap_or_else(|| Matching::guess(&layout));
+    matching.tab = Some(sheet.tabs.chosen);
     matching.places.retain(|_, place| *place < layout.width);
     let matched = FIELDS
         .iter()
         .filter_map(|(field, _)| Some((*field, *matching.places.get(*field)?)));
     layout.places = matched.collect();
+    if matching.has_no_header {
+        layout.header_line -= 1;
+        layout.header.fill(String::new());
+    }
     Ok((Table { sheet, layout }, matching))
 }
 
-fn options(store: &Store, matching: &Matching, zone: &TimeZone) -> Options {
-    Options {
-        is_invited: true,
-        calendar: Calendar {
-            now: store.now(),
-            zone: zone.clone(),
-            order: matching.date_order,
-        },
-    }
+fn options(
+    store: &Store,
+    table: &Table,
+    matching: &Matching,
+    zone: &TimeZone,
+) -> anyhow::Result<Options> {
+    let calendar = Calendar {
+        now: store.now(),
+        zone: zone.clone(),
+        order: matching.date_order,
+    };
+    Ok(Options {
+        ticked: matching.ticked.clone(),
+        ..Options::new(store, table, true, calendar)?
+    })
 }
 
 /// With nobody to tell of progress, it is a dry run.
@@ -176,7 +202,9 @@ fn run(
     }
     let mut desk = Desk {
         progress,
-        passed_over: BTreeMap::new(),
+        remarks: Vec::new(),
+        questions: Vec::new(),
+        has_more: false,
     };
     let mut report = Report::new(progress.is_none(), LINES_LISTED, &mut desk);
     let stop = diners::import(store, table, options, &mut report)
@@ -189,14 +217,21 @@ fn run(
         suspended: count("tally-suspended"),
         already_here: count("tally-already-here"),
         refused: report.refused,
-        skipped: BTreeMap::new(),
+        corrected: count("tally-corrected"),
+        left: count("tally-left"),
         stop,
+        ..Outcome::default()
     };
     for (line, why) in report.refusals {
         outcome.skipped.insert(line, in_words(why)?);
     }
-    outcome.skipped.append(&mut desk.passed_over);
-    Ok(outcome)
+    desk.remarks.sort_by_key(|(line, _)| *line);
+    Ok(Outcome {
+        remarks: desk.remarks,
+        has_more_remarks: desk.has_more,
+        questions: desk.questions,
+        ..outcome
+    })
 }
 
 /// Whatever has no words is a fault of ours.
@@ -206,7 +241,9 @@ fn in_words(error: anyhow::Error) -> Result<Translated> {
 
 struct Desk<'a> {
     progress: Option<Progress<'a>>,
-    passed_over: BTreeMap<u64, Translated>,
+    remarks: Vec<(u64, Translated)>,
+    questions: Vec<Question>,
+    has_more: bool,
 }
 
 impl Listener for Desk<'_> {
@@ -221,8 +258,21 @@ impl Listener for Desk<'_> {
 
     /// A derived handle is no news here: invited members choose their own.
     fn note(&mut self, line: u64, what: Message) {
-        if what.key() != "import-derived" && self.passed_over.len() < LINES_LISTED {
-            self.passed_over.insert(line, what.in_every_language());
+        if what.key() == "import-derived" {
+            return;
+        }
+        if self.remarks.len() < LINES_LISTED {
+            self.remarks.push((line, what.in_every_language()));
+        } else {
+            self.has_more = true;
+        }
+    }
+
+    fn ask(&mut self, line: u64, what: Message, choice: &'static str) {
+        if self.progress.is_none() && self.questions.len() < LINES_LISTED {
+            self.questions.push(Question { line, what, choice });
+        } else {
+            self.note(line, what);
         }
     }
 }

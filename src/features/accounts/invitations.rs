@@ -45,6 +45,14 @@ pub(super) fn note_mailed(tx: &mut Tx, invited: DinerId) -> Result<()> {
     failures::erase(tx, invited)
 }
 
+/// For a member whose address was wrong.
+pub(super) fn note_unmailed(tx: &mut Tx, invited: DinerId) -> Result<()> {
+    diesel::update(invitations::table.find(invited))
+        .set(invitations::mailed_at.eq(None::<Moment>))
+        .execute(tx.sql)?;
+    failures::erase(tx, invited)
+}
+
 /// Makes a link for each of the next invited members, for an admin to hand out.
 pub fn issue_links(
     tx: &mut Tx,

@@ -91,6 +91,10 @@ impl KnownDiners {
         self.0.get(key).map_or(&[], Vec::as_slice)
     }
 
+    pub fn ids(&self) -> Vec<DinerId> {
+        self.0.values().flatten().map(|diner| diner.id).collect()
+    }
+
     pub fn one(&self, key: &DinerKey) -> Option<&KnownDiner> {
         self.all(key).first()
     }

@@ -4,6 +4,7 @@ pub mod acceptance;
 pub mod arrival;
 pub mod confirmation;
 pub mod consent;
+pub mod correction;
 pub mod departures;
 pub mod device;
 pub mod diner;

@@ -1,7 +1,11 @@
 //! Adding rows to `diners`.
 
+use std::collections::HashMap;
+
 use diesel::prelude::*;
 
+use super::consent::{self, Consent};
+use super::member_record::{self, MemberRecord};
 use super::password::Hash;
 use super::{Handle, Role, invitations, profile};
 use crate::base::clock::Moment;
@@ -34,6 +38,8 @@ pub struct Imported {
     pub joined_at: Option<Moment>,
     pub is_suspended: bool,
     pub is_invited: bool,
+    pub record: MemberRecord,
+    pub consent: Option<Consent>,
 }
 
 impl NewDiner {
@@ -66,10 +72,12 @@ impl NewDiner {
         }
     }
 
-    fn is_invited(&self) -> bool {
-        self.imported
-            .as_ref()
-            .is_some_and(|imported| imported.is_invited)
+    fn has_more_than_a_row(&self) -> bool {
+        self.imported.as_ref().is_some_and(|imported| {
+            self.status() != Status::Active
+                || imported.consent.is_some()
+                || imported.record != MemberRecord::default()
+        })
     }
 }
 
@@ -81,9 +89,31 @@ pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
 
 pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
     insert(tx, new)?;
-    let hidden = ids_of(tx, new.iter().filter(|new| new.status() != Status::Active))?;
+    let with_more: Vec<_> = new.iter().filter(|new| new.has_more_than_a_row()).collect();
+    let ids = ids_by_handle(tx, &with_more)?;
+    let (mut hidden, mut invited) = (Vec::new(), Vec::new());
+    let (mut records, mut consents) = (Vec::new(), Vec::new());
+    for new in with_more {
+        let (id, imported) = (
+            ids[&new.handle.key()],
+            new.imported.clone().unwrap_or_default(),
+        );
+        if new.status() != Status::Active {
+            hidden.push(id);
+        }
+        if imported.is_invited {
+            invited.push(id);
+        }
+        if imported.record != MemberRecord::default() {
+            records.push((id, imported.record));
+        }
+        if let Some(consent) = imported.consent {
+            consents.push((id, consent));
+        }
+    }
     tx.sets.add(GONE.only(), &hidden);
-    let invited = ids_of(tx, new.iter().filter(|new| new.is_invited()))?;
+    member_record::store(tx, &records)?;
+    consent::import(tx, consents)?;
     Ok(invitations::add(tx, &invited)?)
 }
 
@@ -102,6 +132,10 @@ fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
                 diners::email.eq(&new.email),
                 diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
                 diners::role.eq(new.role),
+                diners::language.eq(imported
+                    .and_then(|imported| imported.record.language())
+                    .unwrap_or_default()
+                    .tag()),
                 diners::status.eq(new.status()),
                 diners::created_at.eq(new.joined_at().unwrap_or(tx.now)),
                 diners::imported_at.eq(imported.map(|_| tx.now)),
@@ -117,16 +151,13 @@ fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
     .execute(sql)))
 }
 
-fn ids_of<'a>(
-    tx: &mut Tx,
-    created: impl Iterator<Item = &'a NewDiner>,
-) -> QueryResult<Vec<DinerId>> {
-    let keys: Vec<_> = created.map(|new| new.handle.key()).collect();
-    if keys.is_empty() {
-        return Ok(Vec::new());
+fn ids_by_handle(tx: &mut Tx, created: &[&NewDiner]) -> QueryResult<HashMap<String, DinerId>> {
+    if created.is_empty() {
+        return Ok(HashMap::new());
     }
-    diners::table
+    let keys = created.iter().map(|new| new.handle.key());
+    let rows = diners::table
         .filter(diners::handle_key.eq_any(keys))
-        .select(diners::id)
-        .load(tx.sql)
+        .select((diners::handle_key, diners::id));
+    Ok(rows.load(tx.sql)?.into_iter().collect())
 }

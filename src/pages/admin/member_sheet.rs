@@ -10,12 +10,15 @@ use serde::Deserialize;
 use super::MEMBERS_DESK;
 use crate::base::i18n::{Message, message};
 use crate::data::import::cells::DateOrder;
+use crate::data::import::member::Member;
 use crate::data::members::importing::{self, Import};
-use crate::data::members::reading::{self, FIELDS, Matching, Preview};
+use crate::data::members::matching::{FIELDS, Matching};
+use crate::data::members::reading::{self, Preview};
 use crate::data::members::sheets;
 use crate::features::accounts::Admin;
 use crate::services::audit;
 use crate::services::presses::{Answer, Press};
+use crate::store::sql::visibility::Status;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
 /// Each with its value in a form, and the catalogue key of its label.
@@ -40,7 +43,7 @@ struct ImportPage<'a> {
     import: Import,
 }
 
-/// Each field's column by number, and `date_order`.
+/// Each field's column by number, `date_order`, `tab`, `no_header`, and `tick_12` for a yes on line 12.
 #[derive(Deserialize)]
 #[serde(transparent)]
 struct MatchingForm(BTreeMap<String, String>);
@@ -58,7 +61,18 @@ impl MatchingForm {
                 .iter()
                 .find(|(_, value, _)| value == order)
                 .map(|(order, ..)| *order),
+            tab: self.tab(),
+            has_no_header: self.0.contains_key("no_header"),
+            ticked: self
+                .0
+                .keys()
+                .filter_map(|name| name.strip_prefix("tick_")?.parse().ok())
+                .collect(),
         })
+    }
+
+    fn tab(&self) -> Option<usize> {
+        self.0.get("tab")?.parse().ok()
     }
 }
 
@@ -72,6 +86,60 @@ impl PreviewPage<'_> {
             .iter()
             .find(|(order, ..)| Some(*order) == self.preview.matching.date_order);
         chosen.map_or("", |(_, value, _)| value)
+    }
+
+    fn columns_left_out(&self) -> Vec<usize> {
+        let matched = &self.preview.matching.places;
+        (0..self.preview.header.len())
+            .filter(|place| !matched.values().any(|taken| taken == place))
+            .collect()
+    }
+
+    /// All that would be stored of a member besides their name, each with the catalogue key of its label.
+    fn details_of(&self, member: &Member) -> Vec<(&'static str, String)> {
+        let (f, diner, record) = (self.f, &member.diner, member.record());
+        let home = record
+            .home_place_id
+            .and_then(|place| self.preview.places.get(place));
+        let in_words = |is_so| f.t(if is_so { "yes" } else { "no" }).to_string();
+        let details = [
+            ("email", diner.email.clone()),
+            (
+                "field-language",
+                record
+                    .language()
+                    .map(|language| language.name().to_string()),
+            ),
+            ("field-number", record.number),
+            ("phone", record.phone),
+            ("field-home-place", home.map(|place| place.name)),
+            (
+                "field-offers",
+                member.consent().map(|consent| in_words(consent.agrees)),
+            ),
+            (
+                "handle",
+                member.has_own_handle.then(|| diner.handle.to_string()),
+            ),
+            (
+                "field-joined",
+                diner.joined_at().map(|joined| f.date(&joined)),
+            ),
+            (
+                "field-valid",
+                self.place_of("is_valid")
+                    .map(|_| in_words(diner.status() != Status::Suspended)),
+            ),
+            (
+                "field-bio",
+                (!diner.bio.is_empty()).then(|| diner.bio.clone()),
+            ),
+            ("field-id", diner.id().map(|id| id.to_string())),
+        ];
+        details
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, value?)))
+            .collect()
     }
 
     fn column_name(&self, place: usize) -> Message {
@@ -101,7 +169,13 @@ pub async fn view(
     }
     let preview = store.run_long(move |store| {
         let uploaded = store.read_blocking(|db| sheets::load(db.sql, id))?;
-        reading::preview(store, &uploaded, sent.parse(), &zone)
+        reading::preview(
+            store,
+            &uploaded,
+            sent.tab(),
+            sent.parse().map(Matching::unticked),
+            &zone,
+        )
     });
     show(&PreviewPage {
         f: &f,
