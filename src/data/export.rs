@@ -10,12 +10,13 @@ use crate::base::paging::Key;
 use crate::base::{error, spreadsheet};
 use crate::features::accounts::link_purpose::Purpose;
 use crate::features::accounts::links::Link;
-use crate::features::accounts::{Diner, diner, invitations};
+use crate::features::accounts::summary::Summaries;
+use crate::features::accounts::{Diner, consent, diner, email, invitations, member_record};
 use crate::features::follows::bulk;
-use crate::store::sql::visibility::Status;
-use crate::store::{Reader, Store};
+use crate::store::sql::visibility::{Audience, Status};
+use crate::store::{Reader, Sql, Store};
 
-pub const DINER_COLUMNS: [&str; 8] = [
+pub const DINER_COLUMNS: [&str; 13] = [
     "id",
     "handle",
     "name",
@@ -24,8 +25,13 @@ pub const DINER_COLUMNS: [&str; 8] = [
     "joined_at",
     "is_valid",
     "is_invited",
+    "member_number",
+    "phone",
+    "language",
+    "home_place",
+    "offers",
 ];
-pub const LINK_COLUMNS: [&str; 5] = ["id", "handle", "name", "email", "link"];
+pub const LINK_COLUMNS: [&str; 6] = ["id", "handle", "name", "email", "link", "member_number"];
 pub const ROWS_AT_ONCE: i64 = 1000;
 
 /// In the columns that `import diners` reads.
@@ -45,11 +51,27 @@ pub fn diner_rows(db: &mut Reader, after: DinerId) -> error::Result<Option<(Vec<
     let Some(last) = batch.last().map(Diner::id) else {
         return Ok(None);
     };
-    let unaccepted =
-        invitations::unaccepted_among(db.sql, &batch.iter().map(Diner::id).collect::<Vec<_>>())?;
+    let ids: Vec<_> = batch.iter().map(Diner::id).collect();
+    let unaccepted = invitations::unaccepted_among(db.sql, &ids)?;
+    let (mut records, consents) = (
+        member_record::of_each(db.sql, &ids)?,
+        consent::of_each(db.sql, &ids)?,
+    );
+    let homes = records.values().filter_map(|record| record.home_place_id);
+    let places = Summaries::load_for(Audience::Admins, db.sql, homes)?;
+    let mut languages = email::languages_of(db.sql, &ids)?;
     let row = |diner: Diner| {
         let [is_valid, is_invited] = [!diner.is_suspended(), unaccepted.contains(&diner.id())]
             .map(|is| u8::from(is).to_string());
+        let record = records.remove(&diner.id()).unwrap_or_default();
+        let home = record.home_place_id.and_then(|place| places.get(place));
+        let language = match languages.remove(&diner.id()) {
+            Some(of_mail) if !unaccepted.contains(&diner.id()) => Some(of_mail),
+            _ => record.language,
+        };
+        let offers = consents
+            .get(&diner.id())
+            .map_or("", |consent| if consent.agrees { "yes" } else { "no" });
         [
             diner.id().to_string(),
             diner.summary.handle,
@@ -59,6 +81,11 @@ pub fn diner_rows(db: &mut Reader, after: DinerId) -> error::Result<Option<(Vec<
             diner.created_at.timestamp().to_string(),
             is_valid,
             is_invited,
+            record.number.unwrap_or_default(),
+            record.phone.unwrap_or_default(),
+            language.unwrap_or_default(),
+            home.map(|place| place.handle).unwrap_or_default(),
+            offers.to_owned(),
         ]
     };
     Ok(Some((spreadsheet::rows(batch.into_iter().map(row))?, last)))
@@ -66,19 +93,24 @@ pub fn diner_rows(db: &mut Reader, after: DinerId) -> error::Result<Option<(Vec<
 
 /// Of diners, each with the path of their link. It also gives the last one's id.
 pub fn link_rows(
+    sql: &mut Sql,
     issued: Vec<(Diner, String)>,
     origin: &str,
 ) -> error::Result<Option<(Vec<u8>, DinerId)>> {
     let Some(last) = issued.last().map(|(diner, _)| diner.id()) else {
         return Ok(None);
     };
+    let ids: Vec<_> = issued.iter().map(|(diner, _)| diner.id()).collect();
+    let mut records = member_record::of_each(sql, &ids)?;
     let row = |(diner, path): (Diner, String)| {
+        let number = records.remove(&diner.id()).and_then(|record| record.number);
         [
             diner.id().to_string(),
             diner.summary.handle,
             diner.summary.name,
             diner.email.unwrap_or_default(),
             format!("{origin}{path}"),
+            number.unwrap_or_default(),
         ]
     };
     Ok(Some((
@@ -148,7 +180,8 @@ pub fn password_links(store: &Store, origin: &str, mut out: impl Write) -> Resul
             }
             Ok(issued)
         })?;
-        let Some((rows, last)) = link_rows(issued, origin)? else {
+        let Some((rows, last)) = store.read_blocking(|db| link_rows(db.sql, issued, origin))?
+        else {
             return Ok(());
         };
         out.write_all(&rows)?;

@@ -2,15 +2,17 @@
 //!
 //! Addresses are not unique. Refusing a known one would tell anyone who tried it that it is known.
 
+use std::collections::HashMap;
+
 use diesel::prelude::*;
 
-use super::Diner;
-use super::links::{self};
+use super::{Diner, links};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::services::mail;
+use crate::store::sql::conditions::among;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Audience;
 use crate::store::{Sql, Tx};
@@ -70,6 +72,15 @@ pub fn of_diner(sql: &mut Sql, diner: DinerId) -> QueryResult<Option<(String, La
     Ok(found.and_then(|(address, language)| {
         Some((address?, Language::of_tag(&language).unwrap_or_default()))
     }))
+}
+
+/// The tag of the language of each one's mail, for those who have an address.
+pub fn languages_of(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<HashMap<DinerId, String>> {
+    let rows = diners::table
+        .filter(among(diners::id, ids))
+        .filter(diners::email.is_not_null())
+        .select((diners::id, diners::language));
+    Ok(rows.load(sql)?.into_iter().collect())
 }
 
 /// The diners who have confirmed this address, or were imported with it: up to [`MOST_OWNERS`], the active first.

@@ -127,9 +127,11 @@ pub async fn download_links(f: Frame, admin: Admin, _: Form<NoFields>, store: Db
     let rows = stream::try_unfold(DinerId(0), move |after| {
         let (store, origin) = (store.clone(), origin.clone());
         async move {
-            let issued =
-                store.write(move |tx| invitations::issue_links(tx, admin.0, after, ROWS_AT_ONCE));
-            export::link_rows(issued.await?, &origin)
+            let rows = store.write(move |tx| {
+                let issued = invitations::issue_links(tx, admin.0, after, ROWS_AT_ONCE)?;
+                export::link_rows(tx.sql, issued, &origin)
+            });
+            rows.await
         }
     });
     let sheet = stream::iter([spreadsheet::header(&LINK_COLUMNS)]).chain(rows);
