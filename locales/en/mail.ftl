@@ -53,3 +53,10 @@ mail-proof-body =
     If you didn't ask for it, someone is signed in as you. Go to Settings, and sign out everywhere else.
 
     { $url }
+mail-data-subject = Your data at { $site }
+mail-data-body =
+    You asked for a copy of what { $site } holds about you. Download it within three days:
+
+    { $url }
+
+    Anyone who has this link can read it, so don't pass it on. If you didn't ask for this, ignore it.

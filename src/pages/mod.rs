@@ -3,6 +3,7 @@
 pub mod admin;
 pub mod home;
 pub mod joining;
+pub mod mailed_data;
 pub mod notifications;
 pub mod profiles;
 pub mod public;
@@ -25,6 +26,7 @@ fn routes(site: &mut ServiceConfig) {
         notifications::mark_all_read,
     ));
     site.service((public::serve_picture, public::site_page, public::robots));
+    site.service((mailed_data::view, mailed_data::fetch));
     site.configure(joining::routes)
         .configure(settings::routes)
         .configure(admin::routes);

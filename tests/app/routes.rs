@@ -16,7 +16,8 @@ const ROUTES: [&str; 6] = [
          /diners/*/notes /diners/*/mentions /unsubscribe/* /invitation/* /signup/handle /signin/code
      post /invitation/* /signin/code /signin /signup /reset /reset/* /setup/* /confirm/* /language /unsubscribe/*
      get /signin/mail/code /signin/mail/account
-     post /signin/mail /signin/mail/code /signin/mail/account",
+     post /signin/mail /signin/mail/code /signin/mail/account
+     get /my-data/* /my-data/*/my-data.json",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step
@@ -50,7 +51,8 @@ const ROUTES: [&str; 6] = [
           /admin/reports/*/dismiss /admin/notes/*/remove /admin/diners/*/remove-bio /admin/diners/*/remove-picture
           /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend
           /admin/diners/*/restore /admin/diners/*/make-place /admin/places /admin/site /admin/site/access
-          /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact",
+          /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact
+     post /admin/diners/*/erase /admin/diners/*/stop-offers /admin/diners/*/mail-data",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {

@@ -27,6 +27,7 @@ pub enum Topic {
     ConfirmEmail,
     Reset,
     Invitation,
+    Download,
 }
 
 impl Job for LinkLetter {
@@ -72,6 +73,12 @@ impl LinkLetter {
                 Purpose::MailedReset,
                 "mail-reset-subject",
                 "mail-reset-body",
+            ),
+            Topic::Download => (
+                is_theirs,
+                Purpose::Download,
+                "mail-data-subject",
+                "mail-data-body",
             ),
             Topic::Invitation => (
                 is_theirs && diner.is_invited(),

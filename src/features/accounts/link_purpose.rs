@@ -17,6 +17,8 @@ enum_column! {
         Invitation = 5,
         /// Its token stays in the cookie of a browser that has given the password, and has yet to give a code.
         SecondStep = 6,
+        /// For a diner who has asked an admin for their data. It works any number of times until it expires.
+        Download = 7,
     }
 }
 
@@ -27,6 +29,7 @@ impl Purpose {
             Self::FirstAdmin => "/setup",
             Self::ConfirmEmail => "/confirm",
             Self::Invitation => "/invitation",
+            Self::Download => "/my-data",
             Self::SecondStep => urls::SECOND_STEP,
             Self::FirstPassword | Self::MailedReset | Self::AdminsReset => "/reset",
         }
@@ -37,7 +40,7 @@ impl Purpose {
             Self::SecondStep => SignedDuration::from_mins(10),
             Self::MailedReset => SignedDuration::from_hours(1),
             Self::FirstAdmin | Self::AdminsReset => days(1),
-            Self::ConfirmEmail => days(3),
+            Self::ConfirmEmail | Self::Download => days(3),
             Self::FirstPassword | Self::Invitation => days(30),
         }
     }

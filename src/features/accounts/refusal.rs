@@ -13,6 +13,7 @@ pub enum AccountRefusal {
     IsPlace,
     LastAdmin,
     LinkSpent(Purpose),
+    NoAddress,
     NoMail,
     NotInvited,
     Role,
@@ -37,6 +38,7 @@ impl Refusal for AccountRefusal {
                 Reason::Forbidden(message("refused-second-step-late"))
             }
             Self::LinkSpent(_) => Reason::Forbidden(message("refused-link-spent")),
+            Self::NoAddress => Reason::Conflict(message("refused-no-address")),
             Self::NoMail => Reason::Conflict(message("refused-no-mail")),
             Self::Role => Reason::Forbidden(message("refused-role")),
             Self::SignUpsClosed => Reason::Forbidden(message("refused-sign-ups-closed")),
@@ -54,6 +56,7 @@ impl Refusal for AccountRefusal {
             Self::LinkSpent(Purpose::FirstAdmin | Purpose::SecondStep)
             | Self::SignUpsClosed
             | Self::CodeIsNotEnough => ("/signin", "sign-in"),
+            Self::LinkSpent(Purpose::Download) => return None,
             Self::LinkSpent(_) => ("/reset", "ask-for-link"),
             _ => return None,
         };

@@ -8,6 +8,7 @@ use diesel::sql_types::BigInt;
 use serde::{Deserialize, Serialize};
 
 use super::trigrams::Trigrams;
+use super::{email, member_record};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
@@ -98,17 +99,21 @@ pub fn page(
     Ok(page)
 }
 
-/// For admins: those who have exactly this address.
-pub fn by_address(
+/// As [`page`], unless the query is exactly an address, a member's number or a phone.
+pub fn for_admins(
     sql: &mut Sql,
-    address: &str,
+    query: &str,
     audience: Audience,
     cursor: Cursor,
 ) -> QueryResult<Page<DinerId>> {
-    let owners = diners::table
-        .filter(diners::email.eq(address))
-        .select((diners::id, diners::status));
-    let owners: Vec<(DinerId, Status)> = owners.load(sql)?;
+    let standings = diners::table.select((diners::id, diners::status));
+    let owners: Vec<(DinerId, Status)> = match email::parse_known(query) {
+        Ok(address) => standings.filter(diners::email.eq(address)).load(sql)?,
+        Err(_) => match &member_record::search(sql, query)?[..] {
+            [] => return page(sql, query, audience, cursor),
+            members => standings.filter(among(diners::id, members)).load(sql)?,
+        },
+    };
     let seen = owners
         .into_iter()
         .filter(|(_, status)| audience.sees(*status));

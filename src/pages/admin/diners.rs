@@ -1,5 +1,7 @@
 //! Finding a diner, and what an admin may do about them.
 
+use std::collections::HashMap;
+
 use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post};
 use askama::Template;
@@ -7,9 +9,13 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
+use crate::features::accounts::consent::{self, Consent};
+use crate::features::accounts::member_record::{self, MemberRecord};
+use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{
-    Admin, Diner, Handle, Role, diner, email, membership, recovery, roles, search,
+    Admin, Diner, Handle, Role, diner, membership, recovery, roles, search,
 };
 use crate::features::lotteries::enter::entering;
 use crate::features::places::pages::manage;
@@ -31,6 +37,7 @@ struct FindPage<'a> {
     /// Empty for all.
     state: &'a str,
     diners: Page<Diner>,
+    records: HashMap<DinerId, MemberRecord>,
 }
 
 /// Each one's value in the query is also the catalogue key of its label.
@@ -58,23 +65,19 @@ pub async fn find(
     let text = query.q.clone();
     let chosen = STATES.into_iter().find(|(state, _)| *state == filter.state);
     let audience = chosen.map_or(Audience::Admins, |(_, status)| Audience::Seeking(status));
-    let diners = store.scan(move |db| {
-        let ids = match email::parse_known(&text) {
-            Ok(address) => search::by_address(db.sql, &address, audience, cursor)?,
-            Err(_) => search::page(db.sql, &text, audience, cursor)?,
-        };
-        Ok(ids.with(
-            ids.items
-                .iter()
-                .map(|id| diner::get(db.sql, *id))
-                .collect::<Result<_, _>>()?,
-        ))
+    let found = store.scan(move |db| {
+        let ids = search::for_admins(db.sql, &text, audience, cursor)?;
+        let diners = ids.items.iter().map(|id| diner::get(db.sql, *id));
+        let diners = ids.with(diners.collect::<Result<_, _>>()?);
+        Ok((diners, member_record::of_each(db.sql, &ids.items)?))
     });
+    let (diners, records) = found.await?;
     show(&FindPage {
         f: &f,
         query: &query,
         state: chosen.map_or("", |(state, _)| state),
-        diners: diners.await?,
+        diners,
+        records,
     })
 }
 
@@ -85,9 +88,29 @@ struct DinerPage<'a> {
     diner: Diner,
     /// From the audit log, while they are suspended.
     suspension: Option<audit::Record>,
+    listed: Listed,
     reason: &'a str,
     reset_link: Option<String>,
     problems: &'a Problems,
+}
+
+/// What only admins see of a member.
+struct Listed {
+    record: MemberRecord,
+    home: Option<DinerSummary>,
+    consent: Option<Consent>,
+}
+
+impl Listed {
+    fn load(sql: &mut Sql, diner: DinerId) -> Result<Self> {
+        let record = member_record::of(sql, diner)?;
+        let places = Summaries::load_for(Audience::Admins, sql, record.home_place_id)?;
+        Ok(Self {
+            home: record.home_place_id.and_then(|place| places.get(place)),
+            consent: consent::of(sql, diner)?,
+            record,
+        })
+    }
 }
 
 #[get("/admin/diners/{handle}")]
@@ -95,7 +118,7 @@ pub async fn view(f: Frame, _: Admin, handle: Path<Handle>, store: Db) -> PageRe
     render(&f, &store, handle.clone(), "", &Problems::default()).await
 }
 
-async fn render(
+pub(super) async fn render(
     f: &Frame,
     store: &Db,
     handle: Handle,
@@ -105,9 +128,13 @@ async fn render(
     let found = store.read(move |db| {
         let diner = requested(db.sql, &handle)?;
         let suspension = audit::latest_on_diner(db.sql, "audit-suspended", diner.id())?;
-        Ok((suspension.filter(|_| diner.is_suspended()), diner))
+        Ok((
+            suspension.filter(|_| diner.is_suspended()),
+            Listed::load(db.sql, diner.id())?,
+            diner,
+        ))
     });
-    let (suspension, diner) = found.await?;
+    let (suspension, listed, diner) = found.await?;
     let token = f.take(&reset_link_key(&diner));
     let reset_link = token.map(|token| {
         f.url(format!(
@@ -119,6 +146,7 @@ async fn render(
         f,
         diner,
         suspension,
+        listed,
         reason,
         reset_link,
         problems,
@@ -130,13 +158,13 @@ fn requested(sql: &mut Sql, handle: &Handle) -> Result<Diner> {
 }
 
 /// The diner whom a form names, unless the handle or the role has changed hands since it was drawn.
-fn as_shown(sql: &mut Sql, handle: &Handle, shown: &Shown) -> Result<Diner> {
+pub(super) fn as_shown(sql: &mut Sql, handle: &Handle, shown: &Shown) -> Result<Diner> {
     let diner = requested(sql, handle)?;
     shown.ensure_is_still(&diner.account_revision())?;
     Ok(diner)
 }
 
-fn path_of(handle: &Handle) -> String {
+pub(super) fn path_of(handle: &Handle) -> String {
     format!("/admin/diners/{handle}")
 }
 

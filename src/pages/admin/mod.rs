@@ -6,6 +6,7 @@ mod mail;
 mod member_sheet;
 mod members;
 mod overview;
+mod requests;
 mod site_access;
 mod site_look;
 mod site_pages;
@@ -37,6 +38,7 @@ pub fn routes(site: &mut ServiceConfig) {
         member_sheet::start,
         member_sheet::discard,
     ));
+    site.service((requests::erase, requests::stop_offers, requests::mail_data));
     site.service((mail::view, mail::send_test, mail::resend));
     site.service((overview::view, overview::set_sign_ups, log::view));
     site.service((
