@@ -33,7 +33,7 @@ mail-invitation-subject = You are invited to { $site }
 mail-invitation-body =
     Dear { $name },
 
-    You are on the member list of { $site }, where diners follow each other, share notes of meals and enter prize draws. To join, open this link within 30 days:
+    { $lines }You are on the member list of { $site }, where diners follow each other, share notes of meals and enter prize draws. To join, open this link within 30 days:
 
     { $url }
 

@@ -63,11 +63,11 @@ invitations-waiting = { $n ->
     [one] One member has yet to accept.
    *[other] { $n } members have yet to accept.
 }
-invitations-tally = With an address: { $addresses }. Mailed: { $mailed }.
+invitations-tally = To be reached by mail: { $addresses }. Mailed: { $mailed }.
 mailing-pace = Letters
 mailing-per-hour = { $n } an hour
 mailing-pace-hint = Keep below your mail provider's limit.
-mailing-language = Language of the letter
+mailing-language = Language, where the list names none
 mailing-remind = Also write again to those who were mailed before
 mailing-start = Mail the invitations
 mailing-again = Mail them all again
@@ -109,3 +109,10 @@ members-corrected = Already here, and brought up to date by the list: { $n }.
 members-left = Erased or removed before, and not brought back: { $n }.
 remark = Remark
 problem-choose-encoding = { $problem } If it is a CSV file, choose its encoding in the menu below, and upload it again.
+invitation-letter = The invitation letter
+invitation-letter-link = Read the letter, and add your own lines
+own-lines = Your own lines
+own-lines-hint = They follow the greeting, in this language's letter only. Up to 600 characters.
+sample-member = Mei Lin
+invitations-refused = Not mailed, as they have refused offers: { $n }.
+audit-invitation-lines = Changed the invitation's own lines

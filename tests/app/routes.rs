@@ -52,7 +52,9 @@ const ROUTES: [&str; 6] = [
           /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend
           /admin/diners/*/restore /admin/diners/*/make-place /admin/places /admin/site /admin/site/access
           /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact
-     post /admin/diners/*/erase /admin/diners/*/stop-offers /admin/diners/*/mail-data",
+     post /admin/diners/*/erase /admin/diners/*/stop-offers /admin/diners/*/mail-data
+     get /admin/members/letter
+     post /admin/members/letter",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {

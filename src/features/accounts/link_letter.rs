@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::link_purpose::Purpose;
 use super::links::{self, Link};
-use super::{diner, invitations};
+use super::{diner, invitation_letter, invitations};
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::{Language, message};
@@ -66,25 +66,25 @@ impl LinkLetter {
                 links::pending_email(tx.sql, tx.now, self.diner)?.as_ref() == Some(&self.address),
                 Purpose::ConfirmEmail,
                 "mail-confirm-subject",
-                "mail-confirm-body",
+                message("mail-confirm-body"),
             ),
             Topic::Reset => (
                 is_theirs && diner.is_active(),
                 Purpose::MailedReset,
                 "mail-reset-subject",
-                "mail-reset-body",
+                message("mail-reset-body"),
             ),
             Topic::Download => (
                 is_theirs,
                 Purpose::Download,
                 "mail-data-subject",
-                "mail-data-body",
+                message("mail-data-body"),
             ),
             Topic::Invitation => (
                 is_theirs && diner.is_invited(),
                 Purpose::Invitation,
                 "mail-invitation-subject",
-                "mail-invitation-body",
+                invitation_letter::body(&invitation_letter::own_lines(tx.sql, self.language)?),
             ),
         };
         if !is_due {
@@ -101,7 +101,7 @@ impl LinkLetter {
             link.issue_another(tx)?
         };
         let site = site_settings::site(tx.sql, config)?.name;
-        let body = message(body)
+        let body = body
             .with("site", &site)
             .with("name", &diner.summary.name)
             .with("handle", &diner.summary.handle)

@@ -6,6 +6,7 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::link_letter::{LinkLetter, Topic};
+use super::{consent, member_record};
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::Language;
@@ -24,6 +25,7 @@ pub const PACES: [u32; 3] = [60, 300, 1200];
 #[derive(Serialize, Deserialize)]
 pub struct Mailing {
     pub per_hour: u32,
+    /// For members whose list names none.
     pub language: Language,
     /// It also writes to those who were mailed before.
     pub is_reminder: bool,
@@ -31,21 +33,28 @@ pub struct Mailing {
 }
 
 /// Of the members who have yet to accept.
-#[derive(Queryable)]
 pub struct Tally {
     pub waiting: i64,
     pub with_address: i64,
+    /// They have an address, and are not mailed. The other counts of addresses leave them out.
+    pub refused_offers: i64,
     pub mailed: i64,
 }
 
 pub fn tally(sql: &mut Sql) -> QueryResult<Tally> {
-    waiting()
-        .select((
-            count_star(),
-            count(diners::email),
-            count(invitations::mailed_at),
-        ))
-        .get_result(sql)
+    let (all, addresses): (i64, i64) = waiting()
+        .select((count_star(), count(diners::email)))
+        .get_result(sql)?;
+    let (with_address, mailed) = waiting()
+        .filter(consent::has_not_refused())
+        .select((count(diners::email), count(invitations::mailed_at)))
+        .get_result(sql)?;
+    Ok(Tally {
+        waiting: all,
+        with_address,
+        refused_offers: addresses - with_address,
+        mailed,
+    })
 }
 
 /// It takes the place of any mailing under way.
@@ -70,13 +79,14 @@ impl Job for Mailing {
             let Some((diner, address)) = self.next_member(tx.sql)? else {
                 return Ok(());
             };
+            let listed = member_record::of(tx.sql, diner)?.language();
             jobs::enqueue(
                 tx,
                 &LinkLetter {
                     topic: Topic::Invitation,
                     diner,
                     address,
-                    language: self.language,
+                    language: listed.unwrap_or(self.language),
                 },
             )?;
             let pause = SignedDuration::from_hours(1) / self.per_hour.max(1) as i32;
@@ -104,6 +114,7 @@ impl Mailing {
         waiting()
             .filter(diners::id.gt(self.after))
             .filter(diners::email.is_not_null().and(is_due))
+            .filter(consent::has_not_refused())
             .filter(jobs::has_none_waiting::<LinkLetter>())
             .order(diners::id)
             .select((diners::id, diners::email.assume_not_null()))

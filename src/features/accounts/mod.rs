@@ -10,6 +10,7 @@ pub mod device;
 pub mod diner;
 pub mod email;
 pub mod handle;
+pub mod invitation_letter;
 pub mod invitations;
 pub mod link_letter;
 pub mod link_purpose;

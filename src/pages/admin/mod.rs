@@ -1,6 +1,7 @@
 //! Running the community. The organiser's pages are with the lotteries.
 
 mod diners;
+mod invitation_letter;
 mod log;
 mod mail;
 mod member_sheet;
@@ -39,6 +40,7 @@ pub fn routes(site: &mut ServiceConfig) {
         member_sheet::discard,
     ));
     site.service((requests::erase, requests::stop_offers, requests::mail_data));
+    site.service((invitation_letter::view, invitation_letter::save));
     site.service((mail::view, mail::send_test, mail::resend));
     site.service((overview::view, overview::set_sign_ups, log::view));
     site.service((
