@@ -1,14 +1,16 @@
 //! Confirming that an address is a diner's own.
 
-use super::email::set;
 use super::link_letter::{LinkLetter, Topic};
 use super::link_purpose::Purpose;
 use super::links::{self, Link};
 use super::refusal::AccountRefusal;
+use super::{Diner, consent, diner, email, member_record, membership};
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
+use crate::base::text;
+use crate::services::feature::Features;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::{jobs, mail};
 use crate::store::Tx;
@@ -41,7 +43,31 @@ pub fn ask_to_confirm(
 }
 
 /// Later mail is written in the language in which the address was confirmed.
-pub fn confirm(tx: &mut Tx, token: &str, language: Language) -> Result<()> {
+pub fn confirm(tx: &mut Tx, features: Features, token: &str, language: Language) -> Result<()> {
     let link = links::spend(tx, Purpose::ConfirmEmail, token)?;
-    set(tx, link.diner()?, link.email.as_deref(), language)
+    email::set(tx, link.diner()?, link.email.as_deref(), language)?;
+    claim_invited_record(tx, features, link.diner()?)
+}
+
+/// A member who signed up with a password may also be on the list, under the same name and address.
+fn claim_invited_record(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
+    let me = diner::get(tx.sql, id)?;
+    let owners = email::owners(tx.sql, me.email.as_deref().unwrap_or_default())?;
+    let has_my_name = |other: &&Diner| {
+        text::searchable(&other.summary.name) == text::searchable(&me.summary.name)
+    };
+    let Some(listed) = owners
+        .iter()
+        .filter(|other| other.is_invited())
+        .find(has_my_name)
+    else {
+        return Ok(());
+    };
+    let record =
+        member_record::of(tx.sql, listed.id())?.updated_by(&member_record::of(tx.sql, id)?);
+    member_record::store(tx, &[(id, record)])?;
+    if let Some(consent) = consent::of(tx.sql, listed.id())? {
+        consent::import(tx, vec![(id, consent)])?;
+    }
+    membership::erase(tx, features, listed.id())
 }

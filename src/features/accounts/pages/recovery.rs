@@ -13,6 +13,7 @@ use crate::features::accounts::password::Password;
 use crate::features::accounts::recovery::{self, MailReset};
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Diner, confirmation, email, links};
+use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::{jobs, mail};
@@ -157,10 +158,15 @@ pub async fn confirm_form(f: Frame, token: Path<String>, store: Db) -> PageResul
 }
 
 #[post("/confirm/{token}")]
-pub async fn confirm(press: Press, _: Form<NoFields>, token: Path<String>) -> PageResult {
+pub async fn confirm(
+    press: Press,
+    _: Form<NoFields>,
+    token: Path<String>,
+    features: Data<Features>,
+) -> PageResult {
     let language = press.language;
     let confirmed = press.write(move |tx| {
-        confirmation::confirm(tx, &token, language)?;
+        confirmation::confirm(tx, **features, &token, language)?;
         Ok(Answer::new(message("notice-email-confirmed"), "/"))
     });
     confirmed.await
