@@ -50,7 +50,11 @@ impl Failure {
             },
             Error::TooFast(wait) => {
                 let seconds = wait.as_secs() + 1;
-                let reason = message("error-too-fast").number(seconds);
+                let reason = match seconds {
+                    ..90 => message("error-too-fast").number(seconds),
+                    90..5400 => message("error-wait-minutes").number(seconds.div_ceil(60)),
+                    _ => message("error-wait-hours").number(seconds.div_ceil(3600)),
+                };
                 Self {
                     retry_after: Some(seconds),
                     ..plain("error-too-fast-title", reason)

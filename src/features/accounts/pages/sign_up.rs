@@ -5,7 +5,7 @@ use askama::Template;
 
 use super::details::Details;
 use super::signing_in::{SigningIn, waiting_action};
-use crate::base::error::{Problems, Result};
+use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Handle, confirmation, handle, sign_up};
@@ -112,11 +112,15 @@ pub async fn submit(
                 .as_ref()
                 .filter(|_| mail::is_set_up(&config))
             {
-                confirmation::ask_to_confirm(tx, &config, &limits, diner, address, language)?;
-                answer = answer.then(Answer::new(
-                    message("notice-confirmation-sent"),
-                    "/suggestions",
-                ));
+                let notice = match confirmation::ask_to_confirm(
+                    tx, &config, &limits, diner, address, language,
+                ) {
+                    Ok(()) => "notice-confirmation-sent",
+                    // A family that shares an address may all sign up at one table.
+                    Err(Error::TooFast(_)) => "notice-confirmation-later",
+                    Err(error) => return Err(error),
+                };
+                answer = answer.then(Answer::new(message(notice), "/suggestions"));
             }
             signing_in.let_in(tx, diner, answer)
         });
