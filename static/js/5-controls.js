@@ -1,5 +1,5 @@
 // @ts-check
-// Menus that close by themselves, the Share button, and the browser's time zone in a new lottery.
+// Menus that close by themselves, the Share and Copy buttons, and the browser's time zone in a new lottery.
 
 /** @param {Event} event */
 function closeMenus(event) {
@@ -26,6 +26,21 @@ document.addEventListener("click", async (event) => {
   } catch {
     // Only an https page may use the clipboard, so the link is shown instead.
     announce([url], true);
+  }
+});
+
+document.addEventListener("click", async (event) => {
+  const button = /** @type {Element} */ (event.target).closest("[data-copy]");
+  if (!(button instanceof HTMLElement)) return;
+  const { copy = "", done = "" } = button.dataset;
+  const source = document.querySelector(copy);
+  if (!(source instanceof HTMLElement)) return;
+  try {
+    await navigator.clipboard.writeText(source.innerText);
+    announce([done], false);
+  } catch {
+    // Without the clipboard, the browser's own Copy is one press away.
+    getSelection()?.selectAllChildren(source);
   }
 });
 

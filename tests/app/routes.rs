@@ -28,7 +28,8 @@ const ROUTES: [&str; 6] = [
      /settings/avatar/remove /settings/privacy /settings/password /settings/email /settings/delete
      /settings/sessions/end /notifications/read /signout
      post /settings/offers
-     post /settings/code /settings/handle",
+     post /settings/code /settings/handle
+     get /settings/two-step/recovery-codes.txt",
     "get /redeem post /redeem",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries",
     "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw

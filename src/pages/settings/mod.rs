@@ -25,6 +25,11 @@ pub fn routes(site: &mut ServiceConfig) {
         security::change_email,
         security::end_sessions,
     ));
-    site.service((two_step::view, two_step::turn_on, two_step::alter));
+    site.service((
+        two_step::view,
+        two_step::save_codes,
+        two_step::turn_on,
+        two_step::alter,
+    ));
     site.service((security::download_my_data, security::delete));
 }

@@ -3,17 +3,20 @@
 use actix_web::web::{Data, Path};
 use actix_web::{get, post};
 use askama::Template;
+use jiff::SignedDuration;
 use serde::Deserialize;
 
-use crate::base::error::{Problems, Result};
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::features::accounts::pages::proof::Proof;
 use crate::features::accounts::two_step::authenticator::Authenticator;
 use crate::features::accounts::two_step::{self, Guess, recovery_codes};
 use crate::features::accounts::{Viewer, diner, password, sessions};
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::rate_limit::Limits;
-use crate::web::{Db, Form, Frame, PageResult, qr, show};
+use crate::web::{Db, Form, Frame, PageResult, download, qr, show};
 
 const HERE: &str = "/settings/two-step";
 
@@ -76,13 +79,10 @@ async fn render(f: &Frame, me: &Viewer, store: &Db, problems: &Problems) -> Page
             url,
         })
     };
-    let new_codes = f
-        .take(CODES_SEED)
-        .map(|seed| recovery_codes::from_seed(&seed));
     show(&TwoStepPage {
         f,
         offer,
-        new_codes: new_codes.unwrap_or_default(),
+        new_codes: new_codes(f, id, store).await?,
         codes_left,
         has_password,
         problems,
@@ -92,6 +92,47 @@ async fn render(f: &Frame, me: &Viewer, store: &Db, problems: &Problems) -> Page
 /// Keys in the encrypted cookie.
 const OFFERED_SECRET: &str = "offered_secret";
 const CODES_SEED: &str = "recovery_seed";
+const CODES_SHOWN: &str = "recovery_codes_shown";
+const CODES_SHOWN_FOR: SignedDuration = SignedDuration::from_mins(15);
+
+/// The codes that this browser has just been given, as far as they still work. They outlast a reload.
+async fn new_codes(f: &Frame, me: DinerId, store: &Db) -> Result<Vec<String>> {
+    if let Some(seed) = f.take(CODES_SEED) {
+        f.remember(
+            CODES_SHOWN,
+            &serde_json::to_string(&(seed, f.now + CODES_SHOWN_FOR))?,
+        );
+    }
+    let shown = f
+        .recall(CODES_SHOWN)
+        .and_then(|json| serde_json::from_str::<(String, Moment)>(&json).ok());
+    match shown {
+        Some((seed, until)) if f.now < until => {
+            store
+                .read(move |db| Ok(recovery_codes::unspent_from(db.sql, me, &seed)?))
+                .await
+        }
+        _ => {
+            f.take(CODES_SHOWN);
+            Ok(Vec::new())
+        }
+    }
+}
+
+#[get("/settings/two-step/recovery-codes.txt")]
+pub async fn save_codes(f: Frame, me: Viewer, store: Db) -> PageResult {
+    let codes = new_codes(&f, me.id, &store).await?;
+    if codes.is_empty() {
+        return Err(Error::NotFound);
+    }
+    let text = format!(
+        "{} @{}\n\n{}\n",
+        f.url(""),
+        me.diner.summary.handle,
+        codes.join("\n")
+    );
+    Ok(download("recovery-codes.txt", "text/plain; charset=utf-8").body(text))
+}
 
 /// It stays the same until it is used, so that a mistyped code needs no second scan.
 fn offered(f: &Frame) -> Result<Authenticator> {

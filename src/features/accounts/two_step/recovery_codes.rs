@@ -11,7 +11,7 @@ use crate::store::{Sql, Tx};
 const COUNT: usize = 10;
 
 /// They come from one secret, so that the next page can show them although nothing keeps them.
-pub fn from_seed(seed: &str) -> Vec<String> {
+fn from_seed(seed: &str) -> Vec<String> {
     let code = |number: usize| {
         let digits = secrets::sha(format!("{seed}:{number}"));
         [0, 4, 8, 12, 16]
@@ -19,6 +19,14 @@ pub fn from_seed(seed: &str) -> Vec<String> {
             .join("-")
     };
     (0..COUNT).map(code).collect()
+}
+
+pub fn unspent_from(sql: &mut Sql, diner: DinerId, seed: &str) -> QueryResult<Vec<String>> {
+    let theirs = recovery_codes::table.filter(recovery_codes::diner_id.eq(diner));
+    let stored: Vec<String> = theirs.select(recovery_codes::digest).load(sql)?;
+    let mut codes = from_seed(seed);
+    codes.retain(|code| stored.contains(&digest(&code.replace('-', ""))));
+    Ok(codes)
 }
 
 pub fn replace(tx: &mut Tx, diner: DinerId, seed: &str) -> Result<()> {
