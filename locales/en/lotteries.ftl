@@ -238,6 +238,6 @@ organiser-gets-address = If you win, the organiser gets your email address, if y
 all-open-lotteries = All open lotteries
 refused-opens-too-late = This draft would close before it opens. Change one of its times first.
 closes-before-it-opens = Because the clocks change that night, this lottery closes before it opens. Nobody can enter it.
-entry-code-comes = We email you a code to finish. The address is never shown on the site.
+entry-code-comes = We email you a code to finish. Other diners never see the address.
 have-a-password = Have a password?
 code-is-waiting = Type the code for { $address }

@@ -223,6 +223,6 @@ organiser-gets-address = 如果你中奖，且已确认邮箱，主办方会获�
 all-open-lotteries = 全部进行中的抽奖
 refused-opens-too-late = 这份草稿的截止时间早于开始时间，请先修改时间。
 closes-before-it-opens = 因当晚调整时钟，本次抽奖的截止时间早于开始时间，无人能够参与。
-entry-code-comes = 我们会发送验证码以完成参与。邮箱不会在网站上公开。
+entry-code-comes = 我们会发送验证码以完成参与。其他食客看不到你的邮箱。
 have-a-password = 已有密码？
 code-is-waiting = 输入发往 { $address } 的验证码
