@@ -27,8 +27,10 @@ mod limits;
 mod lotteries;
 mod mail;
 mod mail_relays;
+mod mailed_codes;
 #[cfg(feature = "mysql")]
 mod managed_mysql;
+mod member_records;
 mod members;
 mod model;
 mod moderation;
@@ -52,6 +54,7 @@ mod site;
 mod stale_forms;
 mod storage;
 mod suggestions;
+mod table;
 mod two_step;
 mod typing;
 mod upgrades;

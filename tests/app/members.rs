@@ -12,7 +12,7 @@ pub fn upload(admin: &Visitor, file: impl AsRef<[u8]>) -> Page {
 }
 
 /// Gives the page of the finished import.
-fn bring_in(admin: &Visitor, sheet: &str) -> Page {
+pub fn bring_in(admin: &Visitor, sheet: &str) -> Page {
     let path = upload(admin, sheet).header("Location").to_owned();
     admin.press(&path, "Import as previewed");
     wait_for("the import", || admin.visit(&path).says("has been erased"));
@@ -132,6 +132,7 @@ fn an_invited_member_and_their_follows_are_seen_by_admins_alone_until_they_accep
             .status,
         422
     );
+    assert!(tom.visit(&first).says("Someone is signed in"));
     accept(&app, &first, "fang");
     app.settle();
     assert_eq!((counts(), app.guest().get(&second).status), ([2, 1], 403));

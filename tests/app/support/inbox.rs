@@ -121,6 +121,17 @@ impl Inbox {
         }
     }
 
+    /// The six digits in the next letter's subject.
+    #[track_caller]
+    pub fn code_for(&self, address: &str) -> String {
+        let code = self
+            .next_to(address)
+            .subject
+            .replace(|c: char| !c.is_ascii_digit(), "");
+        assert_eq!(code.len(), 6);
+        code
+    }
+
     fn first_to(&self, address: &str) -> Option<PathBuf> {
         let header = format!("X-RcptTo: {address}");
         let files = fs::read_dir(self.folder.path().join("mail/new")).unwrap();

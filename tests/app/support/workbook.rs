@@ -8,30 +8,42 @@ const STYLES: &str =
 
 /// An .xlsx file with one sheet, of these `<row>` elements.
 pub fn workbook(rows: &str) -> Vec<u8> {
+    workbook_of(&[("名单", rows)])
+}
+
+/// Each tab has a name and its rows.
+pub fn workbook_of(tabs: &[(&str, &str)]) -> Vec<u8> {
     let kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |kind: &str, target: &str| {
-        format!(
-            r#"<Relationships><Relationship Id="r1" Type="{kinds}/{kind}" Target="{target}"/></Relationships>"#
-        )
+    let link = |id: usize, kind: &str, target: &str| {
+        format!(r#"<Relationship Id="r{id}" Type="{kinds}/{kind}" Target="{target}"/>"#)
     };
-    let parts = [
+    let (mut parts, mut links, mut sheets) = (Vec::new(), String::new(), String::new());
+    for (id, (name, rows)) in tabs.iter().enumerate() {
+        let file = format!("worksheets/sheet{id}.xml");
+        links += &link(id, "worksheet", &file);
+        sheets += &format!(r#"<sheet name="{name}" r:id="r{id}"/>"#);
+        parts.push((
+            format!("xl/{file}"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        ));
+    }
+    let root = link(1, "officeDocument", "xl/workbook.xml");
+    let others = [
         ("xl/styles.xml", STYLES.to_owned()),
-        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+        (
+            "_rels/.rels",
+            format!("<Relationships>{root}</Relationships>"),
+        ),
         (
             "xl/_rels/workbook.xml.rels",
-            link("worksheet", "worksheets/sheet1.xml"),
+            format!("<Relationships>{links}</Relationships>"),
         ),
         (
             "xl/workbook.xml",
-            format!(
-                r#"<workbook xmlns:r="{kinds}"><sheets><sheet name="名单" r:id="r1"/></sheets></workbook>"#
-            ),
-        ),
-        (
-            "xl/worksheets/sheet1.xml",
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            format!(r#"<workbook xmlns:r="{kinds}"><sheets>{sheets}</sheets></workbook>"#),
         ),
     ];
+    parts.extend(others.map(|(name, xml)| (name.to_owned(), xml)));
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in parts {
         archive
