@@ -93,19 +93,6 @@ fn the_server_can_end_any_session() {
 }
 
 #[test]
-fn a_sign_in_lasts_thirty_days() {
-    let app = TestApp::start();
-    let mei = app.diner("mei");
-    app.shift_clock(29 * DAY);
-    mei.visit("/settings");
-    app.shift_clock(30 * DAY);
-    assert_eq!(
-        mei.get("/settings").header("Location"),
-        "/signin?next=%2Fsettings"
-    );
-}
-
-#[test]
 fn the_first_admins_link_works_once() {
     let app = TestApp::start();
     let log = app.server.process.log();

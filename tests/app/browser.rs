@@ -447,7 +447,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /admin/lotteries/1/draw?prize=0 /admin/lotteries/1/draw?prize=1
          /lotteries/5 /admin/lotteries/compare /admin/places /admin/places/orchard /admin/places/orchard/card
          /admin/site /admin/site/pages/terms /feed /notes/new /notes/1 /notes/2/edit /notes/1/report /admin/reports
-         /diners/orchard/mentions /admin/mail /admin/members {imported} {previewed} /settings/two-step"
+         /diners/orchard/mentions /admin/mail /admin/members /admin/members/letter {imported} {previewed} /settings/two-step"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

@@ -153,8 +153,16 @@ fn mail_is_limited_by_recipient_whoever_asks_for_it() {
         statuses.into_iter().collect::<Vec<_>>(),
         [303, 303, 303, 429]
     );
+    let (relative, named) = (app.guest(), [("handle", "niece"), ("name", "Niece")]);
+    let joined = relative.post("/signup", &[&fields[..], &named].concat());
+    assert!(
+        relative
+            .follow_redirect(&joined)
+            .notice()
+            .contains("Add it in Settings later")
+    );
     let refusal = app.guest().post("/reset", &fields);
-    assert!(refusal.status == 429 && !refusal.says("on its way"));
+    assert!(refusal.status == 429 && refusal.says("20 minutes") && !refusal.says("on its way"));
 }
 
 #[test]

@@ -114,14 +114,12 @@ fn a_mailed_reset_retires_the_last_one_and_no_other_kind_of_link() {
         "diners",
         &app.file("diners.csv", "handle,email\nmei,mei@example.com"),
     ]);
-    let invitation = format!(
-        "/reset/{}",
-        app.run(&["diner", "links"])
-            .trim()
-            .rsplit('/')
-            .next()
-            .unwrap()
-    );
+    let sheet = app.run(&["diner", "links"]);
+    let (_, token) = sheet
+        .trim_end_matches([',', '\r', '\n'])
+        .rsplit_once('/')
+        .unwrap();
+    let invitation = format!("/reset/{token}");
     let admins = app
         .admin()
         .press("/admin/diners/mei", "Make a reset link")

@@ -122,6 +122,7 @@ fn every_form_can_be_pressed_twice() {
     press_the_forms_of_a_place_and_of_the_site(&mut site, &admin);
     press_the_forms_of_a_note(&mut site, &admin, &mei);
     press_the_forms_of_the_members_desk(&mut site, &admin);
+    press_the_forms_of_a_mailed_code(&mut site, &admin, &inbox);
     site.press_twice(
         &admin,
         "/admin/mail",
@@ -270,6 +271,30 @@ fn press_the_forms_of_the_members_desk(site: &mut Site, admin: &Visitor) {
     site.press_twice(admin, desk, "/stop-mail", &[]);
     let chosen = [("name", "Wei"), ("handle", "wei"), ("password", PASSWORD)];
     site.press_twice(&site.app.guest(), &link, &link, &chosen);
+}
+
+fn press_the_forms_of_a_mailed_code(site: &mut Site, admin: &Visitor, inbox: &Inbox) {
+    let emma = site.app.guest();
+    let page = site.press_twice(&emma, "/signin", "/mail", &[("email", "emma@example.com")]);
+    let page = site.submit_twice(
+        &emma,
+        &page.form("/code"),
+        &[("code", &inbox.code_for("emma@"))],
+    );
+    site.submit_twice(&emma, &page.form("/account"), &[("name", "Emma")]);
+    site.press_twice(&emma, "/settings", "/handle", &[("handle", "em")]);
+    for button in ["/offers", "/code"] {
+        site.press_twice(&emma, "/settings", button, &[]);
+    }
+    site.press_twice(
+        admin,
+        "/admin/members/letter",
+        "/letter",
+        &[("lines", "Do come.")],
+    );
+    for button in ["/stop-offers", "/mail-data", "/erase"] {
+        site.press_twice(admin, "/admin/diners/em", button, &[("reason", "Phoned")]);
+    }
 }
 
 fn press_the_forms_of_two_steps(site: &mut Site, admin: &Visitor, mei: &Visitor) {

@@ -38,10 +38,7 @@ fn a_code_is_asked_for_and_works_once_as_does_a_recovery_code() {
     let app = TestApp::start();
     let (mei, elsewhere) = (app.diner("mei"), app.sign_in("mei"));
     let (key, recovery) = turn_on(&mei);
-    assert_eq!(
-        (recovery.len(), mei.visit(PAGE).texts(CODES).len()),
-        (10, 0)
-    );
+    assert_eq!(recovery.len(), 10);
     assert_eq!(elsewhere.get("/settings").status, 303);
 
     app.shift_clock(300);
@@ -143,4 +140,16 @@ fn the_site_can_require_it_of_admins_and_managers() {
     turn_on(&lin);
     assert_eq!(powers(), [200, 303]);
     app.sign_in("mei").visit("/settings");
+}
+
+#[test]
+fn new_recovery_codes_outlast_a_reload_for_a_while_and_can_be_saved() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    let (_, codes) = turn_on(&mei);
+    let file = format!("{PAGE}/recovery-codes.txt");
+    assert_eq!(mei.visit(PAGE).texts(CODES), codes);
+    assert!(mei.visit(&file).body.contains(&codes.join("\n")));
+    app.shift_clock(901);
+    assert!(mei.visit(PAGE).texts(CODES).is_empty() && mei.get(&file).status == 404);
 }

@@ -6,7 +6,7 @@ use askama::Template;
 use rand::seq::SliceRandom;
 use serde::Deserialize;
 
-use crate::base::error::{InField, Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::base::ids::LotteryId;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::scene::{Kind, MOST_ON_SCREEN, Scene};
