@@ -129,4 +129,4 @@ notice-offers-stopped = They are sent no offers.
 notice-data-mailed = A link to their data is on its way to their address.
 audit-offers-stopped = Stopped offers on request
 audit-data-mailed = Mailed a diner a link to their data
-refused-no-address = They have no address here.
+refused-no-address = They have no confirmed address here.

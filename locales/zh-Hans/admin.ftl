@@ -126,4 +126,4 @@ notice-offers-stopped = 对方不会收到优惠邮件。
 notice-data-mailed = 数据下载链接正发往对方的邮箱。
 audit-offers-stopped = 应要求停止了优惠邮件
 audit-data-mailed = 向食客发送了数据下载链接
-refused-no-address = 对方没有登记邮箱。
+refused-no-address = 对方没有已确认的邮箱。

@@ -331,3 +331,12 @@ fn any_of_a_workbooks_tabs_can_be_chosen() {
     ]);
     assert!(said.contains("--tab 3 reads it") && said.contains("Imported: 1"));
 }
+
+#[test]
+fn no_data_is_mailed_to_an_address_that_only_a_list_has_given() {
+    let (app, _inbox) = with_mail();
+    let admin = app.admin();
+    bring_in(&admin, "handle,email\nwei,typo@example.com\n");
+    assert!(!admin.visit("/admin/diners/wei").says("Email them a link"));
+    assert_eq!(admin.post("/admin/diners/wei/mail-data", &[]).status, 409);
+}

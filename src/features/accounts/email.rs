@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use diesel::prelude::*;
 
-use super::{Diner, links};
+use super::{Diner, invitations, links};
 use crate::base::error::Result;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
@@ -92,4 +92,10 @@ pub fn owners(sql: &mut Sql, address: &str) -> QueryResult<Vec<Diner>> {
         .limit(MOST_OWNERS as i64)
         .select(Diner::as_select())
         .load(sql)
+}
+
+/// Until a member accepts, their address is only a list's word, and may be a stranger's.
+pub fn confirmed(sql: &mut Sql, diner: &Diner) -> QueryResult<Option<String>> {
+    let has_accepted = invitations::unaccepted_among(sql, &[diner.id()])?.is_empty();
+    Ok(diner.email.clone().filter(|_| has_accepted))
 }

@@ -15,7 +15,7 @@ use crate::features::accounts::consent::{self, Consent};
 use crate::features::accounts::member_record::{self, MemberRecord};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{
-    Admin, Diner, Handle, Role, diner, membership, recovery, roles, search,
+    Admin, Diner, Handle, Role, diner, email, membership, recovery, roles, search,
 };
 use crate::features::lotteries::enter::entering;
 use crate::features::places::pages::manage;
@@ -99,15 +99,17 @@ struct Listed {
     record: MemberRecord,
     home: Option<DinerSummary>,
     consent: Option<Consent>,
+    has_confirmed_address: bool,
 }
 
 impl Listed {
-    fn load(sql: &mut Sql, diner: DinerId) -> Result<Self> {
-        let record = member_record::of(sql, diner)?;
+    fn load(sql: &mut Sql, diner: &Diner) -> Result<Self> {
+        let record = member_record::of(sql, diner.id())?;
         let places = Summaries::load_for(Audience::Admins, sql, record.home_place_id)?;
         Ok(Self {
             home: record.home_place_id.and_then(|place| places.get(place)),
-            consent: consent::of(sql, diner)?,
+            consent: consent::of(sql, diner.id())?,
+            has_confirmed_address: email::confirmed(sql, diner)?.is_some(),
             record,
         })
     }
@@ -130,7 +132,7 @@ pub(super) async fn render(
         let suspension = audit::latest_on_diner(db.sql, "audit-suspended", diner.id())?;
         Ok((
             suspension.filter(|_| diner.is_suspended()),
-            Listed::load(db.sql, diner.id())?,
+            Listed::load(db.sql, &diner)?,
             diner,
         ))
     });

@@ -90,7 +90,8 @@ pub async fn mail_data(
     let shown = press.shown();
     let mailed = press.write(move |tx| {
         let diner = as_shown(tx.sql, &handle, &shown)?;
-        let (id, address) = (diner.id(), diner.email.ok_or(AccountRefusal::NoAddress)?);
+        let id = diner.id();
+        let address = email::confirmed(tx.sql, &diner)?.ok_or(AccountRefusal::NoAddress)?;
         limits.spend(Limit::Mail, &address)?;
         let tag = email::languages_of(tx.sql, &[id])?.remove(&id);
         let language = tag
