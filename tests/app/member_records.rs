@@ -340,3 +340,25 @@ fn no_data_is_mailed_to_an_address_that_only_a_list_has_given() {
     assert!(!admin.visit("/admin/diners/wei").says("Email them a link"));
     assert_eq!(admin.post("/admin/diners/wei/mail-data", &[]).status, 409);
 }
+
+#[test]
+fn an_invitation_that_waits_for_the_relay_is_stopped_by_a_refusal() {
+    let mut inbox = Inbox::closed();
+    let app = TestApp::with(&[("POTLUCK_SMTP_URL", &inbox.url())]);
+    let admin = app.admin();
+    bring_in(&admin, "handle,email\nwei,wei@example.com\n");
+    admin.act(
+        "/admin/members/mail",
+        &[("per_hour", "60"), ("language", "en")],
+    );
+    wait_for("a failed try", || {
+        app.server.process.log().contains("(mail_link) failed")
+    });
+    admin.act("/admin/diners/wei/stop-offers", &[]);
+    inbox.start();
+    app.shift_clock(DAY);
+    wait_for("the job to end", || app.count("jobs") == 0);
+    assert!(inbox.is_empty());
+    app.guest().act("/reset", &[("email", "wei@example.com")]);
+    assert!(inbox.next().subject.starts_with("You are invited"));
+}

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::link_purpose::Purpose;
 use super::links::{self, Link};
-use super::{diner, invitation_letter, invitations};
+use super::{consent, diner, invitation_letter, invitations};
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::{Language, message};
@@ -26,7 +26,10 @@ pub struct LinkLetter {
 pub enum Topic {
     ConfirmEmail,
     Reset,
+    /// Of a mailing, which a refusal of offers stops.
     Invitation,
+    /// The member asked for a way in.
+    RequestedInvitation,
     Download,
 }
 
@@ -41,7 +44,8 @@ impl Job for LinkLetter {
         else {
             return Ok(());
         };
-        if letter.send(attempt, &self)? == Delivery::Accepted && self.topic == Topic::Invitation {
+        let invites = matches!(self.topic, Topic::Invitation | Topic::RequestedInvitation);
+        if letter.send(attempt, &self)? == Delivery::Accepted && invites {
             attempt.finish_with(move |tx| invitations::note_mailed(tx, self.diner))?;
         }
         Ok(())
@@ -80,8 +84,11 @@ impl LinkLetter {
                 "mail-data-subject",
                 message("mail-data-body"),
             ),
-            Topic::Invitation => (
-                is_theirs && diner.is_invited(),
+            Topic::Invitation | Topic::RequestedInvitation => (
+                is_theirs
+                    && diner.is_invited()
+                    && (self.topic == Topic::RequestedInvitation
+                        || consent::of(tx.sql, self.diner)?.is_none_or(|consent| consent.agrees)),
                 Purpose::Invitation,
                 "mail-invitation-subject",
                 invitation_letter::body(&invitation_letter::own_lines(tx.sql, self.language)?),

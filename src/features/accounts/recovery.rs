@@ -30,7 +30,7 @@ impl Job for MailReset {
             for diner in email::owners(tx.sql, &self.address)? {
                 let letter = LinkLetter {
                     topic: if diner.is_invited() {
-                        Topic::Invitation
+                        Topic::RequestedInvitation
                     } else {
                         Topic::Reset
                     },
