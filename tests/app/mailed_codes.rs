@@ -105,6 +105,8 @@ fn five_wrong_tries_end_a_code_and_ten_an_addresss_day_on_every_server_but_for_i
     load_with_addresses(&app, "mei");
     let (own, second) = (app.sign_in("mei"), app.second_server());
     own.act("/signout", &[]);
+    let late = app.guest();
+    let its_code = ask(&late, &inbox, "mei+2@example.com", &[]);
     for stranger in [app.guest(), Visitor::new(&second.origin)] {
         let code = ask(&stranger, &inbox, "mei@example.com", &[]);
         assert_eq!(
@@ -112,11 +114,7 @@ fn five_wrong_tries_end_a_code_and_ten_an_addresss_day_on_every_server_but_for_i
             [422; 6]
         );
     }
-    let late = app.guest();
-    let refusal = late.post(
-        CODE,
-        &[("code", &ask(&late, &inbox, "mei+2@example.com", &[]))],
-    );
+    let refusal = late.post(CODE, &[("code", &its_code)]);
     assert!(refusal.status == 429 && refusal.says("24 hours"));
     assert_eq!(give(&own, &ask(&own, &inbox, "mei@example.com", &[])), 303);
     app.sign_in("mei").visit("/settings");
@@ -137,7 +135,9 @@ fn guessing_at_many_addresses_spends_the_sites_budget() {
     ask(&guesser, &inbox, "b@example.com", &[]);
     assert_eq!(give(&guesser, "x"), 422);
     assert_eq!(
-        give(&guesser, &ask(&guesser, &inbox, "c@example.com", &[])),
+        guesser
+            .post("/signin/mail", &[("email", "c@example.com")])
+            .status,
         429
     );
     assert!(

@@ -38,10 +38,9 @@ pub fn ask(tx: &mut Tx, limits: &Limits, request: &CodeRequest) -> Result<()> {
         diner,
         language,
     } = request;
-    limits.spend(
-        Limit::CodeByRecipient,
-        asker.allowance_for(tx.sql, address)?.name(),
-    )?;
+    let allowance = asker.allowance_for(tx.sql, address)?;
+    allowance.ensure_any_left(tx, asker.room)?;
+    limits.spend(Limit::CodeByRecipient, allowance.name())?;
     let stamp = rand::random();
     let row = (
         mailed_codes::browser.eq(asker.key.browser()),
