@@ -320,3 +320,15 @@ fn a_diner_who_keeps_coming_stays_signed_in_and_a_manager_does_not() {
     }
     assert_eq!(on_day(211), [false, false]);
 }
+
+#[test]
+fn the_same_form_sent_after_its_code_has_run_out_gets_a_new_one() {
+    let (app, inbox) = with_mail();
+    let guest = app.guest();
+    let form = guest.visit("/signin").form("/signin/mail");
+    for _ in 0..2 {
+        guest.submit(&form, &[("email", "emma@example.com")]);
+        assert_eq!(inbox.next().to, "emma@example.com");
+        app.shift_clock(601);
+    }
+}

@@ -119,6 +119,11 @@ pub struct StoredAnswer {
 }
 
 impl StoredAnswer {
+    /// It hands over a secret, or leads to a step that soon runs out.
+    pub(super) fn is_short_lived(&self) -> bool {
+        self.salt.is_some() || matches!(self.cookie, CookieChange::GoOn)
+    }
+
     pub fn secret(&self, f: &Frame) -> String {
         derive_secret(f, self.salt.as_deref().unwrap_or_default())
     }

@@ -14,7 +14,6 @@ use crate::web::refusal::FormRefusal;
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 
-/// Of an answer that hands over a secret.
 const SHORT_LIFETIME: SignedDuration = SignedDuration::from_mins(1);
 
 pub(super) fn ensure_unanswered(sql: &mut Sql, filling: Option<&str>, now: Moment) -> Result<()> {
@@ -52,7 +51,7 @@ pub fn find(sql: &mut Sql, filling: &str, now: Moment) -> Result<Option<StoredAn
 pub(super) fn save(tx: &mut Tx, by_filling: Vec<(&str, &StoredAnswer)>) -> Result<()> {
     let mut rows = Vec::new();
     for (filling, answer) in by_filling {
-        let lifetime = if answer.salt.is_some() {
+        let lifetime = if answer.is_short_lived() {
             SHORT_LIFETIME
         } else {
             LIFETIME
