@@ -10,6 +10,12 @@ pub enum Event {
         is_visible: bool,
     },
 
+    /// A diner has shown that an invited record is theirs. It is about to be erased.
+    RecordClaimed {
+        record: DinerId,
+        by: DinerId,
+    },
+
     Followed {
         fan: DinerId,
         star: DinerId,

@@ -133,14 +133,33 @@ fn a_code_claims_the_invited_record_and_publishes_none_of_it() {
 fn confirming_the_listed_address_under_the_listed_name_claims_the_record_too() {
     let (app, inbox) = with_mail();
     let admin = app.admin();
-    bring_in(&admin, "member_number,name,email\n17,Mei,mei@example.com\n");
+    app.diner("tom");
+    bring_in(
+        &admin,
+        "handle,member_number,name,email\nlisted,17,Mei,mei@example.com\n",
+    );
+    assert!(
+        import(
+            &app,
+            "follows",
+            "follower,followed\nlisted,tom\ntom,listed\n",
+            &[]
+        )
+        .succeeded
+    );
     let mei = app.diner("mei");
     mei.act(
         "/settings/email",
         &[("email", "mei@example.com"), ("password", PASSWORD)],
     );
     mei.act(&inbox.next().path, &[]);
-    assert_eq!(exported(&admin, &["handle", "member_number"]), ["mei|17"]);
+    assert_eq!(
+        exported(&admin, &["handle", "member_number"]),
+        ["tom|", "mei|17"]
+    );
+    for list in ["fans", "following"] {
+        assert_eq!(mei.listed(&format!("/diners/mei/{list}")), ["tom"]);
+    }
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! Confirming that an address is a diner's own.
 
+use diesel::prelude::*;
+
 use super::link_letter::{LinkLetter, Topic};
 use super::link_purpose::Purpose;
 use super::links::{self, Link};
 use super::refusal::AccountRefusal;
 use super::{Diner, consent, diner, email, member_record, membership};
+use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
 use crate::base::text;
@@ -14,6 +18,7 @@ use crate::services::feature::Features;
 use crate::services::rate_limit::{Limit, Limits};
 use crate::services::{jobs, mail};
 use crate::store::Tx;
+use crate::store::sql::schema::diners;
 
 pub fn ask_to_confirm(
     tx: &mut Tx,
@@ -69,5 +74,21 @@ fn claim_invited_record(tx: &mut Tx, features: Features, id: DinerId) -> Result<
     if let Some(consent) = consent::of(tx.sql, listed.id())? {
         consent::import(tx, vec![(id, consent)])?;
     }
-    membership::erase(tx, features, listed.id())
+    tx.announce(&[Event::RecordClaimed {
+        record: listed.id(),
+        by: id,
+    }])?;
+    let (joined_at, imported_as): (Moment, Option<String>) = diners::table
+        .find(listed.id())
+        .select((diners::created_at, diners::imported_as))
+        .first(tx.sql)?;
+    membership::erase(tx, features, listed.id())?;
+    let mine = diners::table.find(id);
+    diesel::update(mine.filter(diners::created_at.gt(joined_at)))
+        .set(diners::created_at.eq(joined_at))
+        .execute(tx.sql)?;
+    diesel::update(mine.filter(diners::imported_as.is_null()))
+        .set(diners::imported_as.eq(imported_as))
+        .execute(tx.sql)?;
+    Ok(())
 }

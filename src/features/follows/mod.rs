@@ -6,6 +6,7 @@ pub mod changes;
 mod export;
 pub mod graph;
 pub mod growth;
+mod handover;
 pub mod known_fans;
 pub mod lists;
 pub mod pages;
@@ -38,6 +39,7 @@ pub static FEATURE: Feature = Feature {
         ),
     ],
     sets: &[&FOLLOWING, &FANS],
+    listeners: &[handover::hear],
     resumable: &[pages::FOLLOW],
     ..Feature::EMPTY
 };
