@@ -381,3 +381,22 @@ fn an_invitation_that_waits_for_the_relay_is_stopped_by_a_refusal() {
     app.guest().act("/reset", &[("email", "wei@example.com")]);
     assert!(inbox.next().subject.starts_with("You are invited"));
 }
+
+fn invite(app: &TestApp, sheet: &str) -> String {
+    import(app, "diners", sheet, &["--invited"]).out
+}
+
+#[test]
+fn an_erased_member_keeps_out_no_namesake_who_has_another_number() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    invite(&app, "name,member_number\n张伟,1001\n");
+    let handle = exported(&admin, &["handle"]).remove(0);
+    admin.act(
+        &format!("/admin/diners/{handle}/erase"),
+        &[("reason", "Asked")],
+    );
+    assert!(invite(&app, "name\n张伟\n").contains("not brought back: 1"));
+    invite(&app, "name,member_number\n张伟,2002\n");
+    assert_eq!(exported(&admin, &["member_number"]), ["2002"]);
+}

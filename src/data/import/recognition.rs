@@ -189,7 +189,11 @@ impl Identified {
     fn traces(&self) -> Vec<Trace> {
         let mut traces = vec![Trace::ImportedAs(self.digest.clone())];
         traces.extend(self.member.diner.email.clone().map(Trace::Address));
-        traces.extend(self.member.record().number_key().map(Trace::NumberKey));
+        let number = self.member.record().number_key();
+        if number.is_none() || !self.member.may_have_namesakes() {
+            traces.push(Trace::NumberedAs(self.digest.clone()));
+        }
+        traces.extend(number.map(Trace::NumberKey));
         traces
     }
 }

@@ -31,6 +31,8 @@ pub enum Trace {
     Address(String),
     NumberKey(String),
     ImportedAs(String),
+    /// As `ImportedAs`, of someone who had a number. A namesake with another number is not taken for them.
+    NumberedAs(String),
 }
 
 impl Trace {
@@ -39,6 +41,7 @@ impl Trace {
             Self::Address(address) => format!("{key}:address:{address}"),
             Self::NumberKey(number) => format!("{key}:number:{number}"),
             Self::ImportedAs(name) => format!("{key}:imported:{name}"),
+            Self::NumberedAs(name) => format!("{key}:numbered:{name}"),
         })
     }
 }
@@ -50,10 +53,15 @@ pub(super) fn remember(tx: &mut Tx, diner: DinerId, departure: Departure) -> Que
         .select((diners::email, diners::imported_as))
         .first(tx.sql)?;
     let number = member_record::of(tx.sql, diner)?.number_key();
+    let by_name = if number.is_some() {
+        Trace::NumberedAs
+    } else {
+        Trace::ImportedAs
+    };
     let traces = [
         address.map(Trace::Address),
         number.map(Trace::NumberKey),
-        imported_as.map(Trace::ImportedAs),
+        imported_as.map(by_name),
     ];
     for trace in traces.into_iter().flatten() {
         let digest = trace.digest(&key(tx)?);
