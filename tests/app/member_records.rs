@@ -400,3 +400,21 @@ fn an_erased_member_keeps_out_no_namesake_who_has_another_number() {
     invite(&app, "name,member_number\n张伟,2002\n");
     assert_eq!(exported(&admin, &["member_number"]), ["2002"]);
 }
+
+#[test]
+fn a_number_that_a_list_gives_twice_never_turns_one_member_into_the_other() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let [header, alice, bob] = [
+        "name,email,member_number\n",
+        "Alice,a@example.com,1001\n",
+        "Bob,b@example.com,1001\n",
+    ];
+    for sheet in [[header, alice, bob], [header, bob, alice]] {
+        assert!(invite(&app, &sheet.concat()).contains("somebody else's"));
+        assert_eq!(
+            exported(&admin, &["name", "email", "member_number"]),
+            ["Alice|a@example.com|1001", "Bob|b@example.com|"]
+        );
+    }
+}

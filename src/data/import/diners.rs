@@ -147,6 +147,9 @@ impl Import<'_> {
         let (mut new, mut corrections) = (Vec::new(), Vec::new());
         for mut row in rows {
             let line = row.member.line;
+            if known.has_anothers_number(&row) {
+                row.member.give_up_number();
+            }
             match self.judge(&row, &known, report)? {
                 Verdict::New(handle) => {
                     if known.owner_of_number(&row.member).is_some() {
@@ -161,7 +164,7 @@ impl Import<'_> {
                 }
                 Verdict::AlreadyHere(remark) => {
                     report.count("tally-already-here", 1);
-                    report.note_each(line, remark);
+                    report.note_each(line, remark.into_iter().chain(row.member.remarks));
                 }
                 Verdict::Left => report.count("tally-left", 1),
                 Verdict::Refused(why) => report.refuse(line, why),

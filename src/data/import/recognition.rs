@@ -85,8 +85,8 @@ impl Known {
             })
     }
 
-    /// As [`Self::earlier_account`], but sure enough to change their record. A member's number outranks all else,
-    /// and a handle alone proves nothing.
+    /// As [`Self::earlier_account`], but sure enough to change their record. A handle alone proves nothing.
+    /// A number decides, unless nothing else fits its owner and the row fits somebody else.
     pub fn same_member(
         &self,
         Identified { member, digest, .. }: &Identified,
@@ -95,7 +95,12 @@ impl Known {
             return self.diners.one(&DinerKey::Id(id));
         }
         let imported = self.diners.all(&DinerKey::ImportedAs(digest.clone()));
-        self.owner_of_number(member)
+        let owner = self.owner_of_number(member);
+        owner
+            .filter(|owner| {
+                has_same_name(owner, member)
+                    || (owner.email.is_some() && owner.email == member.diner.email)
+            })
             .or_else(|| {
                 imported
                     .iter()
@@ -105,6 +110,13 @@ impl Known {
                 self.sharing_address(member)
                     .find(|here| has_same_name(here, member))
             })
+            .or(owner)
+    }
+
+    pub fn has_anothers_number(&self, row: &Identified) -> bool {
+        let id = |diner: &KnownDiner| diner.id;
+        self.owner_of_number(&row.member)
+            .is_some_and(|owner| self.same_member(row).map(id) != Some(owner.id))
     }
 
     /// Those who have the row's address, and no other number.
