@@ -43,3 +43,4 @@ import-withdrawn = { $name } is left out, as an admin removed a member with thes
 import-address-shared = { $name } has the address of { $other } (@{ $handle }), and is taken for somebody else
 import-name-corrected = { $name } is renamed { $new }
 import-address-corrected = the address of { $name } becomes { $new }, and their earlier links stop working
+import-refused-elsewhere = another row refuses offers for this address, and that stands

@@ -43,3 +43,4 @@ import-withdrawn = 管理员曾移除资料相同的会员，因此不导入{ $n
 import-address-shared = { $name }与{ $other }（@{ $handle }）的邮箱相同，将视为另一个人
 import-name-corrected = { $name }将改名为{ $new }
 import-address-corrected = { $name }的邮箱将改为 { $new }，之前的链接随即失效
+import-refused-elsewhere = 另一行表明该邮箱拒收优惠邮件，以拒收为准

@@ -418,3 +418,15 @@ fn a_number_that_a_list_gives_twice_never_turns_one_member_into_the_other() {
         );
     }
 }
+
+#[test]
+fn a_refusal_in_any_row_stands_and_an_unreadable_one_is_pointed_out_each_time() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    invite(
+        &app,
+        "name,email,offers\nMei,m@example.com,yes\nMei,m@example.com,no\n",
+    );
+    assert_eq!(exported(&admin, &["offers"]), ["no"]);
+    assert!(invite(&app, "name,email,offers\nMei,m@example.com,Ask later\n").contains("Ask later"));
+}

@@ -58,6 +58,7 @@ pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Repo
         let members: Vec<_> = records.iter().filter_map(parse).collect();
         highest_id = highest_id.max(members.iter().filter_map(|member| member.diner.id()).max());
         turns.extend(members.iter().map(turn_of));
+        import.note_refusals(&members)?;
         import.check_ids(&members)
     })?;
     if let Some(highest) = highest_id.filter(|_| !report.is_dry_run) {
@@ -129,6 +130,16 @@ impl Import<'_> {
         Ok(())
     }
 
+    /// One row's refusal holds for its address, whatever the others say.
+    fn note_refusals(&mut self, members: &[Member]) -> Result<()> {
+        for member in members.iter().filter(|member| member.refuses_offers()) {
+            if let Some(address) = &member.diner.email {
+                self.ledger.mention(("refused", address), ())?;
+            }
+        }
+        Ok(())
+    }
+
     fn look_up(&self, keys: impl Iterator<Item = DinerKey>) -> Result<KnownDiners> {
         let keys: Vec<_> = keys.into_iter().collect();
         Ok(self
@@ -189,6 +200,12 @@ impl Import<'_> {
     }
 
     fn identify(&mut self, mut member: Member) -> Result<Identified> {
+        if let Some(address) = &member.diner.email
+            && !member.refuses_offers()
+            && self.ledger.knows(("refused", address))?
+        {
+            member.share_refusal(self.options.calendar.now);
+        }
         let number = member.record().number_key();
         // A row that repeats both a name and its number is no namesake.
         let person = (member.digest(0), member.diner.id());

@@ -46,6 +46,10 @@ impl Ledger {
         })
     }
 
+    pub fn knows(&mut self, subject: impl Hash) -> Result<bool> {
+        Ok(self.get(self.digest(subject))?.is_some())
+    }
+
     /// How many times it has been counted, this time included.
     pub fn count(&mut self, subject: impl Hash) -> Result<i64> {
         let subject = self.digest(subject);

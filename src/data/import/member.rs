@@ -7,10 +7,11 @@ use anyhow::{Result, bail, ensure};
 use super::cells::{self, Calendar, quoted};
 use super::private_columns::{PlaceNames, PrivateColumns};
 use super::table::{Record, Table};
-use crate::base::i18n::{Message, message};
+use crate::base::clock::Moment;
+use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::{secrets, sheets, spreadsheet, text};
-use crate::features::accounts::consent::Consent;
+use crate::features::accounts::consent::{Consent, ConsentSource};
 use crate::features::accounts::lookup::name_digest;
 use crate::features::accounts::member_record::MemberRecord;
 use crate::features::accounts::new_diner::{Imported, NewDiner};
@@ -145,6 +146,24 @@ impl Member {
 
     pub fn consent(&self) -> Option<&Consent> {
         self.diner.imported.as_ref()?.consent.as_ref()
+    }
+
+    pub fn refuses_offers(&self) -> bool {
+        self.consent().is_some_and(|consent| !consent.agrees)
+    }
+
+    /// For an address that refuses offers in another row.
+    pub fn share_refusal(&mut self, now: Moment) {
+        let why = message("import-refused-elsewhere");
+        if let Some(imported) = &mut self.diner.imported {
+            imported.consent = Some(Consent {
+                agrees: false,
+                words: why.clone().in_language(Language::default()).to_string(),
+                source: ConsentSource::Import,
+                decided_at: now,
+            });
+            self.remarks.push(why);
+        }
     }
 
     /// For a number that is somebody else's.
