@@ -44,3 +44,7 @@ import-address-shared = { $name } has the address of { $other } (@{ $handle }), 
 import-name-corrected = { $name } is renamed { $new }
 import-address-corrected = the address of { $name } becomes { $new }, and their earlier links stop working
 import-refused-elsewhere = another row refuses offers for this address, and that stands
+import-withdrawn-but-joined = { $name } was removed while invited, and is left out; { $other } (@{ $handle }) has the same address
+import-ask-later = { $name } has the address of { $other } (@{ $handle }), and this page has no room for another question; upload the list again after this import
+import-merged-twice = { $name } is ticked as { $other } (@{ $handle }), but so is an earlier row
+import-address-erased = the new address is of someone whose account was erased, and is left out

@@ -44,3 +44,7 @@ import-address-shared = { $name }与{ $other }（@{ $handle }）的邮箱相同�
 import-name-corrected = { $name }将改名为{ $new }
 import-address-corrected = { $name }的邮箱将改为 { $new }，之前的链接随即失效
 import-refused-elsewhere = 另一行表明该邮箱拒收优惠邮件，以拒收为准
+import-withdrawn-but-joined = { $name }在受邀期间已被移除，不会导入；{ $other }（@{ $handle }）的邮箱与之相同
+import-ask-later = { $name }与{ $other }（@{ $handle }）的邮箱相同，但本页已无法列出更多问题；请在本次导入后再次上传名单
+import-merged-twice = { $name }被勾选为{ $other }（@{ $handle }），但前面已有一行并入该账号
+import-address-erased = 新邮箱属于已删除账号的人，该项已略去

@@ -430,3 +430,62 @@ fn a_refusal_in_any_row_stands_and_an_unreadable_one_is_pointed_out_each_time() 
     assert_eq!(exported(&admin, &["offers"]), ["no"]);
     assert!(invite(&app, "name,email,offers\nMei,m@example.com,Ask later\n").contains("Ask later"));
 }
+
+#[test]
+fn each_row_is_offered_its_own_account_and_no_account_takes_two() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let family = "handle,name,email\nmei,Mei,chen@example.com\nwei,Wei,chen@example.com\n";
+    assert!(import(&app, "diners", family, &[]).succeeded);
+    let sheet = "name,email,member_number\nWei Chen,chen@example.com,1\nMei Chen,chen@example.com,2\nMei Ling,chen@example.com,3\n";
+    import_as(
+        &admin,
+        &preview(&admin, sheet),
+        &[("tick_2", "on"), ("tick_3", "on"), ("tick_4", "on")],
+    );
+    assert_eq!(
+        exported(&admin, &["handle", "member_number"]),
+        ["mei|2", "wei|1"]
+    );
+}
+
+#[test]
+fn a_row_that_there_is_no_room_to_ask_about_waits_for_the_next_upload() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let sheet = |name: &str| {
+        let rows: String = (0..201)
+            .map(|n| format!("{name},m{n}@example.com\n"))
+            .collect();
+        format!("name,email\n{rows}")
+    };
+    assert!(import(&app, "diners", &sheet("Mei"), &[]).succeeded);
+    let shown = preview(&admin, sheet("Mei Chen"));
+    assert!(shown.texts(".question").len() == 200 && shown.says("no room for another question"));
+    import_as(&admin, &shown, &[]);
+    assert_eq!(
+        preview(&admin, sheet("Mei Chen")).values(".question input", "name"),
+        ["tick_202"]
+    );
+}
+
+#[test]
+fn someone_withdrawn_who_joins_can_be_merged_and_an_erased_address_is_no_correction() {
+    let (app, inbox) = with_mail();
+    let admin = app.admin();
+    let sheet = "handle,name,email,member_number\nlisted,Mei Chen,mei@example.com,17\ntom,Tom,typo@example.com,18\n";
+    bring_in(&admin, sheet);
+    admin.tap("/admin/diners/listed", "uninvite");
+    join(&app, &inbox, "mei@example.com", "Mei");
+    join(&app, &inbox, "tom@example.com", "Thomas");
+    admin.act("/admin/diners/thomas/erase", &[("reason", "Asked")]);
+    import_as(
+        &admin,
+        &preview(&admin, sheet.replace("typo@", "tom@")),
+        &[("tick_2", "on")],
+    );
+    assert_eq!(
+        exported(&admin, &["email", "member_number"]),
+        ["typo@example.com|18", "mei@example.com|17"]
+    );
+}

@@ -10,12 +10,10 @@ use super::member::{Member, Options};
 use super::recognition::{Identified, Known};
 use super::report::Report;
 use super::table::Table;
-use crate::base::i18n::{Message, message};
-use crate::base::ids::DinerId;
+use super::verdict::{Judge, Verdict, leave_alone};
+use crate::base::i18n::message;
 use crate::features::accounts::Handle;
-use crate::features::accounts::correction::Correction;
-use crate::features::accounts::departures::Departure;
-use crate::features::accounts::lookup::{self, DinerKey, KnownDiner, KnownDiners};
+use crate::features::accounts::lookup::{self, DinerKey, KnownDiners};
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::store::Store;
 use crate::store::sql::visibility::Status;
@@ -30,16 +28,6 @@ enum Turn {
     IdOnly,
     UserNameOnly,
     Neither,
-}
-
-enum Verdict {
-    New(Handle),
-    /// With a remark, if the one who is here may be somebody else.
-    AlreadyHere(Option<Message>),
-    Corrected(DinerId, Correction),
-    /// They have left, and are not brought back.
-    Left,
-    Refused(Message),
 }
 
 pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Report) -> Result<()> {
@@ -242,7 +230,13 @@ impl Import<'_> {
             Mention::Differs => return Ok(Verdict::Refused(message("import-repeat-differs"))),
         }
         let verdict = if self.options.is_invited {
-            self.judge_member(row, known, report)
+            Judge {
+                known,
+                options: self.options,
+                ledger: &mut self.ledger,
+                report,
+            }
+            .judge(row)?
         } else {
             known
                 .earlier_account(row)
@@ -263,83 +257,6 @@ impl Import<'_> {
             message("import-handle-taken").with("handle", &member.handles[0]),
         ))
     }
-
-    /// `None` for someone who is new.
-    fn judge_member(
-        &self,
-        row: &Identified,
-        known: &Known,
-        report: &mut Report,
-    ) -> Option<Verdict> {
-        let (member, line) = (&row.member, row.member.line);
-        let is_ticked = self.options.ticked.contains(&line);
-        if let Some(here) = known.same_member(row) {
-            return Some(correct(here, row, known, report));
-        }
-        match known.departure(row) {
-            Some(Departure::Erased) => report.note(line, message("import-erased")),
-            Some(Departure::Withdrawn) if is_ticked => return None,
-            Some(Departure::Withdrawn) => report.ask(
-                line,
-                message("import-withdrawn").with("name", &member.diner.name),
-                "tick-to-readmit",
-            ),
-            None => return self.judge_stranger(row, known, report),
-        }
-        Some(Verdict::Left)
-    }
-
-    /// For a row that only a handle or an address ties to anyone here.
-    fn judge_stranger(
-        &self,
-        row: &Identified,
-        known: &Known,
-        report: &mut Report,
-    ) -> Option<Verdict> {
-        let member = &row.member;
-        if let Some(here) = known.sharing_address(member).min_by_key(|here| here.id) {
-            if self.options.ticked.contains(&member.line) {
-                return Some(correct(here, row, known, report));
-            }
-            let shared = message("import-address-shared")
-                .with("name", &member.diner.name)
-                .with("other", &here.name)
-                .with("handle", &here.handle_key);
-            report.ask(member.line, shared, "tick-to-merge");
-        }
-        if member.user_name.is_empty() {
-            return None;
-        }
-        let here = known.diners.one(&DinerKey::handle(&member.handles[0]))?;
-        Some(leave_alone(here, member))
-    }
-}
-
-fn leave_alone(here: &KnownDiner, member: &Member) -> Verdict {
-    if here.status == Status::Deleted {
-        return Verdict::Refused(message("import-deleted").with("id", here.id));
-    }
-    let NewDiner { name, email, .. } = &member.diner;
-    let may_be_another = member.diner.id().is_none()
-        && !member.user_name.is_empty()
-        && (&here.name, &here.email) != (name, email);
-    let remark = || message("import-here-but-differs").with("handle", &here.handle_key);
-    Verdict::AlreadyHere(may_be_another.then(remark))
-}
-
-fn correct(here: &KnownDiner, row: &Identified, known: &Known, report: &mut Report) -> Verdict {
-    let correction = known.correction(here, row);
-    if here.status == Status::Deleted || correction.is_empty() {
-        return leave_alone(here, &row.member);
-    }
-    let mut note = |what: Message| report.note(row.member.line, what.with("name", &here.name));
-    if let Some(name) = &correction.name {
-        note(message("import-name-corrected").with("new", name));
-    }
-    if let Some(address) = &correction.address {
-        note(message("import-address-corrected").with("new", address));
-    }
-    Verdict::Corrected(here.id, correction)
 }
 
 fn admit(

@@ -24,8 +24,8 @@ pub struct Options {
     pub is_invited: bool,
     pub calendar: Calendar,
     pub places: PlaceNames,
-    /// The lines on which an admin has answered the importer's question with yes.
-    pub ticked: BTreeSet<u64>,
+    /// The lines on which an admin has answered the importer's question with yes. `None` if nobody can be asked.
+    pub ticked: Option<BTreeSet<u64>>,
 }
 
 impl Options {
@@ -43,7 +43,7 @@ impl Options {
             is_invited,
             calendar,
             places: PlaceNames::new(&places),
-            ticked: BTreeSet::new(),
+            ticked: None,
         })
     }
 }

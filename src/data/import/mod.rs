@@ -18,3 +18,4 @@ pub mod report;
 pub mod sheet;
 pub mod staging;
 pub mod table;
+mod verdict;

@@ -148,6 +148,11 @@ impl Known {
             .copied()
     }
 
+    pub fn has_erased_address(&self, member: &Member) -> bool {
+        let trace = member.diner.email.clone().map(Trace::Address);
+        trace.is_some_and(|trace| self.departures.get(&trace) == Some(&Departure::Erased))
+    }
+
     pub fn correction(
         &self,
         here: &KnownDiner,

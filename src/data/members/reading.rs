@@ -182,7 +182,7 @@ fn options(
         order: matching.date_order,
     };
     Ok(Options {
-        ticked: matching.ticked.clone(),
+        ticked: Some(matching.ticked.clone()),
         ..Options::new(store, table, true, calendar)?
     })
 }
@@ -269,7 +269,7 @@ impl Listener for Desk<'_> {
     }
 
     fn ask(&mut self, line: u64, what: Message, choice: &'static str) {
-        if self.progress.is_none() && self.questions.len() < LINES_LISTED {
+        if self.progress.is_none() {
             self.questions.push(Question { line, what, choice });
         } else {
             self.note(line, what);
