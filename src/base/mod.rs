@@ -19,3 +19,4 @@ pub mod secrets;
 pub mod sheets;
 pub mod spreadsheet;
 pub mod text;
+pub mod zones;

@@ -10,6 +10,7 @@ use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
+use crate::base::zones;
 use crate::features::accounts::diner;
 use crate::features::lotteries::proof::record::{
     MAX_PRIZE_COUNT, MAX_PRIZES, MOST_CHANCES, Pool, Prize,
@@ -139,10 +140,7 @@ impl PlanForm {
     /// With no host named, an admin is the host, and a manager's first place is.
     pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: &Caller) -> Result<Plan> {
         let mut problems = Problems::default();
-        let zone = TimeZone::get(&text::plain(&self.time_zone))
-            .ok()
-            .filter(|zone| zone.iana_name().is_some());
-        let zone = problems.check("time_zone", zone.ok_or(message("problem-time-zone")));
+        let zone = problems.check("time_zone", zones::parse(&self.time_zone));
         let closes_at = zone
             .as_ref()
             .and_then(|zone| problems.check("closes_at", closing(&self.closes_at, zone, now)));
@@ -160,11 +158,7 @@ impl PlanForm {
             description: problems
                 .or_default("description", text::paragraphs(&self.description, 2000)),
             closes_at: closes_at.unwrap_or(now),
-            time_zone: zone
-                .as_ref()
-                .and_then(TimeZone::iana_name)
-                .unwrap_or_default()
-                .to_owned(),
+            time_zone: zone.as_ref().map(zones::name).unwrap_or_default(),
             prizes: problems.or_default("prizes", self.prizes()),
             one_prize_each: self.one_prize_each,
             auto_draw: self.auto_draw,

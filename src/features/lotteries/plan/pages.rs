@@ -40,13 +40,6 @@ struct PlanPage<'a> {
 }
 
 impl PlanPage<'_> {
-    fn zones(&self) -> Vec<String> {
-        let names = jiff::tz::db().available().map(|name| name.to_string());
-        names
-            .filter(|name| name.contains('/') && !name.starts_with("Etc") || name == "UTC")
-            .collect()
-    }
-
     /// The rows of prizes in use and a few more, and then the others, which are folded away.
     fn prize_rows(&self) -> [Vec<(usize, &str, &str)>; 2] {
         let used = (0..MAX_PRIZES)
