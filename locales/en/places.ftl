@@ -39,3 +39,4 @@ place-no-lotteries = No lotteries to show yet. Fans are told when one opens.
 make-place = Turn into a place
 make-place-ask = It keeps its fans and the lotteries that it hosts. Its password, address, sessions, roles and entries in open lotteries are erased, and nobody can sign in to it again. This can't be undone.
 make-place-yes = Yes, make it a place
+place-zone-hint = Its lotteries start from this zone. If empty, the site's is used.

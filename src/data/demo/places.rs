@@ -103,6 +103,7 @@ impl Sketch {
             // Numbers and a domain that are set aside for fiction.
             phone: format!("+1 202 555 010{number}"),
             link: format!("https://example.com/book/{}", self.handle),
+            time_zone: String::new(),
         };
         Description {
             name: self.name.to_owned(),

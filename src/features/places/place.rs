@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use diesel::prelude::*;
+use jiff::tz::TimeZone;
 use serde::Serialize;
 
 use super::team;
@@ -43,6 +44,7 @@ pub struct Details {
     pub phone: String,
     /// For booking: http or https.
     pub link: String,
+    pub time_zone: String,
 }
 
 /// All that a manager may write about a place.
@@ -176,6 +178,13 @@ pub fn all(sql: &mut Sql, audience: Audience) -> QueryResult<Vec<Place>> {
         )
     });
     Ok(all)
+}
+
+/// `None` for a place that goes by the site's zone, and for a person.
+pub fn own_zone(sql: &mut Sql, id: DinerId) -> QueryResult<Option<TimeZone>> {
+    let stored = places::table.find(id).select(places::time_zone);
+    let name: Option<String> = stored.first(sql).optional()?;
+    Ok(name.and_then(|name| TimeZone::get(&name).ok()))
 }
 
 /// Some places that a diner has never followed, for someone who is new.

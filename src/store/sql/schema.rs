@@ -104,6 +104,7 @@ diesel::table! {
         phone -> Text,
         link -> Text,
         cover -> Nullable<Text>,
+        time_zone -> Text,
     }
 }
 

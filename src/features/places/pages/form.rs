@@ -6,6 +6,7 @@ use url::Url;
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::text;
+use crate::base::zones;
 use crate::features::accounts::profile;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::places::place::{Description, Details, Place};
@@ -21,6 +22,8 @@ pub struct PlaceForm {
     pub hours: String,
     pub phone: String,
     pub link: String,
+    /// `None` keeps the one that is stored.
+    pub time_zone: Option<String>,
 }
 
 impl PlaceForm {
@@ -31,6 +34,7 @@ impl PlaceForm {
             hours,
             phone,
             link,
+            time_zone,
         } = place.details.clone();
         let DinerSummary { handle, name, .. } = place.account.summary.clone();
         Self {
@@ -42,11 +46,13 @@ impl PlaceForm {
             hours,
             phone,
             link,
+            time_zone: Some(time_zone),
         }
     }
 
     /// `problems` holds any that the caller has already found.
-    pub fn parse(&self, mut problems: Problems) -> Result<Description> {
+    pub fn parse(&self, stored: &Details, mut problems: Problems) -> Result<Description> {
+        let typed_zone = self.time_zone.as_ref().unwrap_or(&stored.time_zone);
         let description = Description {
             name: problems.or_default("name", profile::parse_name(&self.name)),
             bio: problems.or_default("bio", profile::parse_bio(&self.bio)),
@@ -56,6 +62,7 @@ impl PlaceForm {
                 hours: problems.or_default("hours", text::paragraphs(&self.hours, 300)),
                 phone: problems.or_default("phone", phone(&self.phone)),
                 link: problems.or_default("link", link(&self.link)),
+                time_zone: problems.or_default("time_zone", time_zone(typed_zone)),
             },
         };
         if problems.first().is_some() {
@@ -64,6 +71,13 @@ impl PlaceForm {
             Ok(description)
         }
     }
+}
+
+fn time_zone(typed: &str) -> Result<String, Message> {
+    if typed.trim().is_empty() {
+        return Ok(String::new());
+    }
+    zones::parse(typed).map(|zone| zones::name(&zone))
 }
 
 fn phone(typed: &str) -> Result<String, Message> {

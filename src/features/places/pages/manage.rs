@@ -13,6 +13,7 @@ use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Admin, Diner, Handle, diner, profile};
 use crate::features::places::access::{Organiser, PlaceManager};
+use crate::features::places::place::Details;
 use crate::features::places::team::{self, TeamRole};
 use crate::features::places::{Place, place};
 use crate::services::pictures::{self, Intake};
@@ -68,7 +69,7 @@ pub async fn create(press: Press, admin: Admin, Form(sent): Form<PlaceForm>) -> 
     let attempt = async {
         let mut problems = Problems::default();
         let handle = problems.check("handle", Handle::chosen(&sent.handle));
-        let description = sent.parse(problems)?;
+        let description = sent.parse(&Details::default(), problems)?;
         let handle = handle.ok_or(Error::Malformed)?;
         let created = press.write(move |tx| {
             place::create(tx, &handle, &description, admin.actor())?;
@@ -141,7 +142,9 @@ pub async fn edit(
 ) -> PageResult {
     let (me, place) = (manager.organiser.id, manager.place.account.summary.clone());
     let attempt = async {
-        let description = sent.fields.parse(Problems::default())?;
+        let description = sent
+            .fields
+            .parse(&manager.place.details, Problems::default())?;
         let intake = Intake::new(&sent, &press, &limits, me);
         let cover = intake.optional("photo", pictures::PHOTO).await?;
         let logo = intake.optional("logo", pictures::PLACES_LOGO).await?;
