@@ -241,3 +241,4 @@ closes-before-it-opens = Because the clocks change that night, this lottery clos
 entry-code-comes = We email you a code to finish. Other diners never see the address.
 have-a-password = Have a password?
 code-is-waiting = Type the code for { $address }
+lottery-zone-hint = If empty, the host's own zone, or else the site's.

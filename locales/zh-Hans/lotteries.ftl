@@ -226,3 +226,4 @@ closes-before-it-opens = 因当晚调整时钟，本次抽奖的截止时间早�
 entry-code-comes = 我们会发送验证码以完成参与。其他食客看不到你的邮箱。
 have-a-password = 已有密码？
 code-is-waiting = 输入发往 { $address } 的验证码
+lottery-zone-hint = 留空则使用主办方的时区；主办方未设置时，使用本站的时区。

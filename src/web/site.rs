@@ -131,6 +131,11 @@ impl Site {
         }
     }
 
+    /// `None` while the site is on UTC, which is what it has if nobody chose.
+    pub fn chosen_zone(&self) -> Option<TimeZone> {
+        Some(self.zone.clone()).filter(|zone| zone.iana_name() != Some("UTC"))
+    }
+
     pub fn usual_language(&self) -> Language {
         Language::of_tag(&self.choices.language).unwrap_or_default()
     }

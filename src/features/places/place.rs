@@ -187,6 +187,11 @@ pub fn own_zone(sql: &mut Sql, id: DinerId) -> QueryResult<Option<TimeZone>> {
     Ok(name.and_then(|name| TimeZone::get(&name).ok()))
 }
 
+pub fn any_has_own_zone(sql: &mut Sql) -> QueryResult<bool> {
+    let with_zone = places::table.filter(places::time_zone.ne(""));
+    Ok(with_zone.count().get_result::<i64>(sql)? > 0)
+}
+
 /// Some places that a diner has never followed, for someone who is new.
 pub fn to_follow(db: &mut Reader, me: DinerId, count: usize) -> Result<Vec<DinerRow>> {
     let ids: Vec<DinerId> = all(db.sql, Audience::Everyone)?

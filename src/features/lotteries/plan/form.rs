@@ -17,8 +17,10 @@ use crate::features::lotteries::proof::record::{
 };
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::plan::{Conditions, Plan};
+use crate::features::places::place;
 use crate::store::Sql;
 use crate::web::forms::checkbox;
+use crate::web::site::Site;
 
 const MAX_TERMS: usize = 2000;
 const MAX_DAYS: u32 = 3650;
@@ -58,20 +60,25 @@ pub struct PlanForm {
 }
 
 impl PlanForm {
-    /// With no zone chosen for the site, the page's script fills in the browser's.
-    pub fn blank(site_zone: &TimeZone) -> Self {
-        let time_zone = site_zone
-            .iana_name()
-            .filter(|name| *name != "UTC")
-            .unwrap_or_default()
-            .to_owned();
-        Self {
-            time_zone,
+    /// `host` is a handle, or empty. The zone is left out while the host, who decides it, is still to be chosen.
+    pub fn blank(sql: &mut Sql, host: String, organiser: &Caller, site: &Site) -> Result<Self> {
+        let known_host = match organiser.manages.places() {
+            [only] => Some(*only),
+            _ => diner::typed(sql, &host)?.map(|host| host.id()),
+        };
+        let zone = match known_host {
+            Some(host) => usual_zone(sql, host, site)?,
+            None if place::any_has_own_zone(sql)? => None,
+            None => site.chosen_zone(),
+        };
+        Ok(Self {
+            host,
+            time_zone: zone.as_ref().map(zones::name).unwrap_or_default(),
             one_prize_each: true,
             bars_team: true,
             claim_days: DEFAULT_CLAIM_DAYS.to_string(),
             ..Self::default()
-        }
+        })
     }
 
     pub fn of(sql: &mut Sql, plan: &Plan) -> Result<Self> {
@@ -138,16 +145,30 @@ impl PlanForm {
     }
 
     /// With no host named, an admin is the host, and a manager's first place is.
-    pub fn parse(&self, sql: &mut Sql, now: Moment, organiser: &Caller) -> Result<Plan> {
+    pub fn parse(
+        &self,
+        sql: &mut Sql,
+        now: Moment,
+        organiser: &Caller,
+        site: &Site,
+    ) -> Result<Plan> {
         let mut problems = Problems::default();
-        let zone = problems.check("time_zone", zones::parse(&self.time_zone));
+        let usual_host = *organiser.manages.places().first().unwrap_or(&organiser.id);
+        let host = problems
+            .or_default("host", named(sql, &self.host)?)
+            .unwrap_or(usual_host);
+        let zone = if self.time_zone.trim().is_empty() {
+            usual_zone(sql, host, site)?.ok_or(message("problem-time-zone"))
+        } else {
+            zones::parse(&self.time_zone)
+        };
+        let zone = problems.check("time_zone", zone);
         let closes_at = zone
             .as_ref()
             .and_then(|zone| problems.check("closes_at", closing(&self.closes_at, zone, now)));
         let opens_at = zone.as_ref().zip(closes_at).and_then(|(zone, closes_at)| {
             problems.check("opens_at", opening(&self.opens_at, zone, closes_at))
         });
-        let usual_host = *organiser.manages.places().first().unwrap_or(&organiser.id);
         let pool = problems.or_default("entrants", pool(&self.entrants));
         let plan = Plan {
             pool,
@@ -163,9 +184,7 @@ impl PlanForm {
             one_prize_each: self.one_prize_each,
             auto_draw: self.auto_draw,
             uses_drand: problems.or_default("chance", uses_drand(&self.chance)),
-            host: problems
-                .or_default("host", named(sql, &self.host)?)
-                .unwrap_or(usual_host),
+            host,
             conditions: match pool {
                 Pool::Diners => self.conditions(sql, &mut problems)?,
                 Pool::Guests => Conditions::default(),
@@ -231,6 +250,11 @@ impl PlanForm {
             Err(message("problem-prizes").number(MAX_PRIZES))
         }
     }
+}
+
+/// The zone that a host's lotteries start from, if the host or the site has chosen one.
+pub fn usual_zone(sql: &mut Sql, host: DinerId, site: &Site) -> Result<Option<TimeZone>> {
+    Ok(place::own_zone(sql, host)?.or_else(|| site.chosen_zone()))
 }
 
 fn closing(typed: &str, zone: &TimeZone, now: Moment) -> Result<Moment, Message> {

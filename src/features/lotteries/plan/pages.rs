@@ -18,6 +18,7 @@ use crate::features::lotteries::paths;
 use crate::features::lotteries::proof::record::MAX_PRIZES;
 use crate::features::lotteries::rows::lottery;
 use crate::features::places::access::Organiser;
+use crate::features::places::place;
 use crate::services::presses::{Answer, Press};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
@@ -36,6 +37,8 @@ struct PlanPage<'a> {
     sent: &'a PlanForm,
     /// A manager's choice of hosts. It is empty for an admin, who may name anyone.
     own_places: Vec<DinerSummary>,
+    /// If not, the zone is required, and the page's script fills an empty one with the browser's.
+    hosts_have_zones: bool,
     problems: &'a Problems,
 }
 
@@ -63,15 +66,18 @@ async fn form(
     problems: &Problems,
 ) -> PageResult {
     let ids = organiser.manages.places().to_vec();
-    let own_places = store
-        .read(move |db| Ok(Summaries::load(db.sql, ids.clone())?.in_order(&ids)))
-        .await?;
+    let found = store.read(move |db| {
+        let own_places = Summaries::load(db.sql, ids.clone())?.in_order(&ids);
+        Ok((own_places, place::any_has_own_zone(db.sql)?))
+    });
+    let (own_places, hosts_have_zones) = found.await?;
     show(&PlanPage {
         f,
         draft,
         revision,
         sent,
         own_places,
+        hosts_have_zones,
         problems,
     })
 }
@@ -83,10 +89,10 @@ pub async fn new_form(
     Query(link): Query<PlanForm>,
     store: Db,
 ) -> PageResult {
-    let blank = PlanForm {
-        host: link.host,
-        ..PlanForm::blank(&f.site.zone)
-    };
+    let (author, site) = (organiser.clone(), f.site.clone());
+    let blank = store
+        .read(move |db| PlanForm::blank(db.sql, link.host.clone(), &author, &site))
+        .await?;
     form(
         &f,
         &store,
@@ -105,9 +111,9 @@ pub async fn create(
     Organiser(organiser): Organiser,
     Form(sent): Form<PlanForm>,
 ) -> PageResult {
-    let (typed, author) = (sent.clone(), organiser.clone());
+    let (typed, author, site) = (sent.clone(), organiser.clone(), press.site.clone());
     let attempt = press.write(move |tx| {
-        let plan = typed.parse(tx.sql, tx.now, &author)?;
+        let plan = typed.parse(tx.sql, tx.now, &author, &site)?;
         let id = drafts::draft(tx, &plan, Some(author.id))?;
         Ok(Answer::new(
             message("notice-drafted"),
@@ -163,10 +169,10 @@ pub async fn edit(
     id: Path<LotteryId>,
 ) -> PageResult {
     let (id, typed, author) = (*id, sent.clone(), organiser.clone());
-    let shown = press.shown();
+    let (shown, site) = (press.shown(), press.site.clone());
     let attempt = press.write(move |tx| {
         shown.ensure_is_still(&drafts::still_a_draft(tx.sql, id)?.plan.revision())?;
-        let plan = typed.parse(tx.sql, tx.now, &author.0)?;
+        let plan = typed.parse(tx.sql, tx.now, &author.0, &site)?;
         drafts::edit(tx, id, &plan, author.actor())?;
         Ok(Answer::new(
             message("notice-saved"),
