@@ -51,3 +51,17 @@ fn a_lottery_starts_from_its_places_zone() {
         422
     );
 }
+
+#[test]
+fn a_lottery_that_is_cancelled_before_it_opens_is_in_no_public_list() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let lottery = ana.publish(&[1], &[("host", "orchard"), ("opens_at", &in_seconds(600))]);
+    ana.step(&lottery, "cancel", &[("reason", "Holiday")]);
+    app.shift_clock(601);
+    wait_for("its opening time", || app.count("jobs") == 0);
+    for list in ["/", "/lotteries", "/diners/orchard"] {
+        assert!(!app.guest().visit(list).says("Supper"), "{list}");
+    }
+    assert!(app.guest().visit(&lottery).says("Holiday"));
+}

@@ -92,7 +92,8 @@ fn ensure_may_close_early(lottery: &Lottery, now: Moment) -> Result<(), StepRefu
 
 /// A published proof stays published, and collected prizes stay collected.
 pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<()> {
-    match lottery::requested(tx.sql, id)?.state {
+    let lottery = lottery::requested(tx.sql, id)?;
+    match lottery.state {
         State::Cancelled => return Ok(()),
         State::Draft => return Err(StepRefusal::NotOpen.into()),
         State::Open | State::Closed | State::Drawn => {}
@@ -101,6 +102,7 @@ pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<
         lotteries::state.eq(State::Cancelled),
         lotteries::cancel_reason.eq(reason),
         lotteries::cancelled_at.eq(tx.now),
+        lotteries::opens_at.eq(lottery.opens_at.filter(|opens_at| tx.now < *opens_at)),
     );
     diesel::update(lotteries::table.find(id))
         .set(cancelled)

@@ -29,6 +29,9 @@ impl Job for OpenLottery {
 
     fn run(self, attempt: &Attempt) -> Result<()> {
         attempt.finish_with(move |tx| {
+            if lottery::get(tx.sql, self.lottery)?.is_cancelled() {
+                return Ok(());
+            }
             diesel::update(lotteries::table.find(self.lottery))
                 .set(lotteries::opens_at.eq(None::<Moment>))
                 .execute(tx.sql)?;

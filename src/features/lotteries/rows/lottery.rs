@@ -70,7 +70,7 @@ pub struct Lottery {
     pub entrants_sha256: Option<String>,
     pub cancel_reason: Option<String>,
     pub cancelled_at: Option<Moment>,
-    /// Only while it has yet to open.
+    /// Only while it has yet to open. One that is cancelled before then keeps it.
     pub opens_at: Option<Moment>,
     pub guest_count: i64,
     /// All the entrants' chances, less one each. Until the close, it leaves out those of hidden diners.

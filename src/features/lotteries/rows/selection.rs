@@ -32,7 +32,7 @@ pub struct Selection {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Listing {
     Upcoming,
-    /// Closed, drawn or cancelled.
+    /// Closed, drawn, or cancelled after it opened.
     Past,
     /// `Open` leaves out the upcoming.
     In(State),
@@ -129,7 +129,9 @@ impl Selection {
                 rows.filter(open).filter(lotteries::opens_at.is_null())
             }
             Some(Listing::In(state)) => rows.filter(lotteries::state.eq(state)),
-            Some(Listing::Past) => rows.filter(lotteries::state.ge(State::Closed)),
+            Some(Listing::Past) => rows
+                .filter(lotteries::state.ge(State::Closed))
+                .filter(lotteries::opens_at.is_null()),
         }
     }
 }
