@@ -13,7 +13,7 @@ const LAYERS: &str = "cli site pages data features::suggestions features::modera
     features::places features::follows features::notifications features::accounts services web store base";
 
 /// The same, inside `features::lotteries`.
-const PARTS_OF_LOTTERIES: &str = "pages collect draw enter guests plan views rows proof";
+const PARTS_OF_LOTTERIES: &str = "pages series collect draw enter guests plan views rows proof";
 
 /// Each module's code, by a path such as `web::frame`.
 fn modules() -> BTreeMap<String, String> {

@@ -7,11 +7,12 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::features::lotteries::draw::{closing, results};
 use crate::features::lotteries::enter::entering::EntryRequest;
-use crate::features::lotteries::plan::{drafts, schedule};
+use crate::features::lotteries::plan::drafts;
 use crate::features::lotteries::proof::record::{Pool, Prize};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::plan::{Conditions, Plan};
 use crate::features::lotteries::rows::source::Source;
+use crate::features::lotteries::series::repeating;
 use crate::store::Tx;
 use crate::store::sql::batch::Batch;
 
@@ -104,7 +105,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             results::store_proof(tx, id, &proof, false, admin)?;
         } else if sketch.host == 2 {
             tx.now = today;
-            schedule::repeat_weekly(tx, id, 3, admin)?;
+            repeating::repeat_weekly(tx, id, 3, admin)?;
         }
     }
     Ok(())

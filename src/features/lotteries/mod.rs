@@ -13,6 +13,7 @@ pub mod plan;
 pub mod proof;
 pub mod refusal;
 pub mod rows;
+pub mod series;
 pub mod views;
 
 use std::time::Duration;
@@ -129,5 +130,6 @@ fn routes(site: &mut ServiceConfig) {
         .configure(collect::pages::routes);
     site.configure(pages::routes)
         .configure(draw::pages::routes)
-        .configure(guests::pages::routes);
+        .configure(guests::pages::routes)
+        .configure(series::pages::routes);
 }

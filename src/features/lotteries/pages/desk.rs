@@ -14,7 +14,7 @@ use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::enter::waivers;
-use crate::features::lotteries::plan::{drafts, schedule};
+use crate::features::lotteries::plan::{clash, drafts};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
 use crate::features::lotteries::rows::source::Source;
@@ -147,7 +147,7 @@ async fn desk(
         board.look_ahead(db.sql, &lottery)?;
         Ok((
             board,
-            schedule::clash(db.sql, &lottery)?,
+            clash::closing_time(db.sql, &lottery)?,
             cards::load_one(db, None, lottery)?,
         ))
     });

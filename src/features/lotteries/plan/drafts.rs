@@ -73,12 +73,7 @@ pub fn copy(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<LotteryId> {
 }
 
 /// A draft that shares another lottery's pictures. Guests and visit codes are never copied.
-pub(super) fn draft_like(
-    tx: &mut Tx,
-    original: &Lottery,
-    plan: &Plan,
-    actor: Actor,
-) -> Result<LotteryId> {
+pub fn draft_like(tx: &mut Tx, original: &Lottery, plan: &Plan, actor: Actor) -> Result<LotteryId> {
     let copy = draft(tx, plan, actor)?;
     if let Some(photo) = &original.photo {
         set_photo(tx, copy, photo, actor)?;

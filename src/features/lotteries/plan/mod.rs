@@ -1,7 +1,7 @@
 //! From a first draft to the opening.
 
+pub mod clash;
 pub mod drafts;
 pub mod form;
 pub mod opening;
 pub mod pages;
-pub mod schedule;

@@ -3,15 +3,13 @@
 use actix_web::web::{Path, Query, ServiceConfig};
 use actix_web::{get, post};
 use askama::Template;
-use serde::Deserialize;
 
+use super::drafts;
 use super::form::PlanForm;
-use super::{drafts, schedule};
 use crate::base::caller::Caller;
-use crate::base::error::{InField, Problems};
+use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
-use crate::base::text;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::paths;
@@ -24,7 +22,7 @@ use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
 pub fn routes(site: &mut ServiceConfig) {
     site.service((
-        new_form, create, edit_form, edit, duplicate, publish, discard, repeat,
+        new_form, create, edit_form, edit, duplicate, publish, discard,
     ));
 }
 
@@ -250,28 +248,4 @@ pub async fn discard(
         Ok(Answer::new(message("notice-discarded"), "/admin/lotteries"))
     });
     discarded.await
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Repetition {
-    weeks: String,
-}
-
-#[post("/admin/lotteries/{id}/repeat")]
-pub async fn repeat(
-    press: Press,
-    organiser: LotteryOrganiser,
-    Form(sent): Form<Repetition>,
-    id: Path<LotteryId>,
-) -> PageResult {
-    let weeks = text::number(&sent.weeks, 1, schedule::MOST_WEEKS, 1).in_field("weeks")?;
-    let repeated = press.write(move |tx| {
-        schedule::repeat_weekly(tx, *id, weeks, organiser.actor())?;
-        Ok(Answer::new(
-            message("notice-repeated").number(weeks),
-            "/admin/lotteries",
-        ))
-    });
-    repeated.await
 }

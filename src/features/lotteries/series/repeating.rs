@@ -1,25 +1,20 @@
 //! Lotteries that come round every week.
 
 use diesel::prelude::*;
-use jiff::SignedDuration;
 
-use super::drafts;
-use crate::base::caller::Reach;
-use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
+use crate::features::lotteries::plan::drafts;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::plan::Plan;
-use crate::features::lotteries::rows::selection::Selection;
 use crate::features::lotteries::{Lottery, State};
 use crate::services::audit::Actor;
 use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
 
 pub const MOST_WEEKS: u32 = 26;
-/// Longer than an automatic draw takes, with its wait for drand.
-const CLASH: SignedDuration = SignedDuration::from_mins(10);
+
 /// Publishes the next `count` weeks that the host does not have yet. Each gets its own secret.
 /// A lottery with no opening time of its own opens as the one before it closes.
 pub fn repeat_weekly(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Result<()> {
@@ -56,27 +51,4 @@ fn is_planned(sql: &mut Sql, plan: &Plan) -> QueryResult<bool> {
         .select(Lottery::as_select())
         .load(sql)?;
     Ok(found.iter().any(|other| other.plan.title == plan.title))
-}
-
-/// When another lottery closes that could share a winner with this one, though both bar recent winners.
-/// A win counts from its reveal, so the one that closes second may not yet see the first one's.
-pub fn clash(sql: &mut Sql, lottery: &Lottery) -> Result<Option<Moment>> {
-    let could_clash = |lottery: &Lottery| {
-        lottery.state <= State::Open
-            && lottery.plan.auto_draw
-            && lottery.plan.conditions.no_winners_within_days > 0
-    };
-    if !could_clash(lottery) {
-        return Ok(None);
-    }
-    let closes_at = lottery.plan.closes_at;
-    let near = Selection::within(&Reach::WholeSite).closing_between(
-        sql,
-        closes_at - CLASH,
-        closes_at + CLASH,
-    )?;
-    let other = near
-        .iter()
-        .find(|other| other.id != lottery.id && could_clash(other));
-    Ok(other.map(|other| other.plan.closes_at))
 }
