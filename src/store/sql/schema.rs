@@ -211,6 +211,9 @@ diesel::table! {
         extra_chances -> BigInt,
         is_archived -> Bool,
         retry_close_at -> BigInt,
+        series_id -> Nullable<BigInt>,
+        series_week -> BigInt,
+        successor_id -> Nullable<BigInt>,
     }
 }
 

@@ -77,6 +77,12 @@ pub struct Lottery {
     pub extra_chances: i64,
     /// Its set of entrants is empty.
     pub is_archived: bool,
+    /// The lottery that was first repeated.
+    pub series_id: Option<LotteryId>,
+    /// How many weeks after that one it comes.
+    pub series_week: i64,
+    /// The lottery that took its place when its week was changed.
+    pub successor_id: Option<LotteryId>,
 }
 
 impl Lottery {
