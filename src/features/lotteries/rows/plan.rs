@@ -8,6 +8,7 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::revision::Revision;
+use crate::base::zones;
 use crate::features::lotteries::proof::record::{Pool, Prize, Version};
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
@@ -92,9 +93,14 @@ impl Plan {
 
     /// The same plan at the same times on the clock, whatever daylight saving does meanwhile.
     pub fn weeks_later(&self, weeks: i64) -> Result<Self> {
-        let zone = self.zone();
+        self.weeks_later_in(weeks, &self.zone())
+    }
+
+    /// As [`Self::weeks_later`], on the clock of another zone.
+    pub fn weeks_later_in(&self, weeks: i64, zone: &TimeZone) -> Result<Self> {
+        let own_zone = self.zone();
         let shift = |moment: Moment| {
-            let local = zone
+            let local = own_zone
                 .to_datetime(moment.timestamp())
                 .saturating_add(days(7 * weeks));
             zone.to_timestamp(local)
@@ -104,6 +110,7 @@ impl Plan {
         let mut later = Self {
             closes_at: shift(self.closes_at)?,
             opens_at: self.opens_at.map(shift).transpose()?,
+            time_zone: zones::name(zone),
             ..self.clone()
         };
         // A time that the clocks skip moves on by an hour, and may pass the other.

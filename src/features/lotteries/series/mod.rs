@@ -1,5 +1,6 @@
 //! Lotteries that come round every week, at one place or several.
 
+pub mod calendar;
 pub mod pages;
 pub mod repeating;
 pub mod weeks;
