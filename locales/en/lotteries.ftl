@@ -242,3 +242,4 @@ entry-code-comes = We email you a code to finish. Other diners never see the add
 have-a-password = Have a password?
 code-is-waiting = Type the code for { $address }
 lottery-zone-hint = If empty, the host's own zone, or else the site's.
+problem-too-many-weeks = That is more than { $n } lotteries at once. Choose fewer weeks or places.

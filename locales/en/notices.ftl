@@ -40,8 +40,8 @@ notice-place-created = The place is ready. Appoint its manager next.
 notice-team-saved = The team is updated.
 notice-scheduled = Published. It will open by itself.
 notice-repeated = { $n ->
-    [one] Published one more week.
-   *[other] Published { $n } more weeks.
+    [one] One more lottery is published.
+   *[other] { $n } more lotteries are published.
 }
 notice-posted = Posted.
 notice-liked = Liked.

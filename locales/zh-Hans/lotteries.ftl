@@ -227,3 +227,4 @@ entry-code-comes = 我们会发送验证码以完成参与。其他食客看不�
 have-a-password = 已有密码？
 code-is-waiting = 输入发往 { $address } 的验证码
 lottery-zone-hint = 留空则使用主办方的时区；主办方未设置时，使用本站的时区。
+problem-too-many-weeks = 一次最多发布 { $n } 场抽奖。请减少周数或门店。

@@ -55,7 +55,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     }
     warn_of_unreachable_pictures(&store)?;
     let welcome = if is_demo {
-        Some(demo::prepare(&store)?)
+        Some(demo::prepare(&store, &config)?)
     } else {
         first_admin_link(&store, &config).unwrap_or_else(|error| {
             Some(format!("No link for a first admin could be made: {error}"))

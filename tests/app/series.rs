@@ -65,3 +65,66 @@ fn a_lottery_that_is_cancelled_before_it_opens_is_in_no_public_list() {
     }
     assert!(app.guest().visit(&lottery).says("Holiday"));
 }
+
+/// The closing time of each lottery that is published and not cancelled, in the order of their making.
+fn closings(app: &TestApp) -> Vec<String> {
+    let paths = (1..=app.count("lotteries")).map(|id| format!("/lotteries/{id}"));
+    paths
+        .filter(|path| !app.guest().visit(path).says("Cancelled"))
+        .map(|path| rules(app, &path)["closes_at"].as_str().unwrap()[5..13].to_owned())
+        .collect()
+}
+
+/// It is open, and closes on Friday 20 March 2099 at 20:00 in Singapore. London's clocks go forward on the 29th.
+fn first_week(organiser: &Visitor, given: Fields) -> String {
+    let usual = [
+        ("host", "orchard"),
+        ("time_zone", ""),
+        ("closes_at", "2099-03-20T20:00"),
+    ];
+    organiser.publish(&[1], &[&usual, given].concat())
+}
+
+#[test]
+fn one_plan_repeats_at_several_places_each_on_its_own_clock() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let first = first_week(&ana, &[("must_follow", "orchard")]);
+    let repeat = |place| {
+        ana.post(
+            &format!("/admin{first}/repeat"),
+            &[("weeks", "2"), ("also_at", place), ("also_at", place)],
+        )
+        .status
+    };
+    assert_eq!(["jingan", "mei", "soho"].map(repeat), [403, 422, 303]);
+    assert_eq!(
+        closings(&app),
+        ["03-20T12", "03-27T12", "03-27T20", "04-03T12", "04-03T19"]
+    );
+    assert!(
+        app.guest()
+            .visit("/lotteries/3")
+            .says("You must follow soho")
+    );
+}
+
+#[test]
+fn a_repeat_brings_back_neither_a_week_that_closed_early_nor_one_that_was_cancelled() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let first = ana.publish(&[1], &[("host", "orchard")]);
+    ana.step(&first, "repeat", &[("weeks", "2")]);
+    ana.step("/lotteries/3", "cancel", &[("reason", "Holiday")]);
+    app.shift_clock(DAY);
+    ana.step("/lotteries/2", "close", &[]);
+    ana.step(&first, "repeat", &[("weeks", "1")]);
+    let closes = |id| {
+        rules(&app, &format!("/lotteries/{id}"))["closes_at"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(app.count("lotteries"), 4);
+    assert!(closes(4) > closes(3));
+}

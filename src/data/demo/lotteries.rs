@@ -12,9 +12,10 @@ use crate::features::lotteries::proof::record::{Pool, Prize};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::plan::{Conditions, Plan};
 use crate::features::lotteries::rows::source::Source;
-use crate::features::lotteries::series::repeating;
+use crate::features::lotteries::series::repeating::{self, Repetition, Wanted};
 use crate::store::Tx;
 use crate::store::sql::batch::Batch;
+use crate::web::site::Site;
 
 struct Sketch {
     title: &'static str,
@@ -70,7 +71,13 @@ const SKETCHES: [Sketch; 5] = [
     },
 ];
 
-pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) -> Result<()> {
+pub fn invent(
+    tx: &mut Tx,
+    chance: &mut StdRng,
+    today: Moment,
+    people: &People,
+    site: &Site,
+) -> Result<()> {
     let admin = Some(people.regulars[1]);
     for sketch in SKETCHES {
         let plan = sketch.plan(today, people);
@@ -105,7 +112,11 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             results::store_proof(tx, id, &proof, false, admin)?;
         } else if sketch.host == 2 {
             tx.now = today;
-            repeating::repeat_weekly(tx, id, 3, admin)?;
+            let three_more = Repetition {
+                weeks: Wanted::Next(3),
+                also_at: Vec::new(),
+            };
+            repeating::repeat(tx, id, &three_more, site, admin)?;
         }
     }
     Ok(())

@@ -9,6 +9,7 @@ mod places;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::features::accounts::diner;
@@ -23,7 +24,8 @@ const MARK: &str = "demo";
 const PASSWORD: &str = "pass-the-dumplings";
 
 /// Fills an empty database, and gives the sign-ins.
-pub fn prepare(store: &Store) -> Result<String> {
+pub fn prepare(store: &Store, config: &Config) -> Result<String> {
+    let site = store.read_blocking(|db| site_settings::site(db.sql, config))?;
     let hash = Password::new(PASSWORD)
         .map_err(|problem| Error::invalid("password", problem))?
         .hash_blocking()?;
@@ -41,7 +43,7 @@ pub fn prepare(store: &Store) -> Result<String> {
         let (today, mut chance) = (tx.now, StdRng::seed_from_u64(7));
         let people = people::invent(tx, &mut chance, today, &hash)?;
         places::invent(tx, &people, &hash)?;
-        lotteries::invent(tx, &mut chance, today, &people)?;
+        lotteries::invent(tx, &mut chance, today, &people, &site)?;
         notes::invent(tx, &mut chance, today, &people)?;
         tx.now = today;
         describe_site(tx)?;

@@ -1,6 +1,7 @@
 //! Lotteries that come round every week, at one place or several.
 
 pub mod calendar;
+pub mod hosts;
 pub mod pages;
 pub mod repeating;
 pub mod weeks;

@@ -1,54 +1,99 @@
-//! Lotteries that come round every week.
+//! Publishing the coming weeks of a lottery. Each gets its own secret.
 
-use diesel::prelude::*;
+use std::collections::BTreeMap;
 
-use crate::base::error::Result;
-use crate::base::ids::LotteryId;
+use super::calendar::{Calendar, Week};
+use super::weeks;
+use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::plan::drafts;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::plan::Plan;
-use crate::features::lotteries::{Lottery, State};
 use crate::services::audit::Actor;
-use crate::store::sql::schema::lotteries;
 use crate::store::{Sql, Tx};
+use crate::web::site::Site;
 
 pub const MOST_WEEKS: u32 = 26;
+/// They are all made under the write lock.
+const MOST_AT_ONCE: usize = 300;
 
-/// Publishes the next `count` weeks that the host does not have yet. Each gets its own secret.
-/// A lottery with no opening time of its own opens as the one before it closes.
-pub fn repeat_weekly(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Result<()> {
-    let original = lottery::requested(tx.sql, id)?;
+pub struct Repetition {
+    pub weeks: Wanted,
+    /// Places besides the original's host.
+    pub also_at: Vec<DinerId>,
+}
+
+pub enum Wanted {
+    /// So many new weeks. One that was cancelled or left out stays so.
+    Next(usize),
+    /// The hosts that are to have each week, by how many weeks after the original it comes.
+    Chosen(BTreeMap<i64, Vec<DinerId>>),
+}
+
+/// A lottery that can be repeated.
+pub fn original(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
+    let original = lottery::requested(sql, id)?;
     if original.is_draft() {
         return Err(StepRefusal::NotPublished.into());
     }
     if original.plan.has_guests() {
         return Err(StepRefusal::RepeatedBanquet.into());
     }
-    let mut week = original.plan.weeks_until_next(tx.now);
-    let mut made = 0;
-    while made < count {
-        let mut plan = original.plan.weeks_later(week)?;
-        if plan.closes_at > tx.now && !is_planned(tx.sql, &plan)? {
-            plan.opens_at = plan
-                .opens_at
-                .or(Some(original.plan.weeks_later(week - 1)?.closes_at));
-            let next = drafts::draft_like(tx, &original, &plan, actor)?;
-            drafts::publish(tx, next, actor)?;
-            made += 1;
-        }
-        week += 1;
+    Ok(original)
+}
+
+/// Gives how many lotteries it published.
+pub fn repeat(
+    tx: &mut Tx,
+    id: LotteryId,
+    repetition: &Repetition,
+    site: &Site,
+    actor: Actor,
+) -> Result<usize> {
+    let original = original(tx.sql, id)?;
+    let calendar = Calendar::load(tx.sql, tx.now, site, &original, &repetition.also_at)?;
+    let plans = plans(&calendar, &repetition.weeks)?;
+    ensure_few_enough(plans.len())?;
+    let series = original.series_id.or(Some(id));
+    weeks::join(tx, id, series, original.series_week)?;
+    for (number, plan) in &plans {
+        let week = drafts::draft_like(tx, &original, plan, actor)?;
+        weeks::join(tx, week, series, original.series_week + number)?;
+        drafts::publish(tx, week, actor)?;
+    }
+    Ok(plans.len())
+}
+
+pub fn ensure_few_enough(lotteries: usize) -> Result<()> {
+    if lotteries > MOST_AT_ONCE {
+        return Err(Error::invalid(
+            "weeks",
+            message("problem-too-many-weeks").number(MOST_AT_ONCE),
+        ));
     }
     Ok(())
 }
 
-fn is_planned(sql: &mut Sql, plan: &Plan) -> QueryResult<bool> {
-    let same_time = lotteries::table
-        .filter(lotteries::host_id.eq(plan.host))
-        .filter(lotteries::closes_at.eq(plan.closes_at));
-    let found: Vec<Lottery> = same_time
-        .filter(lotteries::state.eq(State::Open))
-        .select(Lottery::as_select())
-        .load(sql)?;
-    Ok(found.iter().any(|other| other.plan.title == plan.title))
+/// Each with its week's number.
+fn plans(calendar: &Calendar, wanted: &Wanted) -> Result<Vec<(i64, Plan)>> {
+    let mut plans = Vec::new();
+    match wanted {
+        Wanted::Next(count) => {
+            for week in calendar.weeks(*count)?.into_iter().filter(Week::is_new) {
+                let new = week.slots.into_iter().filter(|slot| !slot.was_skipped);
+                plans.extend(new.map(|slot| (week.number, slot.plan)));
+            }
+        }
+        Wanted::Chosen(weeks) => {
+            for (&number, hosts) in weeks {
+                let slots = calendar.week(number)?.slots.into_iter();
+                let chosen = slots.filter(|slot| hosts.contains(&slot.plan.host));
+                plans.extend(chosen.map(|slot| (number, slot.plan)));
+            }
+        }
+    }
+    Ok(plans)
 }
