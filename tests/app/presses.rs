@@ -384,7 +384,10 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
     site.press_twice(admin, desk, "/copy", &[]);
     site.press_twice(admin, "/admin/lotteries/2", "/discard", &[]);
     site.press_twice(admin, desk, "/publish", &[]);
-    site.press_twice(admin, desk, "/repeat", &[("weeks", "2")]);
+    let dates = format!("{desk}/repeat?weeks=3");
+    let ticks = admin.visit(&dates).values("[name=date]", "value");
+    let ticks: Vec<_> = ticks.iter().map(|date| ("date", date.as_str())).collect();
+    site.press_twice(admin, &dates, "/repeat", &ticks);
     for button in ["/enter", "/mail", "/withdraw", "/enter"] {
         site.press_twice(mei, lottery, button, &[]);
     }

@@ -128,3 +128,31 @@ fn a_repeat_brings_back_neither_a_week_that_closed_early_nor_one_that_was_cancel
     assert_eq!(app.count("lotteries"), 4);
     assert!(closes(4) > closes(3));
 }
+
+#[test]
+fn the_dates_are_shown_first_and_a_holiday_can_be_left_out() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let dates = format!(
+        "/admin{}/repeat?weeks=2&also_at=soho",
+        first_week(&ana, &[])
+    );
+    let page = ana.visit(&dates);
+    assert!(page.says("soho Closes 3 Apr 2099, 20:00 (Europe/London)"));
+    assert_eq!(app.count("lotteries"), 1);
+
+    let ticked = page.values("[name=date][checked]", "value");
+    let kept = [0, 2, 3].map(|place| ("date", ticked[place].as_str()));
+    ana.follow_redirect(&ana.submit(&page.form("/repeat"), &kept));
+    assert_eq!(
+        closings(&app),
+        ["03-20T12", "03-27T12", "04-03T12", "04-03T19"]
+    );
+    let again = ana.visit(&dates);
+    assert!(again.says("27 Mar 2099, 20:00 (Europe/London) Skipped before"));
+    assert!(
+        !again
+            .values("[name=date][checked]", "value")
+            .contains(&ticked[1])
+    );
+}

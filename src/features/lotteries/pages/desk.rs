@@ -18,6 +18,7 @@ use crate::features::lotteries::plan::{clash, drafts};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
 use crate::features::lotteries::rows::source::Source;
+use crate::features::lotteries::series::outlook::Outlook;
 use crate::features::lotteries::views::board::{Board, WinnersPage};
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::views::roster::Readers;
@@ -118,6 +119,7 @@ struct DeskPage<'a> {
     board: Board,
     /// When a lottery closes that could share a winner with this one.
     clash: Option<Moment>,
+    series: Outlook,
     reason: &'a str,
     problems: &'a Problems,
 }
@@ -125,22 +127,24 @@ struct DeskPage<'a> {
 #[get("/admin/lotteries/{id}")]
 pub async fn view(
     f: Frame,
-    _: LotteryOrganiser,
+    organiser: LotteryOrganiser,
     id: Path<LotteryId>,
     Query(page): Query<WinnersPage>,
     store: Db,
 ) -> PageResult {
-    desk(&f, &store, *id, page, "", &Problems::default()).await
+    desk(&f, &store, &organiser, *id, page, "", &Problems::default()).await
 }
 
 async fn desk(
     f: &Frame,
     store: &Db,
+    organiser: &LotteryOrganiser,
     id: LotteryId,
     page: WinnersPage,
     reason: &str,
     problems: &Problems,
 ) -> PageResult {
+    let reach = organiser.0.manages.clone();
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, id)?;
         let mut board = Board::load_page(db, &lottery, Readers::Team, page)?;
@@ -148,16 +152,18 @@ async fn desk(
         Ok((
             board,
             clash::closing_time(db.sql, &lottery)?,
+            Outlook::load(db, &lottery, &reach)?,
             cards::load_one(db, None, lottery)?,
         ))
     });
-    let (board, clash, card) = found.await?;
+    let (board, clash, series, card) = found.await?;
     show(&DeskPage {
         f,
         lottery: &card.lottery,
         card: &card,
         board,
         clash,
+        series,
         reason,
         problems,
     })
@@ -171,12 +177,12 @@ pub async fn upload_photo(
     sent: Upload<NoFields>,
     limits: Data<Limits>,
 ) -> PageResult {
-    let id = *id;
+    let (id, actor) = (*id, organiser.actor());
     let attempt = async {
         let intake = Intake::new(&sent, &press, &limits, organiser.0.id);
         let photo = intake.required("photo", pictures::PHOTO).await?;
         let uploaded = press.write(move |tx| {
-            drafts::set_photo(tx, id, &photo, organiser.actor())?;
+            drafts::set_photo(tx, id, &photo, actor)?;
             Ok(Answer::new(
                 message("notice-saved"),
                 paths::admin_lottery(id),
@@ -189,6 +195,7 @@ pub async fn upload_photo(
             desk(
                 &press,
                 &press.store,
+                &organiser,
                 id,
                 WinnersPage::default(),
                 "",
@@ -206,11 +213,11 @@ pub async fn cancel(
     Form(sent): Form<ReasonForm>,
     id: Path<LotteryId>,
 ) -> PageResult {
-    let id = *id;
+    let (id, actor) = (*id, organiser.actor());
     let attempt = async {
         let reason = sent.parse()?;
         let cancelled = press.write(move |tx| {
-            closing::cancel(tx, id, &reason, organiser.actor())?;
+            closing::cancel(tx, id, &reason, actor)?;
             Ok(Answer::new(
                 message("notice-cancelled"),
                 paths::admin_lottery(id),
@@ -223,6 +230,7 @@ pub async fn cancel(
             desk(
                 &press,
                 &press.store,
+                &organiser,
                 id,
                 WinnersPage::default(),
                 &sent.reason,

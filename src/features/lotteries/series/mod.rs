@@ -2,6 +2,7 @@
 
 pub mod calendar;
 pub mod hosts;
+pub mod outlook;
 pub mod pages;
 pub mod repeating;
 pub mod weeks;

@@ -5,5 +5,5 @@ mod repeat;
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service(repeat::repeat);
+    site.service((repeat::dates, repeat::repeat));
 }
