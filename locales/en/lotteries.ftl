@@ -248,3 +248,18 @@ repeat-same-counter = Winners at every place will be told to collect here: { $wh
 skipped-before = Skipped before
 also-at = Also at
 see-dates = See the dates
+refused-already-opened = This lottery has opened, so it can't be changed or skipped. It can still be cancelled.
+problem-no-place-ticked = Tick at least one place.
+notice-lotteries-cancelled = { $n ->
+    [one] One lottery is cancelled.
+   *[other] { $n } lotteries are cancelled.
+}
+at-places = At these places
+skip-week = Skip this week
+skip-week-ask = This week is cancelled before it opens, and appears in no public list. The weeks after it go on.
+skip-week-yes = Yes, skip it
+end-series = End the series
+end-series-ask = This week and all the later ones are cancelled. Any that has opened goes on.
+end-series-yes = Yes, end it
+to-later-weeks = Change, skip or end the weeks that have yet to open
+cancelled-unopened = This lottery was cancelled before it opened.

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::i18n::{Message, message};
 
 /// The longest reason that an admin may give for an act.
-const MAX_REASON: usize = 200;
+pub const MAX_REASON: usize = 200;
 const MAX_SEARCH_KEY: usize = 150;
 
 /// Trimmed text of at most `max` characters, which may be empty and may have several lines.

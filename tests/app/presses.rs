@@ -388,6 +388,15 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
     let ticks = admin.visit(&dates).values("[name=date]", "value");
     let ticks: Vec<_> = ticks.iter().map(|date| ("date", date.as_str())).collect();
     site.press_twice(admin, &dates, "/repeat", &ticks);
+    let next_week = || {
+        admin
+            .visit(desk)
+            .values(".stack > p > a[href^='/admin/lotteries/']", "href")
+            .remove(0)
+    };
+    for step in ["/skip", "/end-series"] {
+        site.press_twice(admin, &next_week(), step, &[]);
+    }
     for button in ["/enter", "/mail", "/withdraw", "/enter"] {
         site.press_twice(mei, lottery, button, &[]);
     }

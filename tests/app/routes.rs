@@ -43,7 +43,8 @@ const ROUTES: [&str; 6] = [
           /admin/lotteries/*/reveal /admin/lotteries/*/replace /admin/lotteries/*/show-everyone
      /admin/lotteries/*/guests /admin/lotteries/*/guests/erase /admin/lotteries/*/codes /admin/lotteries/*/strike
      /admin/lotteries/*/scenery
-     get /admin/lotteries/*/repeat",
+     get /admin/lotteries/*/repeat
+     post /admin/lotteries/*/skip /admin/lotteries/*/end-series",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*

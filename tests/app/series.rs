@@ -156,3 +156,25 @@ fn the_dates_are_shown_first_and_a_holiday_can_be_left_out() {
             .contains(&ticked[1])
     );
 }
+
+#[test]
+fn a_week_is_skipped_and_a_series_ended_in_one_step_but_only_within_reach() {
+    let app = TestApp::start();
+    let (admin, ana) = group(&app);
+    let first = first_week(&admin, &[]);
+    admin.step(&first, "repeat", &[("weeks", "3"), ("also_at", "jingan")]);
+    assert_eq!(admin.post(&format!("/admin{first}/skip"), &[]).status, 409);
+
+    let stale = admin.visit("/admin/lotteries/4").form("/end-series");
+    assert_eq!(admin.submit(&stale, &[]).status, 422, "no place is ticked");
+    admin.step("/lotteries/2", "skip", &[]);
+    assert!(
+        app.guest()
+            .visit("/lotteries/3")
+            .says("cancelled before it opened")
+    );
+    ana.step("/lotteries/4", "end-series", &[]);
+    // Jingan is not hers.
+    assert_eq!(closings(&app), ["03-20T12", "04-03T12", "04-10T12"]);
+    assert_eq!(admin.submit(&stale, &[("at", "5")]).status, 409);
+}

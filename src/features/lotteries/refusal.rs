@@ -10,6 +10,7 @@ use crate::features::accounts::summary::DinerSummary;
 #[derive(Debug)]
 pub enum StepRefusal {
     AlreadyClaimed,
+    AlreadyOpened,
     AlreadyPublished,
     /// The drand round is due, and the relay did not give it.
     BeaconAway {
@@ -46,6 +47,7 @@ impl Refusal for StepRefusal {
             Self::OtherHost => return Reason::Forbidden(message("refused-other-host")),
             Self::NotPublished => message("refused-publish-first"),
             Self::AlreadyClaimed => message("refused-already-claimed"),
+            Self::AlreadyOpened => message("refused-already-opened"),
             Self::AlreadyPublished => message("refused-published"),
             Self::BeaconAway { round } => message("refused-beacon-away").number(round),
             Self::Cancelled => message("refused-cancelled"),
