@@ -4,6 +4,7 @@ use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use serde::Deserialize;
 
+use super::prize_rows::PrizeRows;
 use crate::base::caller::Caller;
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Problems, Result};
@@ -12,9 +13,7 @@ use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::base::zones;
 use crate::features::accounts::diner;
-use crate::features::lotteries::proof::record::{
-    MAX_PRIZE_COUNT, MAX_PRIZES, MOST_CHANCES, Pool, Prize,
-};
+use crate::features::lotteries::proof::record::{MOST_CHANCES, Pool};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::plan::{Conditions, Plan};
 use crate::features::places::place;
@@ -22,7 +21,9 @@ use crate::store::Sql;
 use crate::web::forms::checkbox;
 use crate::web::site::Site;
 
-const MAX_TERMS: usize = 2000;
+pub const MAX_TITLE: usize = 100;
+pub const MAX_DESCRIPTION: usize = 2000;
+pub const MAX_TERMS: usize = 2000;
 const MAX_DAYS: u32 = 3650;
 const DEFAULT_CLAIM_DAYS: u32 = 14;
 
@@ -137,11 +138,11 @@ impl PlanForm {
         })
     }
 
-    /// The name and count typed in one row of prizes.
-    pub fn prize(&self, row: usize) -> (&str, &str) {
-        let name = self.prize_name.get(row).map_or("", |name| name.trim());
-        let count = self.prize_count.get(row).map_or("", |count| count.trim());
-        (name, count)
+    pub fn prize_rows(&self) -> PrizeRows<'_> {
+        PrizeRows {
+            names: &self.prize_name,
+            counts: &self.prize_count,
+        }
     }
 
     /// With no host named, an admin is the host, and a manager's first place is.
@@ -175,12 +176,14 @@ impl PlanForm {
             opens_at: opens_at.flatten(),
             terms: problems.or_default("terms", text::paragraphs(&self.terms, MAX_TERMS)),
             is_unlisted: self.unlisted,
-            title: problems.or_default("title", text::line(&self.title, 100)),
-            description: problems
-                .or_default("description", text::paragraphs(&self.description, 2000)),
+            title: problems.or_default("title", text::line(&self.title, MAX_TITLE)),
+            description: problems.or_default(
+                "description",
+                text::paragraphs(&self.description, MAX_DESCRIPTION),
+            ),
             closes_at: closes_at.unwrap_or(now),
             time_zone: zone.as_ref().map(zones::name).unwrap_or_default(),
-            prizes: problems.or_default("prizes", self.prizes()),
+            prizes: problems.or_default("prizes", self.prize_rows().parse()),
             one_prize_each: self.one_prize_each,
             auto_draw: self.auto_draw,
             uses_drand: problems.or_default("chance", uses_drand(&self.chance)),
@@ -226,29 +229,6 @@ impl PlanForm {
             problems.add("entry_code", message("problem-two-codes"));
         }
         Ok(conditions)
-    }
-
-    fn prizes(&self) -> Result<Vec<Prize>, Message> {
-        let prize = |row: usize| {
-            let ((name, count), problem) =
-                (self.prize(row), |key| message(key).with("row", row + 1));
-            let name =
-                text::line(name, 100).map_err(|_| problem("problem-prize-name").number(100))?;
-            let count = text::number(count, 1, MAX_PRIZE_COUNT, 1)
-                .map_err(|_| problem("problem-prize-count").number(MAX_PRIZE_COUNT))?;
-            Ok(Prize {
-                name,
-                count: count as usize,
-            })
-        };
-        let rows = (0..self.prize_name.len().max(self.prize_count.len()))
-            .filter(|row| self.prize(*row) != ("", ""));
-        let prizes = rows.map(prize).collect::<Result<Vec<_>, Message>>()?;
-        if (1..=MAX_PRIZES).contains(&prizes.len()) {
-            Ok(prizes)
-        } else {
-            Err(message("problem-prizes").number(MAX_PRIZES))
-        }
     }
 }
 

@@ -5,3 +5,4 @@ pub mod drafts;
 pub mod form;
 pub mod opening;
 pub mod pages;
+pub mod prize_rows;

@@ -13,7 +13,6 @@ use crate::base::ids::LotteryId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::paths;
-use crate::features::lotteries::proof::record::MAX_PRIZES;
 use crate::features::lotteries::rows::lottery;
 use crate::features::places::access::Organiser;
 use crate::features::places::place;
@@ -38,20 +37,6 @@ struct PlanPage<'a> {
     /// If not, the zone is required, and the page's script fills an empty one with the browser's.
     hosts_have_zones: bool,
     problems: &'a Problems,
-}
-
-impl PlanPage<'_> {
-    /// The rows of prizes in use and a few more, and then the others, which are folded away.
-    fn prize_rows(&self) -> [Vec<(usize, &str, &str)>; 2] {
-        let used = (0..MAX_PRIZES)
-            .rfind(|row| self.sent.prize(*row) != ("", ""))
-            .map_or(0, |row| row + 1);
-        let shown = (used + 1).clamp(3, MAX_PRIZES);
-        [0..shown, shown..MAX_PRIZES].map(|rows| {
-            rows.map(|row| (row + 1, self.sent.prize(row).0, self.sent.prize(row).1))
-                .collect()
-        })
-    }
 }
 
 async fn form(
