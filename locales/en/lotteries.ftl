@@ -263,3 +263,15 @@ end-series-ask = This week and all the later ones are cancelled. Any that has op
 end-series-yes = Yes, end it
 to-later-weeks = Change, skip or end the weeks that have yet to open
 cancelled-unopened = This lottery was cancelled before it opened.
+change-weeks = Change this and later weeks
+change-week = Change this lottery
+revise-hint = Only what you edit here changes. Published rules are fixed, so each changed week becomes a new lottery. It keeps its codes and pictures, and printed QR codes lead to it.
+revise-until = Up to and including
+revise-all = The last week
+week-that-closes = The week that closes { $date }
+revise-yes = Publish the change
+notice-nothing-changed = Nothing was changed.
+notice-revised = { $n ->
+    [one] One lottery is changed.
+   *[other] { $n } lotteries are changed.
+}

@@ -394,6 +394,12 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
             .values(".stack > p > a[href^='/admin/lotteries/']", "href")
             .remove(0)
     };
+    site.press_twice(
+        admin,
+        &format!("{}/revise", next_week()),
+        "/revise",
+        &[("prize_name", "Duck")],
+    );
     for step in ["/skip", "/end-series"] {
         site.press_twice(admin, &next_week(), step, &[]);
     }

@@ -178,3 +178,38 @@ fn a_week_is_skipped_and_a_series_ended_in_one_step_but_only_within_reach() {
     assert_eq!(closings(&app), ["03-20T12", "04-03T12", "04-10T12"]);
     assert_eq!(admin.submit(&stale, &[("at", "5")]).status, 409);
 }
+
+#[test]
+fn a_change_reaches_the_chosen_weeks_and_leaves_their_other_differences() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let first = first_week(&ana, &[("terms", "No cash.")]);
+    ana.step(&first, "repeat", &[("weeks", "3")]);
+    let published = rules(&app, "/lotteries/3");
+    let duck = [("prize_name", "Duck"), ("prize_count", "2"), ("weeks", "1")];
+    assert_eq!(
+        ana.post(&format!("/admin{first}/revise"), &duck).status,
+        409
+    );
+    ana.step("/lotteries/3", "revise", &duck);
+    assert_eq!(rules(&app, "/lotteries/3"), published);
+
+    let form = ana.visit("/admin/lotteries/2/revise").form("/revise");
+    let edited = [("title", "Feast"), ("terms", ""), ("prize_name", "Dish 0")];
+    assert_eq!(
+        ana.follow_redirect(&ana.submit(&form, &edited)).notice(),
+        "3 lotteries are changed."
+    );
+    let weeks = [6, 7, 8].map(|id| rules(&app, &format!("/lotteries/{id}")));
+    assert_eq!(
+        weeks.each_ref().map(|week| &week["prizes"][0]["name"]),
+        ["Dish 0", "Duck", "Dish 0"]
+    );
+    assert!(
+        weeks
+            .iter()
+            .all(|week| week["title"] == "Feast" && week["terms"].is_null())
+    );
+    assert_eq!(weeks[1]["closes_at"], published["closes_at"]);
+    assert_eq!(closings(&app).len(), 4);
+}

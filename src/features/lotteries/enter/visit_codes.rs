@@ -79,6 +79,13 @@ pub fn issue(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Result<i64
     Ok(first)
 }
 
+pub fn hand_over(tx: &mut Tx, from: LotteryId, to: LotteryId) -> QueryResult<()> {
+    diesel::update(of_lottery(from))
+        .set(visit_codes::lottery_id.eq(to))
+        .execute(tx.sql)?;
+    Ok(())
+}
+
 /// Gives how many codes the diner has spent, with this one. One of their own, typed again, changes nothing.
 pub fn spend(tx: &mut Tx, lottery: &Lottery, me: DinerId, typed: &str) -> Result<i16> {
     let mine = of_lottery(lottery.id).filter(visit_codes::diner_id.eq(me));

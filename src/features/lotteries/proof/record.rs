@@ -113,7 +113,7 @@ pub enum Earning {
     VisitCodes { most: i16 },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prize {
     pub name: String,
     pub count: usize,

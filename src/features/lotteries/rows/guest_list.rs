@@ -63,6 +63,12 @@ pub fn set(tx: &mut Tx, id: LotteryId, list: &[Guest]) -> QueryResult<()> {
     set_totals(tx, id, list)
 }
 
+pub fn hand_over(tx: &mut Tx, from: LotteryId, to: LotteryId) -> QueryResult<()> {
+    let list = all(tx.sql, from)?;
+    set(tx, to, &list)?;
+    clear(tx, from)
+}
+
 /// Gives how many guests still had a name.
 pub fn blank_names(tx: &mut Tx, id: LotteryId) -> QueryResult<usize> {
     diesel::update(of_lottery(id).filter(guests::name.ne("")))

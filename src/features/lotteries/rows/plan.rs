@@ -12,7 +12,7 @@ use crate::base::zones;
 use crate::features::lotteries::proof::record::{Pool, Prize, Version};
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub title: String,
     pub description: String,
@@ -39,7 +39,7 @@ pub struct Plan {
 }
 
 /// Zero, or empty, is no condition.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Conditions {
     pub must_follow: Option<DinerId>,
     pub min_account_days: u32,

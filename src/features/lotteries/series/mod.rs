@@ -5,4 +5,5 @@ pub mod hosts;
 pub mod outlook;
 pub mod pages;
 pub mod repeating;
+pub mod revising;
 pub mod weeks;
