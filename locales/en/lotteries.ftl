@@ -275,3 +275,5 @@ notice-revised = { $n ->
     [one] One lottery is changed.
    *[other] { $n } lotteries are changed.
 }
+superseded = This lottery was changed before it opened, and a new one has taken its place.
+to-successor = Go to the new one

@@ -254,3 +254,5 @@ week-that-closes = { $date }截止的那一周
 revise-yes = 发布修改
 notice-nothing-changed = 没有任何改动。
 notice-revised = 已修改 { $n } 场抽奖。
+superseded = 这场抽奖在开始前有改动，已由一场新的抽奖接替。
+to-successor = 前往新的抽奖

@@ -213,3 +213,45 @@ fn a_change_reaches_the_chosen_weeks_and_leaves_their_other_differences() {
     assert_eq!(weeks[1]["closes_at"], published["closes_at"]);
     assert_eq!(closings(&app).len(), 4);
 }
+
+#[test]
+fn what_was_printed_for_a_week_outlives_two_changes() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let later = in_seconds(600);
+    let old = ana.publish(
+        &[1],
+        &[
+            ("host", "orchard"),
+            ("opens_at", &later),
+            ("most_visit_codes", "2"),
+        ],
+    );
+    let slip = ana.visit_codes(&old, 1).remove(0);
+    ana.upload(&format!("/admin{old}/photo"), &visitor::one_pixel());
+    ana.step(&old, "revise", &[("title", "Feast")]);
+    ana.step("/lotteries/2", "revise", &[("title", "Banquet")]);
+    app.shift_clock(601);
+
+    let mei = app.sign_in("mei");
+    assert_eq!(
+        mei.visit(&old).values(".warning a", "href"),
+        ["/lotteries/3"]
+    );
+    let scanned = mei.get(&format!("{old}?code={slip}"));
+    let entered = mei.press(scanned.header("Location"), "Enter");
+    assert!(entered.says("Banquet") && entered.count("entrants") == 1);
+    assert_eq!(
+        entered.values(".cover img", "src"),
+        mei.visit(&old).values(".cover img", "src")
+    );
+    assert!(!entered.values(".cover img", "src").is_empty());
+
+    let coded = ana.publish(
+        &[1],
+        &[("opens_at", &in_seconds(1200)), ("entry_code", "tea")],
+    );
+    ana.step(&coded, "revise", &[("title", "Tea time")]);
+    app.shift_clock(1201);
+    mei.act("/lotteries/5/enter", &[("code", "tea")]);
+}

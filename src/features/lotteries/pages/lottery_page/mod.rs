@@ -27,7 +27,7 @@ use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::views::roster::Readers;
 use crate::features::lotteries::{Lottery, State, paths};
 use crate::store::Reader;
-use crate::web::{Db, Frame, PageResult, nothing_new, qr, show};
+use crate::web::{Db, Frame, PageResult, nothing_new, qr, see_other, show, urls};
 
 #[derive(Template)]
 #[template(path = "lotteries/lottery.html")]
@@ -73,12 +73,22 @@ pub struct Typed {
     #[serde(skip)]
     pub email: String,
     #[serde(skip)]
-    pub page: WinnersPage,
-    #[serde(skip)]
     pub guest: CodeForm,
     /// She unticked "Follow".
     #[serde(skip)]
     pub declines_host: bool,
+}
+
+impl Typed {
+    /// The same scan, at another lottery.
+    fn path_at(&self, id: LotteryId) -> String {
+        format!(
+            "{}?from={}&code={}",
+            paths::lottery(id),
+            urls::encode(&self.from),
+            urls::encode(&self.code)
+        )
+    }
 }
 
 #[get("/lotteries/{id}")]
@@ -99,17 +109,15 @@ pub async fn view(
     {
         return Ok(nothing_new());
     }
-    render(
-        &f,
-        &store,
-        id,
-        me,
-        Typed { page, ..scanned },
-        &Problems::default(),
-    )
-    .await
+    let seen = load(&f, &store, id, me, page).await?;
+    let is_scan = f.poll.is_none() && !(scanned.code.is_empty() && scanned.from.is_empty());
+    match seen.card.lottery.successor_id {
+        Some(successor) if is_scan => Ok(see_other(&scanned.path_at(successor))),
+        _ => show_page(&f, &seen, scanned, &Problems::default()),
+    }
 }
 
+/// For a form that comes back.
 pub async fn render(
     f: &Frame,
     store: &Db,
@@ -118,10 +126,24 @@ pub async fn render(
     typed: Typed,
     problems: &Problems,
 ) -> PageResult {
-    let (page, caller) = (typed.page, f.caller().cloned());
-    let seen = store
+    let seen = load(f, store, id, me, WinnersPage::default()).await?;
+    show_page(f, &seen, typed, problems)
+}
+
+async fn load(
+    f: &Frame,
+    store: &Db,
+    id: LotteryId,
+    me: Option<Viewer>,
+    page: WinnersPage,
+) -> Result<LotteryView> {
+    let caller = f.caller().cloned();
+    store
         .read(move |db| LotteryView::load(db, id, me.as_ref(), caller.as_ref(), page))
-        .await?;
+        .await
+}
+
+fn show_page(f: &Frame, seen: &LotteryView, typed: Typed, problems: &Problems) -> PageResult {
     let mut tickets = Vec::new();
     for ticket in &seen.tickets {
         tickets.push((
@@ -132,7 +154,7 @@ pub async fn render(
     show(&LotteryPage {
         f,
         lottery: &seen.card.lottery,
-        seen: &seen,
+        seen,
         typed,
         tickets,
         problems,
