@@ -148,9 +148,8 @@ fn records_and_cursors() {
     let lists = "/feed?after /diners?q=m&before /diners/mei/fans?after /diners/mei/common?before /diners/mei/notes?before \
                  /lotteries/1/entrants?after /notifications?before /admin/audit?after /lotteries/1?winners";
     for cursor in damaged(b"1_2") {
-        let cursor: String = url::form_urlencoded::byte_serialize(&cursor[..cursor.len().min(99)])
-            .into_iter()
-            .collect();
+        let cursor: String =
+            url::form_urlencoded::byte_serialize(&cursor[..cursor.len().min(99)]).collect();
         for list in lists.split_whitespace() {
             assert!(
                 admin.get(&format!("{list}={cursor}")).status < 500,

@@ -92,7 +92,7 @@ fn a_lists_own_columns_are_kept_privately_and_an_odd_cell_is_only_a_remark() {
         "/admin/places",
         &[("handle", "orchard"), ("name", "Orchard Road")],
     );
-    assert!(import(&other, "diners", &app.run(&["export", "diners"]), &[]).succeeded);
+    assert!(import(&other, "diners", app.run(&["export", "diners"]), &[]).succeeded);
     assert_eq!(exported(&its_admin, &columns), exported(&admin, &columns));
 }
 
@@ -122,7 +122,7 @@ fn a_code_claims_the_invited_record_and_publishes_none_of_it() {
     );
 
     kelvin.act("/settings/offers", &[]);
-    assert!(import(&app, "diners", &sheet("yes"), &["--invited"]).succeeded);
+    assert!(import(&app, "diners", sheet("yes"), &["--invited"]).succeeded);
     assert_eq!(
         exported(&admin, &["name", "member_number", "offers"]),
         ["Kel|200001|no"]
@@ -175,7 +175,7 @@ fn a_second_list_corrects_an_invited_member_and_their_first_link_ends() {
     let said = import(
         &app,
         "diners",
-        &corrected.replace("Wei,wei", "Public,public"),
+        corrected.replace("Wei,wei", "Public,public"),
         &["--dry-run"],
     )
     .out;
@@ -459,7 +459,7 @@ fn a_row_that_there_is_no_room_to_ask_about_waits_for_the_next_upload() {
             .collect();
         format!("name,email\n{rows}")
     };
-    assert!(import(&app, "diners", &sheet("Mei"), &[]).succeeded);
+    assert!(import(&app, "diners", sheet("Mei"), &[]).succeeded);
     let shown = preview(&admin, sheet("Mei Chen"));
     assert!(shown.texts(".question").len() == 200 && shown.says("no room for another question"));
     import_as(&admin, &shown, &[]);

@@ -394,7 +394,6 @@ fn a_place_with_many_notes_pages_through_them_both_ways_with_those_i_follow_firs
     let mei = app.sign_in("mei");
     let turn = |first: Page, way: &'static str| {
         std::iter::successors(Some(first), |page| Some(mei.visit(&page.link(way)?)))
-            .into_iter()
             .collect::<Vec<_>>()
     };
     let mut onward = turn(mei.visit("/diners/orchard/mentions"), "next");
