@@ -277,3 +277,6 @@ notice-revised = { $n ->
 }
 superseded = This lottery was changed before it opened, and a new one has taken its place.
 to-successor = Go to the new one
+state-held = On hold
+on-hold-because = The place that hosts this lottery is closed. While it is, nobody can enter, and the lottery does not draw itself.
+refused-host-closed = The place that would host this lottery is closed.

@@ -256,3 +256,6 @@ notice-nothing-changed = 没有任何改动。
 notice-revised = 已修改 { $n } 场抽奖。
 superseded = 这场抽奖在开始前有改动，已由一场新的抽奖接替。
 to-successor = 前往新的抽奖
+state-held = 已暂停
+on-hold-because = 举办这场抽奖的餐厅已停业。停业期间不能参与，也不会自动开奖。
+refused-host-closed = 要举办这场抽奖的餐厅已停业。

@@ -1,5 +1,6 @@
 //! Visits the real binary, on real SQL and real Redis. `scripts/test` runs it on each database.
 
+mod closed_places;
 mod series;
 mod support;
 

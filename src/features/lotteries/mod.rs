@@ -101,6 +101,7 @@ pub static FEATURE: Feature = Feature {
     listeners: &[
         plan::opening::hear_openings,
         enter::chances::hear_visibility_changes,
+        draw::holding::hear_visibility_changes,
         draw::announcements::hear,
         collect::winner_mail::hear_awards,
     ],

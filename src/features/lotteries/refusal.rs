@@ -19,6 +19,9 @@ pub enum StepRefusal {
     Cancelled,
     ClosingTimePast(LotteryId),
     EarlyClose,
+    /// The host is a suspended place.
+    Held,
+    HostClosed,
     /// Guests and entries can't change after the close.
     ListFixed,
     NoGuestList,
@@ -54,6 +57,8 @@ impl Refusal for StepRefusal {
             Self::NobodyLeft => message("refused-nobody-left"),
             Self::ClosingTimePast(_) => message("problem-time-past"),
             Self::EarlyClose => message("refused-early-close"),
+            Self::Held => message("on-hold-because"),
+            Self::HostClosed => message("refused-host-closed"),
             Self::ListFixed => message("refused-list-fixed"),
             Self::NoGuestList => message("refused-no-guest-list"),
             Self::NoGuestsYet => message("no-guests-yet"),
@@ -90,6 +95,7 @@ pub enum EntryRefusal {
     Cancelled,
     Closed,
     GuestsOnly,
+    Held,
     /// They hold as many chances as the rules allow.
     MostChances(i16),
     MustFollow(DinerSummary),
@@ -125,6 +131,7 @@ impl Refusal for EntryRefusal {
                 Reason::Forbidden(message("refused-recent-winner").number(days))
             }
             Self::AddressUsed => Reason::Forbidden(message("refused-address-used")),
+            Self::Held => Reason::Conflict(message("on-hold-because")),
             Self::GuestsOnly => Reason::Forbidden(message("refused-guests-only")),
             Self::MostChances(most) => {
                 Reason::Conflict(message("refused-most-chances").number(most))

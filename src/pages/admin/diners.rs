@@ -17,6 +17,7 @@ use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{
     Admin, Diner, Handle, Role, diner, email, membership, recovery, roles, search,
 };
+use crate::features::lotteries::draw::holding;
 use crate::features::lotteries::enter::entering;
 use crate::features::places::pages::manage;
 use crate::features::places::place;
@@ -288,6 +289,7 @@ pub async fn make_place(
         shown.ensure_is_still(&diner.account_revision())?;
         place::convert(tx, &diner, admin.actor())?;
         entering::withdraw_from_all(tx, diner.id())?;
+        holding::follow_host(tx, diner.id())?;
         Ok(Answer::new(
             message("notice-place-created"),
             manage::path_of(&diner.summary.handle),

@@ -214,6 +214,7 @@ diesel::table! {
         series_id -> Nullable<BigInt>,
         series_week -> BigInt,
         successor_id -> Nullable<BigInt>,
+        is_held -> Bool,
     }
 }
 

@@ -30,7 +30,8 @@ impl Job for AutoDraw {
             return Ok(());
         };
         match error.refusal() {
-            Some(StepRefusal::Cancelled) => Ok(()),
+            // Restoring the place queues a held draw again.
+            Some(StepRefusal::Cancelled | StepRefusal::Held) => Ok(()),
             // Waiting for the beacon is no failure, so the wait does not grow.
             Some(StepRefusal::RoundNotDue { .. } | StepRefusal::BeaconAway { .. }) => {
                 attempt.finish_with(move |tx| jobs::enqueue_at(tx, &self, tx.now + BEACON_RETRY))

@@ -3,6 +3,7 @@
 pub mod announcements;
 pub mod auto_draw;
 pub mod closing;
+pub mod holding;
 pub mod pages;
 pub mod replacements;
 pub mod results;

@@ -115,8 +115,13 @@ pub fn store_proof(
     reveal_later: bool,
     actor: Actor,
 ) -> Result<()> {
-    if !awaits_draw(&lottery::requested(tx.sql, id)?)? {
+    let lottery = lottery::requested(tx.sql, id)?;
+    if !awaits_draw(&lottery)? {
         return Ok(());
+    }
+    // An admin may still choose to draw it.
+    if lottery.is_held && actor.is_none() {
+        return Err(StepRefusal::Held.into());
     }
     let json = record::to_json(proof)?;
     let row = (

@@ -92,7 +92,7 @@ impl Batch for EntryRequest {
 
 /// A bad visit code, or an address that two of them share, fails the whole batch.
 fn enter_all(tx: &mut Tx, id: LotteryId, requests: &[&EntryRequest]) -> Result<Outcomes<Entered>> {
-    let lottery = open(tx, id)?;
+    let lottery = taking_entries(tx, id)?;
     let ids: Vec<_> = requests.iter().map(|request| request.me).collect();
     let (diners, earlier) = (
         diner::get_all(tx.sql, &ids)?,
@@ -253,7 +253,7 @@ fn settle(tx: &mut Tx, lottery: &Lottery, admitted: &Admitted) -> Result<Entered
 
 /// For a guest, before she is sent off to her mail: what would refuse anyone who gave this code.
 pub fn ensure_anyone_may_enter(tx: &mut Tx, id: LotteryId, typed_code: &str) -> Result<()> {
-    ensure_entry_code(&open(tx, id)?, typed_code)
+    ensure_entry_code(&taking_entries(tx, id)?, typed_code)
 }
 
 fn ensure_entry_code(lottery: &Lottery, typed: &str) -> Result<()> {
@@ -307,6 +307,15 @@ fn ensure_not_struck(entry: Option<&Entry>) -> Result<()> {
         Some(entry) if entry.standing == Standing::Struck => Err(EntryRefusal::Struck.into()),
         _ => Ok(()),
     }
+}
+
+/// One who has entered a held lottery can still withdraw.
+fn taking_entries(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
+    let lottery = open(tx, id)?;
+    if lottery.is_held {
+        return Err(EntryRefusal::Held.into());
+    }
+    Ok(lottery)
 }
 
 fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {

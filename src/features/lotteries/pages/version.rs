@@ -33,7 +33,7 @@ impl Version {
     pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Self> {
         Ok(Self {
             lottery: lottery.id,
-            phase_key: lottery.phase(&db.now).key(),
+            phase_key: lottery.state_key(&db.now),
             is_list_fixed: lottery.closed_at.is_some(),
             last_turn: if lottery.state == State::Drawn {
                 spotlight::last_turn(db.sql, lottery.id)?

@@ -7,6 +7,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::base::secrets;
+use crate::features::accounts::diner;
 use crate::features::lotteries::proof::beacon;
 use crate::features::lotteries::proof::record::{self, Earning, Pool, Promise, Rules};
 use crate::features::lotteries::refusal::StepRefusal;
@@ -108,6 +109,10 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         State::Cancelled => return Err(StepRefusal::Cancelled.into()),
         State::Open | State::Closed | State::Drawn => return Ok(()),
     }
+    let host = diner::get(tx.sql, lottery.plan.host)?;
+    if host.summary.is_place && !host.is_active() {
+        return Err(StepRefusal::HostClosed.into());
+    }
     if lottery.plan.closes_at <= tx.now {
         return Err(StepRefusal::ClosingTimePast(id).into());
     }
@@ -136,6 +141,7 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     jobs::enqueue_at(tx, &OpenLottery { lottery: id }, opens_at.unwrap_or(tx.now))?;
     let published = (
         lotteries::opens_at.eq(opens_at),
+        lotteries::is_held.eq(false),
         lotteries::is_unlisted.eq(lottery.plan.is_unlisted),
         lotteries::state.eq(State::Open),
         lotteries::rules.eq(record::to_json(&rules_of(lottery, chance))?),

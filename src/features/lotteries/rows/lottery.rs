@@ -83,6 +83,8 @@ pub struct Lottery {
     pub series_week: i64,
     /// The lottery that took its place when its week was changed.
     pub successor_id: Option<LotteryId>,
+    /// Its host is a suspended place.
+    pub is_held: bool,
 }
 
 impl Lottery {
@@ -95,6 +97,15 @@ impl Lottery {
             State::Closed => Phase::Closed,
             State::Drawn => Phase::Drawn,
             State::Cancelled => Phase::Cancelled,
+        }
+    }
+
+    /// The catalogue key of the word for where it stands.
+    pub fn state_key(&self, now: &Moment) -> &'static str {
+        if self.is_on_hold() {
+            "state-held"
+        } else {
+            self.phase(now).key()
         }
     }
 
@@ -112,6 +123,16 @@ impl Lottery {
 
     pub fn is_cancelled(&self) -> bool {
         self.state == State::Cancelled
+    }
+
+    /// It is held, and would otherwise have more to come.
+    pub fn is_on_hold(&self) -> bool {
+        self.is_held && matches!(self.state, State::Open | State::Closed)
+    }
+
+    /// Whether diners can enter it now.
+    pub fn takes_entries(&self, now: &Moment) -> bool {
+        self.is_open(now) && !self.is_held && !self.plan.has_guests()
     }
 
     /// How many have entered. From the close on, that is the fixed list's length, whatever becomes of the diners in it.

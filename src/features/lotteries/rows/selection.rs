@@ -24,7 +24,7 @@ pub struct Selection {
     pub listing: Option<Listing>,
     /// `None` is any host.
     pub hosts: Option<Vec<DinerId>>,
-    /// Only an organiser's lists do.
+    /// The unlisted and the held. Only an organiser's lists have them.
     pub includes_unlisted: bool,
 }
 
@@ -116,7 +116,9 @@ impl Selection {
     fn rows(&self) -> lotteries::BoxedQuery<'static, Backend> {
         let mut rows = lotteries::table.into_boxed();
         if !self.includes_unlisted {
-            rows = rows.filter(lotteries::is_unlisted.eq(false));
+            rows = rows
+                .filter(lotteries::is_unlisted.eq(false))
+                .filter(lotteries::is_held.eq(false));
         }
         if let Some(hosts) = &self.hosts {
             rows = rows.filter(among(lotteries::host_id, hosts));
@@ -153,6 +155,20 @@ fn load_enterable(
 /// The listed ones that are open, the soonest to close first.
 pub fn open_now(sql: &mut Sql) -> Result<Vec<Lottery>> {
     Selection::listed(Listing::In(State::Open)).soonest_first(sql)
+}
+
+/// Held, and neither drawn nor cancelled. `None` is any host.
+pub fn on_hold(sql: &mut Sql, host: Option<DinerId>) -> QueryResult<Vec<Lottery>> {
+    let hosted = Selection {
+        hosts: host.map(|host| vec![host]),
+        ..Selection::within(&Reach::WholeSite)
+    };
+    hosted
+        .rows()
+        .filter(lotteries::state.between(State::Open, State::Closed))
+        .filter(lotteries::is_held)
+        .select(Lottery::as_select())
+        .load(sql)
 }
 
 /// Whether they have ever hosted one, and whether they have ever won. Most diners have done neither.

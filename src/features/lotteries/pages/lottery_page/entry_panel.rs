@@ -63,7 +63,7 @@ impl LotteryPage<'_> {
 
     pub(super) fn entry_action(&self) -> EntryAction<'_> {
         let (seen, plan) = (self.seen, &self.lottery.plan);
-        if !self.may_change_entry() {
+        if !self.may_change_entry() || self.lottery.is_held {
             return EntryAction::None;
         }
         match (&seen.obstacle, &seen.entry) {
@@ -81,7 +81,9 @@ impl LotteryPage<'_> {
 
     /// Whether this one screen takes a guest's name and address.
     pub(super) fn joins_by_code(&self) -> bool {
-        self.f.is_guest() && mail::is_set_up(&self.f.config) && self.may_change_entry()
+        self.f.is_guest()
+            && mail::is_set_up(&self.f.config)
+            && self.lottery.takes_entries(&self.f.now)
     }
 
     /// The place that a guest is offered to follow, unless the rules see to that.
