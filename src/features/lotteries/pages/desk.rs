@@ -3,112 +3,28 @@
 use actix_web::web::{Data, Path, Query};
 use actix_web::{get, post};
 use askama::Template;
-use serde::Deserialize;
 
 use crate::base::clock::Moment;
 use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
-use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::enter::waivers;
 use crate::features::lotteries::plan::{clash, drafts};
 use crate::features::lotteries::rows::lottery;
-use crate::features::lotteries::rows::selection::{Listing, Selection};
 use crate::features::lotteries::rows::source::Source;
 use crate::features::lotteries::series::outlook::Outlook;
 use crate::features::lotteries::views::board::{Board, WinnersPage};
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::views::roster::Readers;
-use crate::features::lotteries::{Lottery, State, paths};
-use crate::features::places::access::Organiser;
-use crate::features::places::{Place, place};
+use crate::features::lotteries::{Lottery, paths};
 use crate::services::pictures::{self, Intake};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
-use crate::store::sql::visibility::Audience;
 use crate::web::forms::ReasonForm;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, qr, show, urls};
-
-#[derive(Template)]
-#[template(path = "lotteries/admin_all.html")]
-struct AllPage<'a> {
-    f: &'a Frame,
-    page: Page<Card>,
-    places: Vec<Place>,
-    filter: &'a ListFilter,
-}
-
-/// Each with its value in the query string, and its catalogue key.
-const LISTINGS: [(&str, &str, Listing); 6] = [
-    ("draft", "state-draft", Listing::In(State::Draft)),
-    ("upcoming", "state-upcoming", Listing::Upcoming),
-    ("open", "state-open", Listing::In(State::Open)),
-    ("closed", "state-closed", Listing::In(State::Closed)),
-    ("drawn", "state-drawn", Listing::In(State::Drawn)),
-    (
-        "cancelled",
-        "state-cancelled",
-        Listing::In(State::Cancelled),
-    ),
-];
-
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-struct ListFilter {
-    place: String,
-    state: String,
-}
-
-impl ListFilter {
-    fn query_string(&self) -> String {
-        format!(
-            "place={}&state={}&",
-            urls::encode(&self.place),
-            urls::encode(&self.state)
-        )
-    }
-}
-
-#[get("/admin/lotteries")]
-pub async fn index(
-    f: Frame,
-    Organiser(organiser): Organiser,
-    Query(filter): Query<ListFilter>,
-    Query(cursor): Query<Cursor>,
-    store: Db,
-) -> PageResult {
-    let wanted = filter.clone();
-    let found = store.read(move |db| {
-        let mut places = place::all(db.sql, Audience::Admins)?;
-        places.retain(|place| organiser.manages.includes(place.id()));
-        let mut selection = Selection::within(&organiser.manages);
-        selection.listing = LISTINGS
-            .iter()
-            .find(|(value, ..)| *value == wanted.state)
-            .map(|(.., listing)| *listing);
-        if let Some(place) = places
-            .iter()
-            .find(|place| place.account.summary.handle == wanted.place)
-        {
-            selection = selection.hosted_by(place.id());
-        }
-        let lotteries = selection.page(db.sql, cursor)?;
-        Ok((
-            lotteries.with(cards::load(db, None, lotteries.items.clone())?),
-            places,
-        ))
-    });
-    let (page, places) = found.await?;
-    show(&AllPage {
-        f: &f,
-        page,
-        places,
-        filter: &filter,
-    })
-}
+use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, qr, show};
 
 #[derive(Template)]
 #[template(path = "lotteries/desk.html")]

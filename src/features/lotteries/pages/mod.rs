@@ -4,6 +4,7 @@ pub mod buttons;
 pub mod desk;
 pub mod lists;
 pub mod lottery_page;
+pub mod organisers_list;
 pub mod version;
 
 use actix_web::web::ServiceConfig;
@@ -18,7 +19,7 @@ pub fn routes(site: &mut ServiceConfig) {
         lists::left_out_list,
     ));
     site.service((
-        desk::index,
+        organisers_list::index,
         desk::view,
         desk::poster,
         desk::upload_photo,
