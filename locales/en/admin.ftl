@@ -130,3 +130,7 @@ notice-data-mailed = A link to their data is on its way to their address.
 audit-offers-stopped = Stopped offers on request
 audit-data-mailed = Mailed a diner a link to their data
 refused-no-address = They have no confirmed address here.
+needs-deciding = { $n ->
+    [one] This place is closed, and has a lottery on hold
+   *[other] This place is closed, and has { $n } lotteries on hold
+}

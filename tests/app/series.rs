@@ -255,3 +255,26 @@ fn what_was_printed_for_a_week_outlives_two_changes() {
     app.shift_clock(1201);
     mei.act("/lotteries/5/enter", &[("code", "tea")]);
 }
+
+#[test]
+fn a_manager_sees_what_needs_someone_at_her_own_places() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let lottery = ana.publish(&[1], &[("host", "orchard")]);
+    app.sign_in("mei").enter(&lottery);
+    ana.step(&lottery, "close", &[]);
+    ana.step(&lottery, "draw", &[("reveal", "later")]);
+    let needs = |handle| {
+        app.sign_in(handle)
+            .visit("/admin/lotteries")
+            .texts(".lines .hint")
+            .concat()
+    };
+    assert_eq!(
+        ["ana", "tom"].map(needs),
+        ["Drawn, and not all revealed", ""]
+    );
+    ana.step(&lottery, "reveal", &[("prize", "0")]);
+    app.shift_clock(15 * DAY);
+    assert!(needs("ana").contains("has expired") && needs("tom").is_empty());
+}

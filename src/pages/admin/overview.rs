@@ -10,10 +10,10 @@ use crate::base::error::Result;
 use crate::base::i18n::message;
 use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
 use crate::features::accounts::{Admin, Diner, roles, sign_up};
+use crate::features::lotteries::State;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
-use crate::features::lotteries::rows::{awards, lottery, outcome};
+use crate::features::lotteries::views::attention::Attention;
 use crate::features::lotteries::views::cards::{self, Card};
-use crate::features::lotteries::{Lottery, State};
 use crate::features::moderation::reports;
 use crate::services::mail::failures;
 use crate::services::presses::{Answer, Press};
@@ -31,10 +31,7 @@ struct OverviewPage<'a> {
 
 struct Overview {
     charts: [Chart; 5],
-    /// Drawn, with a prize still to reveal.
-    unrevealed: Vec<Lottery>,
-    /// Each with its number of prizes that nobody can collect.
-    stranded: Vec<(Lottery, i64)>,
+    attention: Attention,
     reports: i64,
     /// In the last week.
     failed_mail: i64,
@@ -65,8 +62,6 @@ pub async fn view(f: Frame, _: Admin, Query(asked): Query<Period>, store: Db) ->
 
 impl Overview {
     fn load(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<Self> {
-        let counts = awards::stranded(db)?;
-        let mut lotteries = lottery::by_id(db.sql, counts.iter().map(|(id, _)| *id))?;
         let mut running = Vec::new();
         for state in [State::Closed, State::Open] {
             let selection = Selection {
@@ -77,11 +72,7 @@ impl Overview {
         }
         Ok(Self {
             charts: activity::charts(db, zone, period)?,
-            unrevealed: outcome::with_hidden_prizes(db.sql)?,
-            stranded: counts
-                .into_iter()
-                .filter_map(|(id, count)| Some((lotteries.remove(&id)?, count)))
-                .collect(),
+            attention: Attention::load(db, &Reach::WholeSite)?,
             running: cards::load(db, None, running)?,
             team: roles::team(db.sql)?,
             reports: reports::count(db.sql)?,

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use crate::base::paging::{Cursor, Page};
 use crate::features::lotteries::State;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
+use crate::features::lotteries::views::attention::Attention;
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::places::access::Organiser;
 use crate::features::places::{Place, place};
@@ -18,6 +19,7 @@ use crate::web::{Db, Frame, PageResult, show, urls};
 #[template(path = "lotteries/admin_all.html")]
 struct AllPage<'a> {
     f: &'a Frame,
+    attention: Attention,
     page: Page<Card>,
     places: Vec<Place>,
     filter: &'a ListFilter,
@@ -81,11 +83,13 @@ pub async fn index(
         Ok((
             lotteries.with(cards::load(db, None, lotteries.items.clone())?),
             places,
+            Attention::load(db, &organiser.manages)?,
         ))
     });
-    let (page, places) = found.await?;
+    let (page, places, attention) = found.await?;
     show(&AllPage {
         f: &f,
+        attention,
         page,
         places,
         filter: &filter,

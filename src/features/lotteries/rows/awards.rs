@@ -4,6 +4,8 @@ use diesel::dsl::{max, not};
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable};
 
+use super::lottery;
+use crate::base::caller::Reach;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::event::Event;
@@ -15,6 +17,7 @@ use crate::features::lotteries::{Lottery, codes};
 use crate::store::sql::conditions::{Fragment, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
+use crate::store::sql::schema::lotteries;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
 
@@ -217,14 +220,19 @@ pub fn of_diner_in(
 }
 
 /// Uncollected prizes whose deadline has passed, or whose winner is suspended or deleted, counted by lottery.
-pub fn stranded(db: &mut Reader) -> QueryResult<Vec<(LotteryId, i64)>> {
+pub fn stranded(db: &mut Reader, reach: &Reach) -> QueryResult<Vec<(LotteryId, i64)>> {
     let waiting = awards::table
         .filter(awards::is_held)
         .filter(awards::claimed_at.is_null());
     let is_gone = awards::diner_id
         .is_not_null()
         .and(not(visible(awards::diner_id)));
-    let stranded = waiting.filter(awards::deadline.le(db.now).or(is_gone));
+    let hosted = lotteries::table
+        .filter(lottery::hosted_within(reach))
+        .select(lotteries::id);
+    let stranded = waiting
+        .filter(awards::deadline.le(db.now).or(is_gone))
+        .filter(awards::lottery_id.eq_any(hosted));
     let counts = stranded
         .group_by(awards::lottery_id)
         .select((awards::lottery_id, diesel::dsl::count_star()));

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::plan::Plan;
 use super::source::Source;
+use crate::base::caller::Reach;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
@@ -18,7 +19,7 @@ use crate::features::lotteries::paths;
 use crate::features::lotteries::proof::beacon;
 use crate::features::lotteries::proof::record::{Number, Rules};
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::store::sql::conditions::among;
+use crate::store::sql::conditions::{Condition, among, anyone};
 use crate::store::sql::schema::lotteries;
 use crate::store::{Reader, Sql};
 use crate::web::urls;
@@ -249,6 +250,14 @@ pub fn by_id(
         .into_iter()
         .map(|lottery| (lottery.id, lottery))
         .collect())
+}
+
+/// For a query on `lotteries`.
+pub fn hosted_within(reach: &Reach) -> Condition {
+    match reach {
+        Reach::WholeSite => anyone(),
+        Reach::Places(places) => among(lotteries::host_id, places),
+    }
 }
 
 /// Leaves out those whose close failed a moment ago.

@@ -3,6 +3,7 @@
 use diesel::prelude::*;
 
 use super::lottery;
+use crate::base::caller::Reach;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
@@ -47,10 +48,11 @@ pub fn outcome(sql: &mut Sql, id: LotteryId) -> Result<Option<Outcome>> {
 }
 
 /// Drawn lotteries with a prize that is still hidden.
-pub fn with_hidden_prizes(sql: &mut Sql) -> Result<Vec<Lottery>> {
+pub fn with_hidden_prizes(sql: &mut Sql, reach: &Reach) -> Result<Vec<Lottery>> {
     let drawn = draws::table.inner_join(lotteries::table.on(lotteries::id.eq(draws::lottery_id)));
     let drawn = drawn
         .filter(lotteries::state.eq(State::Drawn))
+        .filter(lottery::hosted_within(reach))
         .select((draws::revealed, Lottery::as_select()));
     let mut rows: Vec<(i64, Lottery)> = drawn.load(sql)?;
     rows.retain(|(revealed, lottery)| (revealed.count_ones() as usize) < lottery.plan.prizes.len());
