@@ -280,3 +280,7 @@ to-successor = Go to the new one
 state-held = On hold
 on-hold-because = The place that hosts this lottery is closed. While it is, nobody can enter, and the lottery does not draw itself.
 refused-host-closed = The place that would host this lottery is closed.
+later-weeks = { $n ->
+    [one] One later week
+   *[other] { $n } later weeks
+}

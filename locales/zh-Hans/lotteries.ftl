@@ -259,3 +259,4 @@ to-successor = 前往新的抽奖
 state-held = 已暂停
 on-hold-because = 举办这场抽奖的餐厅已停业。停业期间不能参与，也不会自动开奖。
 refused-host-closed = 要举办这场抽奖的餐厅已停业。
+later-weeks = 之后还有 { $n } 周

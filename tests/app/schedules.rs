@@ -202,8 +202,8 @@ fn the_organisers_list_is_filtered_by_place_and_state() {
     );
     admin.draft(&[1], &[("title", "Draft")]);
     for (query, titles) in [
-        ("", "Draft Later Open Mine"),
-        ("place=orchard", "Later Open"),
+        ("", "Mine Open Later Draft"),
+        ("place=orchard", "Open Later"),
         ("state=open", "Open Mine"),
         ("place=orchard&state=upcoming", "Later"),
         ("state=drawn", ""),

@@ -278,3 +278,21 @@ fn a_manager_sees_what_needs_someone_at_her_own_places() {
     app.shift_clock(15 * DAY);
     assert!(needs("ana").contains("has expired") && needs("tom").is_empty());
 }
+
+#[test]
+fn the_managers_list_leads_with_this_week_and_folds_the_rest() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let first = first_week(&ana, &[]);
+    ana.step(&first, "repeat", &[("weeks", "13"), ("also_at", "soho")]);
+    ana.step("/lotteries/4", "revise", &[("title", "Feast")]);
+    let list = ana.visit("/admin/lotteries");
+    assert_eq!(
+        list.values("tbody th a", "href"),
+        ["/admin/lotteries/1", "/admin/lotteries/3"]
+    );
+    assert_eq!(
+        list.texts(".later summary"),
+        ["13 later weeks", "12 later weeks"]
+    );
+}

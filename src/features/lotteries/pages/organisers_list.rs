@@ -5,13 +5,17 @@ use actix_web::web::Query;
 use askama::Template;
 use serde::Deserialize;
 
+use crate::base::caller::Reach;
+use crate::base::error::Result;
 use crate::base::paging::{Cursor, Page};
 use crate::features::lotteries::State;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
+use crate::features::lotteries::views::agenda::{self, AgendaRow};
 use crate::features::lotteries::views::attention::Attention;
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::places::access::Organiser;
 use crate::features::places::{Place, place};
+use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, show, urls};
 
@@ -19,10 +23,16 @@ use crate::web::{Db, Frame, PageResult, show, urls};
 #[template(path = "lotteries/admin_all.html")]
 struct AllPage<'a> {
     f: &'a Frame,
+    lists: Lists,
+    filter: &'a ListFilter,
+}
+
+struct Lists {
     attention: Attention,
+    /// Only on the first page of a list of every state.
+    agenda: Vec<AgendaRow>,
     page: Page<Card>,
     places: Vec<Place>,
-    filter: &'a ListFilter,
 }
 
 /// Each with its value in the query string, and its catalogue key.
@@ -65,33 +75,43 @@ pub async fn index(
     store: Db,
 ) -> PageResult {
     let wanted = filter.clone();
-    let found = store.read(move |db| {
-        let mut places = place::all(db.sql, Audience::Admins)?;
-        places.retain(|place| organiser.manages.includes(place.id()));
-        let mut selection = Selection::within(&organiser.manages);
-        selection.listing = LISTINGS
-            .iter()
-            .find(|(value, ..)| *value == wanted.state)
-            .map(|(.., listing)| *listing);
-        if let Some(place) = places
-            .iter()
-            .find(|place| place.account.summary.handle == wanted.place)
-        {
-            selection = selection.hosted_by(place.id());
-        }
-        let lotteries = selection.page(db.sql, cursor)?;
-        Ok((
-            lotteries.with(cards::load(db, None, lotteries.items.clone())?),
-            places,
-            Attention::load(db, &organiser.manages)?,
-        ))
-    });
-    let (page, places, attention) = found.await?;
+    let lists = store
+        .read(move |db| Lists::load(db, &organiser.manages, &wanted, cursor))
+        .await?;
     show(&AllPage {
         f: &f,
-        attention,
-        page,
-        places,
+        lists,
         filter: &filter,
     })
+}
+
+impl Lists {
+    fn load(db: &mut Reader, reach: &Reach, filter: &ListFilter, cursor: Cursor) -> Result<Self> {
+        let mut places = place::all(db.sql, Audience::Admins)?;
+        places.retain(|place| reach.includes(place.id()));
+        let mut selection = Selection::within(reach);
+        let chosen = places
+            .iter()
+            .find(|place| place.account.summary.handle == filter.place);
+        if let Some(place) = chosen {
+            selection = selection.hosted_by(place.id());
+        }
+        let listing = LISTINGS.iter().find(|(value, ..)| *value == filter.state);
+        let paged = Selection {
+            listing: Some(listing.map_or(Listing::Over, |(.., listing)| *listing)),
+            ..selection.clone()
+        };
+        let page = paged.page(db.sql, cursor)?;
+        let not_over = if listing.is_none() && page.previous.is_none() {
+            selection.not_over(db.sql)?
+        } else {
+            Vec::new()
+        };
+        Ok(Self {
+            attention: Attention::load(db, reach)?,
+            agenda: agenda::load(db, not_over)?,
+            page: page.with(cards::load(db, None, page.items.clone())?),
+            places,
+        })
+    }
 }

@@ -18,6 +18,9 @@ use crate::store::sql::schema::{awards, lotteries};
 /// A page shows no more open lotteries than this.
 pub const MOST_OPEN: usize = 100;
 
+/// Half a year at forty places. A list by state has the rest.
+const MOST_NOT_OVER: i64 = 1100;
+
 /// Which lotteries a list is of.
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -34,6 +37,8 @@ pub enum Listing {
     Upcoming,
     /// Closed, drawn, or cancelled after it opened.
     Past,
+    /// As `Past`, less those that await their draw.
+    Over,
     /// `Open` leaves out the upcoming.
     In(State),
 }
@@ -81,6 +86,16 @@ impl Selection {
                 .order((is_followed.desc(), lotteries::closes_at, lotteries::id)),
             count,
         )
+    }
+
+    /// Those that are neither drawn nor cancelled, drafts too.
+    pub fn not_over(&self, sql: &mut Sql) -> QueryResult<Vec<Lottery>> {
+        self.rows()
+            .filter(lotteries::state.le(State::Closed))
+            .order(lotteries::closes_at)
+            .limit(MOST_NOT_OVER)
+            .select(Lottery::as_select())
+            .load(sql)
     }
 
     pub fn count(&self, sql: &mut Sql) -> QueryResult<i64> {
@@ -131,6 +146,9 @@ impl Selection {
                 rows.filter(open).filter(lotteries::opens_at.is_null())
             }
             Some(Listing::In(state)) => rows.filter(lotteries::state.eq(state)),
+            Some(Listing::Over) => rows
+                .filter(lotteries::state.ge(State::Drawn))
+                .filter(lotteries::opens_at.is_null()),
             Some(Listing::Past) => rows
                 .filter(lotteries::state.ge(State::Closed))
                 .filter(lotteries::opens_at.is_null()),
