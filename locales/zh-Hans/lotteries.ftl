@@ -260,3 +260,6 @@ state-held = 已暂停
 on-hold-because = 举办这场抽奖的餐厅已停业。停业期间不能参与，也不会自动开奖。
 refused-host-closed = 要举办这场抽奖的餐厅已停业。
 later-weeks = 之后还有 { $n } 周
+held-choice = 如果餐厅还会恢复营业，可以保留：它们照常按时截止，自动开奖的会在恢复营业后开奖。如果不再营业，请取消，参与者会收到通知。已抽出的奖品仍然有效，可由管理员发放。
+held-cancel = 全部取消
+held-keep = 保持暂停

@@ -40,3 +40,17 @@ fn a_closed_places_lotteries_wait_until_it_reopens() {
     wait_for("the draw", || tom.visit(&lottery).winners() == ["mei"]);
     tom.enter("/lotteries/2");
 }
+
+#[test]
+fn the_admin_is_asked_what_is_to_become_of_them() {
+    let app = TestApp::start();
+    let (admin, lottery) = closed_orchard(&app);
+    assert!(admin.visit("/admin").says("has 2 lotteries on hold"));
+    let form = admin
+        .visit("/admin/lotteries?place=orchard")
+        .form("/cancel-lotteries");
+    let after = admin.follow_redirect(&admin.submit(&form, &[("reason", "Closed for good")]));
+    assert_eq!(after.notice(), "2 lotteries are cancelled.");
+    assert!(app.sign_in("mei").visit(&lottery).says("Closed for good"));
+    assert!(!admin.visit("/admin").says("on hold"));
+}

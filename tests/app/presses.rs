@@ -450,6 +450,16 @@ fn press_the_forms_of_a_till(site: &mut Site, admin: &Visitor, mei: &Visitor) {
     }
     let strike = [("handle", "mei"), ("reason", "Staff")];
     site.press_twice(admin, &review, "/strike", &strike);
+
+    admin.act("/admin/places", &[("handle", "kiosk"), ("name", "Kiosk")]);
+    admin.publish(&[1], &[("host", "kiosk")]);
+    admin.act("/admin/diners/kiosk/suspend", &[("reason", "Flood")]);
+    site.press_twice(
+        admin,
+        "/admin/lotteries?place=kiosk",
+        "/cancel-lotteries",
+        &[("reason", "Flood")],
+    );
 }
 
 #[test]

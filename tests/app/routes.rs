@@ -58,7 +58,8 @@ const ROUTES: [&str; 6] = [
           /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact
      post /admin/diners/*/erase /admin/diners/*/stop-offers /admin/diners/*/mail-data
      get /admin/members/letter
-     post /admin/members/letter",
+     post /admin/members/letter
+     post /admin/places/*/cancel-lotteries",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {

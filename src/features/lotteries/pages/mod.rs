@@ -20,6 +20,7 @@ pub fn routes(site: &mut ServiceConfig) {
     ));
     site.service((
         organisers_list::index,
+        organisers_list::cancel_held,
         desk::view,
         desk::poster,
         desk::upload_photo,

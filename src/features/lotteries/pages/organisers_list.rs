@@ -1,23 +1,31 @@
 //! The organiser's list of lotteries.
 
-use actix_web::get;
-use actix_web::web::Query;
+use std::collections::BTreeSet;
+
+use actix_web::web::{Path, Query};
+use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
 use crate::base::caller::Reach;
 use crate::base::error::Result;
+use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
-use crate::features::lotteries::State;
-use crate::features::lotteries::rows::selection::{Listing, Selection};
+use crate::base::revision::Revision;
+use crate::features::accounts::{Admin, Handle};
+use crate::features::lotteries::draw::holding;
+use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::views::agenda::{self, AgendaRow};
 use crate::features::lotteries::views::attention::Attention;
 use crate::features::lotteries::views::cards::{self, Card};
+use crate::features::lotteries::{Lottery, State};
 use crate::features::places::access::Organiser;
 use crate::features::places::{Place, place};
+use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
-use crate::web::{Db, Frame, PageResult, show, urls};
+use crate::web::forms::ReasonForm;
+use crate::web::{Db, Form, Frame, PageResult, show, urls};
 
 #[derive(Template)]
 #[template(path = "lotteries/admin_all.html")]
@@ -33,6 +41,8 @@ struct Lists {
     agenda: Vec<AgendaRow>,
     page: Page<Card>,
     places: Vec<Place>,
+    /// Those of the place that the list is of.
+    on_hold: Vec<Lottery>,
 }
 
 /// Each with its value in the query string, and its catalogue key.
@@ -107,11 +117,41 @@ impl Lists {
         } else {
             Vec::new()
         };
+        let on_hold = match chosen {
+            Some(place) => selection::on_hold(db.sql, Some(place.id()))?,
+            None => Vec::new(),
+        };
         Ok(Self {
+            on_hold,
             attention: Attention::load(db, reach)?,
             agenda: agenda::load(db, not_over)?,
             page: page.with(cards::load(db, None, page.items.clone())?),
             places,
         })
     }
+}
+
+fn revision_of(on_hold: &[Lottery]) -> Revision {
+    let ids: BTreeSet<_> = on_hold.iter().map(|lottery| lottery.id).collect();
+    Revision::of("held", ids)
+}
+
+#[post("/admin/places/{handle}/cancel-lotteries")]
+pub async fn cancel_held(
+    press: Press,
+    admin: Admin,
+    Form(sent): Form<ReasonForm>,
+    handle: Path<Handle>,
+) -> PageResult {
+    let (reason, shown) = (sent.parse()?, press.shown());
+    let cancelled = press.write(move |tx| {
+        let host = place::requested(tx.sql, &handle)?.id();
+        shown.ensure_is_still(&revision_of(&selection::on_hold(tx.sql, Some(host))?))?;
+        let count = holding::cancel_all(tx, host, &reason, admin.actor())?;
+        Ok(Answer::new(
+            message("notice-lotteries-cancelled").number(count),
+            format!("/admin/lotteries?place={handle}"),
+        ))
+    });
+    cancelled.await
 }
