@@ -10,7 +10,9 @@ fn closed_orchard(app: &TestApp) -> (Visitor, String) {
     let lottery = admin.publish(&[1], &[("host", "orchard"), ("auto_draw", "on")]);
     admin.step(&lottery, "repeat", &[("weeks", "1")]);
     app.sign_in("mei").enter(&lottery);
-    admin.act("/admin/diners/orchard/suspend", &[("reason", "Flood")]);
+    let form = admin.visit("/admin/places/orchard").form("/suspend");
+    let asked = admin.follow_redirect(&admin.submit(&form, &[("reason", "Flood")]));
+    assert!(asked.notice() == "This place is closed." && asked.says("Cancel them all"));
     (admin, lottery)
 }
 

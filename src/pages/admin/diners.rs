@@ -184,13 +184,16 @@ pub async fn moderate(
         let (reason, handle) = (sent.parse()?, handle.clone());
         let shown = press.shown();
         let moderated = press.write(move |tx| {
-            let id = as_shown(tx.sql, &handle, &shown)?.id();
-            let notice = match verdict {
-                Verdict::Suspend => membership::suspend(tx, **features, id, &reason, admin.actor())
-                    .map(|()| "notice-suspended")?,
-                Verdict::Restore => membership::restore(tx, **features, id, &reason, admin.actor())
-                    .map(|()| "notice-restored")?,
-            };
+            let account = as_shown(tx.sql, &handle, &shown)?;
+            match verdict {
+                Verdict::Suspend => {
+                    membership::suspend(tx, **features, account.id(), &reason, admin.actor())?
+                }
+                Verdict::Restore => {
+                    membership::restore(tx, **features, account.id(), &reason, admin.actor())?
+                }
+            }
+            let notice = verdict.notice(account.summary.is_place);
             Ok(Answer::new(message(notice), path_of(&handle)))
         });
         moderated.await
@@ -207,6 +210,17 @@ pub async fn moderate(
 enum Verdict {
     Suspend,
     Restore,
+}
+
+impl Verdict {
+    fn notice(self, is_place: bool) -> &'static str {
+        match self {
+            Self::Suspend if is_place => "notice-place-closed",
+            Self::Restore if is_place => "notice-place-reopened",
+            Self::Suspend => "notice-suspended",
+            Self::Restore => "notice-restored",
+        }
+    }
 }
 
 #[derive(Deserialize)]
