@@ -287,3 +287,16 @@ fn a_fan_gained_while_two_lotteries_are_open_is_compared_once() {
         "{rows:?}"
     );
 }
+
+#[test]
+fn a_lottery_that_closed_early_is_compared_in_the_week_that_it_closed() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    let lottery = ana.publish(&[1], &[("closes_at", &in_seconds(30 * DAY))]);
+    app.sign_in("mei").enter(&lottery);
+    ana.step(&lottery, "close", &[]);
+    let by_week = ana
+        .visit("/admin/lotteries/compare")
+        .texts("tbody:nth-of-type(2) td");
+    assert_eq!(by_week[0], "1");
+}

@@ -57,7 +57,7 @@ pub fn load(db: &mut Reader, reach: &Reach, zone: &TimeZone) -> Result<Compariso
     );
 
     let mut lotteries =
-        Selection::within(reach).closing_between(db.sql, from, Moment(until.0 - 1))?;
+        Selection::within(reach).ending_between(db.sql, from, Moment(until.0 - 1))?;
     lotteries.retain(|lottery| {
         !(lottery.is_draft() || lottery.is_cancelled() || lottery.is_upcoming(&db.now))
     });
@@ -99,9 +99,7 @@ impl HostFigures {
             lottery, entrants, ..
         } in cards
         {
-            let week = weeks
-                .iter()
-                .position(|start| *start <= lottery.plan.closes_at);
+            let week = weeks.iter().position(|start| *start <= lottery.ends_at());
             figures.entrants_by_week[week.unwrap_or(0)] += entrants;
             let awards = awards::held_in(db.sql, lottery.id)?;
             let collected = awards

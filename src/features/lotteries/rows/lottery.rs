@@ -175,6 +175,13 @@ impl Lottery {
             .then(|| beacon::round_for(self.plan.closes_at.timestamp()))
     }
 
+    /// Its closing time, or when it was closed if that was earlier.
+    pub fn ends_at(&self) -> Moment {
+        self.closed_at
+            .unwrap_or(self.plan.closes_at)
+            .min(self.plan.closes_at)
+    }
+
     pub fn closed_early(&self) -> bool {
         self.closed_at
             .is_some_and(|closed| closed < self.plan.closes_at)

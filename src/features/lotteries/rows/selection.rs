@@ -115,6 +115,25 @@ impl Selection {
             .load(sql)?)
     }
 
+    /// Those whose [`Lottery::ends_at`] is in that time.
+    pub fn ending_between(
+        &self,
+        sql: &mut Sql,
+        from: Moment,
+        until: Moment,
+    ) -> Result<Vec<Lottery>> {
+        let has_ended = lotteries::closed_at
+            .le(until)
+            .or(lotteries::closes_at.le(until));
+        let rows = self
+            .rows()
+            .filter(lotteries::closes_at.ge(from))
+            .filter(has_ended);
+        let mut found: Vec<Lottery> = rows.select(Lottery::as_select()).load(sql)?;
+        found.retain(|lottery| lottery.ends_at() >= from);
+        Ok(found)
+    }
+
     /// The newest first.
     pub fn page(&self, sql: &mut Sql, cursor: Cursor) -> Result<Page<Lottery>> {
         let rows = seek!(
