@@ -287,3 +287,4 @@ later-weeks = { $n ->
 held-choice = If the place will reopen, leave them: they close at their times, and those that draw themselves do so once it has reopened. If it is closed for good, cancel them, and their entrants are told. Prizes that are already won stay, and an admin can hand them over.
 held-cancel = Cancel them all
 held-keep = Leave them on hold
+draws-itself = Draws itself at the close

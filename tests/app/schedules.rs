@@ -300,3 +300,22 @@ fn a_lottery_that_closed_early_is_compared_in_the_week_that_it_closed() {
         .texts("tbody:nth-of-type(2) td");
     assert_eq!(by_week[0], "1");
 }
+
+#[test]
+fn a_draft_and_a_waiting_lottery_show_both_times_and_that_they_draw_themselves() {
+    let app = TestApp::start();
+    let ana = orchard(&app);
+    ana.draft(
+        &[1],
+        &[
+            ("opens_at", "2099-03-20T10:00"),
+            ("closes_at", "2099-03-21T20:00"),
+            ("auto_draw", "on"),
+        ],
+    );
+    let schedule =
+        "Opens 20 Mar 2099, 10:00 (UTC) · Closes 21 Mar 2099, 20:00 (UTC) · Draws itself";
+    assert!(ana.visit("/lotteries/1").says(schedule));
+    ana.step("/lotteries/1", "publish", &[]);
+    assert!(app.guest().visit("/lotteries/1").says(schedule));
+}
