@@ -288,3 +288,8 @@ held-choice = If the place will reopen, leave them: they close at their times, a
 held-cancel = Cancel them all
 held-keep = Leave them on hold
 draws-itself = Draws itself at the close
+problem-drops-guests = { $n ->
+    [one] This draft has a list of one guest, which a lottery for diners does not keep.
+   *[other] This draft has a list of { $n } guests, which a lottery for diners does not keep.
+}
+drops-guests = Delete the guest list

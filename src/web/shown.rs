@@ -13,8 +13,12 @@ pub struct Shown {
 }
 
 impl Shown {
+    pub fn is_from_a_page(&self) -> bool {
+        !self.revision.is_empty()
+    }
+
     pub fn ensure_is_still(&self, present: &Revision) -> Result<()> {
-        if self.revision.is_empty() || self.revision == present.to_string() {
+        if !self.is_from_a_page() || self.revision == present.to_string() {
             return Ok(());
         }
         let page = self.page.clone();

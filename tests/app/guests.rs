@@ -359,3 +359,25 @@ fn editing_a_draft_moves_photos_with_their_prizes_and_drops_a_list_that_it_no_lo
         [0; 3]
     );
 }
+
+#[test]
+fn the_form_warns_before_it_deletes_a_drafts_guest_list() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    admin.draft(&[1], &[("entrants", "guests")]);
+    admin.step("/lotteries/1", "guests", &[("list", "name\nAna\nBen")]);
+    let closes_at = in_seconds(DAY);
+    let plan = [
+        ("title", "Supper"),
+        ("closes_at", &closes_at),
+        ("time_zone", "UTC"),
+        ("prize_name", "Tea"),
+    ];
+    let warned = admin.submit(&admin.visit("/admin/lotteries/1/edit").form("/edit"), &plan);
+    assert!(warned.says("a list of 2 guests") && app.count("guests") == 2);
+    admin.submit(
+        &warned.form("/edit"),
+        &[&plan[..], &[("drops_guests", "on")]].concat(),
+    );
+    assert_eq!(app.count("guests"), 0);
+}

@@ -58,6 +58,9 @@ pub struct PlanForm {
     pub needs_email: bool,
     #[serde(deserialize_with = "checkbox")]
     pub bars_team: bool,
+    /// The organiser knows that a draft for diners keeps no guest list.
+    #[serde(deserialize_with = "checkbox")]
+    pub drops_guests: bool,
 }
 
 impl PlanForm {
@@ -135,6 +138,7 @@ impl PlanForm {
             most_visit_codes: unless_zero(plan.conditions.most_visit_codes as u32),
             needs_email: plan.conditions.needs_email,
             bars_team: plan.conditions.bars_team,
+            drops_guests: false,
         })
     }
 

@@ -7,7 +7,7 @@ use askama::Template;
 use super::drafts;
 use super::form::PlanForm;
 use crate::base::caller::Caller;
-use crate::base::error::Problems;
+use crate::base::error::{Error, Problems};
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
@@ -154,8 +154,19 @@ pub async fn edit(
     let (id, typed, author) = (*id, sent.clone(), organiser.clone());
     let (shown, site) = (press.shown(), press.site.clone());
     let attempt = press.write(move |tx| {
-        shown.ensure_is_still(&drafts::still_a_draft(tx.sql, id)?.plan.revision())?;
+        let draft = drafts::still_a_draft(tx.sql, id)?;
+        shown.ensure_is_still(&draft.plan.revision())?;
         let plan = typed.parse(tx.sql, tx.now, &author.0, &site)?;
+        if draft.guest_count > 0
+            && !plan.has_guests()
+            && shown.is_from_a_page()
+            && !typed.drops_guests
+        {
+            return Err(Error::invalid(
+                "drops_guests",
+                message("problem-drops-guests").number(draft.guest_count),
+            ));
+        }
         drafts::edit(tx, id, &plan, author.actor())?;
         Ok(Answer::new(
             message("notice-saved"),
