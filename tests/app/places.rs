@@ -251,3 +251,22 @@ fn a_newcomer_is_offered_places_apart_from_people() {
         ["@jingan"]
     );
 }
+
+#[test]
+fn a_places_photo_can_be_removed() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    admin.act("/admin/places", &[("handle", "kiosk"), ("name", "Kiosk")]);
+    admin.upload_with(
+        "/admin/places/kiosk",
+        &[("csrf", &admin.csrf()), ("name", "Kiosk")],
+        &visitor::one_pixel(),
+    );
+    admin.act("/admin/places/kiosk", &[("name", "Kiosk")]);
+    assert_eq!(app.count("pictures"), 1);
+    admin.act(
+        "/admin/places/kiosk",
+        &[("name", "Kiosk"), ("remove_photo", "on")],
+    );
+    assert_eq!(app.count("pictures"), 0);
+}

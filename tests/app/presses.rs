@@ -381,6 +381,8 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
     site.press_twice(admin, "/admin/lotteries/new", "/lotteries", &plan);
     site.press_twice(admin, &format!("{desk}/edit"), "/edit", &plan);
     site.press_twice(admin, desk, "/photo", &[("photo", "")]);
+    let bare = site.press_twice(admin, desk, "/photo/remove", &[]);
+    assert!(bare.values(".cover img", "src").is_empty());
     site.press_twice(admin, desk, "/copy", &[]);
     site.press_twice(admin, "/admin/lotteries/2", "/discard", &[]);
     site.press_twice(admin, desk, "/publish", &[]);

@@ -45,7 +45,8 @@ const ROUTES: [&str; 6] = [
      /admin/lotteries/*/scenery
      get /admin/lotteries/*/repeat
      post /admin/lotteries/*/skip /admin/lotteries/*/end-series
-     get /admin/lotteries/*/revise post /admin/lotteries/*/revise",
+     get /admin/lotteries/*/revise post /admin/lotteries/*/revise
+     post /admin/lotteries/*/photo/remove",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*

@@ -86,7 +86,7 @@ pub fn invent(tx: &mut Tx, people: &People, password: &Hash) -> Result<()> {
         }
         let place = diner::requested(tx.sql, &handle)?.summary;
         let cover = dishes::store(tx, sketch.dish, Exposure::Public)?;
-        place::set_cover(tx, place.id, &cover.id)?;
+        place::set_cover(tx, place.id, Some(&cover.id))?;
         if sketch.name.contains("红灯笼") {
             team::appoint(tx, &place, &lin, Some(TeamRole::Manager), admin)?;
         }

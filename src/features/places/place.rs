@@ -141,12 +141,12 @@ fn describe(tx: &mut Tx, id: DinerId, description: &Description) -> Result<()> {
     Ok(())
 }
 
-pub fn set_cover(tx: &mut Tx, id: DinerId, cover: &str) -> Result<()> {
+pub fn set_cover(tx: &mut Tx, id: DinerId, cover: Option<&str>) -> Result<()> {
     let old = get(tx.sql, id)?.cover;
     diesel::update(places::table.find(id))
         .set(places::cover.eq(cover))
         .execute(tx.sql)?;
-    pictures::exchange(tx, old.as_deref(), Some(cover))
+    pictures::exchange(tx, old.as_deref(), cover)
 }
 
 pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Place> {

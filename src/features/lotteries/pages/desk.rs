@@ -98,7 +98,7 @@ pub async fn upload_photo(
         let intake = Intake::new(&sent, &press, &limits, organiser.0.id);
         let photo = intake.required("photo", pictures::PHOTO).await?;
         let uploaded = press.write(move |tx| {
-            drafts::set_photo(tx, id, &photo, actor)?;
+            drafts::set_photo(tx, id, Some(&photo), actor)?;
             Ok(Answer::new(
                 message("notice-saved"),
                 paths::admin_lottery(id),
@@ -120,6 +120,25 @@ pub async fn upload_photo(
             .await
         })
         .await
+}
+
+#[post("/admin/lotteries/{id}/photo/remove")]
+pub async fn remove_photo(
+    press: Press,
+    organiser: LotteryOrganiser,
+    _: Form<NoFields>,
+    id: Path<LotteryId>,
+) -> PageResult {
+    let shown = press.shown();
+    let removed = press.write(move |tx| {
+        shown.ensure_is_still(&lottery::requested(tx.sql, *id)?.photo_revision())?;
+        drafts::set_photo(tx, *id, None, organiser.actor())?;
+        Ok(Answer::new(
+            message("notice-saved"),
+            paths::admin_lottery(*id),
+        ))
+    });
+    removed.await
 }
 
 #[post("/admin/lotteries/{id}/cancel")]

@@ -24,6 +24,7 @@ pub fn routes(site: &mut ServiceConfig) {
         desk::view,
         desk::poster,
         desk::upload_photo,
+        desk::remove_photo,
         desk::cancel,
     ));
     site.service((lottery_page::view, lists::this_weeks));

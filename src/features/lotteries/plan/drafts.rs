@@ -55,12 +55,12 @@ pub fn edit(tx: &mut Tx, id: LotteryId, plan: &Plan, actor: Actor) -> Result<()>
 }
 
 /// The photo is no part of the rules, so it may change at any time.
-pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: &str, actor: Actor) -> Result<()> {
+pub fn set_photo(tx: &mut Tx, id: LotteryId, photo: Option<&str>, actor: Actor) -> Result<()> {
     let old = lottery::requested(tx.sql, id)?.photo;
     diesel::update(lotteries::table.find(id))
         .set(lotteries::photo.eq(photo))
         .execute(tx.sql)?;
-    pictures::exchange(tx, old.as_deref(), Some(photo))?;
+    pictures::exchange(tx, old.as_deref(), photo)?;
     audit::act("audit-photo").on_lottery(id).record(tx, actor)
 }
 
@@ -77,7 +77,7 @@ pub fn copy(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<LotteryId> {
 pub fn draft_like(tx: &mut Tx, original: &Lottery, plan: &Plan, actor: Actor) -> Result<LotteryId> {
     let copy = draft(tx, plan, actor)?;
     if let Some(photo) = &original.photo {
-        set_photo(tx, copy, photo, actor)?;
+        set_photo(tx, copy, Some(photo), actor)?;
     }
     stage_pictures::copy(tx, original.id, copy)?;
     Ok(copy)

@@ -14,6 +14,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
 use crate::base::ids::{DinerId, LotteryId};
+use crate::base::revision::Revision;
 use crate::base::secrets::sha;
 use crate::features::lotteries::paths;
 use crate::features::lotteries::proof::beacon;
@@ -163,6 +164,10 @@ impl Lottery {
         Ok(serde_json::from_str(
             self.rules_json.as_deref().context("a draft has no rules")?,
         )?)
+    }
+
+    pub fn photo_revision(&self) -> Revision {
+        Revision::of("photo", &self.photo)
     }
 
     pub fn rules_sha256(&self) -> Option<String> {

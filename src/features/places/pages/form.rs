@@ -10,6 +10,7 @@ use crate::base::zones;
 use crate::features::accounts::profile;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::places::place::{Description, Details, Place};
+use crate::web::forms::checkbox;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -24,6 +25,10 @@ pub struct PlaceForm {
     pub link: String,
     /// `None` keeps the one that is stored.
     pub time_zone: Option<String>,
+    #[serde(deserialize_with = "checkbox")]
+    pub remove_photo: bool,
+    #[serde(deserialize_with = "checkbox")]
+    pub remove_logo: bool,
 }
 
 impl PlaceForm {
@@ -47,6 +52,7 @@ impl PlaceForm {
             phone,
             link,
             time_zone: Some(time_zone),
+            ..Self::default()
         }
     }
 

@@ -148,14 +148,15 @@ pub async fn edit(
         let intake = Intake::new(&sent, &press, &limits, me);
         let cover = intake.optional("photo", pictures::PHOTO).await?;
         let logo = intake.optional("logo", pictures::PLACES_LOGO).await?;
+        let (removes_cover, removes_logo) = (sent.fields.remove_photo, sent.fields.remove_logo);
         let shown = press.shown();
         let edited = press.write(move |tx| {
             shown.ensure_is_still(&place::get(tx.sql, place.id)?.revision())?;
             place::edit(tx, place.id, &description, Some(me))?;
-            if let Some(cover) = &cover {
-                place::set_cover(tx, place.id, cover)?;
+            if cover.is_some() || removes_cover {
+                place::set_cover(tx, place.id, cover.as_deref())?;
             }
-            if logo.is_some() {
+            if logo.is_some() || removes_logo {
                 profile::set_avatar(tx, place.id, logo.as_deref())?;
             }
             Ok(Answer::new(message("notice-saved"), path_of(&place.handle)))
