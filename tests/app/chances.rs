@@ -279,3 +279,16 @@ fn a_suspended_diners_chances_leave_the_total_only_once_if_they_are_also_struck(
     admin.act("/admin/diners/mei/restore", &[("reason", "Checked")]);
     assert!(tom.visit(&lottery).says("2 chances in all"));
 }
+
+#[test]
+fn after_withdrawing_with_the_most_chances_a_new_slip_enters_again_and_is_not_spent() {
+    let app = TestApp::start();
+    let (admin, mei) = (app.admin(), app.diner("mei"));
+    let lottery = admin.publish(&[1], &[("most_visit_codes", "1")]);
+    let slips = admin.visit_codes(&lottery, 2);
+    mei.press(&format!("{lottery}?code={}", slips[0]), "Enter");
+    mei.tap(&lottery, "withdraw");
+    let again = mei.press(&format!("{lottery}?code={}", slips[1]), "Enter");
+    assert_eq!(again.count("entrants"), 1);
+    assert_eq!(app.count("visit_codes WHERE diner_id IS NULL"), 1);
+}

@@ -231,7 +231,13 @@ fn settle(tx: &mut Tx, lottery: &Lottery, admitted: &Admitted) -> Result<Entered
     let (id, me) = (lottery.id, admitted.diner.id());
     let had = admitted.earlier.map_or(1, |entry| entry.chances);
     let chances = if lottery.plan.takes_visit_codes() {
-        visit_codes::spend(tx, lottery, me, &admitted.request.code)?
+        visit_codes::spend(
+            tx,
+            lottery,
+            me,
+            &admitted.request.code,
+            admitted.earlier.is_some(),
+        )?
     } else {
         had
     };

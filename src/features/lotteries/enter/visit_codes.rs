@@ -87,7 +87,14 @@ pub fn hand_over(tx: &mut Tx, from: LotteryId, to: LotteryId) -> QueryResult<()>
 }
 
 /// Gives how many codes the diner has spent, with this one. One of their own, typed again, changes nothing.
-pub fn spend(tx: &mut Tx, lottery: &Lottery, me: DinerId, typed: &str) -> Result<i16> {
+/// Someone who enters again with all their chances keeps a new code unspent.
+pub fn spend(
+    tx: &mut Tx,
+    lottery: &Lottery,
+    me: DinerId,
+    typed: &str,
+    has_entered: bool,
+) -> Result<i16> {
     let mine = of_lottery(lottery.id).filter(visit_codes::diner_id.eq(me));
     let held = mine.count().get_result::<i64>(tx.sql)? as i16;
     if typed.trim().is_empty() && held > 0 {
@@ -98,12 +105,12 @@ pub fn spend(tx: &mut Tx, lottery: &Lottery, me: DinerId, typed: &str) -> Result
         .select(VisitCode::as_select())
         .first(tx.sql)
         .optional()?;
+    let has_most = held >= lottery.plan.conditions.most_visit_codes;
     match found.ok_or(EntryRefusal::VisitCodeUnknown)?.diner_id {
         Some(owner) if owner == me => Ok(held),
         Some(_) => Err(EntryRefusal::VisitCodeSpent.into()),
-        None if held >= lottery.plan.conditions.most_visit_codes => {
-            Err(EntryRefusal::MostChances(held).into())
-        }
+        None if has_most && has_entered => Err(EntryRefusal::MostChances(held).into()),
+        None if has_most => Ok(held),
         None => {
             diesel::update(this_one())
                 .set(visit_codes::diner_id.eq(me))
