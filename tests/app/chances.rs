@@ -292,3 +292,15 @@ fn after_withdrawing_with_the_most_chances_a_new_slip_enters_again_and_is_not_sp
     assert_eq!(again.count("entrants"), 1);
     assert_eq!(app.count("visit_codes WHERE diner_id IS NULL"), 1);
 }
+
+#[test]
+fn following_again_counts_the_slip_that_was_scanned() {
+    let app = TestApp::start();
+    let (admin, mei) = (app.admin(), app.diner("mei"));
+    let lottery = admin.publish(&[1], &[("most_visit_codes", "3"), ("must_follow", "chef")]);
+    let slips = admin.visit_codes(&lottery, 2);
+    mei.press(&format!("{lottery}?code={}", slips[0]), "Follow");
+    mei.tap("/diners/chef", "unfollow");
+    mei.press(&format!("{lottery}?code={}", slips[1]), "Follow");
+    assert_eq!(app.count("entries WHERE chances = 2"), 1);
+}

@@ -97,6 +97,17 @@ impl LotteryPage<'_> {
         }
     }
 
+    /// An entrant has scanned a code, and has room for another chance.
+    pub(super) fn has_slip_to_add(&self) -> bool {
+        let most = self.lottery.plan.conditions.most_visit_codes;
+        let has_room = self
+            .seen
+            .entry
+            .as_ref()
+            .is_some_and(|entry| entry.chances < most);
+        has_room && !self.typed.code.is_empty()
+    }
+
     pub(super) fn may_withdraw(&self) -> bool {
         self.may_change_entry() && self.seen.entry.is_some()
     }
