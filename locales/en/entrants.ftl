@@ -79,3 +79,4 @@ guest-search = A guest's number or name
 guest-search-hint = Two guests may share a name, so check the number on the slip.
 find-guest = Find the guest's prize
 no-such-guest-prize = No guest with that number or name holds a prize here.
+slip-needs-press = Scanning a slip does not count it. Press the button.

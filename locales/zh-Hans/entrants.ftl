@@ -61,3 +61,4 @@ guest-search = 宾客的编号或姓名
 guest-search-hint = 宾客可能重名，请核对编号条上的编号。
 find-guest = 查找宾客的奖品
 no-such-guest-prize = 没有找到该编号或姓名的中奖宾客。
+slip-needs-press = 只扫码还不算，请按下按钮。

@@ -86,6 +86,12 @@ impl LotteryPage<'_> {
             && self.lottery.takes_entries(&self.f.now)
     }
 
+    /// Whether the picture must make way for something that has to be on a phone's first screen.
+    pub(super) fn is_at_the_table(&self) -> bool {
+        let has_scanned = !self.typed.code.is_empty() && self.may_change_entry();
+        self.joins_by_code() || has_scanned || self.seen.version.uncollected > 0
+    }
+
     /// The place that a guest is offered to follow, unless the rules see to that.
     pub(super) fn host_to_offer(&self) -> Option<&DinerSummary> {
         let required = self.seen.must_follow.as_ref().map(|star| star.id);
