@@ -247,3 +247,22 @@ fn the_report_counts_every_new_fan_until_a_cancellation_which_ends_the_invitatio
         );
     }
 }
+
+#[test]
+fn a_struck_entrant_is_not_told_that_they_lost() {
+    let app = TestApp::start();
+    let (admin, lottery) = entered(&app, 3, &[1]);
+    admin.step(
+        &lottery,
+        "strike",
+        &[("handle", "fan1"), ("reason", "Staff")],
+    );
+    admin.step(&lottery, "close", &[]);
+    admin.step(&lottery, "draw", &[]);
+    let has_lost = |handle| {
+        app.sign_in(handle)
+            .visit("/notifications")
+            .says("Not this time")
+    };
+    assert!(!has_lost("fan1") && has_lost("fan2") != has_lost("fan3"));
+}

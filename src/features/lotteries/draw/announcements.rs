@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use diesel::QueryResult;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
@@ -10,7 +11,7 @@ use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::rows::{awards, entries};
 use crate::features::notifications::{News, inbox};
 use crate::services::jobs::{self, Attempt, Job};
-use crate::store::Tx;
+use crate::store::{Sql, Tx};
 
 const NOTIFIED_PER_COMMIT: usize = 2000;
 
@@ -55,22 +56,23 @@ impl NotifyEntrants {
     }
 
     fn tell_batch(&self, tx: &mut Tx) -> Result<()> {
-        let batch =
-            entries::entered_after(tx.sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)?;
-        let mut told = batch.clone();
-        let news = match self.announcement {
-            Announcement::Closed => News::EntriesClosed(self.lottery),
-            Announcement::Cancelled => News::Cancelled(self.lottery),
-            Announcement::Result => {
-                // They have had better news.
-                let winners: HashSet<DinerId> = awards::all_in(tx.sql, self.lottery)?
-                    .iter()
-                    .filter_map(|award| award.diner_id)
-                    .collect();
-                told.retain(|diner| !winners.contains(diner));
-                News::Lost(self.lottery)
-            }
+        let (batch, news) = match self.announcement {
+            Announcement::Closed => (
+                self.next_entrants(tx.sql)?,
+                News::EntriesClosed(self.lottery),
+            ),
+            Announcement::Cancelled => (self.next_entrants(tx.sql)?, News::Cancelled(self.lottery)),
+            Announcement::Result => (self.next_in_the_draw(tx.sql)?, News::Lost(self.lottery)),
         };
+        let mut told = batch.clone();
+        if let Announcement::Result = self.announcement {
+            // They have had better news.
+            let winners: HashSet<DinerId> = awards::all_in(tx.sql, self.lottery)?
+                .iter()
+                .filter_map(|award| award.diner_id)
+                .collect();
+            told.retain(|diner| !winners.contains(diner));
+        }
         inbox::notify(tx, &told, news)?;
         match batch.last() {
             Some(&after) if batch.len() == NOTIFIED_PER_COMMIT => {
@@ -78,6 +80,17 @@ impl NotifyEntrants {
             }
             _ => Ok(()),
         }
+    }
+
+    fn next_entrants(&self, sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
+        entries::entered_after(sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)
+    }
+
+    /// Less those who were struck or left out.
+    fn next_in_the_draw(&self, sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
+        let stakes =
+            entries::stakes_after(sql, self.lottery, self.after, NOTIFIED_PER_COMMIT as i64)?;
+        Ok(stakes.iter().map(|stake| DinerId(stake.number.0)).collect())
     }
 }
 
