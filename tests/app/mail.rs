@@ -64,10 +64,15 @@ fn a_winner_who_gave_an_address_is_told_and_then_reminded() {
     assert_eq!(["a borrowed session", PASSWORD].map(ask), [422, 303]);
     mei.press(&inbox.next().path, "This is my address");
 
+    let before_the_reveal = std::time::Instant::now();
     ["close", "draw"]
         .iter()
         .for_each(|step| admin.step(&lottery, step, &[]));
     let news = inbox.next();
+    assert!(
+        before_the_reveal.elapsed().as_secs() >= 6,
+        "the room must know first"
+    );
     assert_eq!(
         (news.subject.as_str(), news.path),
         ("You won: 火锅 <b>\"Bcc: x\"</b> 🥟", lottery)

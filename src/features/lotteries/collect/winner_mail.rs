@@ -12,11 +12,12 @@ use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::awards::{self, Award, Claim};
 use crate::features::lotteries::rows::entries::{self, MailChoice};
 use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::rows::spotlight::ROOMS_HEAD_START;
 use crate::services::jobs::{self, Attempt, Job, Retries};
 use crate::services::mail::{self, Letter};
 use crate::store::{Reader, Tx};
 
-/// Runs at the reveal, and again at the reminder's time. It writes each letter only as it sends it,
+/// Runs once the room has seen the reveal, and again at the reminder's time. It writes each letter only as it sends it,
 /// so none tells of a prize that was collected or taken back while the letter waited.
 #[derive(Serialize, Deserialize)]
 pub struct WinnerMail {
@@ -39,7 +40,7 @@ pub fn hear_awards(tx: &mut Tx, events: &[Event]) -> Result<()> {
     if letters.is_empty() {
         return Ok(());
     }
-    jobs::enqueue_all::<WinnerMail>(tx, letters, tx.now)
+    jobs::enqueue_all::<WinnerMail>(tx, letters, tx.now + ROOMS_HEAD_START)
 }
 
 impl Job for WinnerMail {

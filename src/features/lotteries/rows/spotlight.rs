@@ -13,7 +13,7 @@ use crate::store::sql::schema::draws;
 use crate::store::{Reader, Sql, Tx};
 
 /// The projector's poll, the longest drum roll in `stage.css`, and a moment to read.
-const ROOMS_HEAD_START: SignedDuration = SignedDuration::from_secs(7);
+pub const ROOMS_HEAD_START: SignedDuration = SignedDuration::from_secs(7);
 
 /// The last reveal or replacement.
 #[derive(Clone, Serialize, Deserialize)]
