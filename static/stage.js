@@ -41,7 +41,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const reveal = document.querySelector("[data-space]");
-  const hasOwnUse = document.activeElement?.matches("input, select, button, summary");
+  const hasOwnUse = document.activeElement?.matches("input:not([type=number]), select, button, summary");
   if (event.key !== " " || event.repeat || hasOwnUse || !(reveal instanceof HTMLElement)) return;
   event.preventDefault();
   reveal.click();

@@ -79,13 +79,15 @@ async function post(form, button) {
   if (!response.ok)
     return complain(form, fresh.querySelector("#reason, .problem")?.textContent ?? words("unclear"));
 
-  const place = [...document.querySelectorAll("form[data-swap]")].indexOf(form);
+  // Focus stays in the form's own part of the page: in the footer, the next key would switch the language.
+  const region = form.closest("main, footer") ?? page;
+  const place = [...region.querySelectorAll("form[data-swap]")].indexOf(form);
   if (!show(fresh, false)) return complain(form, words("unclear"));
   history.replaceState(null, "", landed);
   announce([fresh.getElementById("notice")?.textContent ?? ""], false);
   if (form.isConnected) form.reset();
   if (button && !isShown(button)) {
-    const heir = document.querySelectorAll("form[data-swap]")[place]?.querySelector("button");
+    const heir = region.querySelectorAll("form[data-swap]")[place]?.querySelector("button");
     (heir && isShown(heir) ? heir : document.querySelector("main"))?.focus({ preventScroll: true });
   }
 }
