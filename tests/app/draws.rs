@@ -328,3 +328,24 @@ fn the_stage_shows_a_prizes_own_photo_and_a_copy_keeps_it() {
     );
     admin.act(&format!("{copy}/discard"), &[]);
 }
+
+#[test]
+fn twenty_kinds_of_prize_take_four_screens() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let guests: String = (1..=30).map(|row| format!("Guest {row}\n")).collect();
+    let lottery = admin.banquet(&[1; 20], &guests);
+    let prizes_by_screen = |query: &str| {
+        let mut page = admin.visit(&format!("/admin{lottery}/draw{query}"));
+        let mut counts = Vec::new();
+        for _ in 0..4 {
+            counts.push(page.texts(".groups h2").len());
+            page = admin.visit(&page.values("a[rel=next]", "href")[0]);
+        }
+        counts
+    };
+    assert_eq!(prizes_by_screen("?rehearsal=true"), [6, 6, 6, 2]);
+    admin.step(&lottery, "close", &[]);
+    admin.step(&lottery, "draw", &[]);
+    assert_eq!(prizes_by_screen(""), [6, 6, 6, 2]);
+}

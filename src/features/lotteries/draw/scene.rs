@@ -6,6 +6,8 @@ use crate::features::lotteries::views::roster::Entrant;
 
 /// More could not be read from the back of a room.
 pub const MOST_ON_SCREEN: usize = 40;
+/// Each takes a heading's room, however few its winners.
+const MOST_PRIZES_ON_SCREEN: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -88,17 +90,10 @@ impl Scene {
 
     /// Keeps only those on that screen, or on the nearest that there is.
     pub fn turned_to(mut self, screen: usize) -> Self {
-        self.screens = self.size().div_ceil(MOST_ON_SCREEN).max(1);
+        let mut screens = screenfuls(self.groups);
+        self.screens = screens.len();
         self.screen = screen.clamp(1, self.screens);
-        if self.screens > 1 {
-            let mut screen_of_each = (0..).map(|place| place / MOST_ON_SCREEN + 1);
-            for group in &mut self.groups {
-                group
-                    .winners
-                    .retain(|_| screen_of_each.next() == Some(self.screen));
-            }
-            self.groups.retain(|group| !group.winners.is_empty());
-        }
+        self.groups = screens.swap_remove(self.screen - 1);
         self
     }
 
@@ -114,6 +109,28 @@ impl Scene {
             .filter(|_| matches!(self.kind, Kind::Reveal | Kind::OnePrize));
         group.map(|group| group.prize)
     }
+}
+
+/// There is always one. A prize's winners may run on to the next.
+fn screenfuls(groups: Vec<Group>) -> Vec<Vec<Group>> {
+    let (mut screens, mut screen, mut room) = (Vec::new(), Vec::new(), MOST_ON_SCREEN);
+    for Group { prize, winners } in groups {
+        let mut waiting = winners.into_iter();
+        loop {
+            if room == 0 || screen.len() == MOST_PRIZES_ON_SCREEN {
+                screens.push(std::mem::take(&mut screen));
+                room = MOST_ON_SCREEN;
+            }
+            let winners: Vec<_> = waiting.by_ref().take(room).collect();
+            room -= winners.len();
+            screen.push(Group { prize, winners });
+            if waiting.len() == 0 {
+                break;
+            }
+        }
+    }
+    screens.push(screen);
+    screens
 }
 
 impl Group {

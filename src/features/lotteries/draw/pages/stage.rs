@@ -229,12 +229,14 @@ impl StagePage<'_> {
     }
 
     fn screen_path(&self, screen: usize) -> String {
-        let aside = self.wanted.prize.map(|prize| format!("&prize={prize}"));
-        format!(
-            "{}?screen={screen}{}",
-            paths::stage(self.lottery.id),
-            aside.unwrap_or_default()
-        )
+        let mut path = format!("{}?screen={screen}", paths::stage(self.lottery.id));
+        if let Some(prize) = self.wanted.prize {
+            path.push_str(&format!("&prize={prize}"));
+        }
+        if self.wanted.rehearsal {
+            path.push_str("&rehearsal=true");
+        }
+        path
     }
 }
 
