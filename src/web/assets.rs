@@ -28,7 +28,7 @@ static ASSETS: LazyLock<[Asset; 5]> = LazyLock::new(|| {
     [
         Asset::new("site.css", "css/", "text/css; charset=utf-8"),
         Asset::new("site.js", "js/", "text/javascript; charset=utf-8"),
-        Asset::new("stage.js", "stage.js", "text/javascript; charset=utf-8"),
+        Asset::new("stage.js", "stage/", "text/javascript; charset=utf-8"),
         Asset::new("icon.svg", "icon.svg", "image/svg+xml"),
         Asset::new("share.png", "share.png", "image/png"),
     ]
