@@ -1,6 +1,8 @@
 // @ts-check
 // Showing a fetched page in place of this one, and speaking to its reader.
 
+document.documentElement.classList.add("scripted");
+
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
 

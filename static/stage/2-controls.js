@@ -9,10 +9,19 @@ document.addEventListener("click", (event) => {
   // A second press must not skip winners whom the room has yet to see.
   if (control.matches("[data-space]") && document.querySelector(".drumroll")?.getAnimations().length)
     event.preventDefault();
-  if (!control.matches("[data-full-screen]")) return;
-  if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen();
+  if (control.matches("[data-full-screen]")) toggleFullScreen();
 });
+
+/** Before 16.4, Safari has only prefixed names for it, and an iPhone has none. */
+function toggleFullScreen() {
+  const prefixed = /** @type {any} */ (document);
+  const root = prefixed.documentElement;
+  if (prefixed.fullscreenElement ?? prefixed.webkitFullscreenElement) {
+    (prefixed.exitFullscreen ?? prefixed.webkitExitFullscreen).call(document);
+  } else {
+    (root.requestFullscreen ?? root.webkitRequestFullscreen)?.call(root);
+  }
+}
 
 document.addEventListener("keydown", (event) => {
   const reveal = document.querySelector("[data-space]");
