@@ -293,3 +293,4 @@ problem-drops-guests = { $n ->
    *[other] This draft has a list of { $n } guests, which a lottery for diners does not keep.
 }
 drops-guests = Delete the guest list
+drum-roll = Drum roll

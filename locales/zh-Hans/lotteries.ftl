@@ -266,3 +266,4 @@ held-keep = 保持暂停
 draws-itself = 截止时自动开奖
 problem-drops-guests = 这份草稿有一份 { $n } 人的宾客名单。改为食客参与后，名单不会保留。
 drops-guests = 删除宾客名单
+drum-roll = 鼓声
