@@ -1,6 +1,9 @@
 //! The rows of a spreadsheet: delimited text, or an .xlsx workbook.
 
 pub mod delimited;
+pub mod fields;
+pub mod layout;
+pub mod sheet;
 pub mod workbook;
 
 use std::io::Cursor;

@@ -1,3 +1,4 @@
+mod header;
 mod terminal;
 
 use std::fs::File;
@@ -10,15 +11,16 @@ use clap::{Args, Subcommand};
 use encoding_rs::Encoding;
 use jiff::tz::TimeZone;
 
+use self::header::{announce, not_understood};
 use crate::base::config::{self, Config};
+use crate::base::sheets::fields::{Fields, comparable};
+use crate::base::sheets::layout::{Choice, Layout};
+use crate::base::sheets::sheet::{Bounds, Sheet};
 use crate::data::import::cells::{self, Calendar, DateOrder, quoted};
 use crate::data::import::edge_list::{EdgeList, WEIGHT};
-use crate::data::import::fields::{self, Fields, comparable};
-use crate::data::import::layout::{Choice, Layout};
 use crate::data::import::names::{Digits, Naming};
-use crate::data::import::sheet::{Bounds, Sheet};
 use crate::data::import::table::Table;
-use crate::data::import::{diners, follows, member};
+use crate::data::import::{diners, fields, follows, member};
 use crate::features::accounts::lookup::KnownDiners;
 use crate::store::Store;
 
@@ -245,26 +247,6 @@ fn names_diners(pair: &[String; 2], store: &Store, naming: &Naming) -> Result<bo
         }
     }
     Ok(true)
-}
-
-fn announce(layout: &Layout) -> Result<()> {
-    layout.ensure_unambiguous()?;
-    for name in layout.ignored_columns() {
-        println!("The column {} is ignored.", quoted(name));
-    }
-    Ok(())
-}
-
-fn not_understood(guess: &Layout, fields: &Fields) -> String {
-    let example = fields
-        .needed
-        .iter()
-        .map(|group| format!("--column {}=HEADER", group[0]));
-    format!(
-        "{} Say which is which: {}.",
-        guess.complaint(),
-        example.into_iter().collect::<Vec<_>>().join(" ")
-    )
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {

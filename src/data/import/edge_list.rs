@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::cells;
-use super::layout::{Layout, filled, is_remark};
-use super::sheet::Opening;
 use crate::base::sheets::SheetRow;
+use crate::base::sheets::layout::{Layout, filled, is_remark};
+use crate::base::sheets::sheet::Opening;
 
 /// A field that only these lists have.
 pub const WEIGHT: &str = "weight";

@@ -4,11 +4,11 @@ use anyhow::{Result, ensure};
 
 use super::cells::{self, DateOrder};
 use super::edge_list;
-use super::layout::{Layout, is_remark};
 use super::report::Report;
-use super::sheet::Sheet;
 use crate::base::i18n::{Message, message};
 use crate::base::sheets::SheetRow;
+use crate::base::sheets::layout::{Layout, is_remark};
+use crate::base::sheets::sheet::Sheet;
 
 const ROWS_PER_BATCH: usize = 1000;
 

@@ -5,8 +5,8 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
+use crate::base::sheets::layout::Layout;
 use crate::data::import::cells::DateOrder;
-use crate::data::import::layout::Layout;
 use crate::features::accounts::email;
 
 /// Those that an admin may match, each with the catalogue key of its label.

@@ -6,8 +6,8 @@ use jiff::SignedDuration;
 
 use crate::base::clock::days;
 use crate::base::error::{Error, Result};
+use crate::base::sheets::sheet::{Bounds, Sheet};
 use crate::base::sheets::workbook::MOST_UNPACKED_MEGABYTES;
-use crate::data::import::sheet::{Bounds, Sheet};
 use crate::store::sql::schema::{member_imports, member_sheets};
 use crate::store::{Sql, Tx};
 

@@ -1,4 +1,4 @@
-//! An import's input, copied to a temporary file that can be read more than once.
+//! A file of rows, copied to a temporary file that can be read more than once.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
@@ -8,9 +8,9 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use super::workbook::{self, Tabs};
+use super::{MOST_ROW_MEGABYTES, SheetRow, delimited};
 use crate::base::i18n::message;
-use crate::base::sheets::workbook::{self, Tabs};
-use crate::base::sheets::{MOST_ROW_MEGABYTES, SheetRow, delimited};
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
 const DELIMITERS: [u8; 5] = *b",;\t| ";

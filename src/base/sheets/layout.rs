@@ -3,15 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::cells::quoted;
-use super::fields::{Field, Fields, OF_RECORD, comparable};
+use super::SheetRow;
+use super::fields::{Field, Fields, comparable};
 use super::sheet::Opening;
-use crate::base::i18n::{Message, message};
-use crate::base::sheets::SheetRow;
-
-const COLUMNS_NAMED: usize = 30;
+use crate::base::i18n::message;
 
 pub struct Layout {
     pub delimiter: u8,
@@ -124,29 +121,6 @@ impl Layout {
         columns
             .filter(move |(place, name)| is_ignored(*place) && !name.is_empty())
             .map(|(_, name)| name)
-    }
-
-    pub fn ensure_unambiguous(&self) -> Result<()> {
-        for ignored in self.ignored_columns().map(|name| comparable(name)) {
-            if self.places.iter().any(|(field, place)| {
-                !OF_RECORD.contains(field) && comparable(&self.header[*place]) == ignored
-            }) {
-                bail!("the header has two columns called {ignored}");
-            }
-        }
-        Ok(())
-    }
-
-    /// Says what stands in this header, which was not understood.
-    pub fn complaint(&self) -> Message {
-        let names = self
-            .header
-            .iter()
-            .take(COLUMNS_NAMED)
-            .map(|name| quoted(name));
-        message("import-unknown-header")
-            .with("line", self.header_line)
-            .with("columns", names.into_iter().collect::<Vec<_>>().join(", "))
     }
 }
 
