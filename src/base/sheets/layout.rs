@@ -86,11 +86,11 @@ impl Layout {
                 places.insert(field.name, place);
             }
         }
-        // Beside a surname's column, this word means the given name.
+        // Beside a surname's column, these words mean the given name.
         if places.contains_key("last_name")
             && !places.contains_key("first_name")
             && let Some(&place) = places.get("name")
-            && names[place] == "名字"
+            && ["name", "名字"].contains(&names[place].as_str())
         {
             places.remove("name");
             places.insert("first_name", place);

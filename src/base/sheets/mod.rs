@@ -38,6 +38,22 @@ pub fn is_sum_label(cell: &str) -> bool {
     NAMES_OF_SUMS.split(' ').any(|name| name == label)
 }
 
+/// From a column of given names and one of family names.
+pub fn whole_name(given: &str, family: &str) -> String {
+    let is_chinese = given.chars().chain(family.chars()).all(text::is_ideograph);
+    // "Name" or 名字 may head the given name, or the whole of it.
+    let has_family = if is_chinese {
+        given.starts_with(family)
+    } else {
+        given.starts_with(&format!("{family} ")) || given.ends_with(&format!(" {family}"))
+    };
+    match (has_family && given.len() > family.len(), is_chinese) {
+        (true, _) => given.to_owned(),
+        (false, true) => format!("{family}{given}"),
+        (false, false) => format!("{given} {family}").trim().to_owned(),
+    }
+}
+
 /// Hands over each row of a small file. `known_columns` says how many of a row's cells are headers that the caller knows.
 pub fn read(
     file: &[u8],

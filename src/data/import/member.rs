@@ -10,7 +10,7 @@ use super::table::{Record, Table};
 use crate::base::clock::Moment;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
-use crate::base::{secrets, sheets, spreadsheet, text};
+use crate::base::{secrets, sheets, spreadsheet};
 use crate::features::accounts::consent::{Consent, ConsentSource};
 use crate::features::accounts::lookup::name_digest;
 use crate::features::accounts::member_record::MemberRecord;
@@ -221,20 +221,9 @@ fn parse_user_name(record: &Record, is_invited: bool) -> Result<String> {
 }
 
 fn full_name(record: &Record) -> Option<String> {
-    let (given, family) = (record.text("first_name"), record.text("last_name"));
     let name = match record.filled("name") {
         Some(name) => spreadsheet::unguarded(name),
-        // 名字 may head the given name, or the whole of it.
-        None if given.len() > family.len()
-            && given.starts_with(family)
-            && given.chars().all(text::is_ideograph) =>
-        {
-            given.to_owned()
-        }
-        None if given.chars().chain(family.chars()).all(text::is_ideograph) => {
-            format!("{family}{given}")
-        }
-        None => format!("{given} {family}").trim().to_owned(),
+        None => sheets::whole_name(record.text("first_name"), record.text("last_name")),
     };
     (!name.is_empty()).then_some(name)
 }
