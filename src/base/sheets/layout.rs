@@ -104,6 +104,21 @@ impl Layout {
         }
     }
 
+    /// Goes by the columns that the user has chosen, and not by the header.
+    pub fn rematch(
+        &mut self,
+        fields: &Fields,
+        chosen: &BTreeMap<String, usize>,
+        has_no_header: bool,
+    ) {
+        let placed = |field: &Field| Some((field.name, *chosen.get(field.name)?));
+        self.places = fields.all.iter().filter_map(placed).collect();
+        if has_no_header {
+            self.header_line -= 1;
+            self.header.fill(String::new());
+        }
+    }
+
     pub fn has(&self, field: &str) -> bool {
         self.places.contains_key(field)
     }

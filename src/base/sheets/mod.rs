@@ -10,6 +10,7 @@ use std::io::Cursor;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::error::Error;
 use crate::base::i18n::{Message, message};
 use crate::base::text;
 
@@ -19,6 +20,12 @@ pub const MOST_ROW_MEGABYTES: usize = 16;
 /// A title and a few notes may stand above the header.
 pub const HEADER_WITHIN: usize = 20;
 const NAMES_OF_SUMS: &str = "total totals subtotal grandtotal 合计 总计 小计 合計 總計 小計";
+/// Besides Unicode: those in which Excel saves CSV, each with the catalogue key of its label.
+pub const ENCODINGS: [(&str, &str); 3] = [
+    ("GBK", "encoding-simplified"),
+    ("Big5", "encoding-traditional"),
+    ("windows-1252", "encoding-western"),
+];
 
 #[derive(Serialize, Deserialize)]
 pub struct SheetRow {
@@ -51,6 +58,18 @@ pub fn whole_name(given: &str, family: &str) -> String {
         (true, _) => given.to_owned(),
         (false, true) => format!("{family}{given}"),
         (false, false) => format!("{given} {family}").trim().to_owned(),
+    }
+}
+
+/// A failure to read a sheet, as the form's `field` shows it. Whatever has no words is a fault of ours.
+pub fn as_problem(field: &'static str, error: anyhow::Error) -> Error {
+    match error.downcast::<Message>() {
+        Ok(problem) if problem.key() == "import-encoding" => Error::invalid(
+            field,
+            message("problem-choose-encoding").with_message("problem", &problem),
+        ),
+        Ok(problem) => Error::invalid(field, problem),
+        Err(fault) => fault.into(),
     }
 }
 

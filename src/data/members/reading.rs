@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
-use super::matching::{FIELDS, Matching};
+use super::matching::Matching;
 use super::sheets::Uploaded;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::i18n::{Message, Translated, message};
+use crate::base::sheets;
 use crate::base::sheets::layout::Layout;
 use crate::base::sheets::workbook::Tabs;
 use crate::data::import::cells::Calendar;
@@ -77,18 +78,9 @@ impl Outcome {
 
 /// Refuses a file that no matching could make sense of.
 pub fn check(uploaded: &Uploaded) -> Result<()> {
-    open(uploaded, None, None).map(drop).map_err(as_problem)
-}
-
-fn as_problem(error: anyhow::Error) -> Error {
-    match error.downcast::<Message>() {
-        Ok(problem) if problem.key() == "import-encoding" => Error::invalid(
-            "file",
-            message("problem-choose-encoding").with_message("problem", &problem),
-        ),
-        Ok(problem) => Error::invalid("file", problem),
-        Err(fault) => fault.into(),
-    }
+    open(uploaded, None, None)
+        .map(drop)
+        .map_err(|error| sheets::as_problem("file", error))
 }
 
 /// With no `matching`, it goes by the header of `tab`.
@@ -99,7 +91,8 @@ pub fn preview(
     matching: Option<Matching>,
     zone: &TimeZone,
 ) -> Result<Preview> {
-    let (table, matching) = open(uploaded, tab, matching).map_err(as_problem)?;
+    let (table, matching) =
+        open(uploaded, tab, matching).map_err(|error| sheets::as_problem("file", error))?;
     let options = options(store, &table, &matching, zone)?;
     let members = table
         .records()?
@@ -159,14 +152,7 @@ fn open(
     let mut matching = matching.unwrap_or_else(|| Matching::guess(&layout));
     matching.tab = Some(sheet.tabs.chosen);
     matching.places.retain(|_, place| *place < layout.width);
-    let matched = FIELDS
-        .iter()
-        .filter_map(|(field, _)| Some((*field, *matching.places.get(*field)?)));
-    layout.places = matched.collect();
-    if matching.has_no_header {
-        layout.header_line -= 1;
-        layout.header.fill(String::new());
-    }
+    layout.rematch(&fields::DINERS, &matching.places, matching.has_no_header);
     Ok((Table { sheet, layout }, matching))
 }
 

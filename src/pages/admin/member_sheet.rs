@@ -141,14 +141,6 @@ impl PreviewPage<'_> {
             .filter_map(|(label, value)| Some((label, value?)))
             .collect()
     }
-
-    fn column_name(&self, place: usize) -> Message {
-        let header: String = self.preview.header[place].chars().take(40).collect();
-        self.f
-            .t("column-named")
-            .number(place + 1)
-            .with("header", header)
-    }
 }
 
 pub fn path(sheet: i64) -> String {

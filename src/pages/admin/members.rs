@@ -10,6 +10,7 @@ use super::{MEMBERS_DESK, member_sheet};
 use crate::base::error::{Error, InField, Problems};
 use crate::base::i18n::{Language, message};
 use crate::base::ids::DinerId;
+use crate::base::sheets::ENCODINGS;
 use crate::base::spreadsheet;
 use crate::data::export::{self, DINER_COLUMNS, LINK_COLUMNS, ROWS_AT_ONCE};
 use crate::data::members::importing::{self, Import};
@@ -22,13 +23,6 @@ use crate::services::presses::{Answer, Press};
 use crate::services::{audit, jobs};
 use crate::web::forms::checkbox;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, download, in_parts, show};
-
-/// Besides Unicode: those in which Excel saves CSV, each with the catalogue key of its label.
-const ENCODINGS: [(&str, &str); 3] = [
-    ("GBK", "encoding-simplified"),
-    ("Big5", "encoding-traditional"),
-    ("windows-1252", "encoding-western"),
-];
 
 #[derive(Template)]
 #[template(path = "admin/members.html")]
