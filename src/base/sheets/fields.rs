@@ -13,25 +13,28 @@ pub struct Fields {
     pub all: &'static [Field],
     /// A file must have at least one field of each of these groups.
     pub needed: &'static [&'static [&'static str]],
+    /// Where two give the same header, the earlier is taken.
+    pub delimiters: &'static [char],
+    /// Headers that are believed wherever they stand, since they are never a title or a cell.
+    pub sure_headers: &'static [&'static str],
+    /// The form in which two headers are compared.
+    pub spelling: fn(&str) -> String,
 }
 
 impl Fields {
     /// By its name, or any of its headers.
     pub fn find(&self, name: &str) -> Option<&'static Field> {
-        let sought = comparable(name);
+        let sought = (self.spelling)(name);
         self.all
             .iter()
-            .find(|field| field.headers().any(|header| header == sought))
+            .find(|field| self.headers_of(field).any(|header| header == sought))
     }
-}
 
-impl Field {
-    /// Each as [`comparable`] spells it.
-    pub fn headers(&self) -> impl Iterator<Item = String> {
-        [self.name]
+    pub fn headers_of(&self, field: &Field) -> impl Iterator<Item = String> {
+        [field.name]
             .into_iter()
-            .chain(self.aliases.split_whitespace())
-            .map(comparable)
+            .chain(field.aliases.split_whitespace())
+            .map(self.spelling)
     }
 }
 

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::SheetRow;
-use super::fields::{Field, Fields, comparable};
+use super::fields::{Field, Fields};
 use super::sheet::Opening;
 use crate::base::i18n::message;
 
 pub struct Layout {
-    pub delimiter: u8,
+    pub delimiter: char,
     /// The rows start below this line.
     pub header_line: u64,
     /// Empty for a file with no header.
@@ -33,17 +33,22 @@ impl Layout {
         let known: Vec<_> = fields
             .all
             .iter()
-            .map(|field| Known::new(field, choices))
+            .map(|field| Known::new(fields, field, choices))
             .collect();
         let mut candidates = Vec::new();
         for opening in openings {
             for (position, row) in opening.rows.iter().enumerate() {
-                let layout = Self::under(opening.delimiter, row, &known);
+                let layout = Self::under(opening.delimiter, row, fields, &known);
                 let has_choices = choices
                     .iter()
                     .all(|choice| choice.header.is_empty() || layout.has(choice.field));
-                let is_convincing =
-                    layout.places.len() > 1 || heads_a_table(&opening.rows, position);
+                let is_sure = |place: &usize| {
+                    let header = (fields.spelling)(&layout.header[*place]);
+                    fields.sure_headers.contains(&header.as_str())
+                };
+                let is_convincing = layout.places.len() > 1
+                    || layout.places.values().any(is_sure)
+                    || heads_a_table(&opening.rows, position);
                 if has_choices && layout.has_enough_of(fields) && is_convincing {
                     candidates.push(layout);
                 }
@@ -59,24 +64,26 @@ impl Layout {
         let known: Vec<_> = fields
             .all
             .iter()
-            .map(|field| Known::new(field, &[]))
+            .map(|field| Known::new(fields, field, &[]))
             .collect();
         let cells_in = |opening: &Opening| opening.rows.iter().map(filled).sum::<usize>();
-        let cut_by_signs = openings.iter().filter(|opening| opening.delimiter != b' ');
+        let cut_by_signs = openings
+            .iter()
+            .filter(|opening| opening.delimiter.is_ascii() && opening.delimiter != ' ');
         let best = cut_by_signs.min_by_key(|opening| Reverse(cells_in(opening)));
         let header = best.and_then(|opening| {
             let rows = || opening.rows.iter().filter(|row| !is_remark(row));
             let fullest = rows().map(filled).max()?;
             let row = rows().find(|row| 2 * filled(row) > fullest)?;
-            Some(Self::under(opening.delimiter, row, &known))
+            Some(Self::under(opening.delimiter, row, fields, &known))
         });
         Ok(header.ok_or(message("import-empty"))?)
     }
 
-    fn under(delimiter: u8, row: &SheetRow, known: &[Known]) -> Self {
+    fn under(delimiter: char, row: &SheetRow, fields: &Fields, known: &[Known]) -> Self {
         let mut header = row.cells.clone();
-        header.retain(|name| delimiter != b' ' || !matches!(name.as_str(), "#" | "%"));
-        let names: Vec<_> = header.iter().map(|name| comparable(name)).collect();
+        header.retain(|name| delimiter != ' ' || !matches!(name.as_str(), "#" | "%"));
+        let names: Vec<_> = header.iter().map(|name| (fields.spelling)(name)).collect();
         let mut places = BTreeMap::new();
         for field in known {
             let is_free =
@@ -147,17 +154,20 @@ struct Known {
 }
 
 impl Known {
-    fn new(field: &Field, choices: &[Choice]) -> Self {
+    fn new(fields: &Fields, field: &Field, choices: &[Choice]) -> Self {
         let choice = choices.iter().rfind(|choice| choice.field == field.name);
         let chosen = |header: &String| {
             choices
                 .iter()
-                .any(|choice| comparable(&choice.header) == *header)
+                .any(|choice| (fields.spelling)(&choice.header) == *header)
         };
         let headers = match choice {
             Some(choice) if choice.header.is_empty() => Vec::new(),
-            Some(choice) => vec![comparable(&choice.header)],
-            None => field.headers().filter(|header| !chosen(header)).collect(),
+            Some(choice) => vec![(fields.spelling)(&choice.header)],
+            None => fields
+                .headers_of(field)
+                .filter(|header| !chosen(header))
+                .collect(),
         };
         Self {
             name: field.name,

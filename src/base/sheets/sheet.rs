@@ -8,12 +8,12 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
+use super::fields::Fields;
 use super::workbook::{self, Tabs};
-use super::{MOST_ROW_MEGABYTES, SheetRow, delimited};
+use super::{MOST_COLUMNS, MOST_ROW_MEGABYTES, SheetRow, delimited};
 use crate::base::i18n::message;
 
 const GZIP: &[u8] = &[0x1f, 0x8b];
-const DELIMITERS: [u8; 5] = *b",;\t| ";
 const OPENING_ROWS: usize = 200;
 const OPENING_BYTES: u64 = 1 << 20;
 /// How a line of a database's dump starts.
@@ -37,7 +37,7 @@ pub struct Sheet {
 
 /// A sheet's first rows, as one delimiter cuts them.
 pub struct Opening {
-    pub delimiter: u8,
+    pub delimiter: char,
     pub rows: Vec<SheetRow>,
 }
 
@@ -96,15 +96,15 @@ impl Sheet {
     }
 
     /// From the top. Only one of these can be in use at a time.
-    pub fn rows(&self, delimiter: u8) -> Result<Box<dyn Iterator<Item = Result<SheetRow>> + '_>> {
+    pub fn rows(&self, delimiter: char) -> Result<Box<dyn Iterator<Item = Result<SheetRow>> + '_>> {
         self.rows_within(delimiter, u64::MAX)
     }
 
-    pub fn openings(&self) -> Result<Vec<Opening>> {
+    pub fn openings(&self, fields: &Fields) -> Result<Vec<Opening>> {
         let delimiters = if self.is_workbook {
-            &DELIMITERS[..1]
+            &fields.delimiters[..1]
         } else {
-            &DELIMITERS
+            fields.delimiters
         };
         let mut openings = Vec::new();
         for &delimiter in delimiters {
@@ -122,12 +122,17 @@ impl Sheet {
 
     fn rows_within(
         &self,
-        delimiter: u8,
+        delimiter: char,
         bytes: u64,
     ) -> Result<Box<dyn Iterator<Item = Result<SheetRow>> + '_>> {
         (&self.copy).rewind()?;
         let copy = (&self.copy).take(bytes);
         let tidy = move |mut row: SheetRow| {
+            // The csv crate cuts at one byte. Someone who types ， may type a plain comma too.
+            if !delimiter.is_ascii() {
+                let parts = row.cells.iter().flat_map(|cell| cell.split(delimiter));
+                row.cells = parts.take(MOST_COLUMNS).map(str::to_owned).collect();
+            }
             for cell in row
                 .cells
                 .iter_mut()
@@ -136,7 +141,7 @@ impl Sheet {
                 *cell = cell.trim().to_owned();
             }
             row.cells
-                .retain(|cell| delimiter != b' ' || !cell.is_empty());
+                .retain(|cell| delimiter != ' ' || !cell.is_empty());
             row
         };
         Ok(if self.is_workbook {
@@ -146,7 +151,8 @@ impl Sheet {
                     .map(move |json| Ok(tidy(serde_json::from_str(&json?)?))),
             )
         } else {
-            Box::new(delimited::rows(copy, delimiter).map(move |row| Ok(tidy(row?))))
+            let byte = u8::try_from(delimiter).unwrap_or(b',');
+            Box::new(delimited::rows(copy, byte).map(move |row| Ok(tidy(row?))))
         })
     }
 }

@@ -146,7 +146,10 @@ impl Source {
     }
 
     fn diners_table(&self, sheet: Sheet) -> Result<Table> {
-        let (openings, choices) = (sheet.openings()?, self.choices(&fields::DINERS)?);
+        let (openings, choices) = (
+            sheet.openings(&fields::DINERS)?,
+            self.choices(&fields::DINERS)?,
+        );
         let Some(layout) = Layout::find(&openings, &fields::DINERS, &choices) else {
             bail!(not_understood(
                 &Layout::guess(&openings, &fields::DINERS)?,
@@ -168,7 +171,10 @@ impl Source {
 
     /// Also says whether each row stands for a follow in each direction.
     fn follows_table(&self, sheet: Sheet, store: &Store, naming: &Naming) -> Result<(Table, bool)> {
-        let (openings, choices) = (sheet.openings()?, self.choices(&fields::FOLLOWS)?);
+        let (openings, choices) = (
+            sheet.openings(&fields::FOLLOWS)?,
+            self.choices(&fields::FOLLOWS)?,
+        );
         if let Some(layout) = Layout::find(&openings, &fields::FOLLOWS, &choices) {
             announce(&layout)?;
             return Ok((Table { sheet, layout }, false));

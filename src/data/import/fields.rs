@@ -1,6 +1,6 @@
 //! What each import reads, and the headers under which other programs write it.
 
-use crate::base::sheets::fields::{Field, Fields};
+use crate::base::sheets::fields::{Field, Fields, comparable};
 
 /// The fields of a private record. Nothing about their columns may stop an import.
 pub const OF_RECORD: [&str; 6] = [
@@ -11,6 +11,8 @@ pub const OF_RECORD: [&str; 6] = [
     "offers",
     "refuses_offers",
 ];
+
+const DELIMITERS: &[char] = &[',', ';', '\t', '|', ' ', '，'];
 
 pub const DINERS: Fields = Fields {
     all: &[
@@ -84,6 +86,9 @@ pub const DINERS: Fields = Fields {
         },
     ],
     needed: &[&["handle", "name", "first_name", "email"]],
+    delimiters: DELIMITERS,
+    sure_headers: &[],
+    spelling: comparable,
 };
 
 pub const FOLLOWS: Fields = Fields {
@@ -111,4 +116,7 @@ pub const FOLLOWS: Fields = Fields {
         },
     ],
     needed: &[&["diner_id"], &["follow_diner_id"]],
+    delimiters: DELIMITERS,
+    sure_headers: &[],
+    spelling: comparable,
 };

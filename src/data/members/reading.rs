@@ -144,7 +144,7 @@ fn open(
     matching: Option<Matching>,
 ) -> anyhow::Result<(Table, Matching)> {
     let sheet = uploaded.open(tab)?;
-    let openings = sheet.openings()?;
+    let openings = sheet.openings(&fields::DINERS)?;
     let mut layout = match Layout::find(&openings, &fields::DINERS, &[]) {
         Some(layout) => layout,
         None => Layout::guess(&openings, &fields::DINERS)?,
