@@ -64,3 +64,7 @@ notice-guests-with-repeats = { $n ->
    *[other] The guest list is saved. { $n } rows repeat earlier ones, and count as other guests. The first is No. { $guest }.
 }
 notice-names-erased = The guests' names and tables are erased. Their numbers and chances stay.
+notice-guests-with-skipped = { $n ->
+    [one] The guest list is saved. One row held no guest, and was left out.
+   *[other] The guest list is saved. { $n } rows held no guest, and were left out.
+}

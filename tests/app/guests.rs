@@ -57,6 +57,67 @@ fn a_list_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn lists_as_people_keep_them_give_just_their_guests() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.banquet(&[1], "Nobody");
+    let cases = [
+        (
+            "人员,身份,桌号\n王芳,嘉宾,1\n李明,员工,2",
+            "王芳/1/1 李明/2/1",
+        ),
+        ("人员,身份\n王芳,嘉宾\n李明,员工", "王芳//1 李明//1"),
+        (
+            "Name,Surname\nBo,Lee\nAna Lim,Lim\n芳,王",
+            "Bo Lee//1 Ana Lim//1 王芳//1",
+        ),
+        ("Name\nAna\n#N/A\nName\nGuest\nTotal: 2", "Ana//1 Guest//1"),
+        (
+            "姓名\n第1桌\n王芳\n第二桌\n李明\n共计\n共2人",
+            "王芳/第1桌/1 李明/第二桌/1",
+        ),
+        ("Name\nTable 1\nTable 2", "Table 1//1 Table 2//1"),
+        (
+            "No.,Name,Table\n1,Ana,#N/A\n3,,\n序号,姓名,桌号\n合计,1,",
+            "Ana//1",
+        ),
+        ("Guest Names,Chances\n\"Bo\nLee\",3.00", "Bo Lee//3"),
+        ("姓名，桌号\n王芳，1\n李明,2", "王芳/1/1 李明/2/1"),
+        ("Date,2026-01-01\nName,Team\nAna,Sales", "Ana//1"),
+    ];
+    for (list, guests) in cases {
+        admin.step(&lottery, "guests", &[("list", list)]);
+        assert_eq!(stored(&admin, &lottery).join(" "), guests, "{list}");
+    }
+    let csrf = admin.csrf();
+    let fields = [("csrf", csrf.as_str()), ("encoding", "GBK")];
+    admin.upload_as(
+        "file",
+        &format!("/admin{lottery}/guests"),
+        &fields,
+        &[b"\xd0\xd5\xc3\xfb\n\xcd\xf5\xb7\xbc"],
+    );
+    assert_eq!(stored(&admin, &lottery), ["王芳//1"]);
+}
+
+#[test]
+fn columns_that_no_header_names_are_matched_by_hand() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.banquet(&[1], "Nobody");
+    let list = [("list", "7,\"Lee, Bo\"\n\n8,Ana\n9,"), ("preview", "on")];
+    let asked = admin.post(&format!("/admin{lottery}/guests"), &list);
+    assert!(asked.says("Choose the column") && !asked.says("Use this list"));
+    let preview = admin.submit(
+        &asked.form("/guests"),
+        &[("name", "1"), ("table", "0"), ("no_header", "on")],
+    );
+    assert!(preview.says("2 guests") && preview.says("Line 4 has no name"));
+    admin.submit(&preview.form("/guests"), &[]);
+    assert_eq!(stored(&admin, &lottery), ["Lee, Bo/7/1", "Ana/8/1"]);
+}
+
+#[test]
 fn a_bad_list_is_named_by_line_and_changes_nothing() {
     let app = TestApp::start();
     let admin = app.admin();
@@ -69,21 +130,18 @@ fn a_bad_list_is_named_by_line_and_changes_nothing() {
         ]
         .concat(),
     );
-    let cases: [(&[u8], &str); 14] = [
+    let cases: [(&[u8], &str); 11] = [
         (
             b"name,chances\r\nBen,1\r\n\r\n\r\nCy,0\r\n",
             "Line 5: chances",
         ),
         (b"name,chances\nBen,101", "Line 2: chances"),
-        (b"name,table\nBen,1\n,2", "Line 3 needs a name"),
-        (b"name,chances\nBen,2\nCy,3\nTotal:,5", "Line 4 is a total"),
-        ("姓名,机会\n王芳,2\n合 计,2".as_bytes(), "Line 3 is a total"),
         (b"name,table\nLee, Tom,2", "Line 2 has more cells"),
         (b"name,note\nBen,\"late\nCy,\n", "Line 2 opens a quotation"),
-        (b"name,guest\nBen,Cy", "means the same"),
+        (b"name,Name\nBen,Cy", "means the same"),
         (b"Ben,1,2\nCy,1,2", "No header"),
         (b"name\n", "no guests"),
-        (b"name\n\xcd\xf5\xb7\xbc", "CSV UTF-8"),
+        (b"name\n\xcd\xf5\xb7\xbc", "choose its encoding"),
         (b"PK\x03\x04 cut short", "damaged"),
         (&bad_cell, "Line 7: chances"),
         (too_many.as_bytes(), "at most 100"),

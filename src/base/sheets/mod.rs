@@ -6,8 +6,6 @@ pub mod layout;
 pub mod sheet;
 pub mod workbook;
 
-use std::io::Cursor;
-
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
@@ -17,9 +15,8 @@ use crate::base::text;
 /// Cells further right than this are left out.
 const MOST_COLUMNS: usize = 1024;
 pub const MOST_ROW_MEGABYTES: usize = 16;
-/// A title and a few notes may stand above the header.
-pub const HEADER_WITHIN: usize = 20;
-const NAMES_OF_SUMS: &str = "total totals subtotal grandtotal 合计 总计 小计 合計 總計 小計";
+const NAMES_OF_SUMS: &str =
+    "total totals subtotal grandtotal 合计 总计 小计 共计 总人数 合計 總計 小計 共計 總人數";
 /// Besides Unicode: those in which Excel saves CSV, each with the catalogue key of its label.
 pub const ENCODINGS: [(&str, &str); 3] = [
     ("GBK", "encoding-simplified"),
@@ -39,10 +36,15 @@ pub fn keyword(cell: &str) -> String {
     text::fold(cell).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
-/// Whether the cell labels a row of sums, which would otherwise be taken for a person.
+/// Whether the cell labels a row of sums, as "Total" and "Total: 2" do, which would otherwise be taken for a person.
 pub fn is_sum_label(cell: &str) -> bool {
     let label = keyword(cell);
-    NAMES_OF_SUMS.split(' ').any(|name| name == label)
+    let is_count = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    let mut rests = NAMES_OF_SUMS
+        .split(' ')
+        .filter_map(|name| label.strip_prefix(name));
+    rests.any(|rest| rest.is_empty() || is_count(rest))
+        || label.strip_prefix('共').is_some_and(is_count)
 }
 
 /// From a column of given names and one of family names.
@@ -71,27 +73,4 @@ pub fn as_problem(field: &'static str, error: anyhow::Error) -> Error {
         Ok(problem) => Error::invalid(field, problem),
         Err(fault) => fault.into(),
     }
-}
-
-/// Hands over each row of a small file. `known_columns` says how many of a row's cells are headers that the caller knows.
-pub fn read(
-    file: &[u8],
-    known_columns: impl Fn(&SheetRow) -> usize,
-    mut take: impl FnMut(SheetRow) -> Result<(), Message>,
-) -> Result<(), Message> {
-    if file.starts_with(workbook::SIGNATURE) {
-        return workbook::each_row(Cursor::new(file), None, take).map(drop);
-    }
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(file);
-    if is_malformed {
-        return Err(message("problem-sheet-encoding"));
-    }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n") + "\n";
-    let rows = |delimiter| delimited::rows(text.as_bytes(), delimiter);
-    // The last wins a tie, so in a single column a comma is part of a name.
-    let delimiter = [b';', b',', b'\t'].into_iter().max_by_key(|delimiter| {
-        let first_rows = rows(*delimiter).take(HEADER_WITHIN).map_while(Result::ok);
-        first_rows.map(|row| known_columns(&row)).max()
-    });
-    rows(delimiter.unwrap_or(b'\t')).try_for_each(|row| take(row?))
 }

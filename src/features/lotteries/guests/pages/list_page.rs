@@ -1,15 +1,21 @@
 //! Loading a guest list, looking it over, and erasing its names.
 
+use std::collections::BTreeMap;
+
 use actix_web::web::{Path, Query};
 use actix_web::{get, post};
 use askama::Template;
+use encoding_rs::Encoding;
 use serde::Deserialize;
 
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
+use crate::base::sheets;
+use crate::base::sheets::layout::Layout;
 use crate::features::lotteries::access::LotteryOrganiser;
+use crate::features::lotteries::guests::columns::{Columns, LABELS, Matching};
 use crate::features::lotteries::guests::editing;
 use crate::features::lotteries::guests::sheet::GuestSheet;
 use crate::features::lotteries::rows::guest_list::{self, Guest};
@@ -21,6 +27,7 @@ use crate::web::{Db, Form, Frame, LongUpload, NoFields, PageResult, Upload, show
 
 /// Of a preview's guests, and of its repeats.
 const MOST_PREVIEWED: usize = 20;
+const LONGEST_HEADER: usize = 30;
 
 #[derive(Template)]
 #[template(path = "lotteries/guests.html")]
@@ -28,7 +35,7 @@ struct ListPage<'a> {
     f: &'a Frame,
     lottery: Lottery,
     page: Page<Guest>,
-    pasted: &'a str,
+    sent: &'a ListForm,
     problems: &'a Problems,
 }
 
@@ -43,8 +50,42 @@ impl ListPage<'_> {
 struct PreviewPage<'a> {
     f: &'a Frame,
     lottery: Lottery,
-    sheet: GuestSheet,
-    text: String,
+    preview: Preview,
+    has_no_header: bool,
+}
+
+struct Preview {
+    layout: Layout,
+    places: BTreeMap<String, usize>,
+    /// The sheet as it came, unless it is too long to send again.
+    source: Option<String>,
+    /// The guests and their text, once it is known which column has the names.
+    list: Option<(GuestSheet, String)>,
+}
+
+impl Preview {
+    fn of(columns: Columns) -> anyhow::Result<Self> {
+        let source = columns.to_text()?;
+        let mut list = None;
+        if columns.has_names() || source.is_none() {
+            let sheet = GuestSheet::read(&columns)?;
+            let text = sheet.to_text()?;
+            list = Some((sheet, text));
+        }
+        Ok(Self {
+            places: columns.places(),
+            layout: columns.layout,
+            source,
+            list,
+        })
+    }
+
+    fn ignored_columns(&self) -> Vec<String> {
+        let names = self.layout.ignored_columns().take(MOST_PREVIEWED);
+        names
+            .map(|name| name.chars().take(LONGEST_HEADER).collect())
+            .collect()
+    }
 }
 
 #[get("/admin/lotteries/{id}/guests")]
@@ -55,7 +96,15 @@ pub async fn view(
     Query(cursor): Query<Cursor>,
     store: Db,
 ) -> PageResult {
-    render(&f, &store, *id, cursor, "", &Problems::default()).await
+    render(
+        &f,
+        &store,
+        *id,
+        cursor,
+        &ListForm::default(),
+        &Problems::default(),
+    )
+    .await
 }
 
 async fn render(
@@ -63,7 +112,7 @@ async fn render(
     store: &Db,
     id: LotteryId,
     cursor: Cursor,
-    pasted: &str,
+    sent: &ListForm,
     problems: &Problems,
 ) -> PageResult {
     let found = store.read(move |db| {
@@ -77,7 +126,7 @@ async fn render(
         f,
         lottery,
         page,
-        pasted,
+        sent,
         problems,
     })
 }
@@ -88,6 +137,36 @@ struct ListForm {
     list: String,
     #[serde(deserialize_with = "checkbox")]
     preview: bool,
+    /// Of the file. Empty for Unicode.
+    encoding: String,
+    /// Then the fields below say how to read the list, each column by its place from 0.
+    #[serde(deserialize_with = "checkbox")]
+    matched: bool,
+    #[serde(deserialize_with = "checkbox")]
+    no_header: bool,
+    name: String,
+    first_name: String,
+    last_name: String,
+    table: String,
+    chances: String,
+}
+
+impl ListForm {
+    fn matching(&self) -> Option<Matching> {
+        let chosen = [
+            ("name", &self.name),
+            ("first_name", &self.first_name),
+            ("last_name", &self.last_name),
+            ("table", &self.table),
+            ("chances", &self.chances),
+        ];
+        let place_of =
+            |(field, place): (&str, &String)| Some((field.to_owned(), place.parse().ok()?));
+        self.matched.then(|| Matching {
+            places: chosen.into_iter().filter_map(place_of).collect(),
+            has_no_header: self.no_header,
+        })
+    }
 }
 
 #[post("/admin/lotteries/{id}/guests")]
@@ -105,15 +184,15 @@ pub async fn replace(
                 guest_list::lottery_of(db.sql, id).and(lottery::with_open_list(db.sql, id))
             })
             .await?;
-        let sheet = parse(&sent, &press.store).await?;
         if sent.fields.preview {
             return show(&PreviewPage {
                 f: &press,
                 lottery,
-                text: sheet.to_text()?,
-                sheet,
+                preview: read(&sent, &press.store, Preview::of).await?,
+                has_no_header: sent.fields.no_header,
             });
         }
+        let sheet = read(&sent, &press.store, |columns| GuestSheet::read(&columns)).await?;
         let replaced = press.write(move |tx| {
             editing::replace(tx, id, &sheet.guests, organiser.actor())?;
             Ok(Answer::new(notice(&sheet), paths::guests(id)))
@@ -126,7 +205,7 @@ pub async fn replace(
             &press.store,
             id,
             Cursor::default(),
-            &sent.fields.list,
+            &sent.fields,
             problems,
         )
         .await
@@ -135,21 +214,27 @@ pub async fn replace(
 }
 
 /// Reads the one field that was filled in.
-async fn parse(sent: &Upload<ListForm>, store: &Db) -> Result<GuestSheet> {
-    let pasted = sent.fields.list.clone();
-    match (sent.files("file")?.pop(), pasted.trim().is_empty()) {
-        (Some(file), true) => {
-            store
-                .run_long(move |_| GuestSheet::parse(&file.read()?).in_field("file"))
-                .await
-        }
-        (None, false) => {
-            store
-                .run_long(move |_| GuestSheet::parse(pasted.as_bytes()).in_field("list"))
-                .await
-        }
-        _ => Err(message("problem-list-or-file")).in_field("list"),
+async fn read<T: Send + 'static>(
+    sent: &Upload<ListForm>,
+    store: &Db,
+    reader: fn(Columns) -> anyhow::Result<T>,
+) -> Result<T> {
+    let (file, pasted) = (sent.files("file")?.pop(), sent.fields.list.clone());
+    if file.is_some() != pasted.trim().is_empty() {
+        return Err(message("problem-list-or-file")).in_field("list");
     }
+    let matching = sent.fields.matching();
+    let encoding = Encoding::for_label_no_replacement(sent.fields.encoding.as_bytes());
+    let reading = store.run_long(move |_| {
+        let (field, columns) = match file {
+            Some(file) => ("file", Columns::open(&file.read()?, encoding, matching)),
+            None => ("list", Columns::open(pasted.as_bytes(), None, matching)),
+        };
+        columns
+            .and_then(reader)
+            .map_err(|error| sheets::as_problem(field, error))
+    });
+    reading.await
 }
 
 /// It names nobody: an answer is stored for a while, and would outlive the erasing of the names.
@@ -158,6 +243,7 @@ fn notice(sheet: &GuestSheet) -> Message {
         Some(repeat) => message("notice-guests-with-repeats")
             .with("guest", repeat.number.0)
             .number(sheet.repeats.len()),
+        None if sheet.skipped > 0 => message("notice-guests-with-skipped").number(sheet.skipped),
         None => message("notice-guests"),
     }
 }
