@@ -439,3 +439,12 @@ fn the_form_warns_before_it_deletes_a_drafts_guest_list() {
     );
     assert_eq!(app.count("guests"), 0);
 }
+
+#[test]
+fn table_sheets_are_in_the_order_of_their_numbers() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let lottery = admin.banquet(&[1], "Ana,10号桌\nBen,2号桌\nCy,主桌");
+    let board = admin.visit(&format!("/admin{lottery}/guests/board"));
+    assert_eq!(board.texts(".groups h2"), ["主桌", "2号桌", "10号桌"]);
+}

@@ -8,6 +8,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use crate::base::ids::LotteryId;
+use crate::base::text;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::rows::guest_list::{self, Guest};
@@ -110,7 +111,14 @@ fn by_table(mut guests: Vec<Guest>) -> Vec<Guest> {
             .entry(guest.table.clone())
             .or_insert(guest.number);
     }
+    guests.sort_by_cached_key(|guest| (numbered(&guest.table), first_seated[&guest.table]));
     guests
-        .sort_by_cached_key(|guest| (guest.table.parse::<u32>().ok(), first_seated[&guest.table]));
-    guests
+}
+
+/// What stands before a table's first number, and that number: A2 comes before A10, and both before B1.
+fn numbered(table: &str) -> Option<(String, u32)> {
+    let table = text::fold(table);
+    let (before, rest) = table.split_at(table.find(|c: char| c.is_ascii_digit())?);
+    let digits = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+    Some((before.trim().to_owned(), digits.parse().ok()?))
 }
