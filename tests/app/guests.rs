@@ -298,7 +298,8 @@ fn staff_hand_over_by_number_or_name_and_only_their_own_places_prizes() {
             .values("[data-list] a", "href")
     };
     assert_eq!(
-        ["jose", "2", "No.+2", "%E7%8E%8B%E8%8A%B3", "4"].map(|typed| found(&manager, typed).len()),
+        ["lim,+jose", "2", "No.+2", "%E7%8E%8B%E8%8A%B3", "4"]
+            .map(|typed| found(&manager, typed).len()),
         [2, 1, 1, 1, 0]
     );
     assert!(found(&rival, "jose").is_empty() && !rival.visit("/redeem").says("guest"));

@@ -26,7 +26,7 @@ pub fn are_any(db: &mut Reader, reach: &Reach) -> Result<bool> {
         .any(|lottery| reach.includes(lottery.plan.host)))
 }
 
-/// By a whole number, or by part of a name. The latest lottery comes first.
+/// By a whole number, or by parts of a name in any order. The latest lottery comes first.
 pub fn search(db: &mut Reader, reach: &Reach, typed: &str) -> Result<Vec<(Entrant, Win)>> {
     let words = text::searchable(typed);
     let number = words
@@ -37,9 +37,10 @@ pub fn search(db: &mut Reader, reach: &Reach, typed: &str) -> Result<Vec<(Entran
         .map(Number);
     let is_sought = |who: &Entrant| match number {
         Some(number) => who.number == number,
-        None => who
-            .guest()
-            .is_some_and(|guest| text::searchable(&guest.name).contains(&words)),
+        None => who.guest().is_some_and(|guest| {
+            let name = text::searchable(&guest.name);
+            words.split([' ', ',']).all(|word| name.contains(word))
+        }),
     };
     let mut found = Vec::new();
     for (id, awards) in by_lottery(awards::of_guests(db.sql, db.now - days(DAYS_OF_GRACE))?)
