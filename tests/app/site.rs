@@ -80,7 +80,7 @@ fn a_written_page_is_markdown_with_no_html_and_no_script_links() {
             && page.says("<script>")
     );
     assert_eq!(
-        page.values("article a", "href"),
+        page.values("article a:not(.anchor)", "href"),
         ["#", "https://example.com"]
     );
     assert_eq!(guest.visit("/").values("footer a", "href"), ["/terms"]);
@@ -92,6 +92,26 @@ fn a_written_page_is_markdown_with_no_html_and_no_script_links() {
         &[("language", "zh-Hans"), ("body", "请友善。")],
     );
     assert!(reader.visit("/terms").says("请友善") && guest.visit("/terms").says("Rules"));
+}
+
+#[test]
+fn a_written_page_has_chinese_emphasis_line_breaks_tables_and_links_to_its_headings() {
+    let app = TestApp::start();
+    let body = "本店**「会员」**专享 [看](#Prizes)\n\n1 Canal St\nSoho\n\n## Prizes\n\n| A | B |\n|---|---|\n| 1 | 2 |";
+    app.admin().act(
+        "/admin/site/pages/contact",
+        &[("language", "en"), ("body", body)],
+    );
+    let page = app.guest().visit("/contact");
+    assert_eq!(
+        page.texts("article strong, article td"),
+        ["「会员」", "1", "2"]
+    );
+    assert_eq!(page.texts("article br").len(), 1);
+    assert_eq!(
+        page.texts(&page.values("article p a", "href")[0]),
+        ["Prizes"]
+    );
 }
 
 #[test]
