@@ -49,6 +49,7 @@ struct WrittenPage<'a> {
     f: &'a Frame,
     html: String,
     version: Version,
+    number: i64,
 }
 
 #[get("/{page:terms|privacy|contact}")]
@@ -58,13 +59,16 @@ pub async fn site_page(f: Frame, page: Path<SitePage>, store: Db) -> PageResult 
         .choices
         .version_of(*page, f.language)
         .ok_or(Error::NotFound)?;
-    let version = store
-        .read(move |db| Ok(site_pages::get(db.sql, id)?))
-        .await?;
+    let found = store.read(move |db| {
+        let version = site_pages::get(db.sql, id)?;
+        Ok((site_pages::number_of(db.sql, &version)?, version))
+    });
+    let (number, version) = found.await?;
     show(&WrittenPage {
         f: &f,
         html: markdown::to_html(&version.body),
         version,
+        number,
     })
 }
 

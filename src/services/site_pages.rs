@@ -35,6 +35,17 @@ pub fn get(sql: &mut Sql, id: i64) -> QueryResult<Version> {
         .first(sql)
 }
 
+/// Counts from 1 for each page in each language. Taking a page down makes no version.
+pub fn number_of(sql: &mut Sql, version: &Version) -> QueryResult<i64> {
+    site_pages::table
+        .filter(site_pages::page.eq(version.page))
+        .filter(site_pages::language.eq(&version.language))
+        .filter(site_pages::id.le(version.id))
+        .filter(site_pages::body.ne(""))
+        .count()
+        .get_result(sql)
+}
+
 /// In just this language. Empty if there is none.
 pub fn body_of(sql: &mut Sql, page: SitePage, language: Language) -> Result<String> {
     let choices = site_settings::choices(sql)?;

@@ -91,6 +91,7 @@ fn a_written_page_is_markdown_with_no_html_and_no_script_links() {
         "/admin/site/pages/terms",
         &[("language", "zh-Hans"), ("body", "请友善。")],
     );
+    assert!(reader.visit("/terms").says("版本 1"));
     assert!(reader.visit("/terms").says("请友善") && guest.visit("/terms").says("Rules"));
 }
 
