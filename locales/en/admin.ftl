@@ -134,3 +134,4 @@ needs-deciding = { $n ->
     [one] This place is closed, and has a lottery on hold
    *[other] This place is closed, and has { $n } lotteries on hold
 }
+page-preview = How it will look: it is not saved yet

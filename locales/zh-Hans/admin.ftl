@@ -128,3 +128,4 @@ audit-offers-stopped = 应要求停止了优惠邮件
 audit-data-mailed = 向食客发送了数据下载链接
 refused-no-address = 对方没有已确认的邮箱。
 needs-deciding = 这家餐厅已停业，有 { $n } 场抽奖暂停中
+page-preview = 预览效果：尚未保存

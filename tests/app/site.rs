@@ -116,6 +116,18 @@ fn a_written_page_has_chinese_emphasis_line_breaks_tables_and_links_to_its_headi
 }
 
 #[test]
+fn a_written_page_can_be_previewed_and_then_saved() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let form = admin.visit("/admin/site/pages/terms").form("/terms");
+    let preview = admin.submit(&form, &[("body", "Be **kind**."), ("preview", "on")]);
+    assert_eq!(preview.texts("#preview strong"), ["kind"]);
+    assert_eq!(app.guest().get("/terms").status, 404);
+    admin.submit(&preview.form("/terms"), &[("body", "Be **kind**.")]);
+    assert!(app.guest().visit("/terms").says("Be kind."));
+}
+
+#[test]
 fn signing_up_and_entering_record_the_version_that_was_accepted() {
     let app = TestApp::start();
     let admin = app.admin();

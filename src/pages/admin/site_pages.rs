@@ -13,8 +13,9 @@ use crate::base::text;
 use crate::features::accounts::Admin;
 use crate::services::presses::{Answer, Press};
 use crate::services::site_pages;
+use crate::web::forms::checkbox;
 use crate::web::site::SitePage;
-use crate::web::{Db, Frame, PageResult, Upload, show};
+use crate::web::{Db, Frame, PageResult, Upload, markdown, show};
 
 #[derive(Template)]
 #[template(path = "admin/site_page.html")]
@@ -24,6 +25,8 @@ struct EditorPage<'a> {
     language: Language,
     body: &'a str,
     revision: String,
+    /// As HTML.
+    preview: Option<String>,
     problems: &'a Problems,
 }
 
@@ -36,6 +39,8 @@ fn revision_of(body: &str) -> Revision {
 struct Writing {
     language: String,
     body: String,
+    #[serde(deserialize_with = "checkbox")]
+    preview: bool,
 }
 
 #[get("/admin/site/pages/{page:terms|privacy|contact}")]
@@ -59,6 +64,7 @@ pub async fn page_form(
         language,
         body: &body,
         revision: revision_of(&body).to_string(),
+        preview: None,
         problems: &Problems::default(),
     })
 }
@@ -75,8 +81,22 @@ pub async fn write_page(
     let language = Language::of_tag(&sent.fields.language)
         .ok_or(message("problem-choice"))
         .in_field("language")?;
+    let editor = |preview, problems: &Problems| {
+        show(&EditorPage {
+            f: &press,
+            page,
+            language,
+            body: typed,
+            revision: press.posted_revision(),
+            preview,
+            problems,
+        })
+    };
     let attempt = async {
         let body = text::paragraphs(typed, site_pages::MAX_LENGTH).in_field("body")?;
+        if sent.fields.preview {
+            return editor(Some(markdown::to_html(&body)), &Problems::default());
+        }
         let shown = press.shown();
         let published = press.write(move |tx| {
             shown.ensure_is_still(&revision_of(&site_pages::body_of(tx.sql, page, language)?))?;
@@ -86,15 +106,6 @@ pub async fn write_page(
         published.await
     };
     press
-        .try_form(attempt, async |problems| {
-            show(&EditorPage {
-                f: &press,
-                page,
-                language,
-                body: typed,
-                revision: press.posted_revision(),
-                problems,
-            })
-        })
+        .try_form(attempt, async |problems| editor(None, problems))
         .await
 }
