@@ -135,3 +135,9 @@ needs-deciding = { $n ->
    *[other] This place is closed, and has { $n } lotteries on hold
 }
 page-preview = How it will look: it is not saved yet
+first-steps = First steps
+step-look = Give the site your name and logo
+step-place = Add a place, and appoint its manager
+step-terms = Write your terms
+step-lottery = Plan and publish your first lottery
+step-done = Done

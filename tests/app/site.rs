@@ -256,3 +256,22 @@ fn search_engines_are_kept_from_people_unless_the_admin_allows_it() {
     );
     assert!(robots().contains("Disallow: /diners\n"));
 }
+
+#[test]
+fn a_new_sites_overview_has_first_steps_until_a_lottery_is_published() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let counts = || {
+        let overview = admin.visit("/admin");
+        ["#first-steps a", "#first-steps .mark"].map(|part| overview.texts(part).len())
+    };
+    admin.draft(&[1], &[]);
+    assert_eq!(counts(), [4, 0]);
+    admin.act(
+        "/admin/site/pages/terms",
+        &[("language", "en"), ("body", "Be kind.")],
+    );
+    assert_eq!(counts(), [4, 1]);
+    admin.publish(&[1], &[]);
+    assert_eq!(counts(), [0, 0]);
+}

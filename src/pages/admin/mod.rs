@@ -1,6 +1,7 @@
 //! Running the community. The organiser's pages are with the lotteries.
 
 mod diners;
+mod first_steps;
 mod invitation_letter;
 mod log;
 mod mail;

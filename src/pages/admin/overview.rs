@@ -1,9 +1,9 @@
 use actix_web::web::Query;
 use actix_web::{get, post};
 use askama::Template;
-use jiff::tz::TimeZone;
 use serde::Deserialize;
 
+use super::first_steps::{self, Step};
 use crate::base::caller::Reach;
 use crate::base::clock;
 use crate::base::error::Result;
@@ -19,6 +19,7 @@ use crate::services::mail::failures;
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::web::forms::checkbox;
+use crate::web::site::Site;
 use crate::web::{Db, Form, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -30,6 +31,7 @@ struct OverviewPage<'a> {
 }
 
 struct Overview {
+    first_steps: Vec<Step>,
     charts: [Chart; 5],
     attention: Attention,
     reports: i64,
@@ -50,9 +52,9 @@ pub async fn view(f: Frame, _: Admin, Query(asked): Query<Period>, store: Db) ->
         .days
         .filter(|days| PERIODS.contains(days))
         .unwrap_or(USUAL_PERIOD);
-    let zone = f.site.zone.clone();
+    let site = f.site.clone();
     let overview =
-        store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &zone, period)));
+        store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &site, period)));
     show(&OverviewPage {
         f: &f,
         period,
@@ -61,7 +63,7 @@ pub async fn view(f: Frame, _: Admin, Query(asked): Query<Period>, store: Db) ->
 }
 
 impl Overview {
-    fn load(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<Self> {
+    fn load(db: &mut Reader, site: &Site, period: i64) -> Result<Self> {
         let mut running = Vec::new();
         for state in [State::Closed, State::Open] {
             let selection = Selection {
@@ -71,7 +73,8 @@ impl Overview {
             running.extend(selection.soonest_first(db.sql)?);
         }
         Ok(Self {
-            charts: activity::charts(db, zone, period)?,
+            first_steps: first_steps::load(db.sql, site)?,
+            charts: activity::charts(db, &site.zone, period)?,
             attention: Attention::load(db, &Reach::WholeSite)?,
             running: cards::load(db, None, running)?,
             team: roles::team(db.sql)?,
