@@ -82,6 +82,8 @@ fn a_thirty_prize_banquet_fits_a_720p_projector() {
     }
     projector.press("All winners", "How this draw is proved");
     assert_shows(&projector, 36);
+    // The space bar would press whatever has the focus.
+    assert_eq!(projector.focused(), "");
     projector.visit(&format!("/admin{lottery}/guests/board"));
     assert_eq!(projector.eval(FLAWS), json!([]));
     app.verify(&lottery);

@@ -44,6 +44,7 @@ mod pictures;
 mod places;
 mod presses;
 mod proofs;
+mod quarter;
 mod races;
 mod redis_faults;
 mod reports;
