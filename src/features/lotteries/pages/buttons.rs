@@ -101,6 +101,9 @@ pub async fn enter(
     if me.is_none() && !(has_address && mail::is_set_up(&press.config)) {
         return Err(Error::SignInFirst);
     }
+    if let Some(me) = &me {
+        limits.spend(Limit::Enter, me.id)?;
+    }
     let (id, Form(sent)) = (*id, sent?);
     let typed = Typed {
         code: sent.code.clone(),
@@ -120,7 +123,6 @@ pub async fn enter(
                 move |tx: &mut Tx| entering::ensure_anyone_may_enter(tx, id, &sent.code);
             return typed.guest.send(&press, &limits, may_enter).await;
         };
-        limits.spend(Limit::Enter, me.id)?;
         let request = sent.into_request(id, me.id, &Sender::of(&press));
         press.write_with_others(request, answer_entry).await
     };
