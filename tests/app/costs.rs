@@ -50,7 +50,7 @@ const PAGES: [(&str, [usize; 2]); 14] = [
     ("/diners/star/fans?after=9000000000000000_3000", [5, 1]),
     ("/diners/star/following", [5, 1]),
     ("/diners/star/known-fans", [3, 2]),
-    ("/lotteries/1", [6, 1]),
+    ("/lotteries/1", [5, 1]),
     ("/lotteries/1/entrants?after=3000_3000", [5, 1]),
     ("/notifications", [3, 1]),
     ("/diners?after=0_3000", [4, 1]),
