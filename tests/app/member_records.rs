@@ -142,7 +142,7 @@ fn confirming_the_listed_address_under_the_listed_name_claims_the_record_too() {
         import(
             &app,
             "follows",
-            "follower,followed\nlisted,tom\ntom,listed\n",
+            "follower,followee\nlisted,tom\ntom,listed\n",
             &[]
         )
         .succeeded
