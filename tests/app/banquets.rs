@@ -59,6 +59,8 @@ fn a_thirty_prize_banquet_fits_a_720p_projector() {
     );
     projector.sign_in("chef");
     projector.visit(&format!("/admin{lottery}/draw"));
+    let digests_end = "return document.querySelector('.digests').getBoundingClientRect().bottom";
+    assert!(projector.eval(digests_end).as_f64().unwrap() <= 720.0);
     projector.press("Draw", "Reveal: Dish 2");
     projector.press("Reveal: Dish 2", "of the 20 left");
     assert_shows(&projector, 10);
