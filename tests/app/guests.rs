@@ -83,6 +83,7 @@ fn lists_as_people_keep_them_give_just_their_guests() {
         ),
         ("Guest Names,Chances\n\"Bo\nLee\",3.00", "Bo Lee//3"),
         ("姓名，桌号\n王芳，1\n李明,2", "王芳/1/1 李明/2/1"),
+        ("Name,Table\nAna,２\n-,2\nBen,2.0\n```", "Ana/2/1 Ben/2/1"),
         ("Date,2026-01-01\nName,Team\nAna,Sales", "Ana//1"),
     ];
     for (list, guests) in cases {

@@ -39,7 +39,10 @@ impl Row<'_> {
         let mut up_to_name = self.row.cells.iter().take(name_place + 1);
         if up_to_name.any(|cell| sheets::is_sum_label(cell)) {
             Some("skipped-sum")
-        } else if name.is_empty() {
+        } else if name
+            .chars()
+            .all(|c| c.is_ascii_punctuation() || " —–".contains(c))
+        {
             Some("skipped-nameless")
         } else if name.split(' ').any(|word| FORMULA_ERRORS.contains(&word)) {
             Some("skipped-formula")
@@ -81,11 +84,11 @@ impl Row<'_> {
         let name = text::line(&self.name(), MAX_NAME)
             .map_err(|_| problem("problem-guest-name").number(MAX_NAME))?;
         let table = match self.cell("table") {
-            "" => usual_table,
-            failed if FORMULA_ERRORS.contains(&failed) => "",
-            table => table,
+            "" => usual_table.to_owned(),
+            failed if FORMULA_ERRORS.contains(&failed) => String::new(),
+            table => as_plain_number(table).unwrap_or_else(|| table.to_owned()),
         };
-        let table = text::optional_line(table, MAX_TABLE)
+        let table = text::optional_line(&table, MAX_TABLE)
             .map_err(|_| problem("problem-guest-table").number(MAX_TABLE))?;
         let chances = text::number(
             without_zero_decimals(self.cell("chances")),
@@ -128,6 +131,12 @@ impl Row<'_> {
             .and_then(|place| self.row.cells.get(place));
         cell.map_or("", String::as_str)
     }
+}
+
+/// So that ２, 2.0 and 2 are one table.
+fn as_plain_number(cell: &str) -> Option<String> {
+    let number = text::plain(without_zero_decimals(cell));
+    number.chars().all(|c| c.is_ascii_digit()).then_some(number)
 }
 
 fn without_zero_decimals(number: &str) -> &str {
