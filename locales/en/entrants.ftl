@@ -83,11 +83,12 @@ slip-needs-press = Scanning a slip does not count it. Press the button.
 guests-match-names = Choose the column that has the names, and update the preview.
 guests-no-header = The list has no header: its first row is a guest.
 guests-skipped = { $n ->
-    [one] { $n } row holds no guest, and is left out.
-   *[other] { $n } rows hold no guest, and are left out.
+    [one] { $n } row is left out.
+   *[other] { $n } rows are left out.
 }
 skipped-sum = Line { $line } is a total.
 skipped-nameless = Line { $line } has no name.
 skipped-formula = Line { $line } has a spreadsheet's error in place of a name.
 skipped-header = Line { $line } repeats the header.
 skipped-table = Line { $line } names a table. Guests below it who have no table of their own are seated there.
+skipped-title = Line { $line } stands above the header.

@@ -65,6 +65,6 @@ notice-guests-with-repeats = { $n ->
 }
 notice-names-erased = The guests' names and tables are erased. Their numbers and chances stay.
 notice-guests-with-skipped = { $n ->
-    [one] The guest list is saved. One row held no guest, and was left out.
-   *[other] The guest list is saved. { $n } rows held no guest, and were left out.
+    [one] The guest list is saved. One row was not taken for a guest.
+   *[other] The guest list is saved. { $n } rows were not taken for guests.
 }

@@ -138,3 +138,4 @@ error-wait-minutes = That was a lot at once. Try again in { $n } minutes.
 error-wait-hours = There have been too many tries. Try again in { $n } hours, or use a password if you have one.
 notice-confirmation-later = That address has had several letters just now, so it was not saved. Add it in Settings later.
 signs-other-out = Someone is signed in on this browser. Going on ends that, and signs this account in.
+problem-guests-reordered = Line { $line } is another header, with its columns in another order. Give both lists the same columns.

@@ -58,4 +58,4 @@ notice-struck = 已取消其参与资格。
 notice-guests = 宾客名单已保存。
 notice-guests-with-repeats = 宾客名单已保存。有 { $n } 行与前面的行重复，仍按不同宾客计算，如 { $guest } 号。
 notice-names-erased = 宾客的姓名和桌号已清除，编号和机会数仍保留。
-notice-guests-with-skipped = 宾客名单已保存。有 { $n } 行不是宾客，已略过。
+notice-guests-with-skipped = 宾客名单已保存。有 { $n } 行未计为宾客。

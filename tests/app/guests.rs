@@ -73,7 +73,7 @@ fn lists_as_people_keep_them_give_just_their_guests() {
         ),
         ("Name\nAna\n#N/A\nName\nGuest\nTotal: 2", "Ana//1 Guest//1"),
         (
-            "姓名\n第1桌\n王芳\n第二桌\n李明\n共计\n共2人",
+            "姓名\n第1桌（10人）\n王芳\n第二桌\n李明\nN/A\n总共2人\n共计\n共2人",
             "王芳/第1桌/1 李明/第二桌/1",
         ),
         ("Name\nTable 1\nTable 2", "Table 1//1 Table 2//1"),
@@ -119,6 +119,25 @@ fn columns_that_no_header_names_are_matched_by_hand() {
 }
 
 #[test]
+fn rows_above_what_is_taken_for_the_header_are_named_and_can_be_kept() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    let list = format!("/admin{}/guests", admin.banquet(&[1], "Nobody"));
+    let sent = [("list", "Ana\nBo\nGuest\nCy"), ("preview", "on")];
+    assert!(
+        admin
+            .post(&list, &sent)
+            .says("Line 2 stands above the header")
+    );
+    let matched = [("matched", "on"), ("name", "0"), ("no_header", "on")];
+    assert!(
+        admin
+            .post(&list, &[&sent[..], &matched].concat())
+            .says("4 guests")
+    );
+}
+
+#[test]
 fn a_bad_list_is_named_by_line_and_changes_nothing() {
     let app = TestApp::start();
     let admin = app.admin();
@@ -131,7 +150,7 @@ fn a_bad_list_is_named_by_line_and_changes_nothing() {
         ]
         .concat(),
     );
-    let cases: [(&[u8], &str); 11] = [
+    let cases: [(&[u8], &str); 14] = [
         (
             b"name,chances\r\nBen,1\r\n\r\n\r\nCy,0\r\n",
             "Line 5: chances",
@@ -142,6 +161,18 @@ fn a_bad_list_is_named_by_line_and_changes_nothing() {
         (b"name,Name\nBen,Cy", "means the same"),
         (b"Ben,1,2\nCy,1,2", "No header"),
         (b"name\n", "no guests"),
+        (
+            b"name,table\nAna,1\nName,Table,Chances\nCy,3,2",
+            "Line 4 has more cells",
+        ),
+        (
+            b"name,table\nAna,1\nTable,Name\n2,Bo",
+            "Line 3 is another header",
+        ),
+        (
+            b"Name,Table,Guest Name,Table No\nAna,1,Bo,2",
+            "means the same",
+        ),
         (b"name\n\xcd\xf5\xb7\xbc", "choose its encoding"),
         (b"PK\x03\x04 cut short", "damaged"),
         (&bad_cell, "Line 7: chances"),

@@ -30,6 +30,11 @@ impl Fields {
             .find(|field| self.headers_of(field).any(|header| header == sought))
     }
 
+    pub fn is_sure(&self, header: &str) -> bool {
+        self.sure_headers
+            .contains(&(self.spelling)(header).as_str())
+    }
+
     pub fn headers_of(&self, field: &Field) -> impl Iterator<Item = String> {
         [field.name]
             .into_iter()

@@ -42,20 +42,23 @@ impl Layout {
                 let has_choices = choices
                     .iter()
                     .all(|choice| choice.header.is_empty() || layout.has(choice.field));
-                let is_sure = |place: &usize| {
-                    let header = (fields.spelling)(&layout.header[*place]);
-                    fields.sure_headers.contains(&header.as_str())
-                };
                 let is_convincing = layout.places.len() > 1
-                    || layout.places.values().any(is_sure)
+                    || layout.is_sure(fields)
                     || heads_a_table(&opening.rows, position);
                 if has_choices && layout.has_enough_of(fields) && is_convincing {
                     candidates.push(layout);
                 }
             }
         }
+        // Below a sure header, a fuller one heads a second list.
+        let sure = candidates.iter().filter(|layout| layout.is_sure(fields));
+        let last_line = sure
+            .map(|layout| layout.header_line)
+            .min()
+            .unwrap_or(u64::MAX);
         candidates
             .into_iter()
+            .filter(|layout| layout.header_line <= last_line)
             .min_by_key(|layout| (Reverse(layout.places.len()), layout.width))
     }
 
@@ -109,6 +112,12 @@ impl Layout {
             header,
             places,
         }
+    }
+
+    fn is_sure(&self, fields: &Fields) -> bool {
+        self.places
+            .values()
+            .any(|place| fields.is_sure(&self.header[*place]))
     }
 
     /// Goes by the columns that the user has chosen, and not by the header.

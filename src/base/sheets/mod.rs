@@ -15,8 +15,7 @@ use crate::base::text;
 /// Cells further right than this are left out.
 const MOST_COLUMNS: usize = 1024;
 pub const MOST_ROW_MEGABYTES: usize = 16;
-const NAMES_OF_SUMS: &str =
-    "total totals subtotal grandtotal 合计 总计 小计 共计 总人数 合計 總計 小計 共計 總人數";
+const NAMES_OF_SUMS: &str = "total totals subtotal grandtotal totalguests 总共 合计 总计 小计 共计 总人数 合計 總計 小計 共計 總人數";
 /// Besides Unicode: those in which Excel saves CSV, each with the catalogue key of its label.
 pub const ENCODINGS: [(&str, &str); 3] = [
     ("GBK", "encoding-simplified"),

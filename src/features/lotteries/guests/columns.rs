@@ -99,6 +99,10 @@ impl Columns {
             Some(mut matching) => {
                 matching.places.retain(|_, place| *place < layout.width);
                 layout.rematch(&GUESTS, &matching.places, matching.has_no_header);
+                // The row that was guessed may not be the first.
+                if matching.has_no_header {
+                    layout.header_line = 0;
+                }
             }
             None => ensure_unambiguous(&layout)?,
         }
@@ -165,7 +169,7 @@ fn ensure_unambiguous(layout: &Layout) -> Result<()> {
     for ignored in layout.ignored_columns() {
         let is_twin = |place: &usize| spelling(&layout.header[*place]) == spelling(ignored);
         ensure!(
-            !layout.places.values().any(is_twin),
+            !GUESTS.is_sure(ignored) && !layout.places.values().any(is_twin),
             message("problem-guests-column-twice")
                 .with("line", layout.header_line)
                 .with("column", ignored)

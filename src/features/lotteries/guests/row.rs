@@ -33,24 +33,25 @@ pub struct Row<'a> {
 
 impl Row<'_> {
     /// The catalogue key of the reason, if it holds no guest.
-    pub fn why_nobody(&self) -> Option<&'static str> {
+    pub fn why_nobody(&self) -> Result<Option<&'static str>, Message> {
         let name = self.name();
         let name_place = self.place("name").or(self.place("first_name")).unwrap_or(0);
         let mut up_to_name = self.row.cells.iter().take(name_place + 1);
-        if up_to_name.any(|cell| sheets::is_sum_label(cell)) {
+        Ok(if up_to_name.any(|cell| sheets::is_sum_label(cell)) {
             Some("skipped-sum")
-        } else if name
-            .chars()
-            .all(|c| c.is_ascii_punctuation() || " —–".contains(c))
+        } else if name == "N/A"
+            || name
+                .chars()
+                .all(|c| c.is_ascii_punctuation() || " —–".contains(c))
         {
             Some("skipped-nameless")
         } else if name.split(' ').any(|word| FORMULA_ERRORS.contains(&word)) {
             Some("skipped-formula")
-        } else if self.repeats_header() {
+        } else if self.repeats_header()? {
             Some("skipped-header")
         } else {
             None
-        }
+        })
     }
 
     /// A row with nothing but "Table 3" or 第3桌, above the guests who sit there.
@@ -59,6 +60,8 @@ impl Row<'_> {
             return None;
         }
         let cell = self.row.cells.iter().find(|cell| !cell.is_empty())?;
+        // A head count may follow, in brackets.
+        let cell = cell.split(['(', '（']).next()?.trim_end();
         let word = keyword(cell);
         let number = word.strip_prefix("table").or(word.strip_suffix('桌'))?;
         let is_number = !number.is_empty()
@@ -113,12 +116,27 @@ impl Row<'_> {
     }
 
     /// As when one list was pasted under another. A lone "Guest" may well be somebody's plus-one.
-    fn repeats_header(&self) -> bool {
+    fn repeats_header(&self) -> Result<bool, Message> {
         let places = &self.layout.places;
         let is_same =
             |(field, place): (&&str, &usize)| self.cell(field) == self.layout.header[*place];
         let is_a_header = |field: &&str| HEADERS.contains(&keyword(self.cell(field)));
-        places.iter().all(is_same) || places.len() > 1 && places.keys().all(is_a_header)
+        if places.iter().all(is_same) {
+            return Ok(true);
+        }
+        if places.len() == 1 || !places.keys().all(is_a_header) {
+            return Ok(false);
+        }
+        let is_in_place = |field: &&str| {
+            GUESTS
+                .find(self.cell(field))
+                .is_some_and(|named| named.name == *field)
+        };
+        if places.keys().all(is_in_place) {
+            Ok(true)
+        } else {
+            Err(message("problem-guests-reordered").with("line", self.row.line))
+        }
     }
 
     fn place(&self, field: &str) -> Option<usize> {

@@ -55,13 +55,15 @@ impl GuestSheet {
         for row in columns.rows()? {
             let row = Row { row: row?, layout };
             let line = row.row.line;
-            if line <= layout.header_line {
+            if line == layout.header_line {
                 continue;
             }
-            if has_table_headings && let Some(heading) = row.table_heading() {
+            if line < layout.header_line {
+                sheet.skip(line, "skipped-title");
+            } else if has_table_headings && let Some(heading) = row.table_heading() {
                 heading.clone_into(&mut table);
                 sheet.skip(line, "skipped-table");
-            } else if let Some(why) = row.why_nobody() {
+            } else if let Some(why) = row.why_nobody()? {
                 sheet.skip(line, why);
             } else {
                 ensure!(
