@@ -296,3 +296,26 @@ fn the_managers_list_leads_with_this_week_and_folds_the_rest() {
         ["13 later weeks", "12 later weeks"]
     );
 }
+
+#[test]
+fn editing_one_prize_leaves_a_later_weeks_own_change_to_another() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    ana.step(
+        &ana.publish(&[1, 1], &[("host", "orchard")]),
+        "repeat",
+        &[("weeks", "2")],
+    );
+    let revise = |lottery, names: [&str; 2]| {
+        let fields = [
+            ("prize_name", names[0]),
+            ("prize_name", names[1]),
+            ("edited_only", "on"),
+        ];
+        ana.step(lottery, "revise", &fields);
+    };
+    revise("/lotteries/3", ["Duck", "Dish 1"]);
+    revise("/lotteries/2", ["Dish 0", "Tea"]);
+    let prizes = &rules(&app, "/lotteries/6")["prizes"];
+    assert_eq!([&prizes[0]["name"], &prizes[1]["name"]], ["Duck", "Tea"]);
+}

@@ -22,6 +22,8 @@ pub struct Changes {
     pub description: Option<String>,
     pub terms: Option<String>,
     pub prizes: Option<Vec<Prize>>,
+    /// The prizes that those were edited from. One that was not edited stays as each week has it.
+    pub prizes_before: Vec<Prize>,
 }
 
 impl Changes {
@@ -32,15 +34,25 @@ impl Changes {
             description: self.description.filter(|text| *text != plan.description),
             terms: self.terms.filter(|terms| *terms != plan.terms),
             prizes: self.prizes.filter(|prizes| *prizes != plan.prizes),
+            prizes_before: plan.prizes.clone(),
         }
     }
 
     fn applied_to(self, plan: Plan) -> Plan {
+        let has_same_rows = self.prizes_before.len() == plan.prizes.len();
+        let own_if_unedited =
+            |prize: Prize| match self.prizes_before.iter().position(|old| *old == prize) {
+                Some(row) if has_same_rows => plan.prizes[row].clone(),
+                _ => prize,
+            };
+        let prizes = self
+            .prizes
+            .map(|prizes| prizes.into_iter().map(own_if_unedited).collect());
         Plan {
             title: self.title.unwrap_or(plan.title),
             description: self.description.unwrap_or(plan.description),
             terms: self.terms.unwrap_or(plan.terms),
-            prizes: self.prizes.unwrap_or(plan.prizes),
+            prizes: prizes.unwrap_or(plan.prizes),
             ..plan
         }
     }

@@ -81,6 +81,7 @@ impl ReviseForm {
             description: problems.or_default("description", description.transpose()),
             terms: problems.or_default("terms", terms.transpose()),
             prizes: None,
+            prizes_before: Vec::new(),
         };
         if !self.prize_name.is_empty() || !self.prize_count.is_empty() {
             changes.prizes = problems.check("prizes", self.prize_rows().parse());
