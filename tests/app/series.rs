@@ -319,3 +319,21 @@ fn editing_one_prize_leaves_a_later_weeks_own_change_to_another() {
     let prizes = &rules(&app, "/lotteries/6")["prizes"];
     assert_eq!([&prizes[0]["name"], &prizes[1]["name"]], ["Duck", "Tea"]);
 }
+
+#[test]
+fn a_step_from_the_page_of_a_week_that_has_since_been_changed_is_refused() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    ana.step(&first_week(&ana, &[]), "repeat", &[("weeks", "1")]);
+    ana.step("/lotteries/2", "revise", &[("title", "Feast")]);
+    for step in ["cancel", "skip", "repeat"] {
+        let refused = ana.post(
+            &format!("/admin/lotteries/2/{step}"),
+            &[("reason", "Holiday")],
+        );
+        assert!(
+            refused.status == 409 && refused.says("has taken its place"),
+            "{step}"
+        );
+    }
+}

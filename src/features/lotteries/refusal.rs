@@ -42,6 +42,8 @@ pub enum StepRefusal {
     RoundNotDue {
         round: u64,
     },
+    /// Its week was changed, and this lottery has taken its place.
+    Superseded(LotteryId),
 }
 
 impl Refusal for StepRefusal {
@@ -70,17 +72,19 @@ impl Refusal for StepRefusal {
             Self::NotOpen => message("refused-not-open"),
             Self::OpensTooLate(_) => message("refused-opens-too-late"),
             Self::RoundNotDue { round } => message("refused-round-early").number(round),
+            Self::Superseded(_) => message("superseded"),
         })
     }
 
     fn next_step(&self) -> Option<NextStep> {
-        let (Self::ClosingTimePast(id) | Self::OpensTooLate(id)) = self else {
-            return None;
+        let (path, label) = match self {
+            Self::ClosingTimePast(id) | Self::OpensTooLate(id) => {
+                (format!("{}/edit", paths::admin_lottery(id)), "edit-draft")
+            }
+            Self::Superseded(successor) => (paths::admin_lottery(successor), "manage"),
+            _ => return None,
         };
-        Some(NextStep {
-            path: format!("{}/edit", paths::admin_lottery(id)),
-            label: "edit-draft",
-        })
+        Some(NextStep { path, label })
     }
 }
 

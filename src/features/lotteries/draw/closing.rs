@@ -93,6 +93,7 @@ fn ensure_may_close_early(lottery: &Lottery, now: Moment) -> Result<(), StepRefu
 /// A published proof stays published, and collected prizes stay collected.
 pub fn cancel(tx: &mut Tx, id: LotteryId, reason: &str, actor: Actor) -> Result<()> {
     let lottery = lottery::requested(tx.sql, id)?;
+    lottery.ensure_not_superseded()?;
     match lottery.state {
         State::Cancelled => return Ok(()),
         State::Draft => return Err(StepRefusal::NotOpen.into()),

@@ -127,6 +127,14 @@ impl Lottery {
         self.state == State::Cancelled
     }
 
+    /// A page that was opened before its week was changed still names it.
+    pub fn ensure_not_superseded(&self) -> Result<()> {
+        match self.successor_id {
+            Some(successor) => Err(StepRefusal::Superseded(successor).into()),
+            None => Ok(()),
+        }
+    }
+
     /// It is held, and would otherwise have more to come.
     pub fn is_on_hold(&self) -> bool {
         self.is_held && matches!(self.state, State::Open | State::Closed)

@@ -36,6 +36,7 @@ pub enum Wanted {
 /// A lottery that can be repeated.
 pub fn original(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
     let original = lottery::requested(sql, id)?;
+    original.ensure_not_superseded()?;
     if original.is_draft() {
         return Err(StepRefusal::NotPublished.into());
     }

@@ -71,6 +71,7 @@ impl LaterWeeks {
 
     /// As [`Self::load`], for a step that needs the first week itself not to have opened.
     pub fn to_change(sql: &mut Sql, now: Moment, first: &Lottery, reach: &Reach) -> Result<Self> {
+        first.ensure_not_superseded()?;
         match first.phase(&now) {
             _ if is_changeable(first, now) => Self::load(sql, now, first, reach),
             Phase::Draft => Err(StepRefusal::NotPublished.into()),
