@@ -294,3 +294,4 @@ problem-drops-guests = { $n ->
 }
 drops-guests = Delete the guest list
 drum-roll = Drum roll
+withdraw-ask-held = You can't enter again while it is on hold.

@@ -267,3 +267,4 @@ draws-itself = 截止时自动开奖
 problem-drops-guests = 这份草稿有一份 { $n } 人的宾客名单。改为食客参与后，名单不会保留。
 drops-guests = 删除宾客名单
 drum-roll = 鼓声
+withdraw-ask-held = 暂停期间不能再次参与。

@@ -337,3 +337,22 @@ fn a_step_from_the_page_of_a_week_that_has_since_been_changed_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_closed_place_stops_no_change_to_the_series_and_its_weeks_stay_on_hold() {
+    let app = TestApp::start();
+    let (admin, ana) = group(&app);
+    ana.step(
+        &first_week(&ana, &[]),
+        "repeat",
+        &[("weeks", "1"), ("also_at", "soho")],
+    );
+    admin.act("/admin/diners/soho/suspend", &[("reason", "Refit")]);
+    admin.step("/lotteries/2", "revise", &[("title", "Feast")]);
+    let is_held = |id| {
+        app.guest()
+            .visit(&format!("/lotteries/{id}"))
+            .says("On hold")
+    };
+    assert_eq!([4, 5].map(is_held), [false, true]);
+}

@@ -103,6 +103,15 @@ pub fn still_a_draft(sql: &mut Sql, id: LotteryId) -> Result<Lottery> {
 }
 
 pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
+    publish_with_hold(tx, id, false, actor)
+}
+
+/// A closed place publishes nothing new, but a lottery of its own that is on hold can be replaced by another.
+pub fn publish_in_place_of(tx: &mut Tx, id: LotteryId, old: &Lottery, actor: Actor) -> Result<()> {
+    publish_with_hold(tx, id, old.is_on_hold(), actor)
+}
+
+fn publish_with_hold(tx: &mut Tx, id: LotteryId, is_held: bool, actor: Actor) -> Result<()> {
     let lottery = lottery::requested(tx.sql, id)?;
     match lottery.state {
         State::Draft => {}
@@ -110,7 +119,7 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         State::Open | State::Closed | State::Drawn => return Ok(()),
     }
     let host = diner::get(tx.sql, lottery.plan.host)?;
-    if host.summary.is_place && !host.is_active() {
+    if host.summary.is_place && !host.is_active() && !is_held {
         return Err(StepRefusal::HostClosed.into());
     }
     if lottery.plan.closes_at <= tx.now {
@@ -141,7 +150,7 @@ pub fn publish(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
     jobs::enqueue_at(tx, &OpenLottery { lottery: id }, opens_at.unwrap_or(tx.now))?;
     let published = (
         lotteries::opens_at.eq(opens_at),
-        lotteries::is_held.eq(false),
+        lotteries::is_held.eq(is_held),
         lotteries::is_unlisted.eq(lottery.plan.is_unlisted),
         lotteries::state.eq(State::Open),
         lotteries::rules.eq(record::to_json(&rules_of(lottery, chance))?),

@@ -27,6 +27,7 @@ impl Outlook {
             later,
             may_repeat: !lottery.is_draft()
                 && !lottery.plan.has_guests()
+                && !lottery.is_held
                 && lottery.successor_id.is_none(),
             other_places: hosts::others(db.sql, reach, lottery.plan.host)?,
         })

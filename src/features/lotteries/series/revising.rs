@@ -84,7 +84,7 @@ fn replace(tx: &mut Tx, old: &Lottery, plan: &Plan, actor: Actor) -> Result<()> 
     visit_codes::hand_over(tx, old.id, new)?;
     guest_list::hand_over(tx, old.id, new)?;
     weeks::join(tx, new, old.series_id, old.series_week)?;
-    drafts::publish(tx, new, actor)?;
+    drafts::publish_in_place_of(tx, new, old, actor)?;
     closing::cancel(tx, old.id, "", actor)?;
 
     // Its own forerunners too, so that every old page is one step from the present one.
