@@ -356,3 +356,25 @@ fn a_closed_place_stops_no_change_to_the_series_and_its_weeks_stay_on_hold() {
     };
     assert_eq!([4, 5].map(is_held), [false, true]);
 }
+
+#[test]
+fn a_skipped_week_comes_back_with_its_printed_codes() {
+    let app = TestApp::start();
+    let (_, ana) = group(&app);
+    let first = ana.publish(&[1], &[("host", "orchard"), ("most_visit_codes", "2")]);
+    ana.step(&first, "repeat", &[("weeks", "1")]);
+    let slip = ana.visit_codes("/lotteries/2", 1).remove(0);
+    ana.step("/lotteries/2", "skip", &[]);
+    let dates = ana.visit(&format!("/admin{first}/repeat?weeks=1"));
+    let skipped = dates.values("[name=date]", "value").remove(0);
+    ana.submit(&dates.form("/repeat"), &[("date", &skipped)]);
+    app.shift_clock(DAY);
+
+    let mei = app.sign_in("mei");
+    let scanned = mei.get(&format!("/lotteries/2?code={slip}"));
+    assert_eq!(
+        mei.press(scanned.header("Location"), "Enter")
+            .count("entrants"),
+        1
+    );
+}

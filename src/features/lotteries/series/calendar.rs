@@ -38,6 +38,8 @@ pub struct Slot {
     pub plan: Plan,
     /// The host's series has gone past this week without it: it was cancelled, or left out.
     pub was_skipped: bool,
+    /// The week's own lottery, if that was cancelled before it could open. It comes back as it was.
+    pub to_restore: Option<Lottery>,
 }
 
 impl Week {
@@ -106,10 +108,21 @@ impl<'a> Calendar<'a> {
                     is_that_week(&other)
                         || other.series_id.is_some() && other.series_week > series_week
                 });
-                slots.push(Slot { plan, was_skipped });
+                let mut cancelled = branch.weeks.iter().filter(is_that_week);
+                let to_restore = cancelled.rfind(|other| self.can_restore(other)).cloned();
+                slots.push(Slot {
+                    plan: to_restore.as_ref().map_or(plan, |week| week.plan.clone()),
+                    was_skipped,
+                    to_restore,
+                });
             }
         }
         Ok(Week { number, slots })
+    }
+
+    fn can_restore(&self, week: &Lottery) -> bool {
+        let has_yet_to_open = week.opens_at.is_some_and(|opens_at| opens_at > self.now);
+        has_yet_to_open && week.series_id.is_some() && week.successor_id.is_none()
     }
 
     /// With no opening time of its own, a later week opens as the week before it is due to close.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::calendar::{Calendar, Week};
-use super::weeks;
+use super::calendar::{Calendar, Slot, Week};
+use super::{revising, weeks};
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
@@ -11,7 +11,6 @@ use crate::features::lotteries::Lottery;
 use crate::features::lotteries::plan::drafts;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::lottery;
-use crate::features::lotteries::rows::plan::Plan;
 use crate::services::audit::Actor;
 use crate::store::{Sql, Tx};
 use crate::web::site::Site;
@@ -56,16 +55,20 @@ pub fn repeat(
 ) -> Result<usize> {
     let original = original(tx.sql, id)?;
     let calendar = Calendar::load(tx.sql, tx.now, site, &original, &repetition.also_at)?;
-    let plans = plans(&calendar, &repetition.weeks)?;
-    ensure_few_enough(plans.len())?;
+    let slots = slots(&calendar, &repetition.weeks)?;
+    ensure_few_enough(slots.len())?;
     let series = original.series_id.or(Some(id));
     weeks::join(tx, id, series, original.series_week)?;
-    for (number, plan) in &plans {
-        let week = drafts::draft_like(tx, &original, plan, actor)?;
+    for (number, slot) in &slots {
+        if let Some(skipped) = &slot.to_restore {
+            revising::replace(tx, skipped, &slot.plan, actor)?;
+            continue;
+        }
+        let week = drafts::draft_like(tx, &original, &slot.plan, actor)?;
         weeks::join(tx, week, series, original.series_week + number)?;
         drafts::publish(tx, week, actor)?;
     }
-    Ok(plans.len())
+    Ok(slots.len())
 }
 
 pub fn ensure_few_enough(lotteries: usize) -> Result<()> {
@@ -79,22 +82,22 @@ pub fn ensure_few_enough(lotteries: usize) -> Result<()> {
 }
 
 /// Each with its week's number.
-fn plans(calendar: &Calendar, wanted: &Wanted) -> Result<Vec<(i64, Plan)>> {
-    let mut plans = Vec::new();
+fn slots(calendar: &Calendar, wanted: &Wanted) -> Result<Vec<(i64, Slot)>> {
+    let mut slots = Vec::new();
     match wanted {
         Wanted::Next(count) => {
             for week in calendar.weeks(*count)?.into_iter().filter(Week::is_new) {
                 let new = week.slots.into_iter().filter(|slot| !slot.was_skipped);
-                plans.extend(new.map(|slot| (week.number, slot.plan)));
+                slots.extend(new.map(|slot| (week.number, slot)));
             }
         }
         Wanted::Chosen(weeks) => {
             for (&number, hosts) in weeks {
-                let slots = calendar.week(number)?.slots.into_iter();
-                let chosen = slots.filter(|slot| hosts.contains(&slot.plan.host));
-                plans.extend(chosen.map(|slot| (number, slot.plan)));
+                let open = calendar.week(number)?.slots.into_iter();
+                let chosen = open.filter(|slot| hosts.contains(&slot.plan.host));
+                slots.extend(chosen.map(|slot| (number, slot)));
             }
         }
     }
-    Ok(plans)
+    Ok(slots)
 }

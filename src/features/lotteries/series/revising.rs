@@ -78,7 +78,7 @@ pub fn revise(
 }
 
 /// The new lottery takes over all that may have been printed. The entry code is part of the plan.
-fn replace(tx: &mut Tx, old: &Lottery, plan: &Plan, actor: Actor) -> Result<()> {
+pub fn replace(tx: &mut Tx, old: &Lottery, plan: &Plan, actor: Actor) -> Result<()> {
     let new = drafts::draft_like(tx, old, plan, actor)?;
     stage_pictures::follow_prizes(tx, new, &old.plan.prizes, &plan.prizes)?;
     visit_codes::hand_over(tx, old.id, new)?;
