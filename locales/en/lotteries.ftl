@@ -295,3 +295,5 @@ problem-drops-guests = { $n ->
 drops-guests = Delete the guest list
 drum-roll = Drum roll
 withdraw-ask-held = You can't enter again while it is on hold.
+same-week = This lottery's own week
+repeat-prizes = New weeks get this lottery's prizes, even if you have changed other weeks' since:

@@ -268,3 +268,5 @@ problem-drops-guests = 这份草稿有一份 { $n } 人的宾客名单。改为�
 drops-guests = 删除宾客名单
 drum-roll = 鼓声
 withdraw-ask-held = 暂停期间不能再次参与。
+same-week = 与本次抽奖同一周
+repeat-prizes = 新增的周次沿用本次抽奖的奖项，即使其他周次的奖项已经改过：

@@ -139,6 +139,7 @@ fn the_dates_are_shown_first_and_a_holiday_can_be_left_out() {
     );
     let page = ana.visit(&dates);
     assert!(page.says("soho Closes 3 Apr 2099, 20:00 (Europe/London)"));
+    assert!(page.says("Dish 0 × 1") && page.says("This lottery's own week"));
     assert_eq!(app.count("lotteries"), 1);
 
     let ticked = page.values("[name=date][checked]", "value");
