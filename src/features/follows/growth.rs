@@ -1,5 +1,6 @@
 //! When follows began: how many fans came in a span of time, and who has been one for long.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use diesel::prelude::*;
@@ -8,7 +9,7 @@ use diesel::sql_types::BigInt;
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::store::Sql;
-use crate::store::sql::conditions::{Condition, among_pairs, compare, unindexed};
+use crate::store::sql::conditions::{Condition, among, among_pairs, compare, unindexed};
 use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::visible_in_bulk;
 
@@ -16,6 +17,7 @@ pub type Period = RangeInclusive<Moment>;
 
 /// Keeps a statement well within SQLite's limit on the depth of an expression.
 const PERIODS_AT_ONCE: usize = 64;
+const STARS_AT_ONCE: usize = 8;
 
 #[derive(Default)]
 pub struct Growth {
@@ -25,24 +27,52 @@ pub struct Growth {
     pub kept: i64,
 }
 
-/// It reads the index of the account's fans once, and counts a fan once where periods overlap.
+/// It counts a fan once where periods overlap.
 pub fn during(sql: &mut Sql, star: DinerId, periods: Vec<Period>) -> QueryResult<Growth> {
+    Ok(during_each(sql, vec![(star, periods)])?
+        .remove(&star)
+        .unwrap_or_default())
+}
+
+/// Several accounts share a statement, since listing the hidden diners can cost more than reading the fans.
+/// One that gained nobody may be missing.
+pub fn during_each(
+    sql: &mut Sql,
+    mut waiting: Vec<(DinerId, Vec<Period>)>,
+) -> QueryResult<HashMap<DinerId, Growth>> {
     let select = format!(
-        "SELECT COUNT(*), COUNT(NULLIF(is_valid, 0)) FROM {}",
+        "SELECT follow_diner_id, COUNT(*), COUNT(NULLIF(is_valid, 0)) FROM {}",
         sql.by_index("follows", "fans_of_diner")
     );
-    let mut growth = Growth::default();
-    for periods in merged(periods).chunks(PERIODS_AT_ONCE) {
-        let (gained, kept): (i64, i64) = compare(follows::follow_diner_id, "=", star.0)
-            .and_also(compare(follows::is_dated, "=", 1))
-            .and_also(began_in(periods))
-            .and_also(visible_in_bulk(follows::diner_id))
-            .into_query::<(BigInt, BigInt)>(&select, "")
-            .get_result(sql)?;
-        growth.gained += gained;
-        growth.kept += kept;
+    for (_, periods) in &mut waiting {
+        *periods = merged(std::mem::take(periods));
     }
-    Ok(growth)
+    let mut growths: HashMap<DinerId, Growth> = HashMap::new();
+    loop {
+        waiting.retain(|(_, periods)| !periods.is_empty());
+        if waiting.is_empty() {
+            return Ok(growths);
+        }
+        let mut batch = Vec::new();
+        for (star, periods) in waiting.iter_mut().take(STARS_AT_ONCE) {
+            batch.push((
+                *star,
+                periods.split_off(periods.len().saturating_sub(PERIODS_AT_ONCE)),
+            ));
+        }
+        let stars: Vec<_> = batch.iter().map(|(star, _)| *star).collect();
+        let counts: Vec<(DinerId, i64, i64)> = among(follows::follow_diner_id, &stars)
+            .and_also(compare(follows::is_dated, "=", 1))
+            .and_also(began_in(&batch))
+            .and_also(visible_in_bulk(follows::diner_id))
+            .into_query::<(BigInt, BigInt, BigInt)>(&select, "GROUP BY follow_diner_id")
+            .load(sql)?;
+        for (star, gained, kept) in counts {
+            let growth = growths.entry(star).or_default();
+            growth.gained += gained;
+            growth.kept += kept;
+        }
+    }
 }
 
 fn merged(mut periods: Vec<Period>) -> Vec<Period> {
@@ -59,13 +89,20 @@ fn merged(mut periods: Vec<Period>) -> Vec<Period> {
     merged
 }
 
-/// Padded by repeating the periods, so that few statements are prepared.
-fn began_in(periods: &[Period]) -> Condition {
-    let length = periods.len().next_power_of_two();
-    let padded = periods.iter().cycle().take(length);
-    let ends = padded.flat_map(|period| [period.start().0, period.end().0]);
-    let text = vec!["created_at BETWEEN ? AND ?"; length].join(" OR ");
-    Condition::new(format!("({text})"), ends.collect())
+/// Padded by repeating the accounts and their periods, so that few statements are prepared.
+fn began_in(batch: &[(DinerId, Vec<Period>)]) -> Condition {
+    let most_periods = batch.iter().map(|(_, periods)| periods.len()).max();
+    let length = most_periods.unwrap_or(1).next_power_of_two();
+    let any_period = vec!["created_at BETWEEN ? AND ?"; length].join(" OR ");
+    let (mut cases, mut values) = (String::new(), Vec::new());
+    for (star, periods) in batch.iter().cycle().take(batch.len().next_power_of_two()) {
+        cases.push_str(&format!(" WHEN ? THEN {any_period}"));
+        values.push(star.0);
+        for period in periods.iter().cycle().take(length) {
+            values.extend([period.start().0, period.end().0]);
+        }
+    }
+    Condition::new(format!("(CASE follow_diner_id{cases} END)"), values)
 }
 
 /// Counts up to `most`. Follows imported with no date are not recent: they would all look new.

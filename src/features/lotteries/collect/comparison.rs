@@ -73,22 +73,34 @@ pub fn load(db: &mut Reader, reach: &Reach, zone: &TimeZone) -> Result<Compariso
             .or_default()
             .push(card);
     }
+    let times_open = |(host, cards): (&DinerId, &Vec<Card>)| {
+        let times = cards
+            .iter()
+            .map(|card| report::time_open(&card.lottery, db.now));
+        (*host, times.collect())
+    };
+    let times_open = by_host.iter().map(times_open).collect();
+    let growths = growth::during_each(db.sql, times_open)?;
     let mut hosts = Vec::new();
     for (host, cards) in by_host {
         if let Some(host) = summaries.get(host) {
-            hosts.push(HostFigures::load(db, host, &cards, &weeks)?);
+            let fans_gained = growths.get(&host.id).map_or(0, |growth| growth.gained);
+            hosts.push(HostFigures::load(db, host, fans_gained, &cards, &weeks)?);
         }
     }
     Ok(Comparison { weeks, hosts })
 }
 
 impl HostFigures {
-    fn load(db: &mut Reader, host: DinerSummary, cards: &[Card], weeks: &[Moment]) -> Result<Self> {
-        let times_open = cards
-            .iter()
-            .map(|card| report::time_open(&card.lottery, db.now));
+    fn load(
+        db: &mut Reader,
+        host: DinerSummary,
+        fans_gained: i64,
+        cards: &[Card],
+        weeks: &[Moment],
+    ) -> Result<Self> {
         let mut figures = Self {
-            fans_gained: growth::during(db.sql, host.id, times_open.collect())?.gained,
+            fans_gained,
             host,
             entrants_by_week: vec![0; weeks.len()],
             lotteries: cards.len() as u64,
