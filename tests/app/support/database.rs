@@ -171,11 +171,14 @@ impl super::TestApp {
                     .get_result(&mut sql)
                     .unwrap()
             }
-            url => SHARED
-                .query(&format!("USE {}; SELECT {query}", name_in(url)))
-                .trim()
-                .parse()
-                .unwrap(),
+            #[cfg(feature = "mysql")]
+            url => diesel::select(diesel::dsl::sql::<diesel::sql_types::BigInt>(&format!(
+                "CAST({query} AS SIGNED)"
+            )))
+            .get_result(&mut diesel::MysqlConnection::establish(url).unwrap())
+            .unwrap(),
+            #[cfg(not(feature = "mysql"))]
+            _ => panic!("MySQL needs --features mysql"),
         }
     }
 
