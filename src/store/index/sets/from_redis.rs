@@ -1,6 +1,6 @@
 //! The Redis answer to each question.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, RedisWrite, Value};
 
@@ -11,7 +11,22 @@ use crate::store::index::{Index, Mark, Urgency};
 
 /// The answers, and the mark that says whether to believe them.
 pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
-    let with_hidden: HashSet<[Set; 2]> = questions.0.iter().filter_map(source_of_hidden).collect();
+    // Questions about one set come together, so looking back is quicker than hashing.
+    let mut with_hidden: Vec<[Set; 2]> = Vec::new();
+    let mut place_of = |sets| {
+        with_hidden
+            .iter()
+            .rposition(|known| *known == sets)
+            .unwrap_or_else(|| {
+                with_hidden.push(sets);
+                with_hidden.len() - 1
+            })
+    };
+    let sources: Vec<Option<usize>> = questions
+        .0
+        .iter()
+        .map(|question| source_of_hidden(question).map(&mut place_of))
+        .collect();
     let mut commands = Pipeline::with_capacity(with_hidden.len() + questions.0.len() + 1);
     for sets in &with_hidden {
         commands.add_command(command(index, "SINTER", sets));
@@ -22,15 +37,14 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
     let (mark, replies) = index.read_marked(commands, Urgency::Request)?;
 
     let mut replies = replies.into_iter();
-    let mut hidden_in: HashMap<[Set; 2], HashSet<i64>> = HashMap::new();
-    for (sets, reply) in with_hidden.iter().zip(&mut replies) {
-        hidden_in.insert(*sets, HashSet::from_redis_value(reply)?);
-    }
-    let mut answers = Vec::new();
-    for question in &questions.0 {
+    let hidden_in: Vec<HashSet<i64>> = (&mut replies)
+        .take(with_hidden.len())
+        .map(HashSet::from_redis_value)
+        .collect::<Result<_, _>>()?;
+    let mut answers = Vec::with_capacity(sources.len());
+    for (question, source) in questions.0.iter().zip(sources) {
         let mut answer = read(question, &mut replies)?;
-        if let Some(sets) = source_of_hidden(question) {
-            let hidden = &hidden_in[&sets];
+        if let Some(hidden) = source.and_then(|place| hidden_in.get(place)) {
             answer.count = answer.count.saturating_sub(hidden.len() as u64);
             answer.members.retain(|member| !hidden.contains(&member.0));
         }
