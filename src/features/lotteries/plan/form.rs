@@ -4,7 +4,7 @@ use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone};
 use serde::Deserialize;
 
-use super::prize_rows::PrizeRows;
+use super::prize_rows::{self, PrizeRows};
 use crate::base::caller::Caller;
 use crate::base::clock::{Moment, days};
 use crate::base::error::{Error, Problems, Result};
@@ -100,6 +100,7 @@ impl PlanForm {
                 number.to_string()
             }
         };
+        let (prize_name, prize_count) = prize_rows::as_typed(&plan.prizes);
         Ok(Self {
             title: plan.title.clone(),
             description: plan.description.clone(),
@@ -108,12 +109,8 @@ impl PlanForm {
             terms: plan.terms.clone(),
             unlisted: plan.is_unlisted,
             time_zone: plan.time_zone.clone(),
-            prize_name: plan.prizes.iter().map(|prize| prize.name.clone()).collect(),
-            prize_count: plan
-                .prizes
-                .iter()
-                .map(|prize| prize.count.to_string())
-                .collect(),
+            prize_name,
+            prize_count,
             one_prize_each: plan.one_prize_each,
             auto_draw: plan.auto_draw,
             chance: if plan.uses_drand { "drand" } else { "sealed" }.to_owned(),

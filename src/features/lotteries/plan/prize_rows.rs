@@ -59,3 +59,9 @@ impl<'a> PrizeRows<'a> {
         (cell(self.names), cell(self.counts))
     }
 }
+
+/// The names and the counts with which a form starts.
+pub fn as_typed(prizes: &[Prize]) -> (Vec<String>, Vec<String>) {
+    let row = |prize: &Prize| (prize.name.clone(), prize.count.to_string());
+    prizes.iter().map(row).unzip()
+}

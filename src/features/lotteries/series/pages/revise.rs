@@ -14,7 +14,7 @@ use crate::features::accounts::summary::DinerSummary;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::plan::form::{MAX_DESCRIPTION, MAX_TERMS, MAX_TITLE};
-use crate::features::lotteries::plan::prize_rows::PrizeRows;
+use crate::features::lotteries::plan::prize_rows::{self, PrizeRows};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::plan::Plan;
 use crate::features::lotteries::series::revising::{self, Changes};
@@ -41,16 +41,13 @@ struct ReviseForm {
 
 impl ReviseForm {
     fn of(plan: &Plan) -> Self {
+        let (prize_name, prize_count) = prize_rows::as_typed(&plan.prizes);
         Self {
             title: Some(plan.title.clone()),
             description: Some(plan.description.clone()),
             terms: Some(plan.terms.clone()),
-            prize_name: plan.prizes.iter().map(|prize| prize.name.clone()).collect(),
-            prize_count: plan
-                .prizes
-                .iter()
-                .map(|prize| prize.count.to_string())
-                .collect(),
+            prize_name,
+            prize_count,
             ..Self::default()
         }
     }
