@@ -127,6 +127,12 @@ impl Lottery {
         self.state == State::Cancelled
     }
 
+    /// Weeks that were repeated before series were recorded are known by their title.
+    pub fn is_in_series_with(&self, other: &Self) -> bool {
+        self.series_id.is_some() && self.series_id == other.series_id
+            || self.plan.title == other.plan.title
+    }
+
     /// A page that was opened before its week was changed still names it.
     pub fn ensure_not_superseded(&self) -> Result<()> {
         match self.successor_id {

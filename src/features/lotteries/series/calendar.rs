@@ -154,10 +154,7 @@ impl Branch {
             .filter(lotteries::state.ne(State::Draft))
             .select(Lottery::as_select())
             .load(sql)?;
-        weeks.retain(|other| {
-            other.series_id.is_some() && other.series_id == original.series_id
-                || other.plan.title == original.plan.title
-        });
+        weeks.retain(|other| other.is_in_series_with(original));
         // Weeks that were repeated before series were recorded, or from another original, are known by their title and time.
         for other in &mut weeks {
             other.series_id = other

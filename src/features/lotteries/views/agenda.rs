@@ -44,10 +44,10 @@ fn rank(lottery: &Lottery, now: Moment) -> u8 {
     }
 }
 
-/// Weeks that were repeated before series were recorded are known by their title.
 fn folds_under(week: &Lottery, lead: &Lottery, now: Moment) -> bool {
-    let is_same_series = week.series_id.is_some() && week.series_id == lead.series_id
-        || week.plan.title == lead.plan.title;
     let can_lead = lead.is_open(&now) || lead.is_upcoming(&now);
-    week.is_upcoming(&now) && can_lead && is_same_series && week.plan.host == lead.plan.host
+    week.is_upcoming(&now)
+        && can_lead
+        && week.is_in_series_with(lead)
+        && week.plan.host == lead.plan.host
 }
