@@ -1,6 +1,6 @@
 //! The rows of a spreadsheet: delimited text, or an .xlsx workbook.
 
-pub mod delimited;
+mod delimited;
 pub mod fields;
 pub mod layout;
 pub mod sheet;
