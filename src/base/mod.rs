@@ -2,6 +2,7 @@
 
 pub mod caller;
 pub mod clock;
+pub mod codes;
 pub mod columns;
 pub mod config;
 pub mod direction;

@@ -2,7 +2,6 @@
 
 pub mod access;
 mod archive;
-pub mod codes;
 pub mod collect;
 pub mod draw;
 pub mod enter;

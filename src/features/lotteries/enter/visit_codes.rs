@@ -3,12 +3,13 @@
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
+use crate::base::codes;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::features::lotteries::refusal::{EntryRefusal, StepRefusal};
 use crate::features::lotteries::rows::lottery;
-use crate::features::lotteries::{Lottery, codes, paths};
+use crate::features::lotteries::{Lottery, paths};
 use crate::services::audit::{self, Actor};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::visit_codes;

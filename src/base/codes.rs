@@ -2,7 +2,7 @@
 
 use rand::seq::IndexedRandom;
 
-use crate::base::text;
+use super::text;
 
 /// No letter that could be misread as a digit. Ten of them make 49 bits.
 const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
