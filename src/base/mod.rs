@@ -18,6 +18,7 @@ pub mod picture_files;
 pub mod revision;
 pub mod secrets;
 pub mod sheets;
+pub mod source;
 pub mod spreadsheet;
 pub mod text;
 pub mod zones;

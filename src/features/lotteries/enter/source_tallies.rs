@@ -4,9 +4,9 @@ use diesel::dsl::count_star;
 use diesel::prelude::*;
 
 use crate::base::ids::LotteryId;
+use crate::base::source::Source;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::rows::entries::Standing;
-use crate::features::lotteries::rows::source::Source;
 use crate::store::sql::conditions::{Condition, anyone, unindexed};
 use crate::store::sql::schema::{entries, source_tallies};
 use crate::store::sql::visibility::visible_in_bulk;

@@ -7,7 +7,6 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::plan::Plan;
-use super::source::Source;
 use crate::base::caller::Reach;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
@@ -16,6 +15,7 @@ use crate::base::i18n::Language;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::revision::Revision;
 use crate::base::secrets::sha;
+use crate::base::source::Source;
 use crate::features::lotteries::paths;
 use crate::features::lotteries::proof::beacon;
 use crate::features::lotteries::proof::record::{Number, Rules};

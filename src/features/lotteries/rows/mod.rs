@@ -8,6 +8,5 @@ pub mod lottery;
 pub mod outcome;
 pub mod plan;
 pub mod selection;
-pub mod source;
 pub mod spotlight;
 pub mod stage_pictures;

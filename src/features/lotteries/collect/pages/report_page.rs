@@ -5,12 +5,12 @@ use actix_web::web::Path;
 use askama::Template;
 
 use crate::base::ids::LotteryId;
+use crate::base::source::Source;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::collect::comparison::{self, Comparison};
 use crate::features::lotteries::collect::report::{self, Report};
 use crate::features::lotteries::rows::lottery;
-use crate::features::lotteries::rows::source::Source;
 use crate::features::places::access::Organiser;
 use crate::web::{Db, Frame, PageResult, show};
 

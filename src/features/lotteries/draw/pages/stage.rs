@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use crate::base::error::{Problems, Result};
 use crate::base::ids::LotteryId;
+use crate::base::source::Source;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::scene::{Kind, MOST_ON_SCREEN, Scene};
 use crate::features::lotteries::proof::record::Number;
-use crate::features::lotteries::rows::source::Source;
 use crate::features::lotteries::rows::stage_pictures::StagePictures;
 use crate::features::lotteries::rows::{lottery, spotlight};
 use crate::features::lotteries::views::board::{Board, PrizeResult};

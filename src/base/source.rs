@@ -1,6 +1,6 @@
 //! The `from` tag on a lottery's link, which says how an entrant came to it.
 
-use crate::base::columns::enum_column;
+use super::columns::enum_column;
 
 enum_column! {
     Source { Other = 0, Poster = 1, Card = 2, Share = 3, Stage = 4 }
