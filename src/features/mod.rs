@@ -8,3 +8,4 @@ pub mod notes;
 pub mod notifications;
 pub mod places;
 pub mod suggestions;
+pub mod vouchers;

@@ -2,8 +2,6 @@
 
 use std::fmt::Display;
 
-use crate::web::urls;
-
 pub fn lottery(id: impl Display) -> String {
     format!("/lotteries/{id}")
 }
@@ -18,8 +16,4 @@ pub fn guests(id: impl Display) -> String {
 
 pub fn stage(id: impl Display) -> String {
     format!("/admin/lotteries/{id}/draw")
-}
-
-pub fn redeem(code: &str) -> String {
-    format!("/redeem?code={}", urls::encode(code))
 }

@@ -15,9 +15,10 @@ use crate::base::source::Source;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::follows::growth;
 use crate::features::lotteries::enter::source_tallies;
-use crate::features::lotteries::rows::awards::{self, Claim};
+use crate::features::lotteries::rows::awards;
 use crate::features::lotteries::rows::selection::Selection;
 use crate::features::lotteries::views::cards::{self, Card};
+use crate::features::vouchers::claim::Claim;
 use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
 

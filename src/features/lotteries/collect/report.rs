@@ -7,10 +7,11 @@ use crate::features::follows::growth::{self, Period};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::enter::source_tallies;
 use crate::features::lotteries::proof::record::Number;
-use crate::features::lotteries::rows::awards::{self, Award, Claim};
+use crate::features::lotteries::rows::awards::{self, Award};
 use crate::features::lotteries::rows::outcome;
 use crate::features::lotteries::views::cards;
 use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
+use crate::features::vouchers::claim::Claim;
 use crate::store::{Reader, Sql};
 
 pub struct Report {

@@ -15,7 +15,6 @@ use crate::features::accounts::{Handle, Viewer};
 use crate::features::follows::rows::{self, DinerRow};
 use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::proof::stakes::Stake;
-use crate::features::lotteries::rows::awards::Claim;
 use crate::features::lotteries::rows::guest_list::{self, Guest};
 use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::rows::{entries, lottery};
@@ -23,6 +22,7 @@ use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::views::roster::{Entrant, Roster};
 use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::place;
+use crate::features::vouchers::claim::Claim;
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, see_other, show};
 

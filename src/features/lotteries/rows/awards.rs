@@ -7,13 +7,14 @@ use diesel::sql_types::{BigInt, Nullable};
 use super::lottery;
 use crate::base::caller::Reach;
 use crate::base::clock::{Moment, days};
+use crate::base::codes;
 use crate::base::error::Result;
 use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId};
-use crate::base::{codes, secrets};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::refusal::StepRefusal;
+use crate::features::vouchers::claim::{self, Claim};
 use crate::store::sql::conditions::{Fragment, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
@@ -40,25 +41,6 @@ pub struct Award {
     pub claimed_by: Option<DinerId>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Claim {
-    Waiting,
-    Claimed,
-    Expired,
-    Void,
-}
-
-impl Claim {
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Waiting => "claim-waiting",
-            Self::Claimed => "claim-claimed",
-            Self::Expired => "claim-expired",
-            Self::Void => "claim-void",
-        }
-    }
-}
-
 impl Award {
     pub fn number(&self) -> Number {
         self.guest_number
@@ -70,19 +52,12 @@ impl Award {
         codes::with_dash(&self.code)
     }
 
-    /// Goes into the address of the page that answers the handover, and is known to no other press.
     pub fn receipt(&self) -> Option<String> {
-        let digest = secrets::sha(format!("{}:{}", self.code, self.claimed_at?.0));
-        Some(digest[..12].to_owned())
+        Some(claim::receipt(&self.code, self.claimed_at?))
     }
 
     pub fn claim(&self, now: Moment) -> Claim {
-        match self.claimed_at {
-            Some(_) => Claim::Claimed,
-            None if !self.is_held => Claim::Void,
-            None if self.deadline <= now => Claim::Expired,
-            None => Claim::Waiting,
-        }
+        Claim::of(self.claimed_at, !self.is_held, self.deadline, now)
     }
 }
 

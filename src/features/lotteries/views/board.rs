@@ -12,9 +12,10 @@ use crate::base::ids::DinerId;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::record::{Number, Prize, Replacement};
 use crate::features::lotteries::proof::tickets::{self, Draw};
-use crate::features::lotteries::rows::awards::{self, Award, Claim};
+use crate::features::lotteries::rows::awards::{self, Award};
 use crate::features::lotteries::rows::outcome::{self, Outcome};
 use crate::features::lotteries::rows::{entrant_list, entries};
+use crate::features::vouchers::claim::Claim;
 use crate::store::{Reader, Sql};
 use crate::web::Frame;
 

@@ -12,10 +12,10 @@ use crate::base::i18n::message;
 use crate::features::accounts::summary::Summaries;
 use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::collect::{guest_prizes, handover};
-use crate::features::lotteries::paths;
-use crate::features::lotteries::rows::awards::{self, Claim};
+use crate::features::lotteries::rows::awards;
 use crate::features::lotteries::views::roster::{Entrant, Readers, Roster};
 use crate::features::places::access::Staff;
+use crate::features::vouchers::claim::{self, Claim};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
@@ -152,7 +152,7 @@ pub async fn confirm(
 ) -> PageResult {
     limits.spend(Limit::Redeem, staff.id)?;
     let confirmed = press.write(move |tx| {
-        let page = paths::redeem(&typed.code);
+        let page = claim::path(&typed.code);
         Ok(match handover::redeem(tx, &typed.code, &staff)? {
             // Neither has a notice, which could turn up on another prize's page if this answer were lost.
             Some(receipt) => Answer::wordless(format!("{page}&receipt={receipt}")),

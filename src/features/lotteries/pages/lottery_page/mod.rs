@@ -19,13 +19,14 @@ use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Viewer, consent, links};
 use crate::features::lotteries::enter::{eligibility, waivers};
 use crate::features::lotteries::refusal::EntryRefusal;
-use crate::features::lotteries::rows::awards::{self, Award, Claim};
+use crate::features::lotteries::rows::awards::{self, Award};
 use crate::features::lotteries::rows::entries::{self, Entry};
 use crate::features::lotteries::rows::{lottery, spotlight};
 use crate::features::lotteries::views::board::{Board, WinnersPage};
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::lotteries::views::roster::Readers;
 use crate::features::lotteries::{Lottery, State, paths};
+use crate::features::vouchers::claim::{self, Claim};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, nothing_new, qr, see_other, show, urls};
 
@@ -146,10 +147,7 @@ async fn load(
 fn show_page(f: &Frame, seen: &LotteryView, typed: Typed, problems: &Problems) -> PageResult {
     let mut tickets = Vec::new();
     for ticket in &seen.tickets {
-        tickets.push((
-            ticket,
-            qr::svg(&f.url(paths::redeem(&ticket.award.code())))?,
-        ));
+        tickets.push((ticket, qr::svg(&f.url(claim::path(&ticket.award.code())))?));
     }
     show(&LotteryPage {
         f,

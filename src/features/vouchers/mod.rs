@@ -1,0 +1,3 @@
+//! Vouchers: something to collect at a till, once.
+
+pub mod claim;
