@@ -7,6 +7,7 @@ pub mod mailed_data;
 pub mod notifications;
 pub mod profiles;
 pub mod public;
+pub mod redeem;
 pub mod settings;
 
 use actix_web::web::ServiceConfig;
@@ -27,6 +28,7 @@ fn routes(site: &mut ServiceConfig) {
     ));
     site.service((public::serve_picture, public::site_page, public::robots));
     site.service((mailed_data::view, mailed_data::fetch));
+    site.service((redeem::look_up, redeem::confirm));
     site.configure(joining::routes)
         .configure(settings::routes)
         .configure(admin::routes);

@@ -1,13 +1,12 @@
-//! The till, the report and the spreadsheets.
+//! The report and the spreadsheets.
 
-pub mod redeem;
 pub mod report_page;
 pub mod sheets;
 
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((redeem::look_up, redeem::confirm, report_page::compare));
+    site.service(report_page::compare);
     site.service((
         report_page::view_report,
         sheets::entrants_sheet,

@@ -25,7 +25,7 @@ use crate::web::{Db, Form, Frame, PageResult, show};
 const RECEIPT_LIFETIME: SignedDuration = SignedDuration::from_mins(15);
 
 #[derive(Template)]
-#[template(path = "lotteries/redeem.html")]
+#[template(path = "redeem.html")]
 struct RedeemPage<'a> {
     f: &'a Frame,
     code: &'a str,
