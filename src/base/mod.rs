@@ -1,5 +1,6 @@
 //! Plain values, which know nothing of storage or HTTP.
 
+pub mod calendar;
 pub mod caller;
 pub mod clock;
 pub mod codes;

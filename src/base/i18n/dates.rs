@@ -4,16 +4,18 @@ use std::sync::LazyLock;
 
 use icu_calendar::{Date, Gregorian};
 use icu_datetime::FixedCalendarDateTimeFormatter;
-use icu_datetime::fieldsets::{YMD, YMDT};
+use icu_datetime::fieldsets::{YM, YMD, YMDT};
 use icu_datetime::input::{DateTime, Time};
 use icu_locale_core::Locale;
 use jiff::tz::TimeZone;
 
 use super::language::Language;
 use super::message::message;
+use crate::base::calendar::Month;
 use crate::base::clock::Moment;
 
 struct Formatters {
+    month: FixedCalendarDateTimeFormatter<Gregorian, YM>,
     date: FixedCalendarDateTimeFormatter<Gregorian, YMD>,
     time: FixedCalendarDateTimeFormatter<Gregorian, YMDT>,
 }
@@ -25,6 +27,8 @@ fn formatters(language: Language) -> Formatters {
     let locale: Locale = language.locale().parse().expect("a valid locale");
     let (preferences, fields) = (locale.into(), YMD::medium());
     Formatters {
+        month: FixedCalendarDateTimeFormatter::try_new(preferences, YM::medium())
+            .expect("every locale has months"),
         date: FixedCalendarDateTimeFormatter::try_new(preferences, fields)
             .expect("every locale has dates"),
         time: FixedCalendarDateTimeFormatter::try_new(preferences, fields.with_time_hm())
@@ -33,6 +37,11 @@ fn formatters(language: Language) -> Formatters {
 }
 
 impl Language {
+    pub fn month(self, month: Month) -> String {
+        let first = on_the_clock(month.start(&TimeZone::UTC), &TimeZone::UTC);
+        FORMATTERS[self.0].month.format(&first.date).to_string()
+    }
+
     /// In UTC it says so: a site that has chosen no zone may be a day away from it.
     pub fn date(self, moment: Moment, zone: &TimeZone) -> String {
         let day = FORMATTERS[self.0]
