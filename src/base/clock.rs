@@ -3,6 +3,7 @@
 use std::ops::{Add, Sub};
 use std::path::PathBuf;
 
+use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use super::columns::integer_column;
@@ -53,6 +54,8 @@ impl Sub<SignedDuration> for Moment {
 #[derive(Clone, Debug)]
 pub struct Clock {
     pub shift_file: Option<PathBuf>,
+    /// For a site whose admins have chosen none.
+    pub zone: TimeZone,
 }
 
 impl Clock {

@@ -2,6 +2,7 @@
 
 use diesel::prelude::*;
 use diesel::sql_types::{Nullable, Text};
+use jiff::tz::TimeZone;
 
 use super::pictures;
 use crate::base::config::Config;
@@ -50,6 +51,10 @@ pub fn site(sql: &mut Sql, config: &Config) -> Result<Site> {
 
 pub fn choices(sql: &mut Sql) -> Result<Choices> {
     parse_choices(get(sql, CHOICES)?.as_ref())
+}
+
+pub fn zone(tx: &mut Tx) -> Result<TimeZone> {
+    Ok(choices(tx.sql)?.zone_or(tx.server_zone))
 }
 
 pub fn are_sign_ups_open(sql: &mut Sql) -> QueryResult<bool> {

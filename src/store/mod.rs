@@ -94,6 +94,7 @@ impl Store {
         }
         let clock = Clock {
             shift_file: config.test_clock.clone(),
+            zone: config.site_time_zone.clone(),
         };
         let shared = Arc::new(Shared {
             database: database.clone(),

@@ -78,6 +78,10 @@ pub struct Choices {
 }
 
 impl Choices {
+    pub fn zone_or(&self, servers: &TimeZone) -> TimeZone {
+        TimeZone::get(&self.time_zone).unwrap_or_else(|_| servers.clone())
+    }
+
     pub fn look_revision(&self) -> Revision {
         let words = [
             &self.name,
@@ -121,8 +125,7 @@ impl Site {
         } else {
             &choices.name
         };
-        let zone =
-            TimeZone::get(&choices.time_zone).unwrap_or_else(|_| config.site_time_zone.clone());
+        let zone = choices.zone_or(&config.site_time_zone);
         Self {
             name: name.clone(),
             zone,

@@ -5,6 +5,7 @@ pub mod pages;
 pub mod place;
 pub mod powers;
 pub mod team;
+pub mod venues;
 
 pub use self::place::Place;
 use crate::services::feature::Feature;

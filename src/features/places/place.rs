@@ -68,6 +68,10 @@ impl Place {
         self.account.id()
     }
 
+    pub fn zone(&self, sites: &TimeZone) -> TimeZone {
+        TimeZone::get(&self.details.time_zone).unwrap_or_else(|_| sites.clone())
+    }
+
     pub fn revision(&self) -> Revision {
         let account = &self.account;
         Revision::of(

@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use diesel::connection::SimpleConnection;
+use jiff::tz::TimeZone;
 
 use super::dialect::Sql;
-use crate::base::clock::Moment;
+use crate::base::clock::{Clock, Moment};
 use crate::base::error::{Error, Result, catch_panic};
 use crate::base::event::Event;
 use crate::store::index::change_log::Changes;
@@ -23,6 +24,8 @@ pub struct Tx<'a> {
     pub sql: &'a mut Sql,
     /// Read after the lock was taken, so it orders this write against every other.
     pub now: Moment,
+    /// For a site whose admins have chosen none.
+    pub server_zone: &'a TimeZone,
     pub sets: Changes,
     /// The threads to wake after the commit.
     pub wakes: HashSet<String>,
@@ -32,10 +35,11 @@ pub struct Tx<'a> {
 }
 
 impl<'a> Tx<'a> {
-    pub(super) fn new(sql: &'a mut Sql, now: Moment, listeners: &'a [Listener]) -> Self {
+    pub(super) fn new(sql: &'a mut Sql, clock: &'a Clock, listeners: &'a [Listener]) -> Self {
         Self {
             sql,
-            now,
+            now: clock.now(),
+            server_zone: &clock.zone,
             sets: Changes::default(),
             wakes: HashSet::new(),
             listeners,

@@ -142,7 +142,7 @@ impl Worker {
             None => self.database.connect_writer().map_err(Error::unavailable)?,
         };
         sql.begin_writing().map_err(Error::unavailable)?;
-        let mut tx = Tx::new(&mut sql, self.clock.now(), &self.listeners);
+        let mut tx = Tx::new(&mut sql, &self.clock, &self.listeners);
         for prelude in &self.preludes {
             prelude(&mut tx).map_err(|error| tx.sql.explain(error))?;
         }
