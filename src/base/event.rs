@@ -1,5 +1,6 @@
 //! What verbs announce. A feature that cares for an event declares a listener, so no verb names another feature.
 
+use super::clock::Moment;
 use super::ids::{DinerId, LotteryId, NoteId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +49,21 @@ pub enum Event {
     ContentRemoved {
         removal: i64,
         owner: DinerId,
+    },
+
+    /// `place` is whoever gave it, wherever it is used.
+    VoucherGiven {
+        diner: DinerId,
+        place: DinerId,
+    },
+    VoucherUsed {
+        diner: DinerId,
+        place: DinerId,
+    },
+    VoucherTakenBack {
+        diner: DinerId,
+        place: DinerId,
+        given_at: Moment,
     },
 
     Opened(LotteryId),

@@ -7,6 +7,7 @@ use super::columns::integer_column;
 integer_column!(DinerId);
 integer_column!(LotteryId);
 integer_column!(NoteId);
+integer_column!(VoucherId);
 
 impl fmt::Display for DinerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -23,6 +23,12 @@ pub fn sha(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
+/// The first 64 bits of SHA-256, for telling things apart without storing them.
+pub fn short_digest(text: &str) -> i64 {
+    let digest = Sha256::digest(text);
+    i64::from_be_bytes(std::array::from_fn(|place| digest[place]))
+}
+
 /// A spelling of a token that is new each time: a random pad, and the token under it.
 pub fn mask(token: &str) -> String {
     let (token, pad) = (hex::decode(token).unwrap_or_default(), random_bytes::<16>());

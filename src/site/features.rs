@@ -2,7 +2,7 @@
 
 use crate::data::members;
 use crate::features::{
-    accounts, follows, lotteries, moderation, notes, notifications, places, suggestions,
+    accounts, follows, lotteries, moderation, notes, notifications, places, suggestions, vouchers,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -15,6 +15,7 @@ pub static FEATURES: Features = Features(&[
     &suggestions::FEATURE,
     &lotteries::FEATURE,
     &moderation::FEATURE,
+    &vouchers::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,

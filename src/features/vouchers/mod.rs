@@ -1,3 +1,18 @@
-//! Vouchers: something to collect at a till, once.
+//! Vouchers: something to collect at a till, once. A full stamp card gives one, and so does a lottery's thank-you.
 
 pub mod claim;
+pub mod giving;
+pub mod voucher;
+
+pub use self::voucher::Voucher;
+use crate::services::feature::Feature;
+use crate::services::tables::{Erase, Export, OwnedTable};
+
+pub static FEATURE: Feature = Feature {
+    tables: &[OwnedTable::personal(
+        "vouchers",
+        Erase::InBatches(voucher::erase_some),
+        Export::Lists(&[("vouchers", voucher::export)]),
+    )],
+    ..Feature::EMPTY
+};

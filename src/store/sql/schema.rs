@@ -490,6 +490,25 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    vouchers (id) {
+        id -> BigInt,
+        code -> Text,
+        diner_id -> BigInt,
+        place_id -> BigInt,
+        also_at -> Text,
+        gift -> Text,
+        lottery_id -> Nullable<BigInt>,
+        mailbox -> Nullable<BigInt>,
+        created_at -> BigInt,
+        expires_at -> BigInt,
+        remind_at -> Nullable<BigInt>,
+        is_void -> Bool,
+        used_at -> Nullable<BigInt>,
+        used_by -> Nullable<BigInt>,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(places -> diners (diner_id));

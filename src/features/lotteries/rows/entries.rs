@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, SmallInt};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
@@ -13,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::paging::{Cursor, Key, Page, ROWS_TO_LOAD};
+use crate::base::secrets;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::stakes::Stake;
 use crate::features::lotteries::refusal::EntryRefusal;
@@ -265,6 +265,5 @@ fn of_lottery(id: LotteryId) -> _ {
 
 /// It differs in each lottery, so stored entries don't follow a browser from one to the next.
 pub fn browser_digest(lottery: LotteryId, mark: &str) -> i64 {
-    let digest = Sha256::digest(format!("{lottery}:{mark}"));
-    i64::from_be_bytes(std::array::from_fn(|place| digest[place]))
+    secrets::short_digest(&format!("{lottery}:{mark}"))
 }
