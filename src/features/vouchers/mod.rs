@@ -2,6 +2,7 @@
 
 pub mod claim;
 pub mod giving;
+pub mod handover;
 pub mod voucher;
 
 pub use self::voucher::Voucher;
