@@ -3,3 +3,5 @@ voucher-holder-gone = 请勿发放：该食客的账号已停用或注销，请�
 voucher-void = 这张礼券已被收回，不再有效。
 refused-own-voucher = 这是你自己的礼券，请让同事为你兑换。
 audit-voucher-used = 兑换了礼券
+voucher-confirmed = 已确认，请发放。
+voucher-already-used = 请勿发放：这张礼券已经用过。

@@ -1,5 +1,7 @@
 //! Words, numbers and dates, in the visitor's language.
 
+use jiff::tz::TimeZone;
+
 use super::Visit;
 use crate::base::clock::Moment;
 use crate::base::i18n::{Countable, Language, Message, message};
@@ -23,6 +25,10 @@ impl Visit {
 
     pub fn date(&self, moment: &Moment) -> String {
         self.language.date(*moment, &self.site.zone)
+    }
+
+    pub fn time_in(&self, moment: &Moment, zone: &TimeZone) -> String {
+        self.language.time(*moment, zone)
     }
 
     pub fn time(&self, moment: &Moment) -> String {
