@@ -5,3 +5,13 @@ refused-own-voucher = That voucher is your own. Ask a colleague to hand it over.
 audit-voucher-used = Took a voucher
 voucher-confirmed = Confirmed. Hand it over.
 voucher-already-used = Stop: this voucher was already used.
+news-voucher-expiring = This voucher expires soon.
+mail-voucher-subject = Your voucher expires soon: { $gift }
+mail-voucher-body =
+    Your voucher for { $gift } is waiting at { $places }. Use it by { $deadline }.
+
+    Sign in, and show its code at the till:
+    { $url }
+
+    To get no more of these, turn off offers by mail:
+    { $settings }

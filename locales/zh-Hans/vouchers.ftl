@@ -5,3 +5,13 @@ refused-own-voucher = 这是你自己的礼券，请让同事为你兑换。
 audit-voucher-used = 兑换了礼券
 voucher-confirmed = 已确认，请发放。
 voucher-already-used = 请勿发放：这张礼券已经用过。
+news-voucher-expiring = 这张礼券即将过期。
+mail-voucher-subject = 你的礼券即将过期：{ $gift }
+mail-voucher-body =
+    你的礼券“{ $gift }”可在{ $places }使用，请在 { $deadline }之前使用。
+
+    登录后，在收银台出示兑奖码：
+    { $url }
+
+    如不想再收到此类邮件，请关闭优惠邮件：
+    { $settings }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::base::error::Result;
 use crate::base::i18n::message;
-use crate::base::ids::{DinerId, LotteryId, NoteId};
+use crate::base::ids::{DinerId, LotteryId, NoteId, VoucherId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerGroup, Summaries};
@@ -22,6 +22,8 @@ use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::{likes, note};
 use crate::features::notifications::News;
 use crate::features::notifications::inbox::{self, Notification};
+use crate::features::vouchers::claim::Claim;
+use crate::features::vouchers::{Voucher, voucher};
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::web::{Db, Form, Frame, PageResult, show};
@@ -43,6 +45,7 @@ struct Subjects {
     /// The viewer's, in those lotteries.
     awards: Vec<Award>,
     removals: Vec<Removal>,
+    vouchers: Vec<Voucher>,
     /// The viewer's own, each with those who like it.
     notes: Vec<(NoteCard, Option<DinerGroup>)>,
 }
@@ -96,10 +99,12 @@ impl Subjects {
     fn load(db: &mut Reader, me: DinerId, notifications: &[Notification]) -> Result<Self> {
         let (mut diners, mut lotteries) = (Vec::new(), Vec::new());
         let (mut notes, mut removed) = (Vec::new(), Vec::new());
+        let mut vouchers = Vec::new();
         for notification in notifications {
             match notification.news {
                 News::NewFan(fan) => diners.push(fan),
                 News::Removed(removal) => removed.push(removal),
+                News::VoucherExpiring(voucher) => vouchers.push(voucher),
                 News::Liked(note) => notes.push(note),
                 News::EntriesClosed(id)
                 | News::Won(id)
@@ -114,6 +119,7 @@ impl Subjects {
         Ok(Self {
             diners: rows::load(db, Some(me), &diners)?,
             removals: removals::by_id(db.sql, &removed)?,
+            vouchers: voucher::by_id(db.sql, &vouchers)?,
             notes: with_likers(db, me, &notes)?,
             awards: if lotteries.is_empty() {
                 Vec::new()
@@ -133,6 +139,10 @@ impl Subjects {
 
     fn note(&self, id: &NoteId) -> Option<&(NoteCard, Option<DinerGroup>)> {
         self.notes.iter().find(|(card, _)| card.note.id == *id)
+    }
+
+    fn voucher(&self, id: &VoucherId) -> Option<&Voucher> {
+        self.vouchers.iter().find(|voucher| voucher.id == *id)
     }
 
     fn removal(&self, id: &i64) -> Option<&Removal> {

@@ -4,7 +4,7 @@ use diesel::prelude::*;
 use serde::Serialize;
 
 use crate::base::columns::enum_column;
-use crate::base::ids::{DinerId, LotteryId, NoteId};
+use crate::base::ids::{DinerId, LotteryId, NoteId, VoucherId};
 use crate::store::sql::schema::notifications;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -26,10 +26,11 @@ pub enum News {
     Liked(NoteId),
     /// With the id of the record of what an admin removed.
     Removed(i64),
+    VoucherExpiring(VoucherId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -65,6 +66,7 @@ impl From<News> for StoredNews {
             News::Opened(lottery) => about(Kind::Opened, lottery.0),
             News::Liked(note) => about(Kind::Liked, note.0),
             News::Removed(removal) => about(Kind::Removed, removal),
+            News::VoucherExpiring(voucher) => about(Kind::VoucherExpiring, voucher.0),
         }
     }
 }
@@ -85,6 +87,7 @@ impl StoredNews {
             Kind::Opened => News::Opened(lottery?),
             Kind::Liked => News::Liked(NoteId(self.subject_id?)),
             Kind::Removed => News::Removed(self.subject_id?),
+            Kind::VoucherExpiring => News::VoucherExpiring(VoucherId(self.subject_id?)),
         })
     }
 }

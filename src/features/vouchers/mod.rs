@@ -3,10 +3,13 @@
 pub mod claim;
 pub mod giving;
 pub mod handover;
+mod reminders;
 pub mod voucher;
 
 pub use self::voucher::Voucher;
 use crate::services::feature::Feature;
+use crate::services::jobs::{Chore, JobKind};
+use crate::services::pruning;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
@@ -15,5 +18,11 @@ pub static FEATURE: Feature = Feature {
         Erase::InBatches(voucher::erase_some),
         Export::Lists(&[("vouchers", voucher::export)]),
     )],
+    jobs: &[JobKind::of::<reminders::Reminder>()],
+    chores: &[Chore {
+        name: "reminding of vouchers",
+        every: pruning::EVERY,
+        run: |store| pruning::until_done(store, reminders::remind_some),
+    }],
     ..Feature::EMPTY
 };

@@ -9,12 +9,13 @@ use crate::base::codes;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId, VoucherId};
 use crate::base::paging::Key;
-use crate::features::places::venues::Venues;
+use crate::features::places::venues::{Venue, Venues};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::conditions::among;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::vouchers;
 use crate::store::{Reader, Sql, Tx};
+use crate::web::site::Site;
 
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = vouchers)]
@@ -58,6 +59,25 @@ impl Voucher {
 
     pub fn receipt(&self) -> Option<String> {
         Some(claim::receipt(&self.code, self.used_at?))
+    }
+
+    /// Whether it waits, and somewhere is open to take it. `venues` must have its places.
+    pub fn is_usable(&self, now: Moment, venues: &Venues) -> bool {
+        let is_open = |place| venues.get(place).is_none_or(Venue::is_open);
+        self.claim(now) == Claim::Waiting && self.places().into_iter().any(is_open)
+    }
+
+    /// A person's voucher is handed over by the site's staff.
+    pub fn where_to_use(&self, venues: &Venues, site: &Site) -> String {
+        match venues.get(self.place_id) {
+            Some(_) => venues.open_names(&self.places()),
+            None => site.name.clone(),
+        }
+    }
+
+    /// The wallet, with this one at the top.
+    pub fn path(&self) -> String {
+        format!("/wallet?show={}", self.code())
     }
 
     /// All that take it.
