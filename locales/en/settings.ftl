@@ -47,3 +47,4 @@ handle-once = It was made from your name, and is in your page's link. You can ch
 change-handle = Change handle
 problem-only-way-in = This address is your only way to sign in. Add a password before you remove it.
 notice-address-cancelled = The link to confirm { $address } no longer works. Save that address again to get a new one.
+offers-refuse = No offers, and no reminders of vouchers

@@ -47,3 +47,4 @@ handle-once = 用户名根据你的名字生成，会出现在你的主页链接
 change-handle = 更改用户名
 problem-only-way-in = 这个邮箱是你唯一的登录方式，请先添加密码再移除。
 notice-address-cancelled = { $address } 的确认链接已失效，请重新保存该邮箱以获取新链接。
+offers-refuse = 不接收优惠邮件和礼券提醒
