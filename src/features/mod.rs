@@ -8,4 +8,5 @@ pub mod notes;
 pub mod notifications;
 pub mod places;
 pub mod suggestions;
+pub mod visits;
 pub mod vouchers;

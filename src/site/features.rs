@@ -2,7 +2,8 @@
 
 use crate::data::members;
 use crate::features::{
-    accounts, follows, lotteries, moderation, notes, notifications, places, suggestions, vouchers,
+    accounts, follows, lotteries, moderation, notes, notifications, places, suggestions, visits,
+    vouchers,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -15,6 +16,7 @@ pub static FEATURES: Features = Features(&[
     &suggestions::FEATURE,
     &lotteries::FEATURE,
     &moderation::FEATURE,
+    &visits::FEATURE,
     &vouchers::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,

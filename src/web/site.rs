@@ -73,6 +73,8 @@ pub struct Choices {
     pub room: Room,
     /// Of admins and managers.
     pub needs_two_step: bool,
+    /// It has had a stamp card or a thank-you. Until then, no page links to the wallet.
+    pub has_wallets: bool,
     /// The id of each page's present version, by language tag.
     pub pages: BTreeMap<SitePage, BTreeMap<String, i64>>,
 }

@@ -10,6 +10,7 @@ use crate::base::codes;
 use crate::base::error::Result;
 use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId, VoucherId};
+use crate::services::site_settings;
 use crate::store::Tx;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::vouchers;
@@ -99,4 +100,9 @@ pub fn take_back(tx: &mut Tx, voucher: &Voucher) -> Result<bool> {
         given_at: voucher.created_at,
     }])?;
     Ok(true)
+}
+
+/// For whatever promises the site's first vouchers.
+pub fn show_wallets(tx: &mut Tx) -> Result<()> {
+    site_settings::change_choices(tx, |choices| choices.has_wallets = true)
 }

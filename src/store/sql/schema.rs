@@ -509,8 +509,40 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    stamp_cards (id) {
+        id -> BigInt,
+        needed -> SmallInt,
+        reward -> Text,
+        valid_days -> BigInt,
+    }
+}
+
+diesel::table! {
+    card_places (card_id, place_id) {
+        card_id -> BigInt,
+        place_id -> BigInt,
+        left_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    held_cards (id) {
+        id -> BigInt,
+        diner_id -> BigInt,
+        card_id -> BigInt,
+        needed -> SmallInt,
+        reward -> Text,
+        valid_days -> BigInt,
+        stamps -> SmallInt,
+        begun_at -> BigInt,
+        voucher_id -> Nullable<BigInt>,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
+diesel::joinable!(card_places -> stamp_cards (card_id));
 diesel::joinable!(places -> diners (diner_id));
 diesel::joinable!(acceptances -> site_pages (version_id));
 diesel::joinable!(sessions -> diners (diner_id));
@@ -539,3 +571,4 @@ diesel::allow_tables_to_appear_in_same_query!(acceptances, site_pages);
 diesel::allow_tables_to_appear_in_same_query!(diners, invitations);
 diesel::allow_tables_to_appear_in_same_query!(member_imports, member_sheets);
 diesel::allow_tables_to_appear_in_same_query!(picture_files, pictures);
+diesel::allow_tables_to_appear_in_same_query!(card_places, stamp_cards);

@@ -1,0 +1,4 @@
+//! Stamp cards.
+
+pub mod card;
+pub mod editing;

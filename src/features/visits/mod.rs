@@ -1,0 +1,16 @@
+//! Visits to places, the codes that prove them, and the stamp cards that they fill. `docs/regulars.md` has the rules.
+
+pub mod cards;
+pub mod refusal;
+
+use crate::services::feature::Feature;
+use crate::services::tables::{Erase, Export, OwnedTable};
+
+pub static FEATURE: Feature = Feature {
+    tables: &[
+        OwnedTable::impersonal("stamp_cards"),
+        // It names only places.
+        OwnedTable::personal("card_places", Erase::Never, Export::Nothing),
+    ],
+    ..Feature::EMPTY
+};
