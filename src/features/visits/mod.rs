@@ -3,6 +3,7 @@
 pub mod cards;
 pub mod refusal;
 
+use self::cards::held;
 use crate::services::feature::Feature;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
@@ -11,6 +12,11 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::impersonal("stamp_cards"),
         // It names only places.
         OwnedTable::personal("card_places", Erase::Never, Export::Nothing),
+        OwnedTable::personal(
+            "held_cards",
+            Erase::AtOnce(held::erase),
+            Export::Fields(held::export),
+        ),
     ],
     ..Feature::EMPTY
 };

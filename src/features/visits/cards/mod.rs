@@ -2,3 +2,5 @@
 
 pub mod card;
 pub mod editing;
+pub mod held;
+pub mod stamping;
