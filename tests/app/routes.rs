@@ -31,7 +31,8 @@ const ROUTES: [&str; 6] = [
      post /settings/code /settings/handle
      get /settings/two-step/recovery-codes.txt",
     "get /redeem post /redeem",
-    "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries",
+    "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries
+     get /admin/cards post /admin/cards",
     "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw
          /admin/lotteries/*/poster /admin/lotteries/*/report /admin/lotteries/*/entrants.csv
          /admin/lotteries/*/winners.csv /admin/lotteries/*/former-winners.csv /admin/lotteries/*/guests /admin/lotteries/*/guests/slips
@@ -46,7 +47,8 @@ const ROUTES: [&str; 6] = [
      get /admin/lotteries/*/repeat
      post /admin/lotteries/*/skip /admin/lotteries/*/end-series
      get /admin/lotteries/*/revise post /admin/lotteries/*/revise
-     post /admin/lotteries/*/photo/remove",
+     post /admin/lotteries/*/photo/remove
+     get /admin/cards/* post /admin/cards/* /admin/cards/*/end",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*
@@ -113,6 +115,10 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
     admin.open_place("orchard", "manager", &[]);
     admin.open_place("jingan", "rival", &[]);
     admin.publish(&[1], &[("host", "orchard")]);
+    admin.act(
+        "/admin/cards",
+        &[("stamps", "2"), ("reward", "Tea"), ("place", "orchard")],
+    );
     let visitors = || {
         [
             app.guest(),

@@ -1,6 +1,7 @@
 //! Visits to places, the codes that prove them, and the stamp cards that they fill. `docs/regulars.md` has the rules.
 
 pub mod cards;
+pub mod pages;
 pub mod refusal;
 
 use self::cards::held;
@@ -8,6 +9,7 @@ use crate::services::feature::Feature;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
     tables: &[
         OwnedTable::impersonal("stamp_cards"),
         // It names only places.

@@ -1,0 +1,17 @@
+//! The pages on which a place runs its cards, codes and visits.
+
+mod access;
+mod card_form;
+mod cards_page;
+
+use actix_web::web::ServiceConfig;
+
+pub fn routes(site: &mut ServiceConfig) {
+    site.service((
+        cards_page::index,
+        cards_page::create,
+        cards_page::view,
+        cards_page::change,
+        cards_page::end,
+    ));
+}
