@@ -1,11 +1,14 @@
 //! Visits to places, the codes that prove them, and the stamp cards that they fill. `docs/regulars.md` has the rules.
 
 pub mod cards;
+pub mod codes;
 pub mod pages;
 pub mod refusal;
 
 use self::cards::held;
 use crate::services::feature::Feature;
+use crate::services::jobs::Chore;
+use crate::services::pruning;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
@@ -19,6 +22,14 @@ pub static FEATURE: Feature = Feature {
             Erase::AtOnce(held::erase),
             Export::Fields(held::export),
         ),
+        // These name the staff who gave the codes, as the audit log does, and no diner who spent one.
+        OwnedTable::personal("code_batches", Erase::Never, Export::Nothing),
+        OwnedTable::personal("place_codes", Erase::Never, Export::Nothing),
     ],
+    chores: &[Chore {
+        name: "pruning places' codes",
+        every: pruning::EVERY,
+        run: |store| pruning::until_done(store, codes::code::prune),
+    }],
     ..Feature::EMPTY
 };

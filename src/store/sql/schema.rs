@@ -540,6 +540,47 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    code_batches (id) {
+        id -> BigInt,
+        place_id -> BigInt,
+        made_by -> BigInt,
+        size -> BigInt,
+        created_at -> BigInt,
+        expires_at -> BigInt,
+        is_void -> Bool,
+    }
+}
+
+diesel::table! {
+    place_codes (code) {
+        code -> BigInt,
+        place_id -> BigInt,
+        given_by -> BigInt,
+        state -> SmallInt,
+        expires_at -> BigInt,
+        batch_id -> Nullable<BigInt>,
+        number -> BigInt,
+        session_id -> Nullable<BigInt>,
+        held_by -> Nullable<BigInt>,
+        held_until -> BigInt,
+    }
+}
+
+diesel::table! {
+    visits (id) {
+        id -> BigInt,
+        diner_id -> BigInt,
+        place_id -> BigInt,
+        code -> BigInt,
+        day -> Nullable<BigInt>,
+        created_at -> BigInt,
+        given_by -> BigInt,
+        is_from_screen -> Bool,
+        card_id -> Nullable<BigInt>,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));

@@ -1,0 +1,4 @@
+//! The codes that prove a visit.
+
+pub mod batches;
+pub mod code;
