@@ -48,7 +48,9 @@ const ROUTES: [&str; 6] = [
      post /admin/lotteries/*/skip /admin/lotteries/*/end-series
      get /admin/lotteries/*/revise post /admin/lotteries/*/revise
      post /admin/lotteries/*/photo/remove
-     get /admin/cards/* post /admin/cards/* /admin/cards/*/end",
+     get /admin/cards/* post /admin/cards/* /admin/cards/*/end
+     get /admin/places/*/codes /admin/places/*/codes.csv /admin/places/*/codes/*/slips
+     post /admin/places/*/codes /admin/places/*/codes/*/void",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*
@@ -138,7 +140,7 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
             _ if pattern.contains("/places") => "orchard",
             _ => "1",
         };
-        let path = pattern.replace('*', subject);
+        let path = pattern.replacen('*', subject, 1).replace('*', "1");
         for (role, visitor) in everyone.iter().enumerate() {
             let fields = [
                 ("csrf", visitor.csrf()),

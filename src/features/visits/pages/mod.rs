@@ -3,6 +3,7 @@
 mod access;
 mod card_form;
 mod cards_page;
+mod codes_page;
 
 use actix_web::web::ServiceConfig;
 
@@ -13,5 +14,12 @@ pub fn routes(site: &mut ServiceConfig) {
         cards_page::view,
         cards_page::change,
         cards_page::end,
+    ));
+    site.service((
+        codes_page::view,
+        codes_page::make,
+        codes_page::void,
+        codes_page::slips,
+        codes_page::sheet,
     ));
 }
