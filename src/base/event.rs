@@ -1,5 +1,6 @@
 //! What verbs announce. A feature that cares for an event declares a listener, so no verb names another feature.
 
+use super::calendar::Day;
 use super::clock::Moment;
 use super::ids::{DinerId, LotteryId, NoteId};
 
@@ -51,6 +52,17 @@ pub enum Event {
         owner: DinerId,
     },
 
+    /// `day` is on the place's clock.
+    Visited {
+        diner: DinerId,
+        place: DinerId,
+        day: Day,
+    },
+    VisitVoided {
+        diner: DinerId,
+        place: DinerId,
+        day: Day,
+    },
     /// `place` is whoever gave it, wherever it is used.
     VoucherGiven {
         diner: DinerId,

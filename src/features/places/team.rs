@@ -9,7 +9,7 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::Diner;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::services::audit::{self, Actor};
-use crate::store::sql::conditions::Condition;
+use crate::store::sql::conditions::{Condition, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, place_teams};
 use crate::store::sql::visibility::visible;
@@ -61,6 +61,14 @@ pub fn members(sql: &mut Sql, place: DinerId) -> QueryResult<Vec<(Diner, TeamRol
         .order((place_teams::role.desc(), diners::id));
     team.select((Diner::as_select(), place_teams::role))
         .load(sql)
+}
+
+/// Each of these diners' seats, as the diner and the place.
+pub fn seats_of(sql: &mut Sql, diners: &[DinerId]) -> QueryResult<Vec<(DinerId, DinerId)>> {
+    let seats = place_teams::table
+        .filter(among(place_teams::diner_id, diners))
+        .select((place_teams::diner_id, place_teams::place_id));
+    each_dialect!(sql, |sql| seats.load(sql))
 }
 
 pub fn role_of(sql: &mut Sql, place: DinerId, diner: DinerId) -> QueryResult<Option<TeamRole>> {

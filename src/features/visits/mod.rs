@@ -4,6 +4,9 @@ pub mod cards;
 pub mod codes;
 pub mod pages;
 pub mod refusal;
+pub mod rules;
+pub mod scanning;
+pub mod visit;
 
 use self::cards::held;
 use crate::services::feature::Feature;
@@ -14,6 +17,11 @@ use crate::services::tables::{Erase, Export, OwnedTable};
 pub static FEATURE: Feature = Feature {
     routes: pages::routes,
     tables: &[
+        OwnedTable::personal(
+            "visits",
+            Erase::InBatches(visit::erase_some),
+            Export::Lists(&[("visits", visit::export)]),
+        ),
         OwnedTable::impersonal("stamp_cards"),
         // It names only places.
         OwnedTable::personal("card_places", Erase::Never, Export::Nothing),
