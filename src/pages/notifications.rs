@@ -102,7 +102,7 @@ impl Subjects {
         let mut vouchers = Vec::new();
         for notification in notifications {
             match notification.news {
-                News::NewFan(fan) => diners.push(fan),
+                News::NewFan(diner) | News::VisitVoided(diner) => diners.push(diner),
                 News::Removed(removal) => removed.push(removal),
                 News::VoucherExpiring(voucher) => vouchers.push(voucher),
                 News::Liked(note) => notes.push(note),

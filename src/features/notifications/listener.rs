@@ -33,6 +33,7 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
                 inbox::retract(tx, author, News::Liked(note))?;
             }
             Event::ContentRemoved { removal, owner } => news.push((owner, News::Removed(removal))),
+            Event::VisitVoided { diner, place, .. } => news.push((diner, News::VisitVoided(place))),
             Event::EntryStruck { lottery, diner } => news.push((diner, News::Struck(lottery))),
             Event::Closed(lottery) | Event::Cancelled(lottery) => {
                 ClearOpenings::start(tx, lottery)?

@@ -27,10 +27,12 @@ pub enum News {
     /// With the id of the record of what an admin removed.
     Removed(i64),
     VoucherExpiring(VoucherId),
+    /// By this place.
+    VisitVoided(DinerId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -51,11 +53,7 @@ impl From<News> for StoredNews {
             subject_id: Some(subject),
         };
         match news {
-            News::NewFan(fan) => Self {
-                kind: Kind::NewFan,
-                actor_id: Some(fan),
-                subject_id: None,
-            },
+            News::NewFan(fan) => Self::caused_by(Kind::NewFan, fan),
             News::EntriesClosed(lottery) => about(Kind::EntriesClosed, lottery.0),
             News::Won(lottery) => about(Kind::Won, lottery.0),
             News::Cancelled(lottery) => about(Kind::Cancelled, lottery.0),
@@ -67,11 +65,20 @@ impl From<News> for StoredNews {
             News::Liked(note) => about(Kind::Liked, note.0),
             News::Removed(removal) => about(Kind::Removed, removal),
             News::VoucherExpiring(voucher) => about(Kind::VoucherExpiring, voucher.0),
+            News::VisitVoided(place) => Self::caused_by(Kind::VisitVoided, place),
         }
     }
 }
 
 impl StoredNews {
+    fn caused_by(kind: Kind, actor: DinerId) -> Self {
+        Self {
+            kind,
+            actor_id: Some(actor),
+            subject_id: None,
+        }
+    }
+
     /// `None` if the row lacks a column that its kind needs.
     pub fn parse(self) -> Option<News> {
         let lottery = self.subject_id.map(LotteryId);
@@ -88,6 +95,7 @@ impl StoredNews {
             Kind::Liked => News::Liked(NoteId(self.subject_id?)),
             Kind::Removed => News::Removed(self.subject_id?),
             Kind::VoucherExpiring => News::VoucherExpiring(VoucherId(self.subject_id?)),
+            Kind::VisitVoided => News::VisitVoided(self.actor_id?),
         })
     }
 }

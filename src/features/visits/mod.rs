@@ -7,6 +7,7 @@ pub mod refusal;
 pub mod rules;
 pub mod scanning;
 pub mod visit;
+pub mod voiding;
 
 use self::cards::held;
 use crate::services::feature::Feature;
