@@ -106,7 +106,11 @@ impl Member {
         let lacks_two_step = self.powers.lacks_two_step;
         f.recognise(self.powers.into_caller(), self.masthead);
         request.extensions_mut().insert(self.viewer);
-        if lacks_two_step && (f.is_in("/admin") || f.is_in("/redeem")) {
+        if lacks_two_step
+            && ["/admin", "/redeem", "/till"]
+                .iter()
+                .any(|section| f.is_in(section))
+        {
             return Err(AccountRefusal::TwoStepNeeded.into());
         }
         Ok(())

@@ -24,11 +24,13 @@ struct Asset {
     gzipped: Vec<u8>,
 }
 
-static ASSETS: LazyLock<[Asset; 5]> = LazyLock::new(|| {
+static ASSETS: LazyLock<[Asset; 7]> = LazyLock::new(|| {
     [
         Asset::new("site.css", "css/", "text/css; charset=utf-8"),
         Asset::new("site.js", "js/", "text/javascript; charset=utf-8"),
         Asset::new("stage.js", "stage/", "text/javascript; charset=utf-8"),
+        Asset::new("till.css", "till/till.css", "text/css; charset=utf-8"),
+        Asset::new("till.js", "till/till.js", "text/javascript; charset=utf-8"),
         Asset::new("icon.svg", "icon.svg", "image/svg+xml"),
         Asset::new("share.png", "share.png", "image/png"),
     ]

@@ -30,7 +30,8 @@ const ROUTES: [&str; 6] = [
      post /settings/offers
      post /settings/code /settings/handle
      get /settings/two-step/recovery-codes.txt",
-    "get /redeem post /redeem",
+    "get /redeem post /redeem
+     get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries
      get /admin/cards post /admin/cards",
     "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw
@@ -138,7 +139,7 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
     for (least, method, pattern) in routes {
         let subject = match pattern {
             _ if pattern.contains("/diners") => "tom",
-            _ if pattern.contains("/places") => "orchard",
+            _ if pattern.contains("/places") || pattern.starts_with("/till") => "orchard",
             _ => "1",
         };
         let path = pattern.replacen('*', subject, 1).replace('*', "1");
@@ -172,9 +173,13 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
             let is_sent_to_sign_in = page.header("Location").starts_with("/signin?")
                 || page.header("Location") == "/signin";
             let is_barred = page.status == 403 && page.says("may not use this page");
+            let is_rivals_till = role == 3 && pattern.starts_with("/till");
             assert_eq!(
                 [is_sent_to_sign_in, is_barred],
-                [role == 0 && least > 0, role > 0 && role < least],
+                [
+                    role == 0 && least > 0,
+                    role > 0 && role < least || is_rivals_till
+                ],
                 "{method} {path} as {role}"
             );
             assert!(

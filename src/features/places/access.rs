@@ -26,6 +26,9 @@ pub struct PlaceManager {
     pub place: Place,
 }
 
+/// Someone who works at the place whose handle is in the path, or for the whole site.
+pub struct PlaceStaff(pub Place);
+
 /// Gives what was found if the organiser manages its host. A manager is not told whether anything else exists.
 pub fn admit<T>(organiser: &Caller, found: Result<T>, host: impl Fn(&T) -> DinerId) -> Result<T> {
     match found {
@@ -60,16 +63,39 @@ impl FromRequest for PlaceManager {
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         in_turn(request, async |request| {
             let organiser = viewer::caller_who(&request, Caller::is_organiser)?;
-            let handle = request.match_info().query("handle").to_owned();
-            let found = store_of(&request)
-                .quick_read(move |db| {
-                    place::requested(db.sql, &handle.parse().map_err(|_| Error::NotFound)?)
-                })
-                .await;
+            let found = place_in_path(&request).await;
             Ok(Self {
                 place: admit(&organiser, found, Place::id)?,
                 organiser,
             })
         })
     }
+}
+
+impl FromRequest for PlaceStaff {
+    type Error = Error;
+    type Future = LocalBoxFuture<'static, Result<Self>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        in_turn(request, async |request| {
+            let staff = viewer::caller_who(&request, Caller::is_staff)?;
+            let place = place_in_path(&request).await?;
+            if staff.serves.includes(place.id()) {
+                Ok(Self(place))
+            } else {
+                Err(AccountRefusal::Role.into())
+            }
+        })
+    }
+}
+
+async fn place_in_path(request: &HttpRequest) -> Result<Place> {
+    let handle = request
+        .match_info()
+        .query("handle")
+        .parse()
+        .map_err(|_| Error::NotFound)?;
+    store_of(request)
+        .quick_read(move |db| place::requested(db.sql, &handle))
+        .await
 }

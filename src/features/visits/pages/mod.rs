@@ -4,6 +4,7 @@ mod access;
 mod card_form;
 mod cards_page;
 mod codes_page;
+mod till;
 mod visits_page;
 
 use actix_web::web::ServiceConfig;
@@ -24,4 +25,5 @@ pub fn routes(site: &mut ServiceConfig) {
         codes_page::sheet,
     ));
     site.service((visits_page::view, visits_page::void));
+    site.service((till::view, till::poll));
 }
