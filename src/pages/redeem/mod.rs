@@ -11,10 +11,12 @@ use self::found::{Found, Verdict};
 use crate::base::caller::Reach;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
+use crate::features::accounts::summary::DinerSummary;
 use crate::features::lotteries::collect::wins::Win;
 use crate::features::lotteries::collect::{guest_prizes, handover};
 use crate::features::lotteries::views::roster::Entrant;
 use crate::features::places::access::Staff;
+use crate::features::visits::codes::screen;
 use crate::features::vouchers::claim::{self, Claim};
 use crate::features::vouchers::{self, voucher};
 use crate::services::presses::{Answer, Press};
@@ -29,6 +31,8 @@ struct RedeemPage<'a> {
     code: &'a str,
     found: Option<(Verdict, Found)>,
     guests: &'a GuestSearch,
+    /// The places whose till screens these staff can open.
+    screens: &'a [DinerSummary],
     problems: &'a Problems,
 }
 
@@ -58,15 +62,20 @@ pub async fn look_up(
     store: Db,
 ) -> PageResult {
     let (reach, sought) = (staff.serves.clone(), typed.guest.trim().to_owned());
-    let guests = &store
-        .read(move |db| search_guests(db, &reach, sought.clone()))
-        .await?;
+    let found = store.read(move |db| {
+        Ok((
+            search_guests(db, &reach, sought.clone())?,
+            screen::offered_within(db.sql, &reach)?,
+        ))
+    });
+    let (guests, screens) = &found.await?;
     let page = |found, problems: &Problems| {
         show(&RedeemPage {
             f: &f,
             code: &typed.code,
             found,
             guests,
+            screens,
             problems,
         })
     };
