@@ -1,12 +1,11 @@
 //! A guest's press that waits, in the cookie, until they have signed in or up.
 
-use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::feature::Features;
 use super::presses::Answer;
-use super::resumable::{Resumable, Sender};
+use super::resumable::{Resumable, Sender, USUAL_WAIT};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::i18n::{Message, message};
@@ -16,7 +15,6 @@ use crate::web::Frame;
 use crate::web::posted::Posted;
 
 const COOKIE_KEY: &str = "intent";
-const LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 /// A cookie holds 4 KB in all.
 const MAX_BYTES: usize = 600;
 
@@ -46,7 +44,7 @@ pub fn keep(f: &Frame, features: Features, now: Moment) {
     let intent = json!(Intent {
         path: f.path.clone(),
         fields,
-        expires_at: now + LIFETIME
+        expires_at: now + action.wait
     })
     .to_string();
     if intent.len() <= MAX_BYTES {
@@ -59,7 +57,7 @@ pub fn prolong(f: &Frame) {
     if let Some(intent) = waiting(f)
         && f.now < intent.expires_at
     {
-        let expires_at = f.now + 2 * LIFETIME;
+        let expires_at = f.now + 2 * USUAL_WAIT;
         f.remember(
             COOKIE_KEY,
             &json!(Intent {

@@ -12,7 +12,7 @@ use crate::base::ids::DinerId;
 use crate::features::accounts::{Diner, Handle, Viewer, diner};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::resumable::Resumable;
+use crate::services::resumable::{Resumable, USUAL_WAIT};
 use crate::store::Tx;
 use crate::store::sql::batch::Batch;
 use crate::web::{Form, NoFields, PageResult};
@@ -40,6 +40,7 @@ pub const FOLLOW: Resumable = Resumable {
     before: "/diners/",
     after: "/follow",
     fields: &[],
+    wait: USUAL_WAIT,
     describe: |db, handle, hides_people| {
         let them = diner::visible(db.sql, &parse_handle(handle)?)?;
         if hides_people && !them.summary.is_place {

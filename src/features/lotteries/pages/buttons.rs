@@ -17,7 +17,7 @@ use crate::features::lotteries::rows::{entries, lottery};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::resumable::{Resumable, Sender};
+use crate::services::resumable::{Resumable, Sender, USUAL_WAIT};
 use crate::services::{intents, mail};
 use crate::store::Tx;
 use crate::store::sql::batch::Batch;
@@ -46,6 +46,7 @@ pub const ENTER: Resumable = Resumable {
     before: "/lotteries/",
     after: "/enter",
     fields: &["code", "follow", "follow_host", "from", "shares_address"],
+    wait: USUAL_WAIT,
     describe: |db, id, _| {
         let lottery = lottery::published(db.sql, parse_id(id)?)?;
         Ok(message("intent-enter").with("title", lottery.plan.title))

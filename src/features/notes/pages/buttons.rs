@@ -14,7 +14,7 @@ use crate::features::notes::likes::{self, Like};
 use crate::features::notes::{note, writing};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::resumable::Resumable;
+use crate::services::resumable::{Resumable, USUAL_WAIT};
 use crate::store::sql::batch::Batch;
 use crate::web::{Form, NoFields, PageResult};
 
@@ -29,6 +29,7 @@ pub const LIKE: Resumable = Resumable {
     before: "/notes/",
     after: "/like",
     fields: &[],
+    wait: USUAL_WAIT,
     describe: |db, id, hides_people| {
         let reader = if hides_people {
             Onlooker::Outsider
