@@ -57,3 +57,8 @@ till-stopped = This screen is signed out, or may no longer give codes.
 till-scanned = Thank you! This is a new code.
 till-screen-text = It shows a QR code that changes once it is used, and dies after five minutes. Guests can touch it, so sign it in as one of your staff, not as a manager.
 open-till-screen = Open the till screen
+visits-to-go = { $n ->
+    [one] One more visit, and it is yours.
+   *[other] { $n } more visits, and it is yours.
+}
+card-is-full = The card is full!

@@ -15,3 +15,11 @@ mail-voucher-body =
 
     To get no more of these, turn off offers by mail:
     { $settings }
+wallet = Wallet
+wallet-prize = You won
+wallet-reward = For a full card
+wallet-thanks = Thank you for entering
+wallet-more = Also yours
+wallet-earlier = Used, expired or on hold
+wallet-empty = Nothing to use just now. Your prizes, vouchers and stamp cards will be here.
+show-at-till = Show this at the till.

@@ -57,3 +57,5 @@ till-stopped = 此屏幕已退出登录，或已无权发放到店码。
 till-scanned = 谢谢！这是新的到店码。
 till-screen-text = 屏幕显示一个二维码，用过即换，五分钟后失效。客人可能会碰到屏幕，请用店员账号登录，不要用店长账号。
 open-till-screen = 打开收银台屏幕
+visits-to-go = 再到店 { $n } 次即可获得。
+card-is-full = 集满了！

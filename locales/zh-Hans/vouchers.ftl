@@ -15,3 +15,11 @@ mail-voucher-body =
 
     如不想再收到此类邮件，请关闭优惠邮件：
     { $settings }
+wallet = 卡包
+wallet-prize = 你的奖品
+wallet-reward = 集满奖励
+wallet-thanks = 感谢参与
+wallet-more = 还可以使用
+wallet-earlier = 已使用、已过期或暂不可用
+wallet-empty = 暂时没有可用的内容。你的奖品、礼券和集点卡都会放在这里。
+show-at-till = 请在收银台出示。

@@ -9,6 +9,7 @@ pub mod profiles;
 pub mod public;
 pub mod redeem;
 pub mod settings;
+pub mod wallet;
 
 use actix_web::web::ServiceConfig;
 
@@ -28,7 +29,7 @@ fn routes(site: &mut ServiceConfig) {
     ));
     site.service((public::serve_picture, public::site_page, public::robots));
     site.service((mailed_data::view, mailed_data::fetch));
-    site.service((redeem::look_up, redeem::confirm));
+    site.service((wallet::view, redeem::look_up, redeem::confirm));
     site.configure(joining::routes)
         .configure(settings::routes)
         .configure(admin::routes);

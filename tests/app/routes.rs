@@ -29,7 +29,8 @@ const ROUTES: [&str; 6] = [
      /settings/sessions/end /notifications/read /signout
      post /settings/offers
      post /settings/code /settings/handle
-     get /settings/two-step/recovery-codes.txt",
+     get /settings/two-step/recovery-codes.txt
+     get /wallet",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries
