@@ -62,3 +62,13 @@ visits-to-go = { $n ->
    *[other] { $n } more visits, and it is yours.
 }
 card-is-full = The card is full!
+your-visit = Your visit
+count-my-visit = Count my visit
+thanks-for-coming = Thank you for coming
+visit-then-join = The code is then kept for you for { $n } minutes, while you sign in or join.
+visit-is-private = The place's managers and the site's admins see your visits. They are on no public page, though a lottery that rewards them shows your chances after it closes.
+visit-counted = Your visit is counted
+see-reward = See your reward
+open-wallet = Open your wallet
+type-visit-code = Type a visit code
+intent-visit = Your visit will be counted if you are signed in within { $n } minutes of your first press.

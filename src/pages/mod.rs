@@ -9,6 +9,7 @@ pub mod profiles;
 pub mod public;
 pub mod redeem;
 pub mod settings;
+pub mod visit;
 pub mod wallet;
 
 use actix_web::web::ServiceConfig;
@@ -17,6 +18,7 @@ use crate::services::feature::Feature;
 
 pub static FEATURE: Feature = Feature {
     routes,
+    resumable: &[visit::VISIT],
     ..Feature::EMPTY
 };
 
@@ -29,7 +31,13 @@ fn routes(site: &mut ServiceConfig) {
     ));
     site.service((public::serve_picture, public::site_page, public::robots));
     site.service((mailed_data::view, mailed_data::fetch));
-    site.service((wallet::view, redeem::look_up, redeem::confirm));
+    site.service((
+        visit::view,
+        visit::count,
+        wallet::view,
+        redeem::look_up,
+        redeem::confirm,
+    ));
     site.configure(joining::routes)
         .configure(settings::routes)
         .configure(admin::routes);

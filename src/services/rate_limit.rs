@@ -36,6 +36,10 @@ pub enum Limit {
     Upload,
     Search,
     Redeem,
+    /// Each look at a visit code, right or wrong, by one diner or one guest's browser.
+    Visit,
+    /// The same, by all the guests at one address.
+    VisitByAddress(Room),
     Post,
     Like,
     Report,
@@ -52,7 +56,10 @@ impl Limit {
     fn is_shared(self) -> bool {
         matches!(
             self,
-            Self::SignInByAddress(_) | Self::SignUp(_) | Self::CodeByAddress(_)
+            Self::SignInByAddress(_)
+                | Self::SignUp(_)
+                | Self::CodeByAddress(_)
+                | Self::VisitByAddress(_)
         )
     }
 
@@ -66,6 +73,15 @@ impl Limit {
             | Self::CodeByAddress(room) => Allowance {
                 burst: room.guests() * 3 / 2,
                 then_every: seconds(1000.0) / room.guests(),
+            },
+            // Each guest opens the page, and then presses.
+            Self::VisitByAddress(room) => Allowance {
+                burst: room.guests() * 3,
+                then_every: seconds(500.0) / room.guests(),
+            },
+            Self::Visit => Allowance {
+                burst: 20,
+                then_every: seconds(15.0),
             },
             Self::SignInByAddressAndAccount => Allowance {
                 burst: 10,

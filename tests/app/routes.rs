@@ -17,7 +17,8 @@ const ROUTES: [&str; 6] = [
      post /invitation/* /signin/code /signin /signup /reset /reset/* /setup/* /confirm/* /language /unsubscribe/*
      get /signin/mail/code /signin/mail/account
      post /signin/mail /signin/mail/code /signin/mail/account
-     get /my-data/* /my-data/*/my-data.json",
+     get /my-data/* /my-data/*/my-data.json
+     get /visit",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step
@@ -30,7 +31,8 @@ const ROUTES: [&str; 6] = [
      post /settings/offers
      post /settings/code /settings/handle
      get /settings/two-step/recovery-codes.txt
-     get /wallet",
+     get /wallet
+     post /visit",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries
