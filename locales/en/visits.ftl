@@ -72,3 +72,7 @@ see-reward = See your reward
 open-wallet = Open your wallet
 type-visit-code = Type a visit code
 intent-visit = Your visit will be counted if you are signed in within { $n } minutes of your first press.
+problem-stamps-for-hidden = Stamps can be added only for an active diner.
+problem-on-no-card = That place is on no stamp card.
+audit-stamps-added = Added stamps from a paper card
+audit-stamps-imported = Took stamps from a list of members

@@ -69,3 +69,7 @@ see-reward = 查看奖励
 open-wallet = 打开卡包
 type-visit-code = 输入到店码
 intent-visit = 请在第一次按下后的 { $n } 分钟内登录，这次到店就会记录下来。
+problem-stamps-for-hidden = 只能为正常状态的食客添加印花。
+problem-on-no-card = 这家餐厅不在任何集点卡上。
+audit-stamps-added = 补录了纸质卡的印花
+audit-stamps-imported = 从会员名单导入了印花

@@ -9,7 +9,7 @@ pub mod scanning;
 pub mod visit;
 pub mod voiding;
 
-use self::cards::held;
+use self::cards::{held, paper};
 use crate::services::feature::Feature;
 use crate::services::jobs::Chore;
 use crate::services::pruning;
@@ -31,6 +31,11 @@ pub static FEATURE: Feature = Feature {
             Erase::AtOnce(held::erase),
             Export::Fields(held::export),
         ),
+        OwnedTable::personal(
+            "listed_stamps",
+            Erase::AtOnce(paper::erase),
+            Export::Fields(paper::export),
+        ),
         // These name the staff who gave the codes, as the audit log does, and no diner who spent one.
         OwnedTable::personal("code_batches", Erase::Never, Export::Nothing),
         OwnedTable::personal("place_codes", Erase::Never, Export::Nothing),
@@ -40,5 +45,6 @@ pub static FEATURE: Feature = Feature {
         every: pruning::EVERY,
         run: |store| pruning::until_done(store, codes::code::prune),
     }],
+    listeners: &[paper::hear],
     ..Feature::EMPTY
 };

@@ -581,6 +581,15 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    listed_stamps (diner_id) {
+        diner_id -> BigInt,
+        place_id -> BigInt,
+        listed -> SmallInt,
+        given -> SmallInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
