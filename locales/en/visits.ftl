@@ -76,3 +76,11 @@ problem-stamps-for-hidden = Stamps can be added only for an active diner.
 problem-on-no-card = That place is on no stamp card.
 audit-stamps-added = Added stamps from a paper card
 audit-stamps-imported = Took stamps from a list of members
+paper-stamps = Stamps from a paper card
+field-stamps = Stamps
+paper-stamps-hint = They are added to those that the diner has, and can't be taken off again. A full card gives its reward.
+add-stamps = Add the stamps
+notice-stamps-added = { $n ->
+    [one] One stamp is added.
+   *[other] { $n } stamps are added.
+}

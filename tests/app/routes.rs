@@ -69,7 +69,8 @@ const ROUTES: [&str; 6] = [
      post /admin/diners/*/erase /admin/diners/*/stop-offers /admin/diners/*/mail-data
      get /admin/members/letter
      post /admin/members/letter
-     post /admin/places/*/cancel-lotteries",
+     post /admin/places/*/cancel-lotteries
+     post /admin/diners/*/stamps",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {

@@ -21,6 +21,8 @@ use crate::features::lotteries::draw::holding;
 use crate::features::lotteries::enter::entering;
 use crate::features::places::pages::manage;
 use crate::features::places::place;
+use crate::features::visits::cards::card;
+use crate::features::visits::cards::held::{self, Progress};
 use crate::services::audit;
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
@@ -101,6 +103,9 @@ struct Listed {
     home: Option<DinerSummary>,
     consent: Option<Consent>,
     has_confirmed_address: bool,
+    cards: Vec<Progress>,
+    /// Those that are on a stamp card.
+    stamping_places: Vec<DinerSummary>,
 }
 
 impl Listed {
@@ -111,6 +116,8 @@ impl Listed {
             home: record.home_place_id.and_then(|place| places.get(place)),
             consent: consent::of(sql, diner.id())?,
             has_confirmed_address: email::confirmed(sql, diner)?.is_some(),
+            cards: held::in_wallet(sql, diner.id())?,
+            stamping_places: card::stamping_places(sql)?,
             record,
         })
     }

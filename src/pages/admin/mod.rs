@@ -8,6 +8,7 @@ mod mail;
 mod member_sheet;
 mod members;
 mod overview;
+mod paper_stamps;
 mod requests;
 mod site_access;
 mod site_look;
@@ -41,6 +42,7 @@ pub fn routes(site: &mut ServiceConfig) {
         member_sheet::discard,
     ));
     site.service((requests::erase, requests::stop_offers, requests::mail_data));
+    site.service(paper_stamps::add);
     site.service((invitation_letter::view, invitation_letter::save));
     site.service((mail::view, mail::send_test, mail::resend));
     site.service((overview::view, overview::set_sign_ups, log::view));

@@ -8,6 +8,8 @@ use crate::base::columns::integer_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::revision::Revision;
+use crate::features::accounts::summary::DinerSummary;
+use crate::features::places::place;
 use crate::features::vouchers::giving::Gift;
 use crate::store::Sql;
 use crate::store::sql::conditions::{Condition, among, compare};
@@ -98,6 +100,14 @@ pub fn running(sql: &mut Sql) -> QueryResult<Vec<Card>> {
         sql,
         with_a_stay(compare(card_places::left_at, "=", NEVER.0)),
     )
+}
+
+/// The open places that are on a card, by name.
+pub fn stamping_places(sql: &mut Sql) -> QueryResult<Vec<DinerSummary>> {
+    let cards = running(sql)?;
+    let mut places = place::summaries(sql)?;
+    places.retain(|place| cards.iter().any(|card| card.is_running_at(place.id)));
+    Ok(places)
 }
 
 /// Those that any of these places is on, or once was.
