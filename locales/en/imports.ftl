@@ -48,3 +48,5 @@ import-withdrawn-but-joined = { $name } was removed while invited, and is left o
 import-ask-later = { $name } has the address of { $other } (@{ $handle }), and this page has no room for another question; upload the list again after this import
 import-merged-twice = { $name } is ticked as { $other } (@{ $handle }), but so is an earlier row
 import-address-erased = the new address is of someone whose account was erased, and is left out
+tally-stamped = Members with stamps to add
+import-stamps-no-card = the stamps are left out, as no stamp card is running at this member's home branch

@@ -48,3 +48,5 @@ import-withdrawn-but-joined = { $name }在受邀期间已被移除，不会导�
 import-ask-later = { $name }与{ $other }（@{ $handle }）的邮箱相同，但本页已无法列出更多问题；请在本次导入后再次上传名单
 import-merged-twice = { $name }被勾选为{ $other }（@{ $handle }），但前面已有一行并入该账号
 import-address-erased = 新邮箱属于已删除账号的人，该项已略去
+tally-stamped = 有印花要补录的会员
+import-stamps-no-card = 该会员的常去门店没有进行中的集点卡，印花未导入

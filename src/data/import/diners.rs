@@ -9,10 +9,13 @@ use super::ledger::{Ledger, Mention};
 use super::member::{Member, Options};
 use super::recognition::{Identified, Known};
 use super::report::Report;
+use super::stamps;
 use super::table::Table;
 use super::verdict::{Judge, Verdict, leave_alone};
 use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::features::accounts::Handle;
+use crate::features::accounts::correction::Correction;
 use crate::features::accounts::lookup::{self, DinerKey, KnownDiners};
 use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::store::Store;
@@ -144,12 +147,19 @@ impl Import<'_> {
             .store
             .read_blocking(|db| Known::load(db.sql, &rows, self.options.is_invited))?;
         let (mut new, mut corrections) = (Vec::new(), Vec::new());
+        let mut stamped = Vec::new();
         for mut row in rows {
             let line = row.member.line;
             if known.has_anothers_number(&row) {
                 row.member.give_up_number();
             }
-            match self.judge(&row, &known, report)? {
+            let verdict = self.judge(&row, &known, report)?;
+            if let Some(listed) = row.member.stamps
+                && let Some(holder) = self.holder_of(&row, &verdict, &known)
+            {
+                stamped.push((holder, listed));
+            }
+            match verdict {
                 Verdict::New(handle) => {
                     if known.owner_of_number(&row.member).is_some() {
                         row.member.give_up_number();
@@ -169,9 +179,29 @@ impl Import<'_> {
                 Verdict::Refused(why) => report.refuse(line, why),
             }
         }
-        if report.is_dry_run {
-            return Ok(());
+        if !report.is_dry_run {
+            self.store_rows(new, corrections)?;
         }
+        stamps::import(self.store, &stamped, report)
+    }
+
+    /// Whose a row's stamps are.
+    fn holder_of(&self, row: &Identified, verdict: &Verdict, known: &Known) -> Option<DinerKey> {
+        match verdict {
+            Verdict::New(handle) => Some(DinerKey::handle(handle)),
+            Verdict::Corrected(id, _) => Some(DinerKey::Id(*id)),
+            Verdict::AlreadyHere(_) if self.options.is_invited => {
+                Some(DinerKey::Id(known.same_member(row)?.id))
+            }
+            Verdict::AlreadyHere(_) | Verdict::Left | Verdict::Refused(_) => None,
+        }
+    }
+
+    fn store_rows(
+        &self,
+        new: Vec<NewDiner>,
+        mut corrections: Vec<(DinerId, Correction)>,
+    ) -> Result<()> {
         if !new.is_empty() {
             self.store
                 .write_batch(move |tx| new_diner::create_all(tx, &new))?;

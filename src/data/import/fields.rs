@@ -3,13 +3,14 @@
 use crate::base::sheets::fields::{Field, Fields, comparable};
 
 /// The fields of a private record. Nothing about their columns may stop an import.
-pub const OF_RECORD: [&str; 6] = [
+pub const OF_RECORD: [&str; 7] = [
     "member_number",
     "phone",
     "home_place",
     "language",
     "offers",
     "refuses_offers",
+    "stamps",
 ];
 
 const DELIMITERS: &[char] = &[',', ';', '\t', '|', ' ', '，'];
@@ -83,6 +84,10 @@ pub const DINERS: Fields = Fields {
         Field {
             name: "refuses_offers",
             aliases: "unsubscribed opted_out opt_out email_opt_out marketing_opt_out do_not_email do_not_contact 退订 已退订 拒收 退訂",
+        },
+        Field {
+            name: "stamps",
+            aliases: "stamp_count paper_stamps 印花 印花数 印花數 印章 印章数 集章数 集点 集點",
         },
     ],
     needed: &[&["handle", "name", "first_name", "email"]],

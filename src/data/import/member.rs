@@ -18,12 +18,16 @@ use crate::features::accounts::new_diner::{Imported, NewDiner};
 use crate::features::accounts::password::Hash;
 use crate::features::accounts::{Handle, Role, email, handle, profile};
 use crate::features::places::place;
+use crate::features::visits::cards::card::{self, Card};
+use crate::features::visits::cards::paper::Listed;
 use crate::store::Store;
 
 pub struct Options {
     pub is_invited: bool,
     pub calendar: Calendar,
     pub places: PlaceNames,
+    /// The stamp cards that are running.
+    pub cards: Vec<Card>,
     /// The lines on which an admin has answered the importer's question with yes. `None` if nobody can be asked.
     pub ticked: Option<BTreeSet<u64>>,
 }
@@ -43,6 +47,7 @@ impl Options {
             is_invited,
             calendar,
             places: PlaceNames::new(&places),
+            cards: store.read_blocking(|db| Ok(card::running(db.sql)?))?,
             ticked: None,
         })
     }
@@ -59,6 +64,7 @@ pub struct Member {
     pub has_own_handle: bool,
     /// The name was not made up from an address or a handle.
     pub has_own_name: bool,
+    pub stamps: Option<Listed>,
     /// On the cells that were left out.
     pub remarks: Vec<Message>,
 }
@@ -66,7 +72,12 @@ pub struct Member {
 impl Member {
     pub fn parse(record: &Record, options: &Options) -> Result<Self> {
         record.ensure_whole()?;
-        let private = PrivateColumns::parse(record, &options.places, options.calendar.now);
+        let private = PrivateColumns::parse(
+            record,
+            &options.places,
+            &options.cards,
+            options.calendar.now,
+        );
         let imported = Imported {
             record: private.record,
             consent: private.consent,
@@ -122,6 +133,7 @@ impl Member {
             handles,
             has_own_handle: own.is_some(),
             has_own_name: full_name.is_some(),
+            stamps: private.stamps,
             remarks: private.remarks,
         })
     }

@@ -15,5 +15,6 @@ pub mod private_columns;
 pub mod recognition;
 pub mod report;
 pub mod staging;
+mod stamps;
 pub mod table;
 mod verdict;

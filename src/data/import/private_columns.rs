@@ -11,6 +11,8 @@ use crate::base::{sheets, spreadsheet, text};
 use crate::features::accounts::consent::{Consent, ConsentSource};
 use crate::features::accounts::member_record::{MAX_LENGTH, MemberRecord};
 use crate::features::accounts::summary::DinerSummary;
+use crate::features::visits::cards::card::Card;
+use crate::features::visits::cards::paper::{Listed, MOST_AT_ONCE};
 
 /// As [`sheets::keyword`] spells them. A plain yes or no is read too.
 const AGREEMENTS: &str =
@@ -56,11 +58,12 @@ impl PlaceNames {
 pub struct PrivateColumns {
     pub record: MemberRecord,
     pub consent: Option<Consent>,
+    pub stamps: Option<Listed>,
     pub remarks: Vec<Message>,
 }
 
 impl PrivateColumns {
-    pub fn parse(row: &Record, places: &PlaceNames, now: Moment) -> Self {
+    pub fn parse(row: &Record, places: &PlaceNames, cards: &[Card], now: Moment) -> Self {
         let mut columns = Self::default();
         columns.record = MemberRecord {
             number: columns.read(row, "member_number", number),
@@ -84,7 +87,25 @@ impl PrivateColumns {
             source: ConsentSource::Import,
             decided_at: now,
         });
+        columns.stamps = columns.read_stamps(row, cards);
         columns
+    }
+
+    /// They go on the card of the member's home place, or else on the site's only card.
+    fn read_stamps(&mut self, row: &Record, cards: &[Card]) -> Option<Listed> {
+        let count = self
+            .read(row, "stamps", stamp_count)
+            .filter(|count| *count > 0)?;
+        let is_on_a_card = |place: &DinerId| cards.iter().any(|card| card.is_running_at(*place));
+        let place = match (self.record.home_place_id.filter(is_on_a_card), cards) {
+            (Some(home), _) => home,
+            (None, [only]) => *only.places().first()?,
+            (None, _) => {
+                self.remarks.push(message("import-stamps-no-card"));
+                return None;
+            }
+        };
+        Some(Listed { place, count })
     }
 
     fn read<T>(
@@ -117,6 +138,11 @@ fn number(cell: &str) -> Option<String> {
     } else {
         None
     }
+}
+
+fn stamp_count(cell: &str) -> Option<i16> {
+    let count = text::number(cell.strip_suffix(".0").unwrap_or(cell), 0, MOST_AT_ONCE, 0);
+    count.ok().map(|count| count as i16)
 }
 
 fn language(cell: &str) -> Option<Language> {

@@ -10,7 +10,7 @@ use crate::data::import::cells::DateOrder;
 use crate::features::accounts::email;
 
 /// Those that an admin may match, each with the catalogue key of its label.
-pub const FIELDS: [(&str, &str); 15] = [
+pub const FIELDS: [(&str, &str); 16] = [
     ("name", "name"),
     ("first_name", "field-first-name"),
     ("last_name", "field-last-name"),
@@ -21,6 +21,7 @@ pub const FIELDS: [(&str, &str); 15] = [
     ("language", "field-language"),
     ("offers", "field-offers"),
     ("refuses_offers", "field-refuses-offers"),
+    ("stamps", "field-stamps"),
     ("handle", "handle"),
     ("joined_at", "field-joined"),
     ("is_valid", "field-valid"),

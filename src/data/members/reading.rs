@@ -31,6 +31,9 @@ pub struct Outcome {
     pub already_here: u64,
     #[serde(default)]
     pub corrected: u64,
+    /// Members whose stamps are news.
+    #[serde(default)]
+    pub stamped: u64,
     #[serde(default)]
     pub left: u64,
     pub refused: u64,
@@ -72,7 +75,7 @@ impl Outcome {
     }
 
     pub fn changes_anything(&self) -> bool {
-        self.imported() + self.corrected > 0 || !self.questions.is_empty()
+        self.imported() + self.corrected + self.stamped > 0 || !self.questions.is_empty()
     }
 }
 
@@ -204,6 +207,7 @@ fn run(
         already_here: count("tally-already-here"),
         refused: report.refused,
         corrected: count("tally-corrected"),
+        stamped: count("tally-stamped"),
         left: count("tally-left"),
         stop,
         ..Outcome::default()

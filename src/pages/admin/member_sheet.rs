@@ -118,6 +118,10 @@ impl PreviewPage<'_> {
                 member.consent().map(|consent| in_words(consent.agrees)),
             ),
             (
+                "field-stamps",
+                member.stamps.map(|listed| listed.count.to_string()),
+            ),
+            (
                 "handle",
                 member.has_own_handle.then(|| diner.handle.to_string()),
             ),
