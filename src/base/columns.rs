@@ -1,32 +1,35 @@
 //! Lets small Rust types stand in SQL columns, on either database.
 
-/// A wrapper around an `i64` that reads and writes as a `BIGINT`.
+/// A wrapper around an `i64` that reads and writes as a `BIGINT`, or around another integer with its SQL type.
 macro_rules! integer_column {
     ($(#[$doc:meta])* $name:ident) => {
+        integer_column!($(#[$doc])* $name: i64 as BigInt);
+    };
+    ($(#[$doc:meta])* $name:ident: $integer:ident as $sql_type:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         #[derive(diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
-        #[diesel(sql_type = diesel::sql_types::BigInt)]
-        pub struct $name(pub i64);
+        #[diesel(sql_type = diesel::sql_types::$sql_type)]
+        pub struct $name(pub $integer);
 
         const _: () = {
-            use diesel::{backend::Backend, deserialize, serialize, sql_types::BigInt};
+            use diesel::{backend::Backend, deserialize, serialize, sql_types::$sql_type};
 
-            impl<DB: Backend> serialize::ToSql<BigInt, DB> for $name where i64: serialize::ToSql<BigInt, DB> {
+            impl<DB: Backend> serialize::ToSql<$sql_type, DB> for $name where $integer: serialize::ToSql<$sql_type, DB> {
                 fn to_sql<'b>(&'b self, out: &mut serialize::Output<'b, '_, DB>) -> serialize::Result {
                     self.0.to_sql(out)
                 }
             }
 
-            impl<DB: Backend> deserialize::FromSql<BigInt, DB> for $name where i64: deserialize::FromSql<BigInt, DB> {
+            impl<DB: Backend> deserialize::FromSql<$sql_type, DB> for $name where $integer: deserialize::FromSql<$sql_type, DB> {
                 fn from_sql(value: DB::RawValue<'_>) -> deserialize::Result<Self> {
-                    i64::from_sql(value).map(Self)
+                    $integer::from_sql(value).map(Self)
                 }
             }
 
             impl From<$name> for i64 {
                 fn from(value: $name) -> Self {
-                    value.0
+                    value.0.into()
                 }
             }
         };

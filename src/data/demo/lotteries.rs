@@ -94,9 +94,7 @@ pub fn invent(
             tx.now = Moment(chance.random_range(opened.0..last_entry.0));
             let request = EntryRequest {
                 will_follow: true,
-                from: Source::ALL[chance.random_range(0..Source::ALL.len())]
-                    .tag()
-                    .to_owned(),
+                from: Source::FIXED[chance.random_range(0..Source::FIXED.len())].tag(),
                 ..EntryRequest::new(id, entrant)
             };
             request.run_alone(tx)?;

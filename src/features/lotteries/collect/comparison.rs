@@ -37,8 +37,8 @@ pub struct HostFigures {
     pub lotteries: u64,
     pub fans_gained: i64,
     pub prizes_collected: usize,
-    /// In the order of [`Source::ALL`].
-    pub entrants_by_source: [i64; Source::ALL.len()],
+    /// In the order of [`Source::FIXED`].
+    pub entrants_by_source: [i64; Source::FIXED.len()],
 }
 
 pub fn load(db: &mut Reader, reach: &Reach, zone: &TimeZone) -> Result<Comparison> {
@@ -120,7 +120,9 @@ impl HostFigures {
                 .filter(|award| award.claim(db.now) == Claim::Claimed);
             figures.prizes_collected += collected.count();
             for (source, entrants) in source_tallies::of(db.sql, lottery)? {
-                let column = Source::ALL.iter().position(|listed| *listed == source);
+                let column = Source::FIXED
+                    .iter()
+                    .position(|listed| *listed == source.fixed_or_other());
                 figures.entrants_by_source[column.unwrap_or_default()] += entrants;
             }
         }

@@ -196,7 +196,7 @@ pub async fn poster(f: Frame, _: LotteryOrganiser, id: Path<LotteryId>, store: D
     let (host, must_follow, lottery) = found.await?;
     show(&PosterPage {
         f: &f,
-        qr: qr::svg(&f.url(lottery.entry_path(Source::Poster)))?,
+        qr: qr::svg(&f.url(lottery.entry_path(Source::POSTER)))?,
         lottery,
         host,
         must_follow,

@@ -101,7 +101,7 @@ pub async fn render(
     problems: &Problems,
 ) -> PageResult {
     let stage = &store.read(move |db| Stage::load(db, id, wanted)).await?;
-    let qr = qr::svg(&f.url(stage.lottery.entry_path(Source::Stage)))?;
+    let qr = qr::svg(&f.url(stage.lottery.entry_path(Source::STAGE)))?;
     show(&StagePage {
         f,
         lottery: &stage.lottery,
