@@ -2,8 +2,8 @@
 
 use crate::data::members;
 use crate::features::{
-    accounts, follows, lotteries, moderation, notes, notifications, places, suggestions, visits,
-    vouchers,
+    accounts, arrivals, follows, lotteries, moderation, notes, notifications, places, suggestions,
+    visits, vouchers,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -18,6 +18,7 @@ pub static FEATURES: Features = Features(&[
     &moderation::FEATURE,
     &visits::FEATURE,
     &vouchers::FEATURE,
+    &arrivals::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,

@@ -55,7 +55,9 @@ const ROUTES: [&str; 6] = [
      get /admin/cards/* post /admin/cards/* /admin/cards/*/end
      get /admin/places/*/codes /admin/places/*/codes.csv /admin/places/*/codes/*/slips
      post /admin/places/*/codes /admin/places/*/codes/*/void
-     get /admin/places/*/visits post /admin/places/*/visits/*/void",
+     get /admin/places/*/visits post /admin/places/*/visits/*/void
+     get /admin/places/*/links /admin/places/*/links/* /admin/places/*/links/*/qr.png
+     post /admin/places/*/links /admin/places/*/links/*",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*

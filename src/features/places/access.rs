@@ -21,6 +21,7 @@ pub struct Organiser(pub Caller);
 pub struct Staff(pub Caller);
 
 /// An admin, or a manager of the place whose handle is in the path.
+#[derive(Clone)]
 pub struct PlaceManager {
     pub organiser: Caller,
     pub place: Place,

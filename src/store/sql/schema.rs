@@ -590,6 +590,26 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    named_links (id) {
+        id -> BigInt,
+        place_id -> BigInt,
+        name -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    arrivals (diner_id) {
+        diner_id -> BigInt,
+        place_id -> Nullable<BigInt>,
+        source -> SmallInt,
+        brought_by -> Nullable<BigInt>,
+        shares_mailbox -> Bool,
+        created_at -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));

@@ -1,0 +1,12 @@
+source-named = { $name }
+named-links = Links
+links-lead = Give each post, advert or partner a link of its own, and Insights says what each brought. A link leads to the place's open lottery, or else to its page.
+link-name = Name of the link
+link-name-hint = Such as “Xiaohongshu March”. Diners never see it.
+make-link = Make the link
+rename-link = Rename
+copy-link = Copy the link
+save-qr = Save the QR code
+problem-too-many-links = No more links can be made here. Use one that you have.
+problem-link-name-taken = This place has a link of that name already.
+audit-link-named = Named a link

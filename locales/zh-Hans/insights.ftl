@@ -1,0 +1,12 @@
+source-named = { $name }
+named-links = 推广链接
+links-lead = 为每条帖子、广告或合作方单独建一个链接，就能在“经营数据”里看到各自的效果。链接会打开本店进行中的抽奖，没有抽奖时打开餐厅主页。
+link-name = 链接名称
+link-name-hint = 例如“小红书三月”。食客不会看到这个名称。
+make-link = 生成链接
+rename-link = 改名
+copy-link = 复制链接
+save-qr = 保存二维码
+problem-too-many-links = 不能再生成更多链接了，请使用现有的链接。
+problem-link-name-taken = 本店已有同名的链接。
+audit-link-named = 命名了推广链接
