@@ -2,7 +2,9 @@
 
 use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::base::i18n::Message;
 use crate::base::source::Source;
+use crate::features::arrivals::links::Links;
 use crate::features::follows::growth::{self, Period};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::enter::source_tallies;
@@ -24,7 +26,7 @@ pub struct Report {
     pub expired: usize,
     pub former_winners: Vec<FormerWinner>,
     /// Of the entrants, by the link that they came by.
-    pub sources: Vec<(Source, i64)>,
+    pub sources: Vec<(Message, i64)>,
 }
 
 /// Someone who won, and was then replaced or saw the lottery cancelled.
@@ -35,15 +37,6 @@ pub struct FormerWinner {
     pub fate: &'static str,
     pub reason: String,
     pub successor: Option<Number>,
-}
-
-impl Report {
-    pub fn entrants_from(&self, source: &Source) -> i64 {
-        self.sources
-            .iter()
-            .find(|(found, _)| found == source)
-            .map_or(0, |(_, count)| *count)
-    }
 }
 
 pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
@@ -63,8 +56,25 @@ pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
         waiting: count(Claim::Waiting),
         expired: count(Claim::Expired),
         former_winners: former_winners(db.sql, lottery)?,
-        sources: source_tallies::of(db.sql, lottery)?,
+        sources: by_source(db.sql, lottery)?,
     })
+}
+
+/// Each fixed source, and then each named link that brought anyone.
+fn by_source(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<(Message, i64)>> {
+    let links = Links::of(sql, &[lottery.plan.host])?;
+    let mut counts = Source::FIXED.map(|source| (source, 0)).to_vec();
+    for (source, entrants) in source_tallies::of(sql, lottery)? {
+        let source = links.known_at(lottery.plan.host, source);
+        match counts.iter_mut().find(|(listed, _)| *listed == source) {
+            Some((_, count)) => *count += entrants,
+            None => counts.push((source, entrants)),
+        }
+    }
+    Ok(counts
+        .into_iter()
+        .map(|(source, count)| (links.name_of(source), count))
+        .collect())
 }
 
 pub(super) fn time_open(lottery: &Lottery, now: Moment) -> Period {
