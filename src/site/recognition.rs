@@ -101,7 +101,7 @@ fn load_member(
         return Ok(None);
     }
     let masthead = Masthead {
-        profile_path: summary.path(),
+        handle: summary.handle.clone(),
         avatar: summary.avatar.clone(),
         initial: summary.initial().to_owned(),
         glaze: summary.glaze(),

@@ -59,6 +59,7 @@ pub async fn frame(
             )
         }
     };
+    f.note_inviter();
     // A compressed page's length can give away a secret on it (BREACH). A guest's GET has only a masked token.
     if !f.is_guest() || request.method() != Method::GET {
         request.headers_mut().remove(ACCEPT_ENCODING);

@@ -2,7 +2,7 @@
 
 #[derive(Clone)]
 pub struct Masthead {
-    pub profile_path: String,
+    pub handle: String,
     /// The id of their picture. Without one, they get their initial on a glaze.
     pub avatar: Option<String>,
     pub initial: String,

@@ -21,6 +21,7 @@ pub mod retry;
 pub mod shown;
 pub mod site;
 pub mod theme;
+pub mod trail;
 mod upload_budget;
 pub mod uploads;
 pub mod urls;

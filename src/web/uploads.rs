@@ -76,7 +76,7 @@ fn make_room(f: &Frame, length: usize, size: FormSize) -> Result<Option<Share>> 
     if length <= SMALL_BODY {
         return Ok(None);
     }
-    let account = f.masthead().ok_or(Error::SignInFirst)?.profile_path;
+    let account = f.masthead().ok_or(Error::SignInFirst)?.handle;
     let bytes = match size {
         FormSize::Usual => length,
         FormSize::Long => length.saturating_mul(COPIES_OF_LONG_TEXT),

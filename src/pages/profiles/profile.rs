@@ -59,6 +59,9 @@ pub async fn view(
         Profile::load(db, &rankings, reader, caller.as_ref(), diner)
     });
     let profile = found.await?;
+    if let Some(place) = &profile.header.place {
+        f.note_place(place.id());
+    }
     show(&ProfilePage {
         f: &f,
         header: &profile.header,
@@ -187,7 +190,7 @@ pub async fn view_qr(f: Frame, handle: Path<Handle>, store: Db) -> PageResult {
         .summary;
     show(&QrPage {
         f: &f,
-        qr: qr::svg(&f.url(summary.path()))?,
+        qr: qr::svg(&f.url_to_share(summary.path()))?,
         summary,
     })
 }

@@ -31,7 +31,6 @@ struct VisitPage<'a> {
     typed: &'a str,
     venue: Option<Venue>,
     step: Step,
-    problems: &'a Problems,
 }
 
 enum Step {
@@ -93,7 +92,6 @@ pub async fn view(
             typed: &typed.code,
             venue,
             step,
-            problems: &Problems::default(),
         })
     };
     if typed.code.trim().is_empty() {
@@ -109,6 +107,9 @@ pub async fn view(
     let (venue, step) = store
         .read(move |db| look_up(db, code, me, browser, &zone))
         .await?;
+    if let Some(venue) = &venue {
+        f.note_place(venue.summary.id);
+    }
     page(venue, step)
 }
 
@@ -164,13 +165,12 @@ pub async fn count(
             .write_with_others(Scan { me, code, browser }, answer)
             .await
     };
-    let show_again = async |problems: &Problems| {
+    let show_again = async |_: &Problems| {
         show(&VisitPage {
             f: &press,
             typed: &sent.code,
             venue: None,
             step: Step::TypeCode(None),
-            problems,
         })
     };
     press.try_form(attempt, show_again).await

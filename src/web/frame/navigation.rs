@@ -36,6 +36,12 @@ impl Visit {
         self.next().or(asked).unwrap_or_default()
     }
 
+    /// Of a GET.
+    pub fn query_field(&self, name: &str) -> Option<String> {
+        let (_, query) = self.location.as_deref()?.split_once('?')?;
+        Posted::parse(query.as_bytes()).get(name).map(str::to_owned)
+    }
+
     pub fn is_in(&self, section: &str) -> bool {
         self.path == section || section != "/" && self.path.starts_with(section)
     }

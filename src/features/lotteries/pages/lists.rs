@@ -102,7 +102,12 @@ struct Tagged {
 
 /// The link on a place's table cards. It leads to this week's lottery, or else to the place.
 #[get("/places/{handle}/lottery")]
-pub async fn this_weeks(handle: Path<Handle>, Query(link): Query<Tagged>, store: Db) -> PageResult {
+pub async fn this_weeks(
+    f: Frame,
+    handle: Path<Handle>,
+    Query(link): Query<Tagged>,
+    store: Db,
+) -> PageResult {
     let found = store.read(move |db| {
         let place = place::requested(db.sql, &handle)?.account;
         let open = Selection::listed(Listing::In(State::Open))
@@ -114,12 +119,14 @@ pub async fn this_weeks(handle: Path<Handle>, Query(link): Query<Tagged>, store:
             Err(Error::NotFound)
         }
     });
-    Ok(see_other(&match (found.await?, link.from) {
-        ((_, Some(id)), Some(tag)) => {
+    let (place, open) = found.await?;
+    f.note_place(place.id());
+    Ok(see_other(&match (open, link.from) {
+        (Some(id), Some(tag)) => {
             format!("{}?from={}", paths::lottery(id), Source::of_tag(&tag).tag())
         }
-        ((_, Some(id)), None) => paths::lottery(id),
-        ((place, None), _) => place.summary.path(),
+        (Some(id), None) => paths::lottery(id),
+        (None, _) => place.summary.path(),
     }))
 }
 

@@ -111,6 +111,9 @@ pub async fn view(
         return Ok(nothing_new());
     }
     let seen = load(&f, &store, id, me, page).await?;
+    if let Some(place) = seen.card.host.as_ref().filter(|host| host.is_place) {
+        f.note_place(place.id);
+    }
     let is_scan = f.poll.is_none() && !(scanned.code.is_empty() && scanned.from.is_empty());
     match seen.card.lottery.successor_id {
         Some(successor) if is_scan => Ok(see_other(&scanned.path_at(successor))),
