@@ -3,9 +3,24 @@
 use super::calendar::Day;
 use super::clock::Moment;
 use super::ids::{DinerId, LotteryId, NoteId};
+use super::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
+    /// By making an account, or by accepting an invitation.
+    Joined {
+        diner: DinerId,
+        place: Option<DinerId>,
+        source: Source,
+        /// Only for a new account.
+        brought_by: Option<DinerId>,
+    },
+    /// A newcomer whom the inviter brought is no second account of a mailbox, as far as is known yet.
+    FriendBrought {
+        friend: DinerId,
+        inviter: DinerId,
+    },
+    AddressConfirmed(DinerId),
     /// The diner was hidden, or a hidden one is shown.
     VisibilityChanged {
         diner: DinerId,

@@ -8,6 +8,7 @@ use diesel::prelude::*;
 
 use super::{Diner, invitations, links};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
@@ -57,6 +58,9 @@ pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Languag
     diesel::update(diners::table.find(diner))
         .set(columns)
         .execute(tx.sql)?;
+    if address.is_some() {
+        tx.announce(&[Event::AddressConfirmed(diner)])?;
+    }
     // A reset link may be lying in the old mailbox.
     links::revoke_all(tx, diner)
 }
@@ -92,6 +96,25 @@ pub fn owners(sql: &mut Sql, address: &str) -> QueryResult<Vec<Diner>> {
         .limit(MOST_OWNERS as i64)
         .select(Diner::as_select())
         .load(sql)
+}
+
+/// The other accounts, invited ones too, whose address is of this diner's mailbox.
+pub fn sharing_mailbox_with(sql: &mut Sql, diner: DinerId) -> QueryResult<Vec<DinerId>> {
+    let address: Option<String> = diners::table.find(diner).select(diners::email).first(sql)?;
+    let Some(own) = address.as_deref().map(mailbox) else {
+        return Ok(Vec::new());
+    };
+    let local = own.rsplit_once('@').map_or("", |(local, _)| local);
+    // A comma follows the plus sign in ASCII, so the index finds all the tags.
+    let is_tagged = diners::email.between(format!("{local}+"), format!("{local},"));
+    let alike: Vec<(DinerId, String)> = diners::table
+        .filter(diners::email.eq(&own).or(is_tagged))
+        .select((diners::id, diners::email.assume_not_null()))
+        .load(sql)?;
+    let sharing = alike
+        .into_iter()
+        .filter(|(other, address)| *other != diner && mailbox(address) == own);
+    Ok(sharing.map(|(other, _)| other).collect())
 }
 
 /// Until a member accepts, their address is only a list's word, and may be a stranger's.

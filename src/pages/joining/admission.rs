@@ -144,13 +144,15 @@ impl Admission {
             address: &self.proved.address,
             language: self.language,
         };
-        let id = match invited {
-            Some(id) => newcomer
-                .accept_invitation(tx, self.features, id)
-                .map(|()| id)?,
-            None => newcomer.sign_up(tx)?,
+        let id = if let Some(id) = invited {
+            newcomer.accept_invitation(tx, self.features, id)?;
+            self.signing_in.note_acceptance(tx, id)?;
+            id
+        } else {
+            let id = newcomer.sign_up(tx)?;
+            self.signing_in.note_new_account(tx, id)?;
+            id
         };
-        self.signing_in.sender.agreement.record(tx, id)?;
         self.note_consent(tx, id)?;
         Ok(self.let_in(tx, id)?.for_newcomer())
     }

@@ -68,7 +68,7 @@ pub async fn accept(
         let welcome = message("notice-welcome").with("site", &press.site.name);
         let accepted = press.write(move |tx| {
             let diner = acceptance::accept(tx, **features, &token, &chosen)?;
-            signing_in.sender.agreement.record(tx, diner)?;
+            signing_in.note_acceptance(tx, diner)?;
             signing_in.let_in(tx, diner, Answer::new(welcome.clone(), "/").for_newcomer())
         });
         accepted.await

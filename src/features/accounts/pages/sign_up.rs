@@ -105,7 +105,7 @@ pub async fn submit(
         let (config, limits, language) = (press.config.clone(), limits.clone(), press.language);
         let joined = press.write(move |tx| {
             let diner = sign_up::join(tx, &new.account())?;
-            signing_in.sender.agreement.record(tx, diner)?;
+            signing_in.note_new_account(tx, diner)?;
             let mut answer = Answer::new(welcome.clone(), "/suggestions");
             if let Some(address) = new
                 .unconfirmed_email

@@ -1,6 +1,7 @@
 //! The last step of every way in: a session, and whatever the guest had pressed.
 
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
 use crate::features::accounts::link_purpose::Purpose;
@@ -11,6 +12,7 @@ use crate::services::intents::{self, Intent};
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::resumable::Sender;
 use crate::store::Tx;
+use crate::web::trail::Trail;
 use crate::web::{Db, Frame};
 
 /// What a write needs from the request in order to sign its browser in.
@@ -23,6 +25,7 @@ pub struct SigningIn {
     /// The form had a code, and no password.
     is_by_code: bool,
     pub sender: Sender,
+    trail: Trail,
 }
 
 impl SigningIn {
@@ -34,6 +37,7 @@ impl SigningIn {
             was_intent_named: false,
             is_by_code: false,
             sender: Sender::of(press),
+            trail: press.trail(),
         }
     }
 
@@ -68,6 +72,31 @@ impl SigningIn {
             diner,
             is_by_code: self.is_by_code,
         })))
+    }
+
+    pub fn note_new_account(&self, tx: &mut Tx, diner: DinerId) -> Result<()> {
+        let inviter = match &self.trail.inviter {
+            Some(handle) => diner::typed(tx.sql, handle)?,
+            None => None,
+        };
+        let person = inviter.filter(|inviter| !inviter.summary.is_place && inviter.id() != diner);
+        self.note_joining(tx, diner, person.map(|inviter| inviter.id()))
+    }
+
+    /// She was on the restaurant's list, so no diner brought her.
+    pub fn note_acceptance(&self, tx: &mut Tx, diner: DinerId) -> Result<()> {
+        self.note_joining(tx, diner, None)
+    }
+
+    fn note_joining(&self, tx: &mut Tx, diner: DinerId, brought_by: Option<DinerId>) -> Result<()> {
+        self.sender.agreement.record(tx, diner)?;
+        let Trail { place, source, .. } = self.trail;
+        tx.announce(&[Event::Joined {
+            diner,
+            place,
+            source,
+            brought_by,
+        }])
     }
 
     pub fn let_in(&self, tx: &mut Tx, diner: DinerId, mut answer: Answer) -> Result<Answer> {
