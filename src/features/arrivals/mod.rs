@@ -1,5 +1,7 @@
 //! How members came to join: by which place and link, and who brought them.
 
+pub mod arrival;
+pub mod friends;
 pub mod links;
 mod pages;
 
@@ -11,6 +13,12 @@ pub static FEATURE: Feature = Feature {
     tables: &[
         // It names only places.
         OwnedTable::personal("named_links", Erase::Never, Export::Nothing),
+        OwnedTable::personal(
+            "arrivals",
+            Erase::AtOnce(arrival::erase),
+            Export::Fields(arrival::export),
+        ),
     ],
+    listeners: &[arrival::hear],
     ..Feature::EMPTY
 };
