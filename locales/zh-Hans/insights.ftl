@@ -10,3 +10,4 @@ save-qr = 保存二维码
 problem-too-many-links = 不能再生成更多链接了，请使用现有的链接。
 problem-link-name-taken = 本店已有同名的链接。
 audit-link-named = 命名了推广链接
+news-friend-joined = 通过你分享的链接加入了

@@ -34,6 +34,9 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
             }
             Event::ContentRemoved { removal, owner } => news.push((owner, News::Removed(removal))),
             Event::VisitVoided { diner, place, .. } => news.push((diner, News::VisitVoided(place))),
+            Event::FriendBrought { friend, inviter } => {
+                news.push((inviter, News::FriendJoined(friend)))
+            }
             Event::EntryStruck { lottery, diner } => news.push((diner, News::Struck(lottery))),
             Event::Closed(lottery) | Event::Cancelled(lottery) => {
                 ClearOpenings::start(tx, lottery)?

@@ -29,10 +29,12 @@ pub enum News {
     VoucherExpiring(VoucherId),
     /// By this place.
     VisitVoided(DinerId),
+    /// By a link that the diner shared.
+    FriendJoined(DinerId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -65,6 +67,7 @@ impl From<News> for StoredNews {
             News::Liked(note) => about(Kind::Liked, note.0),
             News::Removed(removal) => about(Kind::Removed, removal),
             News::VoucherExpiring(voucher) => about(Kind::VoucherExpiring, voucher.0),
+            News::FriendJoined(friend) => Self::caused_by(Kind::FriendJoined, friend),
             News::VisitVoided(place) => Self::caused_by(Kind::VisitVoided, place),
         }
     }
@@ -95,6 +98,7 @@ impl StoredNews {
             Kind::Liked => News::Liked(NoteId(self.subject_id?)),
             Kind::Removed => News::Removed(self.subject_id?),
             Kind::VoucherExpiring => News::VoucherExpiring(VoucherId(self.subject_id?)),
+            Kind::FriendJoined => News::FriendJoined(self.actor_id?),
             Kind::VisitVoided => News::VisitVoided(self.actor_id?),
         })
     }
