@@ -11,3 +11,4 @@ problem-too-many-links = No more links can be made here. Use one that you have.
 problem-link-name-taken = This place has a link of that name already.
 audit-link-named = Named a link
 news-friend-joined = Joined by a link that you shared
+reason-brought-me = Shared the link that you joined by

@@ -40,7 +40,7 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 14] = [
-    ("/diners/orchard", [14, 4]),
+    ("/diners/orchard", [15, 4]),
     ("/diners/orchard/mentions", [8, 2]),
     ("/lotteries/2", [5, 1]),
     ("/feed", [3, 1]),

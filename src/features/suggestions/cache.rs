@@ -11,6 +11,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::PRIVATE;
+use crate::features::arrivals::friends;
 use crate::features::follows::{FANS, FOLLOWING};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
@@ -39,6 +40,7 @@ struct Basis {
     fans: u64,
     /// How many of those followed hide their lists.
     private: usize,
+    last_brought: Option<DinerId>,
 }
 
 impl Basis {
@@ -53,6 +55,7 @@ impl Basis {
             following,
             fans,
             private: answers[private].len(),
+            last_brought: friends::latest_brought(db.sql, me, 1)?.pop(),
         })
     }
 
@@ -63,6 +66,7 @@ impl Basis {
             && is_close(self.following, now.following)
             && is_close(self.fans, now.fans)
             && self.private == now.private
+            && self.last_brought == now.last_brought
     }
 }
 

@@ -13,6 +13,7 @@ use crate::base::clock::days;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::DinerSummary;
+use crate::features::arrivals::friends::Company;
 use crate::features::follows::{growth, queries};
 use crate::store::Reader;
 use crate::store::sql::conditions::{Condition, among, anyone};
@@ -34,6 +35,7 @@ pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
         me,
         candidates: Vec::new(),
     };
+    list.extend(db, |db| company(db, me))?;
     list.extend(db, |db| from_graph(db, me))?;
     list.extend(db, |db| fillers::fellow_entrants(db, me))?;
     list.extend(db, |db| Ok(without_reasons(fillers::popular(db)?)))?;
@@ -44,6 +46,19 @@ pub fn rank(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
         ))
     })?;
     Ok(list.candidates)
+}
+
+fn company(db: &mut Reader, me: DinerId) -> Result<Vec<Candidate>> {
+    let Company { inviter, brought } = Company::of(db.sql, me)?;
+    let inviter = inviter.map(|id| Candidate {
+        id,
+        origin: Origin::BroughtMe,
+    });
+    let brought = brought.into_iter().map(|id| Candidate {
+        id,
+        origin: Origin::BroughtByMe,
+    });
+    Ok(inviter.into_iter().chain(brought).collect())
 }
 
 fn without_reasons(ids: impl IntoIterator<Item = DinerId>) -> Vec<Candidate> {

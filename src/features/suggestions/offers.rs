@@ -88,6 +88,7 @@ fn with_reasons(
         (
             Reasons::ask(&mut questions, me, known_fans, summary.id, origin),
             summary,
+            origin,
         )
     };
     let asked: Vec<_> = chosen.into_iter().map(ask).collect();
@@ -96,14 +97,15 @@ fn with_reasons(
         db.sql,
         asked
             .iter()
-            .flat_map(|(reasons, _)| reasons.named(&answers)),
+            .flat_map(|(reasons, ..)| reasons.named(&answers)),
     )?;
-    let offer = |(reasons, summary): (Reasons, DinerSummary)| {
+    let offer = |(reasons, summary, origin): (Reasons, DinerSummary, Origin)| {
         let follows_me = answers[fans].contains(&summary.id);
-        let reason = if follows_me {
-            message("mark-follows-you")
-        } else {
-            reasons.best(db.sql, &answers, &mut summaries)?
+        let reason = match origin {
+            Origin::BroughtMe => message("reason-brought-me"),
+            Origin::BroughtByMe => message("news-friend-joined"),
+            _ if follows_me => message("mark-follows-you"),
+            _ => reasons.best(db.sql, &answers, &mut summaries)?,
         };
         Ok(Offer {
             row: DinerRow {

@@ -8,6 +8,10 @@ pub enum Origin {
     /// Two diners whose follows are like mine follow them.
     Peers([DinerId; 2]),
     Lottery(LotteryId),
+    /// I joined by their link.
+    BroughtMe,
+    /// They joined by mine.
+    BroughtByMe,
     /// Only what holds of anyone can be said: that they follow me, that my followees follow them, their fans.
     Other,
 }

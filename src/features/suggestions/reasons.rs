@@ -49,7 +49,7 @@ impl Reasons {
             Origin::Lottery(id) => Evidence::Lottery {
                 still_entered: questions.among(ENTRANTS.of(id), &[me, them]),
             },
-            Origin::Other => Evidence::None,
+            Origin::BroughtMe | Origin::BroughtByMe | Origin::Other => Evidence::None,
         };
         Self {
             known_fans: known_fans.ask_about(questions, them),
