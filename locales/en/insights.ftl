@@ -12,3 +12,4 @@ problem-link-name-taken = This place has a link of that name already.
 audit-link-named = Named a link
 news-friend-joined = Joined by a link that you shared
 reason-brought-me = Shared the link that you joined by
+inviter-offer = You joined by a link that { $name } shared.

@@ -12,3 +12,4 @@ problem-link-name-taken = 本店已有同名的链接。
 audit-link-named = 命名了推广链接
 news-friend-joined = 通过你分享的链接加入了
 reason-brought-me = 你是通过对方分享的链接加入的
+inviter-offer = 你是通过{ $name }分享的链接加入的。

@@ -11,3 +11,4 @@ mod repeats;
 pub mod runner;
 pub mod server;
 pub mod visit;
+mod welcome;

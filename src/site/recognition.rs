@@ -4,11 +4,9 @@ use diesel::prelude::*;
 
 use crate::base::config::Config;
 use crate::base::error::Result;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::LotteryId;
+use crate::features::accounts::Viewer;
 use crate::features::accounts::sessions::{self, SignIn, Term};
-use crate::features::accounts::summary::Summaries;
-use crate::features::accounts::{Viewer, member_record};
-use crate::features::follows::graph;
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::awards;
 use crate::features::notifications::inbox;
@@ -110,7 +108,7 @@ fn load_member(
         is_organiser,
         is_admin: powers.granted.is_admin(),
         unread: inbox::badge(unread),
-        home_place: None,
+        to_follow: Vec::new(),
         prize_path: facts.prize_in.map(paths::lottery),
     };
     Ok(Some(Member {
@@ -119,16 +117,4 @@ fn load_member(
         powers,
         masthead,
     }))
-}
-
-/// Its name and path, unless they have none, or follow it already.
-pub fn home_place_to_follow(db: &mut Reader, me: DinerId) -> Result<Option<(String, String)>> {
-    let Some(place) = member_record::of(db.sql, me)?.home_place_id else {
-        return Ok(None);
-    };
-    if graph::is_following(db.sql, me, place)? {
-        return Ok(None);
-    }
-    let place = Summaries::load(db.sql, [place])?.get(place);
-    Ok(place.map(|place| (place.name.clone(), place.path())))
 }

@@ -13,7 +13,7 @@ use actix_web::web::{Data, ReqData};
 use super::features::FEATURES;
 use super::observe::RequestId;
 use super::recognition::{self, Member, Recognised};
-use super::{language, repeats};
+use super::{language, repeats, welcome};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::features::accounts::refusal::AccountRefusal;
@@ -100,9 +100,7 @@ impl Member {
         }
         if f.take_newcomers_mark() {
             let me = self.viewer.id;
-            self.masthead.home_place = store
-                .read(move |db| recognition::home_place_to_follow(db, me))
-                .await?;
+            self.masthead.to_follow = store.read(move |db| welcome::offers(db, me)).await?;
         }
         let lacks_two_step = self.powers.lacks_two_step;
         f.recognise(self.powers.into_caller(), self.masthead);

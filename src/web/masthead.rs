@@ -15,6 +15,14 @@ pub struct Masthead {
     pub unread: String,
     /// The page of a prize that is waiting for them.
     pub prize_path: Option<String>,
-    /// On their first page: the name and path of their home place, which they might follow.
-    pub home_place: Option<(String, String)>,
+    /// Only on their first page.
+    pub to_follow: Vec<FollowOffer>,
+}
+
+#[derive(Clone)]
+pub struct FollowOffer {
+    pub name: String,
+    pub path: String,
+    /// The catalogue key of a sentence with the name in it.
+    pub why: &'static str,
 }

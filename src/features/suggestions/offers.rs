@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::arrivals::friends::Company;
 use crate::features::follows::FANS;
 use crate::features::follows::known_fans::KnownFans;
 use crate::features::follows::rows::DinerRow;
@@ -116,4 +117,10 @@ fn with_reasons(
         })
     };
     asked.into_iter().map(offer).collect()
+}
+
+/// Whoever brought a newcomer, if they may be suggested to her.
+pub fn inviter_of(db: &mut Reader, me: DinerId) -> Result<Option<DinerSummary>> {
+    let inviter = Company::of(db.sql, me)?.inviter;
+    Ok(candidates::offerable(db, me, inviter.as_slice())?.pop())
 }

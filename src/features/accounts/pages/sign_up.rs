@@ -106,7 +106,7 @@ pub async fn submit(
         let joined = press.write(move |tx| {
             let diner = sign_up::join(tx, &new.account())?;
             signing_in.note_new_account(tx, diner)?;
-            let mut answer = Answer::new(welcome.clone(), "/suggestions");
+            let mut answer = Answer::new(welcome.clone(), "/suggestions").for_newcomer();
             if let Some(address) = new
                 .unconfirmed_email
                 .as_ref()
