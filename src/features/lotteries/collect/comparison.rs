@@ -6,7 +6,6 @@ use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 use jiff::tz::TimeZone;
 
-use super::report;
 use crate::base::caller::Reach;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
@@ -75,9 +74,7 @@ pub fn load(db: &mut Reader, reach: &Reach, zone: &TimeZone) -> Result<Compariso
             .push(card);
     }
     let times_open = |(host, cards): (&DinerId, &Vec<Card>)| {
-        let times = cards
-            .iter()
-            .map(|card| report::time_open(&card.lottery, db.now));
+        let times = cards.iter().map(|card| card.lottery.time_open(db.now));
         (*host, times.collect())
     };
     let times_open = by_host.iter().map(times_open).collect();

@@ -1,11 +1,10 @@
 //! What a lottery brought its host. Its cost grows with the host's fans, so only the report's page asks.
 
-use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::i18n::Message;
 use crate::base::source::Source;
 use crate::features::arrivals::links::Links;
-use crate::features::follows::growth::{self, Period};
+use crate::features::follows::growth;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::enter::source_tallies;
 use crate::features::lotteries::proof::record::Number;
@@ -40,7 +39,7 @@ pub struct FormerWinner {
 }
 
 pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
-    let fans = growth::during(db.sql, lottery.plan.host, vec![time_open(lottery, db.now)])?;
+    let fans = growth::during(db.sql, lottery.plan.host, vec![lottery.time_open(db.now)])?;
     let (awards, now) = (awards::held_in(db.sql, lottery.id)?, db.now);
     let count = |claim| {
         awards
@@ -75,12 +74,6 @@ fn by_source(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<(Message, i64)>> {
         .into_iter()
         .map(|(source, count)| (links.name_of(source), count))
         .collect())
-}
-
-pub(super) fn time_open(lottery: &Lottery, now: Moment) -> Period {
-    let opened = lottery.published_at.max(lottery.plan.opens_at);
-    let ended = lottery.closed_at.or(lottery.cancelled_at);
-    opened.unwrap_or(now)..=ended.unwrap_or(now)
 }
 
 pub fn former_winners(sql: &mut Sql, lottery: &Lottery) -> Result<Vec<FormerWinner>> {

@@ -1,6 +1,7 @@
 //! A row of `lotteries`.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use anyhow::Context;
 use diesel::prelude::*;
@@ -199,6 +200,13 @@ impl Lottery {
         self.closed_at
             .unwrap_or(self.plan.closes_at)
             .min(self.plan.closes_at)
+    }
+
+    /// From its opening to its close, its cancellation or now.
+    pub fn time_open(&self, now: Moment) -> RangeInclusive<Moment> {
+        let opened = self.published_at.max(self.plan.opens_at);
+        let ended = self.closed_at.or(self.cancelled_at).unwrap_or(now);
+        opened.unwrap_or(now)..=ended.min(self.plan.closes_at)
     }
 
     pub fn closed_early(&self) -> bool {
