@@ -3,6 +3,7 @@
 pub mod cards;
 pub mod codes;
 pub mod pages;
+pub mod queries;
 pub mod refusal;
 pub mod rules;
 pub mod scanning;

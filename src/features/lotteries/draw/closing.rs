@@ -8,7 +8,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::event::Event;
 use crate::base::ids::LotteryId;
-use crate::features::lotteries::enter::{addresses, eligibility, source_tallies};
+use crate::features::lotteries::enter::{addresses, earning, eligibility, source_tallies};
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::lotteries::rows::{awards, entrant_list, lottery};
 use crate::features::lotteries::{Lottery, State};
@@ -58,6 +58,7 @@ pub fn close(tx: &mut Tx, id: LotteryId, actor: Actor) -> Result<()> {
         State::Open => {}
     }
     eligibility::leave_out_the_ineligible(tx, &lottery)?;
+    earning::fix(tx, &lottery)?;
     let list = entrant_list::fix(tx, &lottery)?;
     source_tallies::fix(tx, id)?;
     addresses::forget(tx, id)?;

@@ -2,6 +2,7 @@
 
 pub mod addresses;
 pub mod chances;
+pub mod earning;
 pub mod eligibility;
 pub mod entering;
 pub mod pages;

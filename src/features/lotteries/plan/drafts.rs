@@ -168,6 +168,10 @@ fn publish_with_hold(tx: &mut Tx, id: LotteryId, is_held: bool, actor: Actor) ->
 fn rules_of(Lottery { id, plan, .. }: Lottery, chance: Promise) -> Rules {
     let earning = match plan.pool {
         Pool::Guests => Earning::GuestList,
+        Pool::Diners if plan.has_earned_chances() => Earning::VisitsAndFriends {
+            most_for_visits: plan.conditions.most_visit_chances,
+            most_for_friends: plan.conditions.most_friend_chances,
+        },
         Pool::Diners => Earning::VisitCodes {
             most: plan.conditions.most_visit_codes,
         },

@@ -111,6 +111,11 @@ pub enum Earning {
     GuestList,
     /// One for each code.
     VisitCodes { most: i16 },
+    /// One for entering, and one more for each visit and each friend.
+    VisitsAndFriends {
+        most_for_visits: i16,
+        most_for_friends: i16,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

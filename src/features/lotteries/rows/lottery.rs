@@ -165,6 +165,11 @@ impl Lottery {
         self.entrants(in_its_set) + self.extra_chances as u64
     }
 
+    /// Whether pages show everyone's chances. Before the close, earned ones would tell who is at the restaurant now.
+    pub fn shows_chances(&self) -> bool {
+        self.plan.has_chances() && (self.closed_at.is_some() || !self.plan.has_earned_chances())
+    }
+
     /// `None` in a guest list.
     pub fn diner_with(&self, number: Number) -> Option<DinerId> {
         (!self.plan.has_guests()).then_some(DinerId(number.0))

@@ -54,6 +54,12 @@ pub struct Conditions {
     /// The host, its team and the site's admins may not enter.
     #[serde(default)]
     pub bars_team: bool,
+    /// Extra chances: one for each visit to the host while it is open.
+    #[serde(default)]
+    pub most_visit_chances: i16,
+    /// And one for each friend who is brought in that time, and enters.
+    #[serde(default)]
+    pub most_friend_chances: i16,
 }
 
 impl Plan {
@@ -65,9 +71,14 @@ impl Plan {
         self.conditions.most_visit_codes > 0
     }
 
+    /// Such chances are counted at the close. Until then, every entry is stored with one.
+    pub fn has_earned_chances(&self) -> bool {
+        self.conditions.most_visit_chances + self.conditions.most_friend_chances > 0
+    }
+
     /// Whether entrants can have more chances than one another.
     pub fn has_chances(&self) -> bool {
-        self.has_guests() || self.takes_visit_codes()
+        self.has_guests() || self.takes_visit_codes() || self.has_earned_chances()
     }
 
     pub fn version(&self) -> Version {
