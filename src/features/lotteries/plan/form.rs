@@ -24,6 +24,7 @@ use crate::web::site::Site;
 pub const MAX_TITLE: usize = 100;
 pub const MAX_DESCRIPTION: usize = 2000;
 pub const MAX_TERMS: usize = 2000;
+const MOST_EXTRA_CHANCES: i16 = MOST_CHANCES - 1;
 const MAX_DAYS: u32 = 3650;
 const DEFAULT_CLAIM_DAYS: u32 = 14;
 
@@ -54,6 +55,8 @@ pub struct PlanForm {
     pub unlisted: bool,
     pub entrants: String,
     pub most_visit_codes: String,
+    pub most_visit_chances: String,
+    pub most_friend_chances: String,
     #[serde(deserialize_with = "checkbox")]
     pub needs_email: bool,
     #[serde(deserialize_with = "checkbox")]
@@ -133,10 +136,19 @@ impl PlanForm {
             }
             .to_owned(),
             most_visit_codes: unless_zero(plan.conditions.most_visit_codes as u32),
+            most_visit_chances: unless_zero(plan.conditions.most_visit_chances as u32),
+            most_friend_chances: unless_zero(plan.conditions.most_friend_chances as u32),
             needs_email: plan.conditions.needs_email,
             bars_team: plan.conditions.bars_team,
             drops_guests: false,
         })
+    }
+
+    /// Whether anything is typed in the part of the form that is folded away.
+    pub fn brings_diners_back(&self) -> bool {
+        [&self.most_visit_chances, &self.most_friend_chances]
+            .iter()
+            .any(|typed| !typed.is_empty())
     }
 
     pub fn prize_rows(&self) -> PrizeRows<'_> {
@@ -190,7 +202,7 @@ impl PlanForm {
             uses_drand: problems.or_default("chance", uses_drand(&self.chance)),
             host,
             conditions: match pool {
-                Pool::Diners => self.conditions(sql, &mut problems)?,
+                Pool::Diners => self.conditions(sql, host, &mut problems)?,
                 Pool::Guests => Conditions::default(),
             },
             claim_days: problems.or_default(
@@ -210,7 +222,12 @@ impl PlanForm {
         }
     }
 
-    fn conditions(&self, sql: &mut Sql, problems: &mut Problems) -> Result<Conditions> {
+    fn conditions(
+        &self,
+        sql: &mut Sql,
+        host: DinerId,
+        problems: &mut Problems,
+    ) -> Result<Conditions> {
         let most_visit_codes = text::number(&self.most_visit_codes, 0, MOST_CHANCES as u32, 0);
         let conditions = Conditions {
             must_follow: problems.or_default("must_follow", named(sql, &self.must_follow)?),
@@ -223,11 +240,32 @@ impl PlanForm {
             entry_code: problems
                 .or_default("entry_code", text::optional_line(&self.entry_code, 30)),
             most_visit_codes: problems.or_default("most_visit_codes", most_visit_codes) as i16,
+            most_visit_chances: problems.or_default(
+                "most_visit_chances",
+                extra_chances(&self.most_visit_chances),
+            ),
+            most_friend_chances: problems.or_default(
+                "most_friend_chances",
+                extra_chances(&self.most_friend_chances),
+            ),
             needs_email: self.needs_email,
             bars_team: self.bars_team,
         };
         if conditions.most_visit_codes > 0 && !conditions.entry_code.is_empty() {
             problems.add("entry_code", message("problem-two-codes"));
+        }
+        let earned = conditions.most_visit_chances + conditions.most_friend_chances;
+        if earned > MOST_EXTRA_CHANCES {
+            problems.add(
+                "most_friend_chances",
+                message("problem-too-many-chances").number(MOST_EXTRA_CHANCES),
+            );
+        }
+        if earned > 0 && conditions.most_visit_codes > 0 {
+            problems.add("most_visit_codes", message("problem-two-kinds-of-chances"));
+        }
+        if conditions.most_visit_chances > 0 && !diner::get(sql, host)?.summary.is_place {
+            problems.add("most_visit_chances", message("problem-visits-need-a-place"));
         }
         Ok(conditions)
     }
@@ -302,4 +340,8 @@ fn named(sql: &mut Sql, typed: &str) -> Result<Result<Option<DinerId>, Message>>
 
 fn day_count(typed: &str) -> Result<u32, Message> {
     text::number(typed, 0, MAX_DAYS, 0)
+}
+
+fn extra_chances(typed: &str) -> Result<i16, Message> {
+    text::number(typed, 0, MOST_EXTRA_CHANCES as u32, 0).map(|count| count as i16)
 }
