@@ -100,3 +100,12 @@ most-friend-chances-hint = One more for each newcomer who joins by her link and 
 problem-too-many-chances = Chances for visits and for friends can be { $n } together.
 problem-two-kinds-of-chances = A lottery with chances for visits or friends is free to enter, so leave this empty.
 problem-visits-need-a-place = Only a place has visits. Name one as the host.
+rule-visit-chances = Entering is one chance. Each visit to the host while the lottery is open is one more, up to { $n }, before or after you enter.
+rule-friend-chances = Each newcomer who joins by your link while it is open, enters, and has a confirmed email address or a visit, is one more chance, up to { $n }. One mailbox is one person.
+your-chances-so-far = { $n ->
+    [one] You have { $n } chance so far.
+   *[other] You have { $n } chances so far.
+}
+earned-for-visits = More for visits
+earned-for-friends = More for friends who join by your link
+chances-will-be-public = After the close, everyone can see how many chances you had, which hints at your visits and friends.

@@ -128,6 +128,7 @@ fn entry_rows(sql: &mut Sql, lottery: &Lottery, after: Number, language: Languag
         lottery,
         batch.iter().map(|entry| entry.diner_id.into()).collect(),
     )?;
+    let are_chances_known = lottery.shows_chances() || !lottery.plan.has_chances();
     let rows = batch.iter().map(|entry| {
         let is_out_for_now = lottery.closed_at.is_none() && people.is_gone(entry.diner_id.into());
         let left_out = entry
@@ -142,7 +143,11 @@ fn entry_rows(sql: &mut Sql, lottery: &Lottery, after: Number, language: Languag
                     .unwrap_or_default(),
                 spreadsheet::time(entry.created_at, &zone),
                 lottery.plan.time_zone.clone(),
-                entry.chances.to_string(),
+                if are_chances_known {
+                    entry.chances.to_string()
+                } else {
+                    String::new()
+                },
                 String::new(),
             ],
         )

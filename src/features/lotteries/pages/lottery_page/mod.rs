@@ -17,6 +17,7 @@ use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::pages::code_request::{Applicant, CODE_PAGE, CodeForm};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Viewer, consent, links};
+use crate::features::lotteries::enter::earning::{self, Earned};
 use crate::features::lotteries::enter::{eligibility, waivers};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::awards::{self, Award};
@@ -51,6 +52,8 @@ struct LotteryView {
     must_follow: Option<DinerSummary>,
     left_out: Page<LeftOut>,
     entry: Option<Entry>,
+    /// An entrant's own, until the close.
+    earned: Option<Earned>,
     obstacle: Option<EntryRefusal>,
     /// They entered while the diner who must be followed was suspended.
     has_waiver: bool,
@@ -186,6 +189,12 @@ impl LotteryView {
             Some(me) => entries::find(db.sql, id, me.id)?,
             None => None,
         };
+        let earned = match &entry {
+            Some(entry) if lottery.plan.has_earned_chances() && lottery.closed_at.is_none() => {
+                Some(earning::of_diner(db.sql, db.now, &lottery, entry.diner_id)?)
+            }
+            _ => None,
+        };
         let has_email = me.is_some_and(|me| me.diner.email.is_some());
         let must_follow = waivers::required_follow(db.sql, &lottery)?;
         let has_waiver = match &entry {
@@ -230,6 +239,7 @@ impl LotteryView {
             left_out: lists::load_left_out(db, id, Cursor::default())?,
             may_manage,
             entry,
+            earned,
             has_waiver,
             has_email,
             pending_email,
