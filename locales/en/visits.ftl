@@ -84,3 +84,4 @@ notice-stamps-added = { $n ->
     [one] One stamp is added.
    *[other] { $n } stamps are added.
 }
+enter-for-chances = Enter this lottery, and you start with { $n } chances.

@@ -78,3 +78,4 @@ field-stamps = 印花数
 paper-stamps-hint = 将加在食客现有的印花上，之后无法撤销。集满即发放奖励。
 add-stamps = 添加印花
 notice-stamps-added = 已添加 { $n } 个印花。
+enter-for-chances = 参与这场抽奖，你一开始就有 { $n } 次机会。

@@ -4,6 +4,10 @@ use jiff::tz::TimeZone;
 
 use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::features::lotteries::enter::earning;
+use crate::features::lotteries::rows::entries::{self, Standing};
+use crate::features::lotteries::rows::selection::{Listing, Selection};
+use crate::features::lotteries::{Lottery, State};
 use crate::features::places::venues::Venues;
 use crate::features::visits::cards::card;
 use crate::features::visits::cards::held::{self, Progress};
@@ -17,7 +21,15 @@ pub struct Effects {
     pub card: Option<Progress>,
     /// For that card, if it is full and the reward can be used.
     pub reward: Option<Voucher>,
+    pub chances: Vec<Chances>,
     pub venues: Venues,
+}
+
+/// In an open lottery for which the visit counts.
+pub struct Chances {
+    pub lottery: Lottery,
+    pub has_entered: bool,
+    pub count: i16,
 }
 
 impl Effects {
@@ -35,8 +47,38 @@ impl Effects {
             at: visit.created_at,
             zone: venues.zone(visit.place_id, site_zone),
             card,
+            chances: chances(db, visit)?,
             reward: reward.filter(|reward| reward.is_usable(db.now, &venues)),
             venues,
         })
     }
+}
+
+/// An unlisted lottery is named only to those who have entered it.
+fn chances(db: &mut Reader, visit: &Visit) -> Result<Vec<Chances>> {
+    let open = Selection {
+        includes_unlisted: true,
+        ..Selection::listed(Listing::In(State::Open))
+    };
+    let mut found = Vec::new();
+    for lottery in open.hosted_by(visit.place_id).soonest_first(db.sql)? {
+        let counts = lottery.plan.conditions.most_visit_chances > 0
+            && lottery.takes_entries(&db.now)
+            && lottery.time_open(db.now).contains(&visit.created_at);
+        if !counts {
+            continue;
+        }
+        let has_entered = match entries::find(db.sql, lottery.id, visit.diner_id)? {
+            Some(entry) if entry.standing == Standing::Stands => true,
+            None if !lottery.plan.is_unlisted => false,
+            _ => continue,
+        };
+        let count = earning::of_diner(db.sql, db.now, &lottery, visit.diner_id)?.chances();
+        found.push(Chances {
+            lottery,
+            has_entered,
+            count,
+        });
+    }
+    Ok(found)
 }
