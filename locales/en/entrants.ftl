@@ -109,3 +109,4 @@ your-chances-so-far = { $n ->
 earned-for-visits = More for visits
 earned-for-friends = More for friends who join by your link
 chances-will-be-public = After the close, everyone can see how many chances you had, which hints at your visits and friends.
+friend-in-one-browser = A friend brought by @{ $handle }, who may get a chance for this entry.

@@ -85,3 +85,4 @@ your-chances-so-far = 你目前有 { $n } 次机会。
 earned-for-visits = 到店所得机会
 earned-for-friends = 朋友通过你的链接加入所得机会
 chances-will-be-public = 截止后，所有人都能看到你有多少次机会，由此可以大致推知你的到店和邀请情况。
+friend-in-one-browser = 由 @{ $handle } 邀请而来，对方可能因此多得一次机会。

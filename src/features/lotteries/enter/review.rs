@@ -1,5 +1,7 @@
 //! The organiser's look over the entries: which share a browser, and striking one.
 
+use std::collections::HashMap;
+
 use diesel::dsl::count_star;
 use diesel::prelude::*;
 
@@ -7,8 +9,11 @@ use super::entering;
 use crate::base::error::{InField, Result};
 use crate::base::event::Event;
 use crate::base::i18n::message;
-use crate::base::ids::LotteryId;
+use crate::base::ids::{DinerId, LotteryId};
+use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{Handle, diner};
+use crate::features::arrivals::arrival::{self, Arrival};
+use crate::features::lotteries::Lottery;
 use crate::features::lotteries::rows::entries::{self, Entry, Standing};
 use crate::features::lotteries::rows::lottery;
 use crate::services::audit::{self, Actor};
@@ -50,6 +55,30 @@ pub fn shared_browsers(sql: &mut Sql, id: LotteryId) -> QueryResult<Vec<SharedBr
         Ok(SharedBrowser { count, entries })
     };
     counts.into_iter().map(with_entries).collect()
+}
+
+/// Who brought each of these entrants, if that earns chances here.
+pub fn inviters(
+    sql: &mut Sql,
+    lottery: &Lottery,
+    browsers: &[SharedBrowser],
+) -> QueryResult<HashMap<DinerId, DinerSummary>> {
+    if lottery.plan.conditions.most_friend_chances == 0 {
+        return Ok(HashMap::new());
+    }
+    let entrants: Vec<_> = browsers
+        .iter()
+        .flat_map(|browser| &browser.entries)
+        .map(|entry| entry.diner_id)
+        .collect();
+    let arrivals = arrival::of_each(sql, &entrants)?;
+    let summaries = Summaries::load(
+        sql,
+        arrivals.values().filter_map(|arrival| arrival.brought_by),
+    )?;
+    let with_inviter =
+        |(friend, arrival): (DinerId, Arrival)| Some((friend, summaries.get(arrival.brought_by?)?));
+    Ok(arrivals.into_iter().filter_map(with_inviter).collect())
 }
 
 pub fn strike(

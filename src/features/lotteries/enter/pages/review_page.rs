@@ -1,5 +1,7 @@
 //! Entries that share a browser, and the form that strikes one.
 
+use std::collections::HashMap;
+
 use actix_web::web::Path;
 use actix_web::{get, post};
 use askama::Template;
@@ -7,9 +9,10 @@ use serde::Deserialize;
 
 use crate::base::error::{InField, Problems};
 use crate::base::i18n::message;
-use crate::base::ids::LotteryId;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
 use crate::features::accounts::Handle;
+use crate::features::accounts::summary::DinerSummary;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::enter::review::{self, SharedBrowser};
 use crate::features::lotteries::rows::lottery;
@@ -25,6 +28,8 @@ struct ReviewPage<'a> {
     lottery: Lottery,
     browsers: Vec<SharedBrowser>,
     roster: Roster,
+    /// Who brought each entrant, in a lottery that rewards that.
+    inviters: HashMap<DinerId, DinerSummary>,
     sent: &'a StrikeForm,
     problems: &'a Problems,
 }
@@ -67,17 +72,19 @@ async fn render(
                 .map(|entry| entry.diner_id.into());
             Ok((
                 Roster::load(db.sql, &lottery, Readers::Team, numbers)?,
+                review::inviters(db.sql, &lottery, &browsers)?,
                 lottery,
                 browsers,
             ))
         })
     });
-    let (roster, lottery, browsers) = found.await?;
+    let (roster, inviters, lottery, browsers) = found.await?;
     show(&ReviewPage {
         f,
         lottery,
         browsers,
         roster,
+        inviters,
         sent,
         problems,
     })
