@@ -110,3 +110,18 @@ earned-for-visits = More for visits
 earned-for-friends = More for friends who join by your link
 chances-will-be-public = After the close, everyone can see how many chances you had, which hints at your visits and friends.
 friend-in-one-browser = A friend brought by @{ $handle }, who may get a chance for this entry.
+thanks-gift = A thank-you for those who don't win
+thanks-gift-hint = What the voucher gives, such as “A free egg tart”.
+thanks-days = Days to use it
+thanks-days-hint = If empty, 30.
+most-thanks = The most thank-yous
+most-thanks-hint = If empty, there is no most.
+rule-thanks = { $n ->
+    [one] Those who don't win get a thank-you: { $gift }, to use within a day.
+   *[other] Those who don't win get a thank-you: { $gift }, to use within { $n } days.
+}
+rule-thanks-needs = It needs a confirmed email address or a visit to the host, and one mailbox holds one unused thank-you from the host at a time.
+rule-most-thanks = { $n ->
+    [one] There is only { $n }, for the next in line for the first prize.
+   *[other] There are at most { $n }, for those next in line for the first prize.
+}

@@ -151,6 +151,7 @@ impl Sketch {
             terms: TERMS.to_owned(),
             is_unlisted: false,
             pool: Pool::Diners,
+            thanks: None,
         }
     }
 }

@@ -610,6 +610,14 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    thank_lines (lottery_id) {
+        lottery_id -> BigInt,
+        passed -> BigInt,
+        given -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));

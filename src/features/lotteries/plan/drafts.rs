@@ -11,9 +11,10 @@ use crate::features::accounts::diner;
 use crate::features::lotteries::proof::beacon;
 use crate::features::lotteries::proof::record::{self, Earning, Pool, Promise, Rules};
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::lotteries::rows::plan::{Conditions, Plan};
+use crate::features::lotteries::rows::plan::{Conditions, Plan, Thanks};
 use crate::features::lotteries::rows::{guest_list, lottery, stage_pictures};
 use crate::features::lotteries::{Lottery, State};
+use crate::features::vouchers::giving;
 use crate::services::audit::{self, Actor};
 use crate::services::{jobs, pictures};
 use crate::store::sql::schema::lotteries;
@@ -146,6 +147,9 @@ fn publish_with_hold(tx: &mut Tx, id: LotteryId, is_held: bool, actor: Actor) ->
             )
         }
     };
+    if lottery.plan.thanks.is_some() {
+        giving::show_wallets(tx)?;
+    }
     let opens_at = lottery.plan.opens_at.filter(|opens_at| *opens_at > tx.now);
     jobs::enqueue_at(tx, &OpenLottery { lottery: id }, opens_at.unwrap_or(tx.now))?;
     let published = (
@@ -190,7 +194,12 @@ fn rules_of(Lottery { id, plan, .. }: Lottery, chance: Promise) -> Rules {
         claim_days: plan.claim_days,
         opens_at: plan.opens_at.map(Moment::timestamp),
         terms: plan.terms,
+        thanks: plan.thanks.as_ref().map(public_thanks),
     }
+}
+
+fn public_thanks(thanks: &Thanks) -> serde_json::Value {
+    serde_json::json!({"gift": thanks.gift.name, "valid_days": thanks.gift.valid_days, "most": thanks.most})
 }
 
 fn public_conditions(conditions: &Conditions) -> serde_json::Value {

@@ -15,8 +15,9 @@ use crate::base::zones;
 use crate::features::accounts::diner;
 use crate::features::lotteries::proof::record::{MOST_CHANCES, Pool};
 use crate::features::lotteries::refusal::StepRefusal;
-use crate::features::lotteries::rows::plan::{Conditions, Plan};
+use crate::features::lotteries::rows::plan::{Conditions, Plan, Thanks};
 use crate::features::places::place;
+use crate::features::vouchers::giving::{Gift, MAX_GIFT, USUAL_DAYS};
 use crate::store::Sql;
 use crate::web::forms::checkbox;
 use crate::web::site::Site;
@@ -25,6 +26,7 @@ pub const MAX_TITLE: usize = 100;
 pub const MAX_DESCRIPTION: usize = 2000;
 pub const MAX_TERMS: usize = 2000;
 const MOST_EXTRA_CHANCES: i16 = MOST_CHANCES - 1;
+const MOST_THANKS: u32 = 1_000_000;
 const MAX_DAYS: u32 = 3650;
 const DEFAULT_CLAIM_DAYS: u32 = 14;
 
@@ -57,6 +59,9 @@ pub struct PlanForm {
     pub most_visit_codes: String,
     pub most_visit_chances: String,
     pub most_friend_chances: String,
+    pub thanks: String,
+    pub thanks_days: String,
+    pub most_thanks: String,
     #[serde(deserialize_with = "checkbox")]
     pub needs_email: bool,
     #[serde(deserialize_with = "checkbox")]
@@ -103,6 +108,7 @@ impl PlanForm {
                 number.to_string()
             }
         };
+        let thanks = plan.thanks.as_ref();
         let (prize_name, prize_count) = prize_rows::as_typed(&plan.prizes);
         Ok(Self {
             title: plan.title.clone(),
@@ -138,6 +144,11 @@ impl PlanForm {
             most_visit_codes: unless_zero(plan.conditions.most_visit_codes as u32),
             most_visit_chances: unless_zero(plan.conditions.most_visit_chances as u32),
             most_friend_chances: unless_zero(plan.conditions.most_friend_chances as u32),
+            thanks: thanks
+                .map(|thanks| thanks.gift.name.clone())
+                .unwrap_or_default(),
+            thanks_days: unless_zero(thanks.map_or(0, |thanks| thanks.gift.valid_days)),
+            most_thanks: unless_zero(thanks.and_then(|thanks| thanks.most).unwrap_or(0)),
             needs_email: plan.conditions.needs_email,
             bars_team: plan.conditions.bars_team,
             drops_guests: false,
@@ -146,9 +157,15 @@ impl PlanForm {
 
     /// Whether anything is typed in the part of the form that is folded away.
     pub fn brings_diners_back(&self) -> bool {
-        [&self.most_visit_chances, &self.most_friend_chances]
-            .iter()
-            .any(|typed| !typed.is_empty())
+        [
+            &self.most_visit_chances,
+            &self.most_friend_chances,
+            &self.thanks,
+            &self.thanks_days,
+            &self.most_thanks,
+        ]
+        .iter()
+        .any(|typed| !typed.is_empty())
     }
 
     pub fn prize_rows(&self) -> PrizeRows<'_> {
@@ -205,6 +222,10 @@ impl PlanForm {
                 Pool::Diners => self.conditions(sql, host, &mut problems)?,
                 Pool::Guests => Conditions::default(),
             },
+            thanks: match pool {
+                Pool::Diners => self.promised_thanks(&mut problems),
+                Pool::Guests => None,
+            },
             claim_days: problems.or_default(
                 "claim_days",
                 text::number(&self.claim_days, 1, MAX_DAYS, DEFAULT_CLAIM_DAYS),
@@ -220,6 +241,29 @@ impl PlanForm {
         } else {
             Ok(plan)
         }
+    }
+
+    fn promised_thanks(&self, problems: &mut Problems) -> Option<Thanks> {
+        let is_empty = |typed: &str| typed.trim().is_empty();
+        if is_empty(&self.thanks) && is_empty(&self.most_thanks) {
+            return None;
+        }
+        let gift = Gift {
+            name: problems.or_default("thanks", text::line(&self.thanks, MAX_GIFT)),
+            valid_days: problems.or_default(
+                "thanks_days",
+                text::number(&self.thanks_days, 1, MAX_DAYS, USUAL_DAYS),
+            ),
+        };
+        let most = if is_empty(&self.most_thanks) {
+            None
+        } else {
+            problems.check(
+                "most_thanks",
+                text::number(&self.most_thanks, 1, MOST_THANKS, 0),
+            )
+        };
+        Some(Thanks { gift, most })
     }
 
     fn conditions(

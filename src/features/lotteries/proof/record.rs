@@ -101,6 +101,8 @@ pub struct Rules {
     /// From version 2 on.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub chances: Option<Earning>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub thanks: Option<serde_json::Value>,
 }
 
 /// How an entrant comes by their chances.

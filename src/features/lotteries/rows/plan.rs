@@ -10,6 +10,7 @@ use crate::base::ids::DinerId;
 use crate::base::revision::Revision;
 use crate::base::zones;
 use crate::features::lotteries::proof::record::{Pool, Prize, Version};
+use crate::features::vouchers::giving::Gift;
 
 /// Stored as JSON: a new field needs `#[serde(default)]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +37,16 @@ pub struct Plan {
     pub is_unlisted: bool,
     #[serde(default)]
     pub pool: Pool,
+    #[serde(default)]
+    pub thanks: Option<Thanks>,
+}
+
+/// A voucher for those who don't win.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Thanks {
+    pub gift: Gift,
+    /// With a most, they go to those next in line for the first prize.
+    pub most: Option<u32>,
 }
 
 /// Zero, or empty, is no condition.
