@@ -125,3 +125,4 @@ rule-most-thanks = { $n ->
     [one] There is only { $n }, for the next in line for the first prize.
    *[other] There are at most { $n }, for those next in line for the first prize.
 }
+thanks-given = Thank-yous given

@@ -99,13 +99,13 @@ impl Attempt<'_> {
     }
 
     /// For a job that outlasts its first wait: does `work`, and keeps other servers off the job for `span` more.
-    pub fn carry_on(
+    pub fn carry_on<T: Send + 'static>(
         &self,
         span: SignedDuration,
-        work: impl Fn(&mut Tx) -> Result<()> + Send + 'static,
-    ) -> Result<()> {
+        work: impl Fn(&mut Tx) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
         let id = self.id;
-        self.context.store.write_blocking(move |tx| {
+        self.context.store.write_batch(move |tx| {
             put_off(tx, id, tx.now + span)?;
             work(tx)
         })

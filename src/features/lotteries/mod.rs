@@ -71,6 +71,7 @@ pub static FEATURE: Feature = Feature {
         // Digests only, which go at the close. Until then, deleting an account frees no address.
         OwnedTable::personal("entry_addresses", Erase::Never, Export::Nothing),
         OwnedTable::impersonal("source_tallies"),
+        OwnedTable::impersonal("thank_lines"),
         OwnedTable::impersonal("guests"),
         OwnedTable::impersonal("stage_pictures"),
         OwnedTable::impersonal("entrant_lists").with_large_rows(),
@@ -81,6 +82,7 @@ pub static FEATURE: Feature = Feature {
         JobKind::of::<NotifyEntrants>(),
         JobKind::of::<AutoDraw>(),
         JobKind::of::<WinnerMail>(),
+        JobKind::of::<collect::thanking::ThankEntrants>(),
         JobKind::of::<OpenLottery>(),
         JobKind::of::<NotifyFans>(),
     ],
@@ -103,6 +105,7 @@ pub static FEATURE: Feature = Feature {
         draw::holding::hear_visibility_changes,
         draw::announcements::hear,
         collect::winner_mail::hear_awards,
+        collect::thanking::hear,
     ],
     resumable: &[pages::buttons::ENTER],
 };

@@ -4,6 +4,7 @@ pub mod claim;
 pub mod giving;
 pub mod handover;
 mod reminders;
+pub mod thanks;
 pub mod voucher;
 
 pub use self::voucher::Voucher;

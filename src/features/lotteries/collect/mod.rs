@@ -5,5 +5,6 @@ pub mod guest_prizes;
 pub mod handover;
 pub mod pages;
 pub mod report;
+pub mod thanking;
 pub mod winner_mail;
 pub mod wins;

@@ -1,5 +1,6 @@
 //! What a lottery brought its host. Its cost grows with the host's fans, so only the report's page asks.
 
+use super::thanking;
 use crate::base::error::Result;
 use crate::base::i18n::Message;
 use crate::base::source::Source;
@@ -23,6 +24,7 @@ pub struct Report {
     pub claimed: usize,
     pub waiting: usize,
     pub expired: usize,
+    pub thanks_given: i64,
     pub former_winners: Vec<FormerWinner>,
     /// Of the entrants, by the link that they came by.
     pub sources: Vec<(Message, i64)>,
@@ -54,6 +56,7 @@ pub fn of(db: &mut Reader, lottery: &Lottery) -> Result<Report> {
         claimed: count(Claim::Claimed),
         waiting: count(Claim::Waiting),
         expired: count(Claim::Expired),
+        thanks_given: thanking::progress(db.sql, lottery.id)?.given,
         former_winners: former_winners(db.sql, lottery)?,
         sources: by_source(db.sql, lottery)?,
     })

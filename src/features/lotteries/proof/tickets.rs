@@ -87,6 +87,11 @@ impl Draw<'_> {
         })
     }
 
+    /// Everyone, winners too, in the order of their tickets for a prize.
+    pub fn line_for(&self, prize: usize) -> Vec<Number> {
+        self.lowest(prize, self.stakes.len(), &HashSet::new())
+    }
+
     fn lowest(&self, prize: usize, count: usize, out: &HashSet<Number>) -> Vec<Number> {
         let mut ticket_of = tickets(self.rules.version, self.seed, prize);
         let mut kept = BinaryHeap::new();

@@ -15,7 +15,7 @@ use crate::features::lotteries::Lottery;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::vouchers::claim::{self, Claim};
-use crate::store::sql::conditions::{Fragment, among};
+use crate::store::sql::conditions::{Fragment, among, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::awards;
 use crate::store::sql::schema::lotteries;
@@ -191,6 +191,19 @@ pub fn of_diner_in(
     theirs
         .order(awards::prize)
         .select(Award::as_select())
+        .load(sql)
+}
+
+/// Those of `diners` who were ever awarded anything in the lottery.
+pub fn winners_among(
+    sql: &mut Sql,
+    lottery: LotteryId,
+    diners: &[DinerId],
+) -> QueryResult<Vec<DinerId>> {
+    awards::table
+        .filter(among(awards::diner_id, diners))
+        .filter(unindexed(awards::lottery_id, "=", lottery.0))
+        .select(awards::diner_id.assume_not_null())
         .load(sql)
 }
 
