@@ -126,3 +126,6 @@ rule-most-thanks = { $n ->
    *[other] There are at most { $n }, for those next in line for the first prize.
 }
 thanks-given = Thank-yous given
+see-thanks = Your thank-you: { $gift }
+next-draw = The next draw: { $title }
+would-miss-thanks = The thank-you for those who don't win needs a confirmed email address, or a visit to the host, before the draw. You have neither yet.

@@ -96,3 +96,6 @@ rule-thanks = 未中奖者可得感谢礼券：{ $gift }，{ $n } 天内有效�
 rule-thanks-needs = 须已验证邮箱或到过主办餐厅。同一个邮箱同时只能持有该主办方的一张未使用的感谢礼券。
 rule-most-thanks = 最多 { $n } 张，按第一个奖项的递补顺序发放。
 thanks-given = 已发感谢礼券
+see-thanks = 领取感谢礼券：{ $gift }
+next-draw = 下一场抽奖：{ $title }
+would-miss-thanks = 未中奖者的感谢礼券须在开奖前验证邮箱或到过主办餐厅，你目前两项都还没有。

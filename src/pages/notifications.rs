@@ -17,6 +17,7 @@ use crate::features::follows::rows::{self, DinerRow};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::rows::awards::{self, Award};
 use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::views::consolation::{self, Consolation};
 use crate::features::moderation::removals::{self, Removal};
 use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::{likes, note};
@@ -42,6 +43,7 @@ struct NotificationsPage<'a> {
 struct Subjects {
     diners: Vec<DinerRow>,
     lotteries: HashMap<LotteryId, Lottery>,
+    consolations: HashMap<LotteryId, Consolation>,
     /// The viewer's, in those lotteries.
     awards: Vec<Award>,
     removals: Vec<Removal>,
@@ -118,7 +120,15 @@ impl Subjects {
                 | News::Opened(id) => lotteries.push(id),
             }
         }
+        let found = lottery::by_id(db.sql, lotteries.iter().copied())?;
+        let is_lost = |lottery: &&Lottery| {
+            notifications
+                .iter()
+                .any(|item| item.news == News::Lost(lottery.id))
+        };
+        let lost: Vec<_> = found.values().filter(is_lost).collect();
         Ok(Self {
+            consolations: consolation::for_each(db, me, &lost)?,
             diners: rows::load(db, Some(me), &diners)?,
             removals: removals::by_id(db.sql, &removed)?,
             vouchers: voucher::by_id(db.sql, &vouchers)?,
@@ -128,7 +138,7 @@ impl Subjects {
             } else {
                 awards::of_diner_in(db.sql, me, &lotteries)?
             },
-            lotteries: lottery::by_id(db.sql, lotteries)?,
+            lotteries: found,
         })
     }
 

@@ -4,4 +4,5 @@ pub mod agenda;
 pub mod attention;
 pub mod board;
 pub mod cards;
+pub mod consolation;
 pub mod roster;

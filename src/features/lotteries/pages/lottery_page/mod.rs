@@ -25,8 +25,10 @@ use crate::features::lotteries::rows::entries::{self, Entry};
 use crate::features::lotteries::rows::{lottery, spotlight};
 use crate::features::lotteries::views::board::{Board, WinnersPage};
 use crate::features::lotteries::views::cards::{self, Card};
+use crate::features::lotteries::views::consolation::{self, Consolation};
 use crate::features::lotteries::views::roster::Readers;
 use crate::features::lotteries::{Lottery, State, paths};
+use crate::features::visits::queries;
 use crate::features::vouchers::claim::{self, Claim};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, nothing_new, qr, see_other, show, urls};
@@ -54,6 +56,9 @@ struct LotteryView {
     entry: Option<Entry>,
     /// An entrant's own, until the close.
     earned: Option<Earned>,
+    consolation: Consolation,
+    /// An entrant has neither an address nor a visit, and so would get no thank-you.
+    would_miss_thanks: bool,
     obstacle: Option<EntryRefusal>,
     /// They entered while the diner who must be followed was suspended.
     has_waiver: bool,
@@ -223,6 +228,18 @@ impl LotteryView {
             .filter(|award| award.is_held)
             .map(ticket)
             .collect();
+        let consolation = match &entry {
+            Some(entry) if board.has_proof && tickets.is_empty() => {
+                consolation::for_each(db, entry.diner_id, &[&lottery])?.remove(&id)
+            }
+            _ => None,
+        };
+        let would_miss_thanks = match &entry {
+            Some(entry) if lottery.plan.thanks.is_some() && !has_email => {
+                queries::visitors_among(db.sql, lottery.plan.host, &[entry.diner_id])?.is_empty()
+            }
+            _ => false,
+        };
         let card = cards::load_one(db, me.map(|me| me.id), lottery)?;
         version.entrants = card.entrants;
         version.uncollected = tickets
@@ -240,6 +257,8 @@ impl LotteryView {
             may_manage,
             entry,
             earned,
+            consolation: consolation.unwrap_or_default(),
+            would_miss_thanks,
             has_waiver,
             has_email,
             pending_email,
