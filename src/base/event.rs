@@ -21,6 +21,12 @@ pub enum Event {
         inviter: DinerId,
     },
     AddressConfirmed(DinerId),
+    /// In her own words, and not a list's.
+    OffersAgreed(DinerId),
+    OffersWithdrawn {
+        diner: DinerId,
+        agreed_at: Moment,
+    },
     /// The diner was hidden, or a hidden one is shown.
     VisibilityChanged {
         diner: DinerId,

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::store::sql::conditions::{Condition, among};
 use crate::store::sql::dialect::each_dialect;
@@ -60,11 +61,15 @@ pub fn decide(
     words: &str,
     source: ConsentSource,
 ) -> Result<()> {
-    let stored = of(tx.sql, diner)?;
-    if stored
-        .is_some_and(|stored| stored.agrees == agrees && stored.source != ConsentSource::Import)
-    {
-        return Ok(());
+    let own = of(tx.sql, diner)?.filter(|stored| stored.source != ConsentSource::Import);
+    match own {
+        Some(own) if own.agrees == agrees => return Ok(()),
+        Some(own) if own.agrees => tx.announce(&[Event::OffersWithdrawn {
+            diner,
+            agreed_at: own.decided_at,
+        }])?,
+        _ if agrees => tx.announce(&[Event::OffersAgreed(diner)])?,
+        _ => {}
     }
     let consent = Consent {
         agrees,
