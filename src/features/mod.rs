@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod arrivals;
 pub mod follows;
+pub mod insights;
 pub mod lotteries;
 pub mod moderation;
 pub mod notes;

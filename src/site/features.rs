@@ -2,8 +2,8 @@
 
 use crate::data::members;
 use crate::features::{
-    accounts, arrivals, follows, lotteries, moderation, notes, notifications, places, suggestions,
-    visits, vouchers,
+    accounts, arrivals, follows, insights, lotteries, moderation, notes, notifications, places,
+    suggestions, visits, vouchers,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -19,6 +19,7 @@ pub static FEATURES: Features = Features(&[
     &visits::FEATURE,
     &vouchers::FEATURE,
     &arrivals::FEATURE,
+    &insights::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,

@@ -233,8 +233,8 @@ where
     }
 }
 
-/// A whole `SELECT`. Unlike `diesel::sql_query`, it is prepared only once.
-pub struct RawQuery<Row>(Fragment<Row>);
+/// A whole statement. Unlike `diesel::sql_query`, it is prepared only once.
+pub struct RawQuery<Row>(pub Fragment<Row>);
 
 impl<Row> Query for RawQuery<Row> {
     type SqlType = Row;

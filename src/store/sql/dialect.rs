@@ -58,6 +58,15 @@ impl Sql {
         }
     }
 
+    /// Ends an `INSERT`, so that a row whose key is there already adds to that row's column.
+    pub fn or_add_to(&self, column: &str) -> String {
+        if self.is_sqlite() {
+            format!("ON CONFLICT DO UPDATE SET {column} = {column} + excluded.{column}")
+        } else {
+            format!("ON DUPLICATE KEY UPDATE {column} = {column} + VALUES({column})")
+        }
+    }
+
     /// A fault on a connection that is lost is the database being away. Any other is a fault of ours.
     pub fn explain(&mut self, error: Error) -> Error {
         match error {

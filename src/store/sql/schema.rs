@@ -618,6 +618,16 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    monthly_tallies (month, place_id, source, figure) {
+        month -> BigInt,
+        place_id -> BigInt,
+        source -> SmallInt,
+        figure -> SmallInt,
+        total -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
