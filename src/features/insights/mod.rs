@@ -1,6 +1,8 @@
 //! What the site has brought each place, month by month.
 
+mod counting;
 pub mod figure;
+mod returns;
 mod tallies;
 
 use crate::services::feature::Feature;
@@ -8,5 +10,9 @@ use crate::services::tables::OwnedTable;
 
 pub static FEATURE: Feature = Feature {
     tables: &[OwnedTable::impersonal("monthly_tallies")],
+    listeners: &[
+        counting::hear_of_members_and_vouchers,
+        counting::hear_of_visits,
+    ],
     ..Feature::EMPTY
 };
