@@ -29,3 +29,5 @@ figure-given = Vouchers given
 meaning-given = Thank-yous and rewards for full cards, less those taken back. A reward goes to the place of its last stamp. Prizes are not counted.
 figure-used = Vouchers used
 meaning-used = Vouchers from that place that were handed over in that month, at any till.
+link-at-place = { $name } ({ $place })
+no-place = No place

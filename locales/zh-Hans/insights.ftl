@@ -29,3 +29,5 @@ figure-given = 发出礼券
 meaning-given = 感谢礼券和集满奖励，不含已收回的。奖励计入盖最后一个印花的餐厅。不含抽奖奖品。
 figure-used = 已用礼券
 meaning-used = 该餐厅发出、并于当月在任一门店兑换的礼券。
+link-at-place = { $name }（{ $place }）
+no-place = 不属于任何餐厅

@@ -2,6 +2,7 @@
 
 mod counting;
 pub mod figure;
+mod report;
 mod returns;
 mod tallies;
 

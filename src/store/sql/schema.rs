@@ -631,6 +631,7 @@ diesel::table! {
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
+diesel::joinable!(source_tallies -> lotteries (lottery_id));
 diesel::joinable!(places -> diners (diner_id));
 diesel::joinable!(acceptances -> site_pages (version_id));
 diesel::joinable!(sessions -> diners (diner_id));
@@ -660,3 +661,4 @@ diesel::allow_tables_to_appear_in_same_query!(diners, invitations);
 diesel::allow_tables_to_appear_in_same_query!(member_imports, member_sheets);
 diesel::allow_tables_to_appear_in_same_query!(picture_files, pictures);
 diesel::allow_tables_to_appear_in_same_query!(card_places, stamp_cards);
+diesel::allow_tables_to_appear_in_same_query!(lotteries, source_tallies);

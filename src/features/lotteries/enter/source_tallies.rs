@@ -3,14 +3,17 @@
 use diesel::dsl::count_star;
 use diesel::prelude::*;
 
-use crate::base::ids::LotteryId;
+use crate::base::caller::Reach;
+use crate::base::clock::Moment;
+use crate::base::ids::{DinerId, LotteryId};
 use crate::base::source::Source;
-use crate::features::lotteries::Lottery;
 use crate::features::lotteries::rows::entries::Standing;
+use crate::features::lotteries::rows::lottery;
+use crate::features::lotteries::{Lottery, State};
 use crate::store::sql::conditions::{Condition, anyone, unindexed};
-use crate::store::sql::schema::{entries, source_tallies};
+use crate::store::sql::schema::{entries, lotteries, source_tallies};
 use crate::store::sql::visibility::visible_in_bulk;
-use crate::store::{Sql, Tx};
+use crate::store::{Reader, Sql, Tx};
 
 pub fn of(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Vec<(Source, i64)>> {
     if lottery.closed_at.is_none() {
@@ -20,6 +23,53 @@ pub fn of(sql: &mut Sql, lottery: &Lottery) -> QueryResult<Vec<(Source, i64)>> {
         .filter(source_tallies::lottery_id.eq(lottery.id))
         .select((source_tallies::source, source_tallies::entrants))
         .load(sql)
+}
+
+/// One lottery's entrants by one link.
+#[derive(Queryable)]
+pub struct Turnout {
+    pub host: DinerId,
+    /// When it closed, or now.
+    pub at: Moment,
+    pub source: Source,
+    pub entrants: i64,
+}
+
+/// Of the lotteries that are open, and those that closed in that time.
+pub fn turnouts(
+    db: &mut Reader,
+    reach: &Reach,
+    from: Moment,
+    until: Moment,
+) -> QueryResult<Vec<Turnout>> {
+    let mut turnouts: Vec<Turnout> = lotteries::table
+        .inner_join(source_tallies::table)
+        .filter(lottery::hosted_within(reach))
+        .filter(lotteries::closed_at.between(from, until))
+        .select((
+            lotteries::host_id,
+            lotteries::closed_at.assume_not_null(),
+            source_tallies::source,
+            source_tallies::entrants,
+        ))
+        .load(db.sql)?;
+    let open: Vec<(LotteryId, DinerId)> = lotteries::table
+        .filter(lotteries::state.eq(State::Open))
+        .filter(lotteries::opens_at.is_null())
+        .filter(lottery::hosted_within(reach))
+        .select((lotteries::id, lotteries::host_id))
+        .load(db.sql)?;
+    for (id, host) in open {
+        for (source, entrants) in count(db.sql, id, visible_in_bulk(entries::diner_id))? {
+            turnouts.push(Turnout {
+                host,
+                at: db.now,
+                source,
+                entrants,
+            });
+        }
+    }
+    Ok(turnouts)
 }
 
 /// Call it once the ineligible have been left out.
