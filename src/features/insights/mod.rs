@@ -1,7 +1,8 @@
 //! What the site has brought each place, month by month.
 
 mod counting;
-pub mod figure;
+mod figure;
+mod pages;
 mod report;
 mod returns;
 mod tallies;
@@ -10,6 +11,7 @@ use crate::services::feature::Feature;
 use crate::services::tables::OwnedTable;
 
 pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
     tables: &[OwnedTable::impersonal("monthly_tallies")],
     listeners: &[
         counting::hear_of_members_and_vouchers,
