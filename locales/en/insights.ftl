@@ -41,3 +41,11 @@ by-link-hint = An entry goes by the link that the entrant opened. The other figu
 insights-small-print = Months are on each place's own clock. The totals stay when an account is deleted.
 year-before = The year before
 year-after = The year after
+monthly-letter-choice = Mail me each month's figures for all my places, on the 2nd
+monthly-letter-needs-address = None can come until you have confirmed an email address.
+mail-monthly-subject = { $site }: the figures for { $month }
+mail-monthly-body =
+    { $figures }
+
+    Those who came back can still grow in number. This page says what each figure counts, has them by link, and stops this letter:
+    { $url }

@@ -41,3 +41,11 @@ by-link-hint = 参与抽奖按参与者当时打开的链接统计，其他各�
 insights-small-print = 月份以各餐厅的当地时间为准。账号注销后，统计数字仍然保留。
 year-before = 前十二个月
 year-after = 后十二个月
+monthly-letter-choice = 每月 2 日把我管理的所有餐厅的上月数据发到我的邮箱
+monthly-letter-needs-address = 验证邮箱之后才能收到。
+mail-monthly-subject = { $site }：{ $month }的经营数据
+mail-monthly-body =
+    { $figures }
+
+    “再次到店”的人数之后仍可能增加。各项数据的含义、按链接的明细以及退订，请见：
+    { $url }

@@ -37,7 +37,8 @@ const ROUTES: [&str; 6] = [
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries
      get /admin/cards post /admin/cards
-     get /admin/insights /admin/insights.csv",
+     get /admin/insights /admin/insights.csv
+     post /admin/insights/letter",
     "get /admin/places/* /admin/places/*/card /admin/lotteries/* /admin/lotteries/*/edit /admin/lotteries/*/draw
          /admin/lotteries/*/poster /admin/lotteries/*/report /admin/lotteries/*/entrants.csv
          /admin/lotteries/*/winners.csv /admin/lotteries/*/former-winners.csv /admin/lotteries/*/guests /admin/lotteries/*/guests/slips

@@ -1,29 +1,34 @@
-//! The report's page and its spreadsheet.
+//! The report's page, its spreadsheet, and asking for its letter.
 
-use actix_web::get;
 use actix_web::web::{Query, ServiceConfig};
+use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
 use super::figure::{Figure, Figures};
+use super::letter;
 use super::report::Report;
 use crate::base::calendar::Month;
 use crate::base::caller::{Caller, Reach};
 use crate::base::error::{Error, Result};
+use crate::base::i18n::message;
 use crate::base::spreadsheet;
+use crate::features::accounts::Viewer;
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::places::access::Organiser;
 use crate::features::places::place;
+use crate::services::presses::{Answer, Press};
 use crate::store::sql::visibility::Audience;
-use crate::web::{Db, Frame, PageResult, download, show, urls};
+use crate::web::forms::checkbox;
+use crate::web::{Db, Form, Frame, PageResult, download, show, urls};
 
 const MONTHS_SHOWN: i64 = 12;
 /// In the units of the chart's `viewBox`.
 const TALLEST_BAR: i64 = 39;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((view, sheet));
+    site.service((view, sheet, ask_for_letter));
 }
 
 /// Any of these may be empty.
@@ -95,12 +100,15 @@ struct ReportPage<'a> {
     by_month: Vec<(Month, Figures)>,
     /// `None` for all of them.
     month: Option<Month>,
+    wants_letter: bool,
+    has_address: bool,
 }
 
 #[get("/admin/insights")]
 async fn view(
     f: Frame,
     Organiser(organiser): Organiser,
+    me: Viewer,
     Query(filter): Query<Filter>,
     store: Db,
 ) -> PageResult {
@@ -110,6 +118,10 @@ async fn view(
     show(&ReportPage {
         f: &f,
         filter: &filter,
+        wants_letter: store
+            .quick_read(move |db| Ok(letter::is_wanted(db.sql, me.id)?))
+            .await?,
+        has_address: me.diner.email.is_some(),
         year,
         by_month: year.months.iter().map(with_sum).collect(),
         month: filter
@@ -178,4 +190,23 @@ async fn sheet(
     .concat();
     let body = [spreadsheet::header(&columns)?, spreadsheet::rows(rows)?].concat();
     Ok(download("insights.csv", spreadsheet::CONTENT_TYPE).body(body))
+}
+
+#[derive(Deserialize)]
+struct LetterForm {
+    #[serde(default, deserialize_with = "checkbox")]
+    monthly_letter: bool,
+}
+
+#[post("/admin/insights/letter")]
+async fn ask_for_letter(
+    press: Press,
+    Organiser(organiser): Organiser,
+    Form(sent): Form<LetterForm>,
+) -> PageResult {
+    let saved = press.write(move |tx| {
+        letter::set_wanted(tx, organiser.id, sent.monthly_letter)?;
+        Ok(Answer::new(message("notice-saved"), "/admin/insights"))
+    });
+    saved.await
 }

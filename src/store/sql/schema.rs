@@ -628,6 +628,14 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    monthly_letters (diner_id) {
+        diner_id -> BigInt,
+        month -> BigInt,
+        due_at -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
