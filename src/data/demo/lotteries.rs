@@ -11,8 +11,9 @@ use crate::features::lotteries::enter::entering::EntryRequest;
 use crate::features::lotteries::plan::drafts;
 use crate::features::lotteries::proof::record::{Pool, Prize};
 use crate::features::lotteries::rows::lottery;
-use crate::features::lotteries::rows::plan::{Conditions, Plan};
+use crate::features::lotteries::rows::plan::{Conditions, Plan, Thanks};
 use crate::features::lotteries::series::repeating::{self, Repetition, Wanted};
+use crate::features::vouchers::giving::Gift;
 use crate::store::Tx;
 use crate::store::sql::batch::Batch;
 use crate::web::site::Site;
@@ -124,6 +125,11 @@ impl Sketch {
     fn plan(&self, today: Moment, people: &People) -> Plan {
         let (host, day) = (people.regulars[self.host], days(1).as_micros() as i64);
         let eight_in_shanghai = Moment(today.0 / day * day + day / 2);
+        let is_red_lanterns = self.host == 2;
+        let gift = Gift {
+            name: "A plate of pickles 一碟泡菜".to_owned(),
+            valid_days: 21,
+        };
         Plan {
             title: self.title.to_owned(),
             description: self.description.to_owned(),
@@ -143,6 +149,8 @@ impl Sketch {
             host,
             conditions: Conditions {
                 must_follow: (self.host == 3).then_some(host),
+                most_visit_chances: if is_red_lanterns { 3 } else { 0 },
+                most_friend_chances: if is_red_lanterns { 3 } else { 0 },
                 ..Conditions::default()
             },
             claim_days: 14,
@@ -151,7 +159,7 @@ impl Sketch {
             terms: TERMS.to_owned(),
             is_unlisted: false,
             pool: Pool::Diners,
-            thanks: None,
+            thanks: is_red_lanterns.then_some(Thanks { gift, most: None }),
         }
     }
 }

@@ -5,6 +5,7 @@ mod lotteries;
 mod notes;
 mod people;
 mod places;
+mod regulars;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -43,6 +44,7 @@ pub fn prepare(store: &Store, config: &Config) -> Result<String> {
         let (today, mut chance) = (tx.now, StdRng::seed_from_u64(7));
         let people = people::invent(tx, &mut chance, today, &hash)?;
         places::invent(tx, &people, &hash)?;
+        regulars::invent(tx, &mut chance, today, &people)?;
         lotteries::invent(tx, &mut chance, today, &people, &site)?;
         notes::invent(tx, &mut chance, today, &people)?;
         tx.now = today;
