@@ -2,9 +2,10 @@
 
 use std::io::Cursor;
 
+use fast_qr::convert::Builder;
+use fast_qr::convert::svg::SvgBuilder;
+use fast_qr::{ECL, QRBuilder, QRCode};
 use image::{GrayImage, ImageFormat, Luma};
-use qrcode::render::svg;
-use qrcode::{Color, EcLevel, QrCode};
 
 use crate::base::error::{Error, Result};
 
@@ -14,16 +15,14 @@ const PIXELS_TO_A_MODULE: u32 = 20;
 
 /// SVG markup that holds nothing but squares, and so is safe to include as it is.
 pub fn svg(url: &str) -> Result<String> {
-    let document = encode(url)?
-        .render::<svg::Color>()
-        .module_dimensions(1, 1)
-        .build();
-    Ok(document[document.find("<svg").unwrap_or(0)..].to_owned())
+    Ok(SvgBuilder::default()
+        .margin(MARGIN as usize)
+        .to_str(&encode(url)?))
 }
 
 pub fn png(url: &str) -> Result<Vec<u8>> {
     let code = encode(url)?;
-    let width = code.width() as u32;
+    let width = code.size as u32;
     let module = |pixel: u32| {
         (pixel / PIXELS_TO_A_MODULE)
             .checked_sub(MARGIN)
@@ -31,7 +30,7 @@ pub fn png(url: &str) -> Result<Vec<u8>> {
     };
     let side = (width + 2 * MARGIN) * PIXELS_TO_A_MODULE;
     let picture = GrayImage::from_fn(side, side, |x, y| match module(x).zip(module(y)) {
-        Some((x, y)) if code[(x as usize, y as usize)] == Color::Dark => Luma([0]),
+        Some((x, y)) if code[y as usize][x as usize].value() => Luma([0]),
         _ => Luma([u8::MAX]),
     });
     let mut file = Cursor::new(Vec::new());
@@ -41,6 +40,9 @@ pub fn png(url: &str) -> Result<Vec<u8>> {
     Ok(file.into_inner())
 }
 
-fn encode(url: &str) -> Result<QrCode> {
-    QrCode::with_error_correction_level(url, EcLevel::M).map_err(Error::fault)
+fn encode(url: &str) -> Result<QRCode> {
+    QRBuilder::new(url)
+        .ecl(ECL::M)
+        .build()
+        .map_err(Error::fault)
 }
