@@ -29,6 +29,8 @@ pub enum Request {
     /// A path, and the status with which it must be refused.
     Refused(String, u16),
     Post(String),
+    /// A place's code.
+    Scan(String),
     /// To another program: a path, and its CSRF token.
     PostToPeer(String, String),
 }
@@ -83,20 +85,30 @@ impl Site {
                 let mut reply = request.send_form([("_csrf", token)])?;
                 assert!(reply.status() == 200 && !reply.body_mut().read_to_vec()?.is_empty());
             }
-            Request::Post(path) => {
-                let reply = agent
-                    .post(format!("{}{path}", self.origin))
-                    .header("Cookie", cookie)
-                    .send_form([("csrf", CSRF), ("body", "Lunch")])?;
-                assert!(
-                    reply.status() == 303
-                        && !reply.headers()["Location"]
-                            .as_bytes()
-                            .starts_with(b"/signin")
-                );
-            }
+            Request::Post(path) => self.post(agent, cookie, path, ("body", "Lunch"))?,
+            Request::Scan(code) => self.post(agent, cookie, "/visit", ("code", code))?,
         }
         Ok(started.elapsed())
+    }
+
+    fn post(
+        &self,
+        agent: &Agent,
+        cookie: &str,
+        path: &str,
+        field: (&str, &str),
+    ) -> Result<(), ureq::Error> {
+        let reply = agent
+            .post(format!("{}{path}", self.origin))
+            .header("Cookie", cookie)
+            .send_form([("csrf", CSRF), field])?;
+        assert!(
+            reply.status() == 303
+                && !reply.headers()["Location"]
+                    .as_bytes()
+                    .starts_with(b"/signin")
+        );
+        Ok(())
     }
 
     /// Prints a row of the table.

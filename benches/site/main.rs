@@ -1,7 +1,8 @@
 //! Loads the real server over loopback HTTP, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances] [crowds] [growth] [photos]` picks databases,
-//! and parts: a graph of so many million follows, the feed, a large banquet, a full room, a busy restaurant group, or uploads.
+//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances] [crowds] [growth] [photos] [visits]` picks
+//! databases, and parts: a graph of so many million follows, the feed, a large banquet, a full room, a busy restaurant group,
+//! uploads, or a million visits.
 //! `gitea=PROGRAM`, and `edges=FILE [until=PERIOD]`, each run one comparison instead.
 
 mod chances;
@@ -22,6 +23,7 @@ mod scenes;
 #[path = "../../tests/app/support/mod.rs"]
 mod support;
 mod usage;
+mod visits;
 
 use std::time::Instant;
 
@@ -40,7 +42,9 @@ fn main() {
         );
     }
     for database in chosen(&["sqlite", "mysql"]) {
-        for part in chosen(&["1", "10", "notes", "chances", "crowds", "growth", "photos"]) {
+        for part in chosen(&[
+            "1", "10", "notes", "chances", "crowds", "growth", "photos", "visits",
+        ]) {
             println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
                 .then(|| MySql::private("--innodb-buffer-pool-size=6G --innodb-log-file-size=2G"));
@@ -50,6 +54,7 @@ fn main() {
                 "crowds" => crowds::measure(app),
                 "growth" => growth::measure(app),
                 "photos" => photos::measure(app),
+                "visits" => visits::measure(app),
                 "notes" => notes::measure(app),
                 "chances" => chances::measure(app),
                 millions => measure(

@@ -21,7 +21,7 @@ fn regular(number: usize) -> String {
     format!("diner{}", 2 + number * 7 / 3 % REGULARS)
 }
 
-fn profile(number: usize) -> (usize, Request) {
+pub fn profile(number: usize) -> (usize, Request) {
     get(
         number,
         format!("/diners/{}", regular(number)),
@@ -162,7 +162,7 @@ pub fn long_work(app: &TestApp, site: &Site) {
     app.verify("/lotteries/1");
 }
 
-fn meanwhile(site: &Site, name: &str, work: impl FnOnce()) {
+pub fn meanwhile(site: &Site, name: &str, work: impl FnOnce()) {
     let is_over = AtomicBool::new(false);
     let slowest = |request: fn(usize) -> (usize, Request)| {
         let (agent, numbers) = (
