@@ -64,6 +64,13 @@ impl Chromium {
             .count()
     }
 
+    /// A PNG.
+    pub fn screenshot(&self) -> Vec<u8> {
+        self.runtime
+            .block_on(self.driver.screenshot_as_png())
+            .unwrap()
+    }
+
     pub fn look(&self, width: u32, theme: &str) {
         self.devtools(
             "Emulation.setDeviceMetricsOverride",

@@ -320,6 +320,16 @@ pub fn in_seconds(seconds: i64) -> String {
         .to_string()
 }
 
+#[track_caller]
+pub fn read_qr_code(png: &[u8]) -> String {
+    let picture = image::load_from_memory(png).unwrap().into_luma8();
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    let mut prepared = rqrr::PreparedImage::prepare_from_greyscale(width, height, |x, y| {
+        picture[(x as u32, y as u32)].0[0]
+    });
+    prepared.detect_grids()[0].decode().unwrap().1
+}
+
 pub fn numbered(stem: &str, count: usize) -> Vec<String> {
     (1..=count)
         .map(|number| format!("{stem}{number}"))
