@@ -383,6 +383,25 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         .texts("#reset-link")[0]
         .replace(&app.server.origin, "");
 
+    let card = [
+        ("stamps", "30"),
+        ("reward", &address[..100]),
+        ("valid_days", "9"),
+        ("place", "orchard"),
+    ];
+    admin.act("/admin/cards", &card);
+    admin.act(
+        "/admin/diners/chef/stamps",
+        &[("stamps", "42"), ("place", "orchard")],
+    );
+    admin.act("/admin/places/orchard/links", &[("name", &long)]);
+    admin.act("/admin/places/orchard/codes", &[("count", "2")]);
+    let slips = admin
+        .visit("/admin/places/orchard/codes.csv")
+        .column("code");
+    app.sign_in("tom").act("/visit", &[("code", &slips[0])]);
+    let slip = &slips[1];
+
     let sheet = format!(
         "name,email\n{},{}@example.com\nTom,{address}\n",
         "W".repeat(50),
@@ -429,7 +448,8 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         );
     };
     sweep(&format!(
-        "/ /signin /signup /reset {reset} {invitation} /diners/tom /lotteries/3 /places /diners/orchard /terms /nowhere"
+        "/ /signin /signup /reset {reset} {invitation} /diners/tom /lotteries/3 /places /diners/orchard /terms /nowhere
+         /visit?code={slip}"
     ));
     assert!(
         browser
@@ -447,7 +467,9 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /admin/lotteries/1/draw?prize=0 /admin/lotteries/1/draw?prize=1
          /lotteries/5 /admin/lotteries/compare /admin/places /admin/places/orchard /admin/places/orchard/card
          /admin/site /admin/site/pages/terms /feed /notes/new /notes/1 /notes/2/edit /notes/1/report /admin/reports
-         /diners/orchard/mentions /admin/mail /admin/members /admin/members/letter {imported} {previewed} /settings/two-step"
+         /diners/orchard/mentions /admin/mail /admin/members /admin/members/letter {imported} {previewed} /settings/two-step
+         /wallet /till/orchard /admin/cards /admin/insights /admin/places/orchard/codes /admin/places/orchard/visits
+         /admin/places/orchard/links/1"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

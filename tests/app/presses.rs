@@ -120,6 +120,7 @@ fn every_form_can_be_pressed_twice() {
     press_the_forms_of_a_banquet(&mut site, &admin);
     press_the_forms_of_a_till(&mut site, &admin, &mei);
     press_the_forms_of_a_place_and_of_the_site(&mut site, &admin);
+    press_the_forms_of_regulars(&mut site, &admin, &mei);
     press_the_forms_of_a_note(&mut site, &admin, &mei);
     press_the_forms_of_the_members_desk(&mut site, &admin);
     press_the_forms_of_a_mailed_code(&mut site, &admin, &inbox);
@@ -249,6 +250,50 @@ fn press_the_forms_of_a_place_and_of_the_site(site: &mut Site, admin: &Visitor) 
         let editor = format!("/admin/site/pages/{page}");
         site.press_twice(admin, &editor, &editor, &[("body", "Be kind.")]);
     }
+}
+
+fn press_the_forms_of_regulars(site: &mut Site, admin: &Visitor, mei: &Visitor) {
+    let [codes, visits, links] =
+        ["codes", "visits", "links"].map(|page| format!("/admin/places/orchard/{page}"));
+    let card = |stamps| {
+        [
+            ("stamps", stamps),
+            ("reward", "Tea"),
+            ("valid_days", "10"),
+            ("place", "orchard"),
+        ]
+    };
+    site.press_twice(admin, "/admin/cards", "/cards", &card("3"));
+    site.press_twice(admin, "/admin/cards/1", "/cards/1", &card("2"));
+    site.press_twice(admin, &codes, "/codes", &[("count", "2")]);
+    let code = admin
+        .visit(&format!("{codes}.csv"))
+        .column("code")
+        .remove(0);
+    site.press_twice(mei, &format!("/visit?code={code}"), "/visit", &[]);
+    site.press_twice(
+        admin,
+        "/admin/diners/mei",
+        "/stamps",
+        &[("place", "orchard"), ("stamps", "2")],
+    );
+    let voucher = mei
+        .visit("/wallet")
+        .values("[data-voucher]", "data-voucher")
+        .remove(0);
+    site.press_twice(admin, &format!("/redeem?code={voucher}"), "/redeem", &[]);
+    for list in [&visits, &codes] {
+        site.press_twice(admin, list, "/void", &[]);
+    }
+    site.press_twice(admin, "/admin/cards/1", "/end", &[]);
+    let link = site.press_twice(admin, &links, "/links", &[("name", "Flyer")]);
+    site.submit_twice(admin, &link.form("/links/1"), &[("name", "Poster")]);
+    site.press_twice(
+        admin,
+        "/admin/insights",
+        "/letter",
+        &[("monthly_letter", "on")],
+    );
 }
 
 fn press_the_forms_of_the_members_desk(site: &mut Site, admin: &Visitor) {
