@@ -47,6 +47,7 @@ mod proofs;
 mod quarter;
 mod races;
 mod redis_faults;
+mod regulars;
 mod reports;
 mod rights;
 mod routes;
