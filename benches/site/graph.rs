@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::support::TestApp;
+use crate::support::{DAY, TestApp};
 
 /// Diners from 2 on are signed in: this many.
 pub const CROWD: usize = 10_000;
@@ -76,15 +76,16 @@ pub fn sign_in(app: &TestApp) -> Vec<String> {
 /// Call it before the server first starts. Signing in by password would take minutes of hashing.
 pub fn cookies_of(app: &TestApp, diners: &[usize]) -> Vec<String> {
     let (key, now) = ([7; 64], jiff::Timestamp::now().as_microsecond());
+    let expiry = now + 90 * DAY * 1_000_000;
     let session = |id| {
         format!(
-            "('{}', {id}, '', {now})",
+            "('{}', {id}, '', {now}, {expiry})",
             hex::encode(Sha256::digest(format!("token{id}")))
         )
     };
     let sessions = diners.iter().map(session).collect::<Vec<_>>().join(",");
     app.sql(&format!(
-        "INSERT INTO sessions (token_hash, diner_id, browser, created_at) VALUES {sessions}"
+        "INSERT INTO sessions (token_hash, diner_id, browser, created_at, expires_at) VALUES {sessions}"
     ));
     app.sql(&format!(
         "INSERT INTO site_settings VALUES ('cookie_key', '{}')",
