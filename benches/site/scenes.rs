@@ -1,5 +1,6 @@
 //! The work that is measured.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -182,9 +183,11 @@ pub fn meanwhile(site: &Site, name: &str, work: impl FnOnce()) {
         let [pages, follows] = [|number| list(number, "fans"), toggle]
             .map(|request| scope.spawn(move || slowest(request)));
         let started = Instant::now();
-        work();
+        // The two would otherwise go on for ever after a failure.
+        let outcome = panic::catch_unwind(AssertUnwindSafe(work));
         let seconds = started.elapsed().as_secs_f64();
         is_over.store(true, Ordering::Relaxed);
+        outcome.unwrap();
         println!(
             "| {name} | {seconds:.2} | {} | {} |",
             pages.join().unwrap(),
