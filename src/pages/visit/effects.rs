@@ -36,7 +36,7 @@ impl Effects {
     pub fn of(db: &mut Reader, visit: &Visit, site_zone: &TimeZone) -> Result<Self> {
         let (mut card, mut reward) = (None, None);
         if let Some(id) = visit.card_id
-            && let Some(held) = held::latest(db.sql, visit.diner_id, id)?
+            && let Some(held) = held::latest(db.sql, visit.diner_id, id, db.now)?
         {
             reward = voucher::by_id(db.sql, held.voucher_id.as_slice())?.pop();
             card = Some(held.progress(&card::requested(db.sql, id)?));

@@ -90,8 +90,9 @@ fn a_voided_visit_takes_back_its_stamp_and_an_unused_reward_and_frees_the_day() 
 
     group.eat(&mei, "orchard");
     assert_eq!(hand_over(&sam, &vouchers(&mei)[0]), CONFIRMED);
+    group.add_stamps("mei", 1);
     group.void_latest_visit("orchard");
-    assert_eq!(stamps(&mei), ["0 / 2"]);
+    assert_eq!(stamps(&mei), ["1 / 2"]);
     assert_eq!(
         group
             .app

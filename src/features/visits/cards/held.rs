@@ -58,11 +58,17 @@ pub fn unfilled(sql: &mut Sql, diners: &[DinerId]) -> QueryResult<Vec<HeldCard>>
     each_dialect!(sql, |sql| rows.select(HeldCard::as_select()).load(sql))
 }
 
-/// The one that she is filling, or else the last that she filled.
-pub fn latest(sql: &mut Sql, diner: DinerId, card: CardId) -> QueryResult<Option<HeldCard>> {
+/// The last that she had begun by then.
+pub fn latest(
+    sql: &mut Sql,
+    diner: DinerId,
+    card: CardId,
+    by: Moment,
+) -> QueryResult<Option<HeldCard>> {
     held_cards::table
         .filter(held_cards::diner_id.eq(diner))
         .filter(unindexed(held_cards::card_id, "=", card.0))
+        .filter(held_cards::begun_at.le(by))
         .order(held_cards::id.desc())
         .select(HeldCard::as_select())
         .first(sql)

@@ -4,8 +4,10 @@ use diesel::prelude::*;
 
 use super::card::{self, Card, CardId};
 use super::held::{self, HeldCard};
+use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, VoucherId};
+use crate::features::vouchers::claim::Claim;
 use crate::features::vouchers::giving::{self, NewVoucher};
 use crate::features::vouchers::voucher;
 use crate::store::Tx;
@@ -106,11 +108,18 @@ fn reward(tx: &mut Tx, held: &HeldCard, card: &Card, filled_at: DinerId) -> Resu
     Ok(())
 }
 
-/// Stamps are all alike, so the latest one goes. If that filled a card, its reward goes too, unless it is used or expired.
-pub fn take_one_back(tx: &mut Tx, diner: DinerId, card: CardId) -> Result<()> {
-    let Some(held) = held::latest(tx.sql, diner, card)? else {
+/// Takes back the stamp that was given at that time, unless its card's reward is used or has expired.
+///
+/// Stamps are all alike, so it is the latest that goes, and with it the reward if that one filled a card.
+pub fn take_one_back(tx: &mut Tx, diner: DinerId, card: CardId, given_at: Moment) -> Result<()> {
+    let stamped = held::latest(tx.sql, diner, card, given_at)?;
+    let Some((stamped, held)) = stamped.zip(held::latest(tx.sql, diner, card, tx.now)?) else {
         return Ok(());
     };
+    let its_reward = voucher::by_id(tx.sql, stamped.voucher_id.as_slice())?.pop();
+    if its_reward.is_some_and(|reward| reward.claim(tx.now) != Claim::Waiting) {
+        return Ok(());
+    }
     if let Some(reward) = voucher::by_id(tx.sql, held.voucher_id.as_slice())?.pop()
         && !giving::take_back(tx, &reward)?
     {
