@@ -194,3 +194,22 @@ fn a_member_sheets_stamps_wait_for_the_member_and_are_added_once() {
     assert!(audit.says("Took stamps from a list") && audit.says("Added stamps from a paper card"));
     assert_eq!(group.app.count("visits"), 0);
 }
+
+#[test]
+fn stamps_whose_card_ended_while_they_waited_can_be_imported_for_the_next() {
+    let (group, sheet) = (
+        Group::open(),
+        "name,email,home_place,stamps\nWei,wei@example.com,orchard,3\n",
+    );
+    group.card(8, &["orchard"]);
+    members::bring_in(&group.admin, sheet);
+    group.admin.act("/admin/cards/1/end", &[]);
+    let (wei, link) = (group.app.guest(), members::links(&group.admin).remove(0));
+    wei.act(
+        &link,
+        &[("name", "Wei"), ("handle", "wei"), ("password", PASSWORD)],
+    );
+    group.card(6, &["orchard"]);
+    members::bring_in(&group.admin, sheet);
+    assert_eq!(stamps(&wei), ["3 / 6"]);
+}

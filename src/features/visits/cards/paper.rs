@@ -134,8 +134,15 @@ fn give_what_waits(tx: &mut Tx, diners: &[DinerId]) -> Result<()> {
         .filter(listed_stamps::given.lt(listed_stamps::listed))
         .filter(visible(listed_stamps::diner_id))
         .load(tx.sql)?;
-    let mut owed = Vec::new();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let (running, mut owed) = (card::running(tx.sql)?, Vec::new());
     for row in &mut rows {
+        // Her card has ended meanwhile. The same list can then be imported again for the next.
+        if !running.iter().any(|card| card.is_running_at(row.place_id)) {
+            row.listed = row.given;
+        }
         owed.push((
             Stamp {
                 diner: row.diner_id,
