@@ -16,17 +16,26 @@ use crate::store::{Sql, Tx};
 const LATEST_BROUGHT: i64 = 8;
 
 /// One mailbox is one person. If another account had this diner's mailbox first, she counts for nobody.
-/// Nor does any account of that mailbox that she brought herself. Says whether there was one.
+/// Nor does any account of that mailbox that she brought herself. Says whether she came second.
 pub(super) fn mark_shared_mailbox(tx: &mut Tx, diner: DinerId) -> QueryResult<bool> {
-    let others = email::sharing_mailbox_with(tx.sql, diner)?;
-    for others in others.chunks(MAX_IDS) {
-        let her_own =
-            compare(arrivals::brought_by, "=", diner.0).and_also(among(arrivals::diner_id, others));
-        diesel::update(arrivals::table.filter(arrivals::diner_id.eq(diner).or(her_own)))
+    let mut is_second = false;
+    for others in email::sharing_mailbox_with(tx.sql, diner)?.chunks(MAX_IDS) {
+        let theirs = || arrivals::table.filter(among(arrivals::diner_id, others));
+        let later: i64 = theirs()
+            .filter(arrivals::shares_mailbox)
+            .count()
+            .get_result(tx.sql)?;
+        is_second |= others.len() > later as usize;
+        diesel::update(theirs().filter(arrivals::brought_by.eq(diner)))
             .set(arrivals::shares_mailbox.eq(true))
             .execute(tx.sql)?;
     }
-    Ok(!others.is_empty())
+    if is_second {
+        diesel::update(arrivals::table.find(diner))
+            .set(arrivals::shares_mailbox.eq(true))
+            .execute(tx.sql)?;
+    }
+    Ok(is_second)
 }
 
 /// Who brought this diner, and the last few whom she brought.

@@ -93,6 +93,14 @@ fn only_a_real_newcomer_whose_entry_stands_is_a_chance() {
     confirmed.enter(&lottery);
     group.eat(&unproven, "bund");
     assert_eq!(earned(&mei, &lottery), ["2 / 9"]);
+    confirmed.act("/settings/code", &[]);
+    let proof = inbox.code_for("kim@");
+    confirmed.act(
+        "/settings/email",
+        &[("email", "kim+new@example.com"), ("password", &proof)],
+    );
+    confirmed.act(&inbox.next_to("kim+new@").path, &[]);
+    assert_eq!(earned(&mei, &lottery), ["2 / 9"]);
     confirmed.tap(&lottery, "withdraw");
     assert_eq!(earned(&mei, &lottery), ["1 / 9"]);
     group.draw(&lottery);
