@@ -25,5 +25,6 @@ pub static FEATURE: Feature = Feature {
         every: pruning::EVERY,
         run: |store| pruning::until_done(store, reminders::remind_some),
     }],
+    listeners: &[thanks::hear],
     ..Feature::EMPTY
 };

@@ -6,18 +6,35 @@ use diesel::prelude::*;
 
 use super::Voucher;
 use crate::base::clock::Moment;
+use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::secrets;
-use crate::features::accounts::{Diner, email};
-use crate::store::Sql;
-use crate::store::sql::conditions::{Condition, among, unindexed};
+use crate::features::accounts::{Diner, diner, email};
+use crate::store::sql::conditions::{Condition, among, unindexed, unindexed_null};
 use crate::store::sql::schema::vouchers;
+use crate::store::{Sql, Tx};
 
 /// The same for every `+tag` and letter case of her address.
 pub fn mailbox_of(diner: &Diner) -> Option<i64> {
     Some(secrets::short_digest(&email::mailbox(
         diner.email.as_deref()?,
     )))
+}
+
+/// One who was thanked for a visit may have had no address then.
+pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
+    for event in events {
+        if let Event::AddressConfirmed(id) = *event {
+            let hers = vouchers::table
+                .filter(vouchers::diner_id.eq(id))
+                .filter(vouchers::lottery_id.is_not_null());
+            diesel::update(hers.filter(unindexed_null(vouchers::mailbox)))
+                .set(vouchers::mailbox.eq(mailbox_of(&diner::get(tx.sql, id)?)))
+                .execute(tx.sql)?;
+        }
+    }
+    Ok(())
 }
 
 /// Which of some diners, and of their mailboxes, hold an unused thank-you from one place.
