@@ -4,7 +4,9 @@ use jiff::tz::TimeZone;
 
 use crate::base::clock::Moment;
 use crate::base::error::Result;
-use crate::features::lotteries::enter::earning;
+use crate::features::accounts::diner;
+use crate::features::lotteries::enter::{earning, eligibility};
+use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::entries::{self, Standing};
 use crate::features::lotteries::rows::selection::{Listing, Selection};
 use crate::features::lotteries::{Lottery, State};
@@ -70,7 +72,7 @@ fn chances(db: &mut Reader, visit: &Visit) -> Result<Vec<Chances>> {
         }
         let has_entered = match entries::find(db.sql, lottery.id, visit.diner_id)? {
             Some(entry) if entry.standing == Standing::Stands => true,
-            None if !lottery.plan.is_unlisted => false,
+            None if !lottery.plan.is_unlisted && may_enter(db, &lottery, visit)? => false,
             _ => continue,
         };
         let count = earning::of_diner(db.sql, db.now, &lottery, visit.diner_id)?.chances();
@@ -81,4 +83,13 @@ fn chances(db: &mut Reader, visit: &Visit) -> Result<Vec<Chances>> {
         });
     }
     Ok(found)
+}
+
+/// Entering can mend a missing follow.
+fn may_enter(db: &mut Reader, lottery: &Lottery, visit: &Visit) -> Result<bool> {
+    let me = [diner::get(db.sql, visit.diner_id)?];
+    let obstacles = eligibility::obstacles(db.sql, db.now, lottery, &me)?;
+    Ok(obstacles
+        .values()
+        .all(|obstacle| matches!(obstacle, EntryRefusal::MustFollow(_))))
 }

@@ -25,6 +25,16 @@ fn visits_while_it_is_open_are_chances_that_others_see_only_after_the_close() {
     group.eat(&tom, "orchard");
     group.at("03-02 12:00");
     let lottery = group.lottery(&[("most_visit_chances", "2")]);
+    group.lottery(&[
+        ("most_visit_chances", "2"),
+        ("min_account_days", "300"),
+        ("title", "For old hands"),
+    ]);
+    assert!(
+        !group
+            .eat(&group.app.diner("joe"), "orchard")
+            .says("For old hands")
+    );
     assert!(
         mei.visit(&lottery)
             .says("everyone can see how many chances")
