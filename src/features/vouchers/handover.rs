@@ -9,6 +9,7 @@ use crate::base::error::{Reason, Refusal, Result};
 use crate::base::event::Event;
 use crate::base::i18n::message;
 use crate::features::accounts::diner;
+use crate::features::places::venues::Venues;
 use crate::services::audit;
 use crate::store::Tx;
 use crate::store::sql::schema::vouchers;
@@ -20,6 +21,7 @@ pub enum VoucherRefusal {
     HolderGone,
     OtherPlace,
     OwnVoucher,
+    PlacesClosed,
     Void,
 }
 
@@ -30,6 +32,7 @@ impl Refusal for VoucherRefusal {
             Self::HolderGone => Reason::Conflict(message("voucher-holder-gone")),
             Self::OtherPlace => Reason::Forbidden(message("refused-other-place")),
             Self::OwnVoucher => Reason::Forbidden(message("refused-own-voucher")),
+            Self::PlacesClosed => Reason::Conflict(message("notice-place-closed")),
             Self::Void => Reason::Conflict(message("voucher-void")),
         }
     }
@@ -57,6 +60,9 @@ pub fn redeem(tx: &mut Tx, voucher: &Voucher, staff: &Caller) -> Result<Option<S
         Claim::Expired => return Err(VoucherRefusal::Expired.into()),
         Claim::Void => return Err(VoucherRefusal::Void.into()),
         Claim::Waiting => {}
+    }
+    if !voucher.is_usable(tx.now, &Venues::load(tx.sql, voucher.places())?) {
+        return Err(VoucherRefusal::PlacesClosed.into());
     }
     if !diner::get(tx.sql, voucher.diner_id)?.is_active() {
         return Err(VoucherRefusal::HolderGone.into());

@@ -29,6 +29,8 @@ pub struct Found {
     pub zone: TimeZone,
     pub handed_over: Option<HandedOver>,
     claim: Claim,
+    /// Every place that takes it is closed.
+    is_on_hold: bool,
     words: &'static Words,
 }
 
@@ -101,6 +103,7 @@ impl Found {
                 award.receipt(),
             )?,
             claim: award.claim(db.now),
+            is_on_hold: false,
             words: &OF_A_PRIZE,
         })
     }
@@ -126,6 +129,7 @@ impl Found {
                 voucher.receipt(),
             )?,
             claim: voucher.claim(db.now),
+            is_on_hold: !voucher.is_usable(db.now, &venues),
             words: &OF_A_VOUCHER,
         })
     }
@@ -141,6 +145,7 @@ impl Found {
             Claim::Expired => Verdict::Stop(self.words.expired),
             Claim::Void => Verdict::Stop(self.words.void),
             Claim::Waiting if self.holder.is_gone() => Verdict::Stop(self.words.holder_gone),
+            Claim::Waiting if self.is_on_hold => Verdict::Stop("notice-place-closed"),
             Claim::Waiting => Verdict::MayHandOver,
         }
     }

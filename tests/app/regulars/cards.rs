@@ -112,13 +112,17 @@ fn a_voucher_is_handed_over_once_at_its_own_places_in_time_and_by_somebody_else(
     assert!(hand_over(&sam, &his[0]).contains("your own"));
     assert_eq!(wu.post("/redeem", &[("code", &hers[0])]).status, 403);
 
-    group
-        .admin
-        .act("/admin/diners/mei/suspend", &[("reason", "Spam")]);
-    assert!(hand_over(&sam, &hers[0]).contains("suspended or deleted"));
-    group
-        .admin
-        .act("/admin/diners/mei/restore", &[("reason", "Appeal")]);
+    for (handle, refusal) in [("mei", "suspended or deleted"), ("orchard", "closed")] {
+        let step = |step| {
+            group.admin.act(
+                &format!("/admin/diners/{handle}/{step}"),
+                &[("reason", "Checked")],
+            )
+        };
+        step("suspend");
+        assert!(hand_over(&group.admin, &hers[0]).contains(refusal));
+        step("restore");
+    }
     assert_eq!(
         [&sam, &lin].map(|till| hand_over(till, &hers[0])),
         [CONFIRMED, "Stop: this voucher was already used."]
