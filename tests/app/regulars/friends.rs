@@ -77,7 +77,7 @@ fn only_a_real_newcomer_whose_entry_stands_is_a_chance() {
     let lottery = group.lottery(&[("most_friend_chances", "9")]);
     mei.enter(&lottery);
     let link = mei.visit(&lottery).texts("#earned code")[0].replace(&mei.origin, "");
-    assert_eq!(link, format!("{lottery}?by=mei"));
+    assert_eq!(link, format!("{lottery}?from=share&by=mei"));
     let by_mail = |address: &str| {
         let guest = group.app.guest();
         guest.visit(&link);
