@@ -3,17 +3,23 @@
 use icu_properties::CodePointSetData;
 use icu_properties::props::{DefaultIgnorableCodePoint, Ideographic};
 use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::i18n::{Message, message};
 
 /// The longest reason that an admin may give for an act.
 pub const MAX_REASON: usize = 200;
 const MAX_SEARCH_KEY: usize = 150;
+/// On average, over a text's whole limit. A column must hold ten code points for each character.
+const BYTES_PER_CHARACTER: usize = 16;
+/// What word processors and PDFs have in a line feed's place.
+const LINE_ENDS: [char; 6] = ['\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// Trimmed text of at most `max` characters, which may be empty and may have several lines.
+/// A character is what a reader sees as one, such as an emoji that is made of several.
 pub fn paragraphs(text: &str, max: usize) -> Result<String, Message> {
-    let text = text.trim().replace("\r\n", "\n");
-    if text.chars().count() > max {
+    let text = text.trim().replace("\r\n", "\n").replace(LINE_ENDS, "\n");
+    if text.len() > max * BYTES_PER_CHARACTER || text.graphemes(true).count() > max {
         Err(message("problem-too-long").number(max))
     } else if text
         .chars()
@@ -130,6 +136,13 @@ mod tests {
     fn limits_count_characters_and_a_browsers_line_end_as_one() {
         assert_eq!(paragraphs(" 梅\r\n梅 ", 3).unwrap(), "梅\n梅");
         assert!(paragraphs("梅梅梅梅", 3).is_err());
+    }
+
+    #[test]
+    fn an_emoji_is_one_character_but_no_character_is_endless() {
+        assert!(paragraphs("👩‍👩‍👧🇸🇬👍🏽", 3).is_ok());
+        assert!(paragraphs(&format!("a{}", "\u{301}".repeat(30)), 3).is_err());
+        assert_eq!(paragraphs("a\u{c}b\rc", 5).unwrap(), "a\nb\nc");
     }
 
     #[test]

@@ -133,7 +133,7 @@ impl PrivateColumns {
 fn number(cell: &str) -> Option<String> {
     let cell = text::line(cell.strip_suffix(".0").unwrap_or(cell), MAX_LENGTH).ok()?;
     let has_digit = text::plain(&cell).contains(|c| matches!(c, '1'..='9'));
-    if has_digit && !cells::is_rounded(&cell) {
+    if has_digit && cell.chars().count() <= MAX_LENGTH && !cells::is_rounded(&cell) {
         Some(cell)
     } else {
         None
