@@ -31,6 +31,15 @@ pub fn paragraphs(text: &str, max: usize) -> Result<String, Message> {
     }
 }
 
+/// As [`paragraphs`], with never more than one blank line in a row. Text with nothing to see becomes empty.
+pub fn prose(text: &str, max: usize) -> Result<String, Message> {
+    let text = paragraphs(text, max)?;
+    let is_blank = |line: &str| plain(line).is_empty();
+    let mut lines: Vec<_> = text.lines().skip_while(|line| is_blank(line)).collect();
+    lines.dedup_by(|line, before| is_blank(line) && is_blank(before));
+    Ok(lines.join("\n"))
+}
+
 pub fn optional_line(text: &str, max: usize) -> Result<String, Message> {
     let text = paragraphs(text, max)?;
     if text.contains('\n') {
@@ -143,6 +152,12 @@ mod tests {
         assert!(paragraphs("👩‍👩‍👧🇸🇬👍🏽", 3).is_ok());
         assert!(paragraphs(&format!("a{}", "\u{301}".repeat(30)), 3).is_err());
         assert_eq!(paragraphs("a\u{c}b\rc", 5).unwrap(), "a\nb\nc");
+    }
+
+    #[test]
+    fn prose_has_no_run_of_blank_lines() {
+        assert_eq!(prose("a\n\n \n\u{2800}\n\nb\nc", 20).unwrap(), "a\n\nb\nc");
+        assert_eq!(prose("\u{200b}\n\u{3164}", 20).unwrap(), "");
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub fn parse_name(name: &str) -> Result<String, Message> {
 }
 
 pub fn parse_bio(bio: &str) -> Result<String, Message> {
-    text::paragraphs(bio, MAX_BIO)
+    text::prose(bio, MAX_BIO)
 }
 
 pub(super) fn set_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()> {

@@ -16,6 +16,7 @@ use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 
 /// A list shows this many characters of each note.
 const SHOWN_IN_LISTS: usize = 280;
+const LINES_IN_LISTS: usize = 8;
 const SHOWN_AS_TITLE: usize = 60;
 
 pub struct NoteCard {
@@ -32,10 +33,11 @@ pub struct NoteCard {
 
 impl NoteCard {
     pub fn prose(&self, is_whole: bool) -> Prose<'_> {
-        Prose::of(
-            &self.note.body,
-            if is_whole { usize::MAX } else { SHOWN_IN_LISTS },
-        )
+        if is_whole {
+            Prose::whole(&self.note.body)
+        } else {
+            Prose::start_of(&self.note.body, SHOWN_IN_LISTS, LINES_IN_LISTS)
+        }
     }
 
     pub fn title(&self) -> String {

@@ -1,7 +1,10 @@
 //! A note's text as it is shown: links become links, and nothing else is markup.
 
 use linkify::{LinkFinder, LinkKind};
+use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
+
+use crate::base::text;
 
 pub struct Prose<'a> {
     pub pieces: Vec<Piece<'a>>,
@@ -15,29 +18,66 @@ pub struct Piece<'a> {
 }
 
 impl<'a> Prose<'a> {
-    /// The first `most` characters of `body`.
-    pub fn of(body: &'a str, most: usize) -> Self {
-        let end = beginning(body, most).len();
+    pub fn whole(body: &'a str) -> Self {
+        Self::up_to(body, body.len())
+    }
+
+    /// No more than so many characters and lines of `body`.
+    pub fn start_of(body: &'a str, characters: usize, lines: usize) -> Self {
+        let start = beginning(body, characters);
+        let line_end = start.match_indices('\n').nth(lines - 1);
+        Self::up_to(
+            body,
+            line_end.map_or(start.len(), |(end, _)| start[..end].trim_end().len()),
+        )
+    }
+
+    fn up_to(body: &'a str, end: usize) -> Self {
         let mut finder = LinkFinder::new();
         // Looking for addresses with no scheme is slow, and only "www." marks one.
         let may_lack_scheme = body.to_ascii_lowercase().contains("www.");
-        // Chinese has no spaces, so a link ends at the first character that is not ASCII.
         finder
             .kinds(&[LinkKind::Url])
-            .url_must_have_scheme(!may_lack_scheme)
-            .url_can_be_iri(false);
-        let pieces = finder
-            .spans(body)
-            .take_while(|span| span.start() < end)
-            .map(|span| Piece {
-                text: &body[span.start()..span.end().min(end)],
+            .url_must_have_scheme(!may_lack_scheme);
+        let runs = if may_lack_scheme || body.contains("://") {
+            runs(body)
+        } else {
+            vec![body]
+        };
+        let (mut pieces, mut left) = (Vec::new(), end);
+        for span in runs.into_iter().flat_map(|run| finder.spans(run)) {
+            let text = &span.as_str()[..span.as_str().len().min(left)];
+            if text.is_empty() {
+                break;
+            }
+            left -= text.len();
+            pieces.push(Piece {
+                text,
                 link: span.kind().and_then(|_| web_address(span.as_str())),
             });
+        }
         Self {
-            pieces: pieces.collect(),
+            pieces,
             is_cut_short: end < body.len(),
         }
     }
+}
+
+/// Cuts a text wherever no link goes on. Chinese has no spaces, so that is also where it meets a Latin letter or a digit.
+fn runs(body: &str) -> Vec<&str> {
+    let is_unspaced = |c: char| text::is_ideograph(c) || ('\u{3040}'..='\u{30ff}').contains(&c);
+    let is_sign = |c: char| !c.is_ascii() && !c.is_alphanumeric() && !is_combining_mark(c);
+    let ends_link =
+        |one: char, other: char| is_sign(one) || is_unspaced(one) && other.is_ascii_alphanumeric();
+    let (mut runs, mut start) = (Vec::new(), 0);
+    for (before, (place, next)) in body.chars().zip(body.char_indices().skip(1)) {
+        if ends_link(before, next) || ends_link(next, before) {
+            runs.push(&body[start..place]);
+            start = place;
+        }
+    }
+    runs.push(&body[start..]);
+    runs
 }
 
 /// The start of a text, with an ellipsis if there is more.
@@ -77,7 +117,7 @@ mod tests {
     use super::*;
 
     fn links(body: &str, most: usize) -> Vec<String> {
-        Prose::of(body, most)
+        Prose::start_of(body, most, 9)
             .pieces
             .into_iter()
             .filter_map(|piece| piece.link)
@@ -94,8 +134,27 @@ mod tests {
     }
 
     #[test]
+    fn a_link_ends_where_a_reader_would_end_it() {
+        for (before, link, after) in [
+            ("菜单在", "https://example.com/menu", "，人均50元"),
+            ("见", "https://example.com/menu", "很好吃"),
+            ("", "https://example.com/wiki/Phở", " is good"),
+            ("（", "https://example.com/wiki/小笼包", "）。"),
+            ("", "https://bäckerei.example/", "😋"),
+        ] {
+            assert_eq!(links(&format!("{before}{link}{after}"), 1000), [link]);
+        }
+    }
+
+    #[test]
+    fn a_list_shows_only_so_many_lines() {
+        let prose = Prose::start_of("a\n\n\n\nb", 100, 3);
+        assert!(prose.is_cut_short && prose.pieces[0].text == "a");
+    }
+
+    #[test]
     fn a_link_that_is_cut_short_still_leads_to_the_whole_address() {
-        let prose = Prose::of("👩‍👩‍👧 https://example.com/menu", 12);
+        let prose = Prose::start_of("👩‍👩‍👧 https://example.com/menu", 12, 9);
         assert_eq!(
             prose
                 .pieces

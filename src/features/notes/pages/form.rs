@@ -72,13 +72,8 @@ impl NoteForm {
         for description in &self.description {
             problems.check("photo", text::optional_line(description, MAX_DESCRIPTION));
         }
-        let body = problems.or_default("body", text::paragraphs(&self.body, MAX_BODY));
         let content = Content {
-            body: if text::plain(&body).is_empty() {
-                String::new()
-            } else {
-                body
-            },
+            body: problems.or_default("body", text::prose(&self.body, MAX_BODY)),
             place: problems
                 .or_default("place", named_place(sql, &self.place)?)
                 .map(|place| place.id),
