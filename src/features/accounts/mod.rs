@@ -32,7 +32,6 @@ pub mod sessions;
 pub mod sign_in;
 pub mod sign_up;
 pub mod summary;
-mod trigrams;
 pub mod two_step;
 pub mod viewer;
 

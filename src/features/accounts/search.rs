@@ -4,10 +4,8 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use diesel::prelude::*;
-use diesel::sql_types::BigInt;
 use serde::{Deserialize, Serialize};
 
-use super::trigrams::Trigrams;
 use super::{email, member_record};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -15,7 +13,8 @@ use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page, ROWS_TO_LOAD};
 use crate::base::text;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Sql;
-use crate::store::sql::conditions::{Condition, among, compare, seek};
+use crate::store::sql::conditions::{Condition, among, seek};
+use crate::store::sql::scanning::{Stretch, Trigrams, anywhere};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
 
@@ -28,7 +27,6 @@ const MOST_WORDS: usize = 6;
 const ROWS_PER_SCAN: i64 = 20_000;
 /// Whoever typed a whole handle has found whom they sought. A small site's other matches still fit the page.
 const ROWS_AFTER_WHOLE_HANDLE: i64 = 500;
-const CANDIDATES_AT_ONCE: usize = 64;
 const WHOLE_HANDLE: i64 = 2 + EXACT_BONUS;
 /// When it runs out, the page ends early and its link carries on from there.
 const SCAN_TIME: Duration = Duration::from_secs(1);
@@ -178,17 +176,13 @@ impl Search<'_> {
             _ => (SCAN_TIME, ROWS_PER_SCAN),
         };
         let deadline = Instant::now() + patience;
+        let words: Vec<_> = self.handle.split(' ').map(str::to_owned).collect();
         // Common trigrams have long lists, which take longer to merge than one short look takes.
-        let trigrams = Trigrams::of(sql, self.handle).filter(|_| !patience.is_zero());
+        let trigrams = Trigrams::of(sql, "diner_trigrams", &words).filter(|_| !patience.is_zero());
         while keys.len() <= PAGE_SIZE {
-            let IdRange { ids, edge } = match &trigrams {
-                Some(trigrams) => IdRange::of_candidates(trigrams.candidates(
-                    sql,
-                    from,
-                    upward,
-                    CANDIDATES_AT_ONCE,
-                )?),
-                None => IdRange::of_rows(sql, from, upward, rows)?,
+            let Stretch { ids, edge } = match &trigrams {
+                Some(trigrams) => trigrams.candidates(sql, from, upward)?,
+                None => Stretch::of_rows(sql, "diners", from, upward, rows)?,
             };
             let found = self.matches(sql, ids, upward, ROWS_TO_LOAD + best.len() as i64)?;
             keys.extend(
@@ -213,14 +207,6 @@ impl Search<'_> {
         upward: bool,
         limit: i64,
     ) -> QueryResult<Vec<DinerId>> {
-        let anywhere = |text: &str| {
-            format!(
-                "%{}%",
-                text.replace('!', "!!")
-                    .replace('%', "!%")
-                    .replace('_', "!_")
-            )
-        };
         let mut found = diners::table
             .select(diners::id)
             .filter(ids)
@@ -238,40 +224,6 @@ impl Search<'_> {
             found.order(diners::id.desc())
         };
         ordered.limit(limit).load(sql)
-    }
-}
-
-/// The next diners to look through.
-struct IdRange {
-    ids: Condition,
-    /// The last of them, unless the list ends here.
-    edge: Option<i64>,
-}
-
-impl IdRange {
-    fn of_candidates(ids: Vec<i64>) -> Self {
-        Self {
-            edge: ids.get(CANDIDATES_AT_ONCE - 1).copied(),
-            ids: among(diners::id, &ids),
-        }
-    }
-
-    fn of_rows(sql: &mut Sql, from: i64, upward: bool, rows: i64) -> QueryResult<Self> {
-        let (past, up_to, order) = if upward {
-            (">", "<=", "ASC")
-        } else {
-            ("<", ">=", "DESC")
-        };
-        let rest = format!("ORDER BY id {order} LIMIT 1 OFFSET {rows}");
-        let edge = compare(diners::id, past, from)
-            .into_query::<BigInt>("SELECT id FROM diners", &rest)
-            .get_result(sql)
-            .optional()?;
-        let end = edge.unwrap_or(if upward { i64::MAX } else { 0 });
-        Ok(Self {
-            ids: compare(diners::id, past, from).and_also(compare(diners::id, up_to, end)),
-            edge,
-        })
     }
 }
 

@@ -10,6 +10,7 @@ pub mod migrations;
 pub mod mysql;
 pub mod pool;
 pub mod reader;
+pub mod scanning;
 pub mod schema;
 pub mod tx;
 pub mod upkeep;

@@ -1,0 +1,104 @@
+//! Looking through a table for rows that hold some words, a stretch at a time, so that a search can stop when time is up.
+
+use diesel::prelude::*;
+use diesel::sql_types::{BigInt, Text};
+
+use super::conditions::{ColumnName, Condition, among, compare};
+use super::dialect::Sql;
+
+/// More would narrow the search no further.
+const MOST_TRIGRAMS: usize = 12;
+const CANDIDATES_AT_ONCE: usize = 64;
+const ID: ColumnName = ColumnName::qualified("id");
+
+/// A pattern for `LIKE`, with `!` as its escape.
+pub fn anywhere(text: &str) -> String {
+    format!(
+        "%{}%",
+        text.replace('!', "!!")
+            .replace('%', "!%")
+            .replace('_', "!_")
+    )
+}
+
+/// What a row must have in one of SQLite's indexes of runs of three characters, to hold each of some words.
+pub struct Trigrams {
+    index: &'static str,
+    query: String,
+}
+
+impl Trigrams {
+    /// `None` if the database has no such index, or no word is long enough.
+    pub fn of(sql: &Sql, index: &'static str, words: &[String]) -> Option<Self> {
+        let words: Vec<Vec<char>> = words.iter().map(|word| word.chars().collect()).collect();
+        let quoted = |run: &[char]| {
+            format!(
+                "\"{}\"",
+                run.iter().collect::<String>().replace('"', "\"\"")
+            )
+        };
+        let all: Vec<_> = words
+            .iter()
+            .flat_map(|word| word.windows(3))
+            .take(MOST_TRIGRAMS)
+            .map(quoted)
+            .collect();
+        (sql.is_sqlite() && !all.is_empty()).then(|| Self {
+            index,
+            query: all.join(" "),
+        })
+    }
+
+    /// The next rows past an id that have them all.
+    pub fn candidates(&self, sql: &mut Sql, from: i64, upward: bool) -> QueryResult<Stretch> {
+        let (index, (sign, order)) = (
+            self.index,
+            if upward { ('>', "ASC") } else { ('<', "DESC") },
+        );
+        let query = diesel::dsl::sql::<BigInt>(&format!("rowid FROM {index} WHERE {index} MATCH "))
+            .bind::<Text, _>(&self.query)
+            .sql(&format!(" AND rowid {sign} "))
+            .bind::<BigInt, _>(from)
+            .sql(&format!(
+                " ORDER BY rowid {order} LIMIT {CANDIDATES_AT_ONCE}"
+            ));
+        let ids: Vec<i64> = diesel::select(query).load(sql)?;
+        Ok(Stretch {
+            edge: ids.get(CANDIDATES_AT_ONCE - 1).copied(),
+            ids: among(ID, &ids),
+        })
+    }
+}
+
+/// The next rows to look through.
+pub struct Stretch {
+    pub ids: Condition,
+    /// The last of them, unless the table ends here.
+    pub edge: Option<i64>,
+}
+
+impl Stretch {
+    pub fn of_rows(
+        sql: &mut Sql,
+        table: &str,
+        from: i64,
+        upward: bool,
+        rows: i64,
+    ) -> QueryResult<Self> {
+        let (past, up_to, order) = if upward {
+            (">", "<=", "ASC")
+        } else {
+            ("<", ">=", "DESC")
+        };
+        let rest = format!("ORDER BY id {order} LIMIT 1 OFFSET {rows}");
+        let edge = compare(ID, past, from)
+            .into_query::<BigInt>(&format!("SELECT id FROM {table}"), &rest)
+            .get_result(sql)
+            .optional()?;
+        let end = edge.unwrap_or(if upward { i64::MAX } else { 0 });
+        Ok(Self {
+            ids: compare(ID, past, from).and_also(compare(ID, up_to, end)),
+            edge,
+        })
+    }
+}
