@@ -10,6 +10,7 @@ use super::i18n::{Message, message};
 /// The longest reason that an admin may give for an act.
 pub const MAX_REASON: usize = 200;
 const MAX_SEARCH_KEY: usize = 150;
+const MOST_SEARCH_WORDS: usize = 8;
 /// On average, over a text's whole limit. A column must hold ten code points for each character.
 const BYTES_PER_CHARACTER: usize = 16;
 /// What word processors and PDFs have in a line feed's place.
@@ -103,6 +104,23 @@ pub fn fold(text: &str) -> String {
 /// A name as it is stored for searching. A change to it needs a migration that queues `refresh_search_keys`.
 pub fn search_key(text: &str) -> String {
     searchable(text).chars().take(MAX_SEARCH_KEY).collect()
+}
+
+/// The first few words of a query, each as [`search_key`] has it, and without a handle's `@`.
+pub fn search_words(query: &str) -> Vec<String> {
+    let to_key = |word: &str| {
+        let word = word
+            .strip_prefix('@')
+            .filter(|rest| !rest.is_empty())
+            .unwrap_or(word);
+        search_key(word).replace(char::is_control, "\u{fffd}")
+    };
+    plain(query)
+        .split_whitespace()
+        .map(to_key)
+        .filter(|key| !key.is_empty())
+        .take(MOST_SEARCH_WORDS)
+        .collect()
 }
 
 /// The form in which text is searched: as [`fold`], with no accents and no spaces inside Chinese.

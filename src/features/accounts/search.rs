@@ -22,8 +22,6 @@ use crate::store::sql::visibility::{Audience, Status};
 const MOST_BY_PREFIX: i64 = 100;
 /// Lifts an exact match above every match of a prefix.
 const EXACT_BONUS: i64 = 2;
-/// Past this many, the rest of a query counts as one word.
-const MOST_WORDS: usize = 6;
 const ROWS_PER_SCAN: i64 = 20_000;
 /// Whoever typed a whole handle has found whom they sought. A small site's other matches still fit the page.
 const ROWS_AFTER_WHOLE_HANDLE: i64 = 500;
@@ -57,6 +55,7 @@ pub fn page(
     let search = Search {
         name: &sought,
         handle,
+        words: text::search_words(query),
         audience,
     };
     let best = search.best(sql)?;
@@ -125,6 +124,7 @@ pub fn for_admins(
 struct Search<'a> {
     name: &'a str,
     handle: &'a str,
+    words: Vec<String>,
     audience: Audience,
 }
 
@@ -176,9 +176,9 @@ impl Search<'_> {
             _ => (SCAN_TIME, ROWS_PER_SCAN),
         };
         let deadline = Instant::now() + patience;
-        let words: Vec<_> = self.handle.split(' ').map(str::to_owned).collect();
         // Common trigrams have long lists, which take longer to merge than one short look takes.
-        let trigrams = Trigrams::of(sql, "diner_trigrams", &words).filter(|_| !patience.is_zero());
+        let trigrams =
+            Trigrams::of(sql, "diner_trigrams", &self.words).filter(|_| !patience.is_zero());
         while keys.len() <= PAGE_SIZE {
             let Stretch { ids, edge } = match &trigrams {
                 Some(trigrams) => trigrams.candidates(sql, from, upward)?,
@@ -212,11 +212,10 @@ impl Search<'_> {
             .filter(ids)
             .filter(self.audience.sees_row())
             .into_boxed();
-        // Every word must be in the name, in any order.
-        for word in self.name.splitn(MOST_WORDS, ' ') {
+        // Every word must be in the name or the handle, in any order.
+        for word in &self.words {
             let in_name = diners::name_key.like(anywhere(word)).escape('!');
-            found = found
-                .filter(in_name.or(diners::handle_key.like(anywhere(self.handle)).escape('!')));
+            found = found.filter(in_name.or(diners::handle_key.like(anywhere(word)).escape('!')));
         }
         let ordered = if upward {
             found.order(diners::id)
