@@ -75,6 +75,52 @@ impl Cursor {
     }
 }
 
+/// Some rows of one page, as a query string has them: `3.17.20`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub struct RowIds(pub Vec<i64>);
+
+impl RowIds {
+    pub fn contains(&self, id: impl Into<i64>) -> bool {
+        self.0.contains(&id.into())
+    }
+
+    /// A field for a query string that goes on, or nothing if there are no rows.
+    pub fn as_field(&self, name: &str) -> String {
+        if self.0.is_empty() {
+            String::new()
+        } else {
+            format!("{name}={self}&")
+        }
+    }
+}
+
+impl<Id: Into<i64>> FromIterator<Id> for RowIds {
+    fn from_iter<Ids: IntoIterator<Item = Id>>(ids: Ids) -> Self {
+        Self(
+            ids.into_iter()
+                .take(2 * PAGE_SIZE)
+                .map(Into::into)
+                .collect(),
+        )
+    }
+}
+
+impl From<String> for RowIds {
+    fn from(text: String) -> Self {
+        text.split('.')
+            .filter_map(|id| id.parse::<i64>().ok())
+            .collect()
+    }
+}
+
+impl fmt::Display for RowIds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ids: Vec<_> = self.0.iter().map(i64::to_string).collect();
+        f.write_str(&ids.join("."))
+    }
+}
+
 #[derive(Debug)]
 pub struct Page<T> {
     pub items: Vec<T>,

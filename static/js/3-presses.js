@@ -84,6 +84,7 @@ async function post(form, button) {
   const place = [...region.querySelectorAll("form[data-swap]")].indexOf(form);
   if (!show(fresh, false)) return complain(form, words("unclear"));
   history.replaceState(null, "", landed);
+  page.dispatchEvent(new Event("moved"));
   announce([fresh.getElementById("notice")?.textContent ?? ""], false);
   if (form.isConnected) form.reset();
   if (button && !isShown(button)) {

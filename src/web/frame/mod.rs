@@ -47,6 +47,8 @@ pub struct Visit {
     pub poll: Option<String>,
     /// The path and query of a GET.
     location: Option<String>,
+    /// An address that shows this page's rows again, whatever has come or gone since.
+    pinned: OnceCell<String>,
     pub(super) session: Session,
     pub(super) posted: RefCell<Posted>,
     pub(super) csrf: OnceCell<String>,
@@ -87,6 +89,7 @@ impl Frame {
             path: request.path().to_owned(),
             poll: client::poll(request),
             location: location.map(ToString::to_string),
+            pinned: OnceCell::new(),
             session: request.get_session(),
             posted: RefCell::new(posted),
             csrf: OnceCell::new(),

@@ -1,21 +1,44 @@
 //! Where the visitor is, and where they were going.
 
 use super::Visit;
+use crate::base::paging::RowIds;
 use crate::web::posted::Posted;
 use crate::web::urls;
+
+const PIN: &str = "pin";
 
 impl Visit {
     /// The page that the visitor is on: this one, or the one that a form was sent from.
     pub fn here(&self) -> String {
         let location = self
-            .location
-            .as_deref()
+            .pinned()
+            .or(self.location.as_deref())
             .and_then(urls::on_this_site)
             .map(str::to_owned);
         let here = location
             .or_else(|| self.path_field("page"))
             .or_else(|| self.next());
         here.unwrap_or_else(|| "/".to_owned())
+    }
+
+    /// Has the page's buttons, and Back, lead to this address with these rows in it, which [`Self::pinned_rows`] then gives.
+    pub fn pin(&self, rows: &RowIds) {
+        let Some(location) = self.location.as_ref().filter(|_| !rows.0.is_empty()) else {
+            return;
+        };
+        let separator = if location.contains('?') { '&' } else { '?' };
+        self.pinned.get_or_init(|| match self.query_field(PIN) {
+            Some(_) => location.clone(),
+            None => format!("{location}{separator}{PIN}={rows}"),
+        });
+    }
+
+    pub fn pinned_rows(&self) -> RowIds {
+        self.query_field(PIN).unwrap_or_default().into()
+    }
+
+    pub fn pinned(&self) -> Option<&str> {
+        self.pinned.get().map(String::as_str)
     }
 
     /// Where a guest should be once signed in: here, or the page that they were already on the way to.
