@@ -121,6 +121,13 @@ impl fmt::Display for RowIds {
     }
 }
 
+/// The rows that a first page showed out of turn, and that later pages therefore leave out.
+#[derive(Deserialize)]
+pub struct AlreadyShown {
+    #[serde(default)]
+    pub shown: RowIds,
+}
+
 #[derive(Debug)]
 pub struct Page<T> {
     pub items: Vec<T>,

@@ -7,7 +7,7 @@ use askama::Template;
 use crate::base::caller::Caller;
 use crate::base::error::{Problems, Result};
 use crate::base::ids::DinerId;
-use crate::base::paging::{Cursor, Page};
+use crate::base::paging::{AlreadyShown, Cursor, Key, Page, RowIds};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::follows;
@@ -56,6 +56,7 @@ struct HomePage<'a> {
 struct FeedPage<'a> {
     f: &'a Frame,
     feed: Feed,
+    shown: RowIds,
 }
 
 struct Feed {
@@ -94,8 +95,9 @@ pub async fn view(
             open: open.await?,
         });
     };
+    let top = f.pinned_rows();
     let found = store.read(move |db| {
-        let feed = Feed::load(db, author.id, Cursor::default())?;
+        let feed = Feed::load_from(db, author.id, Cursor::default(), &top)?;
         let around = Surroundings::load(db, &rankings, author.id, &feed)?;
         Ok((
             feed,
@@ -104,6 +106,7 @@ pub async fn view(
         ))
     });
     let (feed, around, composer) = found.await?;
+    feed.pin(&f);
     show(&HomePage {
         f: &f,
         me: &me.diner.summary,
@@ -119,13 +122,29 @@ pub async fn view_feed(
     f: Frame,
     me: Viewer,
     Query(cursor): Query<Cursor>,
+    Query(AlreadyShown { shown }): Query<AlreadyShown>,
     store: Db,
 ) -> PageResult {
-    let feed = store.read(move |db| Feed::load(db, me.id, cursor)).await?;
-    show(&FeedPage { f: &f, feed })
+    let top = f.pinned_rows();
+    let mut feed = store
+        .read(move |db| Feed::load_from(db, me.id, cursor, &top))
+        .await?;
+    if cursor.key().is_none() {
+        feed.pin(&f);
+    }
+    feed.page.items.retain(|card| !shown.contains(card.note.id));
+    show(&FeedPage { f: &f, feed, shown })
 }
 
 impl HomePage<'_> {
+    fn shown_out_of_turn(&self) -> RowIds {
+        self.around
+            .other_notes
+            .iter()
+            .map(|card| card.note.id)
+            .collect()
+    }
+
     fn around_suggestions(&self) -> (&[NoteCard], &[NoteCard]) {
         let notes = &self.feed.page.items;
         notes.split_at(NOTES_BEFORE_PEOPLE.min(notes.len()))
@@ -133,6 +152,36 @@ impl HomePage<'_> {
 }
 
 impl Feed {
+    /// A first page begins with the note that it was pinned to, if any.
+    fn load_from(db: &mut Reader, me: DinerId, cursor: Cursor, pinned: &RowIds) -> Result<Self> {
+        let Some(top) = pinned.0.first().filter(|_| cursor.key().is_none()) else {
+            return Self::load(db, me, cursor);
+        };
+        let after = Some(Key::of_id(top.saturating_add(1)));
+        let mut feed = Self::load(
+            db,
+            me,
+            Cursor {
+                after,
+                before: None,
+            },
+        )?;
+        feed.page.previous = None;
+        Ok(feed)
+    }
+
+    fn pin(&self, f: &Frame) {
+        f.pin(
+            &self
+                .page
+                .items
+                .iter()
+                .take(1)
+                .map(|card| card.note.id)
+                .collect(),
+        );
+    }
+
     fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Self> {
         if let Some(page) = notes::feed::page(db, me, cursor)? {
             return Ok(Self {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::header::Header;
 use crate::base::caller::Caller;
 use crate::base::error::Error;
-use crate::base::paging::{Cursor, Page};
+use crate::base::paging::{AlreadyShown, Cursor, Page, RowIds};
 use crate::features::accounts::{Handle, diner};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{self, NoteCard};
@@ -23,6 +23,7 @@ struct NotesPage<'a> {
     /// A catalogue key.
     title: &'static str,
     page: Page<NoteCard>,
+    shown: RowIds,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -39,6 +40,7 @@ pub async fn view(
     caller: Option<Caller>,
     path: Path<(Handle, Whose)>,
     Query(cursor): Query<Cursor>,
+    Query(AlreadyShown { shown }): Query<AlreadyShown>,
     store: Db,
 ) -> PageResult {
     let (handle, whose) = path.into_inner();
@@ -63,11 +65,13 @@ pub async fn view(
             cards::load_page(db, reader.id(), notes)?,
         ))
     });
-    let (header, title, page) = found.await?;
+    let (header, title, mut page) = found.await?;
+    page.items.retain(|card| !shown.contains(card.note.id));
     show(&NotesPage {
         f: &f,
         header,
         title,
         page,
+        shown,
     })
 }

@@ -5,7 +5,7 @@ use askama::Template;
 use super::header::{self, Header};
 use crate::base::caller::Caller;
 use crate::base::error::Result;
-use crate::base::paging::{Cursor, Page};
+use crate::base::paging::{Cursor, Page, RowIds};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{Diner, Handle, diner};
 use crate::features::lotteries::Lottery;
@@ -67,6 +67,16 @@ pub async fn view(
         header: &profile.header,
         profile: &profile,
     })
+}
+
+impl ProfilePage<'_> {
+    fn pinned_note(&self) -> RowIds {
+        let notes = self.profile.notes.items.iter().map(|card| &card.note);
+        notes
+            .filter(|note| note.is_pinned)
+            .map(|note| note.id)
+            .collect()
+    }
 }
 
 impl Profile {
