@@ -63,6 +63,11 @@ impl List {
         matches!(self, Self::Common | Self::KnownFans | Self::Discover)
     }
 
+    /// In the viewer's own list.
+    pub fn loses_the_unfollowed(self) -> bool {
+        matches!(self, Self::Following | Self::Friends)
+    }
+
     /// Fans and following are newest first, from SQL. The others are sets, which have no order but that of ids.
     pub fn page(
         self,

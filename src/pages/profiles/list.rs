@@ -7,7 +7,7 @@ use askama::Template;
 use super::header::{self, Header};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::base::paging::{Cursor, Page};
+use crate::base::paging::{Cursor, Page, RowIds};
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer, diner};
 use crate::features::follows::lists::List;
@@ -36,9 +36,13 @@ pub async fn view(
 ) -> PageResult {
     f.ensure_may_see_people()?;
     let (me, (handle, list)) = (me.map(|me| me.id), path.into_inner());
+    let pinned = f.pinned_rows();
     let (header, rows) = store
-        .read(move |db| load(db, me, &handle, list, cursor))
+        .read(move |db| load(db, me, &handle, list, cursor, &pinned))
         .await?;
+    if header.row.is_me && list.loses_the_unfollowed() {
+        f.pin(&rows.items.iter().map(|row| row.summary.id).collect());
+    }
     show(&ListPage {
         f: &f,
         header,
@@ -53,12 +57,18 @@ fn load(
     handle: &Handle,
     list: List,
     cursor: Cursor,
+    pinned: &RowIds,
 ) -> Result<(Header, Page<DinerRow>)> {
     let diner = diner::visible(db.sql, handle)?;
     if diner.hides_lists && me != Some(diner.id()) {
         return Err(FollowRefusal::ListsHidden.into());
     }
-    let ids = list.page(db, diner.id(), me, cursor)?;
+    let mut ids = list.page(db, diner.id(), me, cursor)?;
+    // Whoever I have just unfollowed keeps their row, with the button that undoes it.
+    if me == Some(diner.id()) && list.loses_the_unfollowed() {
+        ids.items.retain(|id| !pinned.contains(*id));
+        ids.items.splice(..0, pinned.0.iter().copied().map(DinerId));
+    }
     let mut questions = Questions::default();
     let (header, relationships) = (
         header::Asked::new(&mut questions, me, diner),
