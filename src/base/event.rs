@@ -45,23 +45,25 @@ pub enum Event {
         /// The fan has never followed them before.
         is_first: bool,
     },
+    Unfollowed {
+        fan: DinerId,
+        star: DinerId,
+    },
+    Blocked {
+        diner: DinerId,
+        other: DinerId,
+    },
     /// By the star, or by a block.
     FanRemoved {
         fan: DinerId,
         star: DinerId,
     },
 
-    Liked {
+    /// A like came or went. `latest` is when the newest one that is news to the author counts from, if there is any.
+    LikesChanged {
         note: NoteId,
         author: DinerId,
-        diner: DinerId,
-        /// The diner has never liked it before.
-        is_first: bool,
-    },
-    /// Nobody but its author likes the note any more.
-    LastLikeWithdrawn {
-        note: NoteId,
-        author: DinerId,
+        latest: Option<Moment>,
     },
     NoteDeleted {
         note: NoteId,

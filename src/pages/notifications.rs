@@ -58,7 +58,7 @@ pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db)
         let page = inbox::page(db.sql, me.id, cursor)?;
         Ok((Subjects::load(db, me.id, &page.items)?, page))
     });
-    let (subjects, page) = found.await?;
+    let (subjects, mut page) = found.await?;
     let unread: Vec<i64> = page
         .items
         .iter()
@@ -72,6 +72,19 @@ pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db)
         });
         f.set_unread(inbox::badge(still_unread.await?));
     }
+    // What was new when the page was opened stays marked through a press on it.
+    let still_new = f.pinned_rows();
+    for item in &mut page.items {
+        item.is_read &= !still_new.contains(item.id);
+    }
+    f.pin(
+        &page
+            .items
+            .iter()
+            .filter(|item| !item.is_read)
+            .map(|item| item.id)
+            .collect(),
+    );
     let has_more_unread = f
         .masthead()
         .is_some_and(|masthead| !masthead.unread.is_empty());
@@ -173,7 +186,8 @@ fn with_likers(
 ) -> Result<Vec<(NoteCard, Option<DinerGroup>)>> {
     let (notes, mut found) = (note::by_id_unchecked(db.sql, ids)?, Vec::new());
     for card in cards::load(db, Some(me), notes)? {
-        let latest = likes::latest_but_the_authors(db.sql, &card.note)?;
+        let latest = likes::latest_news(db.sql, card.note.id, me)?;
+        let latest: Vec<_> = latest.into_iter().map(|(liker, _)| liker).collect();
         let total = (card.likes as usize)
             .saturating_sub(card.is_liked.into())
             .max(latest.len());

@@ -93,6 +93,8 @@ pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>
                     star,
                     is_first: first_made.is_none(),
                 });
+            } else {
+                events.push(Event::Unfollowed { fan, star });
             }
             tx.sets
                 .set_membership(FOLLOWING.of(fan), &[star], is_following);

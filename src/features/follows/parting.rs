@@ -19,5 +19,6 @@ pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     }
     blocks::add(tx, diner, other)?;
     remove_fan(tx, diner, other)?;
-    remove_fan(tx, other, diner)
+    remove_fan(tx, other, diner)?;
+    tx.announce(&[Event::Blocked { diner, other }])
 }

@@ -41,6 +41,19 @@ pub fn was_followed_by(column: &'static str, fan: DinerId, since: Moment) -> Con
     )
 }
 
+/// No block stands, either way, between `diner` and the one whom `column` names.
+pub fn is_unblocked(column: &'static str, diner: DinerId) -> Condition {
+    let lacks = |pair: String| {
+        Condition::new(
+            format!("(SELECT 1 FROM blocks WHERE {pair}) IS NULL"),
+            vec![diner.0],
+        )
+    };
+    lacks(format!("blocks.diner_id = ? AND blocked_id = {column}")).and_also(lacks(format!(
+        "blocks.diner_id = {column} AND blocked_id = ?"
+    )))
+}
+
 /// Selects those whom `fan` follows, as a column named `account`.
 pub fn followed_accounts(fan: DinerId) -> Tables {
     Tables::new(format!("{ACCOUNTS} ?"), vec![fan.0])

@@ -58,10 +58,8 @@ impl Onlooker {
         let Self::Diner(me) = self else {
             return self.may_read();
         };
-        let unblocked = "(SELECT 1 FROM blocks WHERE diner_id = ? AND blocked_id = author_id) IS NULL \
-                         AND (SELECT 1 FROM blocks WHERE diner_id = author_id AND blocked_id = ?) IS NULL";
         self.may_read()
-            .and_also(Condition::new(unblocked.to_owned(), vec![me.0, me.0]))
+            .and_also(queries::is_unblocked("author_id", me))
     }
 }
 

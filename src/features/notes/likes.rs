@@ -13,16 +13,19 @@ use crate::base::event::Event;
 use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::Key;
 use crate::features::accounts::summary::Summaries;
-use crate::features::follows::blocks;
+use crate::features::follows::{blocks, queries};
+use crate::features::notifications::standing;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::batch::{Batch, Outcomes};
-use crate::store::sql::conditions::{among, among_pairs, unindexed};
+use crate::store::sql::conditions::{Condition, among, among_pairs, unindexed};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::likes;
+use crate::store::sql::schema::{likes, notes};
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
 
+/// Older news of a blocked diner's like may stay, though it does not name them.
+const NOTES_RETOLD: i64 = 100;
 const ERASED_PER_COMMIT: usize = 1000;
 
 #[derive(PartialEq)]
@@ -47,8 +50,12 @@ impl Batch for Like {
 fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
     let notes = note::readable_by_each(tx.sql, pairs)?;
     let stored = likes::table.filter(among_pairs((likes::note_id, likes::diner_id), pairs));
-    let stored: Vec<((NoteId, DinerId), bool)> = stored
-        .select(((likes::note_id, likes::diner_id), likes::is_valid))
+    let stored: Vec<((NoteId, DinerId), bool, Moment)> = stored
+        .select((
+            (likes::note_id, likes::diner_id),
+            likes::is_valid,
+            likes::liked_at,
+        ))
         .load(tx.sql)?;
     let active = Summaries::load(tx.sql, pairs.iter().map(|(_, me)| *me))?;
     let with_authors = notes
@@ -57,32 +64,33 @@ fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
         .filter_map(|(note, (_, me))| Some((*me, note.as_ref().ok()?.author_id)));
     let blocked = blocks::standing_between(tx.sql, &with_authors.collect::<Vec<_>>())?;
 
-    let (mut rows, mut events) = (Vec::new(), Vec::new());
+    let (mut rows, mut events, mut liked_again) = (Vec::new(), Vec::new(), Vec::new());
     let decide = |(note, &(id, me)): (Result<Note>, &(NoteId, DinerId))| {
         let author = note?.author_id;
-        let before = stored
-            .iter()
-            .find(|(key, _)| *key == (id, me))
-            .map(|(_, is_valid)| *is_valid);
-        if before == Some(true) {
+        let before = stored.iter().find(|(key, ..)| *key == (id, me));
+        if before.is_some_and(|(_, is_valid, _)| *is_valid) {
             return Ok(());
         }
         active.get(me).ok_or(Error::SignInFirst)?;
         if blocked.contains(&(me, author)) {
             return Err(NoteRefusal::Blocked.into());
         }
+        let liked_at = standing::counts_from(before.map(|(.., liked_at)| *liked_at), tx.now);
         rows.push((
             likes::note_id.eq(id),
             likes::diner_id.eq(me),
             likes::is_valid.eq(true),
-            likes::liked_at.eq(tx.now),
+            likes::liked_at.eq(liked_at),
         ));
-        events.push(Event::Liked {
-            note: id,
-            author,
-            diner: me,
-            is_first: before.is_none(),
-        });
+        if liked_at < tx.now {
+            liked_again.push((id, author));
+        } else if me != author {
+            events.push(Event::LikesChanged {
+                note: id,
+                author,
+                latest: Some(liked_at),
+            });
+        }
         tx.sets.add(LIKES.of(id), &[me]);
         Ok(())
     };
@@ -91,6 +99,9 @@ fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
         .values(rows)
         .execute(sql))?;
     tx.announce(&events)?;
+    for (note, author) in liked_again {
+        announce_latest(tx, note, author)?;
+    }
     Ok(outcomes)
 }
 
@@ -103,29 +114,60 @@ pub fn unlike(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {
         > 0
     {
         tx.sets.remove(LIKES.of(id), &[me]);
-        if latest_but_the_authors(tx.sql, &note)?.is_empty() {
-            tx.announce(&[Event::LastLikeWithdrawn {
-                note: id,
-                author: note.author_id,
-            }])?;
-        }
+        announce_latest(tx, id, note.author_id)?;
     }
     Ok(())
 }
 
-/// The last two visible diners to like it.
-pub fn latest_but_the_authors(sql: &mut Sql, note: &Note) -> QueryResult<Vec<DinerId>> {
-    let live = likes::table
-        .filter(likes::note_id.eq(note.id))
-        .filter(likes::is_valid.eq(true));
-    let others = live
-        .filter(unindexed(likes::diner_id, "<>", note.author_id.0))
-        .filter(visible(likes::diner_id));
-    others
+fn announce_latest(tx: &mut Tx, note: NoteId, author: DinerId) -> Result<()> {
+    let latest = latest_news(tx.sql, note, author)?
+        .first()
+        .map(|(_, liked_at)| *liked_at);
+    tx.announce(&[Event::LikesChanged {
+        note,
+        author,
+        latest,
+    }])
+}
+
+/// The last two likes that are news to the author: those of other diners, who are visible and not blocked either way.
+pub fn latest_news(
+    sql: &mut Sql,
+    note: NoteId,
+    author: DinerId,
+) -> QueryResult<Vec<(DinerId, Moment)>> {
+    likes::table
+        .filter(likes::note_id.eq(note))
+        .filter(likes::is_valid.eq(true))
+        .filter(unindexed(likes::diner_id, "<>", author.0))
+        .filter(visible(likes::diner_id))
+        .filter(queries::is_unblocked("likes.diner_id", author))
         .order((likes::liked_at.desc(), likes::diner_id.desc()))
         .limit(2)
-        .select(likes::diner_id)
+        .select((likes::diner_id, likes::liked_at))
         .load(sql)
+}
+
+/// After a block, the likes of either are no longer news to the other.
+pub fn hear_blocks(tx: &mut Tx, events: &[Event]) -> Result<()> {
+    for event in events {
+        let Event::Blocked { diner, other } = *event else {
+            continue;
+        };
+        for (author, liker) in [(diner, other), (other, diner)] {
+            let is_liked =
+                "(SELECT is_valid FROM likes WHERE note_id = notes.id AND likes.diner_id = ?) = 1";
+            let liked = notes::table
+                .filter(notes::author_id.eq(author))
+                .filter(Condition::new(is_liked.to_owned(), vec![liker.0]))
+                .order(notes::id.desc())
+                .limit(NOTES_RETOLD);
+            for note in liked.select(notes::id).load(tx.sql)? {
+                announce_latest(tx, note, author)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Erases a batch of a deleted note's likes, and queues the next.

@@ -61,7 +61,7 @@ pub static FEATURE: Feature = Feature {
         every: pruning::EVERY,
         run: letter::queue_those_due,
     }],
-    listeners: &[hidden_likers::hear_visibility_changes],
+    listeners: &[hidden_likers::hear_visibility_changes, likes::hear_blocks],
     resumable: &[pages::buttons::LIKE],
     ..Feature::EMPTY
 };

@@ -1,4 +1,4 @@
-//! Erases old notifications that have been read.
+//! Erases old notifications that have been read or withdrawn.
 
 use diesel::prelude::*;
 use jiff::SignedDuration;
@@ -18,6 +18,7 @@ pub(super) struct ReadState {
     pub id: i64,
     created_at: Moment,
     is_read: bool,
+    is_withdrawn: bool,
     read_through: Option<i64>,
 }
 
@@ -31,6 +32,7 @@ pub(super) fn read_state() -> _ {
         notifications::id,
         notifications::created_at,
         notifications::is_read,
+        notifications::is_withdrawn,
         mark,
     )
 }
@@ -53,7 +55,7 @@ pub fn prune(store: &Store) -> Result<()> {
         after = last.id;
         let read: Vec<_> = rows
             .iter()
-            .filter(|row| row.has_been_read())
+            .filter(|row| row.has_been_read() || row.is_withdrawn)
             .map(|row| row.id)
             .collect();
         if !read.is_empty() {

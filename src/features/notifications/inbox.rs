@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::services::personal_data::ROWS_AT_ONCE;
-use crate::store::sql::conditions::{Condition, among, seek};
+use crate::store::sql::conditions::{Condition, among, among_pairs, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{notification_marks, notifications};
 use crate::store::sql::visibility::visible;
@@ -118,6 +118,20 @@ pub fn retract(tx: &mut Tx, diner: DinerId, news: News) -> QueryResult<()> {
     Ok(())
 }
 
+/// For a block: nothing that one of them caused is news to the other.
+pub fn retract_all_between(tx: &mut Tx, one: DinerId, other: DinerId) -> QueryResult<()> {
+    let columns = (notifications::actor_id, notifications::diner_id);
+    diesel::delete(
+        notifications::table.filter(among_pairs(columns, &[(one, other), (other, one)])),
+    )
+    .execute(tx.sql)?;
+    Ok(())
+}
+
+fn is_shown() -> Condition {
+    unindexed(notifications::is_withdrawn, "=", 0).and_also(visible(notifications::actor_id))
+}
+
 #[diesel::declare_sql_function]
 extern "SQL" {
     fn coalesce(value: Nullable<BigInt>, otherwise: BigInt) -> BigInt;
@@ -133,7 +147,7 @@ pub fn unread(sql: &mut Sql, diner: DinerId) -> QueryResult<usize> {
         .filter(notifications::diner_id.eq(diner))
         .filter(notifications::is_read.eq(false))
         .filter(notifications::id.gt(coalesce(mark, 0)))
-        .filter(visible(notifications::actor_id))
+        .filter(is_shown())
         .select(notifications::id)
         .limit(MOST_COUNTED as i64 + 1);
     Ok(each_dialect!(sql, |sql| unread.load::<i64>(sql))?.len())
@@ -162,7 +176,7 @@ pub fn badge(unread: usize) -> String {
 pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> Result<Page<Notification>> {
     let mine = notifications::table.filter(notifications::diner_id.eq(diner));
     let shown = mine
-        .filter(visible(notifications::actor_id))
+        .filter(is_shown())
         .select(StoredNotification::as_select());
     let rows = seek!(sql, shown, cursor, notifications::id)?;
     Ok(Page::new(
@@ -222,7 +236,7 @@ pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec
     let rows = notifications::table
         .filter(notifications::diner_id.eq(diner))
         .filter(notifications::id.gt(after.map_or(0, |key| key.id)))
-        .filter(visible(notifications::actor_id))
+        .filter(is_shown())
         .order(notifications::id)
         .limit(ROWS_AT_ONCE)
         .select(StoredNotification::as_select())

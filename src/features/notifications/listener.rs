@@ -1,6 +1,7 @@
 //! Which events are news, and to whom.
 
 use super::stale_news::ClearOpenings;
+use super::standing::{self, Standing};
 use super::{News, inbox};
 use crate::base::error::Result;
 use crate::base::event::Event;
@@ -8,30 +9,36 @@ use crate::store::Tx;
 
 /// News for a whole audience, such as a lottery's entrants, is sent by the feature that knows the audience.
 pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
-    let (mut news, mut likes, mut wins) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut news, mut changes, mut wins) = (Vec::new(), Vec::new(), Vec::new());
     for event in events {
         match *event {
-            // Only a first follow or like is news, so toggling cannot pester anyone.
+            // A first follow has no earlier news to look for.
             Event::Followed {
                 fan,
                 star,
                 is_first: true,
             } => news.push((star, News::NewFan(fan))),
-            Event::Liked {
+            Event::Followed { fan, star, .. } => {
+                changes.push((star, News::NewFan(fan), Standing::Done))
+            }
+            Event::Unfollowed { fan, star } => {
+                changes.push((star, News::NewFan(fan), Standing::Undone))
+            }
+            // If that fan comes back, it is news at once.
+            Event::FanRemoved { fan, star } => inbox::retract(tx, star, News::NewFan(fan))?,
+            Event::Blocked { diner, other } => inbox::retract_all_between(tx, diner, other)?,
+            Event::LikesChanged {
                 note,
                 author,
-                diner,
-                is_first: true,
-            } if diner != author => {
-                let like = (author, News::Liked(note));
-                if !likes.contains(&like) {
-                    likes.push(like);
-                }
+                latest,
+            } => {
+                changes.push((
+                    author,
+                    News::Liked(note),
+                    latest.map_or(Standing::Undone, Standing::Since),
+                ));
             }
-            Event::FanRemoved { fan, star } => inbox::retract(tx, star, News::NewFan(fan))?,
-            Event::LastLikeWithdrawn { note, author } | Event::NoteDeleted { note, author } => {
-                inbox::retract(tx, author, News::Liked(note))?;
-            }
+            Event::NoteDeleted { note, author } => inbox::retract(tx, author, News::Liked(note))?,
             Event::ContentRemoved { removal, owner } => news.push((owner, News::Removed(removal))),
             Event::VisitVoided { diner, place, .. } => news.push((diner, News::VisitVoided(place))),
             Event::FriendBrought { friend, inviter } => {
@@ -59,7 +66,7 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
         }
     }
     inbox::notify_each(tx, &news)?;
-    // One notification tells of all a note's likes, and one of all a diner's prizes in a lottery.
-    inbox::renew(tx, &likes)?;
+    standing::change(tx, &changes)?;
+    // One notification tells of all a diner's prizes in a lottery.
     Ok(inbox::renew(tx, &wins)?)
 }

@@ -5,6 +5,7 @@ pub mod inbox;
 mod listener;
 pub mod news;
 mod stale_news;
+pub mod standing;
 
 use std::time::Duration;
 

@@ -319,6 +319,8 @@ diesel::table! {
         subject_id -> Nullable<BigInt>,
         is_read -> Bool,
         created_at -> BigInt,
+        is_withdrawn -> Bool,
+        seen_until -> BigInt,
     }
 }
 
