@@ -45,6 +45,15 @@ pub enum Event {
         /// The fan has never followed them before.
         is_first: bool,
     },
+    FanRequested {
+        fan: DinerId,
+        star: DinerId,
+    },
+    /// It was approved, declined or taken back.
+    FanRequestEnded {
+        fan: DinerId,
+        star: DinerId,
+    },
     Unfollowed {
         fan: DinerId,
         star: DinerId,

@@ -113,6 +113,13 @@ pub fn set_privacy(
     Ok(())
 }
 
+pub fn set_approves_fans(tx: &mut Tx, id: DinerId, approves: bool) -> Result<()> {
+    diesel::update(diners::table.find(id))
+        .set(diners::approves_fans.eq(approves))
+        .execute(tx.sql)?;
+    Ok(())
+}
+
 /// Takes away everything by which someone could sign in to the account. Its fans and lotteries stay.
 pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
     roles::ensure_not_last_admin(tx, id)?;
@@ -136,6 +143,7 @@ pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
 pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
     set_avatar(tx, id, None)?;
     set_privacy(tx, id, false, false)?;
+    set_approves_fans(tx, id, false)?;
     let blank = (
         (
             diners::handle.eq(id.to_string()),
@@ -178,6 +186,7 @@ pub fn export(db: &mut Reader, id: DinerId) -> Result<Value> {
         "joined_at": diner.created_at.timestamp(),
         "role": diner.role,
         "hides_lists": diner.hides_lists,
+        "approves_fans": diner.summary.approves_fans,
         "may_be_suggested": diner.is_suggestible,
     }))
 }

@@ -22,6 +22,8 @@ pub struct DinerSummary {
     pub avatar: Option<String>,
     /// An account that nobody signs in to.
     pub is_place: bool,
+    /// A follow of them is a request until they approve it.
+    pub approves_fans: bool,
 }
 
 impl DinerSummary {

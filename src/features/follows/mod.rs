@@ -16,6 +16,7 @@ pub mod refusal;
 pub mod request;
 pub mod rows;
 mod rules;
+pub mod waiting;
 
 use crate::services::feature::Feature;
 use crate::services::tables::{Erase, Export, OwnedTable};
@@ -36,6 +37,14 @@ pub static FEATURE: Feature = Feature {
             "blocks",
             Erase::AtOnce(blocks::erase),
             Export::Fields(blocks::export),
+        ),
+        OwnedTable::personal(
+            "fan_requests",
+            Erase::AtOnce(waiting::erase),
+            Export::Lists(&[
+                ("asked_to_follow", waiting::export_made),
+                ("asked_by", waiting::export_received),
+            ]),
         ),
     ],
     sets: &[&FOLLOWING, &FANS],

@@ -55,6 +55,7 @@ diesel::table! {
         imported_as -> Nullable<Text>,
         has_imported_id -> Bool,
         may_change_handle -> Bool,
+        approves_fans -> Bool,
     }
 }
 
@@ -635,6 +636,14 @@ diesel::table! {
         diner_id -> BigInt,
         month -> BigInt,
         due_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    fan_requests (star_id, fan_id) {
+        star_id -> BigInt,
+        fan_id -> BigInt,
+        created_at -> BigInt,
     }
 }
 
