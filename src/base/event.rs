@@ -44,6 +44,8 @@ pub enum Event {
         star: DinerId,
         /// The fan has never followed them before.
         is_first: bool,
+        /// The star has just approved it.
+        is_approved: bool,
     },
     FanRequested {
         fan: DinerId,

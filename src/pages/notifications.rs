@@ -117,9 +117,11 @@ impl Subjects {
         let mut vouchers = Vec::new();
         for notification in notifications {
             match notification.news {
-                News::NewFan(diner) | News::FriendJoined(diner) | News::VisitVoided(diner) => {
-                    diners.push(diner)
-                }
+                News::NewFan(diner)
+                | News::FanRequested(diner)
+                | News::RequestApproved(diner)
+                | News::FriendJoined(diner)
+                | News::VisitVoided(diner) => diners.push(diner),
                 News::Removed(removal) => removed.push(removal),
                 News::VoucherExpiring(voucher) => vouchers.push(voucher),
                 News::Liked(note) => notes.push(note),

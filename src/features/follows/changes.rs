@@ -4,7 +4,7 @@ use diesel::prelude::*;
 
 use super::graph::{self, Follow};
 use super::rules::FollowRules;
-use super::{FANS, FOLLOWING, blocks};
+use super::{FANS, FOLLOWING, blocks, waiting};
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
 use crate::base::ids::DinerId;
@@ -20,6 +20,8 @@ pub struct FollowChange {
     /// A visible diner, if they are to be followed.
     pub star: DinerId,
     pub is_following: bool,
+    /// By a star who approves her fans.
+    pub is_approved: bool,
 }
 
 impl FollowChange {
@@ -28,6 +30,7 @@ impl FollowChange {
             fan,
             star,
             is_following: true,
+            is_approved: false,
         }
     }
 
@@ -36,11 +39,12 @@ impl FollowChange {
             fan,
             star,
             is_following: false,
+            is_approved: false,
         }
     }
 
     /// As [`apply_all`], for a batch of one.
-    pub fn apply(self, tx: &mut Tx) -> Result<bool> {
+    pub fn apply(self, tx: &mut Tx) -> Result<FollowEffect> {
         batch::only(apply_all(tx, &[self])?)
     }
 
@@ -49,8 +53,18 @@ impl FollowChange {
     }
 }
 
-/// Says of each whether anything changed. No two may name the same fan and star.
-pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum FollowEffect {
+    /// Things already stood as was asked.
+    Unchanged,
+    Changed,
+    /// It waits for the star's approval.
+    Requested,
+    RequestTakenBack,
+}
+
+/// No two may name the same fan and star.
+pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<FollowEffect>> {
     if changes.is_empty() {
         return Ok(Vec::new());
     }
@@ -64,6 +78,10 @@ pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>
         .map(FollowChange::pair)
         .collect();
     let mut facts = Facts::load(tx.sql, &beginning)?;
+    let never_begun = changes
+        .iter()
+        .filter(|change| !change.is_following && !was_following(change));
+    let taken_back = waiting::end(tx, &never_begun.map(FollowChange::pair).collect::<Vec<_>>())?;
 
     let (mut outcomes, mut rows, mut events) = (Vec::new(), Vec::new(), Vec::new());
     for change in changes {
@@ -71,13 +89,18 @@ pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>
             fan,
             star,
             is_following,
+            is_approved,
         } = *change;
-        let outcome = if is_following == was_following(change) {
-            Ok(false)
+        let outcome = if taken_back.contains(&change.pair()) {
+            Ok(FollowEffect::RequestTakenBack)
+        } else if is_following == was_following(change) {
+            Ok(FollowEffect::Unchanged)
         } else {
-            facts.allow(change).map(|()| true)
+            facts.decide(change)
         };
-        if let Ok(true) = outcome {
+        if let Ok(FollowEffect::Requested) = outcome {
+            waiting::add(tx, fan, star)?;
+        } else if let Ok(FollowEffect::Changed) = outcome {
             let first_made = stored.get(&change.pair()).map(|row| row.created_at);
             rows.push(Follow {
                 fan,
@@ -92,6 +115,7 @@ pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>
                     fan,
                     star,
                     is_first: first_made.is_none(),
+                    is_approved,
                 });
             } else {
                 events.push(Event::Unfollowed { fan, star });
@@ -112,7 +136,8 @@ pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<bool>
 /// About the pairs that would begin to follow.
 #[derive(Default)]
 struct Facts {
-    active_fans: Summaries,
+    /// Of the fans and the stars.
+    visible: Summaries,
     rules: FollowRules,
 }
 
@@ -125,18 +150,26 @@ impl Facts {
         let blocked = blocks::standing_between(sql, pairs)?;
         Ok(Self {
             rules: FollowRules::load(sql, &fans, blocked)?,
-            active_fans: Summaries::load(sql, fans)?,
+            visible: Summaries::load(sql, pairs.iter().flat_map(|&(fan, star)| [fan, star]))?,
         })
     }
 
-    /// Counts the change in, if it is allowed.
-    fn allow(&mut self, change: &FollowChange) -> Result<()> {
+    /// Counts the change in, if it is made.
+    fn decide(&mut self, change: &FollowChange) -> Result<FollowEffect> {
         if change.is_following {
-            self.active_fans.get(change.fan).ok_or(Error::SignInFirst)?;
+            self.visible.get(change.fan).ok_or(Error::SignInFirst)?;
             self.rules.check(change.fan, change.star)?;
+            if !change.is_approved
+                && self
+                    .visible
+                    .get(change.star)
+                    .is_some_and(|star| star.approves_fans)
+            {
+                return Ok(FollowEffect::Requested);
+            }
         }
         self.rules
             .count_in(change.fan, if change.is_following { 1 } else { -1 });
-        Ok(())
+        Ok(FollowEffect::Changed)
     }
 }

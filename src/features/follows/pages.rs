@@ -4,6 +4,7 @@ use actix_web::post;
 use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
 
+use super::changes::FollowEffect;
 use super::request::{FollowOutcome, FollowRequest};
 use super::{blocks, parting};
 use crate::base::error::{Error, Result};
@@ -63,9 +64,11 @@ fn parse_handle(text: &str) -> Result<Handle> {
 }
 
 fn answer_follow(request: &FollowRequest, outcome: FollowOutcome) -> Answer {
-    let notice = match (request.is_following, outcome.has_changed) {
-        (true, true) => "notice-followed",
-        (true, false) => "notice-already-following",
+    let notice = match (request.is_following, outcome.effect) {
+        (_, FollowEffect::Requested) => "notice-fan-requested",
+        (_, FollowEffect::RequestTakenBack) => "notice-request-taken-back",
+        (true, FollowEffect::Changed) => "notice-followed",
+        (true, FollowEffect::Unchanged) => "notice-already-following",
         (false, _) => "notice-unfollowed",
     };
     answer(notice, &outcome.them)

@@ -1,6 +1,6 @@
 //! A diner's request to follow or unfollow someone whom they name by handle.
 
-use super::changes::{self, FollowChange};
+use super::changes::{self, FollowChange, FollowEffect};
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::features::accounts::{Diner, Handle, diner};
@@ -15,8 +15,7 @@ pub struct FollowRequest {
 
 pub struct FollowOutcome {
     pub them: Diner,
-    /// False if things already stood as was asked.
-    pub has_changed: bool,
+    pub effect: FollowEffect,
 }
 
 impl Batch for FollowRequest {
@@ -38,15 +37,16 @@ impl Batch for FollowRequest {
                 fan: request.me,
                 star: them.id(),
                 is_following: request.is_following,
+                is_approved: false,
             };
             Ok((change, them))
         };
         batch::and_then_all(batch.iter().map(to_change).collect(), |found| {
             let (changes, stars): (Vec<_>, Vec<_>) = found.into_iter().unzip();
-            let to_outcome = |(has_changed, them): (Result<bool>, &Diner)| {
+            let to_outcome = |(effect, them): (Result<FollowEffect>, &Diner)| {
                 Ok(FollowOutcome {
                     them: them.clone(),
-                    has_changed: has_changed?,
+                    effect: effect?,
                 })
             };
             let applied = changes::apply_all(tx, &changes)?;

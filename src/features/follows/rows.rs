@@ -1,6 +1,6 @@
 //! A diner in a list, with how they stand to the viewer.
 
-use super::{FANS, FOLLOWING, blocks};
+use super::{FANS, FOLLOWING, blocks, waiting};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::Page;
@@ -14,6 +14,8 @@ pub struct DinerRow {
     pub is_me: bool,
     pub is_followed: bool,
     pub follows_me: bool,
+    /// The viewer waits for their approval.
+    pub is_requested: bool,
     /// By the viewer.
     pub is_blocked: bool,
 }
@@ -25,6 +27,7 @@ impl DinerRow {
             is_me: false,
             is_followed: false,
             follows_me: false,
+            is_requested: false,
             is_blocked: false,
         }
     }
@@ -67,6 +70,17 @@ impl Relationships {
             row.is_me = row.summary.id == asked.me;
             row.is_followed = answers[asked.followed].contains(&row.summary.id);
             row.follows_me = answers[asked.fans].contains(&row.summary.id);
+        }
+        let guarded = rows
+            .iter()
+            .filter(|row| row.summary.approves_fans && !row.is_followed && !row.is_me);
+        let requested = waiting::asked_among(
+            sql,
+            asked.me,
+            &guarded.map(|row| row.summary.id).collect::<Vec<_>>(),
+        )?;
+        for row in &mut rows {
+            row.is_requested = requested.contains(&row.summary.id);
         }
         let strangers: Vec<DinerId> = rows
             .iter()

@@ -12,17 +12,31 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
     let (mut news, mut changes, mut wins) = (Vec::new(), Vec::new(), Vec::new());
     for event in events {
         match *event {
+            Event::Followed {
+                fan,
+                star,
+                is_approved: true,
+                ..
+            } => changes.push((fan, News::RequestApproved(star), Standing::Done)),
             // A first follow has no earlier news to look for.
             Event::Followed {
                 fan,
                 star,
                 is_first: true,
+                ..
             } => news.push((star, News::NewFan(fan))),
             Event::Followed { fan, star, .. } => {
                 changes.push((star, News::NewFan(fan), Standing::Done))
             }
             Event::Unfollowed { fan, star } => {
-                changes.push((star, News::NewFan(fan), Standing::Undone))
+                changes.push((star, News::NewFan(fan), Standing::Undone));
+                changes.push((fan, News::RequestApproved(star), Standing::Undone));
+            }
+            Event::FanRequested { fan, star } => {
+                changes.push((star, News::FanRequested(fan), Standing::Done))
+            }
+            Event::FanRequestEnded { fan, star } => {
+                changes.push((star, News::FanRequested(fan), Standing::Undone))
             }
             // If that fan comes back, it is news at once.
             Event::FanRemoved { fan, star } => inbox::retract(tx, star, News::NewFan(fan))?,

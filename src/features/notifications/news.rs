@@ -31,10 +31,13 @@ pub enum News {
     VisitVoided(DinerId),
     /// By a link that the diner shared.
     FriendJoined(DinerId),
+    FanRequested(DinerId),
+    /// By this diner, whom they had asked to follow.
+    RequestApproved(DinerId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13, FanRequested = 14, RequestApproved = 15 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -68,6 +71,8 @@ impl From<News> for StoredNews {
             News::Removed(removal) => about(Kind::Removed, removal),
             News::VoucherExpiring(voucher) => about(Kind::VoucherExpiring, voucher.0),
             News::FriendJoined(friend) => Self::caused_by(Kind::FriendJoined, friend),
+            News::FanRequested(fan) => Self::caused_by(Kind::FanRequested, fan),
+            News::RequestApproved(star) => Self::caused_by(Kind::RequestApproved, star),
             News::VisitVoided(place) => Self::caused_by(Kind::VisitVoided, place),
         }
     }
@@ -99,6 +104,8 @@ impl StoredNews {
             Kind::Removed => News::Removed(self.subject_id?),
             Kind::VoucherExpiring => News::VoucherExpiring(VoucherId(self.subject_id?)),
             Kind::FriendJoined => News::FriendJoined(self.actor_id?),
+            Kind::FanRequested => News::FanRequested(self.actor_id?),
+            Kind::RequestApproved => News::RequestApproved(self.actor_id?),
             Kind::VisitVoided => News::VisitVoided(self.actor_id?),
         })
     }

@@ -1,0 +1,6 @@
+notice-fan-requested = You have asked to follow { $name }.
+notice-request-taken-back = Your request to follow { $name } is taken back.
+take-request-back = Cancel request
+ask-to-follow = Ask to follow
+news-fan-requested = asks to follow you
+news-request-approved = approved your request to follow
