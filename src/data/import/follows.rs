@@ -84,6 +84,9 @@ fn apply(
             Verdict::Apply => report.count("tally-imported-as-ended", 1),
             Verdict::Unchanged => report.count("tally-already-here", 1),
             Verdict::Blocked => report.refuse(line, anyhow!("one of them has blocked the other")),
+            Verdict::NeedsApproval => {
+                report.refuse(line, anyhow!("the followed diner approves each fan"))
+            }
             Verdict::OverLimit => report.refuse(
                 line,
                 anyhow!(

@@ -22,6 +22,8 @@ pub enum Verdict {
     /// The site already has this, or something newer.
     Unchanged,
     Blocked,
+    /// Only the star herself can let a fan in.
+    NeedsApproval,
     OverLimit,
 }
 
@@ -59,18 +61,26 @@ pub fn judge(
         rules.count_in(*fan, unwritten.get(fan).copied().unwrap_or(0) as i64);
     }
 
+    let stars: Vec<_> = batch.iter().map(|follow| follow.star).collect();
+    let guarded = diners::table
+        .filter(among(diners::id, &stars))
+        .filter(diners::approves_fans);
+    let guarded: Vec<DinerId> = guarded.select(diners::id).load(sql)?;
+
     let mut verdicts = Vec::new();
     for follow in batch {
         let before = stored.get(&(follow.fan, follow.star));
         let was_valid = before.is_some_and(|before| before.is_valid);
         let is_outdated = before.is_some_and(|before| !follow.supersedes(before));
-        let allowed = if follow.is_valid && !was_valid {
+        let is_beginning = follow.is_valid && !was_valid;
+        let allowed = if is_beginning {
             rules.check(follow.fan, follow.star)
         } else {
             Ok(())
         };
         let verdict = match allowed {
             Ok(()) | Err(FollowRefusal::OverLimit) if is_outdated => Verdict::Unchanged,
+            Ok(()) if is_beginning && guarded.contains(&follow.star) => Verdict::NeedsApproval,
             Ok(()) => Verdict::Apply,
             Err(FollowRefusal::OverLimit) => Verdict::OverLimit,
             Err(_) => Verdict::Blocked,

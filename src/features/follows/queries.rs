@@ -41,6 +41,12 @@ pub fn was_followed_by(column: &'static str, fan: DinerId, since: Moment) -> Con
     )
 }
 
+/// `fan` waits to be approved by the diner whom `column` names.
+pub fn is_asked_by(column: &'static str, fan: DinerId) -> Condition {
+    let request = format!("SELECT 1 FROM fan_requests WHERE star_id = {column} AND fan_id = ?");
+    Condition::new(format!("({request}) IS NOT NULL"), vec![fan.0])
+}
+
 /// No block stands, either way, between `diner` and the one whom `column` names.
 pub fn is_unblocked(column: &'static str, diner: DinerId) -> Condition {
     let lacks = |pair: String| {

@@ -102,6 +102,8 @@ pub enum EntryRefusal {
     Held,
     /// They hold as many chances as the rules allow.
     MostChances(i16),
+    /// As `MustFollow`, of a diner who approves her fans.
+    MustBeApproved(DinerSummary),
     MustFollow(DinerSummary),
     NeedsEmail,
     NotEntered,
@@ -124,6 +126,9 @@ impl Refusal for EntryRefusal {
             }
             Self::Cancelled => Reason::Conflict(message("refused-cancelled")),
             Self::Closed => Reason::Conflict(message("refused-closed")),
+            Self::MustBeApproved(star) => {
+                Reason::Forbidden(message("refused-must-be-approved").with("name", &star.name))
+            }
             Self::MustFollow(host) => Reason::Forbidden(
                 message("refused-must-follow")
                     .with("name", &host.name)
@@ -150,10 +155,12 @@ impl Refusal for EntryRefusal {
     }
 
     fn next_step(&self) -> Option<NextStep> {
-        matches!(self, Self::NeedsEmail).then(|| NextStep {
-            path: "/settings#email".to_owned(),
-            label: "settings",
-        })
+        let (path, label) = match self {
+            Self::NeedsEmail => ("/settings#email".to_owned(), "settings"),
+            Self::MustBeApproved(star) => (star.path(), "ask-to-follow"),
+            _ => return None,
+        };
+        Some(NextStep { path, label })
     }
 }
 

@@ -190,7 +190,8 @@ fn offerable_where(
     limit: usize,
 ) -> QueryResult<Vec<DinerSummary>> {
     let them = diners::id;
-    let is_followed = queries::was_followed_by("diners.id", me, db.now - REST_AFTER_UNFOLLOW);
+    let is_followed = queries::was_followed_by("diners.id", me, db.now - REST_AFTER_UNFOLLOW)
+        .or_else(queries::is_asked_by("diners.id", me));
     each_dialect!(db.sql, |sql| {
         diners::table
             .filter(

@@ -79,6 +79,9 @@ impl Bar {
             Self::RecentWinners { .. } => EntryRefusal::RecentWinner {
                 days: lottery.plan.conditions.no_winners_within_days,
             },
+            Self::NotFollowing(star) if star.approves_fans => {
+                EntryRefusal::MustBeApproved(star.clone())
+            }
             Self::NotFollowing(star) => EntryRefusal::MustFollow(star.clone()),
         }
     }

@@ -67,7 +67,9 @@ impl LotteryPage<'_> {
             return EntryAction::None;
         }
         match (&seen.obstacle, &seen.entry) {
-            _ if self.f.is_guest() => EntryAction::Enter(seen.must_follow.as_ref()),
+            _ if self.f.is_guest() => {
+                EntryAction::Enter(seen.must_follow.as_ref().filter(|star| !star.approves_fans))
+            }
             (Some(EntryRefusal::MustFollow(star)), _) => EntryAction::Enter(Some(star)),
             (Some(obstacle), _) => EntryAction::Barred(obstacle),
             (None, None) => EntryAction::Enter(None),
