@@ -5,3 +5,5 @@ ask-to-follow = Ask to follow
 news-fan-requested = asks to follow you
 news-request-approved = approved your request to follow
 refused-must-be-approved = This lottery is for fans of { $name }, who approves each one. Ask to follow, and enter once you are approved.
+problem-requests-wait = Some people are waiting. Say what is to become of them.
+refused-no-request = They are not waiting any more.

@@ -5,3 +5,5 @@ ask-to-follow = 申请关注
 news-fan-requested = 申请关注你
 news-request-approved = 通过了你的关注申请
 refused-must-be-approved = 这次抽奖只限{ $name }的粉丝，而关注需要对方通过。请先申请关注，通过后再参与。
+problem-requests-wait = 还有人在等待通过，请选择如何处理。
+refused-no-request = 对方已不在等待之列。

@@ -1,5 +1,6 @@
 //! Who follows whom, who may not, and the six lists.
 
+pub mod approval;
 pub mod blocks;
 pub mod bulk;
 pub mod changes;
@@ -19,6 +20,7 @@ mod rules;
 pub mod waiting;
 
 use crate::services::feature::Feature;
+use crate::services::jobs::JobKind;
 use crate::services::tables::{Erase, Export, OwnedTable};
 use crate::store::index::sets::Family;
 use crate::store::index::sets::family::{Filter, GONE, Hidden, Owner};
@@ -48,6 +50,7 @@ pub static FEATURE: Feature = Feature {
         ),
     ],
     sets: &[&FOLLOWING, &FANS],
+    jobs: &[JobKind::of::<approval::DecideAll>()],
     listeners: &[handover::hear],
     resumable: &[pages::FOLLOW],
     ..Feature::EMPTY

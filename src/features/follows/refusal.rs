@@ -10,6 +10,7 @@ pub enum FollowRefusal {
     BlockSelf,
     FollowSelf,
     ListsHidden,
+    NoRequest,
     OverLimit,
 }
 
@@ -20,6 +21,7 @@ impl Refusal for FollowRefusal {
             Self::BlockSelf => Reason::Conflict(message("refused-block-self")),
             Self::FollowSelf => Reason::Conflict(message("refused-follow-self")),
             Self::ListsHidden => Reason::Forbidden(message("profile-lists-hidden")),
+            Self::NoRequest => Reason::Conflict(message("refused-no-request")),
             Self::OverLimit => {
                 Reason::Conflict(message("refused-follow-limit").number(MAX_FOLLOWS))
             }

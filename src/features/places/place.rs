@@ -15,6 +15,7 @@ use crate::features::accounts::new_diner::{self, NewDiner};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Handle};
 use crate::features::accounts::{diner, profile};
+use crate::features::follows::approval::{self, Decision};
 use crate::features::follows::rows::{self, DinerRow};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures;
@@ -115,6 +116,8 @@ pub fn convert(tx: &mut Tx, diner: &Diner, actor: Actor) -> Result<()> {
     if diner.summary.is_place {
         return Ok(());
     }
+    // Nobody would be there to approve a fan.
+    approval::turn_off(tx, diner.id(), Some(Decision::Decline))?;
     become_place(tx, diner.id())?;
     team::erase(tx, diner.id())?;
     audit::act("audit-place-converted")
