@@ -32,7 +32,8 @@ const ROUTES: [&str; 6] = [
      post /settings/code /settings/handle
      get /settings/two-step/recovery-codes.txt
      get /wallet
-     post /visit",
+     post /visit
+     get /requests post /settings/fans /diners/*/approve /diners/*/decline",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries

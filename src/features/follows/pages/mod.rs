@@ -1,5 +1,7 @@
 //! The buttons on a diner.
 
+mod requests;
+
 use actix_web::post;
 use actix_web::web::{Data, Path, ServiceConfig};
 use serde::Deserialize;
@@ -19,7 +21,13 @@ use crate::store::sql::batch::Batch;
 use crate::web::{Form, NoFields, PageResult};
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((set_following, act_on_diner));
+    site.service((
+        set_following,
+        act_on_diner,
+        requests::view,
+        requests::decide,
+        requests::set_approval,
+    ));
 }
 
 #[derive(Clone, Copy, Deserialize)]
