@@ -43,10 +43,12 @@ impl Onlooker {
         let is_public = compare(notes::audience, "=", Readership::Everyone as i64);
         match self {
             Self::Diner(me) => {
-                let are_friends = follows_author(me).and_also(queries::is_fan_of("author_id", me));
+                let is_for_fans = compare(notes::audience, "=", Readership::Fans as i64);
+                let is_let_in = follows_author(me)
+                    .and_also(is_for_fans.or_else(queries::is_fan_of("author_id", me)));
                 is_public
                     .or_else(compare(notes::author_id, "=", me.0))
-                    .or_else(are_friends)
+                    .or_else(is_let_in)
             }
             Self::Guest => is_public,
             Self::Outsider => is_public.and_also(author_is_place()),
@@ -101,5 +103,29 @@ enum_column! {
         Everyone = 0,
         /// Those who follow the author, and whom the author follows, at the moment of reading.
         Friends = 1,
+        /// Those who follow the author at the moment of reading.
+        Fans = 2,
+    }
+}
+
+impl Readership {
+    pub const ALL: [Self; 3] = [Self::Everyone, Self::Fans, Self::Friends];
+
+    /// As a form has it.
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::Everyone => "everyone",
+            Self::Friends => "friends",
+            Self::Fans => "fans",
+        }
+    }
+
+    /// A catalogue key.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Everyone => "for-everyone",
+            Self::Friends => "friends-only",
+            Self::Fans => "fans-only",
+        }
     }
 }

@@ -41,8 +41,8 @@ pub struct Note {
 }
 
 impl Note {
-    pub fn is_for_friends(&self) -> bool {
-        self.audience == Readership::Friends
+    pub fn is_for_everyone(&self) -> bool {
+        self.audience == Readership::Everyone
     }
 
     pub fn revision(&self) -> Revision {

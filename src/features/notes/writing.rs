@@ -223,7 +223,7 @@ fn record_for_place(
 }
 
 fn ensure_may_choose(account: &DinerSummary, audience: Readership) -> Result<()> {
-    if account.is_place && audience == Readership::Friends {
+    if account.is_place && audience != Readership::Everyone {
         Err(Error::invalid(
             "audience",
             message("problem-place-audience"),

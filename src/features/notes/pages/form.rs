@@ -41,12 +41,7 @@ impl NoteForm {
         Self {
             body: note.body.clone(),
             place: place.map(|place| place.handle).unwrap_or_default(),
-            audience: if note.is_for_friends() {
-                "friends"
-            } else {
-                "everyone"
-            }
-            .to_owned(),
+            audience: note.audience.tag().to_owned(),
             ..Self::default()
         }
     }
@@ -65,9 +60,10 @@ impl NoteForm {
     pub fn parse(&self, sql: &mut Sql) -> Result<Content> {
         let mut problems = Problems::default();
         let audience = match self.audience.as_str() {
-            "" | "everyone" => Ok(Readership::Everyone),
-            "friends" => Ok(Readership::Friends),
-            _ => Err(message("problem-choice")),
+            "" => Some(Readership::Everyone),
+            tag => Readership::ALL
+                .into_iter()
+                .find(|audience| audience.tag() == tag),
         };
         for description in &self.description {
             problems.check("photo", text::optional_line(description, MAX_DESCRIPTION));
@@ -78,7 +74,7 @@ impl NoteForm {
                 .or_default("place", named_place(sql, &self.place)?)
                 .map(|place| place.id),
             audience: problems
-                .check("audience", audience)
+                .check("audience", audience.ok_or(message("problem-choice")))
                 .unwrap_or(Readership::Everyone),
             photos: Photos::default(),
         };

@@ -58,7 +58,7 @@ impl NotePage<'_> {
 
 /// Whether anyone at all may read it.
 fn is_public(f: &Frame, note: &Note, author: &DinerSummary) -> bool {
-    !note.is_for_friends() && (author.is_place || !f.site.choices.members_only)
+    note.is_for_everyone() && (author.is_place || !f.site.choices.members_only)
 }
 
 #[get("/notes/{id}")]
