@@ -1,7 +1,6 @@
 //! The `likes` table: one row for each diner and note, kept through unlikes.
 
 use diesel::prelude::*;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::access::Onlooker;
@@ -15,7 +14,6 @@ use crate::base::paging::Key;
 use crate::features::accounts::summary::Summaries;
 use crate::features::follows::{blocks, queries};
 use crate::features::notifications::standing;
-use crate::services::jobs::{self, Attempt, Job};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::batch::{Batch, Outcomes};
 use crate::store::sql::conditions::{Condition, among, among_pairs, unindexed};
@@ -170,36 +168,16 @@ pub fn hear_blocks(tx: &mut Tx, events: &[Event]) -> Result<()> {
     Ok(())
 }
 
-/// Erases a batch of a deleted note's likes, and queues the next.
-#[derive(Serialize, Deserialize)]
-pub struct Sweep {
-    note: NoteId,
-}
-
-impl Sweep {
-    /// The first batch goes at once, and for most notes that is all.
-    pub fn start(tx: &mut Tx, note: NoteId) -> Result<()> {
-        let of_note = likes::table.filter(likes::note_id.eq(note));
-        let diners: Vec<DinerId> = of_note
-            .limit(ERASED_PER_COMMIT as i64)
-            .select(likes::diner_id)
-            .load(tx.sql)?;
-        diesel::delete(of_note.filter(among(likes::diner_id, &diners))).execute(tx.sql)?;
-        tx.sets.remove(LIKES.of(note), &diners);
-        if diners.len() == ERASED_PER_COMMIT {
-            jobs::enqueue(tx, &Self { note })
-        } else {
-            Ok(())
-        }
-    }
-}
-
-impl Job for Sweep {
-    const KIND: &'static str = "sweep_likes";
-
-    fn run(self, attempt: &Attempt) -> Result<()> {
-        attempt.finish_with(move |tx| Self::start(tx, self.note))
-    }
+/// For a deleted note. Says whether there may be more.
+pub(super) fn erase_some_of_note(tx: &mut Tx, note: NoteId) -> Result<bool> {
+    let of_note = likes::table.filter(likes::note_id.eq(note));
+    let diners: Vec<DinerId> = of_note
+        .limit(ERASED_PER_COMMIT as i64)
+        .select(likes::diner_id)
+        .load(tx.sql)?;
+    diesel::delete(of_note.filter(among(likes::diner_id, &diners))).execute(tx.sql)?;
+    tx.sets.remove(LIKES.of(note), &diners);
+    Ok(diners.len() == ERASED_PER_COMMIT)
 }
 
 pub fn erase_some(tx: &mut Tx, diner: DinerId) -> Result<bool> {

@@ -13,6 +13,7 @@ pub mod pages;
 pub mod photos;
 pub mod prose;
 pub mod refusal;
+mod sweep;
 pub mod writing;
 
 use self::hidden_likers::HIDDEN_LIKERS;
@@ -53,7 +54,7 @@ pub static FEATURE: Feature = Feature {
     ],
     sets: &[&LIKES, &HIDDEN_LIKERS],
     jobs: &[
-        JobKind::of::<likes::Sweep>(),
+        JobKind::of::<sweep::Sweep>(),
         JobKind::of::<letter::WeeklyLetter>(),
     ],
     chores: &[Chore {

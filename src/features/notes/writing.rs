@@ -5,7 +5,8 @@ use diesel::prelude::*;
 use super::access::{self, Onlooker, Readership};
 use super::photos::Photos;
 use super::refusal::NoteRefusal;
-use super::{Note, likes, note};
+use super::sweep::Sweep;
+use super::{Note, note};
 use crate::base::caller::Caller;
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
@@ -131,7 +132,7 @@ pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
         note: note.id,
         author: note.author_id,
     }])?;
-    likes::Sweep::start(tx, note.id)
+    Sweep::start(tx, note.id)
 }
 
 /// A place has at most one pinned note.
