@@ -13,6 +13,7 @@ pub mod pages;
 pub mod photos;
 pub mod prose;
 pub mod refusal;
+pub mod saved;
 mod sweep;
 pub mod writing;
 
@@ -45,6 +46,11 @@ pub static FEATURE: Feature = Feature {
             "hidden_likers",
             Erase::InBatches(hidden_likers::erase),
             Export::Nothing,
+        ),
+        OwnedTable::personal(
+            "saved_notes",
+            Erase::InBatches(saved::erase_some),
+            Export::Lists(&[("saved_notes", saved::export)]),
         ),
         OwnedTable::personal(
             "weekly_letters",

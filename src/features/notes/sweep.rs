@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::likes;
+use super::{likes, saved};
 use crate::base::error::Result;
 use crate::base::ids::NoteId;
 use crate::services::jobs::{self, Attempt, Job};
@@ -17,7 +17,7 @@ pub struct Sweep {
 impl Sweep {
     /// The first batch goes at once, and for most notes that is all.
     pub fn start(tx: &mut Tx, note: NoteId) -> Result<()> {
-        if likes::erase_some_of_note(tx, note)? {
+        if likes::erase_some_of_note(tx, note)? || saved::erase_some_of_note(tx, note)? {
             jobs::enqueue(tx, &Self { note })?;
         }
         Ok(())

@@ -647,6 +647,14 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    saved_notes (diner_id, note_id) {
+        diner_id -> BigInt,
+        note_id -> BigInt,
+        saved_at -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
@@ -681,3 +689,4 @@ diesel::allow_tables_to_appear_in_same_query!(member_imports, member_sheets);
 diesel::allow_tables_to_appear_in_same_query!(picture_files, pictures);
 diesel::allow_tables_to_appear_in_same_query!(card_places, stamp_cards);
 diesel::allow_tables_to_appear_in_same_query!(lotteries, source_tallies);
+diesel::allow_tables_to_appear_in_same_query!(notes, saved_notes);
