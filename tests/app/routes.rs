@@ -33,7 +33,8 @@ const ROUTES: [&str; 6] = [
      get /settings/two-step/recovery-codes.txt
      get /wallet
      post /visit
-     get /requests post /settings/fans /diners/*/approve /diners/*/decline",
+     get /requests post /settings/fans /diners/*/approve /diners/*/decline
+     get /saved post /notes/*/save /notes/*/unsave",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries

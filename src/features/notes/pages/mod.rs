@@ -4,6 +4,7 @@ pub mod buttons;
 pub mod compose;
 pub mod form;
 pub mod note_page;
+pub mod saving;
 pub mod unsubscribe;
 
 use actix_web::web::ServiceConfig;
@@ -16,6 +17,7 @@ pub fn routes(site: &mut ServiceConfig) {
         compose::edit_form,
         compose::edit,
     ));
+    site.service((saving::view, saving::set_saved));
     site.service((unsubscribe::ask, unsubscribe::confirm));
     site.service((
         note_page::serve_photo,

@@ -13,7 +13,7 @@ use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::notes::access::{self, Onlooker};
 use crate::features::notes::cards::{self, NoteCard};
-use crate::features::notes::{Note, note};
+use crate::features::notes::{Note, note, saved};
 use crate::web::{Db, Frame, PageResult, show};
 
 /// A deleted note's photos are gone from every cache after this long.
@@ -27,6 +27,7 @@ struct NotePage<'a> {
     f: &'a Frame,
     card: NoteCard,
     me: Option<Caller>,
+    is_saved: bool,
 }
 
 impl NotePage<'_> {
@@ -71,14 +72,23 @@ pub async fn view(
 ) -> PageResult {
     let found = store.read(move |db| {
         let note = note::readable(db.sql, *id, reader)?;
-        cards::load(db, reader.id(), vec![note])?
-            .pop()
-            .ok_or(Error::NotFound)
+        let is_saved = match reader.id() {
+            Some(me) => saved::is_saved(db.sql, me, note.id)?,
+            None => false,
+        };
+        Ok((
+            cards::load(db, reader.id(), vec![note])?
+                .pop()
+                .ok_or(Error::NotFound)?,
+            is_saved,
+        ))
     });
+    let (card, is_saved) = found.await?;
     show(&NotePage {
         f: &f,
-        card: found.await?,
+        card,
         me,
+        is_saved,
     })
 }
 
