@@ -101,7 +101,8 @@ pub fn fold(text: &str) -> String {
         .collect()
 }
 
-/// A name as it is stored for searching. A change to it needs a migration that queues `refresh_search_keys`.
+/// A name as it is stored for searching. A change to it needs a migration that queues `refresh_search_keys`
+/// and `index_notes`.
 pub fn search_key(text: &str) -> String {
     searchable(text).chars().take(MAX_SEARCH_KEY).collect()
 }

@@ -14,6 +14,7 @@ pub mod photos;
 pub mod prose;
 pub mod refusal;
 pub mod saved;
+pub mod search;
 mod sweep;
 pub mod writing;
 
@@ -52,6 +53,8 @@ pub static FEATURE: Feature = Feature {
             Erase::InBatches(saved::erase_some),
             Export::Lists(&[("saved_notes", saved::export)]),
         ),
+        // It says nothing that the notes don't, and each row goes with its note.
+        OwnedTable::impersonal("note_words"),
         OwnedTable::personal(
             "weekly_letters",
             Erase::AtOnce(letter::erase),
@@ -61,6 +64,7 @@ pub static FEATURE: Feature = Feature {
     sets: &[&LIKES, &HIDDEN_LIKERS],
     jobs: &[
         JobKind::of::<sweep::Sweep>(),
+        JobKind::of::<search::IndexNotes>(),
         JobKind::of::<letter::WeeklyLetter>(),
     ],
     chores: &[Chore {

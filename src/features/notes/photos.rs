@@ -42,6 +42,14 @@ impl Photos {
             .collect()
     }
 
+    pub fn descriptions(&self) -> String {
+        let described = self.0.iter().map(|photo| photo.description.as_str());
+        described
+            .filter(|words| !words.is_empty())
+            .collect::<Vec<_>>()
+            .join(" · ")
+    }
+
     /// `NotFound` unless the file is one of these.
     pub fn find(&self, sql: &mut Sql, file: &str) -> Result<Picture> {
         if !self.file_ids().contains(&file) {

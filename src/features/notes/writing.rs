@@ -6,7 +6,7 @@ use super::access::{self, Onlooker, Readership};
 use super::photos::Photos;
 use super::refusal::NoteRefusal;
 use super::sweep::Sweep;
-use super::{Note, note};
+use super::{Note, note, search};
 use crate::base::caller::Caller;
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
@@ -57,6 +57,7 @@ pub fn post(
         .execute(tx.sql)?;
     let id = NoteId(tx.sql.last_insert_id()?);
     content.photos.hold(tx)?;
+    search::index(tx, id, &content.body, &content.photos)?;
     record_for_place(tx, "audit-note-posted", author, account, id)?;
     Ok(id)
 }
@@ -116,6 +117,8 @@ pub fn edit(
         .execute(tx.sql)?;
     content.photos.hold(tx)?;
     note.photos.release(tx)?;
+    search::forget(tx, note.id)?;
+    search::index(tx, note.id, &content.body, &content.photos)?;
     record_for_place(tx, "audit-note-edited", author, account, note.id)
 }
 
@@ -126,6 +129,7 @@ pub fn delete(tx: &mut Tx, author: &Caller, OwnNote { note, account }: &OwnNote)
 
 /// Deletes a note with its photos and its likes. Does not check who is asking.
 pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
+    search::forget(tx, note.id)?;
     diesel::delete(notes::table.find(note.id)).execute(tx.sql)?;
     note.photos.release(tx)?;
     tx.announce(&[Event::NoteDeleted {

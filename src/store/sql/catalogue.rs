@@ -8,7 +8,13 @@ use super::dialect::Sql;
 
 pub const MIGRATIONS: &str = "__diesel_schema_migrations";
 /// The tables that belong to no feature.
-pub const STORES_OWN: [&str; 4] = [MIGRATIONS, "change_log", "write_lock", "diner_trigrams"];
+pub const STORES_OWN: [&str; 5] = [
+    MIGRATIONS,
+    "change_log",
+    "write_lock",
+    "diner_trigrams",
+    "note_trigrams",
+];
 
 pub struct TableShape {
     pub name: String,

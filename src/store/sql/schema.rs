@@ -655,6 +655,13 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    note_words (id) {
+        id -> BigInt,
+        words -> Text,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
