@@ -199,7 +199,7 @@ impl Feed {
     /// A newcomer also gets the places' latest, and someone whose feed is empty gets anyone's.
     fn other_notes(&self, sql: &mut Sql, me: DinerId) -> Result<Vec<Note>> {
         let mut others = match (self.is_everyones, self.page.items.is_empty()) {
-            (true, _) => lists::from_places(sql, Onlooker::Diner(me))?.items,
+            (true, _) => lists::from_places(sql, Onlooker::Diner(me), Cursor::default())?.items,
             (false, true) => {
                 return Ok(
                     lists::from_everyone(sql, Onlooker::Diner(me), Cursor::default())?.items,

@@ -8,6 +8,7 @@ pub mod notifications;
 pub mod profiles;
 pub mod public;
 pub mod redeem;
+pub mod search;
 pub mod settings;
 pub mod visit;
 pub mod wallet;
@@ -30,6 +31,7 @@ fn routes(site: &mut ServiceConfig) {
         notifications::mark_all_read,
     ));
     site.service((public::serve_picture, public::site_page, public::robots));
+    site.service((search::everything, search::only_notes));
     site.service((mailed_data::view, mailed_data::fetch));
     site.service((
         visit::view,

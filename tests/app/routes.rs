@@ -18,7 +18,8 @@ const ROUTES: [&str; 6] = [
      get /signin/mail/code /signin/mail/account
      post /signin/mail /signin/mail/code /signin/mail/account
      get /my-data/* /my-data/*/my-data.json
-     get /visit",
+     get /visit
+     get /search /notes",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step

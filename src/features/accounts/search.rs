@@ -28,12 +28,34 @@ const ROWS_AFTER_WHOLE_HANDLE: i64 = 500;
 const WHOLE_HANDLE: i64 = 2 + EXACT_BONUS;
 /// When it runs out, the page ends early and its link carries on from there.
 const SCAN_TIME: Duration = Duration::from_secs(1);
+const SCAN_TIME_OF_A_GLANCE: Duration = Duration::from_millis(100);
 /// Whoever typed a whole handle or name should not wait long for others that only contain it.
 const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
 
 /// Exact matches, then prefixes, then the rest; within each, the newest diner first.
 /// An empty query lists everyone.
 pub fn page(
+    sql: &mut Sql,
+    query: &str,
+    audience: Audience,
+    cursor: Cursor,
+) -> QueryResult<Page<DinerId>> {
+    within(SCAN_TIME, sql, query, audience, cursor)
+}
+
+/// As the first [`page`], for a screen that has other things to search too.
+pub fn at_a_glance(sql: &mut Sql, query: &str) -> QueryResult<Page<DinerId>> {
+    within(
+        SCAN_TIME_OF_A_GLANCE,
+        sql,
+        query,
+        Audience::Everyone,
+        Cursor::default(),
+    )
+}
+
+fn within(
+    scan_time: Duration,
     sql: &mut Sql,
     query: &str,
     audience: Audience,
@@ -57,6 +79,7 @@ pub fn page(
         handle,
         words: text::search_words(query),
         audience,
+        scan_time,
     };
     let best = search.best(sql)?;
     let mut ranked: Vec<Key> = best.iter().map(|(id, rank)| Key::new(*rank, *id)).collect();
@@ -125,6 +148,7 @@ struct Search<'a> {
     name: &'a str,
     handle: &'a str,
     words: Vec<String>,
+    scan_time: Duration,
     audience: Audience,
 }
 
@@ -173,7 +197,7 @@ impl Search<'_> {
                 (Duration::ZERO, ROWS_AFTER_WHOLE_HANDLE)
             }
             rank if rank > EXACT_BONUS => (SCAN_TIME_AFTER_EXACT, ROWS_PER_SCAN),
-            _ => (SCAN_TIME, ROWS_PER_SCAN),
+            _ => (self.scan_time, ROWS_PER_SCAN),
         };
         let deadline = Instant::now() + patience;
         // Common trigrams have long lists, which take longer to merge than one short look takes.

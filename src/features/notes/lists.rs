@@ -44,15 +44,15 @@ pub(super) fn nearest(
     each_dialect!(sql, |sql| rows.select(Note::as_select()).load(sql))
 }
 
-/// The newest page of what any place has written.
-pub fn from_places(sql: &mut Sql, reader: Onlooker) -> QueryResult<Page<Note>> {
+/// What any place has written.
+pub fn from_places(sql: &mut Sql, reader: Onlooker, cursor: Cursor) -> QueryResult<Page<Note>> {
     let tables = format!(
         "places {} ON author_id = places.diner_id",
         sql.forced_join("notes", "notes_of_author")
     );
     let tables = Tables::new(tables, Vec::new());
-    let found = nearest(sql, tables, reader.may_be_offered(), Cursor::default())?;
-    Ok(Page::slice(Cursor::default(), found, key))
+    let found = nearest(sql, tables, reader.may_be_offered(), cursor)?;
+    Ok(Page::slice(cursor, found, key))
 }
 
 pub fn from_everyone(sql: &mut Sql, reader: Onlooker, cursor: Cursor) -> QueryResult<Page<Note>> {
