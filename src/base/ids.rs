@@ -7,6 +7,7 @@ use super::columns::integer_column;
 integer_column!(DinerId);
 integer_column!(LotteryId);
 integer_column!(NoteId);
+integer_column!(ReplyId);
 integer_column!(VoucherId);
 
 impl fmt::Display for DinerId {
@@ -22,6 +23,12 @@ impl fmt::Display for LotteryId {
 }
 
 impl fmt::Display for NoteId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for ReplyId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
     }

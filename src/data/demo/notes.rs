@@ -13,7 +13,7 @@ use crate::base::clock::Moment;
 use crate::base::error::{InField, Result};
 use crate::features::accounts::{Diner, diner};
 use crate::features::follows::changes::FollowChange;
-use crate::features::notes::access::Readership;
+use crate::features::notes::access::{Readership, Repliers};
 use crate::features::notes::likes::Like;
 use crate::features::notes::photos::{Photo, PhotoFile, Photos};
 use crate::features::notes::writing::{self, Content};
@@ -55,6 +55,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             } else {
                 Readership::Everyone
             },
+            repliers: Repliers::Everyone,
             photos: Photos(
                 pictured
                     .split_whitespace()

@@ -129,3 +129,44 @@ impl Readership {
         }
     }
 }
+
+enum_column! {
+    /// Who may reply to a note, of those who may read it.
+    Repliers {
+        Nobody = 0,
+        /// Those whom the author follows.
+        Followed = 1,
+        Everyone = 2,
+    }
+}
+
+impl Repliers {
+    pub const ALL: [Self; 3] = [Self::Followed, Self::Everyone, Self::Nobody];
+
+    /// As a form has it.
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::Nobody => "nobody",
+            Self::Followed => "followed",
+            Self::Everyone => "everyone",
+        }
+    }
+
+    /// A catalogue key.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Nobody => "replies-nobody",
+            Self::Followed => "replies-followed",
+            Self::Everyone => "replies-everyone",
+        }
+    }
+
+    /// A place follows nobody.
+    pub fn for_account(self, account: &DinerSummary) -> Self {
+        if account.is_place && self == Self::Followed {
+            Self::Nobody
+        } else {
+            self
+        }
+    }
+}

@@ -13,6 +13,7 @@ pub mod pages;
 pub mod photos;
 pub mod prose;
 pub mod refusal;
+pub mod replies;
 pub mod saved;
 pub mod search;
 mod sweep;

@@ -5,7 +5,7 @@ use std::fmt;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use super::access::{Onlooker, Readership};
+use super::access::{Onlooker, Readership, Repliers};
 use super::photos::{Photo, Photos};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
@@ -32,6 +32,9 @@ pub struct Note {
     /// A place whose manager has taken it off their page.
     pub off_page_of: Option<DinerId>,
     pub audience: Readership,
+    pub repliers: Repliers,
+    /// Some of them may be hidden from a reader.
+    pub reply_count: i64,
     pub is_pinned: bool,
     pub created_at: Moment,
     pub edited_at: Option<Moment>,
@@ -46,7 +49,13 @@ impl Note {
     }
 
     pub fn revision(&self) -> Revision {
-        let content = (&self.body, self.place_id, self.audience, &self.photos);
+        let content = (
+            &self.body,
+            self.place_id,
+            self.audience,
+            self.repliers,
+            &self.photos,
+        );
         Revision::of("note", content)
     }
 
@@ -132,6 +141,7 @@ pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec
             "id": note.id,
             "body": note.body,
             "audience": note.audience,
+            "replies": note.repliers.tag(),
             "place": place.map(|place| place.handle),
             "written_at": note.created_at.timestamp(),
             "edited_at": note.edited_at.map(Moment::timestamp),

@@ -2,7 +2,7 @@
 
 use diesel::prelude::*;
 
-use super::access::{self, Onlooker, Readership};
+use super::access::{self, Onlooker, Readership, Repliers};
 use super::photos::Photos;
 use super::refusal::NoteRefusal;
 use super::sweep::Sweep;
@@ -24,6 +24,7 @@ pub struct Content {
     pub body: String,
     pub place: Option<DinerId>,
     pub audience: Readership,
+    pub repliers: Repliers,
     pub photos: Photos,
 }
 
@@ -45,6 +46,7 @@ pub fn post(
             notes::author_id.eq(account.id),
             notes::place_id.eq(content.place),
             notes::audience.eq(content.audience),
+            notes::repliers.eq(content.repliers.for_account(account)),
         ),
         (
             notes::body.eq(&content.body),
@@ -91,6 +93,10 @@ pub fn edit(
     if content.audience != note.audience {
         ensure_may_choose(account, content.audience)?;
     }
+    // This alone does not mark it as edited.
+    diesel::update(notes::table.find(note.id))
+        .set(notes::repliers.eq(content.repliers.for_account(account)))
+        .execute(tx.sql)?;
     if (&note.body, note.place_id, note.audience, &note.photos)
         == (
             &content.body,

@@ -369,6 +369,8 @@ diesel::table! {
         edited_at -> Nullable<BigInt>,
         body -> Text,
         photos -> Text,
+        repliers -> SmallInt,
+        reply_count -> BigInt,
     }
 }
 
@@ -659,6 +661,16 @@ diesel::table! {
     note_words (id) {
         id -> BigInt,
         words -> Text,
+    }
+}
+
+diesel::table! {
+    replies (id) {
+        id -> BigInt,
+        note_id -> BigInt,
+        writer_id -> BigInt,
+        body -> Text,
+        created_at -> BigInt,
     }
 }
 

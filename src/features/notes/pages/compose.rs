@@ -10,6 +10,7 @@ use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::NoteId;
 use crate::features::accounts::diner;
+use crate::features::notes::access::Repliers;
 use crate::features::notes::photos::{self, MOST_PHOTOS, Photo, Photos};
 use crate::features::notes::{Note, note, writing};
 use crate::services::pictures::Intake;
@@ -34,6 +35,13 @@ pub async fn new_form(
 ) -> PageResult {
     let blank = NoteForm {
         place: link.place,
+        replies: if link.account.is_empty() {
+            Repliers::Followed
+        } else {
+            Repliers::Nobody
+        }
+        .tag()
+        .to_owned(),
         account: link.account,
         ..NoteForm::default()
     };

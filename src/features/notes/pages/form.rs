@@ -9,7 +9,7 @@ use crate::base::text;
 use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::notes::Note;
-use crate::features::notes::access::{self, Readership};
+use crate::features::notes::access::{self, Readership, Repliers};
 use crate::features::notes::photos::{Photo, Photos};
 use crate::features::notes::refusal::NoteRefusal;
 use crate::features::notes::writing::Content;
@@ -28,6 +28,7 @@ pub struct NoteForm {
     #[serde(rename = "as")]
     pub account: String,
     pub audience: String,
+    pub replies: String,
     /// Of each photo, in order.
     pub description: Vec<String>,
     /// The large files' ids of the photos that an edit leaves out.
@@ -42,6 +43,7 @@ impl NoteForm {
             body: note.body.clone(),
             place: place.map(|place| place.handle).unwrap_or_default(),
             audience: note.audience.tag().to_owned(),
+            replies: note.repliers.tag().to_owned(),
             ..Self::default()
         }
     }
@@ -65,6 +67,12 @@ impl NoteForm {
                 .into_iter()
                 .find(|audience| audience.tag() == tag),
         };
+        let repliers = match self.replies.as_str() {
+            "" => Some(Repliers::Followed),
+            tag => Repliers::ALL
+                .into_iter()
+                .find(|repliers| repliers.tag() == tag),
+        };
         for description in &self.description {
             problems.check("photo", text::optional_line(description, MAX_DESCRIPTION));
         }
@@ -76,6 +84,9 @@ impl NoteForm {
             audience: problems
                 .check("audience", audience.ok_or(message("problem-choice")))
                 .unwrap_or(Readership::Everyone),
+            repliers: problems
+                .check("replies", repliers.ok_or(message("problem-choice")))
+                .unwrap_or(Repliers::Nobody),
             photos: Photos::default(),
         };
         if problems.first().is_some() {
@@ -103,6 +114,9 @@ impl NoteForm {
         };
         if self.audience.is_empty() {
             content.audience = note.audience;
+        }
+        if self.replies.is_empty() {
+            content.repliers = note.repliers;
         }
         if let (None, Some(place)) = (content.place, note.place_id)
             && !diner::get(sql, place)?.is_active()

@@ -1,0 +1,5 @@
+//! Short replies to a note. They are flat, and seen only with their note.
+
+pub mod reply;
+
+pub use self::reply::Reply;

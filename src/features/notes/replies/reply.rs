@@ -1,0 +1,135 @@
+//! A row of `replies`, and those that a reader is shown.
+
+use diesel::prelude::*;
+use serde_json::{Value, json};
+
+use crate::base::clock::Moment;
+use crate::base::error::{Error, Result};
+use crate::base::ids::{DinerId, NoteId, ReplyId};
+use crate::base::paging::{Cursor, Key, Page};
+use crate::features::follows::queries;
+use crate::features::notes::access::Onlooker;
+use crate::features::notes::{Note, note};
+use crate::services::personal_data::ROWS_AT_ONCE;
+use crate::store::sql::conditions::{Condition, among, anyone, compare, seek};
+use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::schema::replies;
+use crate::store::sql::visibility::visible;
+use crate::store::{Reader, Sql};
+
+#[derive(Clone, Queryable, Selectable)]
+#[diesel(table_name = replies)]
+pub struct Reply {
+    pub id: ReplyId,
+    pub note_id: NoteId,
+    pub writer_id: DinerId,
+    pub body: String,
+    pub created_at: Moment,
+}
+
+impl Reply {
+    /// The page of its note's replies that ends with it.
+    pub fn path(&self) -> String {
+        let just_past = Key::of_id(self.id.0 + 1);
+        format!(
+            "{}?after={just_past}#reply-{}",
+            note::path(self.note_id),
+            self.id
+        )
+    }
+}
+
+/// The one rule of which of a note's replies are shown to someone who may read it.
+/// A block hides a reply from the other one. If that is the note's author, it hides it from all.
+fn is_shown(note: NoteId, author: DinerId, reader: Option<DinerId>) -> Condition {
+    compare(replies::note_id, "=", note.0)
+        .and_also(visible(replies::writer_id))
+        .and_also(queries::is_unblocked("writer_id", author))
+        .and_also(reader.map_or_else(anyone, |me| queries::is_unblocked("writer_id", me)))
+}
+
+/// With its note. One that is not for this reader is as one that does not exist.
+pub fn readable(sql: &mut Sql, id: ReplyId, me: DinerId) -> Result<(Reply, Note)> {
+    let reply = by_id_unchecked(sql, &[id])?.pop().ok_or(Error::NotFound)?;
+    let note = note::readable(sql, reply.note_id, Onlooker::Diner(me))?;
+    let shown = replies::table
+        .find(id)
+        .filter(is_shown(note.id, note.author_id, Some(me)));
+    shown
+        .select(replies::id)
+        .first::<ReplyId>(sql)
+        .optional()?
+        .ok_or(Error::NotFound)?;
+    Ok((reply, note))
+}
+
+/// Does not check that the viewer may read them.
+pub fn by_id_unchecked(sql: &mut Sql, ids: &[ReplyId]) -> QueryResult<Vec<Reply>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    replies::table
+        .filter(among(replies::id, ids))
+        .select(Reply::as_select())
+        .load(sql)
+}
+
+/// The newest first, as every page is. A thread shows it the other way round.
+pub fn page(
+    sql: &mut Sql,
+    note: &Note,
+    reader: Option<DinerId>,
+    cursor: Cursor,
+) -> QueryResult<Page<Reply>> {
+    let rows = if note.reply_count == 0 {
+        Vec::new()
+    } else {
+        let shown = replies::table.filter(is_shown(note.id, note.author_id, reader));
+        seek!(sql, shown.select(Reply::as_select()), cursor, replies::id)?
+    };
+    Ok(Page::new(cursor, rows, |reply: &Reply| {
+        Key::of_id(reply.id)
+    }))
+}
+
+/// The last `count` of each note, the oldest first, in one statement.
+pub fn latest_of_each(
+    sql: &mut Sql,
+    notes: &[&Note],
+    reader: Option<DinerId>,
+    count: usize,
+) -> QueryResult<Vec<Reply>> {
+    let answered = notes.iter().filter(|note| note.reply_count > 0);
+    let mut answered: Vec<_> = answered.map(|note| (note.id, note.author_id)).collect();
+    if answered.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Few statements are prepared this way. No note has the id 0.
+    answered.resize(answered.len().next_multiple_of(4), (NoteId(0), DinerId(0)));
+    let mut is_latest = Condition::new("id IN (SELECT id FROM (".to_owned(), Vec::new());
+    for (position, (note, author)) in answered.into_iter().enumerate() {
+        let union = if position == 0 { "" } else { "UNION ALL" };
+        let start = format!("{union} SELECT id FROM (SELECT id FROM replies WHERE");
+        let end = format!(" ORDER BY id DESC LIMIT {count}) of_one");
+        is_latest = is_latest.followed_by(is_shown(note, author, reader).within(&start, &end));
+    }
+    let rows = replies::table
+        .filter(is_latest.within("", ") of_all)"))
+        .order(replies::id);
+    each_dialect!(sql, |sql| rows.select(Reply::as_select()).load(sql))
+}
+
+pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec<(Key, Value)>> {
+    let rows: Vec<Reply> = replies::table
+        .filter(replies::writer_id.eq(diner))
+        .filter(replies::id.gt(after.map_or(0, |key| key.id)))
+        .order(replies::id)
+        .limit(ROWS_AT_ONCE)
+        .select(Reply::as_select())
+        .load(db.sql)?;
+    let to_item = |reply: Reply| {
+        let json = json!({"note": reply.note_id, "body": reply.body, "written_at": reply.created_at.timestamp()});
+        (Key::of_id(reply.id), json)
+    };
+    Ok(rows.into_iter().map(to_item).collect())
+}
