@@ -2,7 +2,7 @@
 
 use super::calendar::Day;
 use super::clock::Moment;
-use super::ids::{DinerId, LotteryId, NoteId};
+use super::ids::{DinerId, LotteryId, NoteId, ReplyId};
 use super::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,6 +76,14 @@ pub enum Event {
         author: DinerId,
         latest: Option<Moment>,
     },
+    /// One for each diner whom the reply answers.
+    Replied {
+        reply: ReplyId,
+        writer: DinerId,
+        to: DinerId,
+    },
+    ReplyDeleted(ReplyId),
+    /// It is about to be, so what refers to it is still there.
     NoteDeleted {
         note: NoteId,
         author: DinerId,

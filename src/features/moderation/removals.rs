@@ -9,7 +9,7 @@ use crate::base::event::Event;
 use crate::base::ids::{DinerId, NoteId};
 use crate::features::accounts::{Diner, diner, profile};
 use crate::features::notes::{note, prose, writing};
-use crate::features::places::team::{self, TeamRole};
+use crate::features::places::team;
 use crate::services::audit::{self, Actor};
 use crate::store::sql::conditions::among;
 use crate::store::sql::schema::removals;
@@ -76,7 +76,6 @@ pub fn remove_picture(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) ->
     tell(tx, diner, Thing::Picture, "", reason, actor)
 }
 
-/// Nobody signs in to a place, so its managers are told.
 fn tell(
     tx: &mut Tx,
     owner: &Diner,
@@ -86,16 +85,10 @@ fn tell(
     actor: Actor,
 ) -> Result<()> {
     let mut quote = prose::excerpt(text, QUOTED);
-    let mut told = vec![owner.id()];
     if owner.summary.is_place {
         quote = format!("@{} {quote}", owner.summary.handle);
-        let team = team::members(tx.sql, owner.id())?.into_iter();
-        told = team
-            .filter(|(_, role)| *role == TeamRole::Manager)
-            .map(|(manager, _)| manager.id())
-            .collect();
     }
-    for diner in told {
+    for diner in team::speakers_for(tx.sql, &owner.summary)? {
         let row = (
             removals::diner_id.eq(diner),
             removals::thing.eq(thing),

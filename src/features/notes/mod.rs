@@ -57,6 +57,11 @@ pub static FEATURE: Feature = Feature {
         // It says nothing that the notes don't, and each row goes with its note.
         OwnedTable::impersonal("note_words"),
         OwnedTable::personal(
+            "replies",
+            Erase::InBatches(replies::replying::erase_some),
+            Export::Lists(&[("replies", replies::reply::export)]),
+        ),
+        OwnedTable::personal(
             "weekly_letters",
             Erase::AtOnce(letter::erase),
             Export::Fields(letter::export),

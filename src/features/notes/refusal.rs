@@ -7,8 +7,14 @@ use crate::base::i18n::message;
 pub enum NoteRefusal {
     /// A block stands between the diner and the author.
     Blocked,
+    NoReplies,
     NotYourNote,
     NotYourPlace,
+    NotYourReply,
+    RepliesFull,
+    /// Only those whom the author follows may reply.
+    RepliesOfFollowed,
+    ReplyBlocked,
 }
 
 impl Refusal for NoteRefusal {
@@ -17,6 +23,11 @@ impl Refusal for NoteRefusal {
             Self::Blocked => message("refused-like-blocked"),
             Self::NotYourNote => message("refused-not-your-note"),
             Self::NotYourPlace => message("refused-not-your-place"),
+            Self::NoReplies => message("refused-no-replies"),
+            Self::NotYourReply => message("refused-not-your-reply"),
+            Self::RepliesFull => message("refused-replies-full"),
+            Self::RepliesOfFollowed => message("refused-replies-of-followed"),
+            Self::ReplyBlocked => message("refused-reply-blocked"),
         })
     }
 }

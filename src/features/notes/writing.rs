@@ -5,6 +5,7 @@ use diesel::prelude::*;
 use super::access::{self, Onlooker, Readership, Repliers};
 use super::photos::Photos;
 use super::refusal::NoteRefusal;
+use super::replies::replying;
 use super::sweep::Sweep;
 use super::{Note, note, search};
 use crate::base::caller::Caller;
@@ -133,15 +134,16 @@ pub fn delete(tx: &mut Tx, author: &Caller, OwnNote { note, account }: &OwnNote)
     record_for_place(tx, "audit-note-deleted", author, account, note.id)
 }
 
-/// Deletes a note with its photos and its likes. Does not check who is asking.
+/// Deletes a note with its photos, likes and replies. Does not check who is asking.
 pub fn destroy(tx: &mut Tx, note: &Note) -> Result<()> {
-    search::forget(tx, note.id)?;
-    diesel::delete(notes::table.find(note.id)).execute(tx.sql)?;
-    note.photos.release(tx)?;
     tx.announce(&[Event::NoteDeleted {
         note: note.id,
         author: note.author_id,
     }])?;
+    replying::erase_all_of_note(tx, note.id)?;
+    search::forget(tx, note.id)?;
+    diesel::delete(notes::table.find(note.id)).execute(tx.sql)?;
+    note.photos.release(tx)?;
     Sweep::start(tx, note.id)
 }
 

@@ -125,3 +125,14 @@ pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
         "manages": Summaries::handles(db.sql, &teams.places(TeamRole::Manager))?,
     }))
 }
+
+/// Who is told of what concerns an account. Nobody signs in to a place, so for one that is its managers.
+pub fn speakers_for(sql: &mut Sql, account: &DinerSummary) -> QueryResult<Vec<DinerId>> {
+    if !account.is_place {
+        return Ok(vec![account.id]);
+    }
+    let managers = members(sql, account.id)?
+        .into_iter()
+        .filter(|(_, role)| *role == TeamRole::Manager);
+    Ok(managers.map(|(manager, _)| manager.id()).collect())
+}
