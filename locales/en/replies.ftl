@@ -8,3 +8,4 @@ refused-replies-full = This note has all the replies that one can take.
 refused-replies-of-followed = Only people whom the author follows can reply.
 refused-reply-blocked = You can't reply to this note.
 audit-reply-deleted = Deleted a reply to a place's note
+all-replies = See all the replies

@@ -8,3 +8,4 @@ refused-replies-full = 这篇笔记的回复数已达上限。
 refused-replies-of-followed = 只有作者关注的人可以回复。
 refused-reply-blocked = 你无法回复这篇笔记。
 audit-reply-deleted = 删除了餐厅笔记下的一条回复
+all-replies = 查看全部回复

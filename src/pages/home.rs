@@ -191,7 +191,7 @@ impl Feed {
         }
         let everyones = lists::from_everyone(db.sql, Onlooker::Diner(me), cursor)?;
         Ok(Self {
-            page: notes::cards::load_page(db, Some(me), everyones)?,
+            page: notes::cards::load_page(db, Onlooker::Diner(me), everyones)?,
             is_everyones: true,
         })
     }
@@ -224,7 +224,11 @@ impl Surroundings {
 
         let mut questions = Questions::default();
         let lotteries = Cards::ask(&mut questions, Some(me), open);
-        let other_notes = NoteCards::ask(&mut questions, Some(me), feed.other_notes(db.sql, me)?);
+        let other_notes = NoteCards::ask(
+            &mut questions,
+            Onlooker::Diner(me),
+            feed.other_notes(db.sql, me)?,
+        );
         let relationships = Relationships::ask(&mut questions, Some(me), &fans);
         let answers = db.ask(&questions)?;
 

@@ -19,6 +19,7 @@ use crate::features::lotteries::rows::awards::{self, Award};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::views::consolation::{self, Consolation};
 use crate::features::moderation::removals::{self, Removal};
+use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::{likes, note};
 use crate::features::notifications::News;
@@ -187,7 +188,7 @@ fn with_likers(
     ids: &[NoteId],
 ) -> Result<Vec<(NoteCard, Option<DinerGroup>)>> {
     let (notes, mut found) = (note::by_id_unchecked(db.sql, ids)?, Vec::new());
-    for card in cards::load(db, Some(me), notes)? {
+    for card in cards::load(db, Onlooker::Diner(me), notes)? {
         let latest = likes::latest_news(db.sql, card.note.id, me)?;
         let latest: Vec<_> = latest.into_iter().map(|(liker, _)| liker).collect();
         let total = (card.likes as usize)

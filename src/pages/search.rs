@@ -114,7 +114,7 @@ impl Found {
         Ok(Self {
             places: Accounts::default(),
             people: Accounts::default(),
-            notes: cards::load_page(db, reader.id(), latest)?,
+            notes: cards::load_page(db, reader, latest)?,
         })
     }
 
@@ -130,7 +130,7 @@ impl Found {
         Ok(Self {
             places,
             people,
-            notes: cards::load_page(db, reader.id(), matches)?,
+            notes: cards::load_page(db, reader, matches)?,
         })
     }
 }

@@ -1,22 +1,24 @@
 //! A note as it is shown, with its author and its likes.
 
-use jiff::SignedDuration;
-
+use super::access::Onlooker;
 use super::prose::{self, Prose};
+use super::replies::{Reply, reply};
 use super::{LIKES, Note};
-use crate::base::clock::days;
+use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::paging::Page;
 use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::FOLLOWING;
-use crate::store::Reader;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
+use crate::store::{Reader, Sql};
 
 /// A list shows this many characters of each note.
 const SHOWN_IN_LISTS: usize = 280;
 const LINES_IN_LISTS: usize = 8;
+const REPLIES_IN_LISTS: usize = 2;
+const SHOWN_OF_A_REPLY: usize = 100;
 const SHOWN_AS_TITLE: usize = 60;
 
 pub struct NoteCard {
@@ -27,8 +29,34 @@ pub struct NoteCard {
     pub is_liked: bool,
     /// People whom the viewer follows that like it.
     pub liked_by: Option<DinerGroup>,
-    /// "3 h ago". `None` past a week, when the date says more.
     pub age: Option<Message>,
+    /// The last few, the oldest first.
+    pub replies: Vec<ReplyCard>,
+    pub has_earlier_replies: bool,
+}
+
+pub struct ReplyCard {
+    pub reply: Reply,
+    pub writer: DinerSummary,
+    pub age: Option<Message>,
+}
+
+impl ReplyCard {
+    pub fn new(reply: Reply, summaries: &Summaries, now: Moment) -> Option<Self> {
+        Some(Self {
+            writer: summaries.get(reply.writer_id)?,
+            age: age(reply.created_at, now),
+            reply,
+        })
+    }
+
+    pub fn prose(&self, is_whole: bool) -> Prose<'_> {
+        if is_whole {
+            Prose::whole(&self.reply.body)
+        } else {
+            Prose::start_of(&self.reply.body, SHOWN_OF_A_REPLY, 2)
+        }
+    }
 }
 
 impl NoteCard {
@@ -46,7 +74,10 @@ impl NoteCard {
 }
 
 /// The questions behind some cards, which can share a round trip with others.
-pub struct NoteCards(Vec<Asked>);
+pub struct NoteCards {
+    asked: Vec<Asked>,
+    reader: Onlooker,
+}
 
 struct Asked {
     note: Note,
@@ -60,7 +91,8 @@ fn members(answers: &Answers, key: Option<MembersKey>) -> &[DinerId] {
 }
 
 impl NoteCards {
-    pub fn ask(questions: &mut Questions, me: Option<DinerId>, notes: Vec<Note>) -> Self {
+    pub fn ask(questions: &mut Questions, reader: Onlooker, notes: Vec<Note>) -> Self {
+        let me = reader.id();
         let ask = |note: Note| {
             let set = LIKES.of(note.id);
             Asked {
@@ -70,7 +102,10 @@ impl NoteCards {
                 followed: me.map(|me| questions.intersection(FOLLOWING.of(me), set)),
             }
         };
-        Self(notes.into_iter().map(ask).collect())
+        Self {
+            asked: notes.into_iter().map(ask).collect(),
+            reader,
+        }
     }
 
     /// The diners whom the cards show, for a page that loads several parts' summaries at once.
@@ -80,7 +115,7 @@ impl NoteCards {
                 .chain([asked.note.author_id])
                 .chain(asked.note.place_id)
         };
-        self.0.iter().flat_map(named).collect()
+        self.asked.iter().flat_map(named).collect()
     }
 
     pub fn finish(
@@ -89,13 +124,20 @@ impl NoteCards {
         answers: &Answers,
         summaries: &mut Summaries,
     ) -> Result<Vec<NoteCard>> {
-        summaries.add(db.sql, self.named(answers))?;
+        let mut replies = self.latest_replies(db.sql)?;
+        let writers = replies.iter().map(|reply| reply.writer_id);
+        summaries.add(db.sql, self.named(answers).into_iter().chain(writers))?;
         let card = |Asked {
                         note,
                         likes,
                         me,
                         followed,
                     }| {
+            let own: Vec<_> = replies
+                .extract_if(.., |reply| reply.note_id == note.id)
+                .collect();
+            let earlier = own.len().saturating_sub(REPLIES_IN_LISTS);
+            let to_card = |reply| ReplyCard::new(reply, summaries, db.now);
             Some(NoteCard {
                 author: summaries.get(note.author_id)?,
                 place: note
@@ -105,18 +147,33 @@ impl NoteCards {
                 likes: answers[likes],
                 is_liked: !members(answers, me).is_empty(),
                 liked_by: DinerGroup::new(members(answers, followed), summaries),
-                age: age(db
-                    .now
-                    .timestamp()
-                    .duration_since(note.created_at.timestamp())),
+                age: age(note.created_at, db.now),
+                replies: own.into_iter().skip(earlier).filter_map(to_card).collect(),
+                has_earlier_replies: earlier > 0,
                 note,
             })
         };
-        Ok(self.0.into_iter().filter_map(card).collect())
+        Ok(self.asked.into_iter().filter_map(card).collect())
+    }
+
+    /// With one more than is shown. Replies are by people, whom an outsider does not see.
+    fn latest_replies(&self, sql: &mut Sql) -> Result<Vec<Reply>> {
+        if self.reader == Onlooker::Outsider {
+            return Ok(Vec::new());
+        }
+        let notes: Vec<_> = self.asked.iter().map(|asked| &asked.note).collect();
+        Ok(reply::latest_of_each(
+            sql,
+            &notes,
+            self.reader.id(),
+            REPLIES_IN_LISTS + 1,
+        )?)
     }
 }
 
-fn age(passed: SignedDuration) -> Option<Message> {
+/// "3 h ago". `None` past a week, when the date says more.
+fn age(then: Moment, now: Moment) -> Option<Message> {
+    let passed = now.timestamp().duration_since(then.timestamp());
     match (passed.as_mins(), passed.as_hours()) {
         (..1, _) => Some(message("just-now")),
         (minutes, 0) => Some(message("minutes-ago").number(minutes)),
@@ -126,18 +183,18 @@ fn age(passed: SignedDuration) -> Option<Message> {
     }
 }
 
-pub fn load(db: &mut Reader, me: Option<DinerId>, notes: Vec<Note>) -> Result<Vec<NoteCard>> {
+pub fn load(db: &mut Reader, reader: Onlooker, notes: Vec<Note>) -> Result<Vec<NoteCard>> {
     let mut questions = Questions::default();
-    let cards = NoteCards::ask(&mut questions, me, notes);
+    let cards = NoteCards::ask(&mut questions, reader, notes);
     let answers = db.ask(&questions)?;
     cards.finish(db, &answers, &mut Summaries::default())
 }
 
 pub fn load_page(
     db: &mut Reader,
-    me: Option<DinerId>,
+    reader: Onlooker,
     mut page: Page<Note>,
 ) -> Result<Page<NoteCard>> {
     let notes = std::mem::take(&mut page.items);
-    Ok(page.with(load(db, me, notes)?))
+    Ok(page.with(load(db, reader, notes)?))
 }

@@ -26,11 +26,11 @@ pub fn page(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Option<Page<
         return Ok(None);
     };
     let found = notes.len();
-    let mut cards = cards::load(db, Some(me), notes)?;
+    let mut cards = cards::load(db, Onlooker::Diner(me), notes)?;
     // A hidden author's note gets no card. That is rare, so only then is every author checked.
     if cards.len() < found {
         let notes = gather_visible(db.sql, me, anyone(), cursor)?;
-        cards = cards::load(db, Some(me), notes)?;
+        cards = cards::load(db, Onlooker::Diner(me), notes)?;
     }
     Ok(Some(Page::slice(cursor, cards, |card| {
         lists::key(&card.note)

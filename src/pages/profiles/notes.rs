@@ -62,7 +62,7 @@ pub async fn view(
         Ok((
             Header::load(db, reader.id(), diner)?,
             title,
-            cards::load_page(db, reader.id(), notes)?,
+            cards::load_page(db, reader, notes)?,
         ))
     });
     let (header, title, mut page) = found.await?;

@@ -105,8 +105,8 @@ impl Profile {
         let nearby = me.map(|me| Nearby::ask(&mut questions, me, &diner));
         let header = header::Asked::new(&mut questions, me, diner);
         let hosted = Cards::ask(&mut questions, me, hosted);
-        let [note_cards, mention_cards] =
-            [&notes, &mentions].map(|page| NoteCards::ask(&mut questions, me, page.items.clone()));
+        let [note_cards, mention_cards] = [&notes, &mentions]
+            .map(|page| NoteCards::ask(&mut questions, reader, page.items.clone()));
         let answers = db.ask(&questions)?;
 
         let common: Vec<_> = header

@@ -77,7 +77,7 @@ pub async fn view(
             None => false,
         };
         Ok((
-            cards::load(db, reader.id(), vec![note])?
+            cards::load(db, reader, vec![note])?
                 .pop()
                 .ok_or(Error::NotFound)?,
             is_saved,

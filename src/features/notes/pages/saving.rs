@@ -9,6 +9,7 @@ use crate::base::i18n::message;
 use crate::base::ids::NoteId;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
+use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::{note, saved};
 use crate::services::presses::{Answer, Press};
@@ -26,7 +27,7 @@ struct SavedPage<'a> {
 pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
     let page = store.read(move |db| {
         let notes = saved::page(db.sql, me.id, cursor)?;
-        cards::load_page(db, Some(me.id), notes)
+        cards::load_page(db, Onlooker::Diner(me.id), notes)
     });
     show(&SavedPage {
         f: &f,
