@@ -160,6 +160,14 @@ impl<T> Page<T> {
         }
     }
 
+    pub fn empty() -> Self {
+        Self {
+            items: Vec::new(),
+            previous: None,
+            next: None,
+        }
+    }
+
     /// From a whole list, in any order.
     pub fn slice(cursor: Cursor, mut all: Vec<T>, key: impl Fn(&T) -> Key) -> Self {
         all.sort_unstable_by_key(&key);

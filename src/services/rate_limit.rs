@@ -41,6 +41,7 @@ pub enum Limit {
     /// The same, by all the guests at one address.
     VisitByAddress(Room),
     Post,
+    Reply,
     Like,
     Report,
 }
@@ -126,6 +127,10 @@ impl Limit {
             Self::Post => Allowance {
                 burst: 20,
                 then_every: seconds(60.0),
+            },
+            Self::Reply => Allowance {
+                burst: 20,
+                then_every: seconds(20.0),
             },
             Self::Like => Allowance {
                 burst: 150,

@@ -35,7 +35,8 @@ const ROUTES: [&str; 6] = [
      get /wallet
      post /visit
      get /requests post /settings/fans /diners/*/approve /diners/*/decline
-     get /saved post /notes/*/save /notes/*/unsave",
+     get /saved post /notes/*/save /notes/*/unsave
+     post /notes/*/replies /replies/*/delete",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries

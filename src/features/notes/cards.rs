@@ -77,6 +77,7 @@ impl NoteCard {
 pub struct NoteCards {
     asked: Vec<Asked>,
     reader: Onlooker,
+    shows_replies: bool,
 }
 
 struct Asked {
@@ -105,6 +106,15 @@ impl NoteCards {
         Self {
             asked: notes.into_iter().map(ask).collect(),
             reader,
+            // Replies are by people, whom an outsider does not see.
+            shows_replies: reader != Onlooker::Outsider,
+        }
+    }
+
+    pub fn without_replies(self) -> Self {
+        Self {
+            shows_replies: false,
+            ..self
         }
     }
 
@@ -156,9 +166,9 @@ impl NoteCards {
         Ok(self.asked.into_iter().filter_map(card).collect())
     }
 
-    /// With one more than is shown. Replies are by people, whom an outsider does not see.
+    /// With one more than is shown.
     fn latest_replies(&self, sql: &mut Sql) -> Result<Vec<Reply>> {
-        if self.reader == Onlooker::Outsider {
+        if !self.shows_replies {
             return Ok(Vec::new());
         }
         let notes: Vec<_> = self.asked.iter().map(|asked| &asked.note).collect();

@@ -48,6 +48,10 @@ impl Note {
         self.audience == Readership::Everyone
     }
 
+    pub fn takes_replies(&self) -> bool {
+        self.repliers != Repliers::Nobody
+    }
+
     pub fn revision(&self) -> Revision {
         let content = (
             &self.body,

@@ -37,7 +37,7 @@ pub fn page(
         .map(|word| spread(word))
         .collect();
     if words.is_empty() {
-        return Ok(Page::slice(Cursor::default(), Vec::new(), lists::key));
+        return Ok(Page::empty());
     }
     let (trigrams, upward) = (
         Trigrams::of(sql, "note_trigrams", &words),

@@ -146,12 +146,7 @@ fn notes_of(
 ) -> Result<(Page<Note>, Page<Note>)> {
     let mut own = lists::latest_by(sql, them.id, reader, NOTES_SHOWN)?;
     if !them.is_place {
-        let none = Page {
-            items: Vec::new(),
-            previous: None,
-            next: None,
-        };
-        return Ok((own, none));
+        return Ok((own, Page::empty()));
     }
     if let Some(pinned) = lists::pinned(sql, them.id, reader)? {
         own.items.retain(|note| note.id != pinned.id);

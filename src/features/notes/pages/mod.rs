@@ -4,6 +4,7 @@ pub mod buttons;
 pub mod compose;
 pub mod form;
 pub mod note_page;
+pub mod replies;
 pub mod saving;
 pub mod unsubscribe;
 
@@ -17,6 +18,7 @@ pub fn routes(site: &mut ServiceConfig) {
         compose::edit_form,
         compose::edit,
     ));
+    site.service((replies::create, replies::delete));
     site.service((saving::view, saving::set_saved));
     site.service((unsubscribe::ask, unsubscribe::confirm));
     site.service((

@@ -2,17 +2,21 @@
 
 use actix_web::http::StatusCode;
 use actix_web::http::header::{CACHE_CONTROL, ETAG, IF_NONE_MATCH};
-use actix_web::web::Path;
+use actix_web::web::{Path, Query};
 use actix_web::{HttpRequest, HttpResponse, get};
 use askama::Template;
 
 use crate::base::caller::Caller;
-use crate::base::error::Error;
+use crate::base::error::{Error, Problems, Refusal};
 use crate::base::ids::NoteId;
+use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::notes::access::{self, Onlooker};
-use crate::features::notes::cards::{self, NoteCard};
+use crate::features::notes::cards::{NoteCard, ReplyCard};
+use crate::features::notes::refusal::NoteRefusal;
+use crate::features::notes::replies::thread::Thread;
+use crate::features::notes::replies::{Reply, replying};
 use crate::features::notes::{Note, note, saved};
 use crate::web::{Db, Frame, PageResult, show};
 
@@ -26,8 +30,13 @@ const GUARDED_PHOTO: &str = "private, no-cache";
 struct NotePage<'a> {
     f: &'a Frame,
     card: NoteCard,
-    me: Option<Caller>,
+    replies: Page<ReplyCard>,
+    obstacle: Option<NoteRefusal>,
+    me: Option<&'a Caller>,
     is_saved: bool,
+    /// A reply that came back with a problem.
+    typed: &'a str,
+    problems: &'a Problems,
 }
 
 impl NotePage<'_> {
@@ -37,21 +46,25 @@ impl NotePage<'_> {
 
     fn may_edit(&self) -> bool {
         self.me
-            .as_ref()
             .is_some_and(|me| access::speaks_for(me, &self.card.author))
     }
 
     fn may_remove(&self) -> bool {
-        let is_mine = self
-            .me
-            .as_ref()
-            .is_some_and(|me| me.id == self.card.author.id);
+        let is_mine = self.me.is_some_and(|me| me.id == self.card.author.id);
         self.f.is_admin() && !is_mine
+    }
+
+    fn may_delete(&self, reply: &Reply) -> bool {
+        self.me
+            .is_some_and(|me| replying::may_delete(me, reply, &self.card.author))
+    }
+
+    fn is_mine(&self, reply: &Reply) -> bool {
+        self.me.is_some_and(|me| me.id == reply.writer_id)
     }
 
     fn manages_its_place(&self) -> bool {
         self.me
-            .as_ref()
             .zip(self.card.place.as_ref())
             .is_some_and(|(me, place)| access::manages(me, place))
     }
@@ -66,29 +79,49 @@ fn is_public(f: &Frame, note: &Note, author: &DinerSummary) -> bool {
 pub async fn view(
     f: Frame,
     reader: Onlooker,
-    me: Option<Caller>,
     id: Path<NoteId>,
+    Query(cursor): Query<Cursor>,
     store: Db,
 ) -> PageResult {
+    render(&f, &store, reader, (*id, cursor), "", &Problems::default()).await
+}
+
+pub(super) async fn render(
+    f: &Frame,
+    store: &Db,
+    reader: Onlooker,
+    (id, cursor): (NoteId, Cursor),
+    typed: &str,
+    problems: &Problems,
+) -> PageResult {
     let found = store.read(move |db| {
-        let note = note::readable(db.sql, *id, reader)?;
+        let note = note::readable(db.sql, id, reader)?;
         let is_saved = match reader.id() {
-            Some(me) => saved::is_saved(db.sql, me, note.id)?,
+            Some(me) => saved::is_saved(db.sql, me, id)?,
             None => false,
         };
         Ok((
-            cards::load(db, reader, vec![note])?
-                .pop()
-                .ok_or(Error::NotFound)?,
+            Thread::load(db, reader, note, cursor)?.ok_or(Error::NotFound)?,
             is_saved,
         ))
     });
-    let (card, is_saved) = found.await?;
-    show(&NotePage {
-        f: &f,
-        card,
-        me,
+    let (
+        Thread {
+            card,
+            replies,
+            obstacle,
+        },
         is_saved,
+    ) = found.await?;
+    show(&NotePage {
+        f,
+        card,
+        replies,
+        obstacle,
+        me: f.caller(),
+        is_saved,
+        typed,
+        problems,
     })
 }
 

@@ -2,5 +2,6 @@
 
 pub mod reply;
 pub mod replying;
+pub mod thread;
 
 pub use self::reply::Reply;
