@@ -37,8 +37,7 @@ note-is-off-page = This note was taken off the place's page. It still shows ever
 delete-note = Delete the note
 delete-note-ask = Its photos, likes and replies go with it. A browser or a proxy may keep a photo for up to an hour.
 delete-note-yes = Yes, delete it
-your-photo = Your photo
-news-was-liked = Was liked by someone who is no longer here
+news-was-liked = Someone liked your note
 company-likes = { $n ->
     [0] { $named ->
         [one] Liked by { $first }
@@ -57,18 +56,18 @@ company-likes = { $n ->
 }
 news-liked = { $n ->
     [0] { $named ->
-        [one] Liked by { $first }
-       *[two] Liked by { $first } and { $second }
+        [one] { $first } liked your note
+       *[two] { $first } and { $second } liked your note
     }
    *[other] { $named ->
-        [one] Liked by { $first } and { $n } { $n ->
+        [one] { $first } and { $n } { $n ->
             [one] other
            *[other] others
-        }
-       *[two] Liked by { $first }, { $second } and { $n } { $n ->
+        } liked your note
+       *[two] { $first }, { $second } and { $n } { $n ->
             [one] other
            *[other] others
-        }
+        } liked your note
     }
 }
 feed = Feed

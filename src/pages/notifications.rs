@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::base::error::Result;
 use crate::base::i18n::message;
-use crate::base::ids::{DinerId, LotteryId, NoteId, VoucherId};
+use crate::base::ids::{DinerId, LotteryId, NoteId, ReplyId, VoucherId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerGroup, Summaries};
@@ -21,13 +21,14 @@ use crate::features::lotteries::views::consolation::{self, Consolation};
 use crate::features::moderation::removals::{self, Removal};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{self, NoteCard};
-use crate::features::notes::{likes, note};
+use crate::features::notes::replies::{Reply, reply};
+use crate::features::notes::{Note, likes, note, prose};
 use crate::features::notifications::News;
 use crate::features::notifications::inbox::{self, Notification};
 use crate::features::vouchers::claim::Claim;
 use crate::features::vouchers::{Voucher, voucher};
 use crate::services::presses::{Answer, Press};
-use crate::store::Reader;
+use crate::store::{Reader, Sql};
 use crate::web::{Db, Form, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -44,11 +45,13 @@ struct NotificationsPage<'a> {
 struct Subjects {
     diners: Vec<DinerRow>,
     lotteries: HashMap<LotteryId, Lottery>,
+    hosts: Summaries,
     consolations: HashMap<LotteryId, Consolation>,
     /// The viewer's, in those lotteries.
     awards: Vec<Award>,
     removals: Vec<Removal>,
     vouchers: Vec<Voucher>,
+    replies: Vec<(Reply, Note)>,
     /// The viewer's own, each with those who like it.
     notes: Vec<(NoteCard, Option<DinerGroup>)>,
 }
@@ -115,7 +118,7 @@ impl Subjects {
     fn load(db: &mut Reader, me: DinerId, notifications: &[Notification]) -> Result<Self> {
         let (mut diners, mut lotteries) = (Vec::new(), Vec::new());
         let (mut notes, mut removed) = (Vec::new(), Vec::new());
-        let mut vouchers = Vec::new();
+        let (mut vouchers, mut replies) = (Vec::new(), Vec::new());
         for notification in notifications {
             match notification.news {
                 News::NewFan(diner)
@@ -126,6 +129,10 @@ impl Subjects {
                 News::Removed(removal) => removed.push(removal),
                 News::VoucherExpiring(voucher) => vouchers.push(voucher),
                 News::Liked(note) => notes.push(note),
+                News::Replied { reply, writer } => {
+                    replies.push(reply);
+                    diners.push(writer);
+                }
                 News::EntriesClosed(id)
                 | News::Won(id)
                 | News::Cancelled(id)
@@ -148,12 +155,14 @@ impl Subjects {
             diners: rows::load(db, Some(me), &diners)?,
             removals: removals::by_id(db.sql, &removed)?,
             vouchers: voucher::by_id(db.sql, &vouchers)?,
+            replies: with_notes(db.sql, me, &replies)?,
             notes: with_likers(db, me, &notes)?,
             awards: if lotteries.is_empty() {
                 Vec::new()
             } else {
                 awards::of_diner_in(db.sql, me, &lotteries)?
             },
+            hosts: Summaries::load(db.sql, found.values().map(|lottery| lottery.plan.host))?,
             lotteries: found,
         })
     }
@@ -167,6 +176,10 @@ impl Subjects {
 
     fn note(&self, id: &NoteId) -> Option<&(NoteCard, Option<DinerGroup>)> {
         self.notes.iter().find(|(card, _)| card.note.id == *id)
+    }
+
+    fn reply(&self, id: &ReplyId) -> Option<&(Reply, Note)> {
+        self.replies.iter().find(|(reply, _)| reply.id == *id)
     }
 
     fn voucher(&self, id: &VoucherId) -> Option<&Voucher> {
@@ -198,4 +211,19 @@ fn with_likers(
         found.push((card, likers.map(|likers| DinerGroup { total, ..likers })));
     }
     Ok(found)
+}
+
+/// Those whose notes I may still read.
+fn with_notes(sql: &mut Sql, me: DinerId, ids: &[ReplyId]) -> Result<Vec<(Reply, Note)>> {
+    let replies = reply::by_id_unchecked(sql, ids)?;
+    if replies.is_empty() {
+        return Ok(Vec::new());
+    }
+    let readings: Vec<_> = replies.iter().map(|reply| (reply.note_id, me)).collect();
+    let notes = note::readable_by_each(sql, &readings)?;
+    Ok(replies
+        .into_iter()
+        .zip(notes)
+        .filter_map(|(reply, note)| Some((reply, note.ok()?)))
+        .collect())
 }

@@ -182,7 +182,7 @@ impl NoteCards {
 }
 
 /// "3 h ago". `None` past a week, when the date says more.
-fn age(then: Moment, now: Moment) -> Option<Message> {
+pub fn age(then: Moment, now: Moment) -> Option<Message> {
     let passed = now.timestamp().duration_since(then.timestamp());
     match (passed.as_mins(), passed.as_hours()) {
         (..1, _) => Some(message("just-now")),

@@ -5,10 +5,10 @@ use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Nullable};
 use serde_json::{Value, json};
 
-use super::news::{News, StoredNews};
+use super::news::{Kind, News, StoredNews};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
-use crate::base::ids::DinerId;
+use crate::base::ids::{DinerId, ReplyId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::conditions::{Condition, among, among_pairs, seek, unindexed};
@@ -115,6 +115,14 @@ pub fn retract(tx: &mut Tx, diner: DinerId, news: News) -> QueryResult<()> {
             diesel::delete(theirs.filter(notifications::actor_id.eq(actor_id))).execute(tx.sql)?
         }
     };
+    Ok(())
+}
+
+pub fn retract_replies(tx: &mut Tx, replies: &[ReplyId]) -> QueryResult<()> {
+    if !replies.is_empty() {
+        let about_them = notifications::table.filter(among(notifications::subject_id, replies));
+        diesel::delete(about_them.filter(notifications::kind.eq(Kind::Replied))).execute(tx.sql)?;
+    }
     Ok(())
 }
 

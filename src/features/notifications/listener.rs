@@ -10,6 +10,7 @@ use crate::store::Tx;
 /// News for a whole audience, such as a lottery's entrants, is sent by the feature that knows the audience.
 pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
     let (mut news, mut changes, mut wins) = (Vec::new(), Vec::new(), Vec::new());
+    let mut deleted_replies = Vec::new();
     for event in events {
         match *event {
             Event::Followed {
@@ -52,6 +53,10 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
                     latest.map_or(Standing::Undone, Standing::Since),
                 ));
             }
+            Event::Replied { reply, writer, to } => {
+                news.push((to, News::Replied { reply, writer }))
+            }
+            Event::ReplyDeleted(reply) => deleted_replies.push(reply),
             Event::NoteDeleted { note, author } => inbox::retract(tx, author, News::Liked(note))?,
             Event::ContentRemoved { removal, owner } => news.push((owner, News::Removed(removal))),
             Event::VisitVoided { diner, place, .. } => news.push((diner, News::VisitVoided(place))),
@@ -80,6 +85,7 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
         }
     }
     inbox::notify_each(tx, &news)?;
+    inbox::retract_replies(tx, &deleted_replies)?;
     standing::change(tx, &changes)?;
     // One notification tells of all a diner's prizes in a lottery.
     Ok(inbox::renew(tx, &wins)?)

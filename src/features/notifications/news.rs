@@ -4,7 +4,7 @@ use diesel::prelude::*;
 use serde::Serialize;
 
 use crate::base::columns::enum_column;
-use crate::base::ids::{DinerId, LotteryId, NoteId, VoucherId};
+use crate::base::ids::{DinerId, LotteryId, NoteId, ReplyId, VoucherId};
 use crate::store::sql::schema::notifications;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -32,12 +32,16 @@ pub enum News {
     /// By a link that the diner shared.
     FriendJoined(DinerId),
     FanRequested(DinerId),
+    Replied {
+        reply: ReplyId,
+        writer: DinerId,
+    },
     /// By this diner, whom they had asked to follow.
     RequestApproved(DinerId),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13, FanRequested = 14, RequestApproved = 15 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13, FanRequested = 14, RequestApproved = 15, Replied = 16 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -73,6 +77,10 @@ impl From<News> for StoredNews {
             News::FriendJoined(friend) => Self::caused_by(Kind::FriendJoined, friend),
             News::FanRequested(fan) => Self::caused_by(Kind::FanRequested, fan),
             News::RequestApproved(star) => Self::caused_by(Kind::RequestApproved, star),
+            News::Replied { reply, writer } => Self {
+                actor_id: Some(writer),
+                ..about(Kind::Replied, reply.0)
+            },
             News::VisitVoided(place) => Self::caused_by(Kind::VisitVoided, place),
         }
     }
@@ -106,6 +114,10 @@ impl StoredNews {
             Kind::FriendJoined => News::FriendJoined(self.actor_id?),
             Kind::FanRequested => News::FanRequested(self.actor_id?),
             Kind::RequestApproved => News::RequestApproved(self.actor_id?),
+            Kind::Replied => News::Replied {
+                reply: ReplyId(self.subject_id?),
+                writer: self.actor_id?,
+            },
             Kind::VisitVoided => News::VisitVoided(self.actor_id?),
         })
     }

@@ -77,7 +77,7 @@ fn a_voided_visit_takes_back_its_stamp_and_an_unused_reward_and_frees_the_day() 
     assert!(hand_over(&sam, &reward).contains("taken back"));
     assert!(
         mei.visit("/notifications")
-            .says("Cancelled one of your visits")
+            .says("cancelled one of your visits")
     );
     assert_eq!(scan(&mei, code).status, 403);
     assert_eq!(

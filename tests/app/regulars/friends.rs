@@ -137,10 +137,7 @@ fn the_two_are_introduced_unless_one_blocks_or_has_opted_out() {
             .contains("Shared the link that you joined by")
     );
     for page in ["/notifications", "/suggestions"] {
-        assert!(
-            mei.visit(page).texts("[data-diner=joe]")[0]
-                .contains("Joined by a link that you shared")
-        );
+        assert!(mei.visit(page).texts("[data-diner=joe]")[0].contains("by a link that you shared"));
     }
 
     mei.tap("/diners/joe", "block");
