@@ -36,7 +36,8 @@ const ROUTES: [&str; 6] = [
      post /visit
      get /requests post /settings/fans /diners/*/approve /diners/*/decline
      get /saved post /notes/*/save /notes/*/unsave
-     post /notes/*/replies /replies/*/delete",
+     post /notes/*/replies /replies/*/delete
+     get /replies/*/report post /replies/*/report",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries
@@ -78,7 +79,8 @@ const ROUTES: [&str; 6] = [
      get /admin/members/letter
      post /admin/members/letter
      post /admin/places/*/cancel-lotteries
-     post /admin/diners/*/stamps",
+     post /admin/diners/*/stamps
+     post /admin/replies/*/remove",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {

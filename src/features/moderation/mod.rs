@@ -21,5 +21,6 @@ pub static FEATURE: Feature = Feature {
             Export::Fields(removals::export),
         ),
     ],
+    listeners: &[reports::hear],
     ..Feature::EMPTY
 };

@@ -1,13 +1,15 @@
-//! An admin's removal of a note, a bio or a picture, and what its owner is told. Repeating one changes nothing.
+//! An admin's removal of a note, a reply, a bio or a picture, and what its owner is told. Repeating one changes nothing.
 
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
+use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::event::Event;
-use crate::base::ids::{DinerId, NoteId};
+use crate::base::ids::{DinerId, NoteId, ReplyId};
 use crate::features::accounts::{Diner, diner, profile};
+use crate::features::notes::replies::{reply, replying};
 use crate::features::notes::{note, prose, writing};
 use crate::features::places::team;
 use crate::services::audit::{self, Actor};
@@ -19,7 +21,7 @@ use crate::store::{Reader, Sql, Tx};
 const QUOTED: usize = 60;
 
 enum_column! {
-    Thing { Note = 0, Bio = 1, Picture = 2 }
+    Thing { Note = 0, Bio = 1, Picture = 2, Reply = 3 }
 }
 
 #[derive(Queryable, Selectable)]
@@ -29,6 +31,7 @@ pub struct Removal {
     pub thing: Thing,
     pub reason: String,
     pub quote: String,
+    pub written_at: Option<Moment>,
 }
 
 impl Thing {
@@ -36,6 +39,7 @@ impl Thing {
     pub fn news(self) -> &'static str {
         match self {
             Self::Note => "news-note-removed",
+            Self::Reply => "news-reply-removed",
             Self::Bio => "news-bio-removed",
             Self::Picture => "news-picture-removed",
         }
@@ -44,6 +48,7 @@ impl Thing {
     fn act(self) -> &'static str {
         match self {
             Self::Note => "audit-note-removed",
+            Self::Reply => "audit-reply-removed",
             Self::Bio => "audit-bio-removed",
             Self::Picture => "audit-picture-removed",
         }
@@ -57,7 +62,41 @@ pub fn remove_note(tx: &mut Tx, id: NoteId, reason: &str, actor: Actor) -> Resul
     };
     writing::destroy(tx, &note)?;
     let author = diner::get(tx.sql, note.author_id)?;
-    tell(tx, &author, Thing::Note, &note.body, reason, actor)
+    let text = if note.body.is_empty() {
+        note.photos.descriptions()
+    } else {
+        note.body
+    };
+    tell(
+        tx,
+        &author,
+        Removed {
+            thing: Thing::Note,
+            text: &text,
+            written_at: Some(note.created_at),
+        },
+        reason,
+        actor,
+    )
+}
+
+pub fn remove_reply(tx: &mut Tx, id: ReplyId, reason: &str, actor: Actor) -> Result<()> {
+    let Some(reply) = reply::by_id_unchecked(tx.sql, &[id])?.pop() else {
+        return Ok(());
+    };
+    replying::destroy(tx, &reply)?;
+    let writer = diner::get(tx.sql, reply.writer_id)?;
+    tell(
+        tx,
+        &writer,
+        Removed {
+            thing: Thing::Reply,
+            text: &reply.body,
+            written_at: Some(reply.created_at),
+        },
+        reason,
+        actor,
+    )
 }
 
 pub fn remove_bio(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) -> Result<()> {
@@ -65,7 +104,17 @@ pub fn remove_bio(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) -> Res
         return Ok(());
     }
     profile::set_name_and_bio(tx, diner.id(), &diner.summary.name, "")?;
-    tell(tx, diner, Thing::Bio, &diner.bio, reason, actor)
+    tell(
+        tx,
+        diner,
+        Removed {
+            thing: Thing::Bio,
+            text: &diner.bio,
+            written_at: None,
+        },
+        reason,
+        actor,
+    )
 }
 
 pub fn remove_picture(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) -> Result<()> {
@@ -73,14 +122,34 @@ pub fn remove_picture(tx: &mut Tx, diner: &Diner, reason: &str, actor: Actor) ->
         return Ok(());
     }
     profile::set_avatar(tx, diner.id(), None)?;
-    tell(tx, diner, Thing::Picture, "", reason, actor)
+    tell(
+        tx,
+        diner,
+        Removed {
+            thing: Thing::Picture,
+            text: "",
+            written_at: None,
+        },
+        reason,
+        actor,
+    )
+}
+
+/// What lets its owner know which it was.
+struct Removed<'a> {
+    thing: Thing,
+    text: &'a str,
+    written_at: Option<Moment>,
 }
 
 fn tell(
     tx: &mut Tx,
     owner: &Diner,
-    thing: Thing,
-    text: &str,
+    Removed {
+        thing,
+        text,
+        written_at,
+    }: Removed,
     reason: &str,
     actor: Actor,
 ) -> Result<()> {
@@ -94,6 +163,7 @@ fn tell(
             removals::thing.eq(thing),
             removals::reason.eq(reason),
             removals::quote.eq(&quote),
+            removals::written_at.eq(written_at),
         );
         diesel::insert_into(removals::table)
             .values(row)

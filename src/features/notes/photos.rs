@@ -58,13 +58,13 @@ impl Photos {
         pictures::find(sql, file)
     }
 
-    pub(super) fn hold(&self, tx: &mut Tx) -> Result<()> {
+    pub fn hold(&self, tx: &mut Tx) -> Result<()> {
         self.file_ids()
             .into_iter()
             .try_for_each(|id| pictures::hold(tx, id))
     }
 
-    pub(super) fn release(&self, tx: &mut Tx) -> Result<()> {
+    pub fn release(&self, tx: &mut Tx) -> Result<()> {
         self.file_ids()
             .into_iter()
             .try_for_each(|id| pictures::release(tx, id))

@@ -8,6 +8,7 @@ use crate::base::caller::Reach;
 use crate::base::clock;
 use crate::base::error::Result;
 use crate::base::i18n::message;
+use crate::base::ids::DinerId;
 use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
 use crate::features::accounts::{Admin, Diner, roles, sign_up};
 use crate::features::lotteries::State;
@@ -47,14 +48,19 @@ struct Period {
 }
 
 #[get("/admin")]
-pub async fn view(f: Frame, _: Admin, Query(asked): Query<Period>, store: Db) -> PageResult {
+pub async fn view(
+    f: Frame,
+    Admin(admin): Admin,
+    Query(asked): Query<Period>,
+    store: Db,
+) -> PageResult {
     let period = asked
         .days
         .filter(|days| PERIODS.contains(days))
         .unwrap_or(USUAL_PERIOD);
     let site = f.site.clone();
-    let overview =
-        store.run_long(move |store| store.read_blocking(|db| Overview::load(db, &site, period)));
+    let overview = store
+        .run_long(move |store| store.read_blocking(|db| Overview::load(db, &site, admin, period)));
     show(&OverviewPage {
         f: &f,
         period,
@@ -63,7 +69,7 @@ pub async fn view(f: Frame, _: Admin, Query(asked): Query<Period>, store: Db) ->
 }
 
 impl Overview {
-    fn load(db: &mut Reader, site: &Site, period: i64) -> Result<Self> {
+    fn load(db: &mut Reader, site: &Site, admin: DinerId, period: i64) -> Result<Self> {
         let mut running = Vec::new();
         for state in [State::Closed, State::Open] {
             let selection = Selection {
@@ -78,7 +84,7 @@ impl Overview {
             attention: Attention::load(db, &Reach::WholeSite)?,
             running: cards::load(db, None, running)?,
             team: roles::team(db.sql)?,
-            reports: reports::count(db.sql)?,
+            reports: reports::count(db.sql, admin)?,
             failed_mail: failures::count_since(db.sql, db.now - clock::days(7))?,
         })
     }

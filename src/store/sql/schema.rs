@@ -400,6 +400,8 @@ diesel::table! {
         reason -> Text,
         quote -> Text,
         created_at -> BigInt,
+        reply_id -> Nullable<BigInt>,
+        photos -> Nullable<Text>,
     }
 }
 
@@ -410,6 +412,7 @@ diesel::table! {
         thing -> SmallInt,
         reason -> Text,
         quote -> Text,
+        written_at -> Nullable<BigInt>,
     }
 }
 

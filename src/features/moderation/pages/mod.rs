@@ -9,6 +9,8 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service((
         reporting::form_for_note,
         reporting::report_note,
+        reporting::form_for_reply,
+        reporting::report_reply,
         reporting::form_for_diner,
         reporting::report_diner,
     ));
@@ -17,6 +19,7 @@ pub fn routes(site: &mut ServiceConfig) {
         queue::serve_photo,
         queue::dismiss,
         queue::remove_note,
+        queue::remove_reply,
         queue::remove_from_profile,
     ));
 }

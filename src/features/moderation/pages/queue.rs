@@ -7,11 +7,12 @@ use serde::Deserialize;
 
 use crate::base::error::Error;
 use crate::base::i18n::message;
-use crate::base::ids::NoteId;
+use crate::base::ids::{NoteId, ReplyId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{Admin, Diner, Handle, diner};
 use crate::features::moderation::removals;
 use crate::features::moderation::reports::{self, Report};
+use crate::features::notes::photos::Photo;
 use crate::features::notes::{Note, note};
 use crate::services::presses::{Answer, Press};
 use crate::web::forms::ReasonForm;
@@ -31,26 +32,39 @@ struct Case {
     reporter: Diner,
     diner: Diner,
     note: Option<Note>,
+    /// Those that its author has removed since.
+    former_photos: Vec<Photo>,
 }
 
 impl Case {
     /// The reported words as they stand now.
     fn text(&self) -> &str {
-        self.note
-            .as_ref()
-            .map_or(&self.diner.bio, |note| &note.body)
+        match (&self.note, self.report.reply_id) {
+            (Some(note), _) => &note.body,
+            // A reply can't be edited.
+            (None, Some(_)) => &self.report.quote,
+            (None, None) => &self.diner.bio,
+        }
     }
 }
 
 #[get("/admin/reports")]
-pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
+pub async fn view(f: Frame, admin: Admin, Query(cursor): Query<Cursor>, store: Db) -> PageResult {
     let found = store.read(move |db| {
-        let (mut page, mut cases) = (reports::page(db.sql, cursor)?, Vec::new());
+        let (mut page, mut cases) = (reports::page(db.sql, admin.0, cursor)?, Vec::new());
         for report in std::mem::take(&mut page.items) {
+            let note = note::by_id_unchecked(db.sql, report.note_id.as_slice())?.pop();
+            let present = note
+                .iter()
+                .flat_map(|note| note.photos.file_ids())
+                .collect::<Vec<_>>();
+            let mut former_photos = report.photos()?.0;
+            former_photos.retain(|photo| !present.contains(&photo.small.id.as_str()));
             cases.push(Case {
                 reporter: diner::get(db.sql, report.reporter_id)?,
                 diner: diner::get(db.sql, report.diner_id)?,
-                note: note::by_id_unchecked(db.sql, report.note_id.as_slice())?.pop(),
+                note,
+                former_photos,
                 report,
             });
         }
@@ -64,13 +78,14 @@ pub async fn view(f: Frame, _: Admin, Query(cursor): Query<Cursor>, store: Db) -
 
 /// Only a report lets an admin see a note that is for friends.
 #[get("/admin/reports/{id}/photos/{file}.jpg")]
-pub async fn serve_photo(_: Admin, path: Path<(i64, String)>, store: Db) -> PageResult {
+pub async fn serve_photo(admin: Admin, path: Path<(i64, String)>, store: Db) -> PageResult {
     let found = store.read(move |db| {
-        let id = reports::find(db.sql, path.0)?
-            .and_then(|report| report.note_id)
-            .ok_or(Error::NotFound)?;
-        let note = note::find_unchecked(db.sql, id)?.ok_or(Error::NotFound)?;
-        note.photos.find(db.sql, &path.1)
+        let report = reports::find(db.sql, path.0, admin.0)?.ok_or(Error::NotFound)?;
+        let mut photos = report.photos()?;
+        for note in note::by_id_unchecked(db.sql, report.note_id.as_slice())? {
+            photos.0.extend(note.photos.0);
+        }
+        photos.find(db.sql, &path.1)
     });
     found.await?.respond(&store, HttpResponse::Ok()).await
 }
@@ -78,7 +93,7 @@ pub async fn serve_photo(_: Admin, path: Path<(i64, String)>, store: Db) -> Page
 #[post("/admin/reports/{id}/dismiss")]
 pub async fn dismiss(press: Press, admin: Admin, _: Form<NoFields>, id: Path<i64>) -> PageResult {
     let dismissed = press.write(move |tx| {
-        reports::dismiss(tx, *id, admin.actor())?;
+        reports::dismiss(tx, *id, admin.0)?;
         Ok(Answer::new(message("notice-report-closed"), QUEUE))
     });
     dismissed.await
@@ -99,6 +114,21 @@ pub async fn remove_note(
         }
         removals::remove_note(tx, *id, &reason, admin.actor())?;
         Ok(Answer::new(message("notice-note-gone"), QUEUE))
+    });
+    removed.await
+}
+
+#[post("/admin/replies/{id}/remove")]
+pub async fn remove_reply(
+    press: Press,
+    admin: Admin,
+    Form(sent): Form<ReasonForm>,
+    id: Path<ReplyId>,
+) -> PageResult {
+    let reason = sent.parse()?;
+    let removed = press.write(move |tx| {
+        removals::remove_reply(tx, *id, &reason, admin.actor())?;
+        Ok(Answer::new(message("notice-reply-deleted"), QUEUE))
     });
     removed.await
 }

@@ -1,4 +1,4 @@
-//! Reporting a note or a diner.
+//! Reporting a note, a reply or a diner.
 
 use actix_web::web::{Data, Path};
 use actix_web::{get, post};
@@ -6,7 +6,7 @@ use askama::Template;
 
 use crate::base::error::Problems;
 use crate::base::i18n::message;
-use crate::base::ids::{DinerId, NoteId};
+use crate::base::ids::{DinerId, NoteId, ReplyId};
 use crate::features::accounts::{Handle, Viewer};
 use crate::features::moderation::reports::{self, Subject, Target};
 use crate::services::presses::{Answer, Press};
@@ -36,6 +36,19 @@ pub async fn form_for_note(f: Frame, me: Viewer, id: Path<NoteId>, store: Db) ->
     .await
 }
 
+#[get("/replies/{id}/report")]
+pub async fn form_for_reply(f: Frame, me: Viewer, id: Path<ReplyId>, store: Db) -> PageResult {
+    form(
+        &f,
+        &store,
+        me.id,
+        Target::Reply(*id),
+        "",
+        &Problems::default(),
+    )
+    .await
+}
+
 #[get("/diners/{handle}/report")]
 pub async fn form_for_diner(f: Frame, me: Viewer, handle: Path<Handle>, store: Db) -> PageResult {
     form(
@@ -58,6 +71,17 @@ pub async fn report_note(
     limits: Data<Limits>,
 ) -> PageResult {
     report(&press, me.id, Target::Note(*id), &sent, &limits).await
+}
+
+#[post("/replies/{id}/report")]
+pub async fn report_reply(
+    press: Press,
+    me: Viewer,
+    Form(sent): Form<ReasonForm>,
+    id: Path<ReplyId>,
+    limits: Data<Limits>,
+) -> PageResult {
+    report(&press, me.id, Target::Reply(*id), &sent, &limits).await
 }
 
 #[post("/diners/{handle}/report")]
