@@ -9,6 +9,7 @@ use crate::features::accounts::Viewer;
 use crate::features::accounts::sessions::{self, SignIn, Term};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::awards;
+use crate::features::moderation::reports;
 use crate::features::notifications::inbox;
 use crate::features::places::powers::Powers;
 use crate::features::places::team::{self, Teams};
@@ -98,6 +99,11 @@ fn load_member(
     if is_organiser && term.is_too_old_for_an_organiser(db.now) {
         return Ok(None);
     }
+    let reports = if powers.granted.is_admin() {
+        reports::count(db.sql, viewer.id)?
+    } else {
+        0
+    };
     let masthead = Masthead {
         handle: summary.handle.clone(),
         avatar: summary.avatar.clone(),
@@ -108,6 +114,8 @@ fn load_member(
         is_organiser,
         is_admin: powers.granted.is_admin(),
         unread: inbox::badge(unread),
+        reports: inbox::badge(reports as usize),
+        approves_fans: summary.approves_fans,
         to_follow: Vec::new(),
         prize_path: facts.prize_in.map(paths::lottery),
     };

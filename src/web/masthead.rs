@@ -13,6 +13,9 @@ pub struct Masthead {
     pub is_admin: bool,
     /// Ready to print; empty when there is nothing unread.
     pub unread: String,
+    /// As `unread`, of the reports that wait for an admin.
+    pub reports: String,
+    pub approves_fans: bool,
     /// The page of a prize that is waiting for them.
     pub prize_path: Option<String>,
     /// Only on their first page.

@@ -1,5 +1,5 @@
 // @ts-check
-// Menus that close by themselves, the Share and Copy buttons, and the browser's time zone in a new lottery.
+// Menus that close by themselves, the Share and Copy buttons, rows of tabs, and the browser's time zone in a new lottery.
 
 /** @param {Event} event */
 function closeMenus(event) {
@@ -43,6 +43,10 @@ document.addEventListener("click", async (event) => {
     getSelection()?.selectAllChildren(source);
   }
 });
+
+for (const tab of document.querySelectorAll(".swipes > [aria-current]")) {
+  if (tab instanceof HTMLElement) tab.parentElement?.scrollTo(tab.offsetLeft - innerWidth / 3, 0);
+}
 
 const zone = document.querySelector("input#time_zone[required]");
 if (zone instanceof HTMLInputElement) zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
