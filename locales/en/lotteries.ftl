@@ -202,7 +202,6 @@ by-week = Entrants, by the week's Monday
 by-source = Entrants, by how they came
 source-share = Shared link
 source-other = Any other way
-open-lottery = Lottery
 left-out-team = On the team of the host or of the site.
 left-out-struck = Struck by the organiser: { $reason }
 winners = Winners

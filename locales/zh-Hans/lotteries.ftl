@@ -187,7 +187,6 @@ by-week = 每周参与人次（周一起算）
 by-source = 参与来源
 source-share = 分享链接
 source-other = 其他
-open-lottery = 抽奖
 left-out-team = 属于主办方或本站的团队。
 left-out-struck = 被主办方取消资格：{ $reason }
 winners = 中奖名单

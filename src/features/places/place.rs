@@ -1,6 +1,6 @@
 //! A place's details, and the ways to find places.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use diesel::prelude::*;
 use jiff::tz::TimeZone;
@@ -19,6 +19,7 @@ use crate::features::follows::approval::{self, Decision};
 use crate::features::follows::rows::{self, DinerRow};
 use crate::services::audit::{self, Actor};
 use crate::services::pictures;
+use crate::store::sql::conditions::among;
 use crate::store::sql::conditions::{Condition, MAX_IDS};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, places};
@@ -185,6 +186,21 @@ pub fn all(sql: &mut Sql, audience: Audience) -> QueryResult<Vec<Place>> {
         )
     });
     Ok(all)
+}
+
+/// The picture of each of these places that has one.
+pub fn covers(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<HashMap<DinerId, String>> {
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let pictured = places::table
+        .filter(among(places::diner_id, ids))
+        .filter(places::cover.is_not_null());
+    Ok(pictured
+        .select((places::diner_id, places::cover.assume_not_null()))
+        .load(sql)?
+        .into_iter()
+        .collect())
 }
 
 /// `None` for a place that goes by the site's zone, and for a person.

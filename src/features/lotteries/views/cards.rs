@@ -6,12 +6,15 @@ use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::FOLLOWING;
 use crate::features::lotteries::rows::entries;
 use crate::features::lotteries::{ENTRANTS, Lottery};
+use crate::features::places::place;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 use crate::store::{Reader, Sql};
 
 pub struct Card {
     pub lottery: Lottery,
     pub host: Option<DinerSummary>,
+    /// Its own photo, or else that of the place that hosts it.
+    pub picture: Option<String>,
     pub entrants: u64,
     pub is_entered: bool,
     /// People whom the viewer follows that entered.
@@ -65,7 +68,21 @@ impl Cards {
             Some(me) => entries::standing_among(sql, me, &archived)?,
             None => Vec::new(),
         };
+        let bare = self
+            .asked
+            .iter()
+            .filter(|asked| asked.lottery.photo.is_none());
+        let hosts = bare
+            .filter_map(|asked| summaries.get(asked.lottery.plan.host))
+            .filter(|host| host.is_place);
+        let covers = place::covers(sql, &hosts.map(|host| host.id).collect::<Vec<_>>())?;
         let card = |asked: Asked| Card {
+            picture: asked
+                .lottery
+                .photo
+                .as_ref()
+                .or(covers.get(&asked.lottery.plan.host))
+                .cloned(),
             host: summaries.get(asked.lottery.plan.host),
             entrants: asked.lottery.entrants(answers[asked.entrants]),
             is_entered: !members(asked.me).is_empty()
