@@ -4,8 +4,7 @@ use actix_web::get;
 use actix_web::web::{Data, Query};
 use askama::Template;
 
-use crate::base::caller::Caller;
-use crate::base::error::{Problems, Result};
+use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{AlreadyShown, Cursor, Key, Page, RowIds};
 use crate::features::accounts::Viewer;
@@ -18,7 +17,6 @@ use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::views::cards::{self, Card, Cards};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{NoteCard, NoteCards};
-use crate::features::notes::pages::form::{Composer, NoteForm};
 use crate::features::notes::{self, Note, lists};
 use crate::features::places::place;
 use crate::features::suggestions::cache::Rankings;
@@ -47,8 +45,6 @@ struct HomePage<'a> {
     me: &'a DinerSummary,
     feed: Feed,
     around: Surroundings,
-    composer: Composer,
-    problems: &'a Problems,
 }
 
 #[derive(Template)]
@@ -78,14 +74,8 @@ struct Surroundings {
 }
 
 #[get("/")]
-pub async fn view(
-    f: Frame,
-    me: Option<Viewer>,
-    author: Option<Caller>,
-    rankings: Data<Rankings>,
-    store: Db,
-) -> PageResult {
-    let Some((me, author)) = me.zip(author) else {
+pub async fn view(f: Frame, me: Option<Viewer>, rankings: Data<Rankings>, store: Db) -> PageResult {
+    let Some(me) = me else {
         let open = store.read(|db| {
             let soonest = selection::open_now(db.sql)?.into_iter().take(3).collect();
             cards::load(db, None, soonest)
@@ -97,23 +87,17 @@ pub async fn view(
     };
     let top = f.pinned_rows();
     let found = store.read(move |db| {
-        let feed = Feed::load_from(db, author.id, Cursor::default(), &top)?;
-        let around = Surroundings::load(db, &rankings, author.id, &feed)?;
-        Ok((
-            feed,
-            around,
-            Composer::load(db.sql, &author, NoteForm::default())?,
-        ))
+        let feed = Feed::load_from(db, me.id, Cursor::default(), &top)?;
+        let around = Surroundings::load(db, &rankings, me.id, &feed)?;
+        Ok((feed, around))
     });
-    let (feed, around, composer) = found.await?;
+    let (feed, around) = found.await?;
     feed.pin(&f);
     show(&HomePage {
         f: &f,
         me: &me.diner.summary,
         feed,
         around,
-        composer,
-        problems: &Problems::default(),
     })
 }
 
