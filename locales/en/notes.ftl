@@ -100,3 +100,4 @@ more-diners = Look further among diners
 latest-notes = The latest from everyone
 note-search-unfinished = No note so far has those words. Next looks further back.
 nothing-found = Nothing was found. Try fewer words, or a part of one.
+close-viewer = Close

@@ -85,3 +85,4 @@ more-diners = 继续查找食客
 latest-notes = 大家的最新笔记
 note-search-unfinished = 目前还没找到含这些词的笔记。点下一页可继续往前找。
 nothing-found = 没有找到。试试少用几个词，或只用词的一部分。
+close-viewer = 关闭

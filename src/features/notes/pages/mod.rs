@@ -7,6 +7,7 @@ pub mod note_page;
 pub mod replies;
 pub mod saving;
 pub mod unsubscribe;
+pub mod viewer;
 
 use actix_web::web::ServiceConfig;
 
@@ -24,6 +25,7 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service((
         note_page::serve_photo,
         note_page::view,
+        viewer::view,
         buttons::set_liked,
         buttons::delete,
         buttons::arrange,
