@@ -20,7 +20,8 @@ const ROUTES: [&str; 6] = [
      get /my-data/* /my-data/*/my-data.json
      get /visit
      get /search /notes
-     get /notes/*/photos",
+     get /notes/*/photos
+     get /diners/*/photos",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step

@@ -100,6 +100,26 @@ pub fn latest_by(
     Ok(Page::new(Cursor::default(), rows, key).shortened(count, key))
 }
 
+/// As [`by_author`], of those that have photos.
+pub fn with_photos(
+    sql: &mut Sql,
+    author: DinerId,
+    reader: Onlooker,
+    cursor: Cursor,
+) -> QueryResult<Page<Note>> {
+    let pictured = notes::table
+        .filter(notes::author_id.eq(author))
+        .filter(notes::photos.ne("[]"))
+        .filter(reader.may_read());
+    let rows = each_dialect!(sql, |sql| seek!(
+        sql,
+        pictured.select(Note::as_select()),
+        cursor,
+        notes::id
+    ))?;
+    Ok(Page::new(cursor, rows, key))
+}
+
 pub fn pinned(sql: &mut Sql, place: DinerId, reader: Onlooker) -> QueryResult<Option<Note>> {
     let pinned = notes::table
         .filter(notes::author_id.eq(place))

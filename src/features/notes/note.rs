@@ -48,6 +48,10 @@ impl Note {
         self.audience == Readership::Everyone
     }
 
+    pub fn has_photos(&self) -> bool {
+        !self.photos.0.is_empty()
+    }
+
     pub fn takes_replies(&self) -> bool {
         self.repliers != Repliers::Nobody
     }

@@ -4,6 +4,7 @@ mod directory;
 mod header;
 mod list;
 mod notes;
+mod photos;
 mod profile;
 
 use actix_web::web::ServiceConfig;
@@ -13,6 +14,7 @@ pub fn routes(site: &mut ServiceConfig) {
         profile::view,
         list::view,
         notes::view,
+        photos::view,
         profile::view_qr,
         directory::view,
     ));

@@ -5,6 +5,7 @@ use askama::Template;
 use super::header::{self, Header};
 use crate::base::caller::Caller;
 use crate::base::error::Result;
+use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page, RowIds};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{Diner, Handle, diner};
@@ -23,6 +24,7 @@ use crate::store::{Reader, Sql};
 use crate::web::{Db, Frame, PageResult, qr, show};
 
 const NOTES_SHOWN: usize = 5;
+const PHOTOS_SHOWN: usize = 6;
 const COMMON_SHOWN: usize = 6;
 
 #[derive(Template)]
@@ -41,6 +43,9 @@ struct Profile {
     offers: Vec<Offer>,
     /// A place's pinned note comes first.
     notes: Page<NoteCard>,
+    /// Notes with photos. Those about a place fill up its own.
+    pictured: Vec<Note>,
+    has_more_photos: bool,
     /// What diners have written about a place.
     mentions: Page<NoteCard>,
 }
@@ -90,6 +95,16 @@ impl Profile {
     ) -> Result<Self> {
         let (me, them) = (reader.id(), diner.summary.clone());
         let (notes, mentions) = notes_of(db.sql, &them, reader, caller)?;
+        let mut pictured = pictured_notes(db.sql, them.id, reader, &notes)?;
+        let has_more_photos = pictured.len() > PHOTOS_SHOWN;
+        pictured.extend(
+            mentions
+                .items
+                .iter()
+                .filter(|note| note.has_photos())
+                .cloned(),
+        );
+        pictured.truncate(PHOTOS_SHOWN);
         let (has_hosted, has_won) = selection::has_hosted_and_won(db.sql, them.id)?;
         let hosted = if has_hosted {
             lotteries_of(db, &them)?
@@ -124,6 +139,8 @@ impl Profile {
         let mut summaries = Summaries::load(db.sql, named.concat())?;
         Ok(Self {
             header: header.finish(db.sql, &answers, &mut summaries)?,
+            pictured,
+            has_more_photos,
             common: summaries.in_order(&common),
             hosted: hosted.finish(db.sql, &answers)?,
             wins: wins::listed(wins),
@@ -159,6 +176,24 @@ fn notes_of(
             .shortened(NOTES_SHOWN, |(key, _)| *key)
             .map(|(_, note)| note),
     ))
+}
+
+/// It asks for none if the `latest` are all that there is.
+fn pictured_notes(
+    sql: &mut Sql,
+    them: DinerId,
+    reader: Onlooker,
+    latest: &Page<Note>,
+) -> Result<Vec<Note>> {
+    if latest.next.is_none() {
+        return Ok(latest
+            .items
+            .iter()
+            .filter(|note| note.has_photos())
+            .cloned()
+            .collect());
+    }
+    Ok(lists::with_photos(sql, them, reader, Cursor::default())?.items)
 }
 
 /// A place's next lottery comes after those that are open.

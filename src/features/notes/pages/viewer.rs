@@ -26,7 +26,7 @@ pub async fn view(f: Frame, reader: Onlooker, id: Path<NoteId>, store: Db) -> Pa
         Ok((diner::get(db.sql, note.author_id)?.summary, note))
     });
     let (author, note) = found.await?;
-    if note.photos.0.is_empty() {
+    if !note.has_photos() {
         return Ok(see_other(&note::path(note.id)));
     }
     show(&ViewerPage {
