@@ -25,6 +25,7 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, places};
 use crate::store::sql::visibility::Audience;
 use crate::store::{Reader, Sql, Tx};
+use crate::web::urls;
 
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = places)]
@@ -58,6 +59,25 @@ pub struct Description {
 }
 
 impl Details {
+    /// A phone opens its own map app. Any other browser gets OpenStreetMap.
+    pub fn map_link(&self, user_agent: &str) -> String {
+        let search = if user_agent.contains("Android") {
+            "geo:0,0?q="
+        } else if ["iPhone", "iPad", "Macintosh"]
+            .iter()
+            .any(|device| user_agent.contains(device))
+        {
+            "https://maps.apple.com/?q="
+        } else {
+            "https://www.openstreetmap.org/search?query="
+        };
+        let address = format!("{} {}", self.address, self.city);
+        format!(
+            "{search}{}",
+            urls::encode(address.trim()).replace('+', "%20")
+        )
+    }
+
     /// For a `tel:` link.
     pub fn dialled(&self) -> String {
         self.phone
