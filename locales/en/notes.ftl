@@ -105,3 +105,4 @@ all-photos = All photos
 no-photos = No photos to show yet.
 photo-of-date = A photo posted on { $date }
 photos = Photos
+sign-in-to-see = Sign in, in case it is for you

@@ -90,3 +90,4 @@ all-photos = 全部照片
 no-photos = 还没有照片。
 photo-of-date = 发布于{ $date }的照片
 photos = 照片
+sign-in-to-see = 登录看看是否对你可见

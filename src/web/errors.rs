@@ -79,6 +79,13 @@ fn sign_in_path(f: &Frame, request: &HttpRequest) -> String {
 }
 
 impl ErrorPage<'_> {
+    /// What is not for a reader is as missing as what never was, so every such page says the same.
+    fn may_be_for_members(&self) -> bool {
+        self.failure.status == StatusCode::NOT_FOUND
+            && self.f.is_guest()
+            && !urls::is_step_of_getting_in(&self.f.path)
+    }
+
     /// The page that a form was sent from, or this one if it is worth another try.
     fn back(&self) -> Option<String> {
         let is_same_page = self.f.here().split('?').next() == Some(self.f.path.as_str())
