@@ -106,3 +106,5 @@ no-photos = No photos to show yet.
 photo-of-date = A photo posted on { $date }
 photos = Photos
 sign-in-to-see = Sign in, in case it is for you
+taken-off = Notes taken off this page
+problem-taken-off = A note that a place has taken off its page can't be moved to another place.

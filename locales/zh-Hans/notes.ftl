@@ -91,3 +91,5 @@ no-photos = 还没有照片。
 photo-of-date = 发布于{ $date }的照片
 photos = 照片
 sign-in-to-see = 登录看看是否对你可见
+taken-off = 已从本页撤下的笔记
+problem-taken-off = 被餐厅从主页撤下的笔记不能改为其他餐厅。

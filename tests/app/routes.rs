@@ -66,7 +66,8 @@ const ROUTES: [&str; 6] = [
      post /admin/places/*/codes /admin/places/*/codes/*/void
      get /admin/places/*/visits post /admin/places/*/visits/*/void
      get /admin/places/*/links /admin/places/*/links/* /admin/places/*/links/*/qr.png
-     post /admin/places/*/links /admin/places/*/links/*",
+     post /admin/places/*/links /admin/places/*/links/*
+     get /diners/*/taken-off",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*

@@ -10,7 +10,7 @@ use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page};
 use crate::features::follows::queries;
 use crate::store::Sql;
-use crate::store::sql::conditions::{Condition, Tables, anyone, compare, unindexed};
+use crate::store::sql::conditions::{Condition, Tables, anyone, compare, seek, unindexed};
 use crate::store::sql::schema::notes;
 
 /// Up to this many notes about a place are quicker to walk than a reader's follows may be.
@@ -138,4 +138,22 @@ impl Mentions {
 fn by_authors(sql: &Sql, accounts: Tables) -> Tables {
     let join = sql.forced_join("notes", "mentions_by_author");
     accounts.within("(", &format!(") accounts {join} ON author_id = account"))
+}
+
+/// Those that are kept off the place's page, for its manager.
+pub fn taken_off(
+    sql: &mut Sql,
+    place: DinerId,
+    reader: Onlooker,
+    cursor: Cursor,
+) -> QueryResult<Page<Note>> {
+    let off = notes::table
+        .filter(notes::off_page_of.eq(place))
+        .filter(unindexed(notes::place_id, "=", place.0))
+        .filter(reader.may_read());
+    Ok(Page::new(
+        cursor,
+        seek!(sql, off.select(Note::as_select()), cursor, notes::id)?,
+        lists::key,
+    ))
 }

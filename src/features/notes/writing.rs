@@ -90,6 +90,15 @@ pub fn edit(
     content: &Content,
 ) -> Result<()> {
     content.ensure_not_empty()?;
+    // Another place could otherwise take it off its own page in turn, which would put it back on the first.
+    if content.place.is_some()
+        && content.place != note.place_id
+        && note
+            .off_page_of
+            .is_some_and(|off| Some(off) != content.place)
+    {
+        return Err(Error::invalid("place", message("problem-taken-off")));
+    }
     // A diner who became a place may have left notes for friends.
     if content.audience != note.audience {
         ensure_may_choose(account, content.audience)?;

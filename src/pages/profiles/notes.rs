@@ -10,8 +10,9 @@ use crate::base::caller::Caller;
 use crate::base::error::Error;
 use crate::base::paging::{AlreadyShown, Cursor, Page, RowIds};
 use crate::features::accounts::{Handle, diner};
-use crate::features::notes::access::Onlooker;
+use crate::features::notes::access::{self, Onlooker};
 use crate::features::notes::cards::{self, NoteCard};
+use crate::features::notes::refusal::NoteRefusal;
 use crate::features::notes::{lists, mentions};
 use crate::web::{Db, Frame, PageResult, show};
 
@@ -27,13 +28,14 @@ struct NotesPage<'a> {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Whose {
     Notes,
     Mentions,
+    TakenOff,
 }
 
-#[get("/diners/{handle}/{whose:notes|mentions}")]
+#[get("/diners/{handle}/{whose:notes|mentions|taken-off}")]
 pub async fn view(
     f: Frame,
     reader: Onlooker,
@@ -50,6 +52,15 @@ pub async fn view(
             Whose::Notes => (
                 "notes",
                 lists::by_author(db.sql, diner.id(), reader, cursor)?,
+            ),
+            Whose::TakenOff
+                if !access::manages(caller.as_ref().ok_or(Error::SignInFirst)?, &diner.summary) =>
+            {
+                return Err(NoteRefusal::NotYourPlace.into());
+            }
+            Whose::TakenOff => (
+                "taken-off",
+                mentions::taken_off(db.sql, diner.id(), reader, cursor)?,
             ),
             Whose::Mentions if !diner.summary.is_place => return Err(Error::NotFound),
             Whose::Mentions if reader == Onlooker::Outsider => return Err(Error::SignInFirst),
