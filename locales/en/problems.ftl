@@ -139,3 +139,4 @@ error-wait-hours = There have been too many tries. Try again in { $n } hours, or
 notice-confirmation-later = That address has had several letters just now, so it was not saved. Add it in Settings later.
 signs-other-out = Someone is signed in on this browser. Going on ends that, and signs this account in.
 problem-guests-reordered = Line { $line } is another header, with its columns in another order. Give both lists the same columns.
+problem-of-file = { $name }: { $problem }

@@ -130,3 +130,4 @@ error-wait-hours = 尝试次数过多，请在 { $n } 小时后重试；如已�
 notice-confirmation-later = 该邮箱刚刚已收到多封邮件，因此未保存。请稍后在设置中添加。
 signs-other-out = 此浏览器已有人登录。继续将退出当前登录，并登录此账号。
 problem-guests-reordered = 第 { $line } 行是另一个表头，列的顺序不同。请让两份名单的列保持一致。
+problem-of-file = { $name }：{ $problem }

@@ -15,16 +15,21 @@ use super::refusal::FormRefusal;
 use crate::base::error::{Error, Result};
 
 const MAX_FIELDS: usize = 32;
+const MAX_FILE_NAME: usize = 100;
 
 const FILE_FIELDS: [&str; 3] = ["photo", "logo", "file"];
 
 /// An uploaded file. It leaves the disk with its last clone, or with the process.
 #[derive(Clone)]
-pub struct Spooled(Arc<File>);
+pub struct Spooled {
+    file: Arc<File>,
+    /// As the browser gave it, to say which file is meant. It may be empty.
+    pub name: String,
+}
 
 impl Spooled {
     pub fn open(&self) -> io::Result<File> {
-        let mut file = self.0.try_clone()?;
+        let mut file = self.file.try_clone()?;
         file.rewind()?;
         Ok(file)
     }
@@ -95,6 +100,14 @@ impl Receiver<'_> {
     }
 
     async fn spool(&mut self, name: String, mut field: Field) -> Result<()> {
+        let given = field
+            .content_disposition()
+            .and_then(|header| header.get_filename());
+        let file_name: String = given
+            .unwrap_or_default()
+            .chars()
+            .take(MAX_FILE_NAME)
+            .collect();
         let mut file = tokio::fs::File::from_std(tempfile::tempfile()?);
         let (mut digest, mut length) = (Sha256::new(), 0);
         let fits = |length| length <= MAX_FILE_MEGABYTES << 20;
@@ -110,11 +123,14 @@ impl Receiver<'_> {
             }
         }
         // A browser sends this for a field in which nothing was chosen.
-        if length == 0 {
+        if length == 0 && file_name.is_empty() {
             return Ok(());
         }
         file.flush().await?;
-        let content = Spooled(Arc::new(file.into_std().await));
+        let content = Spooled {
+            file: Arc::new(file.into_std().await),
+            name: file_name,
+        };
         if fits(length) {
             let digest = hex::encode(digest.finalize());
             self.posted.file_digests.push((name.clone(), digest));

@@ -11,7 +11,7 @@ use super::holding::{Exposure, NewPicture};
 use super::{Rendition, Shape, worker};
 use crate::base::error::{Error, InField, Result};
 use crate::base::gate::Gate;
-use crate::base::i18n::message;
+use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::services::presses::Press;
 use crate::services::rate_limit::{Limit, Limits};
@@ -92,7 +92,15 @@ impl<'a, Fields> Intake<'a, Fields> {
         self.limits
             .spend_several(Limit::Upload, self.uploader, count)?;
         let convert_one = move |file: &Spooled| {
-            let renditions = worker::convert(file.open()?, &shapes)?.in_field(field)?;
+            let name_it = |problem: Message| match file.name.as_str() {
+                "" => problem,
+                name => message("problem-of-file")
+                    .with("name", name)
+                    .with_message("problem", &problem),
+            };
+            let renditions = worker::convert(file.open()?, &shapes)?
+                .map_err(name_it)
+                .in_field(field)?;
             Ok(renditions
                 .try_into()
                 .map_err(|_| anyhow!("a rendition is missing"))?)
