@@ -16,7 +16,7 @@ function words(name, within = document) {
 }
 
 /**
- * @typedef {{ response: Response, fresh: Document }} Fetched
+ * @typedef {{ response: Pick<Response, "ok" | "status" | "url" | "redirected">, fresh: Document }} Fetched
  * @param {string} url
  * @param {RequestInit} [options]
  * @returns {Promise<Fetched | null>} Null if the request itself failed.
@@ -28,6 +28,41 @@ async function fetchPage(url, options) {
   } catch {
     return null;
   }
+}
+
+/**
+ * As `fetchPage`, which can't tell how much has been sent.
+ * @param {string} url
+ * @param {FormData} body
+ * @param {HTMLProgressElement} progress
+ * @returns {Promise<Fetched | null>}
+ */
+function upload(url, body, progress) {
+  return new Promise((resolve) => {
+    const request = new XMLHttpRequest();
+    progress.value = 0;
+    progress.hidden = false;
+    request.upload.onprogress = ({ loaded, total }) => {
+      // With no value, it shows that the server is at work.
+      if (loaded < total) progress.value = loaded / total;
+      else progress.removeAttribute("value");
+    };
+    request.onloadend = () => {
+      const { status, responseURL, responseText } = request;
+      const response = {
+        status,
+        ok: status >= 200 && status < 300,
+        url: responseURL,
+        redirected: responseURL !== url,
+      };
+      progress.hidden = true;
+      resolve(
+        status ? { response, fresh: new DOMParser().parseFromString(responseText, "text/html") } : null,
+      );
+    };
+    request.open("POST", url);
+    request.send(body);
+  });
 }
 
 /**
@@ -54,8 +89,32 @@ function announce(parts, stays) {
   const line = document.createElement("p");
   line.classList.toggle("stays", stays);
   line.append(...parts);
-  notice.replaceChildren(...(line.textContent ? [line] : []));
+  notice.replaceChildren(...(line.textContent?.trim() ? [line] : []));
 }
+
+/**
+ * Keeps some text for the next page in this tab. A browser may refuse, and then nothing is kept.
+ * @param {string} key
+ * @param {string} text Empty to forget it.
+ */
+function keep(key, text) {
+  try {
+    if (text) sessionStorage.setItem(key, text);
+    else sessionStorage.removeItem(key);
+  } catch {}
+}
+
+/** @param {string} key */
+function kept(key) {
+  try {
+    return sessionStorage.getItem(key) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+if (kept("notice").trim()) announce([kept("notice")], false);
+keep("notice", "");
 
 /** @param {Document} within */
 function countDown(within) {

@@ -75,7 +75,12 @@ async function post(form, button) {
     });
     return announce([`${words("signed-out")} `, link], true);
   }
-  if (response.redirected && !(response.ok && isSamePage)) return location.assign(landed);
+  if (response.redirected && !(response.ok && isSamePage)) {
+    // The fetch has used the notice up, and Back must not find the form still full.
+    keep("notice", fresh.getElementById("notice")?.textContent ?? "");
+    if (response.ok) form.reset();
+    return location.assign(landed);
+  }
   if (!response.ok)
     return complain(form, fresh.querySelector("#reason, .problem")?.textContent ?? words("unclear"));
 
