@@ -58,10 +58,14 @@ document.addEventListener("submit", async (event) => {
  */
 async function post(form, button) {
   const fields = new FormData(form);
+  if (form.matches(".composer")) await addChosenPhotos(fields);
   const body =
     form.enctype === "multipart/form-data" ? fields : new URLSearchParams(/** @type {any} */ (fields));
   if (button?.name) body.append(button.name, button.value);
-  const fetched = await fetchPage(form.action, { method: "POST", body });
+  const progress = form.querySelector("progress");
+  const fetched = await (progress && body === fields && fields.has("photo")
+    ? upload(form.action, fields, progress)
+    : fetchPage(form.action, { method: "POST", body }));
   form.querySelector("[data-until-next-press]")?.remove();
   if (!fetched) return announce([words("offline")], true);
 
