@@ -18,3 +18,22 @@ document.addEventListener("click", (event) => {
 
 addEventListener("pageshow", unpin);
 page.addEventListener("moved", unpin);
+
+// What she types in a form with `data-draft` outlasts a reload and a sign-in, in this tab, until it is sent.
+
+const draftForm = document.querySelector("form[data-draft]");
+const draftField = draftForm?.querySelector("textarea");
+
+if (canSwap && draftForm && draftField) {
+  const key = `draft ${page.dataset.me} ${draftForm.getAttribute("action")}`;
+  draftField.value ||= kept(key);
+  draftField.addEventListener("input", () => keep(key, draftField.value));
+  draftForm.addEventListener("reset", () => keep(key, ""));
+}
+
+// Whoever signs in next is not to find it.
+document.querySelector("[action='/signout']")?.addEventListener("submit", () => {
+  try {
+    sessionStorage.clear();
+  } catch {}
+});
