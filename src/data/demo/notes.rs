@@ -1,4 +1,4 @@
-//! A few weeks of notes, and their likes.
+//! A few weeks of notes, with their likes and replies.
 
 use anyhow::{Context, anyhow};
 use jiff::SignedDuration;
@@ -16,17 +16,42 @@ use crate::features::follows::changes::FollowChange;
 use crate::features::notes::access::{Readership, Repliers};
 use crate::features::notes::likes::Like;
 use crate::features::notes::photos::{Photo, PhotoFile, Photos};
+use crate::features::notes::replies::replying;
 use crate::features::notes::writing::{self, Content};
 use crate::services::pictures::Exposure;
 use crate::store::Tx;
 use crate::store::sql::batch::Batch;
 
 /// The oldest first: `author | place | dishes | text`. A number as the author is one of the crowd.
+/// `> writer | text` replies to the note above it.
 const NOTES: &str = include_str!("notes.txt");
 
 pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) -> Result<()> {
     let mei = people.regulars[0];
-    for (line, notes_since) in NOTES.lines().zip((0..NOTES.lines().count() as i64).rev()) {
+    let (mut last, mut notes_since) = (
+        None,
+        NOTES.lines().filter(|line| !line.starts_with('>')).count() as i64,
+    );
+    for line in NOTES.lines() {
+        if let Some((writer, body)) = line
+            .strip_prefix('>')
+            .and_then(|reply| reply.split_once('|'))
+        {
+            tx.now = tx.now + SignedDuration::from_mins(4);
+            let writer = named(tx, writer.trim())?.id();
+            if writer != mei {
+                FollowChange::begin(writer, mei).apply(tx)?;
+                FollowChange::begin(mei, writer).apply(tx)?;
+            }
+            replying::write(
+                tx,
+                writer,
+                last.context("the demo begins with a reply")?,
+                body.trim(),
+            )?;
+            continue;
+        }
+        notes_since -= 1;
         let [author, place, pictured, body] =
             line.splitn(4, '|').map(str::trim).collect::<Vec<_>>()[..]
         else {
@@ -69,6 +94,7 @@ pub fn invent(tx: &mut Tx, chance: &mut StdRng, today: Moment, people: &People) 
             Caller::diner(account.id())
         };
         let id = writing::post(tx, &writer, &account.summary, &content)?;
+        last = Some(id);
         if content.audience == Readership::Everyone {
             let admirers = chance.random_range(2..12) * (1 + content.photos.0.len());
             for &fan in people.crowd[..90].sample(chance, admirers) {
