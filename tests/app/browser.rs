@@ -236,6 +236,7 @@ fn a_diner_posts_a_photo_likes_and_pages(has_javascript: bool) {
     let phone = Chromium::open(&app.server.origin, has_javascript);
     phone.look(360, "light");
     phone.sign_in("mei");
+    phone.press("Write a note", "Add photos");
     phone.choose_file(
         "[name=photo]",
         &app.file("lunch.png", crate::notes::png(40, 30)),
@@ -244,7 +245,14 @@ fn a_diner_posts_a_photo_likes_and_pages(has_javascript: bool) {
     if !has_javascript {
         phone.press("Describe the photos", "Describe the photos");
     }
-    phone.fill("What photo 1 shows", "A steamer");
+    phone.fill(
+        if has_javascript {
+            "What it shows"
+        } else {
+            "What photo 1 shows"
+        },
+        "A steamer",
+    );
     phone.press("Post", "To your feed");
     phone.press("To your feed", "Good to see you");
     wait_for("the photo", || {

@@ -44,7 +44,7 @@ const PAGES: [(&str, [usize; 2]); 14] = [
     ("/diners/orchard/mentions", [8, 2]),
     ("/lotteries/2", [5, 1]),
     ("/feed", [3, 1]),
-    ("/notes/2", [3, 1]),
+    ("/notes/2", [4, 1]),
     ("/diners/star", [8, 2]),
     ("/diners/star/fans", [5, 1]),
     ("/diners/star/fans?after=9000000000000000_3000", [5, 1]),

@@ -210,7 +210,9 @@ fn a_page_that_has_emptied_does_not_call_the_list_empty_and_leads_back_to_all_of
     );
     let mei = app.sign_in("mei");
     let first = mei.visit("/diners/mei/following");
-    let emptied = mei.press(&first.link("next").unwrap(), "Unfollow");
+    let second = first.link("next").unwrap();
+    mei.press(&second, "Unfollow");
+    let emptied = mei.visit(&second);
     assert!(emptied.says("nothing on this page") && !emptied.says("Not following anyone"));
     assert_eq!(
         mei.visit(&emptied.link("prev").unwrap()).diners(),

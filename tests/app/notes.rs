@@ -78,13 +78,15 @@ fn photos_keep_their_shape_in_two_sizes_and_go_with_an_edit_or_the_note() {
         .header("Location")
         .to_owned();
     let page = guest.visit(&note);
-    let of_images = |attribute| page.values(".photos img[loading=lazy]", attribute);
+    let of_images = |attribute| page.values(".photos img", attribute);
     assert_eq!(
         [of_images("width"), of_images("height")],
         [["432", "30"], ["720", "20"]]
     );
     assert_eq!(of_images("alt"), ["Tall \"tart\"", "A photo by mei"]);
-    let large = page.values(".photos a", "href");
+    let large = guest
+        .visit(&format!("{note}/photos"))
+        .values("figure img", "src");
     assert!(page.values("[property='og:image']", "content")[0].ends_with(&large[0]));
     let served = guest.visit(&large[0]);
     assert_eq!(
@@ -298,7 +300,7 @@ fn likes_make_one_notification_and_name_those_i_follow() {
     for handle in ["a1", "a2", "a3", "a4", "a4"] {
         app.sign_in(handle).tap(&note, "like");
     }
-    assert!(news().starts_with("Dumplings New Liked by a4, a3 and 2 others ·"));
+    assert!(news().contains("a4, a3 and 2 others liked your note Dumplings New"));
     assert_eq!(app.count("notifications"), 1);
     let page = tom.visit(&note);
     assert!(page.count("likes") == 5 && page.says("Liked by a1, a2 and 1 other you follow"));

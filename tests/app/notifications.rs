@@ -51,11 +51,7 @@ fn a_winner_is_told_the_prize_and_the_others_the_result_once_it_is_all_out() {
     admin.step(&lottery, "draw", &[("reveal", "later")]);
     let newest = || {
         let first_line = |diner: &Visitor| {
-            diner.visit("/notifications").texts("[data-list] .hint")[0]
-                .split(" · ")
-                .next()
-                .unwrap()
-                .to_owned()
+            diner.visit("/notifications").texts("[data-list] a")[0].replace("Supper ", "")
         };
         sorted(diners.iter().map(first_line).collect())
     };

@@ -260,7 +260,8 @@ fn posted(diner: &Visitor, upload: &[u8]) -> Result<Page, Page> {
     if answer.status != 303 {
         return Err(answer);
     }
-    Ok(diner.visit(&diner.follow_redirect(&answer).values(".photos a", "href")[0]))
+    let viewer = diner.visit(&format!("{}/photos", answer.header("Location")));
+    Ok(diner.visit(&viewer.values("figure img", "src")[0]))
 }
 
 fn pixels(served: &Page) -> RgbaImage {

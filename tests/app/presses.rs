@@ -374,7 +374,12 @@ fn press_the_forms_of_two_steps(site: &mut Site, admin: &Visitor, mei: &Visitor)
 
 fn press_the_forms_of_a_note(site: &mut Site, admin: &Visitor, mei: &Visitor) {
     let note = "/notes/1";
-    site.press_twice(mei, "/", "/notes", &[("body", "Soup"), ("photo", "")]);
+    site.press_twice(
+        mei,
+        "/notes/new",
+        "/notes",
+        &[("body", "Soup"), ("photo", "")],
+    );
     site.press_twice(
         mei,
         "/notes/1/edit",

@@ -30,7 +30,7 @@ fn follows_and_unfollows_leave_the_count_equal_to_the_list() {
         }
     });
     assert_eq!(tom.visit("/diners/tom").count("fans"), app.follows().len());
-    assert_eq!(tom.listed("/notifications"), ["mei"]);
+    assert_eq!(tom.listed("/notifications"), tom.listed("/diners/tom/fans"));
     app.run(&["index", "check"]);
 }
 

@@ -37,7 +37,7 @@ const ROUTES: [&str; 6] = [
      get /wallet
      post /visit
      get /requests post /settings/fans /diners/*/approve /diners/*/decline
-     get /saved post /notes/*/save /notes/*/unsave
+     get /saved /diners/*/taken-off post /notes/*/save /notes/*/unsave
      post /notes/*/replies /replies/*/delete
      get /replies/*/report post /replies/*/report",
     "get /redeem post /redeem
@@ -66,8 +66,7 @@ const ROUTES: [&str; 6] = [
      post /admin/places/*/codes /admin/places/*/codes/*/void
      get /admin/places/*/visits post /admin/places/*/visits/*/void
      get /admin/places/*/links /admin/places/*/links/* /admin/places/*/links/*/qr.png
-     post /admin/places/*/links /admin/places/*/links/*
-     get /diners/*/taken-off",
+     post /admin/places/*/links /admin/places/*/links/*",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*

@@ -107,10 +107,10 @@ fn a_phone_that_is_refused_in_the_middle_of_its_upload_is_told_why_and_keeps_its
     let phone = Chromium::open(&app.server.origin, true);
     phone.sign_in("mei");
     phone.visit("/notes/new");
-    phone.choose_file(
-        "[name=photo]",
-        &app.file("dish.png", [one_pixel(), vec![0; 9 << 20]].concat()),
-    );
+    // Noise stays large, however the browser shrinks it.
+    let noise = image::RgbImage::from_fn(1600, 1200, |_, _| image::Rgb(rand::random()));
+    noise.save(app.path("dish.png")).unwrap();
+    phone.choose_file("[name=photo]", app.path("dish.png").to_str().unwrap());
     phone.eval("document.querySelector('#body').value = 'Supper'");
     let _begun = fill_the_budget(&app);
     phone.press("Post", "Too many files are being sent");
