@@ -380,6 +380,12 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         &[&photo, &photo, &photo],
     );
     wide.tap("/notes/2", "like");
+    for writer in [&admin, &app.sign_in("tom")] {
+        writer.act("/notes/2/replies", &[("body", &"W".repeat(300))]);
+    }
+    admin.tap("/notes/1", "save");
+    admin.act("/settings/fans", &[("approve", "on")]);
+    app.sign_in("fan1").tap("/diners/chef", "follow");
     admin.act("/notes/1/report", &[("reason", &"W".repeat(200))]);
     admin.publish(&[1], &[("host", "orchard"), ("terms", "No cash.")]);
     [("1", "close"), ("1", "draw"), ("2", "close")]
@@ -477,7 +483,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /admin/site /admin/site/pages/terms /feed /notes/new /notes/1 /notes/2/edit /notes/1/report /admin/reports
          /diners/orchard/mentions /admin/mail /admin/members /admin/members/letter {imported} {previewed} /settings/two-step
          /wallet /till/orchard /admin/cards /admin/insights /admin/places/orchard/codes /admin/places/orchard/visits
-         /admin/places/orchard/links/1"
+         /admin/places/orchard/links/1 /notes/2 /notes/2/photos /diners/chef/photos /search?q=w /saved /requests"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

@@ -19,6 +19,13 @@ pub fn assert_whole(app: &TestApp, held: &Value, inbox: &Inbox) {
     }
     assert_eq!(fay.notes("/diners/orchard/mentions"), ["/notes/1"]);
 
+    let words = fay.visit("/notes/1").texts(".note .prose").concat();
+    let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
+    wait_for("old notes to be indexed", || {
+        fay.notes(&format!("/notes?q={query}")) == ["/notes/1"]
+    });
+    assert_eq!(app.count("notes WHERE repliers <> 0"), 0);
+
     let assert_counts = |likes, chances| {
         assert_eq!(fay.visit("/notes/1").count("likes"), likes);
         assert!(fay.visit("/lotteries/9").says(chances));

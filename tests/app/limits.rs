@@ -98,6 +98,8 @@ fn each_kind_of_act_has_a_limit_and_it_falls_on_one_account() {
     exhaust(|| mei.post("/diners/tom/follow", &[]));
     exhaust(|| mei.post("/lotteries/1/enter", &[]));
     exhaust(|| mei.post("/notes/1/like", &[]));
+    let replies = format!("{}/replies", mei.write("Lunch", &[]));
+    exhaust(|| mei.post(&replies, &[("body", "Me")]));
     exhaust(|| mei.get("/signup/handle?q=Mei"));
     exhaust(|| mei.upload("/settings/avatar", b"no picture"));
     exhaust(|| mei.get("/diners?q=tom"));
@@ -108,6 +110,7 @@ fn each_kind_of_act_has_a_limit_and_it_falls_on_one_account() {
     tom.act("/diners/mei/follow", &[]);
 
     let admin = app.admin();
+    exhaust(|| admin.get("/search?q=tea"));
     exhaust(|| admin.get("/redeem?code=guess"));
 }
 

@@ -167,6 +167,12 @@ fn press_the_buttons_on_diners(site: &mut Site, mei: &Visitor) {
         site.press_twice(mei, "/diners/tom", button, &[]);
     }
     site.press_twice(mei, "/suggestions", "/dismiss", &[]);
+    site.press_twice(mei, "/requests", "/settings/fans", &[]);
+    for (fan, button) in [("tom", "/approve"), ("ana", "/decline")] {
+        site.app.sign_in(fan).tap("/diners/mei", "follow");
+        site.press_twice(mei, "/requests", button, &[]);
+    }
+    site.press_twice(mei, "/requests", "/settings/fans", &[]);
     let unread: String = (0..25).map(
         |_| "INSERT INTO notifications (diner_id, kind, actor_id, created_at) VALUES (2, 0, 1, 0);",
     ).collect();
@@ -390,9 +396,22 @@ fn press_the_forms_of_a_note(site: &mut Site, admin: &Visitor, mei: &Visitor) {
     site.app.sql("UPDATE weekly_letters SET token = 'known'");
     let unsubscribed = site.post_twice(&site.app.guest(), "/unsubscribe/known");
     assert_eq!(unsubscribed[0].texts("main"), unsubscribed[1].texts("main"));
-    for button in ["/like", "/unlike", "/take-off", "/put-back"] {
+    for button in [
+        "/like",
+        "/unlike",
+        "/save",
+        "/unsave",
+        "/take-off",
+        "/put-back",
+    ] {
         site.press_twice(admin, note, button, &[]);
     }
+    for body in ["Thanks", "Rude"] {
+        site.press_twice(mei, note, "/replies", &[("body", body)]);
+    }
+    site.press_twice(mei, note, "/replies/1/delete", &[]);
+    site.press_twice(admin, "/replies/2/report", "/report", &[("reason", "Rude")]);
+    site.press_twice(admin, "/admin/reports", "/remove", &[("reason", "Rude")]);
     site.press_twice(admin, "/notes/1/report", "/report", &[("reason", "Cold")]);
     site.press_twice(admin, "/admin/reports", "/remove", &[("reason", "Cold")]);
     let places_note = admin.write("New menu", &[("as", "orchard")]);
