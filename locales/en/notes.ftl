@@ -113,3 +113,4 @@ photo-unreadable = # is left out: it is empty, or no picture that can be read.
 describe-photo = What it shows
 drop-photo = Leave this photo out
 sending-photos = Sending the photos
+draft-photos-again = Your words were kept, but not your photos. Choose them again.

@@ -98,3 +98,4 @@ photo-unreadable = 未添加 #：文件是空的，或不是能读取的图片�
 describe-photo = 照片里是什么
 drop-photo = 去掉这张照片
 sending-photos = 正在上传照片
+draft-photos-again = 文字已保留，照片没有。请重新选择照片。

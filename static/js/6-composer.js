@@ -79,11 +79,11 @@ function dropPhoto(photo) {
 /**
  * @param {HTMLFormElement} form
  * @param {string} phrase With `#` for the file's name.
- * @param {File} file
+ * @param {File} [file]
  */
 function notePhotoProblem(form, phrase, file) {
   const problem = Object.assign(document.createElement("p"), { className: "problem" });
-  problem.textContent = phrase.replace("#", () => file.name);
+  problem.textContent = phrase.replace("#", () => file?.name ?? "");
   form.querySelector(".photo-problems")?.append(problem);
 }
 

@@ -22,12 +22,22 @@ page.addEventListener("moved", unpin);
 // What she types in a form with `data-draft` outlasts a reload and a sign-in, in this tab, until it is sent.
 
 const draftForm = document.querySelector("form[data-draft]");
-const draftField = draftForm?.querySelector("textarea");
 
-if (canSwap && draftForm && draftField) {
+if (canSwap && draftForm instanceof HTMLFormElement) {
   const key = `draft ${page.dataset.me} ${draftForm.getAttribute("action")}`;
-  draftField.value ||= kept(key);
-  draftField.addEventListener("input", () => keep(key, draftField.value));
+  // Who may read it is as much a part of it as its words.
+  const fields = () => [...draftForm.querySelectorAll("textarea"), ...draftForm.querySelectorAll("select")];
+  const draft = new URLSearchParams(kept(key));
+  if (draft.get("body") && !draftForm.querySelector("textarea")?.value) {
+    for (const field of fields()) field.value = draft.get(field.name) ?? field.value;
+    if (draft.get("photos") !== "0") notePhotoProblem(draftForm, draftForm.dataset.photosAgain ?? "");
+  }
+  const save = () => {
+    const typed = fields().map(({ name, value }) => [name, value]);
+    keep(key, String(new URLSearchParams([...typed, ["photos", String(chosenPhotos.length)]])));
+  };
+  draftForm.addEventListener("input", save);
+  draftForm.addEventListener("change", save);
   draftForm.addEventListener("reset", () => keep(key, ""));
 }
 
