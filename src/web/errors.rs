@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::failure::Failure;
 use super::{Frame, see_other, show, urls};
-use crate::base::error::{Error, Reason};
+use crate::base::error::{Error, NextStep, Reason};
 
 impl ResponseError for Error {
     fn status_code(&self) -> StatusCode {
@@ -39,6 +39,7 @@ struct ErrorPage<'a> {
     f: &'a Frame,
     failure: &'a Failure,
     request_id: Option<&'a str>,
+    unsent: Option<String>,
 }
 
 pub fn respond(
@@ -53,10 +54,18 @@ pub fn respond(
         _ => Error::Malformed,
     };
     let error = error.as_error::<Error>().unwrap_or(&theirs);
+    let (mut failure, unsent) = (Failure::of(error), unsent_words(f));
     if matches!(error, Error::SignInFirst) {
-        return see_other(&sign_in_path(f, request));
+        let path = sign_in_path(f, request);
+        if unsent.is_none() {
+            return see_other(&path);
+        }
+        failure.status = StatusCode::FORBIDDEN;
+        failure.next_step = Some(NextStep {
+            path,
+            label: "sign-in",
+        });
     }
-    let failure = Failure::of(error);
     let is_ours = failure.status.is_server_error();
     if is_ours {
         tracing::error!(request_id, "{error}");
@@ -65,8 +74,16 @@ pub fn respond(
         f,
         failure: &failure,
         request_id: is_ours.then_some(request_id),
+        unsent,
     });
     failure.mark(page.unwrap_or_else(|_| HttpResponse::new(failure.status)))
+}
+
+/// What was typed into a page's form, which can't be shown again. A script's post has no `once`.
+fn unsent_words(f: &Frame) -> Option<String> {
+    f.unchecked_field("once")?;
+    f.unchecked_field("body")
+        .filter(|words| !words.trim().is_empty())
 }
 
 /// It leads back to the page that was interrupted.

@@ -71,10 +71,15 @@ async function post(form, button) {
 
   const { response, fresh } = fetched;
   const landed = new URL(response.url);
-  const isSamePage = landed.pathname === location.pathname || landed.pathname === pageOf(form);
-  if (landed.pathname === "/signin" && !isSamePage && document.querySelector("[action='/signout']")) {
+  // After a failed form, the address bar has that form's address and not the page's.
+  const from = form.querySelector("[name=page]")?.getAttribute("value") ?? location.pathname;
+  const isSamePage = [location.pathname, new URL(from, location.href).pathname].includes(landed.pathname);
+  const asksToSignIn =
+    (landed.pathname === "/signin" && !isSamePage) ||
+    (fresh.querySelector("#unsent") && !fresh.querySelector("[data-me]"));
+  if (asksToSignIn && page.dataset.me) {
     const link = Object.assign(document.createElement("a"), {
-      href: landed.href,
+      href: `/signin?${new URLSearchParams({ next: from })}`,
       textContent: words("sign-in"),
     });
     return announce([`${words("signed-out")} `, link], true);
@@ -100,15 +105,6 @@ async function post(form, button) {
     const heir = region.querySelectorAll("form[data-swap]")[place]?.querySelector("button");
     (heir && isShown(heir) ? heir : document.querySelector("main"))?.focus({ preventScroll: true });
   }
-}
-
-/**
- * After a failed form, the address bar has that form's address and not the page's.
- * @param {HTMLFormElement} form
- */
-function pageOf(form) {
-  const from = form.querySelector("[name=page]")?.getAttribute("value");
-  return from && new URL(from, location.href).pathname;
 }
 
 /**

@@ -68,10 +68,12 @@ async fn show_new(
 #[post("/notes")]
 pub async fn create(
     press: Press,
-    author: Caller,
+    author: Option<Caller>,
     sent: Upload<NoteForm>,
     limits: Data<Limits>,
 ) -> PageResult {
+    // Only now that the form has been read, so that whoever was signed out meanwhile gets her words back.
+    let author = author.ok_or(Error::SignInFirst)?;
     let attempt = async {
         press.refuse_repeat().await?;
         let (typed, author) = (sent.fields.clone(), author.clone());
