@@ -64,7 +64,7 @@ pub enum Event {
         diner: DinerId,
         other: DinerId,
     },
-    /// By the star, or by a block.
+    /// By the star, who may also have blocked them.
     FanRemoved {
         fan: DinerId,
         star: DinerId,

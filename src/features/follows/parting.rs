@@ -19,6 +19,6 @@ pub fn block(tx: &mut Tx, diner: DinerId, other: DinerId) -> Result<()> {
     }
     blocks::add(tx, diner, other)?;
     remove_fan(tx, diner, other)?;
-    remove_fan(tx, other, diner)?;
+    FollowChange::end(diner, other).apply(tx)?;
     tx.announce(&[Event::Blocked { diner, other }])
 }

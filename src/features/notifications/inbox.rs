@@ -126,12 +126,14 @@ pub fn retract_replies(tx: &mut Tx, replies: &[ReplyId]) -> QueryResult<()> {
     Ok(())
 }
 
-/// For a block: nothing that one of them caused is news to the other.
-pub fn retract_all_between(tx: &mut Tx, one: DinerId, other: DinerId) -> QueryResult<()> {
+/// For a block: nothing that one of them caused is news to the other. The rows stay, or blocking and unblocking
+/// would be a way to ring the bell again.
+pub fn withdraw_all_between(tx: &mut Tx, one: DinerId, other: DinerId) -> QueryResult<()> {
     let columns = (notifications::actor_id, notifications::diner_id);
-    diesel::delete(
+    diesel::update(
         notifications::table.filter(among_pairs(columns, &[(one, other), (other, one)])),
     )
+    .set(notifications::is_withdrawn.eq(true))
     .execute(tx.sql)?;
     Ok(())
 }

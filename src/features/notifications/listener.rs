@@ -40,8 +40,11 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
                 changes.push((star, News::FanRequested(fan), Standing::Undone))
             }
             // If that fan comes back, it is news at once.
-            Event::FanRemoved { fan, star } => inbox::retract(tx, star, News::NewFan(fan))?,
-            Event::Blocked { diner, other } => inbox::retract_all_between(tx, diner, other)?,
+            Event::FanRemoved { fan, star } => {
+                inbox::retract(tx, star, News::NewFan(fan))?;
+                inbox::retract(tx, star, News::FanRequested(fan))?;
+            }
+            Event::Blocked { diner, other } => inbox::withdraw_all_between(tx, diner, other)?,
             Event::LikesChanged {
                 note,
                 author,
