@@ -37,7 +37,6 @@ note-is-off-page = This note was taken off the place's page. It still shows ever
 delete-note = Delete the note
 delete-note-ask = Its photos, likes and replies go with it. A browser or a proxy may keep a photo for up to an hour.
 delete-note-yes = Yes, delete it
-news-was-liked = Someone liked your note
 company-likes = { $n ->
     [0] { $named ->
         [one] Liked by { $first }

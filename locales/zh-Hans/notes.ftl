@@ -34,7 +34,6 @@ note-is-off-page = 这条笔记已被移出餐厅主页，在其他地方仍会�
 delete-note = 删除笔记
 delete-note-ask = 照片、点赞和回复会一并删除。浏览器或代理仍可能把照片保留最多一小时。
 delete-note-yes = 确认删除
-news-was-liked = 有人赞了你的笔记
 company-likes = { $n ->
     [0] { $named ->
         [one] { $first }赞过

@@ -28,7 +28,7 @@ use crate::features::notifications::inbox::{self, Notification};
 use crate::features::vouchers::claim::Claim;
 use crate::features::vouchers::{Voucher, voucher};
 use crate::services::presses::{Answer, Press};
-use crate::store::{Reader, Sql};
+use crate::store::Reader;
 use crate::web::{Db, Form, Frame, PageResult, show};
 
 #[derive(Template)]
@@ -53,7 +53,7 @@ struct Subjects {
     vouchers: Vec<Voucher>,
     replies: Vec<(Reply, Note)>,
     /// The viewer's own, each with those who like it.
-    notes: Vec<(NoteCard, Option<DinerGroup>)>,
+    notes: Vec<(NoteCard, DinerGroup)>,
 }
 
 #[get("/notifications")]
@@ -76,6 +76,7 @@ pub async fn view(f: Frame, me: Viewer, Query(cursor): Query<Cursor>, store: Db)
         });
         f.set_unread(inbox::badge(still_unread.await?));
     }
+    page.items.retain(|item| subjects.still_stands(&item.news));
     // What was new when the page was opened stays marked through a press on it.
     let still_new = f.pinned_rows();
     for item in &mut page.items {
@@ -155,7 +156,7 @@ impl Subjects {
             diners: rows::load(db, Some(me), &diners)?,
             removals: removals::by_id(db.sql, &removed)?,
             vouchers: voucher::by_id(db.sql, &vouchers)?,
-            replies: with_notes(db.sql, me, &replies)?,
+            replies: reply::those_readable(db.sql, &replies, me)?,
             notes: with_likers(db, me, &notes)?,
             awards: if lotteries.is_empty() {
                 Vec::new()
@@ -174,8 +175,17 @@ impl Subjects {
         names.collect::<Vec<_>>().join(" + ")
     }
 
-    fn note(&self, id: &NoteId) -> Option<&(NoteCard, Option<DinerGroup>)> {
+    fn note(&self, id: &NoteId) -> Option<&(NoteCard, DinerGroup)> {
         self.notes.iter().find(|(card, _)| card.note.id == *id)
+    }
+
+    /// A suspension, or a change in who may read a note, hides a like or a reply and leaves its news.
+    fn still_stands(&self, news: &News) -> bool {
+        match news {
+            News::Liked(id) => self.note(id).is_some(),
+            News::Replied { reply, .. } => self.reply(reply).is_some(),
+            _ => true,
+        }
     }
 
     fn reply(&self, id: &ReplyId) -> Option<&(Reply, Note)> {
@@ -199,7 +209,7 @@ fn with_likers(
     db: &mut Reader,
     me: DinerId,
     ids: &[NoteId],
-) -> Result<Vec<(NoteCard, Option<DinerGroup>)>> {
+) -> Result<Vec<(NoteCard, DinerGroup)>> {
     let (notes, mut found) = (note::by_id_unchecked(db.sql, ids)?, Vec::new());
     for card in cards::load(db, Onlooker::Diner(me), notes)? {
         let latest = likes::latest_news(db.sql, card.note.id, me)?;
@@ -207,23 +217,9 @@ fn with_likers(
         let total = (card.likes as usize)
             .saturating_sub(card.is_liked.into())
             .max(latest.len());
-        let likers = DinerGroup::new(&latest, &Summaries::load(db.sql, latest.clone())?);
-        found.push((card, likers.map(|likers| DinerGroup { total, ..likers })));
+        if let Some(likers) = DinerGroup::new(&latest, &Summaries::load(db.sql, latest.clone())?) {
+            found.push((card, DinerGroup { total, ..likers }));
+        }
     }
     Ok(found)
-}
-
-/// Those whose notes I may still read.
-fn with_notes(sql: &mut Sql, me: DinerId, ids: &[ReplyId]) -> Result<Vec<(Reply, Note)>> {
-    let replies = reply::by_id_unchecked(sql, ids)?;
-    if replies.is_empty() {
-        return Ok(Vec::new());
-    }
-    let readings: Vec<_> = replies.iter().map(|reply| (reply.note_id, me)).collect();
-    let notes = note::readable_by_each(sql, &readings)?;
-    Ok(replies
-        .into_iter()
-        .zip(notes)
-        .filter_map(|(reply, note)| Some((reply, note.ok()?)))
-        .collect())
 }

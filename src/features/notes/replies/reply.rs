@@ -8,7 +8,6 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::{DinerId, NoteId, ReplyId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::follows::queries;
-use crate::features::notes::access::Onlooker;
 use crate::features::notes::{Note, note};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::conditions::{Condition, among, anyone, compare, seek};
@@ -50,17 +49,31 @@ fn is_shown(note: NoteId, author: DinerId, reader: Option<DinerId>) -> Condition
 
 /// With its note. One that is not for this reader is as one that does not exist.
 pub fn readable(sql: &mut Sql, id: ReplyId, me: DinerId) -> Result<(Reply, Note)> {
-    let reply = by_id_unchecked(sql, &[id])?.pop().ok_or(Error::NotFound)?;
-    let note = note::readable(sql, reply.note_id, Onlooker::Diner(me))?;
-    let shown = replies::table
-        .find(id)
-        .filter(is_shown(note.id, note.author_id, Some(me)));
-    shown
-        .select(replies::id)
-        .first::<ReplyId>(sql)
-        .optional()?
-        .ok_or(Error::NotFound)?;
-    Ok((reply, note))
+    those_readable(sql, &[id], me)?.pop().ok_or(Error::NotFound)
+}
+
+/// As [`readable`], of several.
+pub fn those_readable(sql: &mut Sql, ids: &[ReplyId], me: DinerId) -> Result<Vec<(Reply, Note)>> {
+    let replies = by_id_unchecked(sql, ids)?;
+    if replies.is_empty() {
+        return Ok(Vec::new());
+    }
+    let readings: Vec<_> = replies.iter().map(|reply| (reply.note_id, me)).collect();
+    let mut found = Vec::new();
+    for (reply, note) in replies
+        .into_iter()
+        .zip(note::readable_by_each(sql, &readings)?)
+    {
+        let Ok(note) = note else { continue };
+        let shown =
+            replies::table
+                .find(reply.id)
+                .filter(is_shown(note.id, note.author_id, Some(me)));
+        if shown.count().get_result::<i64>(sql)? > 0 {
+            found.push((reply, note));
+        }
+    }
+    Ok(found)
 }
 
 /// Does not check that the viewer may read them.

@@ -73,7 +73,7 @@ pub fn write(tx: &mut Tx, me: DinerId, id: NoteId, body: &str) -> Result<ReplyId
     Ok(reply)
 }
 
-/// The author, or a place's managers, and whoever wrote the last reply.
+/// The author, or a place's managers, and whoever wrote the last reply, if they may still read the note.
 fn those_answered(sql: &mut Sql, note: &Note, me: DinerId) -> Result<Vec<DinerId>> {
     let author = diner::get(sql, note.author_id)?.summary;
     let mut told = team::speakers_for(sql, &author)?;
@@ -89,7 +89,13 @@ fn those_answered(sql: &mut Sql, note: &Note, me: DinerId) -> Result<Vec<DinerId
         &told.iter().map(|other| (me, *other)).collect::<Vec<_>>(),
     )?;
     told.retain(|other| *other != me && !blocked.contains(&(me, *other)));
-    Ok(told)
+    let readings: Vec<_> = told.iter().map(|other| (note.id, *other)).collect();
+    let readable = note::readable_by_each(sql, &readings)?;
+    let readers = told
+        .into_iter()
+        .zip(readable)
+        .filter(|(_, note)| note.is_ok());
+    Ok(readers.map(|(other, _)| other).collect())
 }
 
 /// `author` is its note's.
