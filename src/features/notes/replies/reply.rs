@@ -10,7 +10,7 @@ use crate::base::paging::{Cursor, Key, Page};
 use crate::features::follows::queries;
 use crate::features::notes::{Note, note};
 use crate::services::personal_data::ROWS_AT_ONCE;
-use crate::store::sql::conditions::{Condition, among, anyone, compare, seek};
+use crate::store::sql::conditions::{Condition, among, anyone, compare, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::replies;
 use crate::store::sql::visibility::visible;
@@ -39,11 +39,12 @@ impl Reply {
 }
 
 /// The one rule of which of a note's replies are shown to someone who may read it.
-/// A block hides a reply from the other one. If that is the note's author, it hides it from all.
+/// A block hides a reply from the other one. If that is the note's author, it hides it from all but its writer.
 fn is_shown(note: NoteId, author: DinerId, reader: Option<DinerId>) -> Condition {
+    let is_mine = unindexed(replies::writer_id, "=", reader.map_or(0, |me| me.0));
     compare(replies::note_id, "=", note.0)
         .and_also(visible(replies::writer_id))
-        .and_also(queries::is_unblocked("writer_id", author))
+        .and_also(is_mine.or_else(queries::is_unblocked("writer_id", author)))
         .and_also(reader.map_or_else(anyone, |me| queries::is_unblocked("writer_id", me)))
 }
 
@@ -94,15 +95,23 @@ pub fn page(
     reader: Option<DinerId>,
     cursor: Cursor,
 ) -> QueryResult<Page<Reply>> {
-    let rows = if note.reply_count == 0 {
-        Vec::new()
-    } else {
-        let shown = replies::table.filter(is_shown(note.id, note.author_id, reader));
-        seek!(sql, shown.select(Reply::as_select()), cursor, replies::id)?
-    };
-    Ok(Page::new(cursor, rows, |reply: &Reply| {
-        Key::of_id(reply.id)
-    }))
+    if note.reply_count == 0 {
+        return Ok(Page::empty());
+    }
+    let shown = || replies::table.filter(is_shown(note.id, note.author_id, reader));
+    let rows = seek!(sql, shown().select(Reply::as_select()), cursor, replies::id)?;
+    let mut page = Page::new(cursor, rows, |reply: &Reply| Key::of_id(reply.id));
+    // A notification's link starts at its reply, which is often the last.
+    if let Some(newest) = page.previous
+        && shown()
+            .filter(replies::id.gt(newest.id))
+            .count()
+            .get_result::<i64>(sql)?
+            == 0
+    {
+        page.previous = None;
+    }
+    Ok(page)
 }
 
 /// The last `count` of each note, the oldest first, in one statement.
