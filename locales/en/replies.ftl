@@ -19,3 +19,5 @@ sign-in-to-reply = Sign in to reply
 replies-are-off = This note takes no replies. Edit it to allow them.
 notice-replied = Your reply is posted.
 notice-reply-deleted = The reply is deleted.
+problem-replied-to-fewer = Others have replied while fewer could read it, so it can't be opened to more. You can post it again as a new note.
+replies-as-place = A place follows nobody, so its note takes replies only if you choose anyone.

@@ -19,3 +19,5 @@ sign-in-to-reply = 登录后回复
 replies-are-off = 这篇笔记不允许回复。可以通过编辑来开启。
 notice-replied = 回复已发布。
 notice-reply-deleted = 回复已删除。
+problem-replied-to-fewer = 有人在可见范围较小时回复过，所以不能再扩大范围。你可以重新发一条笔记。
+replies-as-place = 餐厅不关注任何人，所以只有选择“所有人”，它的笔记才能被回复。

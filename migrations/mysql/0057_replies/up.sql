@@ -3,6 +3,7 @@ CREATE TABLE IF NOT EXISTS replies (
     note_id BIGINT NOT NULL,
     writer_id BIGINT NOT NULL,
     body TEXT NOT NULL,
+    audience SMALLINT NOT NULL,
     created_at BIGINT NOT NULL,
     INDEX replies_to_note (note_id, id),
     INDEX replies_of_writer (writer_id, id),

@@ -3,6 +3,8 @@ CREATE TABLE replies (
     note_id    INTEGER NOT NULL REFERENCES notes (id),
     writer_id  INTEGER NOT NULL REFERENCES diners (id),
     body       TEXT NOT NULL,
+    -- The note's, when this was written.
+    audience   INTEGER NOT NULL,
     created_at INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX replies_to_note ON replies (note_id, id);

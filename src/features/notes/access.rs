@@ -111,6 +111,13 @@ enum_column! {
 impl Readership {
     pub const ALL: [Self; 3] = [Self::Everyone, Self::Fans, Self::Friends];
 
+    pub fn is_wider_than(self, other: Self) -> bool {
+        matches!(
+            (self, other),
+            (Self::Everyone, Self::Fans | Self::Friends) | (Self::Fans, Self::Friends)
+        )
+    }
+
     /// As a form has it.
     pub fn tag(self) -> &'static str {
         match self {

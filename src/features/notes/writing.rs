@@ -102,6 +102,7 @@ pub fn edit(
     // A diner who became a place may have left notes for friends.
     if content.audience != note.audience {
         ensure_may_choose(account, content.audience)?;
+        replying::ensure_may_open(tx.sql, note, content.audience)?;
     }
     // This alone does not mark it as edited.
     diesel::update(notes::table.find(note.id))

@@ -673,6 +673,7 @@ diesel::table! {
         note_id -> BigInt,
         writer_id -> BigInt,
         body -> Text,
+        audience -> SmallInt,
         created_at -> BigInt,
     }
 }

@@ -6,11 +6,12 @@ use super::{Reply, reply};
 use crate::base::caller::Caller;
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
+use crate::base::i18n::message;
 use crate::base::ids::{DinerId, NoteId, ReplyId};
 use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::follows::{blocks, graph};
-use crate::features::notes::access::{self, Onlooker, Repliers};
+use crate::features::notes::access::{self, Onlooker, Readership, Repliers};
 use crate::features::notes::refusal::NoteRefusal;
 use crate::features::notes::{Note, note};
 use crate::features::places::team;
@@ -57,6 +58,7 @@ pub fn write(tx: &mut Tx, me: DinerId, id: NoteId, body: &str) -> Result<ReplyId
         replies::note_id.eq(id),
         replies::writer_id.eq(me),
         replies::body.eq(body),
+        replies::audience.eq(note.audience),
         replies::created_at.eq(tx.now),
     );
     diesel::insert_into(replies::table)
@@ -96,6 +98,24 @@ fn those_answered(sql: &mut Sql, note: &Note, me: DinerId) -> Result<Vec<DinerId
         .zip(readable)
         .filter(|(_, note)| note.is_ok());
     Ok(readers.map(|(other, _)| other).collect())
+}
+
+/// Others' replies must reach no more readers than they were written for.
+pub fn ensure_may_open(sql: &mut Sql, note: &Note, audience: Readership) -> Result<()> {
+    let by_others = replies::table
+        .filter(replies::note_id.eq(note.id))
+        .filter(replies::writer_id.ne(note.author_id));
+    let written_for: Vec<Readership> = by_others.select(replies::audience).distinct().load(sql)?;
+    if written_for
+        .into_iter()
+        .any(|theirs| audience.is_wider_than(theirs))
+    {
+        return Err(Error::invalid(
+            "audience",
+            message("problem-replied-to-fewer"),
+        ));
+    }
+    Ok(())
 }
 
 /// `author` is its note's.
