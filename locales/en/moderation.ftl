@@ -27,3 +27,5 @@ former-photos = When it was reported, it also had:
 news-reply-removed = An admin removed a reply
 audit-reply-removed = Removed a reply
 removed-was-written = It was posted on { $time }.
+reply-since-deleted = This reply has been deleted since.
+report-has-no-reader = This is the site's only admin, and an admin can't read a report about themselves. It will wait until there is another, so tell whoever owns the site as well.

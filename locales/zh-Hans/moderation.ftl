@@ -24,3 +24,5 @@ former-photos = 被举报时，它还有这些照片：
 news-reply-removed = 管理员移除了一条回复
 audit-reply-removed = 移除了一条回复
 removed-was-written = 发布于 { $time }。
+reply-since-deleted = 这条回复后来已被删除。
+report-has-no-reader = 对方是本站唯一的管理员，而管理员看不到针对自己的举报。要等有了其他管理员才会处理，所以也请告知网站的经营者。

@@ -3,6 +3,7 @@
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
+use super::reports;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
@@ -85,6 +86,7 @@ pub fn remove_reply(tx: &mut Tx, id: ReplyId, reason: &str, actor: Actor) -> Res
         return Ok(());
     };
     replying::destroy(tx, &reply)?;
+    reports::close_those_of_reply(tx, id)?;
     let writer = diner::get(tx.sql, reply.writer_id)?;
     tell(
         tx,

@@ -9,13 +9,13 @@ use crate::base::event::Event;
 use crate::base::ids::{DinerId, NoteId, ReplyId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::accounts::summary::DinerSummary;
-use crate::features::accounts::{Diner, Handle, diner};
+use crate::features::accounts::{Diner, Handle, diner, roles};
 use crate::features::notes::access::Onlooker;
 use crate::features::notes::note;
 use crate::features::notes::photos::Photos;
 use crate::features::notes::replies::{Reply, reply};
 use crate::services::audit;
-use crate::store::sql::conditions::{Condition, among, compare, seek, unindexed};
+use crate::store::sql::conditions::{Condition, compare, seek, unindexed};
 use crate::store::sql::schema::reports;
 use crate::store::{Reader, Sql, Tx};
 
@@ -170,9 +170,11 @@ pub fn dismiss(tx: &mut Tx, id: i64, admin: DinerId) -> Result<()> {
         return Ok(());
     };
     close(tx, std::slice::from_ref(&report))?;
+    // An admin reads the log, and the reason may say who reported them.
+    let is_about_admin = roles::active_admins(tx.sql)?.contains(&report.diner_id);
     audit::act("audit-report-dismissed")
         .on_diner(report.diner_id)
-        .because(&report.reason)
+        .because(if is_about_admin { "" } else { &report.reason })
         .record(tx, Some(admin))
 }
 
@@ -189,23 +191,18 @@ fn close_matching(tx: &mut Tx, which: Condition) -> Result<()> {
     close(tx, &found)
 }
 
-/// Reports go with what they are about.
+/// A note's reports go with it. Those of a reply outlast it, as all its words are in them.
 pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
-    let mut replies = Vec::new();
     for event in events {
-        match *event {
-            Event::NoteDeleted { note, .. } => {
-                close_matching(tx, compare(reports::note_id, "=", note.0))?
-            }
-            Event::ReplyDeleted(reply) => replies.push(reply),
-            _ => {}
+        if let Event::NoteDeleted { note, .. } = event {
+            close_matching(tx, compare(reports::note_id, "=", note.0))?;
         }
     }
-    if replies.is_empty() {
-        Ok(())
-    } else {
-        close_matching(tx, among(reports::reply_id, &replies))
-    }
+    Ok(())
+}
+
+pub(super) fn close_those_of_reply(tx: &mut Tx, reply: ReplyId) -> Result<()> {
+    close_matching(tx, compare(reports::reply_id, "=", reply.0))
 }
 
 /// Those that the diner made, and those about them.

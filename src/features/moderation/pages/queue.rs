@@ -13,6 +13,7 @@ use crate::features::accounts::{Admin, Diner, Handle, diner};
 use crate::features::moderation::removals;
 use crate::features::moderation::reports::{self, Report};
 use crate::features::notes::photos::Photo;
+use crate::features::notes::replies::{Reply, reply};
 use crate::features::notes::{Note, note};
 use crate::services::presses::{Answer, Press};
 use crate::web::forms::ReasonForm;
@@ -32,6 +33,8 @@ struct Case {
     reporter: Diner,
     diner: Diner,
     note: Option<Note>,
+    /// `None` once it has been deleted.
+    reply: Option<Reply>,
     /// Those that its author has removed since.
     former_photos: Vec<Photo>,
 }
@@ -64,6 +67,7 @@ pub async fn view(f: Frame, admin: Admin, Query(cursor): Query<Cursor>, store: D
                 reporter: diner::get(db.sql, report.reporter_id)?,
                 diner: diner::get(db.sql, report.diner_id)?,
                 note,
+                reply: reply::by_id_unchecked(db.sql, report.reply_id.as_slice())?.pop(),
                 former_photos,
                 report,
             });

@@ -7,7 +7,7 @@ use askama::Template;
 use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, NoteId, ReplyId};
-use crate::features::accounts::{Handle, Viewer};
+use crate::features::accounts::{Handle, Viewer, roles};
 use crate::features::moderation::reports::{self, Subject, Target};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
@@ -19,6 +19,7 @@ use crate::web::{Db, Form, Frame, PageResult, show};
 struct ReportPage<'a> {
     f: &'a Frame,
     subject: Subject,
+    is_only_admin: bool,
     reason: &'a str,
     problems: &'a Problems,
 }
@@ -110,9 +111,11 @@ async fn form(
     reason: &str,
     problems: &Problems,
 ) -> PageResult {
-    let subject = store.read(move |db| target.find(db.sql, me)).await?;
+    let found = store.read(move |db| Ok((target.find(db.sql, me)?, roles::active_admins(db.sql)?)));
+    let (subject, admins) = found.await?;
     show(&ReportPage {
         f,
+        is_only_admin: admins == [subject.diner.id],
         subject,
         reason,
         problems,
