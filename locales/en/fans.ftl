@@ -22,3 +22,4 @@ notice-fan-approved = { $name } now follows you.
 notice-fan-declined = Declined. { $name } is not told.
 notice-approval-on = New fans now need your approval.
 notice-approval-off = Anyone can follow you now.
+refused-fan-over-limit = They already follow as many diners as one can.

@@ -114,3 +114,4 @@ drop-photo = Leave this photo out
 sending-photos = Sending the photos
 draft-photos-again = Your words were kept, but not your photos. Choose them again.
 unsent-words = Here is what you wrote. Copy it before you go on.
+refused-save-blocked = You can't save this note.

@@ -22,3 +22,4 @@ notice-fan-approved = { $name }已成为你的粉丝。
 notice-fan-declined = 已拒绝，不会通知{ $name }。
 notice-approval-on = 新粉丝现在需要你通过。
 notice-approval-off = 现在任何人都可以关注你。
+refused-fan-over-limit = 对方关注的人数已达上限。

@@ -99,3 +99,4 @@ drop-photo = 去掉这张照片
 sending-photos = 正在上传照片
 draft-photos-again = 文字已保留，照片没有。请重新选择照片。
 unsent-words = 这是你写的内容，请先复制再继续。
+refused-save-blocked = 你无法收藏这条笔记。

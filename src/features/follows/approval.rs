@@ -28,7 +28,11 @@ pub fn decide(tx: &mut Tx, star: DinerId, fan: DinerId, decision: Decision) -> R
         return Err(FollowRefusal::NoRequest.into());
     }
     if decision == Decision::Approve {
-        approved(fan, star).apply(tx)?;
+        // The request shows that no block stands, so only their limit can be in the way.
+        approved(fan, star).apply(tx).map_err(|error| match error {
+            Error::Refused(_) => FollowRefusal::FanOverLimit.into(),
+            other => other,
+        })?;
     }
     Ok(())
 }

@@ -8,6 +8,8 @@ use crate::base::i18n::message;
 pub enum FollowRefusal {
     Blocked,
     BlockSelf,
+    /// As `OverLimit`, for the star who would approve them.
+    FanOverLimit,
     FollowSelf,
     ListsHidden,
     NoRequest,
@@ -21,6 +23,7 @@ impl Refusal for FollowRefusal {
             Self::BlockSelf => Reason::Conflict(message("refused-block-self")),
             Self::FollowSelf => Reason::Conflict(message("refused-follow-self")),
             Self::ListsHidden => Reason::Forbidden(message("profile-lists-hidden")),
+            Self::FanOverLimit => Reason::Conflict(message("refused-fan-over-limit")),
             Self::NoRequest => Reason::Conflict(message("refused-no-request")),
             Self::OverLimit => {
                 Reason::Conflict(message("refused-follow-limit").number(MAX_FOLLOWS))

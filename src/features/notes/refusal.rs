@@ -15,6 +15,7 @@ pub enum NoteRefusal {
     /// Only those whom the author follows may reply.
     RepliesOfFollowed,
     ReplyBlocked,
+    SaveBlocked,
 }
 
 impl Refusal for NoteRefusal {
@@ -27,6 +28,7 @@ impl Refusal for NoteRefusal {
             Self::NotYourReply => message("refused-not-your-reply"),
             Self::RepliesFull => message("refused-replies-full"),
             Self::RepliesOfFollowed => message("refused-replies-of-followed"),
+            Self::SaveBlocked => message("refused-save-blocked"),
             Self::ReplyBlocked => message("refused-reply-blocked"),
         })
     }

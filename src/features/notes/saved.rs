@@ -5,12 +5,14 @@ use diesel::prelude::*;
 use serde_json::{Value, json};
 
 use super::access::Onlooker;
+use super::refusal::NoteRefusal;
 use super::{Note, note};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::features::accounts::diner;
+use crate::features::follows::blocks;
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::conditions::{among, seek};
 use crate::store::sql::dialect::each_dialect;
@@ -21,7 +23,10 @@ const ERASED_PER_COMMIT: usize = 1000;
 
 pub fn save(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {
     diner::ensure_active(tx, me)?;
-    note::readable(tx.sql, id, Onlooker::Diner(me))?;
+    let note = note::readable(tx.sql, id, Onlooker::Diner(me))?;
+    if !blocks::standing_between(tx.sql, &[(me, note.author_id)])?.is_empty() {
+        return Err(NoteRefusal::SaveBlocked.into());
+    }
     let row = (
         saved_notes::diner_id.eq(me),
         saved_notes::note_id.eq(id),
