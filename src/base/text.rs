@@ -1,7 +1,9 @@
 //! What people type: checked once at the edge, and otherwise kept as it is.
 
-use icu_properties::CodePointSetData;
-use icu_properties::props::{DefaultIgnorableCodePoint, Ideographic};
+use icu_properties::props::{
+    DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup, Ideographic,
+};
+use icu_properties::{CodePointMapData, CodePointSetData};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -107,14 +109,11 @@ pub fn search_key(text: &str) -> String {
     searchable(text).chars().take(MAX_SEARCH_KEY).collect()
 }
 
-/// The first few words of a query, each as [`search_key`] has it, and without a handle's `@`.
+/// The first few words of a query, each as [`search_key`] has it, and without the punctuation around it.
 pub fn search_words(query: &str) -> Vec<String> {
     let to_key = |word: &str| {
-        let word = word
-            .strip_prefix('@')
-            .filter(|rest| !rest.is_empty())
-            .unwrap_or(word);
-        search_key(word).replace(char::is_control, "\u{fffd}")
+        let bare = word.trim_matches(is_punctuation);
+        search_key(if bare.is_empty() { word } else { bare }).replace(char::is_control, "\u{fffd}")
     };
     plain(query)
         .split_whitespace()
@@ -122,6 +121,10 @@ pub fn search_words(query: &str) -> Vec<String> {
         .filter(|key| !key.is_empty())
         .take(MOST_SEARCH_WORDS)
         .collect()
+}
+
+fn is_punctuation(c: char) -> bool {
+    GeneralCategoryGroup::Punctuation.contains(CodePointMapData::<GeneralCategory>::new().get(c))
 }
 
 /// The form in which text is searched: as [`fold`], with no accents and no spaces inside Chinese.

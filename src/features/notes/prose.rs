@@ -66,7 +66,8 @@ impl<'a> Prose<'a> {
 /// Cuts a text wherever no link goes on. Chinese has no spaces, so that is also where it meets a Latin letter or a digit.
 fn runs(body: &str) -> Vec<&str> {
     let is_unspaced = |c: char| text::is_ideograph(c) || ('\u{3040}'..='\u{30ff}').contains(&c);
-    let is_sign = |c: char| !c.is_ascii() && !c.is_alphanumeric() && !is_combining_mark(c);
+    let is_sign =
+        |c: char| !c.is_ascii() && !c.is_alphanumeric() && !is_combining_mark(c) && c != '–';
     let ends_link =
         |one: char, other: char| is_sign(one) || is_unspaced(one) && other.is_ascii_alphanumeric();
     let (mut runs, mut start) = (Vec::new(), 0);
@@ -140,6 +141,7 @@ mod tests {
             ("见", "https://example.com/menu", "很好吃"),
             ("", "https://example.com/wiki/Phở", " is good"),
             ("（", "https://example.com/wiki/小笼包", "）。"),
+            ("", "https://example.com/wiki/Farm–to–table", "…"),
             ("", "https://bäckerei.example/", "😋"),
         ] {
             assert_eq!(links(&format!("{before}{link}{after}"), 1000), [link]);
