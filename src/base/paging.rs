@@ -70,6 +70,17 @@ impl Cursor {
         }
     }
 
+    /// For a list in the order of ids. A first page begins with the row that it was pinned to, if any.
+    pub fn or_from(self, pinned: &RowIds) -> Self {
+        match (self.key(), pinned.0.first()) {
+            (None, Some(top)) => Self {
+                after: Some(Key::of_id(top.saturating_add(1))),
+                before: None,
+            },
+            _ => self,
+        }
+    }
+
     pub fn key(self) -> Option<Key> {
         self.before.or(self.after)
     }
@@ -157,6 +168,13 @@ impl<T> Page<T> {
                 previous: back,
                 next: onward,
             }
+        }
+    }
+
+    /// Nothing comes before a first page, though [`Cursor::or_from`] began it further down.
+    pub fn mark_if_first(&mut self, asked: Cursor) {
+        if asked.key().is_none() {
+            self.previous = None;
         }
     }
 

@@ -6,7 +6,7 @@ use askama::Template;
 
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::base::paging::{AlreadyShown, Cursor, Key, Page, RowIds};
+use crate::base::paging::{AlreadyShown, Cursor, Page, RowIds};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::follows;
@@ -136,34 +136,14 @@ impl HomePage<'_> {
 }
 
 impl Feed {
-    /// A first page begins with the note that it was pinned to, if any.
     fn load_from(db: &mut Reader, me: DinerId, cursor: Cursor, pinned: &RowIds) -> Result<Self> {
-        let Some(top) = pinned.0.first().filter(|_| cursor.key().is_none()) else {
-            return Self::load(db, me, cursor);
-        };
-        let after = Some(Key::of_id(top.saturating_add(1)));
-        let mut feed = Self::load(
-            db,
-            me,
-            Cursor {
-                after,
-                before: None,
-            },
-        )?;
-        feed.page.previous = None;
+        let mut feed = Self::load(db, me, cursor.or_from(pinned))?;
+        feed.page.mark_if_first(cursor);
         Ok(feed)
     }
 
     fn pin(&self, f: &Frame) {
-        f.pin(
-            &self
-                .page
-                .items
-                .iter()
-                .take(1)
-                .map(|card| card.note.id)
-                .collect(),
-        );
+        f.pin(&notes::cards::top_of(&self.page));
     }
 
     fn load(db: &mut Reader, me: DinerId, cursor: Cursor) -> Result<Self> {

@@ -80,9 +80,10 @@ async fn render(
     store: &Db,
 ) -> PageResult {
     let (me, sought) = (reader.id(), query.q.trim().to_owned());
-    let found = if sought.is_empty() {
+    let cursor = scope.cursor().or_from(&f.pinned_rows());
+    let mut found = if sought.is_empty() {
         store
-            .read(move |db| Found::latest(db, reader, scope.cursor()))
+            .read(move |db| Found::latest(db, reader, cursor))
             .await?
     } else {
         limits.spend(
@@ -90,9 +91,13 @@ async fn render(
             me.map_or_else(|| f.address.to_string(), |me| me.to_string()),
         )?;
         store
-            .scan(move |db| Found::load(db, reader, &sought, scope))
+            .scan(move |db| Found::load(db, reader, &sought, scope, cursor))
             .await?
     };
+    found.notes.mark_if_first(scope.cursor());
+    if scope.cursor().key().is_none() {
+        f.pin(&cards::top_of(&found.notes));
+    }
     show(&SearchPage { f, query, found })
 }
 
@@ -118,7 +123,13 @@ impl Found {
         })
     }
 
-    fn load(db: &mut Reader, reader: Onlooker, sought: &str, scope: Scope) -> Result<Self> {
+    fn load(
+        db: &mut Reader,
+        reader: Onlooker,
+        sought: &str,
+        scope: Scope,
+        cursor: Cursor,
+    ) -> Result<Self> {
         let (mut places, mut people) = (Accounts::default(), Accounts::default());
         if let Scope::Everything = scope {
             places = Accounts::places(db, reader, sought)?;
@@ -126,7 +137,7 @@ impl Found {
                 people = Accounts::people(db, reader, sought)?;
             }
         }
-        let matches = search::page(db.sql, sought, reader, scope.cursor())?;
+        let matches = search::page(db.sql, sought, reader, cursor)?;
         Ok(Self {
             places,
             people,

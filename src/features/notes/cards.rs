@@ -8,7 +8,7 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
-use crate::base::paging::Page;
+use crate::base::paging::{Page, RowIds};
 use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::FOLLOWING;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
@@ -207,4 +207,9 @@ pub fn load_page(
 ) -> Result<Page<NoteCard>> {
     let notes = std::mem::take(&mut page.items);
     Ok(page.with(load(db, reader, notes)?))
+}
+
+/// What to pin a first page to.
+pub fn top_of(page: &Page<NoteCard>) -> RowIds {
+    page.items.iter().take(1).map(|card| card.note.id).collect()
 }
