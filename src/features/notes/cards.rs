@@ -18,7 +18,7 @@ use crate::store::{Reader, Sql};
 const SHOWN_IN_LISTS: usize = 280;
 const LINES_IN_LISTS: usize = 8;
 const REPLIES_IN_LISTS: usize = 2;
-const SHOWN_OF_A_REPLY: usize = 100;
+const SHOWN_OF_A_REPLY: usize = 70;
 const SHOWN_AS_TITLE: usize = 60;
 
 pub struct NoteCard {
