@@ -1,5 +1,7 @@
 //! The feed, among a million notes by 90,000 diners.
 
+use std::time::Instant;
+
 use crate::graph::{self, REGULARS};
 use crate::load::{Request, Site};
 use crate::support::TestApp;
@@ -91,10 +93,28 @@ pub fn measure(mut app: TestApp) {
             ("Post, with a million fans", &|_| post(HAS_A_MILLION_FANS)),
         ],
     );
+
+    println!("\n| Search | Seconds | Notes found |\n|---|---|---|");
+    for words in [
+        "lotus",
+        "table77777",
+        "%E5%B0%8F%E7%AC%BC",
+        "lotus+durian",
+        "zq",
+    ] {
+        let started = Instant::now();
+        let page = app.guest().visit(&format!("/notes?q={words}"));
+        println!(
+            "| {words} | {:.3} | {} |",
+            started.elapsed().as_secs_f64(),
+            page.notes().len()
+        );
+    }
 }
 
 /// Each round gives every writer a note, in a scattered order. Fifty of them write one note in ten besides.
 fn write_notes(app: &TestApp) {
+    let reply = "Count me in. I can be there by seven, and I will bring the plum wine.";
     let body = "Six of us, two broths, three hours. The lotus root is the thing to order twice.";
     for round in 0..10 {
         let scattered = format!("2 + (id * 7919 + {round} * 104729) % {}", LAST_WRITER - 1);
@@ -108,6 +128,16 @@ fn write_notes(app: &TestApp) {
     app.sql(&format!(
         "INSERT INTO likes SELECT 1, id, 1, id FROM diners WHERE id <= {DINERS}"
     ));
+    // Every other note has three replies.
+    for writer in 0..3 {
+        app.sql(&format!(
+            "INSERT INTO replies (note_id, writer_id, body, audience, created_at)
+             SELECT id, 2 + (id + {writer} * 31) % {REGULARS}, '{reply}', 0, 0 FROM notes WHERE id % 2 = 0"
+        ));
+    }
+    app.sql("UPDATE notes SET repliers = 2, reply_count = 3 WHERE id % 2 = 0");
+    app.sql("INSERT INTO note_words SELECT id, CONCAT(LOWER(body), ' table', id) FROM notes WHERE id > 1");
+    app.sql("INSERT INTO note_words VALUES (1, '|小|笼|包|')");
     for liker in 0..5 {
         app.sql(&format!(
             "INSERT INTO likes SELECT id, 2 + (id + {liker} * 97) % {REGULARS}, 1, id FROM notes
