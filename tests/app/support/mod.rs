@@ -16,6 +16,7 @@ pub mod redis;
 #[cfg(feature = "mysql")]
 pub mod relay;
 pub mod visitor;
+pub mod webkit;
 pub mod workbook;
 
 use std::collections::BTreeMap;
