@@ -127,11 +127,15 @@ fn someone_who_follows_nobody_sees_places_and_recent_notes_but_not_across_a_bloc
 }
 
 #[test]
-fn a_page_of_long_notes_with_photos_is_under_sixty_kilobytes() {
+fn a_page_of_long_notes_with_photos_and_replies_is_under_sixty_kilobytes() {
     let app = TestApp::start();
     let (mei, body) = (app.diner("mei"), "饺".repeat(1000));
     for _ in 0..21 {
-        mei.write_with_photo(&[("body", &body), ("description", "A steamer of dumplings")]);
+        let (note, _) =
+            mei.write_with_photo(&[("body", &body), ("description", "A steamer of dumplings")]);
+        for _ in 0..3 {
+            mei.act(&format!("{note}/replies"), &[("body", &"饺".repeat(300))]);
+        }
     }
     for path in ["/", "/feed"] {
         let page = mei.visit(path);

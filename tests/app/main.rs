@@ -11,6 +11,7 @@ mod browser;
 mod catalogues;
 mod chances;
 mod commands;
+mod conversation;
 mod costs;
 mod crashes;
 mod crowds;
