@@ -1,6 +1,8 @@
 //! Time zones, as people choose them.
 
-use jiff::tz::TimeZone;
+use super::clock::Moment;
+use jiff::civil::DateTime;
+use jiff::tz::{AmbiguousOffset, TimeZone};
 
 use super::i18n::{Message, message};
 use super::text;
@@ -22,4 +24,21 @@ pub fn usual_names() -> Vec<String> {
     names
         .filter(|name| name.contains('/') && !name.starts_with("Etc") || name == "UTC")
         .collect()
+}
+
+/// A date and time as a form's field has it, on the zone's clock.
+pub fn local_time(typed: &str, zone: &TimeZone) -> Result<Moment, Message> {
+    let parse = |format| DateTime::strptime(format, text::plain(typed).replace(' ', "T"));
+    let local = parse("%Y-%m-%dT%H:%M:%S")
+        .or_else(|_| parse("%Y-%m-%dT%H:%M"))
+        .map_err(|_| message("problem-time"))?;
+    let offset = match zone.to_ambiguous_timestamp(local).offset() {
+        AmbiguousOffset::Unambiguous { offset } => offset,
+        AmbiguousOffset::Gap { .. } => return Err(message("problem-time-skipped")),
+        AmbiguousOffset::Fold { .. } => return Err(message("problem-time-repeated")),
+    };
+    offset
+        .to_timestamp(local)
+        .map(Moment::from)
+        .map_err(|_| message("problem-time"))
 }

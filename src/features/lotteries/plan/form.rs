@@ -1,7 +1,6 @@
 //! A plan as the organiser types it.
 
-use jiff::civil::DateTime;
-use jiff::tz::{AmbiguousOffset, TimeZone};
+use jiff::tz::TimeZone;
 use serde::Deserialize;
 
 use super::prize_rows::{self, PrizeRows};
@@ -321,7 +320,7 @@ pub fn usual_zone(sql: &mut Sql, host: DinerId, site: &Site) -> Result<Option<Ti
 }
 
 fn closing(typed: &str, zone: &TimeZone, now: Moment) -> Result<Moment, Message> {
-    match local_time(typed, zone)? {
+    match zones::local_time(typed, zone)? {
         moment if moment <= now => Err(message("problem-time-past")),
         moment if moment > now + days(36_500) => Err(message("problem-time")),
         moment => Ok(moment),
@@ -333,28 +332,12 @@ fn opening(typed: &str, zone: &TimeZone, closes_at: Moment) -> Result<Option<Mom
     if typed.trim().is_empty() {
         return Ok(None);
     }
-    let opens_at = local_time(typed, zone)?;
+    let opens_at = zones::local_time(typed, zone)?;
     if opens_at < closes_at {
         Ok(Some(opens_at))
     } else {
         Err(message("problem-opens-late"))
     }
-}
-
-fn local_time(typed: &str, zone: &TimeZone) -> Result<Moment, Message> {
-    let parse = |format| DateTime::strptime(format, text::plain(typed).replace(' ', "T"));
-    let local = parse("%Y-%m-%dT%H:%M:%S")
-        .or_else(|_| parse("%Y-%m-%dT%H:%M"))
-        .map_err(|_| message("problem-time"))?;
-    let offset = match zone.to_ambiguous_timestamp(local).offset() {
-        AmbiguousOffset::Unambiguous { offset } => offset,
-        AmbiguousOffset::Gap { .. } => return Err(message("problem-time-skipped")),
-        AmbiguousOffset::Fold { .. } => return Err(message("problem-time-repeated")),
-    };
-    offset
-        .to_timestamp(local)
-        .map(Moment::from)
-        .map_err(|_| message("problem-time"))
 }
 
 fn uses_drand(chance: &str) -> Result<bool, Message> {
