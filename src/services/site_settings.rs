@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use super::pictures;
 use crate::base::config::Config;
 use crate::base::error::Result;
+use crate::base::secrets;
 use crate::store::sql::conditions::Fragment;
 use crate::store::sql::schema::site_settings;
 use crate::store::{Sql, Tx};
@@ -96,6 +97,16 @@ pub fn get(sql: &mut Sql, name: &str) -> QueryResult<Option<String>> {
         .select(site_settings::value)
         .first(sql)
         .optional()
+}
+
+/// A random key of the site's own, which is made when it is first needed.
+pub fn key(tx: &mut Tx, name: &str) -> QueryResult<String> {
+    if let Some(key) = get(tx.sql, name)? {
+        return Ok(key);
+    }
+    let key = secrets::token();
+    set(tx, name, &key)?;
+    Ok(key)
 }
 
 pub fn set(tx: &mut Tx, name: &str, value: &str) -> QueryResult<()> {

@@ -64,7 +64,7 @@ pub(super) fn remember(tx: &mut Tx, diner: DinerId, departure: Departure) -> Que
         imported_as.map(by_name),
     ];
     for trace in traces.into_iter().flatten() {
-        let digest = trace.digest(&key(tx)?);
+        let digest = trace.digest(&site_settings::key(tx, KEY_SETTING)?);
         // A relative's withdrawal must not make an erasure one that can be overruled.
         diesel::delete(
             departures::table
@@ -83,15 +83,6 @@ pub(super) fn remember(tx: &mut Tx, diner: DinerId, departure: Departure) -> Que
         .execute(sql))?;
     }
     Ok(())
-}
-
-fn key(tx: &mut Tx) -> QueryResult<String> {
-    if let Some(key) = site_settings::get(tx.sql, KEY_SETTING)? {
-        return Ok(key);
-    }
-    let key = secrets::token();
-    site_settings::set(tx, KEY_SETTING, &key)?;
-    Ok(key)
 }
 
 /// Those of the traces that are of someone who has left.
