@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::theme::Colour;
 use crate::base::columns::enum_column;
 use crate::base::config::Config;
 use crate::base::i18n::Language;
@@ -139,6 +140,10 @@ impl Site {
     /// `None` while the site is on UTC, which is what it has if nobody chose.
     pub fn chosen_zone(&self) -> Option<TimeZone> {
         Some(self.zone.clone()).filter(|zone| zone.iana_name() != Some("UTC"))
+    }
+
+    pub fn accent(&self) -> Colour {
+        Colour::parse(&self.choices.accent).unwrap_or(Colour::USUAL_ACCENT)
     }
 
     pub fn usual_language(&self) -> Language {

@@ -12,9 +12,12 @@ const LIGHT_BACKGROUND: Colour = Colour([0xf2, 0xe9, 0xda]);
 const DARK_BACKGROUND: Colour = Colour([0x4a, 0x39, 0x10]);
 
 #[derive(Clone, Copy)]
-pub struct Colour([u8; 3]);
+pub struct Colour(pub [u8; 3]);
 
 impl Colour {
+    /// As `0-tokens.css` has it.
+    pub const USUAL_ACCENT: Self = Self([0xa8, 0x3a, 0x1c]);
+
     /// Six hex digits, with or without a `#`.
     pub fn parse(text: &str) -> Option<Self> {
         hex::decode(text.strip_prefix('#').unwrap_or(text))
@@ -26,6 +29,11 @@ impl Colour {
 
     pub fn hex(self) -> String {
         hex::encode(self.0)
+    }
+
+    /// For the light theme, and for the dark.
+    pub fn legible(self) -> [Self; 2] {
+        [LIGHT_BACKGROUND, DARK_BACKGROUND].map(|background| self.legible_on(background))
     }
 
     /// Darkens or lightens it no more than it takes to be read on `background`.
@@ -61,8 +69,7 @@ pub async fn serve(accent: Path<String>) -> HttpResponse {
     let Some(accent) = Colour::parse(&accent) else {
         return HttpResponse::NotFound().finish();
     };
-    let [light, dark] =
-        [LIGHT_BACKGROUND, DARK_BACKGROUND].map(|background| accent.legible_on(background).hex());
+    let [light, dark] = accent.legible().map(Colour::hex);
     let sheet = format!(
         ":root {{ --accent: #{light}; }}\n\
          @media screen and (prefers-color-scheme: dark) {{ :root {{ --accent: #{dark}; }} }}\n"

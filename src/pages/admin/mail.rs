@@ -117,7 +117,7 @@ pub async fn send_test(
             subject,
             message("mail-test-body").with("url", press.url(HERE)),
         );
-        let mailer = Mailer::of(&press.config, &press.site.name)?.with_patience(TEST_PATIENCE);
+        let mailer = Mailer::of(&press.config, &press.site)?.with_patience(TEST_PATIENCE);
         let refused =
             |cause| Error::invalid("email", message("problem-test-letter").with("cause", cause));
         press

@@ -4,34 +4,42 @@ use std::time::Duration;
 
 use anyhow::Context;
 use lettre::Address;
-use lettre::message::Mailbox;
-use lettre::message::header::{ContentType, HeaderName, HeaderValue, MIME_VERSION_1_0};
+use lettre::message::header::{HeaderName, HeaderValue};
+use lettre::message::{Mailbox, MultiPart};
 use url::Host;
 
 use super::Letter;
+use super::layout::Letterhead;
 use super::relay::Relay;
 use super::undelivered::Undelivered;
 use crate::base::config::{Config, given};
 use crate::base::secrets;
+use crate::web::site::Site;
 
 pub struct Mailer {
     /// `None` in the demo, which prints its letters.
     relay: Option<Relay>,
     from: Mailbox,
+    head: Letterhead,
 }
 
 impl Mailer {
-    pub fn of(config: &Config, site_name: &str) -> anyhow::Result<Self> {
+    pub fn of(config: &Config, site: &Site) -> anyhow::Result<Self> {
         let domain = config.public_url.as_ref().and_then(|url| url.domain());
         let from = match &config.mail_from {
             Some(from) => from.clone(),
             None => Mailbox::new(
-                Some(site_name.to_owned()),
+                Some(site.name.clone()),
                 Address::new("potluck", domain.unwrap_or("localhost"))?,
             ),
         };
+        let head = Letterhead::of(config, site);
         if config.prints_letters {
-            return Ok(Self { relay: None, from });
+            return Ok(Self {
+                relay: None,
+                from,
+                head,
+            });
         }
         let url = given(&config.smtp_url).context("POTLUCK_SMTP_URL is not set")?;
         let relay = Relay::at(url, domain.unwrap_or(from.email.domain()))
@@ -39,6 +47,7 @@ impl Mailer {
         Ok(Self {
             relay: Some(relay),
             from,
+            head,
         })
     }
 
@@ -81,8 +90,6 @@ impl Mailer {
                 &secrets::sha([name, &letter.to, &letter.subject].join("\n"))[..32],
                 self.from.email.domain()
             )))
-            .header(MIME_VERSION_1_0)
-            .header(ContentType::TEXT_PLAIN)
             .raw_header(header("Auto-Submitted", "auto-generated"));
         if let Some(link) = &letter.unsubscribe_link {
             mail = mail
@@ -92,7 +99,13 @@ impl Mailer {
                     "List-Unsubscribe=One-Click",
                 ));
         }
-        Ok(mail.body(letter.body.clone())?)
+        let html = self.head.lay_out(
+            letter.language,
+            &letter.subject,
+            &letter.body,
+            &letter.links,
+        )?;
+        Ok(mail.multipart(MultiPart::alternative_plain_html(letter.body.clone(), html))?)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Outgoing mail.
 
 pub mod failures;
+mod layout;
 mod mailer;
 mod relay;
 mod undelivered;
@@ -9,12 +10,14 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use self::failures::Failure;
+use self::layout::Link;
+pub use self::layout::Photo;
 pub use self::mailer::{Mailer, sendable};
 use super::jobs::{self, Attempt, Job, Retries, StoredJob};
 use super::site_settings;
 use crate::base::config::{Config, given};
 use crate::base::error::Result;
-use crate::base::i18n::{Language, Message};
+use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 
 /// The last try comes four days after the first, as RFC 5321 (4.5.4.1) asks.
@@ -35,6 +38,10 @@ pub struct Letter {
     body: String,
     #[serde(default)]
     unsubscribe_link: Option<String>,
+    #[serde(default)]
+    language: Language,
+    #[serde(default)]
+    links: Vec<Link>,
 }
 
 #[derive(PartialEq)]
@@ -57,14 +64,50 @@ impl Letter {
             subject: subject.in_language(language).to_string(),
             body: body.in_language(language).to_string(),
             unsubscribe_link: None,
+            language,
+            links: Vec::new(),
+        }
+    }
+
+    /// `url` must be a line of the body. `label` is a catalogue key.
+    pub fn with_button(self, url: &str, label: &'static str) -> Self {
+        self.with_photo_and_button(None, url, label)
+    }
+
+    pub fn with_photo_and_button(
+        mut self,
+        photo: Option<Photo>,
+        url: &str,
+        label: &'static str,
+    ) -> Self {
+        self.links.push(Link {
+            is_button: true,
+            photo,
+            ..self.small_link(url, label)
+        });
+        self
+    }
+
+    /// As [`Self::with_button`], in small print.
+    pub fn with_link(mut self, url: &str, label: &'static str) -> Self {
+        self.links.push(self.small_link(url, label));
+        self
+    }
+
+    fn small_link(&self, url: &str, label: &'static str) -> Link {
+        Link {
+            url: url.to_owned(),
+            label: message(label).in_language(self.language).to_string(),
+            is_button: false,
+            photo: None,
         }
     }
 
     /// A POST to `link` must end the subscription (RFC 8058).
     pub fn with_unsubscribe_link(self, link: String) -> Self {
         Self {
-            unsubscribe_link: Some(link),
-            ..self
+            unsubscribe_link: Some(link.clone()),
+            ..self.with_link(&link, "mail-unsubscribe")
         }
     }
 
@@ -72,8 +115,7 @@ impl Letter {
     pub fn send(&self, attempt: &Attempt, again: &impl Job) -> Result<Delivery> {
         let (jobs::Context { store, config, .. }, job_id) = (attempt.context, attempt.id);
         let site = store.read_blocking(|db| site_settings::site(db.sql, config))?;
-        let Err(undelivered) = Mailer::of(config, &site.name)?.send(self, &attempt.job_name())
-        else {
+        let Err(undelivered) = Mailer::of(config, &site)?.send(self, &attempt.job_name()) else {
             if !attempt.is_first {
                 store.write_blocking(move |tx| failures::forget(tx, job_id))?;
             }
