@@ -65,24 +65,27 @@ impl LinkLetter {
     fn write(&self, tx: &mut Tx, config: &Config, is_first_try: bool) -> Result<Option<Letter>> {
         let diner = diner::get(tx.sql, self.diner)?;
         let is_theirs = diner.email.as_ref() == Some(&self.address);
-        let (is_due, purpose, subject, body) = match self.topic {
+        let (is_due, purpose, subject, body, button) = match self.topic {
             Topic::ConfirmEmail => (
                 links::pending_email(tx.sql, tx.now, self.diner)?.as_ref() == Some(&self.address),
                 Purpose::ConfirmEmail,
                 "mail-confirm-subject",
                 message("mail-confirm-body"),
+                "mail-confirm-button",
             ),
             Topic::Reset => (
                 is_theirs && diner.is_active(),
                 Purpose::MailedReset,
                 "mail-reset-subject",
                 message("mail-reset-body"),
+                "mail-reset-button",
             ),
             Topic::Download => (
                 is_theirs,
                 Purpose::Download,
                 "mail-data-subject",
                 message("mail-data-body"),
+                "download-data",
             ),
             Topic::Invitation | Topic::RequestedInvitation => (
                 is_theirs
@@ -92,6 +95,7 @@ impl LinkLetter {
                 Purpose::Invitation,
                 "mail-invitation-subject",
                 invitation_letter::body(&invitation_letter::own_lines(tx.sql, self.language)?),
+                "mail-invitation-button",
             ),
         };
         if !is_due {
@@ -108,18 +112,16 @@ impl LinkLetter {
             link.issue_another(tx)?
         };
         let site = site_settings::site(tx.sql, config)?.name;
+        let url = config.origin() + &path;
         let body = body
             .with("site", &site)
             .with("name", &diner.summary.name)
             .with("handle", &diner.summary.handle)
-            .with("url", config.origin() + &path);
+            .with("url", &url);
         let subject = message(subject).with("site", site);
-        Ok(Some(Letter::new(
-            self.diner,
-            &self.address,
-            self.language,
-            subject,
-            body,
-        )))
+        Ok(Some(
+            Letter::new(self.diner, &self.address, self.language, subject, body)
+                .with_button(&url, button),
+        ))
     }
 }

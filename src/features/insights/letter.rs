@@ -118,13 +118,14 @@ impl MonthlyLetter {
         let subject = message("mail-monthly-subject")
             .with("site", &site.name)
             .with("month", language.month(self.month));
+        let url = format!("{}/admin/insights?month={}", config.origin(), self.month);
         let body = message("mail-monthly-body")
             .with("figures", paragraphs.join("\n\n"))
-            .with(
-                "url",
-                format!("{}/admin/insights?month={}", config.origin(), self.month),
-            );
-        Ok(Some(Letter::new(self.diner, &to, language, subject, body)))
+            .with("url", &url);
+        Ok(Some(
+            Letter::new(self.diner, &to, language, subject, body)
+                .with_button(&url, "mail-report-button"),
+        ))
     }
 }
 

@@ -105,10 +105,13 @@ fn letter_for(
         "mail-won-subject"
     })
     .with("prize", prize);
+    let url = config.origin() + &paths::lottery(lottery.id);
     let body = message("mail-won-body")
         .with("prize", prize)
         .with("title", &lottery.plan.title)
         .with("deadline", lottery.time(&language, &award.deadline))
-        .with("url", config.origin() + &paths::lottery(lottery.id));
-    Ok(Some(Letter::new(winner, &to, language, subject, body)))
+        .with("url", &url);
+    Ok(Some(
+        Letter::new(winner, &to, language, subject, body).with_button(&url, "mail-code-button"),
+    ))
 }
