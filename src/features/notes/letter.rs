@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Note, feed, note, prose};
+use super::{Note, feed, in_letters, note};
 use crate::base::clock::{Moment, days};
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
@@ -137,20 +137,16 @@ impl WeeklyLetter {
             Summaries::load(sql, notes.iter().map(|note| note.author_id))?,
             config.origin(),
         );
+        let link_to = |note: &Note| origin.clone() + &note::path(note.id);
         let paragraph = |note: &Note| {
             let lines = [
                 places.get(note.author_id)?.name,
-                prose::excerpt(&note.body, QUOTED),
-                origin.clone() + &note::path(note.id),
+                in_letters::words(note, QUOTED, language),
+                link_to(note),
             ];
-            Some(
-                lines
-                    .into_iter()
-                    .filter(|line| !line.is_empty())
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            )
+            Some(lines.join("\n"))
         };
+        let feed = format!("{origin}/feed");
         let unsubscribe = format!("{origin}/unsubscribe/{token}");
         let subject =
             message("mail-weekly-subject").with("site", site_settings::site(sql, config)?.name);
@@ -163,10 +159,19 @@ impl WeeklyLetter {
                     .collect::<Vec<_>>()
                     .join("\n\n"),
             )
-            .with("feed", format!("{origin}/feed"))
+            .with("feed", &feed)
             .with("url", &unsubscribe);
+        let mut letter = Letter::new(self.diner, &to, language, subject, body);
+        for note in &notes {
+            letter = letter.with_photo_and_button(
+                in_letters::photo(note, config, language),
+                &link_to(note),
+                "mail-note-button",
+            );
+        }
         Ok(Some(
-            Letter::new(self.diner, &to, language, subject, body)
+            letter
+                .with_link(&feed, "to-feed")
                 .with_unsubscribe_link(unsubscribe),
         ))
     }

@@ -4,6 +4,7 @@ pub mod access;
 pub mod cards;
 pub mod feed;
 mod hidden_likers;
+pub mod in_letters;
 pub mod letter;
 pub mod likes;
 pub mod lists;

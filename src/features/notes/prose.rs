@@ -91,6 +91,23 @@ pub fn excerpt(text: &str, most: usize) -> String {
     }
 }
 
+/// As [`excerpt`], for plain text in which a link must still work: one that the cut would break is kept whole.
+pub fn quotation(text: &str, most: usize) -> String {
+    let (least, mut end) = (beginning(text, most).len(), 0);
+    for piece in Prose::whole(text).pieces {
+        end += piece.text.len();
+        if end >= least {
+            end = if piece.link.is_some() { end } else { least };
+            break;
+        }
+    }
+    if end < text.len() {
+        format!("{} \u{2026}", text[..end].trim_end())
+    } else {
+        text.to_owned()
+    }
+}
+
 /// It never splits a character, not even an emoji that is made of several.
 fn beginning(text: &str, most: usize) -> &str {
     if text.len() <= most {
@@ -146,6 +163,14 @@ mod tests {
         ] {
             assert_eq!(links(&format!("{before}{link}{after}"), 1000), [link]);
         }
+    }
+
+    #[test]
+    fn a_quotation_never_ends_inside_a_link() {
+        let text = "Book at https://example.com/tables today";
+        assert_eq!(quotation(text, 12), "Book at https://example.com/tables …");
+        assert_eq!(quotation(text, 4), "Book …");
+        assert_eq!(quotation(text, 99), text);
     }
 
     #[test]
