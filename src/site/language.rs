@@ -6,8 +6,9 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
+use crate::features::accounts::profile;
 use crate::web::client::LANGUAGE_COOKIE;
-use crate::web::{Form, Frame, PageResult};
+use crate::web::{Db, Form, Frame, PageResult};
 
 #[derive(Deserialize)]
 struct Choice {
@@ -15,8 +16,13 @@ struct Choice {
 }
 
 #[post("/language")]
-pub async fn switch(f: Frame, Form(sent): Form<Choice>) -> PageResult {
+pub async fn switch(f: Frame, Form(sent): Form<Choice>, store: Db) -> PageResult {
     let language = Language::of_tag(&sent.language).ok_or(Error::Malformed)?;
+    if let Some(me) = f.caller().map(|caller| caller.id) {
+        store
+            .write(move |tx| profile::set_language(tx, me, language))
+            .await?;
+    }
     let mut response = f.return_quietly();
     remember(&f, language, &mut response)?;
     Ok(response)
