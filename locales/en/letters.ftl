@@ -6,3 +6,5 @@ mail-code-button = Show my code
 mail-report-button = Open the report
 mail-a-photo = A new photo
 mail-note-button = See the note
+consent-by-letter = By the link in a letter.
+offers-stop-all = This stops offers by mail from every place at { $site }.

@@ -6,3 +6,5 @@ mail-code-button = 查看我的兑换码
 mail-report-button = 打开报表
 mail-a-photo = 一张新照片
 mail-note-button = 查看笔记
+consent-by-letter = 通过邮件中的链接。
+offers-stop-all = 这会停止 { $site } 所有餐厅的优惠邮件。

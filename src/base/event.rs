@@ -47,6 +47,11 @@ pub enum Event {
         /// The star has just approved it.
         is_approved: bool,
     },
+    /// By the link in a letter, which may have announced `note`.
+    Unsubscribed {
+        diner: DinerId,
+        note: Option<NoteId>,
+    },
     FanRequested {
         fan: DinerId,
         star: DinerId,

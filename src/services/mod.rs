@@ -11,6 +11,7 @@ pub mod presses;
 pub mod pruning;
 pub mod rate_limit;
 pub mod resumable;
+pub mod signing;
 pub mod site_pages;
 pub mod site_settings;
 pub mod tables;

@@ -21,7 +21,8 @@ const ROUTES: [&str; 6] = [
      get /visit
      get /search /notes
      get /notes/*/photos
-     get /diners/*/photos",
+     get /diners/*/photos
+     get /offers/* post /offers/*",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step
@@ -170,7 +171,10 @@ fn each_route_admits_only_its_roles_and_each_form_needs_its_token() {
                 .each_ref()
                 .map(|(name, value)| (*name, value.as_str()));
             // A mail service posts an unsubscription with no token of ours but the one in its path.
-            if method == "post" && (role > 0 || least == 0) && pattern != "/unsubscribe/*" {
+            if method == "post"
+                && (role > 0 || least == 0)
+                && !["/unsubscribe/*", "/offers/*"].contains(&pattern)
+            {
                 for forged in [&fields[1..], &[("csrf", "guess")]] {
                     let page = visitor.try_post(&path, forged).unwrap();
                     assert!(

@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
+use super::email;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::event::Event;
 use crate::base::ids::DinerId;
+use crate::services::signing::{Recipient, Use};
 use crate::store::sql::conditions::{Condition, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::offer_consents;
@@ -23,6 +25,8 @@ enum_column! {
         Import = 2,
         /// At the diner's request.
         Admin = 3,
+        /// By the link in an offer.
+        Letter = 4,
     }
 }
 
@@ -33,6 +37,7 @@ impl ConsentSource {
             Self::Joining => "consent-on-joining",
             Self::Settings => "consent-in-settings",
             Self::Import => "consent-by-import",
+            Self::Letter => "consent-by-letter",
             Self::Admin => "consent-by-admin",
         }
     }
@@ -78,6 +83,29 @@ pub fn decide(
         decided_at: tx.now,
     };
     Ok(store(tx, &[(diner, consent)])?)
+}
+
+/// The address at which one click stops all offers.
+pub fn unsubscribe_path(tx: &mut Tx, recipient: Recipient) -> Result<String> {
+    Ok(format!(
+        "/offers/{}",
+        recipient.token(tx, Use::Unsubscribe)?
+    ))
+}
+
+/// An old letter may outlive its diner's account, and then there is nothing to record.
+pub fn unsubscribe(tx: &mut Tx, Recipient { diner, note }: Recipient) -> Result<()> {
+    if !may_get_any_offer(tx.sql, diner)? {
+        return Ok(());
+    }
+    decide(tx, diner, false, "", ConsentSource::Letter)?;
+    tx.announce(&[Event::Unsubscribed { diner, note }])
+}
+
+/// Until they say no, a diner with an address is reminded of the rewards that they have earned.
+pub fn may_get_any_offer(sql: &mut Sql, diner: DinerId) -> QueryResult<bool> {
+    let has_address = !email::languages_of(sql, &[diner])?.is_empty();
+    Ok(has_address && of(sql, diner)?.is_none_or(|consent| consent.agrees))
 }
 
 /// Takes a list's word only for those who have not chosen for themselves.

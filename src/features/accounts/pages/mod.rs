@@ -3,6 +3,7 @@
 pub mod code_request;
 mod details;
 mod invitation;
+mod offers;
 pub mod proof;
 mod recovery;
 mod second_step;
@@ -19,6 +20,7 @@ pub fn routes(site: &mut ServiceConfig) {
         sign_in::ask_for_code,
         sign_in::sign_out,
     ));
+    site.service((offers::ask, offers::stop));
     site.service((second_step::form, second_step::submit));
     site.service((
         sign_up::form,
