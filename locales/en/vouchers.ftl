@@ -13,8 +13,10 @@ mail-voucher-body =
     Sign in, and show its code at the till:
     { $url }
 
+    { $contact }
+
     To get no more of these, turn off offers by mail:
-    { $settings }
+    { $stop }
 wallet = Wallet
 wallet-prize = You won
 wallet-reward = For a full card

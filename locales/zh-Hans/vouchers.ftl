@@ -13,8 +13,10 @@ mail-voucher-body =
     登录后，在收银台出示兑奖码：
     { $url }
 
+    { $contact }
+
     如不想再收到此类邮件，请关闭优惠邮件：
-    { $settings }
+    { $stop }
 wallet = 卡包
 wallet-prize = 你的奖品
 wallet-reward = 集满奖励

@@ -25,6 +25,7 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, places};
 use crate::store::sql::visibility::Audience;
 use crate::store::{Reader, Sql, Tx};
+use crate::web::site::{Site, SitePage};
 use crate::web::urls;
 
 #[derive(Clone, Queryable, Selectable)]
@@ -206,6 +207,32 @@ pub fn all(sql: &mut Sql, audience: Audience) -> QueryResult<Vec<Place>> {
         )
     });
     Ok(all)
+}
+
+/// Whom an offer is from, and how to reach them, in a line or two. `host` need not be a place.
+pub fn contact(sql: &mut Sql, host: DinerId, site: &Site, origin: &str) -> QueryResult<String> {
+    let mut lines = match get(sql, host).optional()? {
+        Some(Place {
+            account, details, ..
+        }) => {
+            let parts = [
+                account.summary.name,
+                details.address,
+                details.city,
+                details.phone,
+            ];
+            parts
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(" · ")
+        }
+        None => site.name.clone(),
+    };
+    if site.pages().contains(&SitePage::Contact) {
+        lines += &format!("\n{origin}/contact");
+    }
+    Ok(lines)
 }
 
 /// The picture of each of these places that has one.

@@ -12,13 +12,15 @@ use crate::base::ids::{DinerId, VoucherId};
 use crate::features::accounts::consent::{self, Consent};
 use crate::features::accounts::email;
 use crate::features::notifications::{News, inbox};
+use crate::features::places::place;
 use crate::features::places::venues::Venues;
 use crate::services::jobs::{self, Attempt, Job, Retries};
 use crate::services::mail::{self, Letter};
+use crate::services::signing::Recipient;
 use crate::services::site_settings;
+use crate::store::Tx;
 use crate::store::sql::conditions::among;
 use crate::store::sql::schema::vouchers;
-use crate::store::{Reader, Tx};
 
 const REMINDED_PER_COMMIT: i64 = 256;
 
@@ -66,7 +68,7 @@ fn may_be_mailed(voucher: &Voucher, consent: Option<&Consent>) -> bool {
 }
 
 /// It is written only as it is sent, so it never tells of a voucher that was used while it waited.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Reminder {
     voucher: VoucherId,
     diner: DinerId,
@@ -78,7 +80,8 @@ impl Job for Reminder {
 
     fn run(self, attempt: &Attempt) -> Result<()> {
         let jobs::Context { store, config, .. } = attempt.context;
-        match store.read_blocking(|db| self.write(db, config))? {
+        let (job, settings) = (self.clone(), config.clone());
+        match store.write_blocking(move |tx| job.write(tx, &settings))? {
             Some(letter) if mail::is_set_up(config) => letter.send(attempt, &self).map(drop),
             _ => Ok(()),
         }
@@ -90,26 +93,44 @@ impl Job for Reminder {
 }
 
 impl Reminder {
-    fn write(&self, db: &mut Reader, config: &Config) -> Result<Option<Letter>> {
-        let voucher = voucher::by_id(db.sql, &[self.voucher])?.pop();
-        let Some((voucher, (to, language))) = voucher.zip(email::of_diner(db.sql, self.diner)?)
+    fn write(&self, tx: &mut Tx, config: &Config) -> Result<Option<Letter>> {
+        let voucher = voucher::by_id(tx.sql, &[self.voucher])?.pop();
+        let Some((voucher, (to, language))) = voucher.zip(email::of_diner(tx.sql, self.diner)?)
         else {
             return Ok(None);
         };
-        let venues = Venues::load(db.sql, voucher.places())?;
-        let consent = consent::of(db.sql, self.diner)?;
-        if !voucher.is_usable(db.now, &venues) || !may_be_mailed(&voucher, consent.as_ref()) {
+        let venues = Venues::load(tx.sql, voucher.places())?;
+        let consent = consent::of(tx.sql, self.diner)?;
+        if !voucher.is_usable(tx.now, &venues) || !may_be_mailed(&voucher, consent.as_ref()) {
             return Ok(None);
         }
-        let site = site_settings::site(db.sql, config)?;
+        let site = site_settings::site(tx.sql, config)?;
         let zone = venues.zone(voucher.place_id, &site.zone);
         let subject = message("mail-voucher-subject").with("gift", &voucher.gift);
+        let (origin, recipient) = (
+            config.origin(),
+            Recipient {
+                diner: self.diner,
+                note: None,
+            },
+        );
+        let url = origin.clone() + &voucher.path();
+        let stop = origin.clone() + &consent::unsubscribe_path(tx, recipient)?;
         let body = message("mail-voucher-body")
             .with("gift", &voucher.gift)
             .with("places", voucher.where_to_use(&venues, &site))
             .with("deadline", language.time(voucher.expires_at, &zone))
-            .with("url", config.origin() + &voucher.path())
-            .with("settings", config.origin() + "/settings");
-        Ok(Some(Letter::new(self.diner, &to, language, subject, body)))
+            .with("url", &url)
+            .with(
+                "contact",
+                place::contact(tx.sql, voucher.place_id, &site, &origin)?,
+            )
+            .with("stop", &stop);
+        let letter = Letter::new(self.diner, &to, language, subject, body);
+        Ok(Some(
+            letter
+                .with_button(&url, "mail-code-button")
+                .with_unsubscribe_link(stop),
+        ))
     }
 }
