@@ -64,6 +64,7 @@ impl Mailer {
             .compose(letter, name)
             .map_err(Undelivered::unwritable)?;
         match self.relay {
+            Some(relay) if letter.is_bulk => relay.send_and_stay(&mail),
             Some(relay) => relay.send(&mail),
             None => {
                 println!(

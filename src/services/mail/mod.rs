@@ -42,6 +42,8 @@ pub struct Letter {
     language: Language,
     #[serde(default)]
     links: Vec<Link>,
+    #[serde(skip)]
+    is_bulk: bool,
 }
 
 #[derive(PartialEq)]
@@ -66,6 +68,7 @@ impl Letter {
             unsubscribe_link: None,
             language,
             links: Vec::new(),
+            is_bulk: false,
         }
     }
 
@@ -108,6 +111,14 @@ impl Letter {
         Self {
             unsubscribe_link: Some(link.clone()),
             ..self.with_link(&link, "mail-unsubscribe")
+        }
+    }
+
+    /// More like it will follow, and may share its connection to the relay.
+    pub fn in_bulk(self) -> Self {
+        Self {
+            is_bulk: true,
+            ..self
         }
     }
 

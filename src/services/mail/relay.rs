@@ -1,7 +1,8 @@
 //! Speaking to the mail server. lettre's own transport does not say which command was refused, and only a refusal
 //! of the recipient is final.
 
-use std::time::Duration;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use lettre::address::Envelope;
@@ -17,6 +18,27 @@ use super::undelivered::Undelivered;
 
 /// Giving up sooner makes duplicates (RFC 5321, 4.5.3.2.6).
 const USUAL_PATIENCE: Duration = Duration::from_mins(10);
+
+/// Many relays take no more.
+const LETTERS_PER_CONNECTION: usize = 100;
+/// After a longer pause, a router on the way may have forgotten the connection.
+const LONGEST_IDLE: Duration = Duration::from_secs(30);
+
+thread_local! {
+    static KEPT: Cell<Option<Kept>> = const { Cell::new(None) };
+}
+
+struct Kept {
+    connection: SmtpConnection,
+    letters: usize,
+    used_at: Instant,
+}
+
+impl Kept {
+    fn if_usable(mut self) -> Option<Self> {
+        (self.used_at.elapsed() < LONGEST_IDLE && self.connection.test_connected()).then_some(self)
+    }
+}
 
 pub struct Relay {
     host: String,
@@ -62,6 +84,27 @@ impl Relay {
         let mut connection = self.connect()?;
         let sent = transfer(&mut connection, mail.envelope(), &mail.formatted());
         connection.abort();
+        sent
+    }
+
+    /// For letters in bulk. This thread keeps the connection for its next one.
+    pub fn send_and_stay(&self, mail: &lettre::Message) -> Result<(), Undelivered> {
+        let mut kept = match KEPT.take().and_then(Kept::if_usable) {
+            Some(kept) => kept,
+            None => Kept {
+                connection: self.connect()?,
+                letters: 0,
+                used_at: Instant::now(),
+            },
+        };
+        let sent = transfer(&mut kept.connection, mail.envelope(), &mail.formatted());
+        kept.letters += 1;
+        kept.used_at = Instant::now();
+        if sent.is_ok() && kept.letters < LETTERS_PER_CONNECTION {
+            KEPT.set(Some(kept));
+        } else {
+            kept.connection.abort();
+        }
         sent
     }
 
