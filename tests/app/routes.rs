@@ -83,7 +83,8 @@ const ROUTES: [&str; 6] = [
      post /admin/members/letter
      post /admin/places/*/cancel-lotteries
      post /admin/diners/*/stamps
-     post /admin/replies/*/remove",
+     post /admin/replies/*/remove
+     post /admin/mail/pace",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {

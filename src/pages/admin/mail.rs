@@ -15,6 +15,7 @@ use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Admin, email};
 use crate::services::mail::failures::{self, Failure};
+use crate::services::mail::pace;
 use crate::services::mail::{self, Letter, Mailer};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
@@ -33,6 +34,7 @@ struct MailPage<'a> {
     failures: Page<Failure>,
     waiting_jobs: Vec<i64>,
     summaries: Summaries,
+    per_hour: u32,
     address: &'a str,
     problems: &'a Problems,
 }
@@ -76,14 +78,16 @@ async fn render(
             page,
             jobs::waiting_among(db.sql, &ids)?,
             Summaries::load_for(Audience::Admins, db.sql, diners)?,
+            pace::per_hour(db.sql)?,
         ))
     });
-    let (failures, waiting_jobs, summaries) = found.await?;
+    let (failures, waiting_jobs, summaries, per_hour) = found.await?;
     show(&MailPage {
         f,
         failures,
         waiting_jobs,
         summaries,
+        per_hour,
         address,
         problems,
     })
@@ -169,4 +173,18 @@ pub async fn resend(press: Press, admin: Admin, Form(sent): Form<Resending>) -> 
         Ok(Answer::new(message("notice-resent").number(count), HERE))
     });
     resent.await
+}
+
+#[derive(Deserialize)]
+struct PaceForm {
+    per_hour: u32,
+}
+
+#[post("/admin/mail/pace")]
+pub async fn set_pace(press: Press, admin: Admin, Form(sent): Form<PaceForm>) -> PageResult {
+    let saved = press.write(move |tx| {
+        pace::set(tx, sent.per_hour, admin.actor())?;
+        Ok(Answer::new(message("notice-pace-set"), HERE))
+    });
+    saved.await
 }

@@ -44,7 +44,7 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service((requests::erase, requests::stop_offers, requests::mail_data));
     site.service(paper_stamps::add);
     site.service((invitation_letter::view, invitation_letter::save));
-    site.service((mail::view, mail::send_test, mail::resend));
+    site.service((mail::view, mail::send_test, mail::resend, mail::set_pace));
     site.service((overview::view, overview::set_sign_ups, log::view));
     site.service((
         diners::find,

@@ -3,6 +3,7 @@
 pub mod failures;
 mod layout;
 mod mailer;
+pub mod pace;
 mod relay;
 mod undelivered;
 
