@@ -135,6 +135,10 @@ pub struct Config {
     #[arg(long, env = "POTLUCK_TRUSTED_PROXIES", global = true, value_delimiter = ',', value_parser = network)]
     pub trusted_proxies: Vec<IpNet>,
 
+    /// Private networks that push messages may be sent to, by plain http too, separated by commas
+    #[arg(long, env = "POTLUCK_PRIVATE_TARGETS", global = true, value_delimiter = ',', value_parser = network)]
+    pub private_targets: Vec<IpNet>,
+
     /// A private address on which to serve /metrics [default: none]
     #[arg(long, env = "POTLUCK_METRICS_BIND", global = true)]
     pub metrics_bind: Option<String>,

@@ -5,8 +5,16 @@ use std::time::Duration;
 use ureq::Agent;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-/// It trusts the system's authorities, and Mozilla's as well, since a small container may have none.
 pub fn agent(patience: Duration) -> Agent {
+    Agent::config_builder()
+        .tls_config(tls())
+        .timeout_global(Some(patience))
+        .build()
+        .into()
+}
+
+/// It trusts the system's authorities, and Mozilla's as well, since a small container may have none.
+pub fn tls() -> TlsConfig {
     let of_system = rustls_native_certs::load_native_certs().certs;
     let roots = of_system
         .iter()
@@ -14,10 +22,7 @@ pub fn agent(patience: Duration) -> Agent {
     let roots: Vec<_> = roots
         .map(|root| Certificate::from_der(root).to_owned())
         .collect();
-    let tls = TlsConfig::builder().root_certs(RootCerts::new_with_certs(&roots));
-    Agent::config_builder()
-        .tls_config(tls.build())
-        .timeout_global(Some(patience))
+    TlsConfig::builder()
+        .root_certs(RootCerts::new_with_certs(&roots))
         .build()
-        .into()
 }

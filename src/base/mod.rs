@@ -14,6 +14,7 @@ pub mod gate;
 pub mod i18n;
 pub mod ids;
 pub mod metrics;
+pub mod outbound;
 pub mod paging;
 pub mod picture_files;
 pub mod revision;

@@ -7,6 +7,7 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::socket::{self, Backlog};
 
 use crate::base::config::{Config, given};
+use crate::base::outbound::Outbound;
 use crate::data::demo;
 use crate::features::accounts::{roles, sign_up};
 use crate::services::jobs;
@@ -18,6 +19,7 @@ use crate::site::runner;
 use crate::site::server::{self, Listeners};
 use crate::store::index::{keeper, private_redis};
 use crate::store::{Reader, Store};
+use crate::web::site::{Choices, Site};
 
 pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     if is_demo {
@@ -32,7 +34,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     }
     if mail::is_set_up(&config) {
         // A wrong setting should stop the start, and not the first letter.
-        Mailer::of(&config, &config.site_name)?;
+        Mailer::of(&config, &Site::new(&config, Choices::default(), false))?;
     }
     if let Err(error) = allow_many_connections() {
         tracing::warn!("cannot raise the limit on open files: {error}");
@@ -68,6 +70,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
         store: store.clone(),
         config: Arc::new(config.clone()),
         erasures: FEATURES.erasures().collect(),
+        outbound: Outbound::new(&config.private_targets),
     };
     runner::start(&context, limits.clone().into_inner());
     println!("{} is at {}", config.site_name, config.origin());

@@ -14,6 +14,7 @@ use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::{Result, catch_panic};
 use crate::base::ids::DinerId;
+use crate::base::outbound::Outbound;
 use crate::store::sql::conditions::{ColumnName, Condition, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::jobs;
@@ -82,6 +83,7 @@ pub struct Context {
     pub config: Arc<Config>,
     /// Every feature's, for the job that sweeps up after a deleted account.
     pub erasures: Vec<Erase>,
+    pub outbound: Outbound,
 }
 
 /// One run of one job.
@@ -373,6 +375,7 @@ mod tests {
             store: store.clone(),
             config: Arc::new(test.config.clone()),
             erasures: Vec::new(),
+            outbound: Outbound::new(&[]),
         };
         for job in [Trial::Fail, Trial::Panic, Trial::Succeed] {
             store.write_blocking(move |tx| enqueue(tx, &job)).unwrap();
