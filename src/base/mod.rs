@@ -6,6 +6,7 @@ pub mod clock;
 pub mod codes;
 pub mod columns;
 pub mod config;
+pub mod daytime;
 pub mod direction;
 pub mod error;
 pub mod event;
