@@ -2,6 +2,7 @@
 
 pub mod admin;
 pub mod home;
+mod installing;
 pub mod joining;
 pub mod mailed_data;
 pub mod notifications;
@@ -41,6 +42,7 @@ fn routes(site: &mut ServiceConfig) {
         redeem::confirm,
     ));
     site.configure(joining::routes)
+        .configure(installing::routes)
         .configure(settings::routes)
         .configure(admin::routes);
 }

@@ -24,7 +24,7 @@ struct Asset {
     gzipped: Vec<u8>,
 }
 
-static ASSETS: LazyLock<[Asset; 7]> = LazyLock::new(|| {
+static ASSETS: LazyLock<[Asset; 8]> = LazyLock::new(|| {
     [
         Asset::new("site.css", "css/", "text/css; charset=utf-8"),
         Asset::new("site.js", "js/", "text/javascript; charset=utf-8"),
@@ -32,6 +32,7 @@ static ASSETS: LazyLock<[Asset; 7]> = LazyLock::new(|| {
         Asset::new("till.css", "till/till.css", "text/css; charset=utf-8"),
         Asset::new("till.js", "till/till.js", "text/javascript; charset=utf-8"),
         Asset::new("icon.svg", "icon.svg", "image/svg+xml"),
+        Asset::new("app-icon.png", "app-icon.png", "image/png"),
         Asset::new("share.png", "share.png", "image/png"),
     ]
 });

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::assets;
 use super::theme::Colour;
 use crate::base::columns::enum_column;
 use crate::base::config::Config;
 use crate::base::i18n::Language;
 use crate::base::revision::Revision;
+use crate::base::secrets;
 
 enum_column! {
     /// A page that the site's admins write.
@@ -140,6 +142,17 @@ impl Site {
     /// `None` while the site is on UTC, which is what it has if nobody chose.
     pub fn chosen_zone(&self) -> Option<TimeZone> {
         Some(self.zone.clone()).filter(|zone| zone.iana_name() != Some("UTC"))
+    }
+
+    /// The path of a square PNG, which changes when the picture does.
+    pub fn app_icon(&self) -> String {
+        match &self.choices.logo {
+            Some(logo) => format!(
+                "/app-icon/{}.png",
+                &secrets::sha([logo.as_str(), &self.choices.accent].concat())[..12]
+            ),
+            None => assets::path("app-icon.png").to_owned(),
+        }
     }
 
     pub fn accent(&self) -> Colour {

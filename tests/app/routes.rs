@@ -22,7 +22,8 @@ const ROUTES: [&str; 6] = [
      get /search /notes
      get /notes/*/photos
      get /diners/*/photos
-     get /offers/* post /offers/*",
+     get /offers/* post /offers/*
+     get /manifest.webmanifest /app-icon/*.png",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step

@@ -1,6 +1,7 @@
 //! Every picture of the site. An upload is decoded and encoded afresh, so nothing of the original file is ever
 //! served. An id's bytes never change after that.
 
+pub mod app_icon;
 mod decode;
 mod encode;
 mod holding;

@@ -50,7 +50,7 @@ impl Picture {
         Ok(format!("data:{content_type};base64,{base64}"))
     }
 
-    async fn into_bytes(self, store: &Store) -> Result<Vec<u8>> {
+    pub async fn into_bytes(self, store: &Store) -> Result<Vec<u8>> {
         if self.bytes_in_sql.is_some() || !self.is_in_storage {
             return self.bytes_in_sql.ok_or(Error::NotFound);
         }
