@@ -1,5 +1,6 @@
 //! What a phone needs to keep the site on its home screen.
 
+use askama::Template;
 use std::sync::LazyLock;
 
 use actix_web::http::header::{CACHE_CONTROL, ContentType};
@@ -9,12 +10,15 @@ use quick_cache::sync::Cache;
 use serde_json::json;
 
 use crate::base::error::Error;
+use crate::base::secrets;
 use crate::services::pictures::{self, app_icon};
 use crate::web::headers::KEEP_FOR_EVER;
-use crate::web::{Db, Frame, PageResult};
+use crate::web::{Db, Frame, PageResult, assets, show};
+
+const WORKER: &str = include_str!("../../static/worker/worker.js");
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service((manifest, serve_icon));
+    site.service((manifest, serve_icon, offline, serve_worker));
 }
 
 #[get("/manifest.webmanifest")]
@@ -57,4 +61,38 @@ async fn serve_icon(f: Frame, store: Db) -> PageResult {
         .content_type(ContentType::png())
         .insert_header(KEEP_FOR_EVER)
         .body(png))
+}
+
+#[derive(Template)]
+#[template(path = "offline.html")]
+struct OfflinePage<'a> {
+    f: &'a Frame,
+    styles: Vec<String>,
+}
+
+impl<'a> OfflinePage<'a> {
+    fn of(f: &'a Frame) -> Self {
+        let mut styles = vec![assets::path("site.css").to_owned()];
+        if !f.site.choices.accent.is_empty() {
+            styles.push(format!("/theme/{}.css", f.site.choices.accent));
+        }
+        Self { f, styles }
+    }
+}
+
+#[get("/offline")]
+async fn offline(f: Frame) -> PageResult {
+    show(&OfflinePage::of(&f))
+}
+
+/// Its text changes whenever the page that it keeps does, and a browser then installs it afresh.
+#[get("/worker.js")]
+async fn serve_worker(f: Frame) -> PageResult {
+    let page = OfflinePage::of(&f);
+    let version = secrets::sha(page.render().map_err(Error::fault)?);
+    let paths = [page.styles, vec!["/offline".to_owned(), f.icon()]].concat();
+    let kept = json!({"version": version, "paths": paths});
+    Ok(HttpResponse::Ok()
+        .content_type("text/javascript; charset=utf-8")
+        .body(format!("self.kept = {kept};\n{WORKER}")))
 }

@@ -23,7 +23,8 @@ const ROUTES: [&str; 6] = [
      get /notes/*/photos
      get /diners/*/photos
      get /offers/* post /offers/*
-     get /manifest.webmanifest /app-icon/*.png",
+     get /manifest.webmanifest /app-icon/*.png
+     get /offline /worker.js",
     "get /suggestions /notifications /lotteries/mine /settings /settings/blocks /settings/my-data.json
      /diners/*/common /diners/*/known-fans /diners/*/discover
      /feed /notes/new /notes/*/edit /notes/*/report /diners/*/report /settings/two-step
