@@ -1,3 +1,9 @@
 offline-title = No connection
 offline-text = Your phone is offline, or the site can't be reached just now.
 offline-retry = Try again
+topic-win = When I win a prize
+topic-reply = When someone replies
+topic-fan-request = When someone asks to follow me
+topic-voucher = Before a voucher expires
+topic-announcement = When a place that I follow has news
+problem-subscription = This browser's push service can't be used.

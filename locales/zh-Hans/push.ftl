@@ -1,3 +1,9 @@
 offline-title = 没有网络连接
 offline-text = 手机没有联网，或者暂时连不上本站。
 offline-retry = 重试
+topic-win = 我中奖时
+topic-reply = 有人回复时
+topic-fan-request = 有人申请关注我时
+topic-voucher = 礼券快到期时
+topic-announcement = 我关注的餐厅有新消息时
+problem-subscription = 无法使用这个浏览器的推送服务。

@@ -9,6 +9,7 @@ pub mod moderation;
 pub mod notes;
 pub mod notifications;
 pub mod places;
+pub mod push;
 pub mod suggestions;
 pub mod visits;
 pub mod vouchers;

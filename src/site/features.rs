@@ -3,7 +3,7 @@
 use crate::data::members;
 use crate::features::{
     accounts, arrivals, follows, insights, lotteries, moderation, notes, notifications, places,
-    suggestions, visits, vouchers,
+    push, suggestions, visits, vouchers,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -20,6 +20,7 @@ pub static FEATURES: Features = Features(&[
     &vouchers::FEATURE,
     &arrivals::FEATURE,
     &insights::FEATURE,
+    &push::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,

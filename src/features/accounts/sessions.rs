@@ -9,7 +9,7 @@ use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
-use crate::store::sql::conditions::among;
+use crate::store::sql::conditions::{Condition, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, sessions};
 use crate::store::{Reader, Tx};
@@ -107,6 +107,14 @@ impl SignIn {
             diner: self.diner,
         })
     }
+}
+
+/// For a query on another table, whose `column` holds a session's id.
+pub fn is_unexpired(column: &'static str, now: Moment) -> Condition {
+    Condition::new(
+        format!("(SELECT expires_at FROM sessions WHERE sessions.id = {column}) > ?"),
+        vec![now.0],
+    )
 }
 
 pub fn of_diner(db: &mut Reader, diner: DinerId) -> QueryResult<Vec<Session>> {

@@ -678,6 +678,31 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    push_subscriptions (session_id) {
+        session_id -> BigInt,
+        diner_id -> BigInt,
+        endpoint_digest -> BigInt,
+        endpoint -> Text,
+        p256dh -> Text,
+        auth -> Text,
+    }
+}
+
+diesel::table! {
+    push_topics_off (diner_id, topic) {
+        diner_id -> BigInt,
+        topic -> SmallInt,
+    }
+}
+
+diesel::table! {
+    push_pauses (service) {
+        service -> BigInt,
+        ends_at -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
