@@ -1,5 +1,8 @@
 //! Web push: messages that reach a diner's phone while the site is closed.
 
+pub mod delivery;
+mod identity;
+mod pauses;
 pub mod subscriptions;
 pub mod topics;
 
