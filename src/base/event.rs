@@ -2,7 +2,7 @@
 
 use super::calendar::Day;
 use super::clock::Moment;
-use super::ids::{DinerId, LotteryId, NoteId, ReplyId};
+use super::ids::{DinerId, LotteryId, NoteId, ReplyId, VoucherId};
 use super::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,6 +116,11 @@ pub enum Event {
         place: DinerId,
     },
     VoucherUsed {
+        diner: DinerId,
+        place: DinerId,
+    },
+    VoucherExpiring {
+        voucher: VoucherId,
         diner: DinerId,
         place: DinerId,
     },

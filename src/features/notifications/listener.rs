@@ -59,6 +59,9 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
             Event::Replied { reply, writer, to } => {
                 news.push((to, News::Replied { reply, writer }))
             }
+            Event::VoucherExpiring { voucher, diner, .. } => {
+                news.push((diner, News::VoucherExpiring(voucher)))
+            }
             Event::ReplyDeleted(reply) => deleted_replies.push(reply),
             Event::NoteDeleted { note, author } => inbox::retract(tx, author, News::Liked(note))?,
             Event::ContentRemoved { removal, owner } => news.push((owner, News::Removed(removal))),

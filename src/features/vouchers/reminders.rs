@@ -7,11 +7,11 @@ use super::voucher::{self, Voucher};
 use crate::base::clock::Moment;
 use crate::base::config::Config;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, VoucherId};
 use crate::features::accounts::consent::{self, Consent};
 use crate::features::accounts::email;
-use crate::features::notifications::{News, inbox};
 use crate::features::places::place;
 use crate::features::places::venues::Venues;
 use crate::services::jobs::{self, Attempt, Job, Retries};
@@ -41,8 +41,12 @@ pub fn remind_some(tx: &mut Tx) -> Result<usize> {
 
     let venues = Venues::load(tx.sql, due.iter().flat_map(Voucher::places))?;
     due.retain(|voucher| voucher.is_usable(tx.now, &venues));
-    let to_news = |voucher: &Voucher| (voucher.diner_id, News::VoucherExpiring(voucher.id));
-    inbox::notify_each(tx, &due.iter().map(to_news).collect::<Vec<_>>())?;
+    let to_event = |voucher: &Voucher| Event::VoucherExpiring {
+        voucher: voucher.id,
+        diner: voucher.diner_id,
+        place: voucher.place_id,
+    };
+    tx.announce(&due.iter().map(to_event).collect::<Vec<_>>())?;
     queue_letters(tx, &due)?;
     Ok(ids.len())
 }
