@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::ids::{DinerId, ReplyId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::services::personal_data::ROWS_AT_ONCE;
-use crate::store::sql::conditions::{Condition, among, among_pairs, seek, unindexed};
+use crate::store::sql::conditions::{Condition, among, among_pairs, compare, seek, unindexed};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{notification_marks, notifications};
 use crate::store::sql::visibility::visible;
@@ -194,6 +194,30 @@ pub fn page(sql: &mut Sql, diner: DinerId, cursor: Cursor) -> Result<Page<Notifi
         parse_all(sql, diner, rows)?,
         |notification| Key::of_id(notification.id),
     ))
+}
+
+/// If the diner is shown this news.
+pub fn find(sql: &mut Sql, diner: DinerId, news: News) -> Result<Option<Notification>> {
+    let StoredNews {
+        kind,
+        actor_id,
+        subject_id,
+    } = news.into();
+    let is_about_it = match subject_id {
+        Some(subject) => compare(notifications::subject_id, "=", subject),
+        None => compare(
+            notifications::actor_id,
+            "=",
+            actor_id.map_or(0, |actor| actor.0),
+        ),
+    };
+    let rows = notifications::table
+        .filter(notifications::diner_id.eq(diner))
+        .filter(notifications::kind.eq(kind))
+        .filter(is_about_it.and_also(is_shown()))
+        .select(StoredNotification::as_select())
+        .load(sql)?;
+    Ok(parse_all(sql, diner, rows)?.pop())
 }
 
 fn parse_all(

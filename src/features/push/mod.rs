@@ -2,11 +2,13 @@
 
 pub mod delivery;
 mod identity;
+mod news;
 mod pauses;
 pub mod subscriptions;
 pub mod topics;
 
 use crate::services::feature::Feature;
+use crate::services::jobs::JobKind;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
@@ -23,5 +25,7 @@ pub static FEATURE: Feature = Feature {
         ),
         OwnedTable::impersonal("push_pauses"),
     ],
+    jobs: &[JobKind::of::<news::PushNews>()],
+    listeners: &[news::hear],
     ..Feature::EMPTY
 };
