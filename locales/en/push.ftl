@@ -7,3 +7,6 @@ topic-fan-request = When someone asks to follow me
 topic-voucher = Before a voucher expires
 topic-announcement = When a place that I follow has news
 problem-subscription = This browser's push service can't be used.
+notice-push-on = Notifications are on for this device.
+notice-push-off = Notifications are off for this device.
+notice-topics-saved = Your choices are saved.

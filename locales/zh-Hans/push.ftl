@@ -7,3 +7,6 @@ topic-fan-request = 有人申请关注我时
 topic-voucher = 礼券快到期时
 topic-announcement = 我关注的餐厅有新消息时
 problem-subscription = 无法使用这个浏览器的推送服务。
+notice-push-on = 已在这台设备上开启通知。
+notice-push-off = 已在这台设备上关闭通知。
+notice-topics-saved = 你的选择已保存。

@@ -3,6 +3,7 @@
 pub mod delivery;
 mod identity;
 mod news;
+mod pages;
 mod pauses;
 pub mod subscriptions;
 pub mod topics;
@@ -12,6 +13,7 @@ use crate::services::jobs::JobKind;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
     tables: &[
         OwnedTable::personal(
             "push_subscriptions",
