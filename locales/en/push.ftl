@@ -10,3 +10,5 @@ problem-subscription = This browser's push service can't be used.
 notice-push-on = Notifications are on for this device.
 notice-push-off = Notifications are off for this device.
 notice-topics-saved = Your choices are saved.
+push-if-i-win = Notify this device if I win
+push-failed = This browser could not turn notifications on. Its push service may be out of reach.

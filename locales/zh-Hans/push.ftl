@@ -10,3 +10,5 @@ problem-subscription = 无法使用这个浏览器的推送服务。
 notice-push-on = 已在这台设备上开启通知。
 notice-push-off = 已在这台设备上关闭通知。
 notice-topics-saved = 你的选择已保存。
+push-if-i-win = 中奖时通知这台设备
+push-failed = 这个浏览器没能开启通知，可能是连不上它的推送服务。

@@ -24,11 +24,12 @@ struct Asset {
     gzipped: Vec<u8>,
 }
 
-static ASSETS: LazyLock<[Asset; 8]> = LazyLock::new(|| {
+static ASSETS: LazyLock<[Asset; 9]> = LazyLock::new(|| {
     [
         Asset::new("site.css", "css/", "text/css; charset=utf-8"),
         Asset::new("site.js", "js/", "text/javascript; charset=utf-8"),
         Asset::new("stage.js", "stage/", "text/javascript; charset=utf-8"),
+        Asset::new("push.js", "push/", "text/javascript; charset=utf-8"),
         Asset::new("till.css", "till/till.css", "text/css; charset=utf-8"),
         Asset::new("till.js", "till/till.js", "text/javascript; charset=utf-8"),
         Asset::new("icon.svg", "icon.svg", "image/svg+xml"),

@@ -42,3 +42,14 @@ async function fetchOr(keptPath, event) {
     return (await caches.match(keptPath, { ignoreVary: true })) ?? Response.error();
   }
 }
+
+worker.addEventListener("push", (event) => {
+  /** @type {{ title: string, body: string, path: string, icon: string, language: string }} */
+  const { title, body, path, icon, language } = event.data?.json();
+  event.waitUntil(worker.registration.showNotification(title, { body, icon, lang: language, tag: path }));
+});
+
+worker.addEventListener("notificationclick", (event) => {
+  event.notification.close();
+  event.waitUntil(worker.clients.openWindow(event.notification.tag));
+});
