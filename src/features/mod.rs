@@ -1,6 +1,7 @@
 //! What the product does. Each feature owns its tables, and imports only the features that it builds on.
 
 pub mod accounts;
+pub mod announcements;
 pub mod arrivals;
 pub mod follows;
 pub mod insights;

@@ -2,8 +2,8 @@
 
 use crate::data::members;
 use crate::features::{
-    accounts, arrivals, follows, insights, lotteries, moderation, notes, notifications, places,
-    push, suggestions, visits, vouchers,
+    accounts, announcements, arrivals, follows, insights, lotteries, moderation, notes,
+    notifications, places, push, suggestions, visits, vouchers,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -12,6 +12,8 @@ use crate::{pages, services};
 pub static FEATURES: Features = Features(&[
     &pages::FEATURE,
     &follows::FEATURE,
+    // It takes a note's address first, if the visitor came by an announcement.
+    &announcements::FEATURE,
     &notes::FEATURE,
     &suggestions::FEATURE,
     &lotteries::FEATURE,

@@ -703,6 +703,37 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    announcements (note_id) {
+        note_id -> BigInt,
+        place_id -> BigInt,
+        due_at -> BigInt,
+        has_begun -> Bool,
+        is_stopped -> Bool,
+        told -> BigInt,
+        mailed -> BigInt,
+        pushed -> BigInt,
+        opened -> BigInt,
+        unsubscribed -> BigInt,
+    }
+}
+
+diesel::table! {
+    announcement_marks (diner_id, note_id, mark) {
+        diner_id -> BigInt,
+        note_id -> BigInt,
+        mark -> SmallInt,
+        made_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    mutes (diner_id, place_id) {
+        diner_id -> BigInt,
+        place_id -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));

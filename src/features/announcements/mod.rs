@@ -1,0 +1,32 @@
+//! A place tells its fans of a note: in the site, by mail and by push.
+
+pub mod announcement;
+mod marks;
+pub mod mutes;
+
+use crate::services::feature::Feature;
+use crate::services::jobs::Chore;
+use crate::services::pruning;
+use crate::services::tables::{Erase, Export, OwnedTable};
+
+pub static FEATURE: Feature = Feature {
+    tables: &[
+        OwnedTable::impersonal("announcements"),
+        OwnedTable::personal(
+            "announcement_marks",
+            Erase::AtOnce(marks::erase),
+            Export::Fields(marks::export),
+        ),
+        OwnedTable::personal(
+            "mutes",
+            Erase::AtOnce(mutes::erase),
+            Export::Fields(mutes::export),
+        ),
+    ],
+    chores: &[Chore {
+        name: "pruning the marks of announcements",
+        every: pruning::EVERY,
+        run: |store| pruning::until_done(store, marks::prune),
+    }],
+    ..Feature::EMPTY
+};
