@@ -117,6 +117,19 @@ pub fn sharing_mailbox_with(sql: &mut Sql, diner: DinerId) -> QueryResult<Vec<Di
     Ok(sharing.map(|(other, _)| other).collect())
 }
 
+/// Those of these diners who have an address that is [`confirmed`].
+pub fn confirmed_among(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<DinerId>> {
+    let mut with_address = languages_of(sql, ids)?;
+    for unaccepted in invitations::unaccepted_among(sql, ids)? {
+        with_address.remove(&unaccepted);
+    }
+    Ok(ids
+        .iter()
+        .copied()
+        .filter(|id| with_address.contains_key(id))
+        .collect())
+}
+
 /// Until a member accepts, their address is only a list's word, and may be a stranger's.
 pub fn confirmed(sql: &mut Sql, diner: &Diner) -> QueryResult<Option<String>> {
     let has_accepted = invitations::unaccepted_among(sql, &[diner.id()])?.is_empty();

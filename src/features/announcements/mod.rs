@@ -1,6 +1,7 @@
 //! A place tells its fans of a note: in the site, by mail and by push.
 
 pub mod announcement;
+mod audience;
 mod marks;
 pub mod mutes;
 
