@@ -2,11 +2,12 @@
 
 pub mod announcement;
 mod audience;
+mod mailing;
 mod marks;
 pub mod mutes;
 
 use crate::services::feature::Feature;
-use crate::services::jobs::Chore;
+use crate::services::jobs::{Chore, JobKind};
 use crate::services::pruning;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
@@ -29,5 +30,9 @@ pub static FEATURE: Feature = Feature {
         every: pruning::EVERY,
         run: |store| pruning::until_done(store, marks::prune),
     }],
+    jobs: &[
+        JobKind::of::<mailing::QueueLetters>(),
+        JobKind::of::<mailing::AnnouncementLetter>(),
+    ],
     ..Feature::EMPTY
 };
