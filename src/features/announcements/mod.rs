@@ -5,6 +5,7 @@ mod audience;
 mod mailing;
 mod marks;
 pub mod mutes;
+mod pushing;
 
 use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
@@ -33,6 +34,7 @@ pub static FEATURE: Feature = Feature {
     jobs: &[
         JobKind::of::<mailing::QueueLetters>(),
         JobKind::of::<mailing::AnnouncementLetter>(),
+        JobKind::of::<pushing::PushAnnouncement>(),
     ],
     ..Feature::EMPTY
 };
