@@ -12,3 +12,4 @@ mail-announcement-body =
 
     You agreed to offers from { $site }. To stop them all:
     { $stop }
+news-announced = { $name } has news

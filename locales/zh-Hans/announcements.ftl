@@ -12,3 +12,4 @@ mail-announcement-body =
 
     你同意过接收 { $site } 的优惠邮件。全部退订：
     { $stop }
+news-announced = { $name } 有新消息

@@ -13,6 +13,7 @@ use crate::base::ids::{DinerId, LotteryId, NoteId, ReplyId, VoucherId};
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::Viewer;
 use crate::features::accounts::summary::{DinerGroup, Summaries};
+use crate::features::announcements::announcement;
 use crate::features::follows::rows::{self, DinerRow};
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::rows::awards::{self, Award};
@@ -52,6 +53,8 @@ struct Subjects {
     removals: Vec<Removal>,
     vouchers: Vec<Voucher>,
     replies: Vec<(Reply, Note)>,
+    /// Places' notes, which are for everyone.
+    announced: Vec<Note>,
     /// The viewer's own, each with those who like it.
     notes: Vec<(NoteCard, DinerGroup)>,
 }
@@ -119,7 +122,7 @@ impl Subjects {
     fn load(db: &mut Reader, me: DinerId, notifications: &[Notification]) -> Result<Self> {
         let (mut diners, mut lotteries) = (Vec::new(), Vec::new());
         let (mut notes, mut removed) = (Vec::new(), Vec::new());
-        let (mut vouchers, mut replies) = (Vec::new(), Vec::new());
+        let (mut vouchers, mut replies, mut announced) = (Vec::new(), Vec::new(), Vec::new());
         for notification in notifications {
             match notification.news {
                 News::NewFan(diner)
@@ -130,6 +133,10 @@ impl Subjects {
                 News::Removed(removal) => removed.push(removal),
                 News::VoucherExpiring(voucher) => vouchers.push(voucher),
                 News::Liked(note) => notes.push(note),
+                News::Announced { note, place } => {
+                    announced.push(note);
+                    diners.push(place);
+                }
                 News::Replied { reply, writer } => {
                     replies.push(reply);
                     diners.push(writer);
@@ -157,6 +164,7 @@ impl Subjects {
             removals: removals::by_id(db.sql, &removed)?,
             vouchers: voucher::by_id(db.sql, &vouchers)?,
             replies: reply::those_readable(db.sql, &replies, me)?,
+            announced: note::by_id_unchecked(db.sql, &announced)?,
             notes: with_likers(db, me, &notes)?,
             awards: if lotteries.is_empty() {
                 Vec::new()
@@ -183,9 +191,14 @@ impl Subjects {
     fn still_stands(&self, news: &News) -> bool {
         match news {
             News::Liked(id) => self.note(id).is_some(),
+            News::Announced { note, .. } => self.announced(note).is_some(),
             News::Replied { reply, .. } => self.reply(reply).is_some(),
             _ => true,
         }
+    }
+
+    fn announced(&self, id: &NoteId) -> Option<&Note> {
+        self.announced.iter().find(|note| note.id == *id)
     }
 
     fn reply(&self, id: &ReplyId) -> Option<&(Reply, Note)> {

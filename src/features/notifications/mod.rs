@@ -4,7 +4,7 @@ mod ageing;
 pub mod inbox;
 mod listener;
 pub mod news;
-mod stale_news;
+pub mod stale_news;
 pub mod standing;
 
 use std::time::Duration;
@@ -28,7 +28,10 @@ pub static FEATURE: Feature = Feature {
             Export::Nothing,
         ),
     ],
-    jobs: &[JobKind::of::<stale_news::ClearOpenings>()],
+    jobs: &[
+        JobKind::of::<stale_news::ClearOpenings>(),
+        JobKind::of::<stale_news::ClearAnnouncement>(),
+    ],
     chores: &[Chore {
         name: "pruning notifications",
         every: Duration::from_hours(24),

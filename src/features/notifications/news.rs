@@ -38,10 +38,14 @@ pub enum News {
     },
     /// By this diner, whom they had asked to follow.
     RequestApproved(DinerId),
+    Announced {
+        note: NoteId,
+        place: DinerId,
+    },
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13, FanRequested = 14, RequestApproved = 15, Replied = 16 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13, FanRequested = 14, RequestApproved = 15, Replied = 16, Announced = 17 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -81,6 +85,10 @@ impl From<News> for StoredNews {
                 actor_id: Some(writer),
                 ..about(Kind::Replied, reply.0)
             },
+            News::Announced { note, place } => Self {
+                actor_id: Some(place),
+                ..about(Kind::Announced, note.0)
+            },
             News::VisitVoided(place) => Self::caused_by(Kind::VisitVoided, place),
         }
     }
@@ -117,6 +125,10 @@ impl StoredNews {
             Kind::Replied => News::Replied {
                 reply: ReplyId(self.subject_id?),
                 writer: self.actor_id?,
+            },
+            Kind::Announced => News::Announced {
+                note: NoteId(self.subject_id?),
+                place: self.actor_id?,
             },
             Kind::VisitVoided => News::VisitVoided(self.actor_id?),
         })

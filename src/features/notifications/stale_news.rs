@@ -1,4 +1,4 @@
-//! Clears away news that is no longer worth reading, from those who have yet to read it.
+//! Clears away news that is no longer worth reading, from an audience that may be large.
 
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::ageing::{self, ReadState};
 use super::news::Kind;
 use crate::base::error::Result;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::{DinerId, LotteryId, NoteId};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Tx;
 use crate::store::sql::conditions::{among, unindexed};
@@ -56,5 +56,30 @@ impl Job for ClearOpenings {
 
     fn run(self, attempt: &Attempt) -> Result<()> {
         attempt.finish_with(move |tx| self.clear_batch(tx))
+    }
+}
+
+/// Clears a batch of the notices of a note that was announced and is now deleted, and queues the next.
+#[derive(Serialize, Deserialize)]
+pub struct ClearAnnouncement(pub NoteId);
+
+impl Job for ClearAnnouncement {
+    const KIND: &'static str = "clear_announcement";
+
+    fn run(self, attempt: &Attempt) -> Result<()> {
+        attempt.finish_with(move |tx| {
+            let ids: Vec<i64> = notifications::table
+                .filter(notifications::subject_id.eq(self.0))
+                .filter(unindexed(notifications::kind, "=", Kind::Announced as i64))
+                .limit(CLEARED_PER_COMMIT as i64)
+                .select(notifications::id)
+                .load(tx.sql)?;
+            diesel::delete(notifications::table.filter(among(notifications::id, &ids)))
+                .execute(tx.sql)?;
+            if ids.len() == CLEARED_PER_COMMIT {
+                jobs::enqueue(tx, &self)?;
+            }
+            Ok(())
+        })
     }
 }
