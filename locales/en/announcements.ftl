@@ -13,3 +13,8 @@ mail-announcement-body =
     You agreed to offers from { $site }. To stop them all:
     { $stop }
 news-announced = { $name } has news
+refused-already-announced = This note has been announced already. A note is announced only once.
+refused-not-announceable = Only a place's public note can be announced.
+trial-needs-address = To send yourself the letter, first confirm an email address in Settings.
+audit-announced = Announced a note
+audit-announcement-stopped = Called off an announcement

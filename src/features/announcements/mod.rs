@@ -1,11 +1,13 @@
 //! A place tells its fans of a note: in the site, by mail and by push.
 
 pub mod announcement;
+mod announcing;
 mod audience;
 mod mailing;
 mod marks;
 pub mod mutes;
 mod pushing;
+mod refusal;
 
 use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
@@ -32,9 +34,11 @@ pub static FEATURE: Feature = Feature {
         run: |store| pruning::until_done(store, marks::prune),
     }],
     jobs: &[
+        JobKind::of::<announcing::TellFans>(),
         JobKind::of::<mailing::QueueLetters>(),
         JobKind::of::<mailing::AnnouncementLetter>(),
         JobKind::of::<pushing::PushAnnouncement>(),
     ],
+    listeners: &[announcing::hear],
     ..Feature::EMPTY
 };
