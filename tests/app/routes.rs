@@ -43,7 +43,8 @@ const ROUTES: [&str; 6] = [
      get /saved /diners/*/taken-off post /notes/*/save /notes/*/unsave
      post /notes/*/replies /replies/*/delete
      get /replies/*/report post /replies/*/report
-     get /settings/push.json post /settings/push /settings/push/off /settings/push/topics",
+     get /settings/push.json post /settings/push /settings/push/off /settings/push/topics
+     get /notes/*/announce post /notes/*/announce /notes/*/call-off /notes/*/trial-letter",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries

@@ -6,6 +6,7 @@ mod audience;
 mod mailing;
 mod marks;
 pub mod mutes;
+mod pages;
 mod pushing;
 mod refusal;
 
@@ -33,6 +34,7 @@ pub static FEATURE: Feature = Feature {
         every: pruning::EVERY,
         run: |store| pruning::until_done(store, marks::prune),
     }],
+    routes: pages::routes,
     jobs: &[
         JobKind::of::<announcing::TellFans>(),
         JobKind::of::<mailing::QueueLetters>(),
