@@ -58,3 +58,5 @@ notice-called-off = Called off. Nobody was told.
 notice-rest-stopped = It had begun to go out. The rest is stopped.
 notice-trial-letter = The letter is on its way to { $address }.
 problem-announce-time = Choose a time in the next { $n } days, or leave it empty.
+notice-muted = You won't get announcements from { $name }.
+notice-unmuted = { $name } is no longer muted.

@@ -58,3 +58,5 @@ notice-called-off = 已取消，没有通知任何人。
 notice-rest-stopped = 通知已开始发出，其余部分已停止。
 notice-trial-letter = 邮件正在发往 { $address }。
 problem-announce-time = 请选择未来 { $n } 天内的时间，或者留空。
+notice-muted = 你不会再收到 { $name } 的消息。
+notice-unmuted = 已恢复接收 { $name } 的消息。
