@@ -45,7 +45,8 @@ const ROUTES: [&str; 6] = [
      get /replies/*/report post /replies/*/report
      get /settings/push.json post /settings/push /settings/push/off /settings/push/topics
      get /notes/*/announce post /notes/*/announce /notes/*/call-off /notes/*/trial-letter
-     post /diners/*/mute /diners/*/unmute",
+     post /diners/*/mute /diners/*/unmute
+     get /settings/news",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries

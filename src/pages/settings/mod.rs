@@ -1,5 +1,6 @@
 //! What a diner may change about their own account.
 
+mod news;
 mod page;
 mod profile;
 mod security;
@@ -8,6 +9,7 @@ mod two_step;
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
+    site.service(news::view);
     site.service((
         page::view,
         page::view_blocks,
