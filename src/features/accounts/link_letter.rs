@@ -112,7 +112,7 @@ impl LinkLetter {
             link.issue_another(tx)?
         };
         let site = site_settings::site(tx.sql, config)?.name;
-        let url = config.origin() + &path;
+        let url = format!("{}{path}", config.origin());
         let body = body
             .with("site", &site)
             .with("name", &diner.summary.name)

@@ -148,7 +148,7 @@ pub fn compose(
         recipient.token(tx, Use::CountOpening)?
     );
     let mute = format!("{origin}/settings/news#place-{}", place.id);
-    let stop = origin.clone() + &consent::unsubscribe_path(tx, recipient)?;
+    let stop = format!("{origin}{}", consent::unsubscribe_path(tx, recipient)?);
     let words = in_letters::words(note, usize::MAX, language);
     let subject = message("mail-announcement-subject")
         .with("place", &place.name)

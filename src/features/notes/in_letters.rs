@@ -17,7 +17,11 @@ pub fn words(note: &Note, most: usize, language: Language) -> String {
 /// Its address is the same for every reader, so fetching it tells the site nothing of who has opened the letter.
 pub fn photo(note: &Note, config: &Config, language: Language) -> Option<mail::Photo> {
     Some(mail::Photo {
-        url: config.origin() + &note.photos.0.first()?.small.path(&note.id),
+        url: format!(
+            "{}{}",
+            config.origin(),
+            note.photos.0.first()?.small.path(&note.id)
+        ),
         description: describe_photo(note, language),
     })
 }

@@ -137,7 +137,7 @@ impl WeeklyLetter {
             Summaries::load(sql, notes.iter().map(|note| note.author_id))?,
             config.origin(),
         );
-        let link_to = |note: &Note| origin.clone() + &note::path(note.id);
+        let link_to = |note: &Note| format!("{origin}{}", note::path(note.id));
         let paragraph = |note: &Note| {
             let lines = [
                 places.get(note.author_id)?.name,

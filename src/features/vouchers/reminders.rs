@@ -118,8 +118,8 @@ impl Reminder {
                 note: None,
             },
         );
-        let url = origin.clone() + &voucher.path();
-        let stop = origin.clone() + &consent::unsubscribe_path(tx, recipient)?;
+        let url = format!("{origin}{}", voucher.path());
+        let stop = format!("{origin}{}", consent::unsubscribe_path(tx, recipient)?);
         let body = message("mail-voucher-body")
             .with("gift", &voucher.gift)
             .with("places", voucher.where_to_use(&venues, &site))

@@ -58,7 +58,7 @@ impl Letterhead {
                 .choices
                 .logo
                 .as_deref()
-                .map(|id| origin.clone() + &urls::picture(id)),
+                .map(|id| format!("{origin}{}", urls::picture(id))),
             accents: site.accent().legible().map(Colour::hex),
             origin,
         }

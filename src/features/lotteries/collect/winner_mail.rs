@@ -105,7 +105,7 @@ fn letter_for(
         "mail-won-subject"
     })
     .with("prize", prize);
-    let url = config.origin() + &paths::lottery(lottery.id);
+    let url = format!("{}{}", config.origin(), paths::lottery(lottery.id));
     let body = message("mail-won-body")
         .with("prize", prize)
         .with("title", &lottery.plan.title)
