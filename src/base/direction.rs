@@ -11,6 +11,7 @@ pub fn without_direction_marks(text: &str) -> String {
 }
 
 /// Makes text safe to set in a sentence: whichever way it runs, the words around it stay in order.
+/// Each line is taken alone, as a line break ends the isolation, and a line that is a link must stay as it is.
 pub fn isolated(text: String) -> String {
     let runs_right_to_left = |c| {
         matches!(
@@ -21,12 +22,18 @@ pub fn isolated(text: String) -> String {
     if text.is_ascii() {
         return text;
     }
-    let text = without_direction_marks(&text);
-    if text.contains(runs_right_to_left) {
-        format!("\u{2068}{text}\u{2069}")
-    } else {
-        text
-    }
+    let isolate = |line: &str| {
+        if line.contains(runs_right_to_left) {
+            format!("\u{2068}{line}\u{2069}")
+        } else {
+            line.to_owned()
+        }
+    };
+    without_direction_marks(&text)
+        .split('\n')
+        .map(isolate)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn is_direction_mark(c: char) -> bool {
