@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
-use super::email;
+use super::diner;
 use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
@@ -102,10 +102,12 @@ pub fn unsubscribe(tx: &mut Tx, Recipient { diner, note }: Recipient) -> Result<
     tx.announce(&[Event::Unsubscribed { diner, note }])
 }
 
-/// Until they say no, a diner with an address is reminded of the rewards that they have earned.
+/// Until they say no, a diner is reminded of the rewards that they have earned. One with no address may give one.
 pub fn may_get_any_offer(sql: &mut Sql, diner: DinerId) -> QueryResult<bool> {
-    let has_address = !email::languages_of(sql, &[diner])?.is_empty();
-    Ok(has_address && of(sql, diner)?.is_none_or(|consent| consent.agrees))
+    let has_account = diner::get(sql, diner)
+        .optional()?
+        .is_some_and(|found| !found.is_deleted());
+    Ok(has_account && of(sql, diner)?.is_none_or(|consent| consent.agrees))
 }
 
 /// Takes a list's word only for those who have not chosen for themselves.

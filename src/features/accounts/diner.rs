@@ -78,6 +78,10 @@ impl Diner {
         self.status == Status::Suspended
     }
 
+    pub fn is_deleted(&self) -> bool {
+        self.status == Status::Deleted
+    }
+
     pub fn is_active(&self) -> bool {
         Audience::Everyone.sees(self.status)
     }
