@@ -83,6 +83,10 @@ impl Visit {
         self.remember(SESSION_TOKEN, token);
     }
 
+    pub fn session_token(&self) -> Option<String> {
+        self.recall(SESSION_TOKEN)
+    }
+
     pub fn mark_newcomer(&self) {
         self.remember(NEWCOMER, "");
     }

@@ -12,7 +12,7 @@ use crate::base::secrets;
 use crate::store::sql::conditions::{Condition, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{diners, sessions};
-use crate::store::{Reader, Tx};
+use crate::store::{Reader, Sql, Tx};
 
 /// A session that is not used for this long ends.
 pub const LONGEST_IDLE: SignedDuration = days(90);
@@ -117,6 +117,20 @@ pub fn is_unexpired(column: &'static str, now: Moment) -> Condition {
     )
 }
 
+pub fn term(sql: &mut Sql, session: i64) -> QueryResult<Term> {
+    sessions::table
+        .find(session)
+        .select(Term::as_select())
+        .first(sql)
+}
+
+pub fn id_of(sql: &mut Sql, token: &str) -> QueryResult<i64> {
+    sessions::table
+        .filter(sessions::token_hash.eq(secrets::sha(token)))
+        .select(sessions::id)
+        .first(sql)
+}
+
 pub fn of_diner(db: &mut Reader, diner: DinerId) -> QueryResult<Vec<Session>> {
     let live = sessions::table
         .filter(sessions::diner_id.eq(diner))
@@ -134,6 +148,12 @@ pub fn end(tx: &mut Tx, diner: DinerId, session: i64) -> Result<()> {
             .filter(sessions::diner_id.eq(diner)),
     )
     .execute(tx.sql)?;
+    Ok(())
+}
+
+pub fn end_by_token(tx: &mut Tx, token: &str) -> Result<()> {
+    diesel::delete(sessions::table.filter(sessions::token_hash.eq(secrets::sha(token))))
+        .execute(tx.sql)?;
     Ok(())
 }
 

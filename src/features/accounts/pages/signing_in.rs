@@ -18,6 +18,8 @@ use crate::web::{Db, Frame};
 /// What a write needs from the request in order to sign its browser in.
 pub struct SigningIn {
     token: String,
+    /// Of the session that this browser had.
+    former_token: Option<String>,
     browser: String,
     /// What they pressed as a guest.
     intent: Option<(Intent, Features)>,
@@ -32,6 +34,7 @@ impl SigningIn {
     pub fn new(press: &Press) -> Self {
         Self {
             token: press.secret(),
+            former_token: press.session_token(),
             browser: press.user_agent.clone(),
             intent: None,
             was_intent_named: false,
@@ -99,7 +102,15 @@ impl SigningIn {
         }])
     }
 
+    /// Once they have been let in.
+    pub fn session(&self, tx: &mut Tx) -> Result<i64> {
+        Ok(sessions::id_of(tx.sql, &self.token)?)
+    }
+
     pub fn let_in(&self, tx: &mut Tx, diner: DinerId, mut answer: Answer) -> Result<Answer> {
+        if let Some(former) = &self.former_token {
+            sessions::end_by_token(tx, former)?;
+        }
         sessions::start(tx, diner, &self.token, &self.browser)?;
         if let Some((intent, features)) = &self.intent
             && let Some(done) =
