@@ -27,7 +27,7 @@ async fn state(me: Viewer, store: Db) -> PageResult {
     let found = store.read(move |db| {
         Ok((
             identity::stored(db.sql)?,
-            subscriptions::endpoint_of(db.sql, me.session)?,
+            subscriptions::of_session(db.sql, me.session)?.map(|found| found.endpoint),
         ))
     });
     let (pair, endpoint) = found.await?;

@@ -17,7 +17,8 @@ use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::{outbound, secrets};
-use crate::features::accounts::sessions;
+use crate::features::accounts::{diner, sessions};
+use crate::features::places::powers;
 use crate::store::sql::conditions::{Condition, among};
 use crate::store::sql::schema::push_subscriptions;
 use crate::store::sql::visibility::visible;
@@ -124,10 +125,10 @@ pub fn remove(tx: &mut Tx, diner: DinerId, endpoint: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn endpoint_of(sql: &mut Sql, session: i64) -> QueryResult<Option<String>> {
+pub fn of_session(sql: &mut Sql, session: i64) -> QueryResult<Option<Subscription>> {
     push_subscriptions::table
         .find(session)
-        .select(push_subscriptions::endpoint)
+        .select(Subscription::as_select())
         .first(sql)
         .optional()
 }
@@ -157,14 +158,26 @@ pub(super) fn find(
     db: &mut Reader,
     browser: Browser,
     topic: Topic,
-) -> QueryResult<Option<Subscription>> {
-    push_subscriptions::table
+) -> Result<Option<Subscription>> {
+    let found = push_subscriptions::table
         .find(browser.session)
         .filter(push_subscriptions::diner_id.eq(browser.diner))
         .filter(takes(topic, db.now))
         .select(Subscription::as_select())
         .first(db.sql)
-        .optional()
+        .optional()?;
+    Ok(match found {
+        Some(_) if is_signed_out_as_organiser(db, browser)? => None,
+        found => found,
+    })
+}
+
+fn is_signed_out_as_organiser(db: &mut Reader, browser: Browser) -> Result<bool> {
+    if !sessions::term(db.sql, browser.session)?.is_too_old_for_an_organiser(db.now) {
+        return Ok(false);
+    }
+    let owner = diner::get(db.sql, browser.diner)?;
+    Ok(powers::granted_to(db.sql, &owner)?.is_organiser())
 }
 
 pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {

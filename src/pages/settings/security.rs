@@ -13,6 +13,7 @@ use crate::features::accounts::pages::signing_in::SigningIn;
 use crate::features::accounts::password::{self, Password};
 use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Viewer, confirmation, diner, email, links, membership, sessions};
+use crate::features::push::subscriptions::{self, Browser};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::rate_limit::{Limit, Limits};
@@ -61,7 +62,7 @@ pub async fn change_password(
     Form(sent): Form<Guarded>,
     limits: Data<Limits>,
 ) -> PageResult {
-    let id = me.id;
+    let (id, session) = (me.id, me.session);
     let attempt = async {
         let proof = Proof::check(&press, &me, &sent.password, "password", &limits).await?;
         let hash = Password::new(&sent.new_password)
@@ -80,8 +81,14 @@ pub async fn change_password(
                     "/settings",
                 ));
             }
+            let subscription = subscriptions::of_session(tx.sql, session)?;
             password::set(tx, id, &hash)?;
-            signing_in.let_in(tx, id, answer)
+            let answer = signing_in.let_in(tx, id, answer)?;
+            if let Some(subscription) = subscription {
+                let session = signing_in.session(tx)?;
+                subscriptions::add(tx, Browser { diner: id, session }, &subscription)?;
+            }
+            Ok(answer)
         });
         changed.await
     };
