@@ -18,6 +18,7 @@ CREATE TABLE IF NOT EXISTS push_topics_off (
 ) ENGINE InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS push_pauses (
-    service BIGINT PRIMARY KEY,
-    ends_at BIGINT NOT NULL
+    service  BIGINT PRIMARY KEY,
+    began_at BIGINT NOT NULL,
+    ends_at  BIGINT NOT NULL
 ) ENGINE InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;

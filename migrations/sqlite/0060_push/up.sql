@@ -17,6 +17,7 @@ CREATE TABLE push_topics_off (
 
 -- Push services that have asked for a pause, or did not answer. Each is known by a digest of its host.
 CREATE TABLE push_pauses (
-    service INTEGER PRIMARY KEY,
-    ends_at INTEGER NOT NULL
+    service  INTEGER PRIMARY KEY,
+    began_at INTEGER NOT NULL,
+    ends_at  INTEGER NOT NULL
 ) STRICT;

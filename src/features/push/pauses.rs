@@ -12,7 +12,11 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::push_pauses;
 use crate::store::{Reader, Tx};
 
-const USUAL_PAUSE: SignedDuration = SignedDuration::from_mins(1);
+/// Unless a service names a time, it is left alone for as long as its trouble has lasted, within these bounds.
+const FIRST_GUESS: SignedDuration = SignedDuration::from_secs(10);
+const LONGEST_GUESS: SignedDuration = SignedDuration::from_hours(1);
+/// Trouble this soon after a pause is still the same trouble.
+const RELAPSE: SignedDuration = SignedDuration::from_mins(1);
 const SHORTEST_PAUSE: SignedDuration = SignedDuration::from_secs(1);
 const LONGEST_PAUSE: SignedDuration = days(1);
 
@@ -40,13 +44,21 @@ impl Service {
         pause.select(push_pauses::ends_at).first(db.sql).optional()
     }
 
-    /// `retry_after` is that header's value, or empty. Gives the pause's end.
+    /// `retry_after` is that header's value, or empty. Gives the pause's end, which is never brought forward.
     pub fn pause(self, tx: &mut Tx, retry_after: &str) -> Result<Moment> {
-        let ends_at = tx.now + length_of_pause(retry_after, tx.now);
-        diesel::delete(push_pauses::table.filter(push_pauses::ends_at.le(tx.now)))
+        diesel::delete(push_pauses::table.filter(push_pauses::ends_at.le(tx.now - RELAPSE)))
             .execute(tx.sql)?;
+        let earlier = push_pauses::table
+            .find(self.0)
+            .select((push_pauses::began_at, push_pauses::ends_at));
+        let (began_at, earlier_end): (Moment, Moment) = earlier
+            .first(tx.sql)
+            .optional()?
+            .unwrap_or((tx.now, tx.now));
+        let ends_at = earlier_end.max(tx.now + length_of_pause(retry_after, began_at, tx.now));
         let row = (
             push_pauses::service.eq(self.0),
+            push_pauses::began_at.eq(began_at),
             push_pauses::ends_at.eq(ends_at),
         );
         each_dialect!(tx.sql, |sql| diesel::replace_into(push_pauses::table)
@@ -57,12 +69,16 @@ impl Service {
 }
 
 /// The header has either seconds or a date.
-fn length_of_pause(retry_after: &str, now: Moment) -> SignedDuration {
+fn length_of_pause(retry_after: &str, began_at: Moment, now: Moment) -> SignedDuration {
+    let guess = now
+        .timestamp()
+        .duration_since(began_at.timestamp())
+        .clamp(FIRST_GUESS, LONGEST_GUESS);
     let asked = match retry_after.parse() {
         Ok(seconds) => SignedDuration::from_secs(seconds),
         Err(_) => DateTimeParser::new()
             .parse_timestamp(retry_after)
-            .map_or(USUAL_PAUSE, |end| end.duration_since(now.timestamp())),
+            .map_or(guess, |end| end.duration_since(now.timestamp())),
     };
     asked.clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
 }
@@ -81,8 +97,21 @@ mod tests {
             "9000000000000",
         ];
         assert_eq!(
-            asked.map(|header| length_of_pause(header, Moment(0)).as_secs()),
-            [120, 300, 60, 1, 86_400]
+            asked.map(|header| length_of_pause(header, Moment(0), Moment(0)).as_secs()),
+            [120, 300, 10, 1, 86_400]
         );
+    }
+
+    #[test]
+    fn with_no_time_named_each_pause_is_as_long_as_the_trouble_so_far() {
+        let after = |seconds| {
+            length_of_pause(
+                "",
+                Moment(0),
+                Moment(0) + SignedDuration::from_secs(seconds),
+            )
+            .as_secs()
+        };
+        assert_eq!([0, 40, 900, 90_000].map(after), [10, 40, 900, 3600]);
     }
 }

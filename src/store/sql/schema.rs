@@ -699,6 +699,7 @@ diesel::table! {
 diesel::table! {
     push_pauses (service) {
         service -> BigInt,
+        began_at -> BigInt,
         ends_at -> BigInt,
     }
 }
