@@ -3,7 +3,7 @@
 use anyhow::{Context as _, anyhow};
 use jiff::SignedDuration;
 use serde_json::json;
-use ureq::http::header::RETRY_AFTER;
+use ureq::http::header::{AUTHORIZATION, RETRY_AFTER};
 use ureq::http::{Request, StatusCode};
 use web_push_native::jwt_simple::algorithms::ES256KeyPair;
 
@@ -28,8 +28,6 @@ pub const RETRIES: Retries = Retries {
 pub const THREADS: usize = 6;
 /// Of a title, and of a body. A whole message must fit in 4 KB.
 const MOST_CHARS: usize = 300;
-/// The signature lasts as long as the message is kept, and must outlast a difference between clocks.
-const SHORTEST_LIFE: SignedDuration = SignedDuration::from_mins(1);
 
 /// What the phone shows.
 pub struct Notice {
@@ -138,9 +136,15 @@ impl Receiver {
             .subscription
             .builder()
             .context("a subscription can't be read")?;
-        Ok(builder
-            .with_valid_duration(life.max(SHORTEST_LIFE).unsigned_abs())
-            .with_vapid(&self.identity, &context.config.origin())
-            .build(message.to_string())?)
+        let mut request = builder
+            .with_valid_duration(life.max(SignedDuration::ZERO).unsigned_abs())
+            .build(message.to_string())?;
+        let signed = identity::authorization(
+            &self.identity,
+            &self.subscription.endpoint,
+            &context.config.origin(),
+        )?;
+        request.headers_mut().insert(AUTHORIZATION, signed.parse()?);
+        Ok(request)
     }
 }
