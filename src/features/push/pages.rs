@@ -47,11 +47,14 @@ async fn turn_on(
 ) -> PageResult {
     limits.spend(Limit::Account, me.id)?;
     sent.check(&press.config).in_field("endpoint")?;
-    let language = press.language;
+    let (language, is_for_a_win) = (press.language, press.field("for_a_win").is_some());
     let saved = press.write(move |tx| {
         diner::ensure_active(tx, me.id)?;
         identity::stored_or_new(tx)?;
         profile::set_language(tx, me.id, language)?;
+        if is_for_a_win {
+            topics::turn_on(tx, me.id, Topic::Win)?;
+        }
         subscriptions::add(
             tx,
             Browser {

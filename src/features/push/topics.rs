@@ -65,6 +65,11 @@ pub fn choose(tx: &mut Tx, diner: DinerId, wanted: &[Topic]) -> Result<()> {
     Ok(())
 }
 
+pub fn turn_on(tx: &mut Tx, diner: DinerId, topic: Topic) -> Result<()> {
+    diesel::delete(push_topics_off::table.find((diner, topic))).execute(tx.sql)?;
+    Ok(())
+}
+
 pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
     diesel::delete(push_topics_off::table.filter(push_topics_off::diner_id.eq(diner)))
         .execute(tx.sql)?;
