@@ -2,6 +2,7 @@
 // Turns push on and off for this browser. Some of the browsers that the site supports have no push, so this is a script
 // of its own. The root element's `data-push` says how things stand, and the styles show the part of a page that fits.
 
+const PUSH_PATIENCE_MS = 15000;
 const pushRoot = document.documentElement;
 const hasPush = "serviceWorker" in navigator && "PushManager" in window && "Notification" in window;
 /** @type {{ key: string, endpoint: string | null } | undefined} */
@@ -25,9 +26,13 @@ async function subscribeToPush() {
   const { pushManager } = await navigator.serviceWorker.ready;
   // An earlier one may have ended at its service, or be another diner's.
   await (await pushManager.getSubscription())?.unsubscribe();
-  const subscription = await pushManager.subscribe({
-    userVisibleOnly: true,
-    applicationServerKey: pushState?.key,
+  /** @type {PushSubscription} */
+  const subscription = await new Promise((resolve, reject) => {
+    pushManager
+      .subscribe({ userVisibleOnly: true, applicationServerKey: pushState?.key })
+      .then(resolve, reject);
+    // Chrome waits without end for a service that it can't reach.
+    setTimeout(reject, PUSH_PATIENCE_MS);
   });
   return { endpoint: subscription.endpoint, ...subscription.toJSON().keys };
 }
@@ -37,12 +42,15 @@ document.addEventListener("click", async (event) => {
   if (!(button instanceof HTMLButtonElement) || !button.form || button.disabled) return;
   const { form } = button;
   button.disabled = true;
+  form.setAttribute("aria-busy", "true");
   try {
     const fields = form.dataset.ifPush === "on" ? { endpoint: pushState?.endpoint } : await subscribeToPush();
+    form.removeAttribute("aria-busy");
     if (!fields) return await showPushState();
     for (const [name, value] of Object.entries(fields)) form[name].value = value;
     form.requestSubmit();
   } catch {
+    form.removeAttribute("aria-busy");
     pushRoot.dataset.push = "failed";
   } finally {
     button.disabled = false;
