@@ -165,6 +165,7 @@ pub fn compose(
         .with("site", &site.name)
         .with("stop", &stop);
     Ok(Letter::new(diner, to, language, subject, body)
+        .with_heading(message("news-announced").with("name", &place.name))
         .with_photo_and_button(
             in_letters::photo(note, config, language),
             &url,

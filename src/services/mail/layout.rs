@@ -39,7 +39,7 @@ pub struct Letterhead {
 struct Layout<'a> {
     head: &'a Letterhead,
     language: Language,
-    subject: &'a str,
+    heading: &'a str,
     sections: Vec<Section<'a>>,
 }
 
@@ -67,14 +67,14 @@ impl Letterhead {
     pub fn lay_out(
         &self,
         language: Language,
-        subject: &str,
+        heading: &str,
         text: &str,
         links: &[Link],
     ) -> askama::Result<String> {
         Layout {
             head: self,
             language,
-            subject,
+            heading,
             sections: sections(text, links),
         }
         .render()

@@ -102,7 +102,7 @@ impl Mailer {
         }
         let html = self.head.lay_out(
             letter.language,
-            &letter.subject,
+            letter.heading.as_ref().unwrap_or(&letter.subject),
             &letter.body,
             &letter.links,
         )?;

@@ -41,6 +41,9 @@ pub struct Letter {
     unsubscribe_link: Option<String>,
     #[serde(default)]
     language: Language,
+    /// Otherwise the subject heads the HTML part.
+    #[serde(default)]
+    heading: Option<String>,
     #[serde(default)]
     links: Vec<Link>,
     #[serde(skip)]
@@ -68,8 +71,16 @@ impl Letter {
             body: body.in_language(language).to_string(),
             unsubscribe_link: None,
             language,
+            heading: None,
             links: Vec::new(),
             is_bulk: false,
+        }
+    }
+
+    pub fn with_heading(self, heading: Message) -> Self {
+        Self {
+            heading: Some(heading.in_language(self.language).to_string()),
+            ..self
         }
     }
 
