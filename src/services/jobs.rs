@@ -187,6 +187,13 @@ pub fn waiting<J: Job>(sql: &mut Sql) -> Result<Option<J>> {
         .transpose()?)
 }
 
+pub fn count<J: Job>(sql: &mut Sql) -> QueryResult<i64> {
+    jobs::table
+        .filter(jobs::kind.eq(J::KIND))
+        .count()
+        .get_result(sql)
+}
+
 pub fn waiting_among(sql: &mut Sql, ids: &[i64]) -> QueryResult<Vec<i64>> {
     jobs::table
         .filter(among(jobs::id, ids))

@@ -19,8 +19,8 @@ use crate::features::notes::note;
 use crate::features::notes::writing::{self, OwnNote};
 use crate::features::notifications::stale_news::ClearAnnouncement;
 use crate::features::notifications::{News, inbox};
-use crate::services::audit;
 use crate::services::jobs::{self, Attempt, Job};
+use crate::services::{audit, mail};
 use crate::store::sql::schema::announcements;
 use crate::store::{Sql, Tx};
 
@@ -108,14 +108,15 @@ impl Job for TellFans {
     const KIND: &'static str = "tell_fans";
 
     fn run(self, attempt: &Attempt) -> Result<()> {
+        let has_mail = mail::is_set_up(&attempt.context.config);
         attempt.finish_with(move |tx| match self.from {
-            None => begin(tx, self.note),
+            None => begin(tx, self.note, has_mail),
             Some(from) => tell_batch(tx, self.note, from),
         })
     }
 }
 
-fn begin(tx: &mut Tx, note: NoteId) -> Result<()> {
+fn begin(tx: &mut Tx, note: NoteId, has_mail: bool) -> Result<()> {
     // It may have been called off since this job was queued, and perhaps announced again for another time.
     let due = announcements::table
         .find(note)
@@ -136,7 +137,9 @@ fn begin(tx: &mut Tx, note: NoteId) -> Result<()> {
         ))
         .execute(tx.sql)?;
     let from = Bookmark::start(tx.now);
-    jobs::enqueue(tx, &QueueLetters { note, from })?;
+    if has_mail {
+        jobs::enqueue(tx, &QueueLetters { note, from })?;
+    }
     tell_batch(tx, note, from)
 }
 

@@ -1,5 +1,6 @@
 //! An announcement's letters, which go at the site's pace.
 
+use jiff::SignedDuration;
 use serde::{Deserialize, Serialize};
 
 use super::announcement::{self, Live};
@@ -22,6 +23,11 @@ use crate::services::site_settings;
 use crate::store::Tx;
 
 const IN_SUBJECT: usize = 60;
+/// While the relay is down or slow, no more are queued. They would all go at once when it recovers.
+const MOST_WAITING: i64 = 100;
+const WAIT_FOR_RELAY: SignedDuration = SignedDuration::from_secs(5);
+/// Whoever has just had a turn asks this late for the next, so that announcements take turns.
+const GIVING_WAY: SignedDuration = SignedDuration::from_millis(1);
 
 /// Queues the letters of one turn, and then itself.
 #[derive(Serialize, Deserialize)]
@@ -34,10 +40,11 @@ impl Job for QueueLetters {
     const KIND: &'static str = "queue_announcement_letters";
 
     fn run(self, attempt: &Attempt) -> Result<()> {
-        if !mail::is_set_up(&attempt.context.config) {
-            return Ok(());
-        }
         attempt.finish_with(move |tx| self.queue_some(tx))
+    }
+
+    fn can_run(config: &Config) -> bool {
+        mail::is_set_up(config)
     }
 }
 
@@ -50,6 +57,9 @@ impl QueueLetters {
         let start = Daytime::next(tx.now.max(turn.at), &live.zone).from;
         if tx.now < start {
             return jobs::enqueue_at(tx, self, start);
+        }
+        if jobs::count::<AnnouncementLetter>(tx.sql)? >= MOST_WAITING {
+            return jobs::enqueue_at(tx, self, tx.now + WAIT_FOR_RELAY);
         }
         let batch = self.from.next_batch(tx.sql, live.place.id())?;
         let mut fans = audience::by_mail(tx.sql, tx.now, self.note, &batch.ids())?;
@@ -65,7 +75,11 @@ impl QueueLetters {
         };
         jobs::enqueue_all::<AnnouncementLetter>(tx, fans.into_iter().map(to_job), tx.now)?;
         match onward {
-            Some(from) => jobs::enqueue_at(tx, &Self { from, ..*self }, next_turn.max(tx.now)),
+            Some(from) => jobs::enqueue_at(
+                tx,
+                &Self { from, ..*self },
+                next_turn.max(tx.now) + GIVING_WAY,
+            ),
             None => Ok(()),
         }
     }
