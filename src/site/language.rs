@@ -18,10 +18,12 @@ struct Choice {
 #[post("/language")]
 pub async fn switch(f: Frame, Form(sent): Form<Choice>, store: Db) -> PageResult {
     let language = Language::of_tag(&sent.language).ok_or(Error::Malformed)?;
-    if let Some(me) = f.caller().map(|caller| caller.id) {
-        store
+    if let Some(me) = f.caller().map(|caller| caller.id)
+        && let Err(error) = store
             .write(move |tx| profile::set_language(tx, me, language))
-            .await?;
+            .await
+    {
+        tracing::warn!("a diner's pages change language, but not her letters: {error}");
     }
     let mut response = f.return_quietly();
     remember(&f, language, &mut response)?;

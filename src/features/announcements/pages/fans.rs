@@ -50,10 +50,11 @@ pub async fn open(
         .map(|recipient| recipient.diner)
         .or(me.map(|me| me.id))
         && limits.spend(Limit::Like, fan).is_ok()
-    {
-        store
+        && let Err(error) = store
             .write(move |tx| announcing::count_in(tx, fan, id, Mark::Opened))
-            .await?;
+            .await
+    {
+        tracing::warn!("an announcement's link is followed without being counted: {error}");
     }
     Ok(see_other(&note::path(id)))
 }
