@@ -7,6 +7,7 @@ use jiff::tz::TimeZone;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, NoteId};
+use crate::base::revision::Revision;
 use crate::features::notes::{Note, note};
 use crate::features::places::{Place, place};
 use crate::services::site_settings;
@@ -31,6 +32,10 @@ pub struct Announcement {
 }
 
 impl Announcement {
+    pub fn revision(&self) -> Revision {
+        Revision::of("announcement", (self.due_at, self.has_begun))
+    }
+
     pub fn may_still_send(&self, now: &Moment) -> bool {
         !self.is_stopped && *now < self.due_at + LIFETIME
     }

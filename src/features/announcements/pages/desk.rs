@@ -55,7 +55,9 @@ struct Desk {
 
 enum Stage {
     Unannounced(Reach),
-    Waiting(Moment),
+    Waiting(Announcement),
+    /// It is due, and its job has yet to start.
+    Beginning,
     Begun(Announcement),
 }
 
@@ -102,7 +104,8 @@ impl Desk {
         let stage = match announcement::find(db.sql, id)? {
             None => Stage::Unannounced(Reach::count(db, &note)?),
             Some(found) if found.has_begun => Stage::Begun(found),
-            Some(found) => Stage::Waiting(found.due_at),
+            Some(found) if found.due_at <= db.now => Stage::Beginning,
+            Some(found) => Stage::Waiting(found),
         };
         Ok(Self {
             place: place::get(db.sql, note.author_id)?,
@@ -154,13 +157,14 @@ pub async fn announce(
     let id = *id;
     let attempt = async {
         limits.spend(Limit::Post, manager.id)?;
-        let (manager, at) = (manager.clone(), sent.at.trim().to_owned());
+        let (manager, at, shown) = (manager.clone(), sent.at.trim().to_owned(), press.shown());
         let announced = press.write(move |tx| {
-            let place = announcing::announceable(tx.sql, &manager, id)?.account.id;
+            let own = announcing::announceable(tx.sql, &manager, id)?;
+            shown.ensure_is_still(&own.note.revision())?;
             let (due_at, notice) = if at.is_empty() {
                 (tx.now, "notice-announced")
             } else {
-                let zone = place::get(tx.sql, place)?.zone(&site_settings::zone(tx)?);
+                let zone = place::get(tx.sql, own.account.id)?.zone(&site_settings::zone(tx)?);
                 (
                     parse_time(&at, &zone, tx.now).in_field("at")?,
                     "notice-announcement-waits",
@@ -201,7 +205,12 @@ pub async fn call_off(
     _: Form<NoFields>,
     id: Path<NoteId>,
 ) -> PageResult {
+    let shown = press.shown();
     let called_off = press.write(move |tx| {
+        announcing::announceable(tx.sql, &manager, *id)?;
+        if let Some(found) = announcement::find(tx.sql, *id)? {
+            shown.ensure_is_still(&found.revision())?;
+        }
         let notice = match announcing::call_off(tx, &manager, *id)? {
             CalledOff::BeforeItWent => "notice-called-off",
             CalledOff::TheRest => "notice-rest-stopped",
