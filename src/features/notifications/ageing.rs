@@ -1,8 +1,9 @@
-//! Erases old notifications that have been read or withdrawn.
+//! Erases old notifications that have been read or withdrawn, and old announcements.
 
 use diesel::prelude::*;
 use jiff::SignedDuration;
 
+use super::news::Kind;
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::store::sql::conditions::among;
@@ -48,15 +49,17 @@ pub fn prune(store: &Store) -> Result<()> {
     let (cutoff, mut after) = (store.now() - LIFETIME, 0);
     loop {
         let mut rows = store.read_blocking(|db| Ok(rows_after(db.sql, after)?))?;
-        rows.retain(|row| row.created_at < cutoff);
-        let Some(last) = rows.last() else {
+        rows.retain(|(_, row)| row.created_at < cutoff);
+        let Some((_, last)) = rows.last() else {
             return Ok(());
         };
         after = last.id;
         let read: Vec<_> = rows
             .iter()
-            .filter(|row| row.has_been_read() || row.is_withdrawn)
-            .map(|row| row.id)
+            .filter(|(kind, row)| {
+                row.has_been_read() || row.is_withdrawn || *kind == Kind::Announced
+            })
+            .map(|(_, row)| row.id)
             .collect();
         if !read.is_empty() {
             store.write_batch(move |tx| {
@@ -69,11 +72,11 @@ pub fn prune(store: &Store) -> Result<()> {
     }
 }
 
-fn rows_after(sql: &mut Sql, after: i64) -> QueryResult<Vec<ReadState>> {
+fn rows_after(sql: &mut Sql, after: i64) -> QueryResult<Vec<(Kind, ReadState)>> {
     notifications::table
         .filter(notifications::id.gt(after))
         .order(notifications::id)
         .limit(ROWS_AT_ONCE)
-        .select(read_state())
+        .select((notifications::kind, read_state()))
         .load(sql)
 }

@@ -58,6 +58,11 @@ pub struct StoredNews {
     pub subject_id: Option<i64>,
 }
 
+/// Negated, or every search for the news of a reply or a lottery with the same id would walk past a row for each fan.
+pub(super) fn announced_subject(note: NoteId) -> i64 {
+    -note.0
+}
+
 impl From<News> for StoredNews {
     fn from(news: News) -> Self {
         let about = |kind, subject: i64| Self {
@@ -87,7 +92,7 @@ impl From<News> for StoredNews {
             },
             News::Announced { note, place } => Self {
                 actor_id: Some(place),
-                ..about(Kind::Announced, note.0)
+                ..about(Kind::Announced, announced_subject(note))
             },
             News::VisitVoided(place) => Self::caused_by(Kind::VisitVoided, place),
         }
@@ -127,7 +132,7 @@ impl StoredNews {
                 writer: self.actor_id?,
             },
             Kind::Announced => News::Announced {
-                note: NoteId(self.subject_id?),
+                note: NoteId(-self.subject_id?),
                 place: self.actor_id?,
             },
             Kind::VisitVoided => News::VisitVoided(self.actor_id?),

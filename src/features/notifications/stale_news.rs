@@ -4,7 +4,7 @@ use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::ageing::{self, ReadState};
-use super::news::Kind;
+use super::news::{Kind, announced_subject};
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId, NoteId};
 use crate::services::jobs::{self, Attempt, Job};
@@ -69,8 +69,7 @@ impl Job for ClearAnnouncement {
     fn run(self, attempt: &Attempt) -> Result<()> {
         attempt.finish_with(move |tx| {
             let ids: Vec<i64> = notifications::table
-                .filter(notifications::subject_id.eq(self.0))
-                .filter(unindexed(notifications::kind, "=", Kind::Announced as i64))
+                .filter(notifications::subject_id.eq(announced_subject(self.0)))
                 .limit(CLEARED_PER_COMMIT as i64)
                 .select(notifications::id)
                 .load(tx.sql)?;
