@@ -1,11 +1,11 @@
 //! What a phone needs to keep the site on its home screen.
 
-use askama::Template;
 use std::sync::LazyLock;
 
-use actix_web::http::header::{CACHE_CONTROL, ContentType};
+use actix_web::http::header::ContentType;
 use actix_web::web::{Bytes, ServiceConfig};
 use actix_web::{HttpResponse, get};
+use askama::Template;
 use quick_cache::sync::Cache;
 use serde_json::json;
 
@@ -26,7 +26,6 @@ async fn manifest(f: Frame) -> HttpResponse {
     let icon = |purpose| json!({"src": f.site.app_icon(), "sizes": "512x512", "type": "image/png", "purpose": purpose});
     HttpResponse::Ok()
         .content_type("application/manifest+json")
-        .insert_header((CACHE_CONTROL, "private, max-age=3600"))
         .json(json!({
             "id": "/",
             "name": f.site.name,

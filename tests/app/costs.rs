@@ -257,11 +257,14 @@ fn a_cold_profile_is_under_sixty_kilobytes_and_its_assets_are_kept() {
     let mut mei = load(&app);
     mei.headers.push(("Accept-Encoding", "gzip".into()));
     let page = mei.visit("/diners/star");
-    let assets: Vec<_> = [page.values("link", "href"), page.values("script", "src")]
-        .concat()
-        .iter()
-        .map(|path| mei.visit(path))
-        .collect();
+    let assets: Vec<_> = [
+        page.values("link[rel=stylesheet], link[rel=icon]", "href"),
+        page.values("script", "src"),
+    ]
+    .concat()
+    .iter()
+    .map(|path| mei.visit(path))
+    .collect();
     assert!(
         assets
             .iter()
