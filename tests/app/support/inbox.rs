@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use mail_parser::MessageParser;
 use tempfile::TempDir;
 
-use super::{Certificate, Process, free_port, in_project, wait_for};
+use super::{Certificate, Page, Process, free_port, in_project, wait_for};
 
 pub struct Inbox {
     address: String,
@@ -20,7 +20,27 @@ pub struct Letter {
     /// Of its first link.
     pub path: String,
     pub body: String,
+    pub html: Page,
     pub raw: String,
+}
+
+impl Letter {
+    #[track_caller]
+    pub fn header(&self, name: &str) -> String {
+        let mail = MessageParser::default().parse(&self.raw).unwrap();
+        mail.header_raw(name).unwrap().trim().to_owned()
+    }
+
+    /// The path at which a mail service unsubscribes its reader.
+    #[track_caller]
+    pub fn one_click(&self) -> String {
+        assert_eq!(
+            self.header("List-Unsubscribe-Post"),
+            "List-Unsubscribe=One-Click"
+        );
+        let link = url::Url::parse(self.header("List-Unsubscribe").trim_matches(['<', '>']));
+        link.unwrap().path().to_owned()
+    }
 }
 
 impl Inbox {
@@ -95,6 +115,11 @@ impl Inbox {
         self.first_to("").is_none()
     }
 
+    /// Takes every letter that has come.
+    pub fn all(&self) -> Vec<Letter> {
+        std::iter::from_fn(|| (!self.is_empty()).then(|| self.next())).collect()
+    }
+
     #[track_caller]
     pub fn next(&self) -> Letter {
         self.next_to("")
@@ -117,6 +142,7 @@ impl Inbox {
             subject: mail.subject().unwrap().to_owned(),
             path: link.path().to_owned(),
             body: body.into_owned(),
+            html: Page::of_html(&mail.body_html(0).unwrap()),
             raw: String::from_utf8_lossy(&raw).into_owned(),
         }
     }

@@ -16,6 +16,15 @@ pub struct Page {
 }
 
 impl Page {
+    pub fn of_html(html: &str) -> Self {
+        Self {
+            status: 200,
+            headers: HeaderMap::new(),
+            bytes: html.into(),
+            body: html.to_owned(),
+        }
+    }
+
     pub fn header(&self, name: &str) -> &str {
         self.headers
             .get(name)
