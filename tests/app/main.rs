@@ -5,6 +5,7 @@ mod series;
 mod support;
 
 mod accounts;
+mod announcements;
 mod backups;
 mod banquets;
 mod browser;

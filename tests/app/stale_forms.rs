@@ -5,7 +5,7 @@ use crate::support::*;
 
 /// Opens a form, lets `change` happen, and sends it: it must be refused, and the same form drawn afresh must not be.
 #[track_caller]
-fn assert_goes_stale(
+pub fn assert_goes_stale(
     visitor: &Visitor,
     page: &str,
     action: &str,

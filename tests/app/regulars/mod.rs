@@ -115,7 +115,7 @@ impl Group {
 }
 
 /// To a time such as "03-01 12:00", in Shanghai in 2041.
-fn set_clock(app: &TestApp, time: &str) {
+pub fn set_clock(app: &TestApp, time: &str) {
     let time: Timestamp = format!("2041-{time}+08").parse().unwrap();
     app.shift_clock(time.duration_since(Timestamp::now()).as_secs());
 }
