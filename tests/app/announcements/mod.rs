@@ -2,6 +2,7 @@
 
 mod audience;
 mod letters;
+mod push;
 mod sending;
 
 use jiff::Timestamp;
