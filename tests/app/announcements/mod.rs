@@ -1,6 +1,7 @@
 //! Announcements, the look of letters, push, and the site on a home screen.
 
 mod audience;
+mod in_a_browser;
 mod letters;
 mod push;
 mod sending;
