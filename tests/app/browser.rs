@@ -384,6 +384,10 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         writer.act("/notes/2/replies", &[("body", &"W".repeat(300))]);
     }
     admin.tap("/notes/1", "save");
+    admin.tap("/diners/orchard", "follow");
+    let [announced, unannounced] =
+        [(); 2].map(|()| admin.write(&"W".repeat(200), &[("as", "orchard")]));
+    admin.tap(&announced, "announce");
     admin.act("/settings/fans", &[("approve", "on")]);
     app.sign_in("fan1").tap("/diners/chef", "follow");
     admin.act("/notes/1/report", &[("reason", &"W".repeat(200))]);
@@ -433,6 +437,8 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
     let invitation = crate::members::links(&admin).remove(0);
 
     let browser = Chromium::open(&app.server.origin, true);
+    // Each change of language would install the worker afresh.
+    browser.before_each_page("navigator.serviceWorker.register = async () => {}");
     let mut found = Vec::new();
     let mut sweep = |paths: &str| {
         for path in paths.split_whitespace() {
@@ -483,7 +489,8 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /admin/site /admin/site/pages/terms /feed /notes/new /notes/1 /notes/2/edit /notes/1/report /admin/reports
          /diners/orchard/mentions /admin/mail /admin/members /admin/members/letter {imported} {previewed} /settings/two-step
          /wallet /till/orchard /admin/cards /admin/insights /admin/places/orchard/codes /admin/places/orchard/visits
-         /admin/places/orchard/links/1 /notes/2 /notes/2/photos /diners/chef/photos /search?q=w /saved /requests"
+         /admin/places/orchard/links/1 /notes/2 /notes/2/photos /diners/chef/photos /search?q=w /saved /requests
+         {announced}/announce {unannounced}/announce /settings/news /offline"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

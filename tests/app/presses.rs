@@ -73,7 +73,7 @@ impl Site {
 
     fn note_pressed(&mut self, action: &str) {
         let fits = |pattern: &&str| {
-            Regex::new(&format!("^{}$", pattern.replace('*', r"\w+")))
+            Regex::new(&format!("^{}$", pattern.replace('*', "[^/]+")))
                 .unwrap()
                 .is_match(action)
         };
@@ -93,7 +93,10 @@ fn posted_routes() -> BTreeSet<&'static str> {
 #[test]
 fn every_form_can_be_pressed_twice() {
     let inbox = Inbox::open();
-    let app = TestApp::with(&[("POTLUCK_SMTP_URL", &inbox.url())]);
+    let app = TestApp::with(&[
+        ("POTLUCK_SMTP_URL", &inbox.url()),
+        ("POTLUCK_PRIVATE_TARGETS", "127.0.0.1/32"),
+    ]);
     let (admin, mei, log) = (app.guest(), app.guest(), app.server.process.log());
     let mut site = Site {
         app,
@@ -135,6 +138,7 @@ fn every_form_can_be_pressed_twice() {
            '{"topic":"Invitation","diner":1,"address":"chef@example.com","language":"en"}')"#,
     );
     site.press_twice(&admin, "/admin/mail", "/resend", &[]);
+    press_the_forms_of_an_announcement(&mut site, &admin, &mei, &inbox);
     press_the_forms_of_two_steps(&mut site, &admin, &mei);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
@@ -345,6 +349,34 @@ fn press_the_forms_of_a_mailed_code(site: &mut Site, admin: &Visitor, inbox: &In
     );
     for button in ["/stop-offers", "/mail-data", "/erase"] {
         site.press_twice(admin, "/admin/diners/em", button, &[("reason", "Phoned")]);
+    }
+}
+
+fn press_the_forms_of_an_announcement(
+    site: &mut Site,
+    admin: &Visitor,
+    mei: &Visitor,
+    inbox: &Inbox,
+) {
+    site.app
+        .sql("UPDATE diners SET email = 'rosa@example.com' WHERE handle = 'chef'");
+    site.press_twice(admin, "/admin/mail", "/pace", &[("per_hour", "300")]);
+    let desk = format!("{}/announce", admin.write("Crab", &[("as", "orchard")]));
+    site.press_twice(admin, &desk, "/trial-letter", &[]);
+    let unsubscribed = site.post_twice(&site.app.guest(), &inbox.next_to("rosa@").one_click());
+    assert_eq!(unsubscribed[0].texts("main"), unsubscribed[1].texts("main"));
+    site.press_twice(admin, &desk, "/announce", &[("at", &in_seconds(DAY))]);
+    site.press_twice(admin, &desk, "/call-off", &[]);
+
+    let (news, service) = ("/settings/news", PushService::open());
+    mei.tap("/diners/orchard", "follow");
+    for button in ["/mute", "/unmute"] {
+        site.press_twice(mei, news, button, &[]);
+    }
+    site.press_twice(mei, news, "/topics", &[("topic", "win")]);
+    let subscription = service.subscription(mei, "mei");
+    for button in ["/push", "/push/off"] {
+        site.press_twice(mei, news, button, &push_service::fields_of(&subscription));
     }
 }
 
