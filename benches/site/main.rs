@@ -1,10 +1,10 @@
 //! Loads the real server over loopback HTTP, and prints the tables of `docs/performance.md`. Linux only.
 //!
-//! `cargo bench --all-features -- [sqlite] [mysql] [1] [10] [notes] [chances] [crowds] [growth] [photos] [visits]` picks
-//! databases, and parts: a graph of so many million follows, the feed, a large banquet, a full room, a busy restaurant group,
-//! uploads, or a million visits.
+//! `cargo bench --all-features -- [sqlite] [mysql] [PART]...` picks databases, and parts: `1` and `10` for a graph of so many
+//! million follows, `notes`, `chances`, `crowds`, `growth`, `photos`, `visits` and `announcements`.
 //! `gitea=PROGRAM`, and `edges=FILE [until=PERIOD]`, each run one comparison instead.
 
+mod announcements;
 mod chances;
 mod crowds;
 mod gitea;
@@ -43,7 +43,15 @@ fn main() {
     }
     for database in chosen(&["sqlite", "mysql"]) {
         for part in chosen(&[
-            "1", "10", "notes", "chances", "crowds", "growth", "photos", "visits",
+            "1",
+            "10",
+            "notes",
+            "chances",
+            "crowds",
+            "growth",
+            "photos",
+            "visits",
+            "announcements",
         ]) {
             println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
@@ -55,6 +63,7 @@ fn main() {
                 "growth" => growth::measure(app),
                 "photos" => photos::measure(app),
                 "visits" => visits::measure(app),
+                "announcements" => announcements::measure(app),
                 "notes" => notes::measure(app),
                 "chances" => chances::measure(app),
                 millions => measure(
