@@ -60,6 +60,16 @@ pub fn is_unblocked(column: &'static str, diner: DinerId) -> Condition {
     )))
 }
 
+/// The diner whom `column` names has blocked nobody, and nobody has blocked them.
+pub fn is_in_no_block(column: &'static str) -> Condition {
+    let lacks =
+        |side| format!("(SELECT 1 FROM blocks WHERE blocks.{side} = {column} LIMIT 1) IS NULL");
+    Condition::new(
+        ["diner_id", "blocked_id"].map(lacks).join(" AND "),
+        Vec::new(),
+    )
+}
+
 /// Selects those whom `fan` follows, as a column named `account`.
 pub fn followed_accounts(fan: DinerId) -> Tables {
     Tables::new(format!("{ACCOUNTS} ?"), vec![fan.0])

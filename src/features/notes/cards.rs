@@ -166,7 +166,7 @@ impl NoteCards {
         Ok(self.asked.into_iter().filter_map(card).collect())
     }
 
-    /// With one more than is shown.
+    /// With more than are shown, if there are more.
     fn latest_replies(&self, sql: &mut Sql) -> Result<Vec<Reply>> {
         if !self.shows_replies {
             return Ok(Vec::new());

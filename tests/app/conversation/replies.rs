@@ -268,3 +268,30 @@ fn a_notification_leads_to_its_reply_and_on_to_later_ones_only_if_there_are_any(
         [false, true]
     );
 }
+
+#[test]
+fn an_earlier_reply_takes_a_hidden_ones_place_in_the_feed() {
+    let Circle {
+        app: _app,
+        admin,
+        mei,
+        tom,
+        fay,
+        sam,
+    } = Circle::gather();
+    let note = mei.write("Who is in?", &[("replies", "everyone")]);
+    for (writer, body) in [
+        (&mei, "One"),
+        (&fay, "Two"),
+        (&tom, "Three"),
+        (&sam, "Four"),
+    ] {
+        reply(writer, &note, body);
+    }
+    let in_feed = || fay.visit("/feed").texts("[data-reply]");
+    assert_eq!(in_feed(), ["tom Three", "sam Four"]);
+    admin.act("/admin/diners/sam/suspend", &[("reason", "Spam")]);
+    assert_eq!(in_feed(), ["fay Two", "tom Three"]);
+    mei.tap("/diners/tom", "block");
+    assert_eq!(in_feed(), ["mei One", "fay Two"]);
+}

@@ -16,6 +16,8 @@ use crate::store::sql::schema::replies;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql};
 
+const SHORT_THREAD: i64 = 6;
+
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = replies)]
 pub struct Reply {
@@ -114,15 +116,58 @@ pub fn page(
     Ok(page)
 }
 
-/// The last `count` of each note, the oldest first, in one statement.
+/// At least the last `count` that are shown of each note, the oldest first.
 pub fn latest_of_each(
     sql: &mut Sql,
     notes: &[&Note],
     reader: Option<DinerId>,
     count: usize,
 ) -> QueryResult<Vec<Reply>> {
-    let answered = notes.iter().filter(|note| note.reply_count > 0);
-    let mut answered: Vec<_> = answered.map(|note| (note.id, note.author_id)).collect();
+    let mut latest = short_threads(sql, notes)?;
+    let is_left =
+        |note: &&Note| note.reply_count > 0 && latest.iter().all(|reply| reply.note_id != note.id);
+    let others: Vec<_> = notes.iter().copied().filter(is_left).collect();
+    latest.extend(ends_of_threads(sql, &others, reader, count)?);
+    Ok(latest)
+}
+
+/// Most notes have a few replies, which nobody has a reason to hide. Reading them all is quicker than choosing.
+fn short_threads(sql: &mut Sql, notes: &[&Note]) -> QueryResult<Vec<Reply>> {
+    let short = notes
+        .iter()
+        .filter(|note| (1..=SHORT_THREAD).contains(&note.reply_count));
+    let ids: Vec<_> = short.map(|note| note.id).collect();
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let is_shown_to_all =
+        visible(replies::writer_id).and_also(queries::is_in_no_block("writer_id"));
+    let theirs = replies::table
+        .filter(among(replies::note_id, &ids))
+        .order((replies::note_id, replies::id));
+    let rows: Vec<(Reply, bool)> = each_dialect!(sql, |sql| theirs
+        .select((Reply::as_select(), is_shown_to_all))
+        .load(sql))?;
+    let in_doubt: Vec<_> = rows
+        .iter()
+        .filter(|(_, is_shown)| !is_shown)
+        .map(|(reply, _)| reply.note_id)
+        .collect();
+    Ok(rows
+        .into_iter()
+        .map(|(reply, _)| reply)
+        .filter(|reply| !in_doubt.contains(&reply.note_id))
+        .collect())
+}
+
+/// The last `count` that are shown of each note, in one statement.
+fn ends_of_threads(
+    sql: &mut Sql,
+    notes: &[&Note],
+    reader: Option<DinerId>,
+    count: usize,
+) -> QueryResult<Vec<Reply>> {
+    let mut answered: Vec<_> = notes.iter().map(|note| (note.id, note.author_id)).collect();
     if answered.is_empty() {
         return Ok(Vec::new());
     }
