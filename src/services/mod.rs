@@ -54,27 +54,27 @@ pub static FEATURE: Feature = Feature {
         Chore {
             name: "pruning failed mail",
             every: pruning::EVERY,
-            run: |store| pruning::until_done(store, mail::failures::prune),
+            run: |context| pruning::until_done(&context.store, mail::failures::prune),
         },
         Chore {
             name: "sweeping pictures",
             every: pruning::EVERY,
-            run: pictures::sweep,
+            run: |context| pictures::sweep(&context.store),
         },
         Chore {
             name: "pruning answers",
             every: pruning::EVERY,
-            run: presses::memory::prune,
+            run: |context| presses::memory::prune(&context.store),
         },
         Chore {
             name: "pruning the change log",
             every: pruning::EVERY,
-            run: pruning::prune_change_log,
+            run: |context| pruning::prune_change_log(&context.store),
         },
         Chore {
             name: "emptying SQLite's log",
             every: pruning::EVERY,
-            run: |store| Ok(upkeep::empty_log(store.database())?),
+            run: |context| Ok(upkeep::empty_log(context.store.database())?),
         },
     ],
     ..Feature::EMPTY

@@ -31,9 +31,9 @@ pub fn start(context: &Context, limits: Arc<Limits>) {
             }
         }
         for chore in feature.chores {
-            let store = context.store.clone();
-            repeat(store.clone(), chore.name, chore.every, move || {
-                (chore.run)(&store)
+            let context = context.clone();
+            repeat(context.store.clone(), chore.name, chore.every, move || {
+                (chore.run)(&context)
             });
         }
     }

@@ -20,7 +20,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "pruning sheets of members",
         every: pruning::EVERY,
-        run: |store| pruning::until_done(store, sheets::prune),
+        run: |context| pruning::until_done(&context.store, sheets::prune),
     }],
     ..Feature::EMPTY
 };

@@ -115,7 +115,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "pruning sessions, links and codes",
         every: pruning::EVERY,
-        run: prune,
+        run: |context| prune(&context.store),
     }],
     ..Feature::EMPTY
 };

@@ -32,7 +32,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "pruning the marks of announcements",
         every: pruning::EVERY,
-        run: |store| pruning::until_done(store, marks::prune),
+        run: |context| pruning::until_done(&context.store, marks::prune),
     }],
     routes: pages::routes,
     jobs: &[

@@ -27,7 +27,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "queuing monthly letters",
         every: pruning::EVERY,
-        run: |store| pruning::until_done(store, letter::queue_some),
+        run: |context| pruning::until_done(&context.store, letter::queue_some),
     }],
     listeners: &[
         counting::hear_of_members_and_vouchers,

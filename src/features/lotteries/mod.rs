@@ -90,12 +90,12 @@ pub static FEATURE: Feature = Feature {
         Chore {
             name: "closing lotteries",
             every: Duration::from_secs(1),
-            run: closing::close_on_time,
+            run: |context| closing::close_on_time(&context.store),
         },
         Chore {
             name: "archiving lotteries",
             every: pruning::EVERY,
-            run: |store| pruning::until_done(store, archive::archive_some),
+            run: |context| pruning::until_done(&context.store, archive::archive_some),
         },
     ],
     before_each_write: Some(closing::close_overdue),

@@ -77,7 +77,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "queueing weekly letters",
         every: pruning::EVERY,
-        run: letter::queue_those_due,
+        run: |context| letter::queue_those_due(&context.store),
     }],
     listeners: &[hidden_likers::hear_visibility_changes, likes::hear_blocks],
     resumable: &[pages::buttons::LIKE],

@@ -35,7 +35,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "pruning notifications",
         every: Duration::from_hours(24),
-        run: ageing::prune,
+        run: |context| ageing::prune(&context.store),
     }],
     listeners: &[listener::hear],
     ..Feature::EMPTY

@@ -44,7 +44,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "pruning places' codes",
         every: pruning::EVERY,
-        run: |store| pruning::until_done(store, codes::code::prune),
+        run: |context| pruning::until_done(&context.store, codes::code::prune),
     }],
     listeners: &[paper::hear],
     ..Feature::EMPTY

@@ -23,7 +23,7 @@ pub static FEATURE: Feature = Feature {
     chores: &[Chore {
         name: "reminding of vouchers",
         every: pruning::EVERY,
-        run: |store| pruning::until_done(store, reminders::remind_some),
+        run: |context| pruning::until_done(&context.store, reminders::remind_some),
     }],
     listeners: &[thanks::hear],
     ..Feature::EMPTY

@@ -74,10 +74,10 @@ impl Retries {
 pub struct Chore {
     pub name: &'static str,
     pub every: Duration,
-    pub run: fn(&Store) -> Result<()>,
+    pub run: fn(&Context) -> Result<()>,
 }
 
-/// What a server gives its jobs.
+/// What a server gives its jobs and chores.
 #[derive(Clone)]
 pub struct Context {
     pub store: Store,
