@@ -11,6 +11,7 @@ pub mod notes;
 pub mod notifications;
 pub mod places;
 pub mod push;
+pub mod redeeming;
 pub mod suggestions;
 pub mod visits;
 pub mod vouchers;

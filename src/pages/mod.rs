@@ -8,7 +8,6 @@ pub mod mailed_data;
 pub mod notifications;
 pub mod profiles;
 pub mod public;
-pub mod redeem;
 pub mod search;
 pub mod settings;
 pub mod visit;
@@ -34,13 +33,7 @@ fn routes(site: &mut ServiceConfig) {
     site.service((public::serve_picture, public::site_page, public::robots));
     site.service((search::everything, search::only_notes));
     site.service((mailed_data::view, mailed_data::fetch));
-    site.service((
-        visit::view,
-        visit::count,
-        wallet::view,
-        redeem::look_up,
-        redeem::confirm,
-    ));
+    site.service((visit::view, visit::count, wallet::view));
     site.configure(joining::routes)
         .configure(installing::routes)
         .configure(settings::routes)

@@ -3,7 +3,7 @@
 use crate::data::members;
 use crate::features::{
     accounts, announcements, arrivals, follows, insights, lotteries, moderation, notes,
-    notifications, places, push, suggestions, visits, vouchers,
+    notifications, places, push, redeeming, suggestions, visits, vouchers,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -17,6 +17,7 @@ pub static FEATURES: Features = Features(&[
     &notes::FEATURE,
     &suggestions::FEATURE,
     &lotteries::FEATURE,
+    &redeeming::FEATURE,
     &moderation::FEATURE,
     &visits::FEATURE,
     &vouchers::FEATURE,

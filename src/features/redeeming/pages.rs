@@ -1,13 +1,11 @@
 //! The till's one screen for handing over prizes and vouchers.
 
-mod found;
-
-use actix_web::web::{Data, Query};
+use actix_web::web::{Data, Query, ServiceConfig};
 use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
-use self::found::{Found, Verdict};
+use super::found::{Found, Verdict};
 use crate::base::caller::Reach;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
@@ -23,6 +21,10 @@ use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
 use crate::web::{Db, Form, Frame, PageResult, show};
+
+pub fn routes(site: &mut ServiceConfig) {
+    site.service((look_up, confirm));
+}
 
 #[derive(Template)]
 #[template(path = "redeem.html")]
@@ -54,7 +56,7 @@ struct Typed {
 }
 
 #[get("/redeem")]
-pub async fn look_up(
+async fn look_up(
     f: Frame,
     Staff(staff): Staff,
     Query(typed): Query<Typed>,
@@ -113,7 +115,7 @@ fn search_guests(db: &mut Reader, reach: &Reach, typed: String) -> Result<GuestS
 }
 
 #[post("/redeem")]
-pub async fn confirm(
+async fn confirm(
     press: Press,
     Staff(staff): Staff,
     Form(typed): Form<Typed>,

@@ -1,0 +1,11 @@
+//! Handing over whatever a claim code stands for: a lottery's prize, or a voucher's gift.
+
+pub mod found;
+mod pages;
+
+use crate::services::feature::Feature;
+
+pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
+    ..Feature::EMPTY
+};
