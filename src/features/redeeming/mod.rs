@@ -1,6 +1,7 @@
 //! Handing over whatever a claim code stands for: a lottery's prize, or a voucher's gift.
 
 pub mod found;
+pub mod handover;
 mod pages;
 
 use crate::services::feature::Feature;

@@ -6,17 +6,17 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::found::{Found, Verdict};
+use super::handover;
 use crate::base::caller::Reach;
 use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::features::accounts::summary::DinerSummary;
+use crate::features::lotteries::collect::guest_prizes;
 use crate::features::lotteries::collect::wins::Win;
-use crate::features::lotteries::collect::{guest_prizes, handover};
 use crate::features::lotteries::views::roster::Entrant;
 use crate::features::places::access::Staff;
 use crate::features::visits::codes::screen;
 use crate::features::vouchers::claim::{self, Claim};
-use crate::features::vouchers::{self, voucher};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::store::Reader;
@@ -124,11 +124,7 @@ async fn confirm(
     limits.spend(Limit::Redeem, staff.id)?;
     let confirmed = press.write(move |tx| {
         let page = claim::path(&typed.code);
-        let receipt = match voucher::with_code(tx.sql, &typed.code)? {
-            Some(voucher) => vouchers::handover::redeem(tx, &voucher, &staff)?,
-            None => handover::redeem(tx, &typed.code, &staff)?,
-        };
-        Ok(match receipt {
+        Ok(match handover::redeem(tx, &typed.code, &staff)? {
             // Neither has a notice, which could turn up on another code's page if this answer were lost.
             Some(receipt) => Answer::wordless(format!("{page}&receipt={receipt}")),
             None => Answer::wordless(page),
