@@ -4,11 +4,13 @@ use diesel::prelude::*;
 use serde::Deserialize;
 
 use super::known_fans::KnownFans;
+use super::refusal::FollowRefusal;
 use super::{FANS, FOLLOWING};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
+use crate::features::accounts::Diner;
 use crate::store::index::sets::Questions;
 use crate::store::sql::conditions::{beyond, seek};
 use crate::store::sql::schema::follows;
@@ -72,10 +74,14 @@ impl List {
     pub fn page(
         self,
         db: &mut Reader,
-        them: DinerId,
+        diner: &Diner,
         me: Option<DinerId>,
         cursor: Cursor,
     ) -> Result<Page<DinerId>> {
+        let them = diner.id();
+        if diner.hides_lists && me != Some(them) {
+            return Err(FollowRefusal::ListsHidden.into());
+        }
         let mut questions = Questions::default();
         let members = match (self, me) {
             (Self::Fans, _) => return Ok(fans(db.sql, them, cursor)?),

@@ -11,7 +11,6 @@ use crate::base::paging::{Cursor, Page, RowIds};
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer, diner};
 use crate::features::follows::lists::List;
-use crate::features::follows::refusal::FollowRefusal;
 use crate::features::follows::rows::{DinerRow, Relationships};
 use crate::store::Reader;
 use crate::store::index::sets::Questions;
@@ -60,10 +59,7 @@ fn load(
     pinned: &RowIds,
 ) -> Result<(Header, Page<DinerRow>)> {
     let diner = diner::visible(db.sql, handle)?;
-    if diner.hides_lists && me != Some(diner.id()) {
-        return Err(FollowRefusal::ListsHidden.into());
-    }
-    let mut ids = list.page(db, diner.id(), me, cursor)?;
+    let mut ids = list.page(db, &diner, me, cursor)?;
     // Whoever I have just unfollowed keeps their row, with the button that undoes it.
     if me == Some(diner.id()) && list.loses_the_unfollowed() {
         ids.items.retain(|id| !pinned.contains(*id));
