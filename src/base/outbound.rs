@@ -82,7 +82,22 @@ impl Resolver for Guard {
     }
 }
 
-pub fn may_reach(address: IpAddr, is_https: bool, private_targets: &[IpNet]) -> bool {
+/// For an address that has just been given. Where a host's name leads is judged each time that something is sent.
+pub fn may_be_reachable(url: &str, private_targets: &[IpNet]) -> bool {
+    let Ok(uri) = url.parse::<Uri>() else {
+        return false;
+    };
+    let (Some(scheme @ ("http" | "https")), Some(host)) = (uri.scheme_str(), uri.host()) else {
+        return false;
+    };
+    let is_https = scheme == "https";
+    match host.trim_matches(['[', ']']).parse() {
+        Ok(address) => may_reach(address, is_https, private_targets),
+        Err(_) => !host.is_empty() && (is_https || !private_targets.is_empty()),
+    }
+}
+
+fn may_reach(address: IpAddr, is_https: bool, private_targets: &[IpNet]) -> bool {
     static BARRED: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
         NOT_PUBLIC
             .split_whitespace()
@@ -120,6 +135,16 @@ mod tests {
             255.255.255.255 :: ::1 ::127.0.0.1 ::ffff:10.0.0.1 64:ff9b::a00:1 2001::1 2002:a00:1:: fd00:ec2::254 fe80::1 ff02::1";
         for address in private.split_whitespace() {
             assert!(!may_reach(address.parse().unwrap(), true, &[]), "{address}");
+        }
+    }
+
+    #[test]
+    fn an_address_that_could_never_be_reached_is_known_at_once() {
+        let fit = ["https://example.com/hook", "https://8.8.8.8:8443/"];
+        assert!(fit.iter().all(|url| may_be_reachable(url, &[])));
+        let unfit = "http://example.com ftp://example.com example.com /hook https://:1 https://10.0.0.1 https://[::1]/";
+        for url in unfit.split_whitespace() {
+            assert!(!may_be_reachable(url, &[]), "{url}");
         }
     }
 

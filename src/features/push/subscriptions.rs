@@ -1,12 +1,9 @@
 //! The browsers that have asked for push messages. A subscription ends with its session.
 
-use std::net::IpAddr;
-
 use base64::prelude::*;
 use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use ureq::http::Uri;
 use web_push_native::p256::PublicKey;
 use web_push_native::{Auth, WebPushBuilder};
 
@@ -46,28 +43,13 @@ pub struct Subscription {
 }
 
 impl Subscription {
-    /// Where a host's name leads is judged each time that a message is sent.
     pub fn check(&self, config: &Config) -> Result<(), Message> {
-        let is_usable = |uri: Uri| {
-            let is_https = uri.scheme_str() == Some("https");
-            match uri.host()?.trim_matches(['[', ']']).parse::<IpAddr>() {
-                Ok(address) => Some(outbound::may_reach(
-                    address,
-                    is_https,
-                    &config.private_targets,
-                )),
-                Err(_) => Some(
-                    is_https
-                        || uri.scheme_str() == Some("http") && !config.private_targets.is_empty(),
-                ),
-            }
-        };
         let is_in_bounds = self.endpoint.len() <= MAX_ENDPOINT
             && self.p256dh.len() <= 100
             && self.auth.len() <= 30;
         if is_in_bounds
             && self.builder().is_some()
-            && self.endpoint.parse().ok().and_then(is_usable) == Some(true)
+            && outbound::may_be_reachable(&self.endpoint, &config.private_targets)
         {
             Ok(())
         } else {
