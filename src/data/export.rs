@@ -4,39 +4,24 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::members::listing::{self, ListedMember};
 use crate::base::clock::Moment;
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::base::{error, spreadsheet};
 use crate::features::accounts::link_purpose::Purpose;
 use crate::features::accounts::links::Link;
-use crate::features::accounts::summary::Summaries;
-use crate::features::accounts::{Diner, consent, diner, email, invitations, member_record};
+use crate::features::accounts::{Diner, diner, member_record};
 use crate::features::follows::bulk;
-use crate::store::sql::visibility::{Audience, Status};
+use crate::store::sql::visibility::Status;
 use crate::store::{Reader, Sql, Store};
 
-pub const DINER_COLUMNS: [&str; 13] = [
-    "id",
-    "handle",
-    "name",
-    "bio",
-    "email",
-    "joined_at",
-    "is_valid",
-    "is_invited",
-    "member_number",
-    "phone",
-    "language",
-    "home_place",
-    "offers",
-];
 pub const LINK_COLUMNS: [&str; 6] = ["id", "handle", "name", "email", "link", "member_number"];
 pub const ROWS_AT_ONCE: i64 = 1000;
 
 /// In the columns that `import diners` reads.
 pub fn diners(store: &Store, mut out: impl Write) -> Result<()> {
-    out.write_all(&spreadsheet::rows([DINER_COLUMNS])?)?;
+    out.write_all(&spreadsheet::rows([listing::COLUMNS])?)?;
     let mut place = DinerId(0);
     while let Some((rows, last)) = store.read_blocking(|db| diner_rows(db, place))? {
         out.write_all(&rows)?;
@@ -51,44 +36,9 @@ pub fn diner_rows(db: &mut Reader, after: DinerId) -> error::Result<Option<(Vec<
     let Some(last) = batch.last().map(Diner::id) else {
         return Ok(None);
     };
-    let ids: Vec<_> = batch.iter().map(Diner::id).collect();
-    let unaccepted = invitations::unaccepted_among(db.sql, &ids)?;
-    let (mut records, consents) = (
-        member_record::of_each(db.sql, &ids)?,
-        consent::of_each(db.sql, &ids)?,
-    );
-    let homes = records.values().filter_map(|record| record.home_place_id);
-    let places = Summaries::load_for(Audience::Admins, db.sql, homes)?;
-    let mut languages = email::languages_of(db.sql, &ids)?;
-    let row = |diner: Diner| {
-        let [is_valid, is_invited] = [!diner.is_suspended(), unaccepted.contains(&diner.id())]
-            .map(|is| u8::from(is).to_string());
-        let record = records.remove(&diner.id()).unwrap_or_default();
-        let home = record.home_place_id.and_then(|place| places.get(place));
-        let language = match languages.remove(&diner.id()) {
-            Some(of_mail) if !unaccepted.contains(&diner.id()) => Some(of_mail),
-            _ => record.language,
-        };
-        let offers = consents
-            .get(&diner.id())
-            .map_or("", |consent| if consent.agrees { "yes" } else { "no" });
-        [
-            diner.id().to_string(),
-            diner.summary.handle,
-            diner.summary.name,
-            diner.bio,
-            diner.email.unwrap_or_default(),
-            diner.created_at.timestamp().to_string(),
-            is_valid,
-            is_invited,
-            record.number.unwrap_or_default(),
-            record.phone.unwrap_or_default(),
-            language.unwrap_or_default(),
-            home.map(|place| place.handle).unwrap_or_default(),
-            offers.to_owned(),
-        ]
-    };
-    Ok(Some((spreadsheet::rows(batch.into_iter().map(row))?, last)))
+    let members = ListedMember::load_all(db.sql, batch)?;
+    let rows = members.into_iter().map(ListedMember::into_cells);
+    Ok(Some((spreadsheet::rows(rows)?, last)))
 }
 
 /// Of diners, each with the path of their link. It also gives the last one's id.

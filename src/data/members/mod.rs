@@ -1,6 +1,7 @@
 //! The sheets of members that admins upload. They are imported as the command would, and everyone in them is invited.
 
 pub mod importing;
+pub mod listing;
 pub mod matching;
 pub mod reading;
 pub mod sheets;

@@ -12,8 +12,9 @@ use crate::base::i18n::{Language, message};
 use crate::base::ids::DinerId;
 use crate::base::sheets::ENCODINGS;
 use crate::base::spreadsheet;
-use crate::data::export::{self, DINER_COLUMNS, LINK_COLUMNS, ROWS_AT_ONCE};
+use crate::data::export::{self, LINK_COLUMNS, ROWS_AT_ONCE};
 use crate::data::members::importing::{self, Import};
+use crate::data::members::listing;
 use crate::data::members::reading;
 use crate::data::members::sheets::Uploaded;
 use crate::features::accounts::mailing::{self, Mailing, PACES, Tally};
@@ -104,7 +105,7 @@ pub async fn download_all(admin: Admin, store: Db) -> PageResult {
         .await?;
     let rows = in_parts(
         store,
-        spreadsheet::header(&DINER_COLUMNS)?,
+        spreadsheet::header(&listing::COLUMNS)?,
         DinerId(0),
         export::diner_rows,
     );
