@@ -38,6 +38,8 @@ pub struct Caller {
     pub manages: Reach,
     /// The hosts whose prizes they hand over.
     pub serves: Reach,
+    /// The name of the API key that they act by.
+    pub key: Option<String>,
 }
 
 impl Caller {
@@ -47,6 +49,7 @@ impl Caller {
             id,
             manages: Reach::Places(Vec::new()),
             serves: Reach::Places(Vec::new()),
+            key: None,
         }
     }
 
@@ -55,6 +58,16 @@ impl Caller {
             id,
             manages: Reach::WholeSite,
             serves: Reach::WholeSite,
+            key: None,
+        }
+    }
+
+    /// A place's own program, which may do what its staff may.
+    pub fn till(place: DinerId, key: &str) -> Self {
+        Self {
+            serves: Reach::Places(vec![place]),
+            key: Some(key.to_owned()),
+            ..Self::diner(place)
         }
     }
 

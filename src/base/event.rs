@@ -33,6 +33,9 @@ pub enum Event {
         is_visible: bool,
     },
 
+    /// By a new password, a suspension or a command. Whatever was got with the old password must end too.
+    SignedOutEverywhere(DinerId),
+
     /// A diner has shown that an invited record is theirs. It is about to be erased.
     RecordClaimed {
         record: DinerId,

@@ -5,6 +5,7 @@ pub mod announcements;
 pub mod arrivals;
 pub mod follows;
 pub mod insights;
+pub mod keys;
 pub mod lotteries;
 pub mod moderation;
 pub mod notes;

@@ -3,6 +3,7 @@
 use diesel::prelude::*;
 use serde_json::{Value, json};
 
+use crate::base::caller::Caller;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::{DinerId, LotteryId};
@@ -21,6 +22,7 @@ pub struct Act<'a> {
     successor: Option<DinerId>,
     lottery: Option<LotteryId>,
     note: &'a str,
+    api_key: Option<&'a str>,
 }
 
 pub fn act(key: &'static str) -> Act<'static> {
@@ -30,10 +32,11 @@ pub fn act(key: &'static str) -> Act<'static> {
         successor: None,
         lottery: None,
         note: "",
+        api_key: None,
     }
 }
 
-impl Act<'_> {
+impl<'a> Act<'a> {
     pub fn on_diner(self, diner: impl Into<Option<DinerId>>) -> Self {
         Self {
             diner: diner.into(),
@@ -53,17 +56,24 @@ impl Act<'_> {
         }
     }
 
-    pub fn because(self, note: &str) -> Act<'_> {
-        Act {
-            key: self.key,
-            diner: self.diner,
-            successor: self.successor,
-            lottery: self.lottery,
-            note,
+    pub fn because(self, note: &'a str) -> Self {
+        Self { note, ..self }
+    }
+
+    pub fn by_key(self, name: &'a str) -> Self {
+        Self {
+            api_key: Some(name),
+            ..self
         }
     }
 
-    pub fn record(self, tx: &mut Tx, actor: Actor) -> crate::base::error::Result<()> {
+    /// For what an API key may do too.
+    pub fn record_by(self, tx: &mut Tx, caller: &'a Caller) -> Result<()> {
+        let api_key = caller.key.as_deref();
+        Self { api_key, ..self }.record(tx, Some(caller.id))
+    }
+
+    pub fn record(self, tx: &mut Tx, actor: Actor) -> Result<()> {
         let row = (
             audit_log::actor_id.eq(actor),
             audit_log::act.eq(self.key),
@@ -71,6 +81,7 @@ impl Act<'_> {
             audit_log::lottery_id.eq(self.lottery),
             audit_log::note.eq(self.note),
             audit_log::successor_id.eq(self.successor),
+            audit_log::key_name.eq(self.api_key),
             audit_log::created_at.eq(tx.now),
         );
         diesel::insert_into(audit_log::table)
@@ -90,6 +101,8 @@ pub struct Record {
     pub note: String,
     pub at: Moment,
     pub successor: Option<DinerId>,
+    /// The name of the API key that acted.
+    pub api_key: Option<String>,
 }
 
 pub fn latest_on_diner(sql: &mut Sql, key: &str, diner: DinerId) -> QueryResult<Option<Record>> {

@@ -2,7 +2,7 @@
 
 use crate::data::members;
 use crate::features::{
-    accounts, announcements, arrivals, follows, insights, lotteries, moderation, notes,
+    accounts, announcements, arrivals, follows, insights, keys, lotteries, moderation, notes,
     notifications, places, push, redeeming, suggestions, visits, vouchers,
 };
 use crate::services::feature::Features;
@@ -24,6 +24,7 @@ pub static FEATURES: Features = Features(&[
     &arrivals::FEATURE,
     &insights::FEATURE,
     &push::FEATURE,
+    &keys::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,
     &accounts::FEATURE,

@@ -10,7 +10,7 @@ use crate::support::*;
 
 /// Each may name only itself and those after it.
 const LAYERS: &str = "cli site pages data features::announcements features::push features::insights features::suggestions features::moderation features::notes features::redeeming features::lotteries
-    features::visits features::vouchers features::arrivals features::places features::follows features::notifications features::accounts services web store base";
+    features::visits features::vouchers features::arrivals features::keys features::places features::follows features::notifications features::accounts services web store base";
 
 /// The same, inside `features::lotteries`.
 const PARTS_OF_LOTTERIES: &str = "pages series collect draw enter guests plan views rows proof";

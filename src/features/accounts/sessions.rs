@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::{Diner, Viewer};
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::conditions::{Condition, among};
@@ -167,7 +168,7 @@ pub fn end_others(tx: &mut Tx, diner: DinerId, kept: i64) -> Result<()> {
 
 pub fn end_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
     diesel::delete(sessions::table.filter(sessions::diner_id.eq(diner))).execute(tx.sql)?;
-    Ok(())
+    tx.announce(&[Event::SignedOutEverywhere(diner)])
 }
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {

@@ -51,5 +51,6 @@ fn granted(diner: &Diner, teams: &Teams) -> Caller {
         id: diner.id(),
         manages: reach(Role::Admin, TeamRole::Manager),
         serves: reach(Role::Staff, TeamRole::Staff),
+        key: None,
     }
 }

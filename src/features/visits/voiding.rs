@@ -5,15 +5,16 @@ use diesel::prelude::*;
 use super::cards::stamping;
 use super::visit::Visit;
 use crate::base::calendar::Day;
+use crate::base::caller::Caller;
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
 use crate::features::accounts::summary::DinerSummary;
-use crate::services::audit::{self, Actor};
+use crate::services::audit;
 use crate::store::Tx;
 use crate::store::sql::schema::visits;
 
 /// Its code stays spent. Chances are counted from the visits that stand, so its chance goes by itself.
-pub fn void(tx: &mut Tx, place: &DinerSummary, id: i64, actor: Actor) -> Result<()> {
+pub fn void(tx: &mut Tx, place: &DinerSummary, id: i64, caller: &Caller) -> Result<()> {
     let row = visits::table.find(id).filter(visits::place_id.eq(place.id));
     let visit: Visit = row
         .select(Visit::as_select())
@@ -38,5 +39,5 @@ pub fn void(tx: &mut Tx, place: &DinerSummary, id: i64, actor: Actor) -> Result<
     audit::act("audit-visit-voided")
         .on_diner(diner)
         .because(&format!("@{}", place.handle))
-        .record(tx, actor)
+        .record_by(tx, caller)
 }

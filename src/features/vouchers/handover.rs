@@ -77,7 +77,7 @@ pub fn redeem(tx: &mut Tx, voucher: &Voucher, staff: &Caller) -> Result<Option<S
     audit::act("audit-voucher-used")
         .on_diner(voucher.diner_id)
         .because(&voucher.gift)
-        .record(tx, Some(staff.id))?;
+        .record_by(tx, staff)?;
     let used = voucher::by_id(tx.sql, &[voucher.id])?.pop();
     Ok(used.and_then(|used| used.receipt()))
 }

@@ -354,6 +354,7 @@ diesel::table! {
         note -> Text,
         created_at -> BigInt,
         successor_id -> Nullable<BigInt>,
+        key_name -> Nullable<Text>,
     }
 }
 
@@ -735,6 +736,30 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    api_keys (id) {
+        id -> BigInt,
+        digest -> Text,
+        name -> Text,
+        kind -> SmallInt,
+        owner_id -> Nullable<BigInt>,
+        maker_id -> Nullable<BigInt>,
+        created_at -> BigInt,
+        used_at -> Nullable<BigInt>,
+        audited_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    api_answers (token) {
+        token -> Text,
+        request -> Text,
+        status -> BigInt,
+        body -> Text,
+        expires_at -> BigInt,
+    }
+}
+
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
@@ -770,3 +795,4 @@ diesel::allow_tables_to_appear_in_same_query!(picture_files, pictures);
 diesel::allow_tables_to_appear_in_same_query!(card_places, stamp_cards);
 diesel::allow_tables_to_appear_in_same_query!(lotteries, source_tallies);
 diesel::allow_tables_to_appear_in_same_query!(notes, saved_notes);
+diesel::allow_tables_to_appear_in_same_query!(api_keys, diners);

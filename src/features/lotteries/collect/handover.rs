@@ -51,6 +51,6 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: &Caller) -> Result<Option<String>
     audit::act("audit-redeemed")
         .on_lottery(award.lottery_id)
         .on_diner(award.diner_id)
-        .record(tx, Some(staff.id))?;
+        .record_by(tx, staff)?;
     Ok(get(tx.sql, award.id)?.receipt())
 }

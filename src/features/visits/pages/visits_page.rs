@@ -67,7 +67,7 @@ pub async fn void(
 ) -> PageResult {
     let voided = press.write(move |tx| {
         let place = &manager.place.account.summary;
-        voiding::void(tx, place, path.1, Some(manager.organiser.id))?;
+        voiding::void(tx, place, path.1, &manager.organiser)?;
         Ok(Answer::new(
             message("notice-visit-voided"),
             format!("{}/visits", manage::path_of(&place.handle)),
