@@ -3,6 +3,7 @@
 pub mod answers;
 pub mod keeping;
 pub mod key;
+mod pages;
 pub mod recognition;
 pub mod refusal;
 
@@ -12,6 +13,7 @@ use crate::services::pruning;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
     tables: &[
         OwnedTable::personal(
             "api_keys",
