@@ -5,6 +5,7 @@ mod compact;
 mod diner;
 mod import;
 mod index;
+mod key;
 mod pictures;
 mod serve;
 mod verify;
@@ -54,6 +55,9 @@ enum Command {
     /// Add diners and set passwords
     #[command(subcommand)]
     Diner(diner::Command),
+    /// Make, list and revoke keys for the API
+    #[command(subcommand)]
+    Key(key::Command),
     /// Load diners or follows from a file
     #[command(subcommand)]
     Import(import::Command),
@@ -137,6 +141,7 @@ impl Command {
         match self {
             Self::Serve { demo } => serve::run(config, demo),
             Self::Diner(command) => command.run(&config),
+            Self::Key(command) => command.run(&config),
             Self::Import(command) => command.run(&config),
             Self::Export(Export::Diners) => export::diners(&open(&config)?, io::stdout().lock()),
             Self::Export(Export::Follows) => export::follows(&open(&config)?, io::stdout().lock()),
