@@ -85,3 +85,4 @@ notice-stamps-added = { $n ->
    *[other] { $n } stamps are added.
 }
 enter-for-chances = Enter this lottery, and you start with { $n } chances.
+refused-visited-that-day = Your visit on the day of this receipt is counted already. This code is not used up.

@@ -79,3 +79,4 @@ paper-stamps-hint = 将加在食客现有的印花上，之后无法撤销。集
 add-stamps = 添加印花
 notice-stamps-added = 已添加 { $n } 个印花。
 enter-for-chances = 参与这场抽奖，你一开始就有 { $n } 次机会。
+refused-visited-that-day = 这张小票当天的到店已经记录过了。这个码没有被用掉。

@@ -37,6 +37,8 @@ pub static FEATURE: Feature = Feature {
             Erase::AtOnce(paper::erase),
             Export::Fields(paper::export),
         ),
+        // It names only places.
+        OwnedTable::personal("receipts", Erase::Never, Export::Nothing),
         // These name the staff who gave the codes, as the audit log does, and no diner who spent one.
         OwnedTable::personal("code_batches", Erase::Never, Export::Nothing),
         OwnedTable::personal("place_codes", Erase::Never, Export::Nothing),

@@ -21,6 +21,8 @@ impl Refusal for CardRefusal {
 
 #[derive(Debug)]
 pub enum VisitRefusal {
+    /// On the earlier day of its receipt.
+    AlreadyThatDay,
     AlreadyToday,
     Expired,
     /// A code from the till's screen, which has moved on.
@@ -37,6 +39,7 @@ pub enum VisitRefusal {
 impl Refusal for VisitRefusal {
     fn reason(&self) -> Reason {
         Reason::Forbidden(message(match self {
+            Self::AlreadyThatDay => return Reason::Conflict(message("refused-visited-that-day")),
             Self::AlreadyToday => return Reason::Conflict(message("refused-visited-today")),
             Self::Expired => "refused-code-expired",
             Self::GoneFromScreen => "refused-code-gone",

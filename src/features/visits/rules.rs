@@ -49,12 +49,14 @@ impl VisitRules {
         let spent: Vec<_> = spent.map(|issued| issued.code).collect();
         // Every zone is within a day of UTC.
         let today = Day::of(now, &TimeZone::UTC);
+        let printed = codes.iter().filter_map(|issued| issued.printed_at);
+        let earliest = Day::of(printed.min().unwrap_or(now), &TimeZone::UTC);
         Ok(Self {
             made: visit::made_by(sql, &spent)?,
             venues: Venues::load(sql, codes.iter().map(|issued| issued.place_id))?,
             diners: diner::get_all(sql, diners)?,
             seats: team::seats_of(sql, diners)?,
-            recent: visit::days_of(sql, diners, today.plus(-1), today.plus(1))?,
+            recent: visit::days_of(sql, diners, earliest.plus(-1), today.plus(1))?,
             now,
             site_zone,
             codes,
@@ -83,23 +85,22 @@ impl VisitRules {
             None => issued.ensure_free_for(browser, self.now)?,
         }
         let venue = self.venue_of(code).filter(|venue| venue.is_open());
-        let day = Day::of(
-            self.now,
-            &venue
-                .ok_or(VisitRefusal::PlaceClosed)?
-                .zone(&self.site_zone),
-        );
+        let zone = venue
+            .ok_or(VisitRefusal::PlaceClosed)?
+            .zone(&self.site_zone);
+        let day = Day::of(issued.printed_at.unwrap_or(self.now), &zone);
         if let Some(diner) = me {
-            self.ensure_may_visit(VisitDay {
+            let visit = VisitDay {
                 diner,
                 place: issued.place_id,
                 day,
-            })?;
+            };
+            self.ensure_may_visit(visit, Day::of(self.now, &zone))?;
         }
         Ok(Ruling::New(issued, day))
     }
 
-    fn ensure_may_visit(&self, visit: VisitDay) -> Result<()> {
+    fn ensure_may_visit(&self, visit: VisitDay, today: Day) -> Result<()> {
         let diner = self
             .diners
             .iter()
@@ -108,10 +109,12 @@ impl VisitRules {
         let serves_everywhere = diner.ok_or(Error::SignInFirst)?.role >= Role::Staff;
         if serves_everywhere || self.seats.contains(&(visit.diner, visit.place)) {
             Err(VisitRefusal::OnTheTeam.into())
-        } else if self.recent.contains(&visit) {
+        } else if !self.recent.contains(&visit) {
+            Ok(())
+        } else if visit.day == today {
             Err(VisitRefusal::AlreadyToday.into())
         } else {
-            Ok(())
+            Err(VisitRefusal::AlreadyThatDay.into())
         }
     }
 

@@ -76,9 +76,10 @@ fn record_all(tx: &mut Tx, new: &[NewVisit]) -> Result<()> {
             visits::place_id.eq(place),
             visits::code.eq(issued.code),
             visits::day.eq(day),
-            visits::created_at.eq(tx.now),
+            visits::created_at.eq(issued.printed_at.unwrap_or(tx.now)),
+            visits::scanned_at.eq(issued.printed_at.map(|_| tx.now)),
             visits::given_by.eq(issued.given_by),
-            visits::is_from_screen.eq(issued.batch_id.is_none()),
+            visits::is_from_screen.eq(issued.is_from_screen()),
             visits::card_id.eq(card),
         ));
         codes.push(issued.code);

@@ -27,7 +27,9 @@ pub struct Visit {
     pub code: PlaceCode,
     /// On the place's clock. `None` once it is voided.
     pub day: Option<Day>,
+    /// When it was scanned, or else when its receipt was printed.
     pub created_at: Moment,
+    scanned_at: Option<Moment>,
     pub given_by: DinerId,
     pub is_from_screen: bool,
     /// The card that it stamped.
@@ -35,6 +37,10 @@ pub struct Visit {
 }
 
 impl Visit {
+    pub fn stamped_at(&self) -> Moment {
+        self.scanned_at.unwrap_or(self.created_at)
+    }
+
     pub fn is_void(&self) -> bool {
         self.day.is_none()
     }

@@ -29,7 +29,7 @@ pub fn void(tx: &mut Tx, place: &DinerSummary, id: i64, caller: &Caller) -> Resu
         .set(visits::day.eq(None::<Day>))
         .execute(tx.sql)?;
     if let Some(card) = visit.card_id {
-        stamping::take_one_back(tx, diner, card, visit.created_at)?;
+        stamping::take_one_back(tx, diner, card, visit.stamped_at())?;
     }
     tx.announce(&[Event::VisitVoided {
         diner,

@@ -573,6 +573,7 @@ diesel::table! {
         session_id -> Nullable<BigInt>,
         held_by -> Nullable<BigInt>,
         held_until -> BigInt,
+        printed_at -> Nullable<BigInt>,
     }
 }
 
@@ -587,6 +588,7 @@ diesel::table! {
         given_by -> BigInt,
         is_from_screen -> Bool,
         card_id -> Nullable<BigInt>,
+        scanned_at -> Nullable<BigInt>,
     }
 }
 
@@ -757,6 +759,16 @@ diesel::table! {
         status -> BigInt,
         body -> Text,
         expires_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    receipts (place_id, name) {
+        place_id -> BigInt,
+        name -> BigInt,
+        code -> BigInt,
+        expires_at -> BigInt,
+        is_void -> Bool,
     }
 }
 

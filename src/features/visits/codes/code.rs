@@ -67,14 +67,19 @@ pub struct IssuedCode {
     pub given_by: DinerId,
     pub state: CodeState,
     pub expires_at: Moment,
-    /// `None` for one from the till's screen.
     pub batch_id: Option<i64>,
+    /// When a till asked for it, for a receipt. That is the visit's time.
+    pub printed_at: Option<Moment>,
     pub number: i64,
     held_by: Option<Browser>,
     held_until: Moment,
 }
 
 impl IssuedCode {
+    pub fn is_from_screen(&self) -> bool {
+        self.batch_id.is_none() && self.printed_at.is_none()
+    }
+
     pub fn holder(&self, now: Moment) -> Option<Browser> {
         self.held_by.filter(|_| now < self.held_until)
     }
@@ -86,8 +91,8 @@ impl IssuedCode {
             (CodeState::Unused, Some(holder)) if holder == browser => Ok(()),
             (CodeState::Spent, _) | (_, Some(_)) => Err(VisitRefusal::Taken),
             _ if now < self.expires_at => Ok(()),
-            _ if self.batch_id.is_some() => Err(VisitRefusal::Expired),
-            _ => Err(VisitRefusal::GoneFromScreen),
+            _ if self.is_from_screen() => Err(VisitRefusal::GoneFromScreen),
+            _ => Err(VisitRefusal::Expired),
         }
     }
 }

@@ -2,4 +2,5 @@
 
 pub mod batches;
 pub mod code;
+pub mod receipts;
 pub mod screen;
