@@ -6,7 +6,7 @@ use super::jobs::{Chore, JobKind};
 use super::resumable::Resumable;
 use super::tables::{Erase, OwnedTable};
 use crate::store::index::sets::Family;
-use crate::store::{Extensions, Listener, Prelude};
+use crate::store::{Epilogue, Extensions, Hooks, Listener, Prelude};
 
 pub struct Feature {
     pub routes: fn(&mut ServiceConfig),
@@ -18,6 +18,7 @@ pub struct Feature {
     pub chores: &'static [Chore],
     pub before_each_write: Option<Prelude>,
     pub listeners: &'static [Listener],
+    pub after_each_write: Option<Epilogue>,
     pub resumable: &'static [Resumable],
 }
 
@@ -31,6 +32,7 @@ impl Feature {
         chores: &[],
         before_each_write: None,
         listeners: &[],
+        after_each_write: None,
         resumable: &[],
     };
 }
@@ -53,7 +55,7 @@ impl Features {
     }
 
     pub fn store_extensions(self) -> Extensions {
-        Extensions {
+        let hooks = Hooks {
             preludes: self
                 .iter()
                 .filter_map(|feature| feature.before_each_write)
@@ -63,6 +65,13 @@ impl Features {
                 .flat_map(|feature| feature.listeners)
                 .copied()
                 .collect(),
+            epilogues: self
+                .iter()
+                .filter_map(|feature| feature.after_each_write)
+                .collect(),
+        };
+        Extensions {
+            hooks,
             families: self.families().collect(),
         }
     }

@@ -24,7 +24,7 @@ use self::sql::database::Database;
 pub use self::sql::dialect::Sql;
 use self::sql::pool::ReadPool;
 pub use self::sql::reader::Reader;
-pub use self::sql::tx::{Listener, Prelude, Tx};
+pub use self::sql::tx::{Epilogue, Hooks, Listener, Prelude, Tx};
 use self::sql::waiting::Lone;
 use self::sql::writer::Writer;
 use self::storage::Storage;
@@ -56,9 +56,7 @@ pub struct Store {
 /// What the features add to the store.
 #[derive(Default)]
 pub struct Extensions {
-    /// These run at the start of every write transaction.
-    pub preludes: Vec<Prelude>,
-    pub listeners: Vec<Listener>,
+    pub hooks: Hooks,
     pub families: Vec<&'static Family>,
 }
 
@@ -102,8 +100,7 @@ impl Store {
                 database.clone(),
                 index.clone(),
                 clock.clone(),
-                extensions.preludes,
-                extensions.listeners,
+                extensions.hooks,
             ),
             families: extensions.families,
             pool: ReadPool::new(database, pooled),

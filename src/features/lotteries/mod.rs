@@ -107,6 +107,7 @@ pub static FEATURE: Feature = Feature {
         collect::winner_mail::hear_awards,
         collect::thanking::hear,
     ],
+    after_each_write: None,
     resumable: &[pages::buttons::ENTER],
 };
 

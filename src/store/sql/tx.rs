@@ -19,6 +19,18 @@ pub type Prelude = fn(&mut Tx) -> Result<()>;
 /// The events of one batch come together, so that they can share statements.
 pub type Listener = fn(&mut Tx, &[Event]) -> Result<()>;
 
+/// Gets all the events that stand once a transaction's writes are done, just before its commit.
+/// Its error fails them all, so it must not fail for any one event's sake.
+pub type Epilogue = fn(&mut Tx, &[Event]) -> Result<()>;
+
+/// What the features add to each transaction.
+#[derive(Default)]
+pub struct Hooks {
+    pub preludes: Vec<Prelude>,
+    pub listeners: Vec<Listener>,
+    pub epilogues: Vec<Epilogue>,
+}
+
 /// Whoever changes who is in a set says so in `sets`.
 pub struct Tx<'a> {
     pub sql: &'a mut Sql,
@@ -30,6 +42,8 @@ pub struct Tx<'a> {
     /// The threads to wake after the commit.
     pub wakes: HashSet<String>,
     listeners: &'a [Listener],
+    /// Less those of steps that were undone.
+    pub(super) announced: Vec<Event>,
     /// How many calls of [`Self::try_step`] are under way.
     depth: usize,
 }
@@ -43,12 +57,14 @@ impl<'a> Tx<'a> {
             sets: Changes::default(),
             wakes: HashSet::new(),
             listeners,
+            announced: Vec::new(),
             depth: 0,
         }
     }
 
     /// A listener's failure is the verb's own.
     pub fn announce(&mut self, events: &[Event]) -> Result<()> {
+        self.announced.extend(events);
         for listener in self.listeners {
             listener(self, events)?;
         }
@@ -59,7 +75,7 @@ impl<'a> Tx<'a> {
     /// The outer error means that the whole transaction is lost, as on a deadlock.
     pub fn try_step<T>(&mut self, step: impl FnOnce(&mut Self) -> Result<T>) -> Result<Result<T>> {
         let savepoint = format!("step_{}", self.depth);
-        let changes_before = self.sets.len();
+        let (changes_before, events_before) = (self.sets.len(), self.announced.len());
         self.sql
             .batch_execute(&format!("SAVEPOINT {savepoint}"))
             .map_err(Error::unavailable)?;
@@ -68,6 +84,7 @@ impl<'a> Tx<'a> {
         self.depth -= 1;
         if outcome.is_err() {
             self.sets.truncate(changes_before);
+            self.announced.truncate(events_before);
             self.sql
                 .batch_execute(&format!("ROLLBACK TO SAVEPOINT {savepoint}"))
                 .map_err(Error::unavailable)?;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::batch::Batch;
 use super::database::Database;
 use super::dialect::Sql;
-use super::tx::{Listener, Prelude, Tx};
+use super::tx::{Hooks, Tx};
 use super::waiting::{Promised, Waiting, Write};
 use crate::base::clock::Clock;
 use crate::base::error::{Error, Result, catch_panic};
@@ -35,8 +35,7 @@ impl Writer {
         database: Database,
         index: Option<Arc<Index>>,
         clock: Clock,
-        preludes: Vec<Prelude>,
-        listeners: Vec<Listener>,
+        hooks: Hooks,
     ) -> Self {
         let (writes, queue) = sync_channel(QUEUE);
         let is_failing = Arc::<AtomicBool>::default();
@@ -47,8 +46,7 @@ impl Writer {
             database,
             index,
             clock,
-            preludes,
-            listeners,
+            hooks,
             sql: None,
         };
         std::thread::spawn(move || worker.work_through(&queue));
@@ -83,8 +81,7 @@ struct Worker {
     database: Database,
     index: Option<Arc<Index>>,
     clock: Clock,
-    preludes: Vec<Prelude>,
-    listeners: Vec<Listener>,
+    hooks: Hooks,
     sql: Option<Sql>,
 }
 
@@ -142,13 +139,17 @@ impl Worker {
             None => self.database.connect_writer().map_err(Error::unavailable)?,
         };
         sql.begin_writing().map_err(Error::unavailable)?;
-        let mut tx = Tx::new(&mut sql, &self.clock, &self.listeners);
-        for prelude in &self.preludes {
+        let mut tx = Tx::new(&mut sql, &self.clock, &self.hooks.listeners);
+        for prelude in &self.hooks.preludes {
             prelude(&mut tx).map_err(|error| tx.sql.explain(error))?;
         }
         let mut later: Vec<&mut dyn Write> = writes.iter_mut().map(Box::as_mut).collect();
         while !later.is_empty() {
             later.remove(0).run(&mut tx, &mut later)?;
+        }
+        let announced = std::mem::take(&mut tx.announced);
+        for epilogue in &self.hooks.epilogues {
+            epilogue(&mut tx, &announced).map_err(|error| tx.sql.explain(error))?;
         }
         if self.is_failing.load(Relaxed) {
             // A transaction that stores nothing would succeed on a full disk too.
