@@ -15,6 +15,13 @@ pub enum Event {
         /// Only for a new account.
         brought_by: Option<DinerId>,
     },
+    /// In any way but an import, by command too. A new place's account is one until it becomes the place.
+    BecameMember(DinerId),
+    Imported(DinerId),
+    /// In something that the list of members has.
+    MemberChanged(DinerId),
+    /// The account is erased, or has become a place.
+    MemberLeft(DinerId),
     /// A newcomer whom the inviter brought is no second account of a mailbox, as far as is known yet.
     FriendBrought {
         friend: DinerId,
@@ -144,6 +151,12 @@ pub enum Event {
         award: i64,
         lottery: LotteryId,
         diner: DinerId,
+    },
+    /// `diner` is `None` for a guest.
+    PrizeHandedOver {
+        lottery: LotteryId,
+        host: DinerId,
+        diner: Option<DinerId>,
     },
     /// The last winner is revealed.
     AllRevealed(LotteryId),

@@ -6,6 +6,7 @@ use super::link_purpose::Purpose;
 use super::password::{self, Hash};
 use super::{Diner, Handle, diner, email, links, membership, profile};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
 use crate::services::feature::Features;
@@ -49,6 +50,7 @@ pub fn activate(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> {
             .set(invitations::accepted_at.eq(tx.now))
             .execute(tx.sql)?;
         membership::set_status(tx, features, id, Status::Active)?;
+        tx.announce(&[Event::BecameMember(id)])?;
     }
     Ok(())
 }

@@ -82,7 +82,8 @@ pub fn decide(
         source,
         decided_at: tx.now,
     };
-    Ok(store(tx, &[(diner, consent)])?)
+    store(tx, &[(diner, consent)])?;
+    tx.announce(&[Event::MemberChanged(diner)])
 }
 
 /// The address at which one click stops all offers.

@@ -6,6 +6,7 @@ use super::consent::{self, Consent};
 use super::member_record::{self, MemberRecord};
 use super::{diner, invitations, links, profile};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::store::Tx;
 use crate::store::sql::schema::diners;
@@ -63,6 +64,6 @@ impl Correction {
         if let Some(consent) = &self.consent {
             consent::import(tx, vec![(id, consent.clone())])?;
         }
-        Ok(())
+        tx.announce(&[Event::MemberChanged(id)])
     }
 }

@@ -58,6 +58,7 @@ pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Languag
     diesel::update(diners::table.find(diner))
         .set(columns)
         .execute(tx.sql)?;
+    tx.announce(&[Event::MemberChanged(diner)])?;
     if address.is_some() {
         tx.announce(&[Event::AddressConfirmed(diner)])?;
     }

@@ -97,6 +97,7 @@ pub(super) fn erase(tx: &mut Tx, features: Features, id: DinerId) -> Result<()> 
             erase(tx, id)?;
         }
     }
+    tx.announce(&[Event::MemberLeft(id)])?;
     jobs::enqueue(tx, &Sweep { diner: id })
 }
 
@@ -120,6 +121,7 @@ pub(super) fn set_status(
     diesel::update(diners::table.find(id))
         .set(diners::status.eq(status))
         .execute(tx.sql)?;
+    tx.announce(&[Event::MemberChanged(id)])?;
     let is_visible = Audience::Everyone.sees(status);
     if is_visible == was_visible {
         return Ok(());

@@ -10,6 +10,7 @@ use super::password::Hash;
 use super::{Handle, Role, invitations, profile};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::store::Tx;
@@ -71,33 +72,26 @@ impl NewDiner {
             _ => Status::Active,
         }
     }
-
-    fn has_more_than_a_row(&self) -> bool {
-        self.imported.as_ref().is_some_and(|imported| {
-            self.status() != Status::Active
-                || imported.consent.is_some()
-                || imported.record != MemberRecord::default()
-        })
-    }
 }
 
 /// For anyone but an imported diner.
 pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
     insert(tx, std::slice::from_ref(new))?;
-    Ok(DinerId(tx.sql.last_insert_id()?))
+    let id = DinerId(tx.sql.last_insert_id()?);
+    tx.announce(&[Event::BecameMember(id)])?;
+    Ok(id)
 }
 
 pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
     insert(tx, new)?;
-    let with_more: Vec<_> = new.iter().filter(|new| new.has_more_than_a_row()).collect();
-    let ids = ids_by_handle(tx, &with_more)?;
+    let ids = ids_by_handle(tx, new)?;
+    let mut events = Vec::new();
     let (mut hidden, mut invited) = (Vec::new(), Vec::new());
     let (mut records, mut consents) = (Vec::new(), Vec::new());
-    for new in with_more {
-        let (id, imported) = (
-            ids[&new.handle.key()],
-            new.imported.clone().unwrap_or_default(),
-        );
+    for new in new {
+        let id = ids[&new.handle.key()];
+        let imported = new.imported.clone().unwrap_or_default();
+        events.push(Event::Imported(id));
         if new.status() != Status::Active {
             hidden.push(id);
         }
@@ -114,7 +108,8 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
     tx.sets.add(GONE.only(), &hidden);
     member_record::store(tx, &records)?;
     consent::import(tx, consents)?;
-    Ok(invitations::add(tx, &invited)?)
+    invitations::add(tx, &invited)?;
+    tx.announce(&events)
 }
 
 fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
@@ -151,7 +146,7 @@ fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
     .execute(sql)))
 }
 
-fn ids_by_handle(tx: &mut Tx, created: &[&NewDiner]) -> QueryResult<HashMap<String, DinerId>> {
+fn ids_by_handle(tx: &mut Tx, created: &[NewDiner]) -> QueryResult<HashMap<String, DinerId>> {
     if created.is_empty() {
         return Ok(HashMap::new());
     }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::refusal::AccountRefusal;
 use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, two_step};
 use crate::base::error::{Error, Result};
+use crate::base::event::Event;
 use crate::base::i18n::{Language, Message, message};
 use crate::base::ids::DinerId;
 use crate::base::{direction, text};
@@ -37,7 +38,8 @@ pub(super) fn set_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()
         diesel::update(diners::table.find(id))
             .set(columns)
             .execute(tx.sql),
-    )
+    )?;
+    tx.announce(&[Event::MemberChanged(id)])
 }
 
 pub(super) fn allow_new_handle(tx: &mut Tx, id: DinerId, is_allowed: bool) -> QueryResult<()> {
@@ -85,7 +87,7 @@ pub fn set_name_and_bio(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Resu
     diesel::update(diners::table.find(id))
         .set(profile)
         .execute(tx.sql)?;
-    Ok(())
+    tx.announce(&[Event::MemberChanged(id)])
 }
 
 pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&str>) -> Result<()> {
@@ -118,7 +120,7 @@ pub fn set_language(tx: &mut Tx, id: DinerId, language: Language) -> Result<()> 
     diesel::update(diners::table.find(id))
         .set(diners::language.eq(language.tag()))
         .execute(tx.sql)?;
-    Ok(())
+    tx.announce(&[Event::MemberChanged(id)])
 }
 
 pub fn language(sql: &mut Sql, id: DinerId) -> QueryResult<Language> {
@@ -149,6 +151,7 @@ pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
     set_privacy(tx, id, hides_lists, false)?;
     links::erase(tx, id)?;
     two_step::turn_off(tx, id)?;
+    tx.announce(&[Event::MemberLeft(id)])?;
     sessions::end_all(tx, id)
 }
 

@@ -4,6 +4,7 @@ use diesel::prelude::*;
 
 use crate::base::caller::{Caller, Reach};
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::features::accounts::diner;
 use crate::features::lotteries::Lottery;
 use crate::features::lotteries::refusal::ClaimRefusal;
@@ -29,7 +30,8 @@ pub fn ensure_may_hand_over(staff: &Caller, award: &Award, lottery: &Lottery) ->
 /// Gives the receipt if this was the press that claimed it, so that two tills never both hand a prize over.
 pub fn redeem(tx: &mut Tx, typed: &str, staff: &Caller) -> Result<Option<String>> {
     let award = with_code(tx.sql, typed)?.ok_or(ClaimRefusal::UnknownCode)?;
-    ensure_may_hand_over(staff, &award, &lottery::get(tx.sql, award.lottery_id)?)?;
+    let lottery = lottery::get(tx.sql, award.lottery_id)?;
+    ensure_may_hand_over(staff, &award, &lottery)?;
     match award.claim(tx.now) {
         Claim::Claimed => return Ok(None),
         Claim::Expired => return Err(ClaimRefusal::Expired.into()),
@@ -48,6 +50,11 @@ pub fn redeem(tx: &mut Tx, typed: &str, staff: &Caller) -> Result<Option<String>
     diesel::update(awards::table.find(award.id))
         .set(claimed)
         .execute(tx.sql)?;
+    tx.announce(&[Event::PrizeHandedOver {
+        lottery: lottery.id,
+        host: lottery.plan.host,
+        diner: award.diner_id,
+    }])?;
     audit::act("audit-redeemed")
         .on_lottery(award.lottery_id)
         .on_diner(award.diner_id)
