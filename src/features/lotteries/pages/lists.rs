@@ -7,18 +7,18 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Message;
-use crate::base::ids::{DinerId, LotteryId};
+use crate::base::ids::LotteryId;
 use crate::base::paging::{Cursor, Page};
 use crate::base::source::Source;
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Handle, Viewer};
-use crate::features::follows::rows::{self, DinerRow};
+use crate::features::follows::rows::DinerRow;
 use crate::features::lotteries::collect::wins::{self, Win};
 use crate::features::lotteries::proof::stakes::Stake;
-use crate::features::lotteries::rows::guest_list::{self, Guest};
 use crate::features::lotteries::rows::selection::{self, Listing, Selection};
 use crate::features::lotteries::rows::{entries, lottery};
 use crate::features::lotteries::views::cards::{self, Card};
+use crate::features::lotteries::views::entrants;
 use crate::features::lotteries::views::roster::{Entrant, Roster};
 use crate::features::lotteries::{Lottery, State, paths};
 use crate::features::places::place;
@@ -86,7 +86,7 @@ pub async fn all_open(
     let me = me.map(|me| me.id);
     let page = store.read(move |db| {
         let mut page = Selection::listed(Listing::In(State::Open)).page(db.sql, cursor)?;
-        page.items.retain(|lottery| !lottery.plan.has_guests());
+        page.items.retain(|lottery| !lottery.awaits_its_banquet());
         Ok(page.with(cards::load(db, me, page.items.clone())?))
     });
     show(&OpenPage {
@@ -172,7 +172,6 @@ pub async fn my_entries(
 struct EntrantsPage<'a> {
     f: &'a Frame,
     lottery: Lottery,
-    /// A guest has no row, only their number. Nor has a diner who is suspended or deleted after the close.
     page: Page<(Stake, Option<DinerRow>)>,
 }
 
@@ -186,36 +185,10 @@ pub async fn entrant_list(
 ) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::published(db.sql, *id)?;
-        if lottery.plan.has_guests() {
-            let without_name = |guest: Guest| {
-                (
-                    Stake {
-                        number: guest.number,
-                        chances: guest.chances,
-                    },
-                    None,
-                )
-            };
-            return Ok((
-                lottery,
-                guest_list::page(db.sql, *id, cursor)?.map(without_name),
-            ));
-        }
-        let stakes = entries::entrants(db.sql, &lottery, cursor)?;
-        let ids: Vec<_> = stakes
-            .items
-            .iter()
-            .map(|stake| DinerId(stake.number.0))
-            .collect();
-        let rows = rows::load(db, me.as_ref().map(|me| me.id), &ids)?;
-        let row_of = |stake: Stake| {
-            rows.iter()
-                .find(|row| stake.number == row.summary.id.into())
-                .cloned()
-        };
-        Ok((lottery, stakes.map(|stake| (stake, row_of(stake)))))
+        let me = me.as_ref().map(|me| me.id);
+        Ok((entrants::page(db, me, &lottery, cursor)?, lottery))
     });
-    let (lottery, page) = found.await?;
+    let (page, lottery) = found.await?;
     show(&EntrantsPage {
         f: &f,
         lottery,

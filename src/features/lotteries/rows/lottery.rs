@@ -147,6 +147,11 @@ impl Lottery {
         self.is_held && matches!(self.state, State::Open | State::Closed)
     }
 
+    /// It is a guest list that has not closed. Nobody can enter one, so public lists leave it out.
+    pub fn awaits_its_banquet(&self) -> bool {
+        self.plan.has_guests() && self.state == State::Open
+    }
+
     /// Whether diners can enter it now.
     pub fn takes_entries(&self, now: &Moment) -> bool {
         self.is_open(now) && !self.is_held && !self.plan.has_guests()

@@ -5,4 +5,5 @@ pub mod attention;
 pub mod board;
 pub mod cards;
 pub mod consolation;
+pub mod entrants;
 pub mod roster;
