@@ -31,8 +31,12 @@ impl Day {
         Self(self.0 + days)
     }
 
+    pub fn date(self) -> Date {
+        EPOCH.saturating_add(days(self.0))
+    }
+
     pub fn month(self) -> Month {
-        Month::of_date(EPOCH.saturating_add(days(self.0)))
+        Month::of_date(self.date())
     }
 }
 

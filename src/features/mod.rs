@@ -16,3 +16,4 @@ pub mod redeeming;
 pub mod suggestions;
 pub mod visits;
 pub mod vouchers;
+pub mod webhooks;

@@ -3,7 +3,7 @@
 use crate::data::members;
 use crate::features::{
     accounts, announcements, arrivals, follows, insights, keys, lotteries, moderation, notes,
-    notifications, places, push, redeeming, suggestions, visits, vouchers,
+    notifications, places, push, redeeming, suggestions, visits, vouchers, webhooks,
 };
 use crate::services::feature::Features;
 use crate::{pages, services};
@@ -24,6 +24,7 @@ pub static FEATURES: Features = Features(&[
     &arrivals::FEATURE,
     &insights::FEATURE,
     &push::FEATURE,
+    &webhooks::FEATURE,
     &keys::FEATURE,
     &places::FEATURE,
     &notifications::FEATURE,

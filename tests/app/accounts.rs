@@ -185,7 +185,7 @@ fn references_to_diners() -> Vec<(String, String)> {
 }
 
 #[test]
-fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and_the_audit_log() {
+fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and_the_logs() {
     let app = TestApp::with(&[("POTLUCK_SMTP_URL", &Inbox::closed().url())]);
     app.load("mei tom ana", "mei tom");
     let [mei, tom, ana] = ["mei", "tom", "ana"].map(|handle| app.sign_in(handle));
@@ -275,7 +275,10 @@ fn the_download_has_all_that_a_diner_left_and_deleting_leaves_only_the_draws_and
             left,
             ["pictures", "picture_files", "likes"].map(|table| app.count(table))
         ),
-        (vec!["audit_log", "awards", "entries", "lotteries"], [0; 3])
+        (
+            vec!["audit_log", "awards", "entries", "events", "lotteries"],
+            [0; 3]
+        )
     );
 }
 

@@ -10,7 +10,7 @@ use crate::support::*;
 
 /// Each may name only itself and those after it.
 const LAYERS: &str = "cli site pages data features::announcements features::push features::insights features::suggestions features::moderation features::notes features::redeeming features::lotteries
-    features::visits features::vouchers features::arrivals features::keys features::places features::follows features::notifications features::accounts services web store base";
+    features::visits features::vouchers features::arrivals features::webhooks features::keys features::places features::follows features::notifications features::accounts services web store base";
 
 /// The same, inside `features::lotteries`.
 const PARTS_OF_LOTTERIES: &str = "pages series collect draw enter guests plan views rows proof";
@@ -134,7 +134,10 @@ fn no_files_form_a_circle() {
 #[test]
 fn page_code_knows_neither_diesel_nor_redis() {
     for (module, code) in modules() {
-        if module.split("::").any(|part| part == "pages") {
+        if module
+            .split("::")
+            .any(|part| ["pages", "api"].contains(&part))
+        {
             assert!(
                 !code.contains("diesel") && !code.contains("redis::"),
                 "{module}"

@@ -13,7 +13,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::revision::Revision;
-use crate::store::sql::conditions::among;
+use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
@@ -173,6 +173,20 @@ pub fn people_after(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResult<Ve
         .limit(limit)
         .select(Diner::as_select())
         .load(sql)
+}
+
+/// Of those among `ids` whom [`people_after`] would give.
+pub fn statuses_of_people(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<HashMap<DinerId, Status>> {
+    let mut statuses = HashMap::new();
+    for ids in ids.chunks(MAX_IDS) {
+        let people = diners::table
+            .filter(among(diners::id, ids))
+            .filter(Audience::Admins.sees_row())
+            .filter(not(diners::is_place))
+            .select((diners::id, diners::status));
+        statuses.extend(each_dialect!(sql, |sql| people.load::<(DinerId, Status)>(sql))?);
+    }
+    Ok(statuses)
 }
 
 pub fn without_password(sql: &mut Sql, after: DinerId, limit: i64) -> QueryResult<Vec<Diner>> {

@@ -62,7 +62,7 @@ impl Retries {
         longest_run: SignedDuration::ZERO,
     };
 
-    fn wait_after(self, attempts: i64) -> SignedDuration {
+    pub fn wait_after(self, attempts: i64) -> SignedDuration {
         let doublings = (attempts - 1).clamp(0, 30);
         self.first_wait
             .saturating_mul(1 << doublings)

@@ -772,6 +772,50 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    events (id) {
+        id -> BigInt,
+        kind -> SmallInt,
+        diner_id -> Nullable<BigInt>,
+        place_id -> Nullable<BigInt>,
+        lottery_id -> Nullable<BigInt>,
+        day -> Nullable<BigInt>,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    webhooks (id) {
+        id -> BigInt,
+        url -> Text,
+        kinds -> BigInt,
+        secret -> Text,
+        former_secret -> Text,
+        former_until -> BigInt,
+        maker_id -> BigInt,
+        state -> SmallInt,
+        queued_through -> BigInt,
+        delivered_at -> BigInt,
+        busy_until -> BigInt,
+        rests_until -> BigInt,
+    }
+}
+
+diesel::table! {
+    webhook_deliveries (id) {
+        id -> BigInt,
+        webhook_id -> BigInt,
+        event_id -> Nullable<BigInt>,
+        queued_at -> BigInt,
+        due_at -> Nullable<BigInt>,
+        is_delivered -> Bool,
+        attempts -> BigInt,
+        tried_at -> Nullable<BigInt>,
+        outcome -> Text,
+    }
+}
+
+diesel::joinable!(webhooks -> diners (maker_id));
 diesel::joinable!(invitations -> diners (diner_id));
 diesel::joinable!(picture_files -> pictures (id));
 diesel::joinable!(card_places -> stamp_cards (card_id));
@@ -808,3 +852,4 @@ diesel::allow_tables_to_appear_in_same_query!(card_places, stamp_cards);
 diesel::allow_tables_to_appear_in_same_query!(lotteries, source_tallies);
 diesel::allow_tables_to_appear_in_same_query!(notes, saved_notes);
 diesel::allow_tables_to_appear_in_same_query!(api_keys, diners);
+diesel::allow_tables_to_appear_in_same_query!(diners, webhooks);

@@ -1,0 +1,35 @@
+//! The events that other programs are told of, and the webhooks that bring them. `docs/api.md` has the rules.
+
+pub mod body;
+mod delivery;
+mod kind;
+pub mod log;
+mod recording;
+pub mod webhook;
+
+use crate::services::feature::Feature;
+use crate::services::jobs::Chore;
+use crate::services::pruning;
+use crate::services::tables::{Erase, Export, OwnedTable};
+
+pub static FEATURE: Feature = Feature {
+    tables: &[
+        // An erasure's own event stays, and `recording.rs` erases the diner's others as it adds that one.
+        // An event has only ids, of things that the download has in full.
+        OwnedTable::personal("events", Erase::Never, Export::Nothing),
+        // It is the site's, and waits for another admin to adopt it.
+        OwnedTable::personal("webhooks", Erase::Never, Export::Nothing),
+        OwnedTable::impersonal("webhook_deliveries"),
+    ],
+    chores: &[Chore {
+        name: "pruning events",
+        every: pruning::EVERY,
+        run: |context| {
+            pruning::until_done(&context.store, |tx| {
+                Ok(log::prune(tx)? + delivery::prune_tests(tx)?)
+            })
+        },
+    }],
+    after_each_write: Some(recording::record),
+    ..Feature::EMPTY
+};
