@@ -135,7 +135,7 @@ pub struct Config {
     #[arg(long, env = "POTLUCK_TRUSTED_PROXIES", global = true, value_delimiter = ',', value_parser = network)]
     pub trusted_proxies: Vec<IpNet>,
 
-    /// Private networks that push messages may be sent to, by plain http too, separated by commas
+    /// Private networks that push messages and webhooks may be sent to, by plain http too, separated by commas
     #[arg(long, env = "POTLUCK_PRIVATE_TARGETS", global = true, value_delimiter = ',', value_parser = network)]
     pub private_targets: Vec<IpNet>,
 

@@ -130,6 +130,7 @@ impl Subjects {
                 | News::RequestApproved(diner)
                 | News::FriendJoined(diner)
                 | News::VisitVoided(diner) => diners.push(diner),
+                News::WebhookDied(_) => {}
                 News::Removed(removal) => removed.push(removal),
                 News::VoucherExpiring(voucher) => vouchers.push(voucher),
                 News::Liked(note) => notes.push(note),

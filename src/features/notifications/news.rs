@@ -42,10 +42,12 @@ pub enum News {
         note: NoteId,
         place: DinerId,
     },
+    /// For admins, with its id.
+    WebhookDied(i64),
 }
 
 enum_column! {
-    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13, FanRequested = 14, RequestApproved = 15, Replied = 16, Announced = 17 }
+    Kind { NewFan = 0, EntriesClosed = 1, Won = 2, Cancelled = 3, Replaced = 4, Lost = 5, PrizeWithdrawn = 6, Opened = 7, Liked = 8, Removed = 9, Struck = 10, VoucherExpiring = 11, VisitVoided = 12, FriendJoined = 13, FanRequested = 14, RequestApproved = 15, Replied = 16, Announced = 17, WebhookDied = 18 }
 }
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
@@ -94,6 +96,7 @@ impl From<News> for StoredNews {
                 actor_id: Some(place),
                 ..about(Kind::Announced, announced_subject(note))
             },
+            News::WebhookDied(webhook) => about(Kind::WebhookDied, webhook),
             News::VisitVoided(place) => Self::caused_by(Kind::VisitVoided, place),
         }
     }
@@ -135,6 +138,7 @@ impl StoredNews {
                 note: NoteId(-self.subject_id?),
                 place: self.actor_id?,
             },
+            Kind::WebhookDied => News::WebhookDied(self.subject_id?),
             Kind::VisitVoided => News::VisitVoided(self.actor_id?),
         })
     }

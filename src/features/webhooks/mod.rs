@@ -1,11 +1,16 @@
 //! The events that other programs are told of, and the webhooks that bring them. `docs/api.md` has the rules.
 
 pub mod body;
+mod courier;
+mod death;
 mod delivery;
 mod kind;
 pub mod log;
 mod recording;
+mod signature;
 pub mod webhook;
+
+use std::time::Duration;
 
 use crate::services::feature::Feature;
 use crate::services::jobs::Chore;
@@ -21,15 +26,22 @@ pub static FEATURE: Feature = Feature {
         OwnedTable::personal("webhooks", Erase::Never, Export::Nothing),
         OwnedTable::impersonal("webhook_deliveries"),
     ],
-    chores: &[Chore {
-        name: "pruning events",
-        every: pruning::EVERY,
-        run: |context| {
-            pruning::until_done(&context.store, |tx| {
-                Ok(log::prune(tx)? + delivery::prune_tests(tx)?)
-            })
+    chores: &[
+        Chore {
+            name: webhook::DISPATCHING,
+            every: Duration::from_secs(1),
+            run: courier::dispatch,
         },
-    }],
+        Chore {
+            name: "pruning events",
+            every: pruning::EVERY,
+            run: |context| {
+                pruning::until_done(&context.store, |tx| {
+                    Ok(log::prune(tx)? + delivery::prune_tests(tx)?)
+                })
+            },
+        },
+    ],
     after_each_write: Some(recording::record),
     ..Feature::EMPTY
 };
