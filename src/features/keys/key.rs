@@ -8,7 +8,7 @@ use crate::base::clock::Moment;
 use crate::base::columns::enum_column;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
-use crate::features::accounts::Diner;
+use crate::features::accounts::{Diner, diner};
 use crate::features::places::powers;
 use crate::store::sql::schema::{api_keys, diners};
 use crate::store::{Reader, Sql};
@@ -70,6 +70,13 @@ impl ApiKey {
         }
     }
 
+    pub fn is_of_closed_place(&self, sql: &mut Sql) -> Result<bool> {
+        match self.owner() {
+            Owner::Place(place) => Ok(!diner::get(sql, place)?.is_active()),
+            Owner::Diner(_) | Owner::Site => Ok(false),
+        }
+    }
+
     /// Its maker could no longer make it.
     pub fn is_stopped(&self, sql: &mut Sql) -> Result<bool> {
         match &self.maker {
@@ -113,6 +120,17 @@ pub fn all_but_diners(sql: &mut Sql) -> QueryResult<Vec<ApiKey>> {
         .order((api_keys::owner_id, api_keys::id))
         .select(ApiKey::as_select())
         .load(sql)
+}
+
+/// A closed place's keys wait for nobody, and are not counted.
+pub fn count_stopped(sql: &mut Sql) -> Result<usize> {
+    let mut count = 0;
+    for key in all_but_diners(sql)? {
+        if key.is_stopped(sql)? && !key.is_of_closed_place(sql)? {
+            count += 1;
+        }
+    }
+    Ok(count)
 }
 
 pub(super) fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {

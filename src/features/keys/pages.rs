@@ -87,7 +87,7 @@ struct KeysPage<'a> {
     /// Only on the site's page.
     of_places: Vec<ListedKey>,
     new_key: Option<String>,
-    name: &'a str,
+    typed_name: &'a str,
     has_password: bool,
     problems: &'a Problems,
 }
@@ -101,14 +101,10 @@ struct ListedKey {
 
 impl ListedKey {
     fn load(sql: &mut Sql, key: ApiKey) -> Result<Self> {
-        let is_place_closed = match key.owner() {
-            Owner::Place(place) => !diner::get(sql, place)?.is_active(),
-            Owner::Diner(_) | Owner::Site => false,
-        };
         Ok(Self {
             keyring: Keyring::of(sql, key.owner())?,
             is_stopped: key.is_stopped(sql)?,
-            is_place_closed,
+            is_place_closed: key.is_of_closed_place(sql)?,
             key,
         })
     }
@@ -142,7 +138,7 @@ async fn render(
     me: &Viewer,
     store: &Db,
     keyring: &Keyring,
-    name: &str,
+    typed_name: &str,
     problems: &Problems,
 ) -> PageResult {
     let (me, owner) = (me.id, keyring.owner(me));
@@ -168,7 +164,7 @@ async fn render(
         new_key: new_key.filter(is_listed),
         keys,
         of_places,
-        name,
+        typed_name,
         has_password,
         problems,
     })

@@ -4,8 +4,10 @@ pub mod body;
 mod courier;
 mod death;
 mod delivery;
+mod keeping;
 mod kind;
 pub mod log;
+mod pages;
 mod recording;
 mod signature;
 pub mod webhook;
@@ -18,6 +20,7 @@ use crate::services::pruning;
 use crate::services::tables::{Erase, Export, OwnedTable};
 
 pub static FEATURE: Feature = Feature {
+    routes: pages::routes,
     tables: &[
         // An erasure's own event stays, and `recording.rs` erases the diner's others as it adds that one.
         // An event has only ids, of things that the download has in full.
