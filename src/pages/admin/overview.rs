@@ -11,11 +11,13 @@ use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
 use crate::features::accounts::{Admin, Diner, roles, sign_up};
+use crate::features::keys::key;
 use crate::features::lotteries::State;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
 use crate::features::lotteries::views::attention::Attention;
 use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::moderation::reports;
+use crate::features::webhooks::webhook;
 use crate::services::mail::failures;
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
@@ -38,6 +40,8 @@ struct Overview {
     reports: i64,
     /// In the last week.
     failed_mail: i64,
+    stopped_keys: usize,
+    stopped_webhooks: usize,
     running: Vec<Card>,
     team: Vec<Diner>,
 }
@@ -69,6 +73,12 @@ pub async fn view(
 }
 
 impl Overview {
+    fn needs_someone(&self) -> bool {
+        !self.attention.is_empty()
+            || self.reports + self.failed_mail > 0
+            || self.stopped_keys + self.stopped_webhooks > 0
+    }
+
     fn load(db: &mut Reader, site: &Site, admin: DinerId, period: i64) -> Result<Self> {
         let mut running = Vec::new();
         for state in [State::Closed, State::Open] {
@@ -78,7 +88,13 @@ impl Overview {
             };
             running.extend(selection.soonest_first(db.sql)?);
         }
+        let webhooks = webhook::all(db.sql)?;
         Ok(Self {
+            stopped_keys: key::count_stopped(db.sql)?,
+            stopped_webhooks: webhooks
+                .iter()
+                .filter(|webhook| webhook.needs_an_admin())
+                .count(),
             first_steps: first_steps::load(db.sql, site)?,
             charts: activity::charts(db, &site.zone, period)?,
             attention: Attention::load(db, &Reach::WholeSite)?,
