@@ -5,6 +5,8 @@ mod cli;
 
 mod site;
 
+mod api;
+
 mod pages;
 
 mod data;

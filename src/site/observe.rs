@@ -12,10 +12,8 @@ use actix_web::web::Data;
 
 use crate::base::config::Config;
 use crate::base::metrics::METRICS;
-use crate::web::{client, headers, pace};
-
-#[derive(Clone)]
-pub struct RequestId(pub String);
+use crate::web::client::{self, RequestId};
+use crate::web::{headers, pace};
 
 pub async fn observe(
     config: Data<Config>,
@@ -29,10 +27,10 @@ pub async fn observe(
         request.head_mut().method = Method::GET;
     }
     client::drop_unreadable_cookies(request.headers_mut());
-    if request.method() == Method::POST {
+    if request.method() != Method::GET {
         pace::demand(&mut request);
     }
-    let method = ["GET", "POST"]
+    let method = ["GET", "POST", "PUT", "DELETE"]
         .into_iter()
         .find(|known| request.method() == *known)
         .unwrap_or("other");

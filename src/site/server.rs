@@ -2,7 +2,6 @@
 
 use std::net::TcpListener;
 
-use crate::web::theme;
 use actix_session::SessionMiddleware;
 use actix_session::config::PersistentSession;
 use actix_session::storage::CookieSessionStore;
@@ -13,6 +12,7 @@ use actix_web::{App, HttpServer};
 
 use super::features::FEATURES;
 use super::{fallback, language, long_urls, observe, probes, visit};
+use crate::api;
 use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
@@ -21,7 +21,7 @@ use crate::features::suggestions::cache::Rankings;
 use crate::services::rate_limit::Limits;
 use crate::services::site_settings;
 use crate::store::{Store, Tx};
-use crate::web::assets;
+use crate::web::{assets, theme};
 
 const COOKIE_KEY: &str = "cookie_key";
 
@@ -57,6 +57,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
                 assets::serve,
                 theme::serve,
             ))
+            .configure(api::routes)
             .service(
                 web::scope("")
                     .configure(bare_routes)

@@ -11,7 +11,6 @@ use actix_web::middleware::Next;
 use actix_web::web::{Data, ReqData};
 
 use super::features::FEATURES;
-use super::observe::RequestId;
 use super::recognition::{self, Member, Recognised};
 use super::{language, repeats, welcome};
 use crate::base::config::Config;
@@ -20,6 +19,7 @@ use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::sessions;
 use crate::services::intents;
 use crate::services::rate_limit::Limits;
+use crate::web::client::RequestId;
 use crate::web::posted::Posted;
 use crate::web::site::{Choices, Site};
 use crate::web::{Db, Frame, cookie, errors};

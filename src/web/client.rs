@@ -12,6 +12,10 @@ use crate::base::i18n::Language;
 
 pub const LANGUAGE_COOKIE: &str = "language";
 
+/// In the log, and in the `x-request-id` header.
+#[derive(Clone)]
+pub struct RequestId(pub String);
+
 /// Another program on the same domain may set a cookie that is not text, and actix would then read none at all.
 pub fn drop_unreadable_cookies(headers: &mut HeaderMap) {
     if headers.get_all(COOKIE).all(|line| line.to_str().is_ok()) {

@@ -1,7 +1,7 @@
 //! An error in words.
 
 use actix_web::http::StatusCode;
-use actix_web::http::header::{HeaderValue, RETRY_AFTER};
+use actix_web::http::header::{HeaderMap, HeaderValue, RETRY_AFTER};
 use actix_web::{HttpResponse, ResponseError};
 
 use crate::base::error::{Error, NextStep, Problems, Reason};
@@ -67,11 +67,14 @@ impl Failure {
 
     pub fn mark(&self, mut page: HttpResponse) -> HttpResponse {
         *page.status_mut() = self.status;
-        if let Some(seconds) = self.retry_after {
-            page.headers_mut()
-                .insert(RETRY_AFTER, HeaderValue::from(seconds));
-        }
+        self.add_retry_after(page.headers_mut());
         page
+    }
+
+    pub fn add_retry_after(&self, headers: &mut HeaderMap) {
+        if let Some(seconds) = self.retry_after {
+            headers.insert(RETRY_AFTER, HeaderValue::from(seconds));
+        }
     }
 
     /// What is wrong with the form as a whole, and not with one field.

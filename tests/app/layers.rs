@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::support::*;
 
 /// Each may name only itself and those after it.
-const LAYERS: &str = "cli site pages data features::announcements features::push features::insights features::suggestions features::moderation features::notes features::redeeming features::lotteries
+const LAYERS: &str = "cli site api pages data features::announcements features::push features::insights features::suggestions features::moderation features::notes features::redeeming features::lotteries
     features::visits features::vouchers features::arrivals features::webhooks features::keys features::places features::follows features::notifications features::accounts services web store base";
 
 /// The same, inside `features::lotteries`.

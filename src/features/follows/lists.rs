@@ -2,6 +2,7 @@
 
 use diesel::prelude::*;
 use serde::Deserialize;
+use utoipa::ToSchema;
 
 use super::known_fans::KnownFans;
 use super::refusal::FollowRefusal;
@@ -17,7 +18,7 @@ use crate::store::sql::schema::follows;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql};
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum List {
     Fans,
