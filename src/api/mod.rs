@@ -3,6 +3,7 @@
 mod access;
 mod diners;
 mod list;
+mod lotteries;
 mod openapi;
 mod problem;
 mod writing;
@@ -35,5 +36,14 @@ fn routes_with_a_key(api: &mut ServiceConfig) {
         resource("/following/{handle}")
             .put(diners::follow)
             .delete(diners::unfollow),
+    ));
+    api.service((
+        resource("/lotteries").get(lotteries::list_lotteries),
+        resource("/lotteries/{id}").get(lotteries::get_lottery),
+        resource("/lotteries/{id}/entrants").get(lotteries::list_entrants),
+        resource("/lotteries/{id}/winners").get(lotteries::list_winners),
+        resource("/lotteries/{id}/entry")
+            .put(lotteries::enter)
+            .delete(lotteries::withdraw),
     ));
 }

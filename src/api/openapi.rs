@@ -8,9 +8,9 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{self, Content, Ref, ResponseBuilder};
 use utoipa::{OpenApi, PartialSchema};
 
-use super::diners;
 use super::problem::{self, Problem};
 use super::writing::IDEMPOTENCY_KEY;
+use super::{diners, lotteries};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -28,6 +28,12 @@ use super::writing::IDEMPOTENCY_KEY;
         diners::list_suggestions,
         diners::follow,
         diners::unfollow,
+        lotteries::list_lotteries,
+        lotteries::get_lottery,
+        lotteries::list_entrants,
+        lotteries::list_winners,
+        lotteries::enter,
+        lotteries::withdraw,
     ),
     components(schemas(Problem)),
 )]

@@ -39,6 +39,8 @@ pub enum Listing {
     Past,
     /// As `Past`, less those that await their draw.
     Over,
+    /// Those that are open, and those that are past.
+    Opened,
     /// `Open` leaves out the upcoming.
     In(State),
 }
@@ -167,6 +169,9 @@ impl Selection {
             Some(Listing::In(state)) => rows.filter(lotteries::state.eq(state)),
             Some(Listing::Over) => rows
                 .filter(lotteries::state.ge(State::Drawn))
+                .filter(lotteries::opens_at.is_null()),
+            Some(Listing::Opened) => rows
+                .filter(lotteries::state.ge(State::Open))
                 .filter(lotteries::opens_at.is_null()),
             Some(Listing::Past) => rows
                 .filter(lotteries::state.ge(State::Closed))

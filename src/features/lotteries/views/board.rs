@@ -40,6 +40,14 @@ pub struct WinnersPage {
     winners: Option<u16>,
 }
 
+impl WinnersPage {
+    pub fn numbered(number: u16) -> Self {
+        Self {
+            winners: Some(number),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct PrizeResult {
     pub index: usize,
