@@ -6,6 +6,7 @@ mod list;
 mod lotteries;
 mod openapi;
 mod problem;
+mod till;
 mod writing;
 
 use actix_web::middleware::from_fn;
@@ -45,5 +46,11 @@ fn routes_with_a_key(api: &mut ServiceConfig) {
         resource("/lotteries/{id}/entry")
             .put(lotteries::enter)
             .delete(lotteries::withdraw),
+    ));
+    api.service((
+        resource("/visit-codes").post(till::make_visit_code),
+        resource("/visit-codes/{receipt}").delete(till::void_visit_code),
+        resource("/vouchers/{code}").get(till::get_voucher),
+        resource("/vouchers/{code}/redemption").post(till::redeem_voucher),
     ));
 }

@@ -10,7 +10,7 @@ use utoipa::{OpenApi, PartialSchema};
 
 use super::problem::{self, Problem};
 use super::writing::IDEMPOTENCY_KEY;
-use super::{diners, lotteries};
+use super::{diners, lotteries, till};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -34,6 +34,10 @@ use super::{diners, lotteries};
         lotteries::list_winners,
         lotteries::enter,
         lotteries::withdraw,
+        till::make_visit_code,
+        till::void_visit_code,
+        till::get_voucher,
+        till::redeem_voucher,
     ),
     components(schemas(Problem)),
 )]

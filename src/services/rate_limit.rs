@@ -36,6 +36,8 @@ pub enum Limit {
     Upload,
     Search,
     Redeem,
+    /// Codes that one place's tills ask for, or void.
+    Receipt,
     /// Each look at a visit code, right or wrong, by one diner or one guest's browser.
     Visit,
     /// The same, by all the guests at one address.
@@ -139,6 +141,10 @@ impl Limit {
             Self::Report => Allowance {
                 burst: 10,
                 then_every: seconds(300.0),
+            },
+            Self::Receipt => Allowance {
+                burst: 1000,
+                then_every: seconds(0.2),
             },
             Self::Redeem => Allowance {
                 burst: 60,

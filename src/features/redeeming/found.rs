@@ -28,6 +28,7 @@ pub struct Found {
     pub holder: Entrant,
     pub zone: TimeZone,
     pub handed_over: Option<HandedOver>,
+    pub expires_at: Moment,
     claim: Claim,
     /// Every place that takes it is closed.
     is_on_hold: bool,
@@ -102,6 +103,7 @@ impl Found {
                 award.claimed_by,
                 award.receipt(),
             )?,
+            expires_at: award.deadline,
             claim: award.claim(db.now),
             is_on_hold: false,
             words: &OF_A_PRIZE,
@@ -128,10 +130,19 @@ impl Found {
                 voucher.used_by,
                 voucher.receipt(),
             )?,
+            expires_at: voucher.expires_at,
             claim: voucher.claim(db.now),
             is_on_hold: !voucher.is_usable(db.now, &venues),
             words: &OF_A_VOUCHER,
         })
+    }
+
+    /// One whose holder is gone, or whose places are all closed, can't be handed over, and so counts as void.
+    pub fn standing(&self) -> Claim {
+        match self.claim {
+            Claim::Waiting if self.holder.is_gone() || self.is_on_hold => Claim::Void,
+            claim => claim,
+        }
     }
 
     /// Only the page that answers the press that handed it over has the `receipt`.
