@@ -6,6 +6,7 @@ mod list;
 mod lotteries;
 mod openapi;
 mod problem;
+mod site;
 mod till;
 mod writing;
 
@@ -52,5 +53,10 @@ fn routes_with_a_key(api: &mut ServiceConfig) {
         resource("/visit-codes/{receipt}").delete(till::void_visit_code),
         resource("/vouchers/{code}").get(till::get_voucher),
         resource("/vouchers/{code}/redemption").post(till::redeem_voucher),
+    ));
+    api.service((
+        resource("/members").get(site::list_members),
+        resource("/members/{id}").get(site::get_member),
+        resource("/events").get(site::list_events),
     ));
 }

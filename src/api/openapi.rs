@@ -10,7 +10,7 @@ use utoipa::{OpenApi, PartialSchema};
 
 use super::problem::{self, Problem};
 use super::writing::IDEMPOTENCY_KEY;
-use super::{diners, lotteries, till};
+use super::{diners, lotteries, site, till};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -38,6 +38,9 @@ use super::{diners, lotteries, till};
         till::void_visit_code,
         till::get_voucher,
         till::redeem_voucher,
+        site::list_members,
+        site::get_member,
+        site::list_events,
     ),
     components(schemas(Problem)),
 )]
