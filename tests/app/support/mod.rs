@@ -12,7 +12,9 @@ pub mod database;
 pub mod inbox;
 pub mod page;
 pub mod process;
+pub mod program;
 pub mod push_service;
+pub mod receiver;
 pub mod redis;
 #[cfg(feature = "mysql")]
 pub mod relay;
@@ -34,7 +36,9 @@ pub use self::certificate::Certificate;
 pub use self::inbox::Inbox;
 pub use self::page::{Form, Page};
 pub use self::process::{Process, at_once, capped, free_port, limited_by, wait_for};
+pub use self::program::Program;
 pub use self::push_service::PushService;
+pub use self::receiver::Receiver;
 pub use self::redis::Redis;
 pub use self::visitor::{Fields, Visitor};
 

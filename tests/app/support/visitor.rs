@@ -79,7 +79,7 @@ impl Visitor {
             .timeout_global(Some(Duration::from_secs(60)))
             .build()
             .new_agent();
-        let mut reply = if method == "POST" {
+        let mut reply = if ["POST", "PUT"].contains(&method) {
             agent.run(request.body(body)?)
         } else {
             agent.run(request.body(())?)
