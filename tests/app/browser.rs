@@ -435,6 +435,13 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
         admin.visit(&imported).says("has been erased")
     });
     let invitation = crate::members::links(&admin).remove(0);
+    for whose in ["--site", "--place orchard", "--diner chef"] {
+        app.program(&"W".repeat(50), whose);
+    }
+    // The guard refuses it as it is looked up.
+    let url = format!("https://localhost:{}/{}", free_port(), "w".repeat(99));
+    let webhook = admin.act("/admin/webhooks", &[("url", &url)]);
+    admin.tap(&webhook, "test");
 
     let browser = Chromium::open(&app.server.origin, true);
     // Each change of language would install the worker afresh.
@@ -490,7 +497,8 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
          /diners/orchard/mentions /admin/mail /admin/members /admin/members/letter {imported} {previewed} /settings/two-step
          /wallet /till/orchard /admin/cards /admin/insights /admin/places/orchard/codes /admin/places/orchard/visits
          /admin/places/orchard/links/1 /notes/2 /notes/2/photos /diners/chef/photos /search?q=w /saved /requests
-         {announced}/announce {unannounced}/announce /settings/news /offline"
+         {announced}/announce {unannounced}/announce /settings/news /offline
+         /settings/keys /admin/keys /admin/webhooks {webhook}"
     ));
     assert_eq!(found, Vec::<String>::new());
 }

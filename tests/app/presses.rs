@@ -19,6 +19,12 @@ impl Site {
     /// All that is stored, once the jobs that are due have run. Stored answers expire, so they are left out.
     fn contents(&self) -> String {
         let soon = jiff::Timestamp::now().as_microsecond() + 30_000_000;
+        wait_for("the webhooks", || {
+            self.app
+                .count("webhook_deliveries WHERE due_at IS NOT NULL")
+                + self.app.count("webhooks WHERE busy_until > 0")
+                == 0
+        });
         wait_for("the jobs", || {
             self.app
                 .count(&format!("jobs WHERE due_at < {soon} OR attempts > 0"))
@@ -48,7 +54,7 @@ impl Site {
             let reply = visitor.submit(form, typed);
             let page = visitor.follow_redirect(&reply);
             let shown = [
-                page.texts("#notice, #reset-link, #recovery-codes, .in, .warning"),
+                page.texts("#notice, #reset-link, #recovery-codes, #secret, .in, .warning"),
                 page.values("[action='/signout']", "action"),
             ];
             ((reply.header("Location").to_owned(), shown), page)
@@ -139,6 +145,7 @@ fn every_form_can_be_pressed_twice() {
     );
     site.press_twice(&admin, "/admin/mail", "/resend", &[]);
     press_the_forms_of_an_announcement(&mut site, &admin, &mei, &inbox);
+    press_the_forms_of_keys_and_webhooks(&mut site, &admin);
     press_the_forms_of_two_steps(&mut site, &admin, &mei);
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
@@ -378,6 +385,34 @@ fn press_the_forms_of_an_announcement(
     for button in ["/push", "/push/off"] {
         site.press_twice(mei, news, button, &push_service::fields_of(&subscription));
     }
+}
+
+fn press_the_forms_of_keys_and_webhooks(site: &mut Site, admin: &Visitor) {
+    for page in [
+        "/settings/keys",
+        "/admin/places/orchard/keys",
+        "/admin/keys",
+    ] {
+        site.press_twice(
+            admin,
+            page,
+            page,
+            &[("name", "Till"), ("password", PASSWORD)],
+        );
+    }
+    site.app
+        .sql("UPDATE api_keys SET maker_id = 2 WHERE maker_id IS NOT NULL");
+    for button in ["/adopt", "/revoke"] {
+        site.press_twice(admin, "/admin/keys", button, &[]);
+    }
+    let (all, one, receiver) = ("/admin/webhooks", "/admin/webhooks/1", Receiver::open(204));
+    site.press_twice(admin, all, all, &[("url", &receiver.url)]);
+    for button in [
+        one, "/test", "/resend", "/secret", "/pause", "/resume", "/delete",
+    ] {
+        site.press_twice(admin, one, button, &[]);
+    }
+    assert_eq!(receiver.calls().len(), 2);
 }
 
 fn press_the_forms_of_two_steps(site: &mut Site, admin: &Visitor, mei: &Visitor) {

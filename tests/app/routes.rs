@@ -46,7 +46,8 @@ const ROUTES: [&str; 6] = [
      get /settings/push.json post /settings/push /settings/push/off /settings/push/topics
      get /notes/*/announce post /notes/*/announce /notes/*/call-off /notes/*/trial-letter
      post /diners/*/mute /diners/*/unmute
-     get /settings/news",
+     get /settings/news
+     get /settings/keys post /settings/keys /keys/*/revoke /keys/*/adopt",
     "get /redeem post /redeem
      get /till/* /till/*/code",
     "get /admin/places /admin/lotteries /admin/lotteries/new /admin/lotteries/compare post /admin/lotteries
@@ -73,7 +74,8 @@ const ROUTES: [&str; 6] = [
      post /admin/places/*/codes /admin/places/*/codes/*/void
      get /admin/places/*/visits post /admin/places/*/visits/*/void
      get /admin/places/*/links /admin/places/*/links/* /admin/places/*/links/*/qr.png
-     post /admin/places/*/links /admin/places/*/links/*",
+     post /admin/places/*/links /admin/places/*/links/*
+     get /admin/places/*/keys post /admin/places/*/keys",
     "get /admin /admin/audit /admin/diners /admin/diners/* /admin/site /admin/site/pages/terms
          /admin/site/pages/privacy /admin/site/pages/contact
      /admin/reports /admin/reports/*/photos/*.jpg /admin/members /admin/members.csv /admin/members/sheets/*
@@ -90,7 +92,11 @@ const ROUTES: [&str; 6] = [
      post /admin/places/*/cancel-lotteries
      post /admin/diners/*/stamps
      post /admin/replies/*/remove
-     post /admin/mail/pace",
+     post /admin/mail/pace
+     get /admin/keys /admin/webhooks /admin/webhooks/*
+     post /admin/keys /admin/webhooks /admin/webhooks/* /admin/webhooks/*/test /admin/webhooks/*/secret
+          /admin/webhooks/*/pause /admin/webhooks/*/resume /admin/webhooks/*/delete
+          /admin/webhooks/*/deliveries/*/resend",
 ];
 
 pub fn table() -> Vec<(usize, &'static str, &'static str)> {
