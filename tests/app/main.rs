@@ -6,6 +6,7 @@ mod support;
 
 mod accounts;
 mod announcements;
+mod api;
 mod backups;
 mod banquets;
 mod browser;
