@@ -1,8 +1,10 @@
 //! The API, its keys, and webhooks.
 
 mod app;
+mod events;
 mod keys;
 mod till;
+mod webhooks;
 
 use crate::support::*;
 
