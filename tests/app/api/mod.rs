@@ -3,6 +3,8 @@
 mod app;
 mod events;
 mod keys;
+mod recipes;
+mod routes;
 mod till;
 mod webhooks;
 
