@@ -31,6 +31,16 @@ pub enum Request {
     Post(String),
     /// A place's code.
     Scan(String),
+    /// It must have a next page.
+    ApiList {
+        key: String,
+        path: String,
+    },
+    /// A new one.
+    Receipt {
+        key: String,
+        number: usize,
+    },
     /// To another program: a path, and its CSRF token.
     PostToPeer(String, String),
 }
@@ -84,6 +94,20 @@ impl Site {
                     .header("Cookie", cookie);
                 let mut reply = request.send_form([("_csrf", token)])?;
                 assert!(reply.status() == 200 && !reply.body_mut().read_to_vec()?.is_empty());
+            }
+            Request::ApiList { key, path } => {
+                let request = agent.get(format!("{}/api/v1{path}", self.origin));
+                let mut reply = request
+                    .header("Authorization", format!("Bearer {key}"))
+                    .call()?;
+                assert!(reply.body_mut().read_to_string()?.contains("?after="));
+            }
+            Request::Receipt { key, number } => {
+                let mut reply = agent
+                    .post(format!("{}/api/v1/visit-codes", self.origin))
+                    .header("Authorization", format!("Bearer {key}"))
+                    .send(format!(r#"{{"receipt": "{number}"}}"#))?;
+                assert!(reply.status() == 201 && !reply.body_mut().read_to_vec()?.is_empty());
             }
             Request::Post(path) => self.post(agent, cookie, path, ("body", "Lunch"))?,
             Request::Scan(code) => self.post(agent, cookie, "/visit", ("code", code))?,

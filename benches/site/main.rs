@@ -1,10 +1,11 @@
 //! Loads the real server over loopback HTTP, and prints the tables of `docs/performance.md`. Linux only.
 //!
 //! `cargo bench --all-features -- [sqlite] [mysql] [PART]...` picks databases, and parts: `1` and `10` for a graph of so many
-//! million follows, `notes`, `chances`, `crowds`, `growth`, `photos`, `visits` and `announcements`.
+//! million follows, `notes`, `chances`, `crowds`, `growth`, `photos`, `visits`, `announcements` and `api`.
 //! `gitea=PROGRAM`, and `edges=FILE [until=PERIOD]`, each run one comparison instead.
 
 mod announcements;
+mod api;
 mod chances;
 mod crowds;
 mod gitea;
@@ -52,6 +53,7 @@ fn main() {
             "photos",
             "visits",
             "announcements",
+            "api",
         ]) {
             println!("\n## {database}, {part}\n");
             let mysql = (database == "mysql")
@@ -64,6 +66,7 @@ fn main() {
                 "photos" => photos::measure(app),
                 "visits" => visits::measure(app),
                 "announcements" => announcements::measure(app),
+                "api" => api::measure(app),
                 "notes" => notes::measure(app),
                 "chances" => chances::measure(app),
                 millions => measure(

@@ -18,7 +18,7 @@ fn get(number: usize, path: impl Into<String>, expected: impl Into<String>) -> (
     )
 }
 
-fn regular(number: usize) -> String {
+pub fn regular(number: usize) -> String {
     format!("diner{}", 2 + number * 7 / 3 % REGULARS)
 }
 
@@ -30,7 +30,7 @@ pub fn profile(number: usize) -> (usize, Request) {
     )
 }
 
-fn list(number: usize, list: &str) -> (usize, Request) {
+pub fn list(number: usize, list: &str) -> (usize, Request) {
     get(
         number,
         format!("/diners/{}/{list}", regular(number)),
