@@ -105,12 +105,12 @@ impl Choices {
         )
     }
 
-    /// In the reader's language, or else in the first that it is written in.
+    /// In the reader's language, or else in the nearest that it is written in.
     pub fn version_of(&self, page: SitePage, language: Language) -> Option<i64> {
         let versions = self.pages.get(&page)?;
-        versions
-            .get(language.tag())
-            .or_else(|| Language::all().find_map(|other| versions.get(other.tag())))
+        language
+            .nearest_first()
+            .find_map(|near| versions.get(near.tag()))
             .copied()
     }
 }

@@ -1,4 +1,4 @@
-//! The languages that the site speaks. Each is a folder in `locales/`, and a line in [`LANGUAGES`].
+//! The languages that the site speaks. Each is a folder in `locales/`, named for its tag.
 
 use std::sync::LazyLock;
 
@@ -8,22 +8,39 @@ use rust_embed::Embed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// How many it stands for, and its suffix.
-type Unit = (u64, &'static str);
+type Unit = (u64, String);
 
-/// Each one's tag, which names its folder; the CLDR locale of its dates and numbers; and its units for large counts.
-/// English comes first, and a new one goes last.
-const LANGUAGES: &[(&str, &str, &[Unit])] = &[
-    (
-        "en",
-        "en-GB",
-        &[(1_000, "K"), (1_000_000, "M"), (1_000_000_000, "B")],
-    ),
-    ("zh-Hans", "zh-Hans", &[(10_000, "万"), (100_000_000, "亿")]),
-];
+/// A folder's `language.json`.
+#[derive(Deserialize)]
+struct Description {
+    #[serde(skip)]
+    tag: String,
+    /// The CLDR locale of its dates and numbers.
+    locale: String,
+    /// The other tags by which a browser asks for it.
+    also_for: Vec<String>,
+    /// For large counts, the smallest first.
+    units: Vec<Unit>,
+}
 
 #[derive(Embed)]
 #[folder = "locales"]
 struct Locales;
+
+/// English comes first, and the rest in the order of their tags.
+static LANGUAGES: LazyLock<Vec<Description>> = LazyLock::new(|| {
+    let describe = |path: &str| {
+        let tag = path.strip_suffix("/language.json")?.to_owned();
+        let described = serde_json::from_slice(&Locales::get(path)?.data);
+        Some(Description {
+            tag,
+            ..described.expect("language.json parses")
+        })
+    };
+    let mut all: Vec<_> = Locales::iter().filter_map(|path| describe(&path)).collect();
+    all.sort_by_key(|language| (language.tag != "en", language.tag.clone()));
+    all
+});
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Language(pub(super) usize);
@@ -35,28 +52,50 @@ impl Language {
         (0..LANGUAGES.len()).map(Self)
     }
 
-    /// The one with this tag, or else the first of the same language: `zh-CN` gives `zh-Hans`.
-    pub fn of_tag(tag: &str) -> Option<Self> {
-        fn primary(tag: &str) -> &str {
-            tag.split_once('-').map_or(tag, |(primary, _)| primary)
+    /// The one that answers to the tag, or else to the longest start of it (RFC 4647): `zh-CN` gives what `zh` does.
+    pub fn of_tag(mut tag: &str) -> Option<Self> {
+        loop {
+            if let Some(found) = Self::all().find(|language| language.answers_to(tag)) {
+                return Some(found);
+            }
+            (tag, _) = tag.rsplit_once('-')?;
         }
-        let exact = Self::all().find(|language| language.tag().eq_ignore_ascii_case(tag));
-        exact.or_else(|| {
-            Self::all().find(|language| primary(language.tag()).eq_ignore_ascii_case(primary(tag)))
-        })
+    }
+
+    fn answers_to(self, tag: &str) -> bool {
+        let Description {
+            tag: own, also_for, ..
+        } = &LANGUAGES[self.0];
+        [own]
+            .into_iter()
+            .chain(also_for)
+            .any(|known| known.eq_ignore_ascii_case(tag))
+    }
+
+    /// Itself, and then the same language in other scripts or regions.
+    pub fn with_relatives(self) -> impl Iterator<Item = Self> {
+        let primary = |language: Self| language.tag().split('-').next();
+        let relatives =
+            Self::all().filter(move |other| *other != self && primary(*other) == primary(self));
+        [self].into_iter().chain(relatives)
+    }
+
+    /// The order in which to look for a text that is not written in every language.
+    pub fn nearest_first(self) -> impl Iterator<Item = Self> {
+        self.with_relatives().chain(Self::all())
     }
 
     pub fn tag(self) -> &'static str {
-        LANGUAGES[self.0].0
+        &LANGUAGES[self.0].tag
     }
 
     pub(super) fn locale(self) -> &'static str {
-        LANGUAGES[self.0].1
+        &LANGUAGES[self.0].locale
     }
 
     /// The smallest first.
     pub(super) fn units(self) -> &'static [Unit] {
-        LANGUAGES[self.0].2
+        &LANGUAGES[self.0].units
     }
 
     pub(super) fn catalogue(self) -> &'static FluentBundle<FluentResource> {
@@ -71,7 +110,8 @@ impl Language {
         // Its invisible marks would end up in every mail subject. `Message::with` adds them where they matter.
         bundle.set_use_isolating(false);
         let folder = format!("{}/", self.tag());
-        let files = Locales::iter().filter(|path| path.starts_with(&folder));
+        let files =
+            Locales::iter().filter(|path| path.starts_with(&folder) && path.ends_with(".ftl"));
         for file in files.filter_map(|path| Locales::get(&path)) {
             let text = String::from_utf8_lossy(&file.data).into_owned();
             let resource = FluentResource::try_new(text).expect("the catalogue parses");

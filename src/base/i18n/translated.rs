@@ -19,12 +19,10 @@ impl Translated {
         )
     }
 
-    /// A language that was added since the text was stored gets the first one's.
+    /// A language that was added since the text was stored gets the nearest one's.
     pub(super) fn get(&self, language: Language) -> &str {
-        self.0
-            .get(&language)
-            .or(self.0.values().next())
-            .map_or("", String::as_str)
+        let text = language.nearest_first().find_map(|near| self.0.get(&near));
+        text.map_or("", String::as_str)
     }
 }
 
@@ -32,7 +30,7 @@ impl Translated {
 #[serde(untagged)]
 enum Stored {
     ByTag(BTreeMap<Language, String>),
-    /// Format 2 has the texts in the order of the languages.
+    /// Format 2 has English, and then Simplified Chinese.
     InOrder(Vec<String>),
 }
 
@@ -40,7 +38,10 @@ impl From<Stored> for Translated {
     fn from(stored: Stored) -> Self {
         match stored {
             Stored::ByTag(texts) => Self(texts),
-            Stored::InOrder(texts) => Self(Language::all().zip(texts).collect()),
+            Stored::InOrder(texts) => {
+                let languages = ["en", "zh-Hans"].into_iter().filter_map(Language::of_tag);
+                Self(languages.zip(texts).collect())
+            }
         }
     }
 }
