@@ -85,3 +85,5 @@ page-version = Version { $id }, of { $date }
 opens-at = Opens { $time }
 number = No. { $id }
 name-and-number = { $name } ({ $number })
+# $id is CLDR's short name for the zone, for a language that has its own name for one.
+city-time = { $city } time

@@ -60,27 +60,7 @@ go-back = 返回页面
 go-home = 回到首页
 translated = { $text }
 problem-in-field = { $field }：{ $problem }
-time-in-zone = { $time }（{ $id ->
-    [Asia-Shanghai] 北京时间
-    [Asia-Chongqing] 北京时间
-    [Asia-Harbin] 北京时间
-    [PRC] 北京时间
-    [Asia-Hong_Kong] 香港时间
-    [Asia-Macau] 澳门时间
-    [Asia-Taipei] 台北时间
-    [Asia-Singapore] 新加坡时间
-    [Asia-Kuala_Lumpur] 吉隆坡时间
-    [Asia-Tokyo] 东京时间
-    [Asia-Seoul] 首尔时间
-    [Australia-Sydney] 悉尼时间
-    [Europe-London] 伦敦时间
-    [Europe-Paris] 巴黎时间
-    [America-New_York] 纽约时间
-    [America-Toronto] 多伦多时间
-    [America-Los_Angeles] 洛杉矶时间
-    [America-Vancouver] 温哥华时间
-   *[other] { $zone }
-}）
+time-in-zone = { $time }（{ $zone }）
 unclear-answer = 未能确认操作结果，请重试，不会重复提交。
 days-left = 还剩#天
 hours-left = 还剩#小时
@@ -102,3 +82,7 @@ page-version = 版本 { $id }，{ $date }
 opens-at = { $time }开始
 number = { $id } 号
 name-and-number = { $name }（{ $number }）
+city-time = { $id ->
+    [cnsha] 北京时间
+   *[other] { $city }时间
+}

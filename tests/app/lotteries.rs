@@ -68,7 +68,7 @@ fn a_closing_time_is_read_in_its_zone_and_an_unclear_one_is_refused() {
     assert!(
         admin
             .visit(&lottery)
-            .says("1 May 2091, 20:00 (Asia/Shanghai)")
+            .says("1 May 2091, 20:00 (Shanghai time)")
     );
     assert!(
         admin

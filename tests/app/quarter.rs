@@ -48,7 +48,7 @@ fn a_quarter_is_planned_changed_and_drawn_from_two_screens() {
     laptop.fill("How many weeks", "13");
     laptop.fill("changi", " ");
     laptop.fill("soho", " ");
-    laptop.press("See the dates", "3 Apr 2099, 20:00 (Europe/London)");
+    laptop.press("See the dates", "3 Apr 2099, 20:00 (London time)");
     laptop.press("Publish the ticked ones", "39 more lotteries are published");
 
     // Each week has three, after the first: this is Orchard's of 6 February.

@@ -138,7 +138,7 @@ fn the_dates_are_shown_first_and_a_holiday_can_be_left_out() {
         first_week(&ana, &[])
     );
     let page = ana.visit(&dates);
-    assert!(page.says("soho Closes 3 Apr 2099, 20:00 (Europe/London)"));
+    assert!(page.says("soho Closes 3 Apr 2099, 20:00 (London time)"));
     assert!(page.says("Dish 0 × 1") && page.says("This lottery's own week"));
     assert_eq!(app.count("lotteries"), 1);
 
@@ -150,7 +150,7 @@ fn the_dates_are_shown_first_and_a_holiday_can_be_left_out() {
         ["03-20T12", "03-27T12", "04-03T12", "04-03T19"]
     );
     let again = ana.visit(&dates);
-    assert!(again.says("27 Mar 2099, 20:00 (Europe/London) Skipped before"));
+    assert!(again.says("27 Mar 2099, 20:00 (London time) Skipped before"));
     assert!(
         !again
             .values("[name=date][checked]", "value")

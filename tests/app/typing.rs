@@ -267,7 +267,7 @@ fn dates_are_in_the_sites_zone_and_zones_are_the_bundled_ones() {
     app.sql("UPDATE diners SET created_at = 1609452000000000");
     assert!(
         admin.visit("/diners/chef").says("Joined 1 Jan 2021")
-            && admin.visit("/admin/audit").says("(Asia/Shanghai)")
+            && admin.visit("/admin/audit").says("(Shanghai time)")
     );
 
     let lottery = admin.publish(

@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use icu_calendar::{Date, Gregorian};
-use icu_datetime::FixedCalendarDateTimeFormatter;
+use icu_datetime::fieldsets::zone::ExemplarCity;
 use icu_datetime::fieldsets::{YM, YMD, YMDT};
-use icu_datetime::input::{DateTime, Time};
+use icu_datetime::input::{self, DateTime, Time};
+use icu_datetime::{FixedCalendarDateTimeFormatter, NoCalendarFormatter};
 use icu_locale_core::Locale;
 use jiff::tz::TimeZone;
 
@@ -18,6 +19,7 @@ struct Formatters {
     month: FixedCalendarDateTimeFormatter<Gregorian, YM>,
     date: FixedCalendarDateTimeFormatter<Gregorian, YMD>,
     time: FixedCalendarDateTimeFormatter<Gregorian, YMDT>,
+    city: NoCalendarFormatter<ExemplarCity>,
 }
 
 static FORMATTERS: LazyLock<Vec<Formatters>> =
@@ -33,6 +35,8 @@ fn formatters(language: Language) -> Formatters {
             .expect("every locale has dates"),
         time: FixedCalendarDateTimeFormatter::try_new(preferences, fields.with_time_hm())
             .expect("every locale has times"),
+        city: NoCalendarFormatter::try_new(preferences, ExemplarCity)
+            .expect("every locale has cities"),
     }
 }
 
@@ -65,15 +69,24 @@ impl Language {
     }
 
     fn with_zone(self, when: &str, zone: &TimeZone) -> String {
-        let name = zone.iana_name().unwrap_or("UTC");
         let words = message("time-in-zone")
             .with("time", when)
-            .with("zone", name);
-        // A catalogue can't choose by a text with a slash in it.
-        words
-            .with("id", name.replace('/', "-"))
-            .in_language(self)
-            .to_string()
+            .with("zone", self.zone_name(zone));
+        words.in_language(self).to_string()
+    }
+
+    /// "Hong Kong time". A zone that belongs to no city keeps its own name, such as "UTC".
+    fn zone_name(self, zone: &TimeZone) -> String {
+        let name = zone.iana_name().unwrap_or("UTC");
+        let known = input::TimeZone::from_iana_id(name);
+        if known.is_unknown() || name.starts_with("Etc/") || !name.contains('/') {
+            return name.to_owned();
+        }
+        let city = FORMATTERS[self.0].city.format(&known.without_offset());
+        let words = message("city-time")
+            .with("city", city)
+            .with("id", known.as_str());
+        words.in_language(self).to_string()
     }
 }
 
@@ -98,11 +111,41 @@ mod tests {
         let (english, chinese) = (Language::ENGLISH, Language::of_tag("zh").unwrap());
         assert_eq!(
             english.time(noon, &zone),
-            "1 May 2031, 20:00 (Asia/Shanghai)"
+            "1 May 2031, 20:00 (Shanghai time)"
         );
         assert_eq!(chinese.time(noon, &zone), "2031年5月1日 20:00（北京时间）");
         assert_eq!(english.date(noon, &zone), "1 May 2031");
         assert_eq!(english.date(noon, &TimeZone::UTC), "1 May 2031 (UTC)");
+    }
+
+    #[test]
+    fn a_zone_is_named_for_its_city_in_each_language() {
+        let zones = [
+            "Asia/Hong_Kong",
+            "America/New_York",
+            "Asia/Calcutta",
+            "Etc/GMT-8",
+        ];
+        let names = |tag| {
+            zones.map(|name| {
+                Language::of_tag(tag)
+                    .unwrap()
+                    .zone_name(&TimeZone::get(name).unwrap())
+            })
+        };
+        assert_eq!(
+            names("en"),
+            [
+                "Hong Kong time",
+                "New York time",
+                "Kolkata time",
+                "Etc/GMT-8"
+            ]
+        );
+        assert_eq!(
+            names("zh-HK"),
+            ["香港時間", "紐約時間", "加爾各答時間", "Etc/GMT-8"]
+        );
     }
 
     #[test]
