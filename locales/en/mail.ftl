@@ -27,7 +27,7 @@ mail-weekly-body =
     There may be more in your feed:
     { $feed }
 
-    You asked for this letter. To stop it:
+    You asked for this email. To stop it:
     { $url }
 mail-invitation-subject = You are invited to { $site }
 mail-invitation-body =
@@ -37,14 +37,14 @@ mail-invitation-body =
 
     { $url }
 
-    Until you accept, only the site's admins can see your details. If you would rather not join, ignore this letter.
+    Until you accept, only the site's admins can see your details. If you would rather not join, ignore this email.
 mail-code-subject = { $code } is your code
 mail-code-body =
     Your code for { $site } is { $code }.
 
     Type it within ten minutes, on the page where you asked for it. Tell it to nobody, not even our staff.
 
-    If you didn't ask for it, ignore this letter.
+    If you didn't ask for it, ignore this email.
 
     { $url }
 mail-proof-body =

@@ -17,7 +17,6 @@ news-fan = { $name }关注了你
 news-cancelled = 本次抽奖已取消。
 news-closed = 本次抽奖已截止。
 news-empty = 还没有通知。回复、点赞、新粉丝和抽奖结果都会显示在这里。
-news-digests = 用于验证开奖的校验码
 mark-all-read = 全部标为已读
 news-won = 恭喜，你获得了{ $prize }！
 news-lost = 结果已揭晓，这次没有中奖。

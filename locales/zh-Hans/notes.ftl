@@ -32,7 +32,7 @@ take-off = 移出餐厅主页
 put-back = 放回餐厅主页
 note-is-off-page = 这条笔记已被移出餐厅主页，在其他地方仍会显示。
 delete-note = 删除笔记
-delete-note-ask = 照片、点赞和回复会一并删除。浏览器或代理仍可能把照片保留最多一小时。
+delete-note-ask = 照片、点赞和回复会一并删除。照片的副本最多可能再显示一小时。
 delete-note-yes = 确认删除
 company-likes = { $n ->
     [0] { $named ->
@@ -71,7 +71,7 @@ letter-needs-address = 确认邮箱后，即可每周收到你关注的餐厅发
 letter-stop = 退订
 letter-is-off = 你已退订，可以随时在设置中重新开启。
 fans-only = 仅粉丝可见
-photos-may-be-kept = 缩小可见范围后，浏览器或代理仍可能把照片保留最多一小时。
+photos-may-be-kept = 如果缩小可见范围，照片的副本最多可能再显示一小时。
 saved-notes = 收藏的笔记
 save-note = 收藏
 unsave-note = 取消收藏

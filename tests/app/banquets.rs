@@ -82,7 +82,7 @@ fn a_thirty_prize_banquet_fits_a_720p_projector() {
         host.step(&lottery, "reveal", &[("prize", prize)]);
         assert_shows(&projector, winners);
     }
-    projector.press("All winners", "How this draw is proved");
+    projector.press("All winners", "See the proof of this draw");
     assert_shows(&projector, 36);
     // The space bar would press whatever has the focus.
     assert_eq!(projector.focused(), "");

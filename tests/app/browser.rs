@@ -27,9 +27,13 @@ fn a_guest_scans_signs_up_follows_enters_wins_and_claims(has_javascript: bool) {
     );
     phone.press("Follow host and enter", "You asked to enter");
     phone.press("New here", "Pull up a chair");
-    [("Name", "林梅"), ("Handle", "mei"), ("Password", PASSWORD)]
-        .iter()
-        .for_each(|(label, text)| phone.fill(label, text));
+    [
+        ("Name", "林梅"),
+        ("Username", "mei"),
+        ("Password", PASSWORD),
+    ]
+    .iter()
+    .for_each(|(label, text)| phone.fill(label, text));
     phone.press("Sign up", "You're in");
 
     phone.visit("/diners/host/fans");
@@ -148,7 +152,11 @@ fn an_empty_site_gets_a_place_whose_manager_draws_a_lottery() {
     phone.look(360, "light");
     let sign_up = |browser: &Chromium, path: &str, handle: &str| {
         browser.visit(path);
-        for (label, text) in [("Name", handle), ("Handle", handle), ("Password", PASSWORD)] {
+        for (label, text) in [
+            ("Name", handle),
+            ("Username", handle),
+            ("Password", PASSWORD),
+        ] {
             browser.fill(label, text);
         }
         browser.press("Sign up", "Welcome to");
@@ -160,10 +168,10 @@ fn an_empty_site_gets_a_place_whose_manager_draws_a_lottery() {
     sign_up(&phone, "/signup", "lin");
 
     owner.visit("/admin/places");
-    owner.fill("Handle", "orchard");
+    owner.fill("Username", "orchard");
     owner.fill("Name", "Orchard Road");
     owner.press("Add", "Appoint its manager");
-    owner.fill("A diner's handle", "lin");
+    owner.fill("A diner's username", "lin");
     owner.eval("document.querySelector('[value=manager]').click()");
     owner.press("Appoint", "@lin");
 

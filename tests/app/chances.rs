@@ -172,11 +172,13 @@ fn the_organiser_alone_sees_who_shares_a_browser_and_a_strike_is_public_and_fina
     let (public, struck) = (app.guest().visit(&lottery), app.sign_in("mei2"));
     assert!(
         public.count("entrants") == 2
-            && public.says("Struck by the organiser: A second account")
+            && public.says("Disqualified by the organiser: A second account")
             && !public.says("browser")
     );
     assert!(
-        struck.visit("/notifications").says("struck your entry")
+        struck
+            .visit("/notifications")
+            .says("disqualified your entry")
             && !struck.visit(&lottery).says("Withdraw")
     );
     assert_eq!(

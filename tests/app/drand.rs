@@ -97,7 +97,7 @@ fn a_lying_relay_is_not_believed_and_an_admin_may_paste_the_signature() {
         ["", ROUND_123, "zz", ROUND_1000].map(draw),
         [409, 422, 422, 303]
     );
-    assert!(admin.visit(&lottery).says("fixed after the drand round"));
+    assert!(admin.visit(&lottery).says("fixed after the random number"));
 
     let [rules, entrants, proof] = ["rules.json", "entrants.txt", "proof.json"]
         .map(|name| admin.visit(&format!("{lottery}/{name}")).body);

@@ -57,7 +57,7 @@ fn a_shared_address_opens_the_account_whose_password_fits_and_asks_if_several_do
         &[("handle", "home@example.com"), ("password", OTHER_PASSWORD)],
     );
     assert_eq!(tom.visit("/settings").values("#name", "value"), ["tom"]);
-    assert!(try_sign_in(&app, "home@example.com", PASSWORD).says("Give your handle instead"));
+    assert!(try_sign_in(&app, "home@example.com", PASSWORD).says("Give your username instead"));
 }
 
 #[test]

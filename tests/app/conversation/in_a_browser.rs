@@ -83,7 +83,7 @@ fn a_draft_outlasts_the_end_of_a_session_but_not_its_posting() {
     phone.press("Post", "You have been signed out");
     assert!(phone.take_errors().concat().contains("403"));
     phone.press("Sign in", "Welcome back");
-    phone.fill("Handle", "mei");
+    phone.fill("Username", "mei");
     phone.fill("Password", PASSWORD);
     phone.press("Sign in", "Add photos");
     assert_eq!(draft(), "Half a thought");

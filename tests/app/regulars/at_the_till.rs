@@ -23,7 +23,7 @@ fn from_the_tills_qr_code_to_a_full_card_and_its_handover() {
     phone.press("Count my visit", "Your visit will be counted");
     tablet.sees("This is a new code");
     phone.press("New here", "Pull up a chair");
-    for (label, text) in [("Name", "Kim"), ("Handle", "kim"), ("Password", PASSWORD)] {
+    for (label, text) in [("Name", "Kim"), ("Username", "kim"), ("Password", PASSWORD)] {
         phone.fill(label, text);
     }
     phone.press("Sign up", "One more visit");

@@ -201,7 +201,7 @@ impl Chromium {
 
     pub fn sign_in(&self, handle: &str) {
         self.visit("/signin");
-        self.fill("Handle", handle);
+        self.fill("Username", handle);
         self.fill("Password", PASSWORD);
         self.press("Sign in", "Signed in");
     }
