@@ -102,8 +102,8 @@ fn a_form_with_errors_survives_a_switch_of_language_and_is_not_carried_out() {
     let admin = app.admin();
     let failed = admin.draft(&[1, 2], &[("closes_at", "soon")]);
 
-    let names = failed.values("footer [type=hidden]", "name");
-    let values = failed.values("footer [type=hidden]", "value");
+    let names = failed.values("footer form:first-of-type [type=hidden]", "name");
+    let values = failed.values("footer form:first-of-type [type=hidden]", "value");
     let mut fields: Vec<_> = names
         .iter()
         .zip(&values)

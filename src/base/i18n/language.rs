@@ -135,3 +135,26 @@ impl<'de> Deserialize<'de> for Language {
         Self::of_tag(&tag).ok_or_else(|| de::Error::custom(format!("there is no language {tag}")))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_script_counts_for_more_than_a_region() {
+        for (asked, tag) in [
+            ("zh-HK zh-mo zh-TW zh-Hant zh-Hant-CN yue-HK", "zh-Hant"),
+            ("zh zh-CN zh-SG zh-Hans-HK", "zh-Hans"),
+            ("en EN-hk", "en"),
+        ] {
+            for asked in asked.split(' ') {
+                assert_eq!(
+                    Language::of_tag(asked).map(Language::tag),
+                    Some(tag),
+                    "{asked}"
+                );
+            }
+        }
+        assert_eq!(["", "-", "tlh", "zhx"].map(Language::of_tag), [None; 4]);
+    }
+}

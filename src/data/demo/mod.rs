@@ -71,6 +71,10 @@ fn describe_site(tx: &mut Tx) -> Result<()> {
             Language::of_tag("zh-Hans").unwrap_or_default(),
             "本站仅供**演示**，食客、餐厅和奖品均为虚构。",
         ),
+        (
+            Language::of_tag("zh-Hant").unwrap_or_default(),
+            "本網站只作**示範**，食客、餐廳和獎品均屬虛構。",
+        ),
     ];
     terms.into_iter().try_for_each(|(language, body)| {
         site_pages::publish(tx, SitePage::Terms, language, body, None)

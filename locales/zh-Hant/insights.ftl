@@ -1,0 +1,51 @@
+source-named = { $name }
+named-links = 連結
+links-lead = 為每篇帖文、每個廣告或合作夥伴各設一個連結，「成效」便會顯示各自帶來多少人。連結會前往餐廳進行中的抽獎；如沒有，則前往餐廳頁面。
+link-name = 連結名稱
+link-name-hint = 例如「Instagram 三月」。食客不會看到。
+make-link = 建立連結
+rename-link = 重新命名
+copy-link = 複製連結
+save-qr = 儲存二維碼
+problem-too-many-links = 這裏不能再建立連結，請使用現有的。
+problem-link-name-taken = 這間餐廳已有同名的連結。
+audit-link-named = 為連結命名
+news-friend-joined = 經你分享的連結加入
+reason-brought-me = 你是經對方分享的連結加入的
+inviter-offer = 你是經{ $name }分享的連結加入的。
+figure-joined = 加入
+meaning-joined = 新帳戶和已接受的邀請。每人計入其加入前最後開啟過頁面、抽獎或到訪碼的餐廳。
+figure-agreed = 同意接收優惠
+meaning-agreed = 當月表示同意而其後沒有撤回的會員，計入其加入時所經的餐廳。名單上的記錄不計算在內。
+figure-entered = 參加抽獎
+meaning-entered = 有效的參加記錄，每位食客每場計一次。抽獎計入截止的月份；仍在進行的計入本月。
+figure-visits = 到訪次數
+meaning-visits = 以到訪碼記錄的到訪，不計已作廢的。
+figure-visitors = 到訪人數
+meaning-visitors = 每位食客在每間餐廳每月計一次。
+figure-came-back = 30 天內再來
+meaning-came-back = 其中在當月首次到訪後 30 天內再到同一間餐廳的人。月底後 30 天內，數字仍可能增加。
+figure-given = 送出的禮券
+meaning-given = 答謝禮和集滿印花的獎賞，不計已收回的。獎賞計入蓋最後一個印花的餐廳。抽獎獎品不計算在內。
+figure-used = 使用的禮券
+meaning-used = 該餐廳送出而於當月在任何收銀處換領的禮券。
+link-at-place = { $name }（{ $place }）
+no-place = 沒有所屬餐廳
+insights = 成效
+insights-csv = 下載十二個月的 CSV
+year-until = 截至{ $month }的十二個月
+by-place = 按餐廳
+by-link = 按連結
+by-month = 按月份
+by-link-hint = 參加抽獎按參加者開啟的連結計算，其他數字按會員加入該餐廳時所經的連結計算。
+insights-small-print = 月份以各餐廳的當地時間為準。帳戶刪除後，總數仍會保留。
+year-before = 上一年
+year-after = 下一年
+monthly-letter-choice = 每月 2 日以電郵寄給我各餐廳上月的數字
+monthly-letter-needs-address = 你要先確認電郵地址，才會收到。
+mail-monthly-subject = { $site }：{ $month }的數字
+mail-monthly-body =
+    { $figures }
+
+    再來的人數仍可能增加。以下頁面解釋每個數字、按連結列出，也可停收這封電郵：
+    { $url }

@@ -1,0 +1,14 @@
+mail-unsubscribe = 取消訂閱
+mail-confirm-button = 確認這個地址
+mail-reset-button = 設定新密碼
+mail-invitation-button = 接受邀請
+mail-code-button = 顯示我的換領碼
+mail-report-button = 開啟報告
+mail-a-photo = 一張新相片
+mail-note-button = 查看食記
+consent-by-letter = 這是經電郵內的連結取消訂閱的。
+offers-stop-all = 這會停收{ $site }所有餐廳的優惠電郵。
+announcements-pace = 每小時最多寄出幾封公告電郵
+announcements-pace-hint = 所有餐廳合計。請低於郵件服務的上限，並為登入驗證碼預留空間。
+notice-pace-set = 已儲存發送速度。
+audit-pace-set = 設定了每小時寄出的公告電郵數量
