@@ -12,6 +12,7 @@ pub mod error;
 pub mod event;
 pub mod fetch;
 pub mod gate;
+pub mod han;
 pub mod i18n;
 pub mod ids;
 pub mod metrics;

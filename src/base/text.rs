@@ -7,6 +7,7 @@ use icu_properties::{CodePointMapData, CodePointSetData};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::han;
 use super::i18n::{Message, message};
 
 /// The longest reason that an admin may give for an act.
@@ -103,7 +104,7 @@ pub fn fold(text: &str) -> String {
         .collect()
 }
 
-/// A name as it is stored for searching. A change to it needs a migration that queues `refresh_search_keys`
+/// A name as it is stored for searching. A change to it, or to the tables of [`han`], needs a migration that queues `refresh_search_keys`
 /// and `index_notes`.
 pub fn search_key(text: &str) -> String {
     searchable(text).chars().take(MAX_SEARCH_KEY).collect()
@@ -127,10 +128,10 @@ fn is_punctuation(c: char) -> bool {
     GeneralCategoryGroup::Punctuation.contains(CodePointMapData::<GeneralCategory>::new().get(c))
 }
 
-/// The form in which text is searched: as [`fold`], with no accents and no spaces inside Chinese.
+/// The form in which text is searched: as [`fold`], with no accents, and with Chinese in one script and unspaced.
 pub fn searchable(text: &str) -> String {
     let mut key = String::new();
-    for word in fold(text).split_whitespace() {
+    for word in han::fold(&fold(text)).split_whitespace() {
         let joins_on = key.ends_with(is_ideograph) && word.starts_with(is_ideograph);
         if !key.is_empty() && !joins_on {
             key.push(' ');
@@ -197,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_search_key_has_no_latin_accents_and_no_spaces_inside_chinese() {
-        let keys = ["Jose\u{301}  GARCÍA", "张 伟 Wei", "Søren Nguyễn", "がぎ"].map(search_key);
+        let keys = ["Jose\u{301}  GARCÍA", "張 偉 Wei", "Søren Nguyễn", "がぎ"].map(search_key);
         assert_eq!(keys, ["jose garcia", "张伟 wei", "soren nguyen", "がぎ"]);
     }
 }

@@ -1,5 +1,6 @@
 //! Finding notes by their words, the newest first, within a bounded time.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use diesel::prelude::*;
@@ -109,12 +110,16 @@ fn spread(searchable: &str) -> String {
     spread
 }
 
-/// The note must have no words stored.
-pub(super) fn index(tx: &mut Tx, id: NoteId, body: &str, photos: &Photos) -> QueryResult<()> {
-    let words = spread(&text::searchable(&format!(
+fn words_of(body: &str, photos: &Photos) -> String {
+    spread(&text::searchable(&format!(
         "{body} {}",
         photos.descriptions()
-    )));
+    )))
+}
+
+/// The note must have no words stored.
+pub(super) fn index(tx: &mut Tx, id: NoteId, body: &str, photos: &Photos) -> QueryResult<()> {
+    let words = words_of(body, photos);
     diesel::insert_into(note_words::table)
         .values((note_words::id.eq(id), note_words::words.eq(words)))
         .execute(tx.sql)?;
@@ -144,9 +149,14 @@ impl Job for IndexNotes {
                 .limit(INDEXED_PER_COMMIT)
                 .select(Note::as_select())
                 .load(tx.sql)?;
+            let ids: Vec<_> = batch.iter().map(|note| note.id).collect();
+            let stored = note_words::table.filter(among(note_words::id, &ids));
+            let stored: HashMap<NoteId, String> = stored.load(tx.sql)?.into_iter().collect();
             for note in &batch {
-                forget(tx, note.id)?;
-                index(tx, note.id, &note.body, &note.photos)?;
+                if stored.get(&note.id) != Some(&words_of(&note.body, &note.photos)) {
+                    forget(tx, note.id)?;
+                    index(tx, note.id, &note.body, &note.photos)?;
+                }
             }
             match batch.last() {
                 Some(last) => jobs::enqueue(tx, &Self { after: last.id }),
