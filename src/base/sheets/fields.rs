@@ -1,10 +1,10 @@
 //! What a reader looks for in a sheet, and the headers under which other programs write it.
 
-use crate::base::text;
+use crate::base::{han, text};
 
 pub struct Field {
     pub name: &'static str,
-    /// Its other headers, the surest first, with spaces between them.
+    /// Its other headers, the surest first, with spaces between them. Each stands for both Chinese scripts.
     pub aliases: &'static str,
 }
 
@@ -46,5 +46,5 @@ impl Fields {
 /// Quotes, colons and brackets stay, so that a line of JSON, XML or SQL is never taken for a header.
 pub fn comparable(header: &str) -> String {
     let unmarked = header.trim_matches(['#', '%', '*', ' ']);
-    text::fold(unmarked).replace([' ', '_', '-', '.'], "")
+    han::fold(&text::fold(unmarked)).replace([' ', '_', '-', '.'], "")
 }

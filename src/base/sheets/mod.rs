@@ -10,12 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Error;
 use crate::base::i18n::{Message, message};
-use crate::base::text;
+use crate::base::{han, text};
 
 /// Cells further right than this are left out.
 const MOST_COLUMNS: usize = 1024;
 pub const MOST_ROW_MEGABYTES: usize = 16;
-const NAMES_OF_SUMS: &str = "total totals subtotal grandtotal totalguests 总共 合计 总计 小计 共计 总人数 合計 總計 小計 共計 總人數";
+const NAMES_OF_SUMS: &str =
+    "total totals subtotal grandtotal totalguests 总共 合计 总计 小计 共计 总人数 总数";
 /// Besides Unicode: those in which Excel saves CSV, each with the catalogue key of its label.
 pub const ENCODINGS: [(&str, &str); 3] = [
     ("GBK", "encoding-simplified"),
@@ -30,9 +31,9 @@ pub struct SheetRow {
     pub cells: Vec<String>,
 }
 
-/// A label without its case, spaces and punctuation.
+/// A label without its case, spaces and punctuation, and with its Chinese in one script.
 pub fn keyword(cell: &str) -> String {
-    text::fold(cell).replace(|c: char| !c.is_alphanumeric(), "")
+    han::fold(&text::fold(cell)).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// Whether the cell labels a row of sums, as "Total" and "Total: 2" do, which would otherwise be taken for a person.

@@ -40,8 +40,8 @@ pub fn truth(field: &str, cell: &str) -> Result<bool> {
     match text::fold(cell).as_str() {
         "1" | "1.0" | "true" | "t" | "yes" | "y" | "on" | "active" | "是" | "有效" | "\u{1}"
         | "0x01" | "b'1'" => Ok(true),
-        "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "inactive" | "否" | "无效" | "\0"
-        | "\\0" | "0x00" | "b'0'" => Ok(false),
+        "0" | "0.0" | "false" | "f" | "no" | "n" | "off" | "inactive" | "否" | "无效" | "無效"
+        | "\0" | "\\0" | "0x00" | "b'0'" => Ok(false),
         "" => bail!(message("import-empty-cell").with("field", field)),
         _ => bail!(
             message("import-truth")
@@ -53,7 +53,7 @@ pub fn truth(field: &str, cell: &str) -> Result<bool> {
 
 /// What people write in a cell that they have nothing for.
 pub fn is_placeholder(cell: &str) -> bool {
-    const WORDS: &str = "na none nil null unknown 无 無 没有 沒有 暂无 暫無 未知 未填 不详";
+    const WORDS: &str = "na none nil null unknown 无 無 没有 沒有 暂无 暫無 未知 未填 不详 不詳";
     let word = sheets::keyword(cell);
     word.is_empty() || WORDS.split(' ').any(|placeholder| placeholder == word)
 }

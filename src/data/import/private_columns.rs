@@ -15,15 +15,18 @@ use crate::features::visits::cards::card::Card;
 use crate::features::visits::cards::paper::{Listed, MOST_AT_ONCE};
 
 /// As [`sheets::keyword`] spells them. A plain yes or no is read too.
-const AGREEMENTS: &str =
-    "subscribed optin optedin agreed accepted 同意 已同意 接受 订阅 已订阅 訂閱 已訂閱";
-const REFUSALS: &str = "unsubscribed notsubscribed neversubscribed optout optedout declined refused cleaned 不同意 拒绝 拒絕 退订 已退订 未订阅 退訂 已退訂 未訂閱";
+const AGREEMENTS: &str = "subscribed optin optedin agreed accepted 同意 已同意 接受 订阅 已订阅";
+const REFUSALS: &str = "unsubscribed notsubscribed neversubscribed optout optedout declined refused cleaned 不同意 拒绝 退订 已退订 未订阅 取消订阅";
 /// Besides each language's tag and its own name.
-const LANGUAGE_NAMES: [(&str, &str); 2] = [
-    ("en", "eng 英文 英语 英語"),
+const LANGUAGE_NAMES: [(&str, &str); 3] = [
+    ("en", "eng 英文 英语"),
     (
-        "zh",
-        "chinese simplifiedchinese traditionalchinese mandarin cantonese cn chi 中文 简体 繁体 繁體 繁体中文 繁體中文 汉语 华语",
+        "zh-Hans",
+        "chinese simplifiedchinese chinesesimplified mandarin cn chi sc 中文 简体 汉语 华语 普通话",
+    ),
+    (
+        "zh-Hant",
+        "traditionalchinese chinesetraditional cantonese tc 繁体 正体中文 粤语 广东话",
     ),
 ];
 

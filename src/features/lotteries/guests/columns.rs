@@ -17,7 +17,7 @@ pub const GUESTS: Fields = Fields {
         Field {
             name: "name",
             aliases: "姓名 full_name names guest_name guest_names 名字 宾客姓名 来宾姓名 嘉宾姓名 员工姓名 人员 \
-                      guest guests attendee 宾客 来宾 嘉宾 賓客 來賓 人員",
+                      guest guests attendee 宾客 来宾 嘉宾",
         },
         Field {
             name: "first_name",
@@ -29,11 +29,11 @@ pub const GUESTS: Fields = Fields {
         },
         Field {
             name: "table",
-            aliases: "table_no table_number table_name 桌号 桌 桌次 桌位 台号 餐桌 桌號",
+            aliases: "table_no table_number table_name 桌号 桌 桌次 桌位 台号 餐桌 台 席号",
         },
         Field {
             name: "chances",
-            aliases: "chance tickets entries 机会 机会数 抽奖机会 次数 抽奖次数 票数 权重 機會 次數",
+            aliases: "chance tickets entries 机会 机会数 抽奖机会 次数 抽奖次数 票数 权重",
         },
     ],
     needed: &[&["name", "first_name"]],

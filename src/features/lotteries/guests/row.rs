@@ -63,11 +63,13 @@ impl Row<'_> {
         // A head count may follow, in brackets.
         let cell = cell.split(['(', '（']).next()?.trim_end();
         let word = keyword(cell);
-        let number = word.strip_prefix("table").or(word.strip_suffix('桌'))?;
+        let number = word
+            .strip_prefix("table")
+            .or(word.strip_suffix(['桌', '台']))?;
         let is_number = !number.is_empty()
             && number
                 .chars()
-                .all(|c| c.is_numeric() || "第号號主一二三四五六七八九十".contains(c));
+                .all(|c| c.is_numeric() || "第号主一二三四五六七八九十".contains(c));
         (is_number && cell.chars().count() <= MAX_TABLE).then_some(cell)
     }
 
