@@ -141,3 +141,7 @@ step-place = Add a place, and appoint its manager
 step-terms = Write your terms
 step-lottery = Plan and publish your first lottery
 step-done = Done
+site-languages = Languages that the site offers
+site-languages-hint = The one that is chosen above is always offered. A diner whose language you take away gets the nearest that is left.
+save-languages = Save the languages
+audit-site-languages = Chose the site's languages

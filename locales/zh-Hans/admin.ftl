@@ -135,3 +135,7 @@ step-place = 添加餐厅并指定店长
 step-terms = 撰写条款
 step-lottery = 策划并发布第一次抽奖
 step-done = 已完成
+site-languages = 本站提供的语言
+site-languages-hint = 上面选定的默认语言始终提供。所用语言被取消的食客，会改用余下最接近的语言。
+save-languages = 保存语言设置
+audit-site-languages = 设置了本站提供的语言

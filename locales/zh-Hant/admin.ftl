@@ -135,3 +135,7 @@ step-place = 新增餐廳，並委任店長
 step-terms = 撰寫使用條款
 step-lottery = 籌備並發佈第一場抽獎
 step-done = 已完成
+site-languages = 網站提供的語言
+site-languages-hint = 上面選定的預設語言一定會提供。所用語言被取消的食客，會改用餘下最相近的語言。
+save-languages = 儲存語言設定
+audit-site-languages = 設定了網站提供的語言

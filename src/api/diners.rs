@@ -133,7 +133,7 @@ pub async fn list_suggestions(
     store: Db,
 ) -> Result<Json<Items<Suggestion>>> {
     let offers = store.read(move |db| offers::ranked_now(db, &rankings, me, PAGE_SIZE));
-    let language = client::language(&request).unwrap_or_default();
+    let language = client::language(&request);
     let to_suggestion = |offer: Offer| Suggestion {
         diner: offer.row.into(),
         reason: offer.reason.in_language(language).to_string(),

@@ -37,7 +37,7 @@ pub async fn explain(
     if response.status().is_success() {
         return Ok(response);
     }
-    let language = client::language(response.request()).unwrap_or_default();
+    let language = client::language(response.request());
     let cause = response.response().error();
     let problem = match cause.and_then(|cause| cause.as_error::<Error>()) {
         Some(error) => {

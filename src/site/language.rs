@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
 use crate::base::i18n::Language;
-use crate::features::accounts::profile;
+use crate::features::accounts::language;
 use crate::web::client::LANGUAGE_COOKIE;
 use crate::web::{Db, Form, Frame, PageResult};
 
@@ -18,19 +18,23 @@ struct Choice {
 #[post("/language")]
 pub async fn switch(f: Frame, Form(sent): Form<Choice>, store: Db) -> PageResult {
     let language = Language::of_tag(&sent.language).ok_or(Error::Malformed)?;
-    if let Some(me) = f.caller().map(|caller| caller.id)
-        && let Err(error) = store
-            .write(move |tx| profile::set_language(tx, me, language))
-            .await
-    {
-        tracing::warn!("a diner's pages change language, but not her letters: {error}");
-    }
     let mut response = f.return_quietly();
-    remember(&f, language, &mut response)?;
+    remember(&f, language, &store, &mut response).await?;
     Ok(response)
 }
 
-pub fn remember(f: &Frame, language: Language, response: &mut HttpResponse) -> Result<()> {
+/// In this browser, and in the account of whoever is signed in.
+pub async fn remember(
+    f: &Frame,
+    language: Language,
+    store: &Db,
+    response: &mut HttpResponse,
+) -> Result<()> {
+    if let Some(me) = f.caller().map(|caller| caller.id) {
+        store
+            .write(move |tx| language::choose(tx, me, language))
+            .await?;
+    }
     let cookie = Cookie::build(LANGUAGE_COOKIE, language.tag())
         .path("/")
         .max_age(time::Duration::days(400))

@@ -4,9 +4,10 @@ use diesel::prelude::*;
 
 use crate::base::config::Config;
 use crate::base::error::Result;
+use crate::base::i18n::Language;
 use crate::base::ids::LotteryId;
-use crate::features::accounts::Viewer;
 use crate::features::accounts::sessions::{self, SignIn, Term};
+use crate::features::accounts::{Viewer, language};
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::awards;
 use crate::features::moderation::reports;
@@ -32,6 +33,7 @@ pub struct Member {
     pub powers: Powers,
     pub masthead: Masthead,
     pub is_due_for_renewal: bool,
+    pub chosen_language: Option<Language>,
 }
 
 #[derive(Queryable)]
@@ -39,6 +41,7 @@ struct SessionFacts {
     may_have_unread: bool,
     may_be_on_team: bool,
     prize_in: Option<LotteryId>,
+    chosen_language: Option<String>,
 }
 
 pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Result<Recognised> {
@@ -48,6 +51,7 @@ pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Resul
             inbox::may_have_unread(),
             team::may_be_on_one(),
             awards::waiting_in(db.now),
+            language::chosen_tag(),
         );
         let found: Option<((StoredSite, Position), SignIn, SessionFacts)> =
             each_dialect!(db.sql, |sql| {
@@ -121,6 +125,7 @@ fn load_member(
     };
     Ok(Some(Member {
         is_due_for_renewal: !is_organiser && term.is_due_for_renewal(db.now),
+        chosen_language: facts.chosen_language.as_deref().and_then(Language::of_tag),
         viewer,
         powers,
         masthead,

@@ -44,7 +44,15 @@ pub async fn frame(
                 for_this_request.insert(Db::new(store.as_of(head)));
                 request.add_data_container(Rc::new(for_this_request));
             }
-            let f = Frame::new(request.request(), config, site, posted, store.now());
+            let language = member.as_ref().and_then(|member| member.chosen_language);
+            let f = Frame::new(
+                request.request(),
+                config,
+                site,
+                posted,
+                store.now(),
+                language,
+            );
             let admitted = match member {
                 Some(member) => member.enter(&f, &request, &store).await,
                 None => Ok(()),
@@ -54,7 +62,7 @@ pub async fn frame(
         Err(error) => {
             let site = Site::new(&config, Choices::default(), false);
             (
-                Frame::new(request.request(), config, site, posted, store.now()),
+                Frame::new(request.request(), config, site, posted, store.now(), None),
                 Err(error),
             )
         }
@@ -88,7 +96,7 @@ pub async fn frame(
     if let Some(language) = new_language
         && f.has_valid_csrf()
     {
-        language::remember(&f, language, response.response_mut())?;
+        language::remember(&f, language, &store, response.response_mut()).await?;
     }
     Ok(response)
 }

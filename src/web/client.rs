@@ -40,19 +40,30 @@ pub fn user_agent(request: &HttpRequest) -> String {
         .to_owned()
 }
 
-pub fn language(request: &HttpRequest) -> Option<Language> {
-    let chosen = request
-        .cookie(LANGUAGE_COOKIE)
-        .and_then(|cookie| Language::of_tag(cookie.value()));
-    let preferred = || {
-        let mut accepted = AcceptLanguage::parse(request).ok()?;
-        accepted.retain(|language| language.quality > Quality::ZERO);
-        accepted
-            .ranked()
-            .iter()
-            .find_map(|tag| Language::of_tag(tag.item()?.as_str()))
+/// With the switch, in this browser.
+pub fn chosen_language(request: &HttpRequest) -> Option<Language> {
+    Language::of_tag(request.cookie(LANGUAGE_COOKIE)?.value())
+}
+
+/// The best first.
+pub fn accepted_languages(request: &HttpRequest) -> Vec<Language> {
+    let Ok(mut accepted) = AcceptLanguage::parse(request) else {
+        return Vec::new();
     };
-    chosen.or_else(preferred)
+    accepted.retain(|language| language.quality > Quality::ZERO);
+    let ranked = accepted.ranked();
+    ranked
+        .iter()
+        .filter_map(|tag| Language::of_tag(tag.item()?.as_str()))
+        .collect()
+}
+
+/// For an answer that is no page, and so has no site to ask.
+pub fn language(request: &HttpRequest) -> Language {
+    accepted_languages(request)
+        .first()
+        .copied()
+        .unwrap_or_default()
 }
 
 /// The nearest hop that is not one of our proxies. Whatever stands before it, the client could have written.

@@ -69,6 +69,8 @@ pub struct Choices {
     pub time_zone: String,
     /// The tag of the language for a browser that asks for none of the site's.
     pub language: String,
+    /// The tags of those that it does not offer. So a language that a release adds is offered.
+    pub hidden_languages: Vec<String>,
     pub logo: Option<String>,
     pub hero: Option<String>,
     pub members_only: bool,
@@ -98,11 +100,36 @@ impl Choices {
         Revision::of("look", (words, &self.logo, &self.hero))
     }
 
+    pub fn languages_revision(&self) -> Revision {
+        Revision::of("languages", (&self.hidden_languages, &self.language))
+    }
+
     pub fn access_revision(&self) -> Revision {
         Revision::of(
             "access",
             (self.members_only, self.allows_indexing, self.room),
         )
+    }
+
+    pub fn usual_language(&self) -> Language {
+        Language::of_tag(&self.language).unwrap_or_default()
+    }
+
+    /// Its usual language is always offered.
+    pub fn offers(&self, language: &Language) -> bool {
+        let is_hidden = self
+            .hidden_languages
+            .iter()
+            .any(|tag| tag == language.tag());
+        !is_hidden || *language == self.usual_language()
+    }
+
+    /// The first of the wanted that it offers, if only in another script, or else its usual one.
+    pub fn language_for(&self, wanted: impl IntoIterator<Item = Language>) -> Language {
+        let mut candidates = wanted.into_iter().flat_map(Language::with_relatives);
+        candidates
+            .find(|language| self.offers(language))
+            .unwrap_or_else(|| self.usual_language())
     }
 
     /// In the reader's language, or else in the nearest that it is written in.
@@ -157,10 +184,6 @@ impl Site {
 
     pub fn accent(&self) -> Colour {
         Colour::parse(&self.choices.accent).unwrap_or(Colour::USUAL_ACCENT)
-    }
-
-    pub fn usual_language(&self) -> Language {
-        Language::of_tag(&self.choices.language).unwrap_or_default()
     }
 
     pub fn pages(&self) -> Vec<SitePage> {

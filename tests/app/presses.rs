@@ -147,6 +147,12 @@ fn every_form_can_be_pressed_twice() {
     press_the_forms_of_an_announcement(&mut site, &admin, &mei, &inbox);
     press_the_forms_of_keys_and_webhooks(&mut site, &admin);
     press_the_forms_of_two_steps(&mut site, &admin, &mei);
+    site.press_twice(
+        &admin,
+        "/admin/site",
+        "/languages",
+        &[("language", "zh-Hans")],
+    );
     site.press_twice(&admin, "/admin", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
     site.press_twice(&admin, "/admin/diners/tom", "/reset-link", &[]);

@@ -84,7 +84,7 @@ const ROUTES: [&str; 6] = [
           /admin/members/sheets/*/import /admin/members/sheets/*/discard /admin/diners/*/uninvite
           /admin/reports/*/dismiss /admin/notes/*/remove /admin/diners/*/remove-bio /admin/diners/*/remove-picture
           /admin/sign-ups /admin/diners/*/role /admin/diners/*/reset-link /admin/diners/*/suspend
-          /admin/diners/*/restore /admin/diners/*/make-place /admin/places /admin/site /admin/site/access
+          /admin/diners/*/restore /admin/diners/*/make-place /admin/places /admin/site /admin/site/access /admin/site/languages
           /admin/site/pages/terms /admin/site/pages/privacy /admin/site/pages/contact
      post /admin/diners/*/erase /admin/diners/*/stop-offers /admin/diners/*/mail-data
      get /admin/members/letter

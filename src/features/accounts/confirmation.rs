@@ -47,7 +47,7 @@ pub fn ask_to_confirm(
     jobs::enqueue(tx, &letter)
 }
 
-/// Later mail is written in the language in which the address was confirmed.
+/// Unless she has chosen a language, later mail is in the one in which the address was confirmed.
 pub fn confirm(tx: &mut Tx, features: Features, token: &str, language: Language) -> Result<()> {
     let link = links::spend(tx, Purpose::ConfirmEmail, token)?;
     email::set(tx, link.diner()?, link.email.as_deref(), language)?;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use diesel::prelude::*;
 
-use super::{Diner, invitations, links};
+use super::{Diner, invitations, language, links};
 use crate::base::error::Result;
 use crate::base::event::Event;
 use crate::base::i18n::{Language, Message, message};
@@ -51,13 +51,10 @@ pub fn mailbox(address: &str) -> String {
 }
 
 pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Language) -> Result<()> {
-    let columns = (
-        diners::email.eq(address),
-        diners::language.eq(language.tag()),
-    );
     diesel::update(diners::table.find(diner))
-        .set(columns)
+        .set(diners::email.eq(address))
         .execute(tx.sql)?;
+    language::note(tx, diner, language)?;
     tx.announce(&[Event::MemberChanged(diner)])?;
     if address.is_some() {
         tx.announce(&[Event::AddressConfirmed(diner)])?;
@@ -66,17 +63,16 @@ pub fn set(tx: &mut Tx, diner: DinerId, address: Option<&str>, language: Languag
     links::revoke_all(tx, diner)
 }
 
-pub fn of_diner(sql: &mut Sql, diner: DinerId) -> QueryResult<Option<(String, Language)>> {
+/// An active diner's address, and the language to write to her in.
+pub fn of_diner(sql: &mut Sql, diner: DinerId) -> Result<Option<(String, Language)>> {
     let active = diners::table
         .find(diner)
         .filter(Audience::Everyone.sees_row());
-    let found = active
-        .select((diners::email, diners::language))
-        .first::<(Option<String>, String)>(sql)
-        .optional()?;
-    Ok(found.and_then(|(address, language)| {
-        Some((address?, Language::of_tag(&language).unwrap_or_default()))
-    }))
+    let address = active.select(diners::email).first::<Option<String>>(sql);
+    match address.optional()?.flatten() {
+        Some(address) => Ok(Some((address, language::of(sql, diner)?))),
+        None => Ok(None),
+    }
 }
 
 /// The tag of the language of each one's mail, for those who have an address.

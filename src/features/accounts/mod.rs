@@ -12,6 +12,7 @@ pub mod email;
 pub mod handle;
 pub mod invitation_letter;
 pub mod invitations;
+pub mod language;
 pub mod link_letter;
 pub mod link_purpose;
 pub mod links;

@@ -115,19 +115,6 @@ pub fn set_privacy(
     Ok(())
 }
 
-/// Of their mail and their push messages.
-pub fn set_language(tx: &mut Tx, id: DinerId, language: Language) -> Result<()> {
-    diesel::update(diners::table.find(id))
-        .set(diners::language.eq(language.tag()))
-        .execute(tx.sql)?;
-    tx.announce(&[Event::MemberChanged(id)])
-}
-
-pub fn language(sql: &mut Sql, id: DinerId) -> QueryResult<Language> {
-    let tag: String = diners::table.find(id).select(diners::language).first(sql)?;
-    Ok(Language::of_tag(&tag).unwrap_or_default())
-}
-
 pub fn set_approves_fans(tx: &mut Tx, id: DinerId, approves: bool) -> Result<()> {
     diesel::update(diners::table.find(id))
         .set(diners::approves_fans.eq(approves))
@@ -170,6 +157,7 @@ pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
             diners::name_key.eq(""),
             diners::bio.eq(""),
             diners::language.eq(Language::default().tag()),
+            diners::has_chosen_language.eq(false),
             diners::imported_as.eq(None::<String>),
         ),
         (

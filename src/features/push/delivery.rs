@@ -14,7 +14,7 @@ use super::topics::Topic;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::i18n::Language;
-use crate::features::accounts::profile;
+use crate::features::accounts::language;
 use crate::services::jobs::{Context, Retries};
 use crate::services::site_settings;
 
@@ -70,7 +70,7 @@ impl Receiver {
                 return Ok(Err(Outcome::PutOff(until)));
             }
             Ok(Ok(Self {
-                language: profile::language(db.sql, browser.diner)?,
+                language: language::of(db.sql, browser.diner)?,
                 browser,
                 subscription,
                 identity: identity::stored(db.sql)?.context("the site has no key for push")?,

@@ -10,7 +10,7 @@ use super::subscriptions::{self, Browser, Subscription};
 use super::topics::{self, Topic};
 use crate::base::error::InField;
 use crate::base::i18n::message;
-use crate::features::accounts::{Viewer, diner, profile};
+use crate::features::accounts::{Viewer, diner, language};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
 use crate::web::{Db, Form, PageResult};
@@ -51,7 +51,7 @@ async fn turn_on(
     let saved = press.write(move |tx| {
         diner::ensure_active(tx, me.id)?;
         identity::stored_or_new(tx)?;
-        profile::set_language(tx, me.id, language)?;
+        language::note(tx, me.id, language)?;
         if is_for_a_win {
             topics::turn_on(tx, me.id, Topic::Win)?;
         }

@@ -154,7 +154,7 @@ pub async fn mail(press: Press, admin: Admin, Form(sent): Form<MailForm>) -> Pag
     }
     let mailing = Mailing {
         per_hour,
-        language: sent.language.unwrap_or(press.site.usual_language()),
+        language: sent.language.unwrap_or(press.site.choices.usual_language()),
         is_reminder: sent.remind,
         after: DinerId(0),
     };

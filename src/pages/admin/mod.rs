@@ -11,6 +11,7 @@ mod overview;
 mod paper_stamps;
 mod requests;
 mod site_access;
+mod site_languages;
 mod site_look;
 mod site_pages;
 
@@ -23,6 +24,7 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service((
         site_look::view,
         site_look::set_look,
+        site_languages::choose,
         site_access::set_access,
         site_access::require_two_step,
         site_pages::page_form,

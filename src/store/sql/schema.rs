@@ -56,6 +56,7 @@ diesel::table! {
         has_imported_id -> Bool,
         may_change_handle -> Bool,
         approves_fans -> Bool,
+        has_chosen_language -> Bool,
     }
 }
 

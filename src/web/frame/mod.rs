@@ -37,6 +37,8 @@ pub struct Visit {
     pub config: Data<Config>,
     pub site: Site,
     pub language: Language,
+    /// With the switch, on this page or earlier. `None` if the browser or the site decided.
+    pub chosen_language: Option<Language>,
     /// When the request came.
     pub now: Moment,
     /// Whom limits by address apply to.
@@ -74,16 +76,22 @@ impl Frame {
         site: Site,
         posted: Posted,
         now: Moment,
+        members_language: Option<Language>,
     ) -> Self {
+        let chosen_language = posted
+            .new_language()
+            .or(members_language)
+            .or_else(|| client::chosen_language(request));
+        let wanted = chosen_language
+            .into_iter()
+            .chain(client::accepted_languages(request));
         let location = request
             .uri()
             .path_and_query()
             .filter(|_| request.method() == Method::GET);
         Self(Rc::new(Visit {
-            language: posted
-                .new_language()
-                .or_else(|| client::language(request))
-                .unwrap_or(site.usual_language()),
+            language: site.choices.language_for(wanted),
+            chosen_language,
             address: client::address(request, &config),
             user_agent: client::user_agent(request),
             path: request.path().to_owned(),

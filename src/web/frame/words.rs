@@ -15,8 +15,9 @@ impl Visit {
         message.clone().in_language(self.language)
     }
 
+    /// Those that the site offers.
     pub fn languages(&self) -> impl Iterator<Item = Language> {
-        Language::all()
+        Language::all().filter(|language| self.site.choices.offers(language))
     }
 
     pub fn count(&self, count: impl Countable) -> String {

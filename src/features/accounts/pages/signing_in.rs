@@ -2,8 +2,10 @@
 
 use crate::base::error::Result;
 use crate::base::event::Event;
+use crate::base::i18n::Language;
 use crate::base::i18n::Message;
 use crate::base::ids::DinerId;
+use crate::features::accounts::language;
 use crate::features::accounts::link_purpose::Purpose;
 use crate::features::accounts::links::Link;
 use crate::features::accounts::{diner, sessions, two_step};
@@ -28,6 +30,7 @@ pub struct SigningIn {
     is_by_code: bool,
     pub sender: Sender,
     trail: Trail,
+    chosen_language: Option<Language>,
 }
 
 impl SigningIn {
@@ -41,6 +44,8 @@ impl SigningIn {
             is_by_code: false,
             sender: Sender::of(press),
             trail: press.trail(),
+            // Not that of whoever else is signed in here.
+            chosen_language: press.chosen_language.filter(|_| press.is_guest()),
         }
     }
 
@@ -112,6 +117,9 @@ impl SigningIn {
             sessions::end_by_token(tx, former)?;
         }
         sessions::start(tx, diner, &self.token, &self.browser)?;
+        if let Some(chosen) = self.chosen_language {
+            language::choose_unless_chosen(tx, diner, chosen)?;
+        }
         if let Some((intent, features)) = &self.intent
             && let Some(done) =
                 intent.perform(tx, *features, diner, self.was_intent_named, &self.sender)?
