@@ -47,3 +47,5 @@ reopen-place = Reopen this place
 reopen-place-text = Its page, fans and team come back, and lotteries that are on hold go on.
 notice-place-closed = This place is closed.
 notice-place-reopened = This place is open again.
+second-language = A second language
+own-line = A line of your own

@@ -47,3 +47,5 @@ reopen-place = 恢复营业
 reopen-place-text = 它的主页、粉丝和团队都会恢复，暂停的抽奖也会继续。
 notice-place-closed = 这家餐厅已停业。
 notice-place-reopened = 这家餐厅已恢复营业。
+second-language = 第二种语言
+own-line = 自己加一句话

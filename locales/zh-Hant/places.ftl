@@ -47,3 +47,5 @@ reopen-place = 重開餐廳
 reopen-place-text = 頁面、粉絲和團隊會恢復，暫停的抽獎會繼續。
 notice-place-closed = 這間餐廳已停業。
 notice-place-reopened = 這間餐廳已重開。
+second-language = 第二種語言
+own-line = 自訂一句話

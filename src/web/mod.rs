@@ -15,6 +15,7 @@ pub mod masthead;
 mod multipart;
 pub mod pace;
 pub mod posted;
+pub mod printing;
 pub mod qr;
 pub mod refusal;
 pub mod retry;

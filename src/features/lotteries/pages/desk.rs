@@ -24,6 +24,7 @@ use crate::services::pictures::{self, Intake};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
 use crate::web::forms::ReasonForm;
+use crate::web::printing::Extras;
 use crate::web::{Db, Form, Frame, NoFields, PageResult, Upload, qr, show};
 
 #[derive(Template)]
@@ -180,6 +181,7 @@ pub async fn cancel(
 #[template(path = "lotteries/poster.html")]
 struct PosterPage<'a> {
     f: &'a Frame,
+    extras: Extras,
     qr: String,
     lottery: Lottery,
     host: Option<DinerSummary>,
@@ -187,7 +189,13 @@ struct PosterPage<'a> {
 }
 
 #[get("/admin/lotteries/{id}/poster")]
-pub async fn poster(f: Frame, _: LotteryOrganiser, id: Path<LotteryId>, store: Db) -> PageResult {
+pub async fn poster(
+    f: Frame,
+    _: LotteryOrganiser,
+    id: Path<LotteryId>,
+    Query(extras): Query<Extras>,
+    store: Db,
+) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, *id)?;
         let host = Summaries::load(db.sql, [lottery.plan.host])?.get(lottery.plan.host);
@@ -196,6 +204,7 @@ pub async fn poster(f: Frame, _: LotteryOrganiser, id: Path<LotteryId>, store: D
     let (host, must_follow, lottery) = found.await?;
     show(&PosterPage {
         f: &f,
+        extras,
         qr: qr::svg(&f.url(lottery.entry_path(Source::POSTER)))?,
         lottery,
         host,

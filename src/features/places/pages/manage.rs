@@ -1,6 +1,7 @@
 //! Making a place, editing it, and appointing its team.
 
 use actix_web::web::Data;
+use actix_web::web::Query;
 use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
@@ -20,6 +21,7 @@ use crate::services::pictures::{self, Intake};
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::Limits;
 use crate::store::sql::visibility::Audience;
+use crate::web::printing::Extras;
 use crate::web::{Db, Form, Frame, PageResult, Upload, qr, show};
 
 #[derive(Template)]
@@ -243,17 +245,23 @@ pub async fn appoint(
 struct TableCardPage<'a> {
     f: &'a Frame,
     place: &'a DinerSummary,
+    extras: Extras,
     link: String,
     qr: String,
 }
 
 /// Its link never changes, so the cards are printed once.
 #[get("/admin/places/{handle}/card")]
-pub async fn table_card(f: Frame, manager: PlaceManager) -> PageResult {
+pub async fn table_card(
+    f: Frame,
+    manager: PlaceManager,
+    Query(extras): Query<Extras>,
+) -> PageResult {
     let place = &manager.place.account.summary;
     let link = f.url(format!("/places/{}/lottery", place.handle));
     show(&TableCardPage {
         f: &f,
+        extras,
         place,
         qr: qr::svg(&format!("{link}?from=card"))?,
         link,
