@@ -14,6 +14,7 @@ use crate::base::ids::DinerId;
 use crate::services::audit::{self, Actor};
 use crate::services::jobs::{self, Attempt, Job};
 use crate::services::mail;
+use crate::services::site_settings;
 use crate::store::sql::schema::{diners, invitations};
 use crate::store::sql::visibility::Status;
 use crate::store::{Sql, Tx};
@@ -80,13 +81,15 @@ impl Job for Mailing {
                 return Ok(());
             };
             let listed = member_record::of(tx.sql, diner)?.language();
+            let wanted = listed.into_iter().chain([self.language]);
+            let language = site_settings::choices(tx.sql)?.language_for(wanted);
             jobs::enqueue(
                 tx,
                 &LinkLetter {
                     topic: Topic::Invitation,
                     diner,
                     address,
-                    language: listed.unwrap_or(self.language),
+                    language,
                 },
             )?;
             let pause = SignedDuration::from_hours(1) / self.per_hour.max(1) as i32;

@@ -6,12 +6,12 @@ use serde::Deserialize;
 
 use super::diners::{as_shown, path_of, render};
 use crate::base::error::InField;
-use crate::base::i18n::{Language, message};
+use crate::base::i18n::message;
 use crate::base::text;
 use crate::features::accounts::consent::{self, ConsentSource};
 use crate::features::accounts::link_letter::{LinkLetter, Topic};
 use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Admin, Handle, email, membership};
+use crate::features::accounts::{Admin, Handle, email, language, membership};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
@@ -93,10 +93,7 @@ pub async fn mail_data(
         let id = diner.id();
         let address = email::confirmed(tx.sql, &diner)?.ok_or(AccountRefusal::NoAddress)?;
         limits.spend(Limit::Mail, &address)?;
-        let tag = email::languages_of(tx.sql, &[id])?.remove(&id);
-        let language = tag
-            .and_then(|tag| Language::of_tag(&tag))
-            .unwrap_or_default();
+        let language = language::of(tx.sql, id)?;
         jobs::enqueue(
             tx,
             &LinkLetter {
