@@ -226,11 +226,16 @@ fn a_poster_with_twenty_prizes_prints_on_one_sheet() {
     );
     let browser = Chromium::open(&app.server.origin, true);
     browser.sign_in("chef");
-    browser.visit(&format!("/admin{lottery}/poster"));
-    assert!(!browser.text("document.body.innerText").contains("left"));
-    // US Letter is shorter than A4, and A4 narrower.
-    for [width, height] in [[8.5, 11.0], [8.27, 11.69]] {
-        assert_eq!(browser.printed_sheets(width, height), 1);
+    for extras in [
+        String::new(),
+        format!("also=zh-Hant&line={}", "A+line+".repeat(20)),
+    ] {
+        browser.visit(&format!("/admin{lottery}/poster?{extras}"));
+        assert!(!browser.text("document.body.innerText").contains("left"));
+        // US Letter is shorter than A4, and A4 narrower.
+        for [width, height] in [[8.5, 11.0], [8.27, 11.69]] {
+            assert_eq!(browser.printed_sheets(width, height), 1);
+        }
     }
 }
 
@@ -457,7 +462,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
     let mut found = Vec::new();
     let mut sweep = |paths: &str| {
         for path in paths.split_whitespace() {
-            for language in ["en", "zh"] {
+            for language in ["en", "zh-Hant"] {
                 browser.devtools(
                     "Network.setCookie",
                     json!({"name": "language", "value": language, "url": app.server.origin}),

@@ -27,6 +27,7 @@ mod format_2;
 mod guests;
 mod import_headers;
 mod imports;
+mod languages;
 mod layers;
 mod limits;
 mod lotteries;
