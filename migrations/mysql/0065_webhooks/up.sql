@@ -8,7 +8,8 @@ CREATE TABLE IF NOT EXISTS webhooks (
     maker_id BIGINT NOT NULL,
     state SMALLINT NOT NULL DEFAULT 0,
     queued_through BIGINT NOT NULL,
-    delivered_at BIGINT NOT NULL DEFAULT 0,
+    failures BIGINT NOT NULL DEFAULT 0,
+    failing_since BIGINT NOT NULL DEFAULT 0,
     busy_until BIGINT NOT NULL DEFAULT 0,
     rests_until BIGINT NOT NULL DEFAULT 0,
     FOREIGN KEY (maker_id) REFERENCES diners (id)

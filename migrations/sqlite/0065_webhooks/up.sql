@@ -11,7 +11,9 @@ CREATE TABLE webhooks (
     state          INTEGER NOT NULL DEFAULT 0,
     -- The last event that has been considered for a delivery.
     queued_through INTEGER NOT NULL,
-    delivered_at   INTEGER NOT NULL DEFAULT 0,
+    -- Since it last took an event: how many attempts have failed, and when the first did.
+    failures       INTEGER NOT NULL DEFAULT 0,
+    failing_since  INTEGER NOT NULL DEFAULT 0,
     -- Some server is sending to it.
     busy_until     INTEGER NOT NULL DEFAULT 0,
     -- After a failure.

@@ -4,13 +4,14 @@ use std::time::{Duration, Instant};
 
 use diesel::prelude::*;
 use jiff::{SignedDuration, Timestamp};
+use ureq::http::Request;
 use ureq::http::header::{CONTENT_TYPE, USER_AGENT};
-use ureq::http::{Request, StatusCode};
 
 use super::body::EventBody;
 use super::delivery::{self, Delivery};
+use super::health::{self, Attempted};
 use super::webhook::{self, Webhook};
-use super::{death, log, signature};
+use super::{log, signature};
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Result, catch_panic};
 use crate::services::jobs::Context;
@@ -23,24 +24,10 @@ const LEASE: SignedDuration = SignedDuration::from_secs(20);
 /// A round's results share a write, which also learns of a pause, a new secret or an erasure.
 const MOST_IN_A_ROUND: i64 = 20;
 const LONGEST_ROUND: Duration = Duration::from_secs(1);
-/// After a failure, a receiver is left alone for a tenth as long as its trouble has lasted, up to this.
-const LONGEST_REST: SignedDuration = SignedDuration::from_mins(1);
 
 struct Round {
     webhook: Webhook,
     parcels: Vec<(Delivery, EventBody)>,
-}
-
-struct Attempted {
-    delivery: Delivery,
-    /// Or why there was none.
-    status: Result<StatusCode, String>,
-}
-
-impl Attempted {
-    fn is_delivered(&self) -> bool {
-        self.status.as_ref().is_ok_and(StatusCode::is_success)
-    }
 }
 
 pub(super) fn dispatch(context: &Context) -> Result<()> {
@@ -83,6 +70,10 @@ fn with_work(db: &mut Reader) -> Result<Vec<i64>> {
 fn next_round(tx: &mut Tx, webhook: Webhook) -> Result<Option<Round>> {
     if !webhook.is_sending() {
         return release(tx, &webhook, tx.now).map(|()| None);
+    }
+    // What it failed to take has been erased or given up since, so the time in between was no trouble of its own.
+    if webhook.failures > 0 && !delivery::is_any_waiting(tx.sql, webhook.id)? {
+        health::forget_failures(tx, &webhook)?;
     }
     let had_events = delivery::queue_next_events(tx, &webhook)?;
     let due = delivery::due(tx.sql, webhook.id, tx.now, MOST_IN_A_ROUND)?;
@@ -138,7 +129,7 @@ fn work(context: &Context, mut round: Round) -> Result<()> {
     }
 }
 
-/// It stops at the first failure.
+/// It stops early if the receiver is down.
 fn send_all(context: &Context, round: Round) -> Result<Vec<Attempted>> {
     let (started, mut attempts) = (Instant::now(), Vec::new());
     for (delivery, body) in round.parcels {
@@ -148,7 +139,7 @@ fn send_all(context: &Context, round: Round) -> Result<Vec<Attempted>> {
             Err(error) => Err(error.to_string()),
         };
         let attempt = Attempted { delivery, status };
-        let is_last = !attempt.is_delivered() || started.elapsed() > LONGEST_ROUND;
+        let is_last = attempt.finds_it_down() || started.elapsed() > LONGEST_ROUND;
         attempts.push(attempt);
         if is_last {
             break;
@@ -188,25 +179,11 @@ fn end_round(
             .delivery
             .note_attempt(tx, attempt.is_delivered(), &outcome)?;
     }
-    if attempts.iter().any(Attempted::is_delivered) {
-        diesel::update(webhooks::table.find(id))
-            .set(webhooks::delivered_at.eq(tx.now))
-            .execute(tx.sql)?;
-    }
     let Some(webhook) = webhook::find(tx.sql, id)? else {
         return Ok(None);
     };
-    let is_setback =
-        |attempt: &&Attempted| !attempt.is_delivered() && attempt.delivery.event_id.is_some();
-    let Some(Attempted { delivery, status }) = attempts.iter().find(is_setback) else {
-        return next_round(tx, webhook);
-    };
-    let took_nothing_since = webhook.delivered_at < delivery.queued_at;
-    if *status == Ok(StatusCode::GONE) || delivery.next_try(tx.now).is_none() && took_nothing_since
-    {
-        death::turn_off(tx, &webhook, origin)?;
+    match health::judge(tx, &webhook, attempts, origin)? {
+        Some(rests_until) => release(tx, &webhook, rests_until).map(|()| None),
+        None => next_round(tx, webhook),
     }
-    let trouble_began = webhook.delivered_at.max(delivery.queued_at);
-    let trouble = tx.now.timestamp().duration_since(trouble_began.timestamp());
-    release(tx, &webhook, tx.now + (trouble / 10).min(LONGEST_REST)).map(|()| None)
 }

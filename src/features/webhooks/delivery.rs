@@ -21,6 +21,9 @@ const RETRIES: Retries = Retries {
 const RETRIED_FOR: SignedDuration = days(3);
 /// The three days may have passed while the site itself was down.
 const FEWEST_ATTEMPTS: i64 = 5;
+/// As the time at which a delivery is due, these put an admin's press first, and any first attempt before every retry.
+const AT_ONCE: Moment = Moment(0);
+const BEFORE_RETRIES: Moment = Moment(1);
 const QUEUED_AT_ONCE: usize = 100;
 const MAX_OUTCOME: usize = 200;
 
@@ -51,10 +54,9 @@ impl Delivery {
     }
 
     /// When to try again, if the attempt that has just ended failed. A test is tried once.
-    pub(super) fn next_try(&self, now: Moment) -> Option<Moment> {
+    fn next_try(&self, now: Moment) -> Option<Moment> {
         let attempts = self.attempts + 1;
-        let is_over = attempts >= FEWEST_ATTEMPTS && self.queued_at + RETRIED_FOR <= now;
-        if is_over || self.event_id.is_none() {
+        if is_hopeless(attempts, self.queued_at, now) || self.event_id.is_none() {
             return None;
         }
         Some(now + RETRIES.wait_after(attempts))
@@ -85,6 +87,11 @@ impl Delivery {
     }
 }
 
+/// Of one delivery, or of a whole webhook.
+pub(super) fn is_hopeless(failures: i64, since: Moment, now: Moment) -> bool {
+    failures >= FEWEST_ATTEMPTS && since + RETRIED_FOR <= now
+}
+
 /// Gives the next events that it wants a delivery each, and says whether there were any events.
 pub(super) fn queue_next_events(tx: &mut Tx, webhook: &Webhook) -> QueryResult<bool> {
     let events = log::after(tx.sql, webhook.queued_through, QUEUED_AT_ONCE)?;
@@ -97,21 +104,31 @@ pub(super) fn queue_next_events(tx: &mut Tx, webhook: &Webhook) -> QueryResult<b
     let wanted = events
         .iter()
         .filter(|event| webhook.kinds.wants(event.what.kind));
-    queue(tx, webhook, wanted.map(|event| Some(event.id)))?;
+    queue(
+        tx,
+        webhook,
+        wanted.map(|event| Some(event.id)),
+        BEFORE_RETRIES,
+    )?;
     Ok(true)
 }
 
-pub(super) fn queue(
+pub(super) fn queue_test(tx: &mut Tx, webhook: &Webhook) -> QueryResult<()> {
+    queue(tx, webhook, [None], AT_ONCE)
+}
+
+fn queue(
     tx: &mut Tx,
     webhook: &Webhook,
     events: impl IntoIterator<Item = Option<i64>>,
+    due_at: Moment,
 ) -> QueryResult<()> {
     let row = |event| {
         (
             deliveries::webhook_id.eq(webhook.id),
             deliveries::event_id.eq(event),
             deliveries::queued_at.eq(tx.now),
-            deliveries::due_at.eq(tx.now),
+            deliveries::due_at.eq(due_at),
         )
     };
     let rows: Vec<_> = events.into_iter().map(row).collect();
@@ -121,42 +138,43 @@ pub(super) fn queue(
     Ok(())
 }
 
-/// Those that have waited longest come first.
 pub(super) fn due(
     sql: &mut Sql,
     webhook: i64,
     now: Moment,
     limit: i64,
 ) -> QueryResult<Vec<Delivery>> {
-    let mut due: Vec<Delivery> = deliveries::table
+    deliveries::table
         .filter(deliveries::webhook_id.eq(webhook))
         .filter(deliveries::due_at.le(now))
         .order((deliveries::due_at, deliveries::is_delivered, deliveries::id))
         .limit(limit)
         .select(Delivery::as_select())
-        .load(sql)?;
-    due.sort_by_key(|delivery| delivery.id);
-    Ok(due)
+        .load(sql)
+}
+
+pub(super) fn is_any_waiting(sql: &mut Sql, webhook: i64) -> QueryResult<bool> {
+    Ok(!due(sql, webhook, Moment(i64::MAX), 1)?.is_empty())
 }
 
 /// It gets three days afresh. Says whether there is such a delivery.
 pub(super) fn start_again(tx: &mut Tx, webhook: &Webhook, id: i64) -> QueryResult<bool> {
-    Ok(restart(tx, webhook, compare(deliveries::id, "=", id))? > 0)
+    Ok(restart(tx, webhook, compare(deliveries::id, "=", id), AT_ONCE)? > 0)
 }
 
 /// Those of real events that wait, or were given up.
 pub(super) fn start_undelivered_again(tx: &mut Tx, webhook: &Webhook) -> QueryResult<()> {
     let undelivered =
         compare(deliveries::is_delivered, "=", 0).and_also(compare(deliveries::event_id, ">", 0));
-    restart(tx, webhook, undelivered).map(drop)
+    restart(tx, webhook, undelivered, BEFORE_RETRIES).map(drop)
 }
 
-fn restart(tx: &mut Tx, webhook: &Webhook, which: Condition) -> QueryResult<usize> {
+fn restart(tx: &mut Tx, webhook: &Webhook, which: Condition, due_at: Moment) -> QueryResult<usize> {
     let rows = deliveries::table.filter(deliveries::webhook_id.eq(webhook.id));
     diesel::update(rows.filter(which))
         .set((
             deliveries::queued_at.eq(tx.now),
-            deliveries::due_at.eq(tx.now),
+            deliveries::due_at.eq(due_at),
             deliveries::is_delivered.eq(false),
             deliveries::attempts.eq(0),
         ))

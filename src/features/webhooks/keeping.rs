@@ -6,7 +6,7 @@ use url::Url;
 
 use super::kind::Kinds;
 use super::webhook::{self, Webhook, WebhookState};
-use super::{delivery, log, signature};
+use super::{delivery, health, log, signature};
 use crate::base::clock::{Moment, days};
 use crate::base::config::Config;
 use crate::base::error::{Error, Reason, Refusal, Result};
@@ -111,6 +111,7 @@ pub fn resume(tx: &mut Tx, webhook: &Webhook, admin: DinerId) -> Result<()> {
             webhooks::maker_id.eq(maker),
         ))
         .execute(tx.sql)?;
+    health::forget_failures(tx, webhook)?;
     delivery::start_undelivered_again(tx, webhook)?;
     end_rest(tx, webhook)?;
     log_act(tx, act, webhook, admin)
@@ -123,7 +124,7 @@ pub fn delete(tx: &mut Tx, webhook: &Webhook, admin: DinerId) -> Result<()> {
 
 pub fn send_test(tx: &mut Tx, webhook: &Webhook, admin: DinerId) -> Result<()> {
     ensure_sending(webhook)?;
-    delivery::queue(tx, webhook, [None])?;
+    delivery::queue_test(tx, webhook)?;
     end_rest(tx, webhook)?;
     log_act(tx, "audit-webhook-test", webhook, admin)
 }

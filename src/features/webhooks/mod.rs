@@ -2,8 +2,8 @@
 
 pub mod body;
 mod courier;
-mod death;
 mod delivery;
+mod health;
 mod keeping;
 mod kind;
 pub mod log;

@@ -37,7 +37,9 @@ pub struct Webhook {
     pub maker: Diner,
     pub state: WebhookState,
     pub(super) queued_through: i64,
-    pub(super) delivered_at: Moment,
+    /// Since it last took an event.
+    pub(super) failures: i64,
+    pub(super) failing_since: Moment,
     pub(super) busy_until: Moment,
     pub(super) rests_until: Moment,
 }

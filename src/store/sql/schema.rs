@@ -796,7 +796,8 @@ diesel::table! {
         maker_id -> BigInt,
         state -> SmallInt,
         queued_through -> BigInt,
-        delivered_at -> BigInt,
+        failures -> BigInt,
+        failing_since -> BigInt,
         busy_until -> BigInt,
         rests_until -> BigInt,
     }

@@ -144,7 +144,7 @@ fn an_event_that_is_always_refused_is_given_up_alone() {
     let (path, _) = receiver.register(&admin, &[]);
     rename(&mei);
     wait_for("the failure", || admin.visit(&path).says("HTTP 500"));
-    app.sql("UPDATE webhook_deliveries SET attempts = 9, due_at = due_at + 3600000000");
+    app.sql("UPDATE webhook_deliveries SET attempts = 9, due_at = queued_at + 3600000000");
     receiver.answer(204);
     rename(&mei);
     wait_for("the later event", || admin.visit(&path).says("Delivered"));
@@ -154,6 +154,33 @@ fn an_event_that_is_always_refused_is_given_up_alone() {
         admin.visit(&path).says("Given up")
     });
     assert!(admin.visit(&path).says("Send a test"));
+}
+
+#[test]
+fn a_backlog_neither_puts_off_the_verdict_nor_holds_up_a_newer_event() {
+    let (app, admin) = restaurants(&[]);
+    let [dead, fussy] = [503, 400].map(Receiver::open);
+    let [(of_dead, _), _] = [&dead, &fussy].map(|receiver| receiver.register(&admin, &[]));
+    app.load(&numbered("guest", 150).join(" "), "");
+    fussy.wait_for(150);
+    dead.wait_for(5);
+    fussy.answer(503);
+    app.shift_clock(4 * DAY);
+    wait_for("the verdict", || {
+        admin.visit(&of_dead).says("was turned off")
+    });
+
+    wait_for("the other", || app.count("webhooks WHERE state = 0") == 0);
+    app.sql("UPDATE webhooks SET state = 1, failures = 0, rests_until = 0; UPDATE webhook_deliveries SET due_at = 9");
+    wait_until_idle(&app);
+    moderate(&admin, "mei", "erase");
+    fussy.answer(204);
+    let earlier = fussy.calls().len();
+    app.sql("UPDATE webhooks SET state = 0 WHERE id = 2");
+    assert_eq!(
+        fussy.wait_for(earlier + 1)[earlier].event()["type"],
+        "member.erased"
+    );
 }
 
 #[test]
