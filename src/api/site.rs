@@ -21,10 +21,8 @@ const PAGE_SIZE: usize = 100;
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct After {
-    /// The id of the last one that was read. Without it, or with 0, the list starts from the oldest.
-    #[serde(default)]
-    #[param(required = false)]
-    after: i64,
+    /// The id of the last one that was read. Without it, the list starts from the oldest.
+    after: Option<i64>,
 }
 
 /// `rows` has one more than a page if there is a next.
@@ -53,7 +51,8 @@ pub async fn list_members(
 ) -> Result<Json<Items<ListedMember>>> {
     log_reading(key, &store).await?;
     let members = store.read(move |db| {
-        let diners = diner::people_after(db.sql, DinerId(after), PAGE_SIZE as i64 + 1)?;
+        let diners =
+            diner::people_after(db.sql, DinerId(after.unwrap_or(0)), PAGE_SIZE as i64 + 1)?;
         ListedMember::load_all(db.sql, diners)
     });
     Ok(page_of(&request, members.await?, |member| member.id.0))
@@ -90,8 +89,8 @@ pub async fn list_events(
     store: Db,
 ) -> Result<Json<Items<EventBody>>> {
     let bodies = store.read(move |db| {
-        let events = log::after(db.sql, after, PAGE_SIZE + 1)?;
-        if after != 0 {
+        let events = log::after(db.sql, after.unwrap_or(0), PAGE_SIZE + 1)?;
+        if let Some(after) = after {
             log::ensure_none_pruned_after(db.sql, after)?;
         }
         Ok(EventBody::of_all(db.sql, &events)?)

@@ -76,7 +76,9 @@ impl Command {
                         .on_diner(id)
                         .record(tx, None)
                 })?;
-                println!("{handle} is signed out, and now signs in with a password alone.");
+                println!(
+                    "{handle} is signed out, has no keys for apps, and now signs in with a password alone."
+                );
             }
             Self::Links => export::password_links(&store, &config.origin(), io::stdout().lock())?,
         }

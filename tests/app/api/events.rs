@@ -215,6 +215,9 @@ fn a_program_that_has_missed_some_is_told_so_and_one_that_has_not_goes_on() {
     app.shift_clock(31 * DAY);
     wait_for("the events to be pruned", || app.count("events") == 0);
     app.diner("ben");
-    assert_eq!(follower.program.outcome(&behind, ""), "409 events-gone");
+    for request in [&behind, "GET /events?after=0"] {
+        assert_eq!(follower.program.outcome(request, ""), "409 events-gone");
+    }
+    assert_eq!(follower.program.items("/events").len(), 1);
     assert_eq!(follower.news(), ["member.joined 9"]);
 }

@@ -93,6 +93,21 @@ fn a_script_keeps_a_mailing_list_in_step() {
 }
 
 #[test]
+fn a_recipe_gets_past_an_answer_that_it_must_retry() {
+    let (app, admin) = restaurants(&[("POTLUCK_RATE_LIMITS", "on")]);
+    let till = app.program("till", "--place orchard");
+    let voucher = earn_voucher(&admin, "mei", &app.sign_in("mei"));
+    while till.outcome("GET /vouchers/guess", "") != "429 too-fast" {}
+    let printed = run_recipe(
+        &app,
+        "A till",
+        &till,
+        &[("BILL", "1"), ("VOUCHER", &voucher)],
+    );
+    assert!(printed.ends_with("\nHand over: Tea\n"), "{printed}");
+}
+
+#[test]
 fn an_app_follows_someone_and_lists_common_follows() {
     let app = TestApp::start();
     app.load("mei tom ana ben", "mei ana, tom ana, tom ben");
