@@ -98,6 +98,10 @@ fn a_diners_choice_follows_her_to_other_devices_and_to_her_mail() {
     app.guest().act(&inbox.next_to("mei@").path, &[]);
     app.admin().tap("/admin/diners/mei", "mail-data");
     assert!(inbox.next_to("mei@").subject.contains("数据"));
+    for (form, word) in [("/reset", "密码"), ("/signin/mail", "验证码")] {
+        app.guest().act(form, &[("email", "mei@example.com")]);
+        assert!(inbox.next_to("mei@").subject.contains(word), "{form}");
+    }
     assert_eq!(language_of(&app.sign_in("mei")), "zh-Hans");
 }
 

@@ -26,8 +26,7 @@ pub fn choose(tx: &mut Tx, id: DinerId, language: Language) -> Result<()> {
 
 /// For what she chose as a guest, in the browser in which she has now signed in.
 pub fn choose_unless_chosen(tx: &mut Tx, id: DinerId, language: Language) -> Result<()> {
-    let has_chosen = diners::table.find(id).select(diners::has_chosen_language);
-    if has_chosen.first(tx.sql)? {
+    if has_chosen(tx.sql, id)? {
         return Ok(());
     }
     choose(tx, id, language)
@@ -59,4 +58,20 @@ pub fn chosen_tag() -> Fragment<Nullable<Text>> {
 pub fn of(sql: &mut Sql, id: DinerId) -> Result<Language> {
     let tag: String = diners::table.find(id).select(diners::language).first(sql)?;
     Ok(site_settings::choices(sql)?.language_for(Language::of_tag(&tag)))
+}
+
+/// For a letter that was asked for on a page in `of_page`, perhaps by someone who is signed out.
+pub fn chosen_or(sql: &mut Sql, id: DinerId, of_page: Language) -> Result<Language> {
+    if has_chosen(sql, id)? {
+        of(sql, id)
+    } else {
+        Ok(of_page)
+    }
+}
+
+fn has_chosen(sql: &mut Sql, id: DinerId) -> QueryResult<bool> {
+    diners::table
+        .find(id)
+        .select(diners::has_chosen_language)
+        .first(sql)
 }

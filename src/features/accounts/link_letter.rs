@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::language;
 use super::link_purpose::Purpose;
 use super::links::{self, Link};
 use super::{consent, diner, invitation_letter, invitations};
@@ -64,6 +65,7 @@ impl LinkLetter {
     /// `None` if the account has changed since, so that the link must not go to this address.
     fn write(&self, tx: &mut Tx, config: &Config, is_first_try: bool) -> Result<Option<Letter>> {
         let diner = diner::get(tx.sql, self.diner)?;
+        let language = language::chosen_or(tx.sql, self.diner, self.language)?;
         let is_theirs = diner.email.as_ref() == Some(&self.address);
         let (is_due, purpose, subject, body, button) = match self.topic {
             Topic::ConfirmEmail => (
@@ -94,7 +96,7 @@ impl LinkLetter {
                         || consent::of(tx.sql, self.diner)?.is_none_or(|consent| consent.agrees)),
                 Purpose::Invitation,
                 "mail-invitation-subject",
-                invitation_letter::body(&invitation_letter::own_lines(tx.sql, self.language)?),
+                invitation_letter::body(&invitation_letter::own_lines(tx.sql, language)?),
                 "mail-invitation-button",
             ),
         };
@@ -120,7 +122,7 @@ impl LinkLetter {
             .with("url", &url);
         let subject = message(subject).with("site", site);
         Ok(Some(
-            Letter::new(self.diner, &self.address, self.language, subject, body)
+            Letter::new(self.diner, &self.address, language, subject, body)
                 .with_button(&url, button),
         ))
     }

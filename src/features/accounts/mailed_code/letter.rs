@@ -9,6 +9,7 @@ use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::{Language, message};
 use crate::features::accounts::email;
+use crate::features::accounts::language;
 use crate::services::jobs::{self, Attempt, Job, Retries};
 use crate::services::mail::{self, Letter};
 use crate::services::site_settings;
@@ -56,9 +57,11 @@ impl CodeLetter {
             return Ok(None);
         };
         let site = site_settings::site(tx.sql, config)?;
-        if !site.sign_ups_are_open && email::owners(tx.sql, &pending.address)?.is_empty() {
-            return Ok(None);
-        }
+        let language = match email::owners(tx.sql, &pending.address)?.as_slice() {
+            [] if !site.sign_ups_are_open => return Ok(None),
+            [only] => language::chosen_or(tx.sql, only.id(), self.language)?,
+            _ => self.language,
+        };
         let code = format!("{:06}", rand::random_range(0..1_000_000));
         diesel::update(mailed_codes::table.find(self.key.browser()))
             .set(mailed_codes::digest.eq(self.key.digest_of(&code)))
@@ -76,7 +79,7 @@ impl CodeLetter {
         Ok(Some(Letter::new(
             None,
             &pending.address,
-            self.language,
+            language,
             subject,
             body,
         )))
