@@ -192,9 +192,11 @@ fn search_keys_that_were_stored_before_are_brought_up_to_date_while_the_site_ser
 #[test]
 fn a_list_of_members_with_hong_kongs_headers_is_read() {
     let app = TestApp::start();
-    let sheet = "會員名稱,電郵地址,會員號碼,手提電話,語言,同意接收優惠\n陳美玲,mei@example.com,A7,91234567,繁體中文,已訂閱\n";
+    let admin = app.admin();
+    admin.act("/admin/site", &[("language", "zh-Hant")]);
+    let sheet = "會員名稱,電郵地址,會員號碼,手提電話,語言,同意接收優惠\n陳美玲,mei@example.com,A7,91234567,中文,已訂閱\n";
     app.run(&["import", "diners", &app.file("members.csv", sheet)]);
-    let exported = app.admin().visit("/admin/members.csv");
+    let exported = admin.visit("/admin/members.csv");
     let cells = [
         "name",
         "email",
@@ -203,7 +205,7 @@ fn a_list_of_members_with_hong_kongs_headers_is_read() {
         "language",
         "offers",
     ]
-    .map(|column| exported.column(column).remove(0));
+    .map(|column| exported.column(column).remove(1));
     assert_eq!(
         cells,
         [

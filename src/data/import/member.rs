@@ -20,12 +20,14 @@ use crate::features::accounts::{Handle, Role, email, handle, profile};
 use crate::features::places::place;
 use crate::features::visits::cards::card::{self, Card};
 use crate::features::visits::cards::paper::Listed;
+use crate::services::site_settings;
 use crate::store::Store;
 
 pub struct Options {
     pub is_invited: bool,
     pub calendar: Calendar,
     pub places: PlaceNames,
+    pub usual_language: Language,
     /// The stamp cards that are running.
     pub cards: Vec<Card>,
     /// The lines on which an admin has answered the importer's question with yes. `None` if nobody can be asked.
@@ -47,6 +49,9 @@ impl Options {
             is_invited,
             calendar,
             places: PlaceNames::new(&places),
+            usual_language: store
+                .read_blocking(|db| site_settings::choices(db.sql))?
+                .usual_language(),
             cards: store.read_blocking(|db| Ok(card::running(db.sql)?))?,
             ticked: None,
         })
@@ -76,6 +81,7 @@ impl Member {
             record,
             &options.places,
             &options.cards,
+            options.usual_language,
             options.calendar.now,
         );
         let imported = Imported {

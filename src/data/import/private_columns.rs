@@ -22,13 +22,15 @@ const LANGUAGE_NAMES: [(&str, &str); 3] = [
     ("en", "eng 英文 英语"),
     (
         "zh-Hans",
-        "chinese simplifiedchinese chinesesimplified mandarin cn chi sc 中文 简体 汉语 华语 普通话",
+        "simplifiedchinese chinesesimplified mandarin cn sc 简体 普通话",
     ),
     (
         "zh-Hant",
         "traditionalchinese chinesetraditional cantonese tc 繁体 正体中文 粤语 广东话",
     ),
 ];
+/// These name no script.
+const NAMES_OF_CHINESE: &str = "zh chinese chi 中文 汉语 华语";
 
 /// The site's places, by handle and by name.
 #[derive(Default)]
@@ -66,14 +68,20 @@ pub struct PrivateColumns {
 }
 
 impl PrivateColumns {
-    pub fn parse(row: &Record, places: &PlaceNames, cards: &[Card], now: Moment) -> Self {
+    pub fn parse(
+        row: &Record,
+        places: &PlaceNames,
+        cards: &[Card],
+        usual: Language,
+        now: Moment,
+    ) -> Self {
         let mut columns = Self::default();
         columns.record = MemberRecord {
             number: columns.read(row, "member_number", number),
             phone: columns.read(row, "phone", number),
             home_place_id: columns.read(row, "home_place", |cell| places.find(cell)),
             language: columns
-                .read(row, "language", language)
+                .read(row, "language", |cell| language(cell, usual))
                 .map(|language| language.tag().to_owned()),
         };
         let agrees = columns.read(row, "offers", agreement);
@@ -148,8 +156,14 @@ fn stamp_count(cell: &str) -> Option<i16> {
     count.ok().map(|count| count as i16)
 }
 
-fn language(cell: &str) -> Option<Language> {
+/// `usual` is the site's language.
+fn language(cell: &str, usual: Language) -> Option<Language> {
     let word = sheets::keyword(cell);
+    if is_among(NAMES_OF_CHINESE, &word) {
+        let chinese = Language::of_tag("zh")?;
+        let sites_own = chinese.with_relatives().find(|script| *script == usual);
+        return Some(sites_own.unwrap_or(chinese));
+    }
     let named = LANGUAGE_NAMES
         .iter()
         .find(|(_, names)| is_among(names, &word));
