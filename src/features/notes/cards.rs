@@ -1,5 +1,7 @@
 //! A note as it is shown, with its author and its likes.
 
+use std::collections::HashMap;
+
 use super::access::Onlooker;
 use super::prose::{self, Prose};
 use super::replies::{Reply, reply};
@@ -7,7 +9,7 @@ use super::{LIKES, Note};
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
 use crate::base::i18n::{Message, message};
-use crate::base::ids::DinerId;
+use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::{Page, RowIds};
 use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::FOLLOWING;
@@ -134,8 +136,11 @@ impl NoteCards {
         answers: &Answers,
         summaries: &mut Summaries,
     ) -> Result<Vec<NoteCard>> {
-        let mut replies = self.latest_replies(db.sql)?;
-        let writers = replies.iter().map(|reply| reply.writer_id);
+        let mut threads = self.latest_replies(db.sql)?;
+        let shown = threads
+            .values()
+            .flat_map(|thread| &thread[count_earlier(thread)..]);
+        let writers = shown.map(|reply| reply.writer_id);
         summaries.add(db.sql, self.named(answers).into_iter().chain(writers))?;
         let card = |Asked {
                         note,
@@ -143,10 +148,8 @@ impl NoteCards {
                         me,
                         followed,
                     }| {
-            let own: Vec<_> = replies
-                .extract_if(.., |reply| reply.note_id == note.id)
-                .collect();
-            let earlier = own.len().saturating_sub(REPLIES_IN_LISTS);
+            let own = threads.remove(&note.id).unwrap_or_default();
+            let earlier = count_earlier(&own);
             let to_card = |reply| ReplyCard::new(reply, summaries, db.now);
             Some(NoteCard {
                 author: summaries.get(note.author_id)?,
@@ -167,18 +170,22 @@ impl NoteCards {
     }
 
     /// With more than are shown, if there are more.
-    fn latest_replies(&self, sql: &mut Sql) -> Result<Vec<Reply>> {
-        if !self.shows_replies {
-            return Ok(Vec::new());
+    fn latest_replies(&self, sql: &mut Sql) -> Result<HashMap<NoteId, Vec<Reply>>> {
+        let mut threads = HashMap::<_, Vec<_>>::new();
+        if self.shows_replies {
+            let notes: Vec<_> = self.asked.iter().map(|asked| &asked.note).collect();
+            for reply in reply::latest_of_each(sql, &notes, self.reader.id(), REPLIES_IN_LISTS + 1)?
+            {
+                threads.entry(reply.note_id).or_default().push(reply);
+            }
         }
-        let notes: Vec<_> = self.asked.iter().map(|asked| &asked.note).collect();
-        Ok(reply::latest_of_each(
-            sql,
-            &notes,
-            self.reader.id(),
-            REPLIES_IN_LISTS + 1,
-        )?)
+        Ok(threads)
     }
+}
+
+/// How many replies come before those that a list shows.
+fn count_earlier(thread: &[Reply]) -> usize {
+    thread.len().saturating_sub(REPLIES_IN_LISTS)
 }
 
 /// "3 h ago". `None` past a week, when the date says more.

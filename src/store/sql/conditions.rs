@@ -68,16 +68,20 @@ impl<SqlType> Fragment<SqlType> {
         Self::new(format!("{before} {}{after}", self.text), self.values)
     }
 
-    pub fn followed_by<Other>(mut self, other: Fragment<Other>) -> Self {
+    pub fn followed_by<Other>(self, other: Fragment<Other>) -> Self {
+        self.joined(" ", other)
+    }
+
+    fn joined<Other>(mut self, between: &str, other: Fragment<Other>) -> Self {
+        self.text.extend([between, &other.text]);
         self.values.extend(other.values);
-        Self::new(format!("{} {}", self.text, other.text), self.values)
+        self
     }
 }
 
 impl Condition {
-    pub fn and_also(mut self, other: Self) -> Self {
-        self.values.extend(other.values);
-        Self::new(format!("{} AND {}", self.text, other.text), self.values)
+    pub fn and_also(self, other: Self) -> Self {
+        self.joined(" AND ", other)
     }
 
     pub fn or_else(mut self, other: Self) -> Self {
