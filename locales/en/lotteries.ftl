@@ -296,4 +296,4 @@ drum-roll = Drum roll
 withdraw-ask-held = You can't enter again while it is on hold.
 same-week = This lottery's own week
 repeat-prizes = New weeks get this lottery's prizes, even if you have changed other weeks' since:
-fair-draw-text = The rules are fixed before anyone enters, and the list of entrants at the close. Each gets a fingerprint, which would change if anyone altered it. After the draw, anyone can work out the winners from them.
+fair-draw-text = The rules are fixed before anyone enters, and the list of entrants at the close. Each gets a fingerprint, which would change if anyone altered it. After the draw, anyone can work out the winners from the rules, the list and a random number.
