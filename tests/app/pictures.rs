@@ -122,6 +122,20 @@ fn lottery_photo(upload: &[u8]) -> RgbImage {
 }
 
 #[test]
+fn a_places_photo_is_on_its_table_card_and_on_a_poster_that_has_none() {
+    let app = TestApp::start();
+    let admin = app.admin();
+    admin.open_place("orchard", "chef", &[]);
+    let lottery = admin.publish(&[1], &[("host", "orchard")]);
+    let fields = [("csrf", &*admin.csrf()), ("name", "Orchard")];
+    admin.upload_with("/admin/places/orchard", &fields, &encoded(ImageFormat::Png));
+    let photo = |path: &str| admin.visit(path).values(".photo img", "src").remove(0);
+    let own = photo("/diners/orchard");
+    assert_eq!(photo("/admin/places/orchard/card"), own);
+    assert_eq!(photo(&format!("/admin{lottery}/poster")), own);
+}
+
+#[test]
 fn a_portrait_keeps_its_top_and_bottom() {
     let portrait = RgbImage::from_fn(100, 300, |_, y| {
         Rgb([if (20..280).contains(&y) { 255 } else { 0 }; 3])

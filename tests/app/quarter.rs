@@ -94,7 +94,11 @@ fn a_quarter_is_planned_changed_and_drawn_from_two_screens() {
     assert_eq!(winners_on(&projector).as_array().unwrap().len(), 1);
     assert_eq!(winners_on(&laptop), winners_on(&projector));
 
-    for next in ["Reveal: Dish 0", "All winners", "See the proof of this draw"] {
+    for next in [
+        "Reveal: Dish 0",
+        "All winners",
+        "See the proof of this draw",
+    ] {
         winners_on(&projector);
         projector.begin_new_press();
         projector.keys(" ");

@@ -9,7 +9,7 @@ use crate::base::error::Problems;
 use crate::base::i18n::message;
 use crate::base::ids::LotteryId;
 use crate::base::source::Source;
-use crate::features::accounts::summary::{DinerSummary, Summaries};
+use crate::features::accounts::summary::DinerSummary;
 use crate::features::lotteries::access::LotteryOrganiser;
 use crate::features::lotteries::draw::closing;
 use crate::features::lotteries::enter::waivers;
@@ -183,8 +183,7 @@ struct PosterPage<'a> {
     f: &'a Frame,
     extras: Extras,
     qr: String,
-    lottery: Lottery,
-    host: Option<DinerSummary>,
+    card: Card,
     must_follow: Option<DinerSummary>,
 }
 
@@ -198,16 +197,15 @@ pub async fn poster(
 ) -> PageResult {
     let found = store.read(move |db| {
         let lottery = lottery::requested(db.sql, *id)?;
-        let host = Summaries::load(db.sql, [lottery.plan.host])?.get(lottery.plan.host);
-        Ok((host, waivers::required_follow(db.sql, &lottery)?, lottery))
+        let must_follow = waivers::required_follow(db.sql, &lottery)?;
+        Ok((cards::load_one(db, None, lottery)?, must_follow))
     });
-    let (host, must_follow, lottery) = found.await?;
+    let (card, must_follow) = found.await?;
     show(&PosterPage {
         f: &f,
         extras,
-        qr: qr::svg(&f.url(lottery.entry_path(Source::POSTER)))?,
-        lottery,
-        host,
+        qr: qr::svg(&f.url(card.lottery.entry_path(Source::POSTER)))?,
+        card,
         must_follow,
     })
 }

@@ -245,6 +245,7 @@ pub async fn appoint(
 struct TableCardPage<'a> {
     f: &'a Frame,
     place: &'a DinerSummary,
+    cover: Option<&'a str>,
     extras: Extras,
     link: String,
     qr: String,
@@ -263,6 +264,7 @@ pub async fn table_card(
         f: &f,
         extras,
         place,
+        cover: manager.place.cover.as_deref(),
         qr: qr::svg(&format!("{link}?from=card"))?,
         link,
     })
