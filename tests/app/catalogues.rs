@@ -81,10 +81,7 @@ fn shapes(text: &str, faults: &mut Vec<String>) -> BTreeMap<String, Shape> {
 fn plural_forms(tag: &str) -> BTreeSet<String> {
     let primary = tag.split('-').next().unwrap();
     let known = PluralRules::get_locales(PluralRuleType::CARDINAL);
-    let locale = known
-        .into_iter()
-        .find(|locale| *locale == primary)
-        .unwrap();
+    let locale = known.into_iter().find(|locale| *locale == primary).unwrap();
     let rules = PluralRules::create(locale, PluralRuleType::CARDINAL).unwrap();
     let form = |number: u32| format!("{:?}", rules.select(number).unwrap()).to_lowercase();
     let forms: BTreeSet<_> = (0..200).map(form).collect();
