@@ -1,8 +1,10 @@
 //! A real WebKit, the engine of Safari, on a display of its own.
 
 use std::process::Command;
+use std::time::Duration;
 
 use actix_web::rt::Runtime;
+use actix_web::rt::time::timeout;
 use thirtyfour::prelude::*;
 
 use super::{Process, free_port, wait_for};
@@ -79,18 +81,18 @@ impl WebKit {
         };
         // A page that has just answered a press ignores clicks for a moment.
         wait_for(selector, || self.runtime.block_on(click()).is_ok());
-        let script = "return document.readyState == 'complete' && document.body.innerText";
         wait_for(outcome, || {
-            let shown = self
-                .runtime
-                .block_on(self.driver.execute(script, Vec::new()));
-            shown.is_ok_and(|shown| {
-                shown
-                    .json()
-                    .as_str()
-                    .is_some_and(|text| text.contains(outcome))
-            })
+            let shown = self.runtime.block_on(self.loaded_text());
+            shown.is_some_and(|text| text.contains(outcome))
         });
+    }
+
+    /// The driver never answers for a script that it sent to a page just as Back left it.
+    async fn loaded_text(&self) -> Option<String> {
+        let script = "return document.readyState == 'complete' && document.body.innerText";
+        let reading = self.driver.execute(script, Vec::new());
+        let answer = timeout(Duration::from_secs(5), reading).await.ok()?;
+        answer.ok()?.convert().ok()
     }
 }
 
