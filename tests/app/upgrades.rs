@@ -39,7 +39,11 @@ pub fn released_site(format: u32, settings: Fields) -> TestApp {
             )
             .unwrap();
         }
-        _ => app.sql(&text_of(&fixture(format, "mysql", "sql.gz"))),
+        _ => {
+            // MariaDB calls each table's check by this name, which MySQL allows only once.
+            let dump = text_of(&fixture(format, "mysql", "sql.gz"));
+            app.sql(&dump.replace("CONSTRAINT `CONSTRAINT_1` ", ""));
+        }
     }
     app
 }
