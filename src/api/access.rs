@@ -1,11 +1,9 @@
 //! Who is asking, by the key in the `Authorization` header. The cookie is never read.
 
 use std::future::{Ready, ready};
-use std::rc::Rc;
 
 use actix_web::body::{BoxBody, MessageBody};
-use actix_web::dev::{Extensions, Payload, ServiceRequest, ServiceResponse};
-use actix_web::http::Method;
+use actix_web::dev::{Payload, ServiceRequest, ServiceResponse};
 use actix_web::http::header::AUTHORIZATION;
 use actix_web::middleware::Next;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
@@ -17,7 +15,7 @@ use crate::features::keys::key::{ApiKey, Owner};
 use crate::features::keys::recognition;
 use crate::features::keys::refusal::KeyRefusal;
 use crate::store::index::change_log::Position;
-use crate::web::Db;
+use crate::web::{Db, share_head};
 
 /// It gives none of the diner's powers as staff.
 pub struct DinerKey(pub DinerId);
@@ -38,11 +36,7 @@ pub async fn recognise(
         Ok(found) => found,
         Err(error) => return Ok(request.error_response(error)),
     };
-    if request.method() == Method::GET {
-        let mut for_this_request = Extensions::new();
-        for_this_request.insert(Db::new(store.as_of(head)));
-        request.add_data_container(Rc::new(for_this_request));
-    }
+    share_head(&mut request, &store, head);
     if key.has_unnoted_use(store.now()) {
         // The answer does not wait for it. If it fails, the next request tries again.
         let key = key.clone();

@@ -1,10 +1,8 @@
 //! The layer around every page: it finds out who is asking, and turns errors into the site's error page.
 
-use std::rc::Rc;
-
 use actix_web::HttpMessage;
 use actix_web::body::{BoxBody, MessageBody};
-use actix_web::dev::{Extensions, ServiceRequest, ServiceResponse};
+use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::Method;
 use actix_web::http::header::ACCEPT_ENCODING;
 use actix_web::middleware::Next;
@@ -22,7 +20,7 @@ use crate::services::rate_limit::Limits;
 use crate::web::client::RequestId;
 use crate::web::posted::Posted;
 use crate::web::site::{Choices, Site};
-use crate::web::{Db, Frame, cookie, errors};
+use crate::web::{Db, Frame, cookie, errors, share_head};
 
 pub async fn frame(
     config: Data<Config>,
@@ -39,11 +37,7 @@ pub async fn frame(
     let new_language = posted.new_language();
     let (f, recognised) = match recognise(&request, &config, &store).await {
         Ok(Recognised { site, head, member }) => {
-            if request.method() == Method::GET {
-                let mut for_this_request = Extensions::new();
-                for_this_request.insert(Db::new(store.as_of(head)));
-                request.add_data_container(Rc::new(for_this_request));
-            }
+            share_head(&mut request, &store, head);
             let language = member.as_ref().and_then(|member| member.chosen_language);
             let f = Frame::new(
                 request.request(),

@@ -27,6 +27,10 @@ mod upload_budget;
 pub mod uploads;
 pub mod urls;
 
+use std::rc::Rc;
+
+use actix_web::dev::{Extensions, ServiceRequest};
+use actix_web::http::Method;
 use actix_web::http::header::{CONTENT_DISPOSITION, ContentType, LOCATION};
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse};
@@ -36,6 +40,7 @@ use futures_util::{Stream, StreamExt, stream};
 
 use crate::base::error::Result;
 use crate::store::Reader;
+use crate::store::index::change_log::Position;
 
 pub use self::forms::{Form, NoFields, SearchQuery};
 pub use self::frame::Frame;
@@ -49,6 +54,15 @@ pub fn show(page: &impl Template) -> PageResult {
     Ok(HttpResponse::Ok()
         .content_type(ContentType::html())
         .body(page.render()?))
+}
+
+/// A GET changes no set, so all its reads can go by the change log's head as it was when the request came.
+pub fn share_head(request: &mut ServiceRequest, store: &Db, head: Position) {
+    if request.method() == Method::GET {
+        let mut for_this_request = Extensions::new();
+        for_this_request.insert(Db::new(store.as_of(head)));
+        request.add_data_container(Rc::new(for_this_request));
+    }
 }
 
 /// For an extractor.
