@@ -54,6 +54,7 @@ mod tests {
         for written in ["陳 裏 麪 枱 衞 着 麼 é", "陳 裡 麵 檯 衛 著 麼 é"] {
             assert_eq!(fold(written), fold("陈 里 面 台 卫 着 么 é"));
         }
+        assert_eq!(fold("無 沒有 暫無 不詳"), "无 没有 暂无 不详");
         assert_ne!(fold("陳"), fold("程"));
     }
 

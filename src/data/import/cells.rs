@@ -53,7 +53,7 @@ pub fn truth(field: &str, cell: &str) -> Result<bool> {
 
 /// What people write in a cell that they have nothing for.
 pub fn is_placeholder(cell: &str) -> bool {
-    const WORDS: &str = "na none nil null unknown 无 無 没有 沒有 暂无 暫無 未知 未填 不详 不詳";
+    const WORDS: &str = "na none nil null unknown 无 没有 暂无 未知 未填 不详";
     let word = sheets::keyword(cell);
     word.is_empty() || WORDS.split(' ').any(|placeholder| placeholder == word)
 }
