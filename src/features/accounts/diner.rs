@@ -13,7 +13,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::revision::Revision;
-use crate::store::sql::conditions::{MAX_IDS, among};
+use crate::store::sql::conditions::{MAX_IDS, among, among_texts};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
@@ -128,8 +128,7 @@ pub fn find_all<'a>(
     sql: &mut Sql,
     handles: impl Iterator<Item = &'a Handle>,
 ) -> QueryResult<HashMap<String, Diner>> {
-    let rows = diners::table
-        .filter(diners::handle_key.eq_any(handles.map(Handle::key).collect::<Vec<_>>()));
+    let rows = diners::table.filter(among_texts(diners::handle_key, handles.map(Handle::key)));
     let rows: Vec<(String, Diner)> = each_dialect!(sql, |sql| rows
         .select((diners::handle_key, Diner::as_select()))
         .load(sql))?;

@@ -7,6 +7,7 @@ use super::answer::StoredAnswer;
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::services::pruning;
+use crate::store::sql::conditions::among_texts;
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::answers;
 use crate::store::{Sql, Store, Tx};
@@ -32,7 +33,7 @@ pub(super) fn answered_among(
         return Ok(Vec::new());
     }
     let live = answers::table
-        .filter(answers::filling.eq_any(fillings))
+        .filter(among_texts(answers::filling, fillings))
         .filter(answers::expires_at.gt(now));
     each_dialect!(sql, |sql| live.select(answers::filling).load(sql))
 }

@@ -8,7 +8,7 @@ use diesel::expression::{TypedExpressionType, ValidGrouping, is_aggregate};
 use diesel::prelude::*;
 use diesel::query_builder::{AstPass, Query, QueryFragment, QueryId};
 use diesel::serialize::ToSql;
-use diesel::sql_types::{BigInt, Bool, HasSqlType};
+use diesel::sql_types::{BigInt, Bool, HasSqlType, Text};
 
 use crate::base::paging::Key;
 use crate::store::Sql;
@@ -16,11 +16,25 @@ use crate::store::Sql;
 /// The most ids that one statement takes. Callers with more go in chunks.
 pub const MAX_IDS: usize = 2048;
 
-/// SQL built only from column names, with integers bound to its `?`s. Its statement is cached by text.
-pub struct Fragment<SqlType> {
+/// SQL built only from column names, with values bound to its `?`s. Its statement is cached by text.
+#[derive(Clone)]
+pub struct Fragment<SqlType, Value = i64> {
     text: String,
-    values: Vec<i64>,
+    values: Vec<Value>,
     sql_type: PhantomData<SqlType>,
+}
+
+/// What a [`Fragment`] can bind.
+pub trait Bindable {
+    type SqlType;
+}
+
+impl Bindable for i64 {
+    type SqlType = BigInt;
+}
+
+impl Bindable for String {
+    type SqlType = Text;
 }
 
 pub type Condition = Fragment<Bool>;
@@ -104,20 +118,36 @@ impl Condition {
     }
 }
 
-/// `column IN (ids)`, padded to one of a few lengths so that few statements are prepared.
+/// `column IN (ids)`.
 pub fn among(column: impl Into<ColumnName>, ids: &[impl Copy + Into<i64>]) -> Condition {
+    // No row has the id 0.
+    in_padded_list(column.into(), ids.iter().map(|id| (*id).into()).collect())
+}
+
+/// As [`among`], for a column that is never empty. Diesel's `eq_any` would cost MySQL two more round trips.
+pub fn among_texts(
+    column: impl Into<ColumnName>,
+    texts: impl IntoIterator<Item = impl Into<String>>,
+) -> Fragment<Bool, String> {
+    in_padded_list(column.into(), texts.into_iter().map(Into::into).collect())
+}
+
+/// The list has one of a few lengths, so that few statements are prepared.
+fn in_padded_list<Value: Clone + Default>(
+    column: ColumnName,
+    mut values: Vec<Value>,
+) -> Fragment<Bool, Value> {
     const LENGTHS: [usize; 7] = [1, 8, 16, 32, 64, 256, MAX_IDS];
     let length = LENGTHS
         .into_iter()
-        .find(|length| *length >= ids.len())
-        .unwrap_or(ids.len());
-    let mut values: Vec<i64> = ids.iter().map(|id| (*id).into()).collect();
-    // No row has the id 0.
-    values.resize(length, 0);
-    Condition::new(
-        format!("{} IN (?{})", column.into(), ",?".repeat(length - 1)),
+        .find(|length| *length >= values.len())
+        .unwrap_or(values.len());
+    values.resize(length, Value::default());
+    Fragment {
+        text: format!("{column} IN (?{})", ",?".repeat(length - 1)),
         values,
-    )
+        sql_type: PhantomData,
+    }
 }
 
 /// As [`among`], for the two columns of a key.
@@ -204,33 +234,40 @@ macro_rules! seek {
 }
 pub(crate) use seek;
 
-impl<SqlType: TypedExpressionType> Expression for Fragment<SqlType> {
+impl<SqlType: TypedExpressionType, Value> Expression for Fragment<SqlType, Value> {
     type SqlType = SqlType;
 }
 
-impl<Table, SqlType: TypedExpressionType> AppearsOnTable<Table> for Fragment<SqlType> {}
+impl<Table, SqlType: TypedExpressionType, Value> AppearsOnTable<Table>
+    for Fragment<SqlType, Value>
+{
+}
 
-impl<Table, SqlType: TypedExpressionType> SelectableExpression<Table> for Fragment<SqlType> {}
+impl<Table, SqlType: TypedExpressionType, Value> SelectableExpression<Table>
+    for Fragment<SqlType, Value>
+{
+}
 
-impl<Grouping, SqlType> ValidGrouping<Grouping> for Fragment<SqlType> {
+impl<Grouping, SqlType, Value> ValidGrouping<Grouping> for Fragment<SqlType, Value> {
     type IsAggregate = is_aggregate::Never;
 }
 
-impl<SqlType> QueryId for Fragment<SqlType> {
+impl<SqlType, Value> QueryId for Fragment<SqlType, Value> {
     type QueryId = ();
     const HAS_STATIC_QUERY_ID: bool = false;
 }
 
-impl<SqlType, DB: Backend + HasSqlType<BigInt>> QueryFragment<DB> for Fragment<SqlType>
+impl<SqlType, Value, DB> QueryFragment<DB> for Fragment<SqlType, Value>
 where
-    i64: ToSql<BigInt, DB>,
+    Value: Bindable + ToSql<Value::SqlType, DB>,
+    DB: Backend + HasSqlType<Value::SqlType>,
 {
     fn walk_ast<'b>(&'b self, mut out: AstPass<'_, 'b, DB>) -> QueryResult<()> {
         let mut values = self.values.iter();
         for text in self.text.split('?') {
             out.push_sql(text);
             if let Some(value) = values.next() {
-                out.push_bind_param::<BigInt, _>(value)?;
+                out.push_bind_param::<Value::SqlType, _>(value)?;
             }
         }
         Ok(())
