@@ -5,7 +5,7 @@ use diesel::prelude::*;
 
 use super::access::{self, Onlooker};
 use super::cards::{self, NoteCard};
-use super::{Note, lists};
+use super::{Note, lists, merging};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, PAGE_SIZE, Page};
@@ -84,13 +84,10 @@ fn gather(
     which: Condition,
     cursor: Cursor,
 ) -> QueryResult<Vec<Note>> {
-    let join = sql.forced_join("notes", "notes_of_author");
-    let tables = accounts.within("(", "").followed_by(Tables::new(
-        format!("UNION ALL SELECT ?) accounts {join} ON author_id = account"),
-        vec![me.0],
-    ));
+    let myself = Tables::new("UNION ALL SELECT ?) accounts".to_owned(), vec![me.0]);
+    let accounts = accounts.within("(", "").followed_by(myself);
     let readable = which.and_also(Onlooker::Diner(me).is_in_audience());
-    lists::nearest(sql, tables, readable, cursor)
+    merging::nearest_by(sql, accounts, readable, cursor)
 }
 
 /// `None` unless the notes near the cursor fill a page, and show that there is another.

@@ -15,6 +15,16 @@ pub fn key(note: &Note) -> Key {
     Key::of_id(note.id)
 }
 
+/// How ids on the cursor's page compare with its own, their order from the nearest, and its own.
+pub(super) fn away_from(cursor: Cursor) -> (&'static str, &'static str, i64) {
+    let edge = cursor.key().map_or(i64::MAX, |key| key.id);
+    if cursor.is_backward() {
+        (">", "ASC", edge)
+    } else {
+        ("<", "DESC", edge)
+    }
+}
+
 /// The notes for one page, and one more, in no order. Only their ids are sorted, which an index has.
 pub(super) fn nearest(
     sql: &mut Sql,
@@ -22,12 +32,7 @@ pub(super) fn nearest(
     which: Condition,
     cursor: Cursor,
 ) -> QueryResult<Vec<Note>> {
-    let edge = cursor.key().map_or(i64::MAX, |key| key.id);
-    let (sign, order) = if cursor.is_backward() {
-        (">", "ASC")
-    } else {
-        ("<", "DESC")
-    };
+    let (sign, order, edge) = away_from(cursor);
     // MySQL allows a LIMIT under IN only in a derived table.
     let end = format!(" ORDER BY id {order} LIMIT {ROWS_TO_LOAD}) nearest)");
     let is_nearest = Condition::new(

@@ -9,6 +9,7 @@ pub mod letter;
 pub mod likes;
 pub mod lists;
 pub mod mentions;
+mod merging;
 pub mod note;
 pub mod pages;
 pub mod photos;

@@ -86,6 +86,11 @@ impl<SqlType> Fragment<SqlType> {
         self.joined(" ", other)
     }
 
+    /// For text that is a whole statement.
+    pub fn into_statement<Row>(self) -> RawQuery<Row> {
+        RawQuery(Fragment::new(self.text, self.values))
+    }
+
     fn joined<Other>(mut self, between: &str, other: Fragment<Other>) -> Self {
         self.text.extend([between, &other.text]);
         self.values.extend(other.values);
@@ -109,12 +114,8 @@ impl Condition {
 
     /// `{select} WHERE {self} {rest}`, for a table that is known only by name.
     pub fn into_query<Row>(self, select: &str, rest: &str) -> RawQuery<Row> {
-        let text = format!("{select} WHERE {} {rest}", self.text);
-        RawQuery(Fragment {
-            text,
-            values: self.values,
-            sql_type: PhantomData,
-        })
+        self.within(&format!("{select} WHERE"), &format!(" {rest}"))
+            .into_statement()
     }
 }
 
