@@ -19,6 +19,9 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Status;
 
+/// SQLite binds at most 32,766 values.
+const ROWS_PER_STATEMENT: usize = 1000;
+
 #[derive(Clone)]
 pub struct NewDiner {
     pub handle: Handle,
@@ -83,7 +86,9 @@ pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
 }
 
 pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
-    insert(tx, new)?;
+    for some in new.chunks(ROWS_PER_STATEMENT) {
+        insert(tx, some)?;
+    }
     let ids = ids_by_handle(tx, new)?;
     let mut events = Vec::new();
     let (mut hidden, mut invited) = (Vec::new(), Vec::new());
@@ -112,38 +117,72 @@ pub fn create_all(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
     tx.announce(&events)
 }
 
+/// With no defaults left to the database, diesel gives SQLite one statement for all the rows. The index of trigrams
+/// writes a segment after each statement, so one for each row would make an import several times slower.
+#[derive(Insertable)]
+#[diesel(table_name = diners, treat_none_as_default_value = false)]
+struct DinerColumns<'a> {
+    handle: &'a str,
+    handle_key: String,
+    name: &'a str,
+    name_key: String,
+    bio: &'a str,
+    email: Option<&'a str>,
+    password_hash: Option<&'a str>,
+    role: Role,
+    language: &'a str,
+    status: Status,
+    created_at: Moment,
+    imported_at: Option<Moment>,
+    imported_as: Option<&'a str>,
+    has_imported_id: bool,
+}
+
+#[derive(Insertable)]
+#[diesel(table_name = diners, treat_none_as_default_value = false)]
+struct NumberedDiner<'a> {
+    id: DinerId,
+    #[diesel(embed)]
+    columns: DinerColumns<'a>,
+}
+
+impl<'a> DinerColumns<'a> {
+    fn of(new: &'a NewDiner, now: Moment) -> Self {
+        let imported = new.imported.as_ref();
+        let language = imported.and_then(|imported| imported.record.language());
+        Self {
+            handle: new.handle.as_str(),
+            handle_key: new.handle.key(),
+            name: &new.name,
+            name_key: text::search_key(&new.name),
+            bio: &new.bio,
+            email: new.email.as_deref(),
+            password_hash: new.password.as_ref().map(|hash| hash.0.as_str()),
+            role: new.role,
+            language: language.unwrap_or_default().tag(),
+            status: new.status(),
+            created_at: new.joined_at().unwrap_or(now),
+            imported_at: imported.map(|_| now),
+            imported_as: imported.and_then(|imported| imported.name_digest.as_deref()),
+            has_imported_id: new.id().is_some(),
+        }
+    }
+}
+
 fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
-    let rows: Vec<_> = new
-        .iter()
-        .map(|new| {
-            let imported = new.imported.as_ref();
-            (
-                new.id().map(|id| diners::id.eq(id)),
-                diners::handle.eq(new.handle.as_str()),
-                diners::handle_key.eq(new.handle.key()),
-                diners::name.eq(&new.name),
-                diners::name_key.eq(text::search_key(&new.name)),
-                diners::bio.eq(&new.bio),
-                diners::email.eq(&new.email),
-                diners::password_hash.eq(new.password.as_ref().map(|hash| &hash.0)),
-                diners::role.eq(new.role),
-                diners::language.eq(imported
-                    .and_then(|imported| imported.record.language())
-                    .unwrap_or_default()
-                    .tag()),
-                diners::status.eq(new.status()),
-                diners::created_at.eq(new.joined_at().unwrap_or(tx.now)),
-                diners::imported_at.eq(imported.map(|_| tx.now)),
-                diners::imported_as.eq(imported.and_then(|imported| imported.name_digest.as_ref())),
-                diners::has_imported_id.eq(new.id().is_some()),
-            )
-        })
-        .collect();
-    profile::claiming_handle(each_dialect!(tx.sql, |sql| diesel::insert_into(
-        diners::table
-    )
-    .values(rows)
-    .execute(sql)))
+    let (mut numbered, mut unnumbered) = (Vec::new(), Vec::new());
+    for new in new {
+        let columns = DinerColumns::of(new, tx.now);
+        match new.id() {
+            Some(id) => numbered.push(NumberedDiner { id, columns }),
+            None => unnumbered.push(columns),
+        }
+    }
+    each_dialect!(tx.sql, |sql| {
+        let insert = || diesel::insert_into(diners::table);
+        profile::claiming_handle(insert().values(numbered).execute(sql))?;
+        profile::claiming_handle(insert().values(unnumbered).execute(sql))
+    })
 }
 
 fn ids_by_handle(tx: &mut Tx, created: &[NewDiner]) -> QueryResult<HashMap<String, DinerId>> {
