@@ -14,8 +14,8 @@ use crate::base::ids::DinerId;
 use crate::features::keys::key::{ApiKey, Owner};
 use crate::features::keys::recognition;
 use crate::features::keys::refusal::KeyRefusal;
-use crate::store::index::change_log::Position;
-use crate::web::{Db, share_head};
+use crate::store::sql::versions::Versions;
+use crate::web::{Db, share_versions};
 
 /// It gives none of the diner's powers as staff.
 pub struct DinerKey(pub DinerId);
@@ -32,11 +32,11 @@ pub async fn recognise(
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
-    let (key, head) = match look_up(&request, &store).await {
+    let (key, versions) = match look_up(&request, &store).await {
         Ok(found) => found,
         Err(error) => return Ok(request.error_response(error)),
     };
-    share_head(&mut request, &store, head);
+    share_versions(&mut request, &store, versions);
     if key.has_unnoted_use(store.now()) {
         // The answer does not wait for it. If it fails, the next request tries again.
         let key = key.clone();
@@ -46,7 +46,7 @@ pub async fn recognise(
     Ok(next.call(request).await?.map_into_boxed_body())
 }
 
-async fn look_up(request: &ServiceRequest, store: &Db) -> Result<(ApiKey, Position)> {
+async fn look_up(request: &ServiceRequest, store: &Db) -> Result<(ApiKey, Versions)> {
     let sent = bearer_token(request).ok_or(Error::SignInFirst)?.to_owned();
     store
         .quick_read(move |db| recognition::recognise(db.sql, &sent))

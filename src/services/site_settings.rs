@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::secrets;
 use crate::store::sql::conditions::Fragment;
 use crate::store::sql::schema::site_settings;
+use crate::store::sql::versions::setting_column;
 use crate::store::{Sql, Tx};
 use crate::web::site::{Choices, Site};
 
@@ -17,7 +18,7 @@ const CHOICES: &str = "site";
 const SIGN_UPS: &str = "sign_ups";
 
 /// Every page reads this afresh, so a change shows at once on every server.
-#[derive(Queryable)]
+#[derive(Clone, Queryable)]
 pub struct StoredSite {
     choices: Option<String>,
     sign_ups: Option<String>,
@@ -26,13 +27,7 @@ pub struct StoredSite {
 impl StoredSite {
     /// For adding to another statement.
     pub fn columns() -> (Fragment<Nullable<Text>>, Fragment<Nullable<Text>>) {
-        let column = |name| {
-            Fragment::new(
-                format!("(SELECT value FROM site_settings WHERE site_settings.name = '{name}')"),
-                Vec::new(),
-            )
-        };
-        (column(CHOICES), column(SIGN_UPS))
+        (setting_column(CHOICES), setting_column(SIGN_UPS))
     }
 
     pub fn parse(self, config: &Config) -> Result<Site> {

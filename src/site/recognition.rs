@@ -16,14 +16,14 @@ use crate::features::places::powers::Powers;
 use crate::features::places::team::{self, Teams};
 use crate::services::site_settings::StoredSite;
 use crate::store::Reader;
-use crate::store::index::change_log::{self, Position};
 use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::versions::Versions;
 use crate::web::masthead::Masthead;
 use crate::web::site::Site;
 
 pub struct Recognised {
     pub site: Site,
-    pub head: Position,
+    pub versions: Versions,
     pub member: Option<Member>,
 }
 
@@ -45,7 +45,7 @@ struct SessionFacts {
 }
 
 pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Result<Recognised> {
-    let everyones = || (StoredSite::columns(), change_log::head_columns());
+    let everyones = || (StoredSite::columns(), Versions::columns());
     if let Some(token) = token {
         let facts = (
             inbox::may_have_unread(),
@@ -53,28 +53,32 @@ pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Resul
             awards::waiting_in(db.now),
             language::chosen_tag(),
         );
-        let found: Option<((StoredSite, Position), SignIn, SessionFacts)> =
+        let found: Option<((StoredSite, Versions), SignIn, SessionFacts)> =
             each_dialect!(db.sql, |sql| {
                 sessions::with_token(token)
                     .select((everyones(), SignIn::as_select(), facts))
                     .get_result(sql)
                     .optional()
             })?;
-        if let Some(((site, head), sign_in, facts)) = found {
+        if let Some(((site, versions), sign_in, facts)) = found {
             let site = site.parse(config)?;
             let term = sign_in.term;
             let member = match sign_in.viewer(db.now) {
                 Some(viewer) => load_member(db, &site, viewer, term, &facts)?,
                 None => None,
             };
-            return Ok(Recognised { member, site, head });
+            return Ok(Recognised {
+                member,
+                site,
+                versions,
+            });
         }
     }
-    let (site, head): (StoredSite, Position) =
+    let (site, versions): (StoredSite, Versions) =
         each_dialect!(db.sql, |sql| diesel::select(everyones()).get_result(sql))?;
     Ok(Recognised {
         site: site.parse(config)?,
-        head,
+        versions,
         member: None,
     })
 }

@@ -20,7 +20,7 @@ use crate::services::rate_limit::Limits;
 use crate::web::client::RequestId;
 use crate::web::posted::Posted;
 use crate::web::site::{Choices, Site};
-use crate::web::{Db, Frame, cookie, errors, share_head};
+use crate::web::{Db, Frame, cookie, errors, share_versions};
 
 pub async fn frame(
     config: Data<Config>,
@@ -36,8 +36,12 @@ pub async fn frame(
     };
     let new_language = posted.new_language();
     let (f, recognised) = match recognise(&request, &config, &store).await {
-        Ok(Recognised { site, head, member }) => {
-            share_head(&mut request, &store, head);
+        Ok(Recognised {
+            site,
+            versions,
+            member,
+        }) => {
+            share_versions(&mut request, &store, versions);
             let language = member.as_ref().and_then(|member| member.chosen_language);
             let f = Frame::new(
                 request.request(),

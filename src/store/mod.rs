@@ -17,7 +17,6 @@ use diesel::{Connection, QueryResult};
 use tokio::time::timeout;
 
 use self::index::Index;
-use self::index::change_log::Position;
 use self::index::sets::Family;
 use self::sql::batch::Batch;
 use self::sql::database::Database;
@@ -25,6 +24,7 @@ pub use self::sql::dialect::Sql;
 use self::sql::pool::ReadPool;
 pub use self::sql::reader::Reader;
 pub use self::sql::tx::{Epilogue, Hooks, Listener, Prelude, Tx};
+use self::sql::versions::Versions;
 use self::sql::waiting::Lone;
 use self::sql::writer::Writer;
 use self::storage::Storage;
@@ -49,8 +49,8 @@ const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(5);
 #[derive(Clone)]
 pub struct Store {
     shared: Arc<Shared>,
-    /// The change log's head when a request came, if that is already known.
-    head: Option<Position>,
+    /// As they were when a request came, if that is already known.
+    versions: Option<Arc<Versions>>,
 }
 
 /// What the features add to the store.
@@ -113,13 +113,16 @@ impl Store {
             index,
             clock,
         });
-        Ok(Self { shared, head: None })
+        Ok(Self {
+            shared,
+            versions: None,
+        })
     }
 
-    /// For one request that changes no set. It spares each of its reads a statement.
-    pub fn as_of(&self, head: Position) -> Self {
+    /// For one request that changes no set and no summary. It spares each of its reads some statements.
+    pub fn as_of(&self, versions: Versions) -> Self {
         Self {
-            head: Some(head),
+            versions: Some(Arc::new(versions)),
             ..self.clone()
         }
     }
@@ -177,7 +180,7 @@ impl Store {
         let reading = gate.run(move || {
             store.shared.pool.retrying(&mut |sql| {
                 Reader::new(sql, store.index(), store.now())
-                    .knowing(store.head)
+                    .knowing(store.versions.as_deref())
                     .in_snapshot(&work)
             })
         });

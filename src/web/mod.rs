@@ -40,7 +40,7 @@ use futures_util::{Stream, StreamExt, stream};
 
 use crate::base::error::Result;
 use crate::store::Reader;
-use crate::store::index::change_log::Position;
+use crate::store::sql::versions::Versions;
 
 pub use self::forms::{Form, NoFields, SearchQuery};
 pub use self::frame::Frame;
@@ -56,11 +56,11 @@ pub fn show(page: &impl Template) -> PageResult {
         .body(page.render()?))
 }
 
-/// A GET changes no set, so all its reads can go by the change log's head as it was when the request came.
-pub fn share_head(request: &mut ServiceRequest, store: &Db, head: Position) {
+/// A GET changes no set and no summary, so all its reads can go by the versions that stood when it came.
+pub fn share_versions(request: &mut ServiceRequest, store: &Db, versions: Versions) {
     if request.method() == Method::GET {
         let mut for_this_request = Extensions::new();
-        for_this_request.insert(Db::new(store.as_of(head)));
+        for_this_request.insert(Db::new(store.as_of(versions)));
         request.add_data_container(Rc::new(for_this_request));
     }
 }

@@ -9,9 +9,9 @@ use crate::base::clock::Moment;
 use crate::base::error::{Error, Result};
 use crate::base::secrets;
 use crate::services::audit;
-use crate::store::index::change_log::{self, Position};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::api_keys;
+use crate::store::sql::versions::Versions;
 use crate::store::sql::visibility::visible;
 use crate::store::{Sql, Tx};
 
@@ -19,20 +19,20 @@ const USE_NOTED_EVERY: SignedDuration = SignedDuration::from_mins(1);
 /// A sync reads thousands of pages, which would bury every other line of the log.
 const READING_LOGGED_EVERY: SignedDuration = SignedDuration::from_hours(1);
 
-/// It gives the change log's head too, which spares the request a statement.
-pub fn recognise(sql: &mut Sql, sent: &str) -> Result<(ApiKey, Position)> {
-    let found: Option<(ApiKey, bool, Position)> = each_dialect!(sql, |sql| {
+/// It gives the versions too, which spares the request a statement.
+pub fn recognise(sql: &mut Sql, sent: &str) -> Result<(ApiKey, Versions)> {
+    let found: Option<(ApiKey, bool, Versions)> = each_dialect!(sql, |sql| {
         key::with_makers()
             .filter(api_keys::digest.eq(secrets::sha(sent)))
             .select((
                 ApiKey::as_select(),
                 visible(api_keys::owner_id),
-                change_log::head_columns(),
+                Versions::columns(),
             ))
             .get_result(sql)
             .optional()
     })?;
-    let (key, is_owner_visible, head) = found.ok_or(Error::SignInFirst)?;
+    let (key, is_owner_visible, versions) = found.ok_or(Error::SignInFirst)?;
     // A hidden diner has no keys, so the owner is a place.
     if !is_owner_visible {
         return Err(KeyRefusal::PlaceClosed.into());
@@ -40,7 +40,7 @@ pub fn recognise(sql: &mut Sql, sent: &str) -> Result<(ApiKey, Position)> {
     if key.is_stopped(sql)? {
         return Err(KeyRefusal::Stopped.into());
     }
-    Ok((key, head))
+    Ok((key, versions))
 }
 
 impl ApiKey {

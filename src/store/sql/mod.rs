@@ -14,6 +14,7 @@ pub mod scanning;
 pub mod schema;
 pub mod tx;
 pub mod upkeep;
+pub mod versions;
 pub mod visibility;
 pub mod waiting;
 pub mod writer;

@@ -2,6 +2,7 @@
 
 use diesel::connection::SimpleConnection;
 
+use super::versions::{SummaryVersions, Versions};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::metrics::METRICS;
@@ -13,6 +14,8 @@ use crate::store::index::{Index, Mark, Urgency};
 pub struct Reader<'a> {
     pub sql: &'a mut Sql,
     pub now: Moment,
+    /// `None` unless its request has read them already.
+    pub summary_versions: Option<&'a SummaryVersions>,
     index: Option<&'a Index>,
     /// The log's head when this reader first asked: all that was acknowledged before its request.
     head: Option<Position>,
@@ -25,13 +28,18 @@ impl<'a> Reader<'a> {
             sql,
             now,
             index,
+            summary_versions: None,
             head: None,
             has_snapshot: false,
         }
     }
 
-    pub fn knowing(self, head: Option<Position>) -> Self {
-        Self { head, ..self }
+    pub fn knowing(self, versions: Option<&'a Versions>) -> Self {
+        Self {
+            head: versions.map(|versions| versions.head),
+            summary_versions: versions.map(|versions| &versions.summaries),
+            ..self
+        }
     }
 
     /// SQLite locks its file for each statement, unless they share a transaction.
