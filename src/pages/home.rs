@@ -197,8 +197,8 @@ impl Surroundings {
         let answers = db.ask(&questions)?;
 
         let winners = latest.iter().filter_map(|award| award.diner_id);
-        let mut summaries = Summaries::load(
-            db.sql,
+        let mut summaries = Summaries::recall(
+            db,
             winners
                 .chain(fans.clone())
                 .chain(other_notes.named(&answers)),

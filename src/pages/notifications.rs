@@ -172,7 +172,7 @@ impl Subjects {
             } else {
                 awards::of_diner_in(db.sql, me, &lotteries)?
             },
-            hosts: Summaries::load(db.sql, found.values().map(|lottery| lottery.plan.host))?,
+            hosts: Summaries::recall(db, found.values().map(|lottery| lottery.plan.host))?,
             lotteries: found,
         })
     }
@@ -231,7 +231,7 @@ fn with_likers(
         let total = (card.likes as usize)
             .saturating_sub(card.is_liked.into())
             .max(latest.len());
-        if let Some(likers) = DinerGroup::new(&latest, &Summaries::load(db.sql, latest.clone())?) {
+        if let Some(likers) = DinerGroup::new(&latest, &Summaries::recall(db, latest.clone())?) {
             found.push((card, DinerGroup { total, ..likers }));
         }
     }

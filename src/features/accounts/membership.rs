@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::departures::{self, Departure};
 use super::refusal::AccountRefusal;
-use super::{diner, invitations, links, roles, sessions};
+use super::{diner, invitations, links, roles, sessions, summary_cache};
 use crate::base::error::Result;
 use crate::base::event::Event;
 use crate::base::ids::DinerId;
@@ -121,6 +121,7 @@ pub(super) fn set_status(
     diesel::update(diners::table.find(id))
         .set(diners::status.eq(status))
         .execute(tx.sql)?;
+    summary_cache::outdate(tx, id)?;
     tx.announce(&[Event::MemberChanged(id)])?;
     let is_visible = Audience::Everyone.sees(status);
     if is_visible == was_visible {

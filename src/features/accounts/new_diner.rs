@@ -7,7 +7,7 @@ use diesel::prelude::*;
 use super::consent::{self, Consent};
 use super::member_record::{self, MemberRecord};
 use super::password::Hash;
-use super::{Handle, Role, invitations, profile};
+use super::{Handle, Role, invitations, profile, summary_cache};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::event::Event;
@@ -81,6 +81,8 @@ impl NewDiner {
 pub fn create(tx: &mut Tx, new: &NewDiner) -> Result<DinerId> {
     insert(tx, std::slice::from_ref(new))?;
     let id = DinerId(tx.sql.last_insert_id()?);
+    // After a failover that lost the last writes, the id may have been someone else's.
+    summary_cache::outdate(tx, id)?;
     tx.announce(&[Event::BecameMember(id)])?;
     Ok(id)
 }

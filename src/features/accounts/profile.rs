@@ -6,7 +6,7 @@ use diesel::result::Error::DatabaseError;
 use serde_json::{Value, json};
 
 use super::refusal::AccountRefusal;
-use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, two_step};
+use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, summary_cache, two_step};
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
 use crate::base::i18n::{Language, Message, message};
@@ -39,6 +39,7 @@ pub(super) fn set_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()
             .set(columns)
             .execute(tx.sql),
     )?;
+    summary_cache::outdate(tx, id)?;
     tx.announce(&[Event::MemberChanged(id)])
 }
 
@@ -87,6 +88,7 @@ pub fn set_name_and_bio(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Resu
     diesel::update(diners::table.find(id))
         .set(profile)
         .execute(tx.sql)?;
+    summary_cache::outdate(tx, id)?;
     tx.announce(&[Event::MemberChanged(id)])
 }
 
@@ -95,6 +97,7 @@ pub fn set_avatar(tx: &mut Tx, id: DinerId, picture: Option<&str>) -> Result<()>
     diesel::update(diners::table.find(id))
         .set(diners::avatar.eq(picture))
         .execute(tx.sql)?;
+    summary_cache::outdate(tx, id)?;
     pictures::exchange(tx, old.as_deref(), picture)
 }
 
@@ -119,6 +122,7 @@ pub fn set_approves_fans(tx: &mut Tx, id: DinerId, approves: bool) -> Result<()>
     diesel::update(diners::table.find(id))
         .set(diners::approves_fans.eq(approves))
         .execute(tx.sql)?;
+    summary_cache::outdate(tx, id)?;
     Ok(())
 }
 
@@ -134,6 +138,7 @@ pub fn turn_into_place(tx: &mut Tx, id: DinerId) -> Result<()> {
     diesel::update(diners::table.find(id))
         .set(place)
         .execute(tx.sql)?;
+    summary_cache::outdate(tx, id)?;
     let hides_lists = diner::get(tx.sql, id)?.hides_lists;
     set_privacy(tx, id, hides_lists, false)?;
     links::erase(tx, id)?;
@@ -169,6 +174,7 @@ pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
     diesel::update(diners::table.find(id))
         .set(blank)
         .execute(tx.sql)?;
+    summary_cache::outdate(tx, id)?;
     Ok(())
 }
 

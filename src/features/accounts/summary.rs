@@ -1,18 +1,24 @@
 //! What it takes to show a diner anywhere: a name, a handle and a picture.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, LazyLock};
 
 use diesel::prelude::*;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::summary_cache::SummaryCache;
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
-use crate::store::Sql;
 use crate::store::sql::conditions::{MAX_IDS, among};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Audience;
+use crate::store::{Reader, Sql};
 
+static CACHE: LazyLock<SummaryCache<Arc<DinerSummary>>> = LazyLock::new(SummaryCache::new);
+
+/// Whatever writes one of its columns must call `summary_cache::outdate`.
 #[derive(Clone, Debug, Queryable, Selectable)]
 #[diesel(table_name = diners)]
 pub struct DinerSummary {
@@ -57,7 +63,7 @@ impl DinerSummary {
 #[derive(Default)]
 pub struct Summaries {
     /// `None` for a diner who was looked for, and is hidden.
-    by_id: HashMap<DinerId, Option<DinerSummary>>,
+    by_id: HashMap<DinerId, Option<Arc<DinerSummary>>>,
 }
 
 impl Summaries {
@@ -71,41 +77,60 @@ impl Summaries {
         ids: impl IntoIterator<Item = DinerId>,
     ) -> QueryResult<Self> {
         let mut summaries = Self::default();
-        summaries.add_for(audience, sql, ids)?;
+        summaries.read(audience, sql, ids.into_iter().collect())?;
         Ok(summaries)
     }
 
-    /// Loads those that have not been looked for yet. Each part of a page calls it for its own diners, and the page
-    /// may load them all beforehand, to save statements.
-    pub fn add(
-        &mut self,
-        sql: &mut Sql,
-        ids: impl IntoIterator<Item = DinerId>,
-    ) -> QueryResult<()> {
-        self.add_for(Audience::Everyone, sql, ids)
+    /// As [`Self::load`], for a busy page: it asks SQL only for those that this process does not have.
+    pub fn recall(db: &mut Reader, ids: impl IntoIterator<Item = DinerId>) -> QueryResult<Self> {
+        let mut summaries = Self::default();
+        summaries.add(db, ids)?;
+        Ok(summaries)
     }
 
-    fn add_for(
+    /// Recalls those that have not been looked for yet. Each part of a page calls it for its own diners, and the page
+    /// may recall them all beforehand, to save statements.
+    pub fn add(
+        &mut self,
+        db: &mut Reader,
+        ids: impl IntoIterator<Item = DinerId>,
+    ) -> QueryResult<()> {
+        let mut missing = Vec::new();
+        for id in ids {
+            if let Entry::Vacant(entry) = self.by_id.entry(id)
+                && entry.insert(CACHE.recall(db, id)).is_none()
+            {
+                missing.push(id);
+            }
+        }
+        self.read(Audience::Everyone, db.sql, missing.clone())?;
+        for id in missing {
+            if let Some(summary) = &self.by_id[&id] {
+                CACHE.keep(db, id, summary);
+            }
+        }
+        Ok(())
+    }
+
+    fn read(
         &mut self,
         audience: Audience,
         sql: &mut Sql,
-        ids: impl IntoIterator<Item = DinerId>,
+        mut ids: Vec<DinerId>,
     ) -> QueryResult<()> {
-        let mut missing: Vec<DinerId> = ids
-            .into_iter()
-            .filter(|id| !self.by_id.contains_key(id))
-            .collect();
-        missing.sort_unstable();
-        missing.dedup();
-        self.by_id.extend(missing.iter().map(|id| (*id, None)));
-        for ids in missing.chunks(MAX_IDS) {
+        ids.sort_unstable();
+        ids.dedup();
+        self.by_id.extend(ids.iter().map(|id| (*id, None)));
+        for ids in ids.chunks(MAX_IDS) {
             let seen = diners::table
                 .filter(among(diners::id, ids))
                 .filter(audience.sees_row());
             let rows: Vec<DinerSummary> =
                 each_dialect!(sql, |sql| seen.select(DinerSummary::as_select()).load(sql))?;
-            self.by_id
-                .extend(rows.into_iter().map(|summary| (summary.id, Some(summary))));
+            self.by_id.extend(
+                rows.into_iter()
+                    .map(|summary| (summary.id, Some(Arc::new(summary)))),
+            );
         }
         Ok(())
     }
@@ -120,7 +145,7 @@ impl Summaries {
     }
 
     pub fn get(&self, id: DinerId) -> Option<DinerSummary> {
-        self.by_id.get(&id)?.clone()
+        self.by_id.get(&id)?.as_deref().cloned()
     }
 
     pub fn in_order<'a>(&self, ids: impl IntoIterator<Item = &'a DinerId>) -> Vec<DinerSummary> {

@@ -101,7 +101,7 @@ pub fn load(db: &mut Reader, me: Option<DinerId>, ids: &[DinerId]) -> Result<Vec
     let mut questions = Questions::default();
     let relationships = Relationships::ask(&mut questions, me, ids);
     let answers = db.ask(&questions)?;
-    let summaries = Summaries::load(db.sql, ids.iter().copied())?;
+    let summaries = Summaries::recall(db, ids.iter().copied())?;
     relationships.rows(db.sql, &answers, summaries.in_order(ids))
 }
 

@@ -141,7 +141,7 @@ impl NoteCards {
             .values()
             .flat_map(|thread| &thread[count_earlier(thread)..]);
         let writers = shown.map(|reply| reply.writer_id);
-        summaries.add(db.sql, self.named(answers).into_iter().chain(writers))?;
+        summaries.add(db, self.named(answers).into_iter().chain(writers))?;
         let card = |Asked {
                         note,
                         likes,

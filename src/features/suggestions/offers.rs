@@ -94,8 +94,8 @@ fn with_reasons(
     };
     let asked: Vec<_> = chosen.into_iter().map(ask).collect();
     let answers = db.ask(&questions)?;
-    let mut summaries = Summaries::load(
-        db.sql,
+    let mut summaries = Summaries::recall(
+        db,
         asked
             .iter()
             .flat_map(|(reasons, ..)| reasons.named(&answers)),
@@ -106,7 +106,7 @@ fn with_reasons(
             Origin::BroughtMe => message("reason-brought-me"),
             Origin::BroughtByMe => message("news-friend-joined"),
             _ if follows_me => message("mark-follows-you"),
-            _ => reasons.best(db.sql, &answers, &mut summaries)?,
+            _ => reasons.best(db, &answers, &mut summaries)?,
         };
         Ok(Offer {
             row: DinerRow {

@@ -9,7 +9,7 @@ use crate::features::accounts::summary::{DinerGroup, Summaries};
 use crate::features::follows::FANS;
 use crate::features::follows::known_fans::{KnownFans, KnownFansKey};
 use crate::features::lotteries::ENTRANTS;
-use crate::store::Sql;
+use crate::store::Reader;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
 
 /// Fewer fans than this is not "popular".
@@ -65,11 +65,11 @@ impl Reasons {
 
     pub fn best(
         &self,
-        sql: &mut Sql,
+        db: &mut Reader,
         answers: &Answers,
         summaries: &mut Summaries,
     ) -> Result<Message> {
-        summaries.add(sql, self.named(answers))?;
+        summaries.add(db, self.named(answers))?;
         if let Some(group) = DinerGroup::new(&self.known_fans.read(answers), summaries) {
             return Ok(group.fill(message("reason-followed-by")));
         }

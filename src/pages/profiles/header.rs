@@ -9,8 +9,8 @@ use crate::features::follows::lists::List;
 use crate::features::follows::rows::{DinerRow, Relationships};
 use crate::features::follows::{FANS, FOLLOWING};
 use crate::features::places::{Place, place};
+use crate::store::Reader;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
-use crate::store::{Reader, Sql};
 
 pub struct Header {
     pub diner: Diner,
@@ -34,7 +34,7 @@ impl Header {
         let asked = Asked::new(&mut questions, me, diner);
         let answers = db.ask(&questions)?;
 
-        asked.finish(db.sql, &answers, &mut Summaries::default())
+        asked.finish(db, &answers, &mut Summaries::default())
     }
 
     pub fn shows_lists(&self) -> bool {
@@ -96,23 +96,22 @@ impl Asked {
 
     pub fn finish(
         self,
-        sql: &mut Sql,
+        db: &mut Reader,
         answers: &Answers,
         summaries: &mut Summaries,
     ) -> Result<Header> {
-        summaries.add(sql, self.named(answers))?;
+        summaries.add(db, self.named(answers))?;
         let row = self
             .relationships
-            .rows(sql, answers, vec![self.diner.summary.clone()])?
+            .rows(db.sql, answers, vec![self.diner.summary.clone()])?
             .remove(0);
         let place = row
             .summary
             .is_place
-            .then(|| place::get(sql, row.summary.id))
+            .then(|| place::get(db.sql, row.summary.id))
             .transpose()?;
         Ok(Header {
             place,
-
             fans: answers[self.fans],
             following: answers[self.following],
             shared: self.shared.map(|(common, known_fans)| {

@@ -72,10 +72,7 @@ fn load(
     );
     let answers = db.ask(&questions)?;
     let mut summaries =
-        Summaries::load(db.sql, [header.named(&answers), ids.items.clone()].concat())?;
+        Summaries::recall(db, [header.named(&answers), ids.items.clone()].concat())?;
     let rows = relationships.rows(db.sql, &answers, summaries.in_order(&ids.items))?;
-    Ok((
-        header.finish(db.sql, &answers, &mut summaries)?,
-        ids.with(rows),
-    ))
+    Ok((header.finish(db, &answers, &mut summaries)?, ids.with(rows)))
 }

@@ -136,9 +136,9 @@ impl Profile {
             note_cards.named(&answers),
             mention_cards.named(&answers),
         ];
-        let mut summaries = Summaries::load(db.sql, named.concat())?;
+        let mut summaries = Summaries::recall(db, named.concat())?;
         Ok(Self {
-            header: header.finish(db.sql, &answers, &mut summaries)?,
+            header: header.finish(db, &answers, &mut summaries)?,
             pictured,
             has_more_photos,
             common: summaries.in_order(&common),

@@ -39,7 +39,7 @@ impl Thread {
 
         let writers = page.items.iter().map(|reply| reply.writer_id);
         let mut summaries =
-            Summaries::load(db.sql, cards.named(&answers).into_iter().chain(writers))?;
+            Summaries::recall(db, cards.named(&answers).into_iter().chain(writers))?;
         let oldest_first = std::mem::take(&mut page.items).into_iter().rev();
         let replies = page.with(
             oldest_first
