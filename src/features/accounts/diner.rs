@@ -13,7 +13,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::ids::DinerId;
 use crate::base::revision::Revision;
-use crate::store::sql::conditions::{MAX_IDS, among, among_texts};
+use crate::store::sql::conditions::{Condition, MAX_IDS, among, among_texts, as_bits};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
@@ -220,9 +220,25 @@ pub fn is_persons_avatar(sql: &mut Sql, picture: &str) -> QueryResult<bool> {
 
 /// As [`visible`]. Where people are hidden, a guest must sign in to learn even whether a handle is someone's.
 pub fn visible_to(sql: &mut Sql, handle: &Handle, hides_people: bool) -> Result<Diner> {
-    match visible(sql, handle) {
-        Ok(diner) if diner.summary.is_place => Ok(diner),
-        Ok(_) | Err(Error::NotFound) if hides_people => Err(Error::SignInFirst),
-        found => found,
+    visible_with_facts(sql, handle, hides_people, []).map(|(diner, [])| diner)
+}
+
+/// As [`visible_to`], and in the same statement, whether each of some conditions on `diners` holds for them.
+pub fn visible_with_facts<const N: usize>(
+    sql: &mut Sql,
+    handle: &Handle,
+    hides_people: bool,
+    facts: [Condition; N],
+) -> Result<(Diner, [bool; N])> {
+    let row = diners::table.filter(diners::handle_key.eq(handle.key()));
+    let found: Option<(Diner, i64)> = each_dialect!(sql, |sql| row
+        .select((Diner::as_select(), as_bits(facts)))
+        .get_result(sql)
+        .optional())?;
+    let may_see = |diner: &Diner| diner.is_active() && (diner.summary.is_place || !hides_people);
+    match found.filter(|(diner, _)| may_see(diner)) {
+        Some((diner, bits)) => Ok((diner, std::array::from_fn(|place| bits >> place & 1 == 1))),
+        None if hides_people => Err(Error::SignInFirst),
+        None => Err(Error::NotFound),
     }
 }

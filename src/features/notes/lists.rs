@@ -89,6 +89,16 @@ pub fn by_author(
     Ok(Page::new(cursor, rows, key))
 }
 
+/// For a query on `diners`, whoever may read the note.
+pub fn has_written() -> Condition {
+    Condition::exists("notes WHERE notes.author_id = diners.id")
+}
+
+/// As [`has_written`], of a note with photos.
+pub fn has_photos() -> Condition {
+    Condition::exists("notes WHERE notes.author_id = diners.id AND notes.photos <> '[]'")
+}
+
 /// As the first page of [`by_author`], with only `count` notes.
 pub fn latest_by(
     sql: &mut Sql,

@@ -47,10 +47,7 @@ impl Teams {
 
 /// For a query on `diners`: false only if [`Teams::of`] would be empty.
 pub fn may_be_on_one() -> Condition {
-    Condition::new(
-        "EXISTS (SELECT 1 FROM place_teams WHERE place_teams.diner_id = diners.id)".to_owned(),
-        Vec::new(),
-    )
+    Condition::exists("place_teams WHERE place_teams.diner_id = diners.id")
 }
 
 pub fn members(sql: &mut Sql, place: DinerId) -> QueryResult<Vec<(Diner, TeamRole)>> {

@@ -50,6 +50,15 @@ struct Profile {
     mentions: Page<NoteCard>,
 }
 
+/// What a diner has ever done. Each that they have not spares their page a statement.
+#[derive(Clone, Copy)]
+struct History {
+    has_written: bool,
+    has_photos: bool,
+    has_hosted: bool,
+    has_won: bool,
+}
+
 #[get("/diners/{handle}")]
 pub async fn view(
     f: Frame,
@@ -60,8 +69,8 @@ pub async fn view(
     store: Db,
 ) -> PageResult {
     let found = store.read(move |db| {
-        let diner = diner::visible_to(db.sql, &handle, reader == Onlooker::Outsider)?;
-        Profile::load(db, &rankings, reader, caller.as_ref(), diner)
+        let (diner, history) = find(db.sql, &handle, reader)?;
+        Profile::load(db, &rankings, reader, caller.as_ref(), diner, history)
     });
     let profile = found.await?;
     if let Some(place) = &profile.header.place {
@@ -72,6 +81,26 @@ pub async fn view(
         header: &profile.header,
         profile: &profile,
     })
+}
+
+fn find(sql: &mut Sql, handle: &Handle, reader: Onlooker) -> Result<(Diner, History)> {
+    let facts = [
+        lists::has_written(),
+        lists::has_photos(),
+        selection::has_hosted(),
+        selection::has_won(),
+    ];
+    let (diner, [has_written, has_photos, has_hosted, has_won]) =
+        diner::visible_with_facts(sql, handle, reader == Onlooker::Outsider, facts)?;
+    Ok((
+        diner,
+        History {
+            has_written,
+            has_photos,
+            has_hosted,
+            has_won,
+        },
+    ))
 }
 
 impl ProfilePage<'_> {
@@ -92,10 +121,19 @@ impl Profile {
         reader: Onlooker,
         caller: Option<&Caller>,
         diner: Diner,
+        history: History,
     ) -> Result<Self> {
         let (me, them) = (reader.id(), diner.summary.clone());
-        let (notes, mentions) = notes_of(db.sql, &them, reader, caller)?;
-        let mut pictured = pictured_notes(db.sql, them.id, reader, &notes)?;
+        let (notes, mentions) = if history.has_written || them.is_place {
+            notes_of(db.sql, &them, reader, caller)?
+        } else {
+            (Page::empty(), Page::empty())
+        };
+        let mut pictured = if history.has_photos {
+            pictured_notes(db.sql, them.id, reader, &notes)?
+        } else {
+            Vec::new()
+        };
         let has_more_photos = pictured.len() > PHOTOS_SHOWN;
         pictured.extend(
             mentions
@@ -105,13 +143,12 @@ impl Profile {
                 .cloned(),
         );
         pictured.truncate(PHOTOS_SHOWN);
-        let (has_hosted, has_won) = selection::has_hosted_and_won(db.sql, them.id)?;
-        let hosted = if has_hosted {
+        let hosted = if history.has_hosted {
             lotteries_of(db, &them)?
         } else {
             Vec::new()
         };
-        let wins = if has_won {
+        let wins = if history.has_won {
             wins::of_diner(db.sql, them.id, 10)?
         } else {
             Vec::new()

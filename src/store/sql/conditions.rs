@@ -99,6 +99,11 @@ impl<SqlType> Fragment<SqlType> {
 }
 
 impl Condition {
+    /// `rows` is a table with its `WHERE`, and binds nothing.
+    pub fn exists(rows: &'static str) -> Self {
+        Self::new(format!("EXISTS (SELECT 1 FROM {rows})"), Vec::new())
+    }
+
     pub fn and_also(self, other: Self) -> Self {
         self.joined(" AND ", other)
     }
@@ -164,6 +169,19 @@ pub fn among_pairs(
     values.resize(2 * length, 0);
     let pair = format!("{} = ? AND {} = ?", columns.0.into(), columns.1.into());
     Condition::new(format!("({})", vec![pair; length].join(" OR ")), values)
+}
+
+/// Several conditions as one column, in which the first has the lowest bit.
+pub fn as_bits(conditions: impl IntoIterator<Item = Condition>) -> Fragment<BigInt> {
+    let none = Fragment::new("0".to_owned(), Vec::new());
+    conditions
+        .into_iter()
+        .enumerate()
+        .fold(none, |bits, (place, condition)| {
+            bits.followed_by(
+                condition.within("+ CASE WHEN", &format!(" THEN {} ELSE 0 END", 1 << place)),
+            )
+        })
 }
 
 pub fn anyone() -> Condition {

@@ -1,6 +1,5 @@
 //! Lists of lotteries.
 
-use diesel::dsl::exists;
 use diesel::prelude::*;
 
 use crate::base::caller::Reach;
@@ -11,9 +10,9 @@ use crate::base::paging::{Cursor, Key, Page};
 use crate::features::follows::queries;
 use crate::features::lotteries::{Lottery, State};
 use crate::store::Sql;
-use crate::store::sql::conditions::{among, seek};
+use crate::store::sql::conditions::{Condition, among, seek};
 use crate::store::sql::dialect::{Backend, each_dialect};
-use crate::store::sql::schema::{awards, lotteries};
+use crate::store::sql::schema::lotteries;
 
 /// A page shows no more open lotteries than this.
 pub const MOST_OPEN: usize = 100;
@@ -213,11 +212,14 @@ pub fn on_hold(sql: &mut Sql, host: Option<DinerId>) -> QueryResult<Vec<Lottery>
         .load(sql)
 }
 
-/// Whether they have ever hosted one, and whether they have ever won. Most diners have done neither.
-pub fn has_hosted_and_won(sql: &mut Sql, diner: DinerId) -> QueryResult<(bool, bool)> {
-    let hosted = exists(lotteries::table.filter(lotteries::host_id.eq(diner)));
-    let won = exists(awards::table.filter(awards::diner_id.eq(diner)));
-    each_dialect!(sql, |sql| diesel::select((hosted, won)).get_result(sql))
+/// For a query on `diners`. Most have never hosted one.
+pub fn has_hosted() -> Condition {
+    Condition::exists("lotteries WHERE lotteries.host_id = diners.id")
+}
+
+/// For a query on `diners`.
+pub fn has_won() -> Condition {
+    Condition::exists("awards WHERE awards.diner_id = diners.id")
 }
 
 /// For a profile: the latest that are listed and have opened.
