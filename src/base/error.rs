@@ -98,6 +98,15 @@ impl Error {
     pub fn unavailable(cause: impl fmt::Display) -> Self {
         Self::Unavailable(format!("{cause:#}"))
     }
+
+    /// For each of those who shared the work that failed so.
+    pub fn shared(&self) -> Self {
+        match self {
+            Self::Overloaded => Self::Overloaded,
+            Self::Unavailable(cause) => Self::unavailable(cause),
+            fault => anyhow!("shared work failed: {fault}").into(),
+        }
+    }
 }
 
 macro_rules! faults {

@@ -19,6 +19,7 @@ pub mod metrics;
 pub mod outbound;
 pub mod paging;
 pub mod picture_files;
+pub mod pooling;
 pub mod revision;
 pub mod secrets;
 pub mod sheets;

@@ -34,6 +34,7 @@ use crate::base::config::Config;
 use crate::base::error::{Error, Result};
 use crate::base::gate::Gate;
 use crate::base::metrics::METRICS;
+use crate::base::pooling::Pooling;
 
 /// The writer's and the watchdog's.
 const CONNECTIONS_OUTSIDE_POOL: u32 = 2;
@@ -194,14 +195,36 @@ impl Store {
         &self,
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        match self
-            .shared
-            .pool
-            .if_sqlite_is_idle(|sql| Reader::new(sql, None, self.now()).in_snapshot(&work))
-        {
+        match self.read_at_once(&work) {
             Some(outcome) => outcome,
             None => self.read(work).await,
         }
+    }
+
+    /// As [`Self::quick_read`], for a look-up that every request makes. Those that would have to wait share a statement.
+    pub async fn read_with_others<Key: Send + 'static, T: Send + 'static>(
+        &self,
+        pooling: &Pooling<Key, T>,
+        key: Key,
+        look_up_all: fn(&mut Reader, &[Key]) -> Result<Vec<T>>,
+    ) -> Result<T> {
+        if let Some(found) = self.read_at_once(|db| look_up_all(db, std::slice::from_ref(&key))) {
+            return Ok(found?.remove(0));
+        }
+        let store = self.clone();
+        let reading = pooling.ask(key, async move |keys: Vec<Key>| {
+            store.read(move |db| look_up_all(db, &keys)).await
+        });
+        timeout(READ_PATIENCE, reading)
+            .await
+            .map_err(|_| Error::Overloaded)?
+    }
+
+    /// `None` unless SQLite has a connection to spare.
+    fn read_at_once<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Option<Result<T>> {
+        self.shared
+            .pool
+            .if_sqlite_is_idle(|sql| Reader::new(sql, None, self.now()).in_snapshot(work))
     }
 
     /// Reads on this thread, once, for as long as it takes.

@@ -2,7 +2,6 @@
 
 use std::any::Any;
 
-use anyhow::anyhow;
 use tokio::sync::oneshot;
 
 use super::batch::Batch;
@@ -77,8 +76,7 @@ impl<B: Batch> Write for Waiting<B> {
     fn finish(self: Box<Self>, commit: &Result<()>) {
         let _ = self.reply.send(match commit {
             Ok(()) => self.outcome,
-            Err(Error::Unavailable(cause)) => Err(Error::unavailable(cause)),
-            Err(fault) => Err(anyhow!("the transaction failed: {fault}").into()),
+            Err(error) => Err(error.shared()),
         });
     }
 
