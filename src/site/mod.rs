@@ -2,7 +2,8 @@
 
 pub mod fallback;
 pub mod features;
-pub mod language;
+pub mod first_read;
+mod language;
 pub mod long_urls;
 mod observe;
 pub mod probes;

@@ -1,25 +1,21 @@
-//! What every page must know first: the site's settings, and who is asking. For most visitors that is one statement.
+//! What every page must know first: the site's settings, and who is asking. For most visitors the first read says it all.
 
-use diesel::prelude::*;
-
+use super::first_read::{FirstRead, SessionFacts};
+use crate::base::caller::Caller;
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::i18n::Language;
-use crate::base::ids::LotteryId;
-use crate::features::accounts::sessions::{self, SignIn, Term};
-use crate::features::accounts::{Viewer, language};
+use crate::features::accounts::sessions::SignIn;
+use crate::features::accounts::{Diner, Role, Viewer};
 use crate::features::lotteries::paths;
-use crate::features::lotteries::rows::awards;
 use crate::features::moderation::reports;
 use crate::features::notifications::inbox;
 use crate::features::places::powers::Powers;
-use crate::features::places::team::{self, Teams};
-use crate::services::site_settings::StoredSite;
-use crate::store::Reader;
-use crate::store::sql::dialect::each_dialect;
+use crate::features::places::team::Teams;
 use crate::store::sql::versions::Versions;
+use crate::store::{Sql, Store};
 use crate::web::masthead::Masthead;
-use crate::web::site::Site;
+use crate::web::site::{Choices, Site};
 
 pub struct Recognised {
     pub site: Site,
@@ -36,82 +32,91 @@ pub struct Member {
     pub chosen_language: Option<Language>,
 }
 
-#[derive(Queryable)]
-struct SessionFacts {
-    may_have_unread: bool,
-    may_be_on_team: bool,
-    prize_in: Option<LotteryId>,
-    chosen_language: Option<String>,
+/// What takes statements of its own, and so is read only for those whom it may concern.
+struct Particulars {
+    powers: Powers,
+    unread: usize,
+    reports: usize,
 }
 
-pub fn recognise(db: &mut Reader, config: &Config, token: Option<&str>) -> Result<Recognised> {
-    let everyones = || (StoredSite::columns(), Versions::columns());
-    if let Some(token) = token {
-        let facts = (
-            inbox::may_have_unread(),
-            team::may_be_on_one(),
-            awards::waiting_in(db.now),
-            language::chosen_tag(),
-        );
-        let found: Option<((StoredSite, Versions), SignIn, SessionFacts)> =
-            each_dialect!(db.sql, |sql| {
-                sessions::with_token(token)
-                    .select((everyones(), SignIn::as_select(), facts))
-                    .get_result(sql)
-                    .optional()
-            })?;
-        if let Some(((site, versions), sign_in, facts)) = found {
-            let site = site.parse(config)?;
-            let term = sign_in.term;
-            let member = match sign_in.viewer(db.now) {
-                Some(viewer) => load_member(db, &site, viewer, term, &facts)?,
-                None => None,
+impl Particulars {
+    async fn of(store: &Store, site: &Site, diner: &Diner, facts: &SessionFacts) -> Result<Self> {
+        if diner.role == Role::Diner && !facts.may_be_on_team && !facts.may_have_unread {
+            let powers = Powers {
+                granted: Caller::diner(diner.id()),
+                lacks_two_step: false,
             };
-            return Ok(Recognised {
-                member,
-                site,
-                versions,
+            return Ok(Self {
+                powers,
+                unread: 0,
+                reports: 0,
             });
         }
+        let (choices, diner, facts) = (site.choices.clone(), diner.clone(), facts.clone());
+        store
+            .quick_read(move |db| Self::load(db.sql, &choices, &diner, &facts))
+            .await
     }
-    let (site, versions): (StoredSite, Versions) =
-        each_dialect!(db.sql, |sql| diesel::select(everyones()).get_result(sql))?;
+
+    fn load(sql: &mut Sql, site: &Choices, diner: &Diner, facts: &SessionFacts) -> Result<Self> {
+        let teams = if facts.may_be_on_team {
+            Teams::of(sql, diner.id())?
+        } else {
+            Teams::default()
+        };
+        let unread = if facts.may_have_unread {
+            inbox::unread(sql, diner.id())?
+        } else {
+            0
+        };
+        let powers = Powers::of(sql, diner, &teams, site)?;
+        let reports = if powers.granted.is_admin() {
+            reports::count(sql, diner.id())? as usize
+        } else {
+            0
+        };
+        Ok(Self {
+            powers,
+            unread,
+            reports,
+        })
+    }
+}
+
+pub async fn recognise(store: &Store, config: &Config, read: FirstRead) -> Result<Recognised> {
+    let site = read.site.parse(config)?;
+    let member = match read.session {
+        Some((sign_in, facts)) => load_member(store, &site, sign_in, &facts).await?,
+        None => None,
+    };
     Ok(Recognised {
-        site: site.parse(config)?,
-        versions,
-        member: None,
+        site,
+        versions: read.versions,
+        member,
     })
 }
 
-/// `None` if their powers call for a fresher sign-in.
-fn load_member(
-    db: &mut Reader,
+/// `None` if the session no longer stands, or their powers call for a fresher sign-in.
+async fn load_member(
+    store: &Store,
     site: &Site,
-    viewer: Viewer,
-    term: Term,
+    sign_in: SignIn,
     facts: &SessionFacts,
 ) -> Result<Option<Member>> {
-    let summary = &viewer.diner.summary;
-    let teams = if facts.may_be_on_team {
-        Teams::of(db.sql, viewer.id)?
-    } else {
-        Teams::default()
+    let (term, now) = (sign_in.term, store.now());
+    let Some(viewer) = sign_in.viewer(now) else {
+        return Ok(None);
     };
-    let unread = if facts.may_have_unread {
-        inbox::unread(db.sql, viewer.id)?
-    } else {
-        0
-    };
-    let powers = Powers::of(db.sql, &viewer.diner, &teams, &site.choices)?;
+    let Particulars {
+        powers,
+        unread,
+        reports,
+    } = Particulars::of(store, site, &viewer.diner, facts).await?;
     let is_organiser = powers.granted.is_organiser();
-    if is_organiser && term.is_too_old_for_an_organiser(db.now) {
+    if is_organiser && term.is_too_old_for_an_organiser(now) {
         return Ok(None);
     }
-    let reports = if powers.granted.is_admin() {
-        reports::count(db.sql, viewer.id)?
-    } else {
-        0
-    };
+    let summary = &viewer.diner.summary;
     let masthead = Masthead {
         handle: summary.handle.clone(),
         avatar: summary.avatar.clone(),
@@ -122,13 +127,13 @@ fn load_member(
         is_organiser,
         is_admin: powers.granted.is_admin(),
         unread: inbox::badge(unread),
-        reports: inbox::badge(reports as usize),
+        reports: inbox::badge(reports),
         approves_fans: summary.approves_fans,
         to_follow: Vec::new(),
         prize_path: facts.prize_in.map(paths::lottery),
     };
     Ok(Some(Member {
-        is_due_for_renewal: !is_organiser && term.is_due_for_renewal(db.now),
+        is_due_for_renewal: !is_organiser && term.is_due_for_renewal(now),
         chosen_language: facts.chosen_language.as_deref().and_then(Language::of_tag),
         viewer,
         powers,

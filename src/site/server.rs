@@ -11,6 +11,7 @@ use actix_web::web::{self, Data, ServiceConfig};
 use actix_web::{App, HttpServer};
 
 use super::features::FEATURES;
+use super::first_read::FirstReads;
 use super::{fallback, language, long_urls, observe, probes, visit};
 use crate::api;
 use crate::base::config::Config;
@@ -38,6 +39,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
         Data::new(store),
         Data::new(Rankings::new()),
     );
+    let first_reads = Data::new(FirstReads::new());
     let watched = store.clone();
     let site = move || {
         let framed = web::scope("")
@@ -48,6 +50,7 @@ pub fn run(config: Config, store: Store, limits: Data<Limits>, listeners: Listen
             .app_data(store.clone())
             .app_data(limits.clone())
             .app_data(rankings.clone())
+            .app_data(first_reads.clone())
             .app_data(Data::new(FEATURES))
             .wrap(from_fn(long_urls::refuse))
             .wrap(from_fn(observe::observe))

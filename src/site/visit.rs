@@ -9,6 +9,7 @@ use actix_web::middleware::Next;
 use actix_web::web::{Data, ReqData};
 
 use super::features::FEATURES;
+use super::first_read::{FirstRead, FirstReads};
 use super::recognition::{self, Member, Recognised};
 use super::{language, repeats, welcome};
 use crate::base::config::Config;
@@ -26,6 +27,7 @@ pub async fn frame(
     config: Data<Config>,
     store: Db,
     limits: Data<Limits>,
+    first_reads: Data<FirstReads>,
     id: ReqData<RequestId>,
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
@@ -35,7 +37,7 @@ pub async fn frame(
         Err(error) => (Posted::default(), Err(error)),
     };
     let new_language = posted.new_language();
-    let (f, recognised) = match recognise(&request, &config, &store).await {
+    let (f, recognised) = match recognise(&request, &config, &store, &first_reads).await {
         Ok(Recognised {
             site,
             versions,
@@ -130,11 +132,11 @@ fn renew(f: &Frame, store: Db, session: i64) {
 
 async fn recognise(
     request: &ServiceRequest,
-    config: &Data<Config>,
+    config: &Config,
     store: &Db,
+    first_reads: &FirstReads,
 ) -> Result<Recognised> {
-    let (token, config) = (cookie::session_token(request.request()), config.clone());
-    store
-        .quick_read(move |db| recognition::recognise(db, &config, token.as_deref()))
-        .await
+    let token = cookie::session_token(request.request());
+    let read = FirstRead::of(store, first_reads, token).await?;
+    recognition::recognise(store, config, read).await
 }

@@ -73,7 +73,8 @@ pub fn renew(tx: &mut Tx, session: i64) -> Result<()> {
 }
 
 pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
-    let found = each_dialect!(db.sql, |sql| with_token(token)
+    let session = with_diners().filter(sessions::token_hash.eq(secrets::sha(token)));
+    let found = each_dialect!(db.sql, |sql| session
         .select(SignIn::as_select())
         .first::<SignIn>(sql)
         .optional())?;
@@ -81,14 +82,11 @@ pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
 }
 
 #[diesel::dsl::auto_type(no_type_alias)]
-pub fn with_token(token: &str) -> _ {
-    let digest: String = secrets::sha(token);
-    sessions::table
-        .inner_join(diners::table)
-        .filter(sessions::token_hash.eq(digest))
+pub fn with_diners() -> _ {
+    sessions::table.inner_join(diners::table)
 }
 
-#[derive(Queryable, Selectable)]
+#[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = sessions)]
 pub struct SignIn {
     #[diesel(embed)]
