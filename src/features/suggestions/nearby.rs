@@ -1,5 +1,6 @@
 //! The panel on a profile: first people close to that diner, and then my own suggestions.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::cache::Rankings;
@@ -145,20 +146,25 @@ impl Nearby {
 impl Circle {
     /// Their friends come first. To call someone with hidden lists a friend would show a line of those lists.
     fn candidates(self, answers: &Answers) -> Vec<Candidate> {
-        let [friends, private, my_fans] = [self.friends, self.private, self.my_fans]
-            .map(|key| answers[key].iter().collect::<HashSet<_>>());
-        let is_friend = |id: &DinerId| friends.contains(id) && !private.contains(id);
-        let mut ids = answers[self.not_followed_by_me].clone();
-        ids.sort_by_cached_key(|id| std::cmp::Reverse((is_friend(id), *id)));
-        let candidate = |id: DinerId| Candidate {
+        let [friends, private] =
+            [self.friends, self.private].map(|key| answers[key].iter().collect::<HashSet<_>>());
+        let rank = |id: &DinerId| Reverse((friends.contains(id) && !private.contains(id), *id));
+        let mut ranked: Vec<_> = answers[self.not_followed_by_me].iter().map(rank).collect();
+        // They may follow thousands, and only the best need an order.
+        if ranked.len() > CONSIDERED {
+            ranked.select_nth_unstable(CONSIDERED);
+            ranked.truncate(CONSIDERED);
+        }
+        ranked.sort_unstable();
+        let candidate = |Reverse((is_friend, id))| Candidate {
             id,
-            reason: if is_friend(&id) {
+            reason: if is_friend {
                 "reason-their-friend"
             } else {
                 "reason-they-follow"
             },
-            follows_me: my_fans.contains(&id),
+            follows_me: answers[self.my_fans].contains(&id),
         };
-        ids.into_iter().take(CONSIDERED).map(candidate).collect()
+        ranked.into_iter().map(candidate).collect()
     }
 }
