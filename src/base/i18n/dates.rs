@@ -78,8 +78,12 @@ impl Language {
     /// "Hong Kong time". A zone that belongs to no city keeps its own name, such as "UTC".
     fn zone_name(self, zone: &TimeZone) -> String {
         let name = zone.iana_name().unwrap_or("UTC");
+        let is_a_citys = name.contains('/') && !name.starts_with("Etc/");
+        if !is_a_citys {
+            return name.to_owned();
+        }
         let known = input::TimeZone::from_iana_id(name);
-        if known.is_unknown() || name.starts_with("Etc/") || !name.contains('/') {
+        if known.is_unknown() {
             return name.to_owned();
         }
         let city = FORMATTERS[self.0].city.format(&known.without_offset());
