@@ -16,7 +16,7 @@ use crate::web::site::Room;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Limit {
     SignInByAddress(Room),
-    /// Slower than `Account` refills, so one address can never use up an account's allowance.
+    /// Slower than `SignInByAccount` refills, so one address can never use up an account's allowance.
     SignInByAddressAndAccount,
     SignInByAccount,
     SignUp(Room),

@@ -34,7 +34,7 @@ pub struct Diner {
     pub role: Role,
     pub hides_lists: bool,
     pub is_suggestible: bool,
-    /// Only ever a confirmed address.
+    /// Confirmed, unless they are invited: then it is only the list's word. See `email::confirmed`.
     pub email: Option<String>,
     pub created_at: Moment,
 }

@@ -262,7 +262,7 @@ pub fn any_has_own_zone(sql: &mut Sql) -> QueryResult<bool> {
     Ok(with_zone.count().get_result::<i64>(sql)? > 0)
 }
 
-/// Some places that a diner has never followed, for someone who is new.
+/// Some places that a diner does not follow and has not blocked, for someone who is new.
 pub fn to_follow(db: &mut Reader, me: DinerId, count: usize) -> Result<Vec<DinerRow>> {
     let ids: Vec<DinerId> = all(db.sql, Audience::Everyone)?
         .iter()

@@ -59,7 +59,6 @@ pub async fn edit(
     try_form(&press, &me, typed, attempt).await
 }
 
-/// The picture alone, for scripts.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct HandleForm {
@@ -86,6 +85,7 @@ pub async fn change_handle(press: Press, me: Viewer, Form(sent): Form<HandleForm
     try_form(&press, &me, typed, attempt).await
 }
 
+/// The picture alone, for scripts.
 #[post("/settings/avatar")]
 pub async fn upload_avatar(
     press: Press,

@@ -77,7 +77,7 @@ fn tend(store: &Store, index: &Index, was_ours: &mut bool) -> Result<()> {
             return Ok(());
         }
     }
-    // A full Redis answers a lone read, and refuses the MULTI that pages use.
+    // A full Redis still answers reads, and would refuse the next change. A MULTI shows that without changing anything.
     index.read_marked(redis::pipe(), Urgency::Background)?;
     METRICS.index_lag.set(0);
     index.breaker.resume();

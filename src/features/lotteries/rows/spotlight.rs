@@ -12,7 +12,7 @@ use crate::features::lotteries::proof::record::Number;
 use crate::store::sql::schema::draws;
 use crate::store::{Reader, Sql, Tx};
 
-/// The projector's poll, the longest drum roll in `stage.css`, and a moment to read.
+/// The projector's poll, the longest drum roll in `stage_scene.css`, and a moment to read.
 pub const ROOMS_HEAD_START: SignedDuration = SignedDuration::from_secs(7);
 
 /// The last reveal or replacement.
