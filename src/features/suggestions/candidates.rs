@@ -18,7 +18,7 @@ use crate::features::follows::{growth, queries};
 use crate::store::Reader;
 use crate::store::sql::conditions::{Condition, among, anyone};
 use crate::store::sql::dialect::each_dialect;
-use crate::store::sql::schema::{blocks, diners, dismissals};
+use crate::store::sql::schema::{diners, dismissals};
 use crate::store::sql::visibility::Audience;
 
 const KEPT: usize = 40;
@@ -209,12 +209,7 @@ fn offerable_where(
                         .and(dismissals::dismissed_id.eq(them)),
                 ),
             )))
-            .filter(not(exists(blocks::table.filter(
-                blocks::diner_id.eq(me).and(blocks::blocked_id.eq(them)),
-            ))))
-            .filter(not(exists(blocks::table.filter(
-                blocks::diner_id.eq(them).and(blocks::blocked_id.eq(me)),
-            ))))
+            .filter(queries::is_unblocked("diners.id", me))
             .order(them.desc())
             .limit(limit as i64)
             .select(DinerSummary::as_select())
