@@ -169,6 +169,14 @@ impl Problems {
             .map(|(_, problem)| problem)
     }
 
+    pub fn ensure_none(self) -> Result<()> {
+        if self.0.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::Invalid(self))
+        }
+    }
+
     pub fn first(&self) -> Option<&Message> {
         self.0.first().map(|(_, problem)| problem)
     }

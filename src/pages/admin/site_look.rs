@@ -6,7 +6,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::SITE_SETTINGS;
-use crate::base::error::{Error, Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Language, message};
 use crate::base::{config, text};
 use crate::features::accounts::Admin;
@@ -102,11 +102,8 @@ impl Look {
                 .to_owned(),
             ..*self
         };
-        if problems.first().is_some() {
-            Err(Error::Invalid(problems))
-        } else {
-            Ok(look)
-        }
+        problems.ensure_none()?;
+        Ok(look)
     }
 
     /// The pictures are new ones, if any were chosen.

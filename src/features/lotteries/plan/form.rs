@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::prize_rows::{self, PrizeRows};
 use crate::base::caller::Caller;
 use crate::base::clock::{Moment, days};
-use crate::base::error::{Error, Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::ids::DinerId;
 use crate::base::text;
@@ -235,11 +235,8 @@ impl PlanForm {
         if !organiser.manages.includes(plan.host) {
             return Err(StepRefusal::OtherHost.into());
         }
-        if problems.first().is_some() {
-            Err(Error::Invalid(problems))
-        } else {
-            Ok(plan)
-        }
+        problems.ensure_none()?;
+        Ok(plan)
     }
 
     fn promised_thanks(&self, problems: &mut Problems) -> Option<Thanks> {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::base::caller::Caller;
-use crate::base::error::{Error, Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::text;
 use crate::features::accounts::diner;
@@ -89,11 +89,8 @@ impl NoteForm {
                 .unwrap_or(Repliers::Nobody),
             photos: Photos::default(),
         };
-        if problems.first().is_some() {
-            Err(Error::Invalid(problems))
-        } else {
-            Ok(content)
-        }
+        problems.ensure_none()?;
+        Ok(content)
     }
 
     /// Whose note it is to be.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use url::Url;
 
-use crate::base::error::{Error, Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Message, message};
 use crate::base::text;
 use crate::base::zones;
@@ -71,11 +71,8 @@ impl PlaceForm {
                 time_zone: problems.or_default("time_zone", time_zone(typed_zone)),
             },
         };
-        if problems.first().is_some() {
-            Err(Error::Invalid(problems))
-        } else {
-            Ok(description)
-        }
+        problems.ensure_none()?;
+        Ok(description)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::base::error::{Error, Problems, Result};
+use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::base::text;
@@ -70,9 +70,7 @@ impl CardForm {
         if self.place.is_empty() || !self.place.iter().all(is_known) {
             problems.add("place", message("problem-card-places"));
         }
-        if problems.first().is_some() {
-            return Err(Error::Invalid(problems));
-        }
+        problems.ensure_none()?;
         let named = places.iter().filter(|place| self.names(place));
         Ok((terms, named.map(Place::id).collect()))
     }

@@ -6,7 +6,7 @@ use askama::Template;
 use serde::Deserialize;
 
 use super::scope;
-use crate::base::error::{Error, InField, Problems, Result};
+use crate::base::error::{InField, Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::base::text;
@@ -83,9 +83,7 @@ impl ReviseForm {
         if !self.prize_name.is_empty() || !self.prize_count.is_empty() {
             changes.prizes = problems.check("prizes", self.prize_rows().parse());
         }
-        if problems.first().is_some() {
-            return Err(Error::Invalid(problems));
-        }
+        problems.ensure_none()?;
         Ok(changes)
     }
 
