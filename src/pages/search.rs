@@ -13,7 +13,7 @@ use crate::features::notes::access::Onlooker;
 use crate::features::notes::cards::{self, NoteCard};
 use crate::features::notes::{lists, search};
 use crate::features::places::{Place, place};
-use crate::services::rate_limit::{Limit, Limits};
+use crate::services::rate_limit::Limits;
 use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, SearchQuery, show};
@@ -86,10 +86,7 @@ async fn render(
             .read(move |db| Found::latest(db, reader, cursor))
             .await?
     } else {
-        limits.spend(
-            Limit::Search,
-            me.map_or_else(|| f.address.to_string(), |me| me.to_string()),
-        )?;
+        limits.spend_search(me, f.address)?;
         store
             .scan(move |db| Found::load(db, reader, &sought, scope, cursor))
             .await?

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::net::IpAddr;
 use std::num::NonZeroU32;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -11,6 +12,7 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::base::config::Switch;
 use crate::base::error::{Error, Result};
+use crate::base::ids::DinerId;
 use crate::web::site::Room;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -208,6 +210,14 @@ impl Limits {
 
     pub fn spend(&self, limit: Limit, who: impl Display) -> Result<()> {
         self.spend_several(limit, who, NonZeroU32::MIN)
+    }
+
+    /// A guest's searches count against their address.
+    pub fn spend_search(&self, me: Option<DinerId>, address: IpAddr) -> Result<()> {
+        match me {
+            Some(me) => self.spend(Limit::Search, me),
+            None => self.spend(Limit::Search, address),
+        }
     }
 
     /// All or none, so that a refusal does not put off the time when all are allowed.

@@ -7,7 +7,7 @@ use askama::Template;
 use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::{Viewer, search};
 use crate::features::follows::rows::{self, DinerRow};
-use crate::services::rate_limit::{Limit, Limits};
+use crate::services::rate_limit::Limits;
 use crate::store::Reader;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, SearchQuery, show};
@@ -33,10 +33,7 @@ pub async fn view(
     let (me, text) = (me.map(|me| me.id), query.q.clone());
     let is_search = !text.trim().is_empty();
     if is_search {
-        limits.spend(
-            Limit::Search,
-            me.map_or_else(|| f.address.to_string(), |me| me.to_string()),
-        )?;
+        limits.spend_search(me, f.address)?;
     }
     let load = move |db: &mut Reader| {
         let ids = search::page(db.sql, &text, Audience::Everyone, cursor)?;

@@ -9,7 +9,7 @@ use crate::base::text;
 use crate::features::accounts::Viewer;
 use crate::features::follows::rows::{self, DinerRow};
 use crate::features::places::{Place, place};
-use crate::services::rate_limit::{Limit, Limits};
+use crate::services::rate_limit::Limits;
 use crate::store::sql::visibility::Audience;
 use crate::web::{Db, Frame, PageResult, SearchQuery, show};
 
@@ -41,10 +41,7 @@ pub async fn view(
 ) -> PageResult {
     let (me, sought) = (me.map(|me| me.id), text::searchable(&query.q));
     if !sought.is_empty() {
-        limits.spend(
-            Limit::Search,
-            me.map_or_else(|| f.address.to_string(), |me| me.to_string()),
-        )?;
+        limits.spend_search(me, f.address)?;
     }
     let found = store.read(move |db| {
         let words = sought.split_whitespace().collect();
