@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 
 use super::link_purpose::Purpose;
 use super::links::Link;
-use super::refusal::AccountRefusal;
-use super::{Diner, Role, diner};
+use super::{Diner, roles};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
@@ -60,10 +59,7 @@ pub fn issue_links(
     after: DinerId,
     limit: i64,
 ) -> Result<Vec<(Diner, String)>> {
-    // They may have lost the role since the download began.
-    if diner::get(tx.sql, admin)?.role != Role::Admin {
-        return Err(AccountRefusal::Role.into());
-    }
+    roles::ensure_admin(tx, admin)?;
     let next = diners::table
         .filter(diners::status.eq(Status::Invited))
         .filter(diners::id.gt(after))

@@ -7,7 +7,7 @@ use super::link_purpose::Purpose;
 use super::links::{self, Link};
 use super::password::{self, Hash};
 use super::refusal::AccountRefusal;
-use super::{Diner, Role, diner, email};
+use super::{Diner, diner, email, roles};
 use crate::base::error::Result;
 use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
@@ -55,10 +55,7 @@ pub fn admins_link_purpose(diner: &Diner) -> Purpose {
 }
 
 pub fn issue_admins_link(tx: &mut Tx, diner: &Diner, admin: DinerId, token: &str) -> Result<()> {
-    // They may have lost the role since their session was read, and with it their other links.
-    if diner::get(tx.sql, admin)?.role != Role::Admin {
-        return Err(AccountRefusal::Role.into());
-    }
+    roles::ensure_admin(tx, admin)?;
     if diner.is_suspended() {
         return Err(AccountRefusal::Suspended.into());
     }

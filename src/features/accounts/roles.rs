@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use super::refusal::AccountRefusal;
-use super::{Diner, Role, links};
+use super::{Diner, Role, diner, links};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::services::audit::{self, Actor};
@@ -52,5 +52,14 @@ pub fn ensure_not_last_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
         Err(AccountRefusal::LastAdmin.into())
     } else {
         Ok(())
+    }
+}
+
+/// For a write that gives an admin a way into others' accounts: they may have lost the role since their session was read.
+pub fn ensure_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
+    if diner::get(tx.sql, id)?.role == Role::Admin {
+        Ok(())
+    } else {
+        Err(AccountRefusal::Role.into())
     }
 }
