@@ -43,6 +43,5 @@ pub fn erase(tx: &mut Tx, diner: DinerId) -> Result<()> {
 
 pub fn export(db: &mut Reader, diner: DinerId) -> Result<Value> {
     let ids = of_diner(db.sql, diner)?;
-    let places = Summaries::load(db.sql, ids.clone())?.in_order(&ids);
-    Ok(json!({"muted_places": places.into_iter().map(|place| place.handle).collect::<Value>()}))
+    Ok(json!({"muted_places": Summaries::handles(db.sql, &ids)?}))
 }
