@@ -14,6 +14,14 @@ pub fn parse(typed: &str) -> Result<TimeZone, Message> {
         .ok_or(message("problem-time-zone"))
 }
 
+/// The zone's usual spelling, or nothing for a field that was left empty.
+pub fn optional_name(typed: &str) -> Result<String, Message> {
+    if text::plain(typed).is_empty() {
+        return Ok(String::new());
+    }
+    parse(typed).map(|zone| name(&zone))
+}
+
 pub fn name(zone: &TimeZone) -> String {
     zone.iana_name().unwrap_or_default().to_owned()
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::SITE_SETTINGS;
 use crate::base::error::{Problems, Result};
 use crate::base::i18n::{Language, message};
-use crate::base::{config, text};
+use crate::base::{text, zones};
 use crate::features::accounts::Admin;
 use crate::services::pictures::{self, Intake};
 use crate::services::presses::{Answer, Press};
@@ -69,33 +69,17 @@ impl Look {
     /// The same, checked and in the form in which it is stored.
     fn parse(&self) -> Result<Self> {
         let mut problems = Problems::default();
-        let unless_empty =
-            |typed: &str, parse: fn(&str) -> Option<String>, problem| match text::plain(typed)
-                .as_str()
-            {
-                "" => Ok(String::new()),
-                typed => parse(typed).ok_or(message(problem)),
-            };
-        let accent = unless_empty(
-            &self.accent,
-            |typed| Colour::parse(typed).map(Colour::hex),
-            "problem-colour",
-        );
-        let zone = unless_empty(
-            &self.time_zone,
-            |typed| {
-                config::time_zone(typed)
-                    .ok()?
-                    .iana_name()
-                    .map(str::to_owned)
-            },
-            "problem-time-zone",
-        );
+        let accent = match text::plain(&self.accent).as_str() {
+            "" => Ok(String::new()),
+            typed => Colour::parse(typed)
+                .map(Colour::hex)
+                .ok_or(message("problem-colour")),
+        };
         let look = Self {
             name: problems.or_default("name", text::optional_line(&self.name, 50)),
             headline: problems.or_default("headline", text::optional_line(&self.headline, 100)),
             accent: problems.or_default("accent", accent),
-            time_zone: problems.or_default("time_zone", zone),
+            time_zone: problems.or_default("time_zone", zones::optional_name(&self.time_zone)),
             language: Language::of_tag(&self.language)
                 .unwrap_or_default()
                 .tag()

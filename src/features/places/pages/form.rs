@@ -68,19 +68,12 @@ impl PlaceForm {
                 hours: problems.or_default("hours", text::paragraphs(&self.hours, 300)),
                 phone: problems.or_default("phone", phone(&self.phone)),
                 link: problems.or_default("link", link(&self.link)),
-                time_zone: problems.or_default("time_zone", time_zone(typed_zone)),
+                time_zone: problems.or_default("time_zone", zones::optional_name(typed_zone)),
             },
         };
         problems.ensure_none()?;
         Ok(description)
     }
-}
-
-fn time_zone(typed: &str) -> Result<String, Message> {
-    if typed.trim().is_empty() {
-        return Ok(String::new());
-    }
-    zones::parse(typed).map(|zone| zones::name(&zone))
 }
 
 fn phone(typed: &str) -> Result<String, Message> {
