@@ -5,7 +5,6 @@ use diesel::prelude::*;
 use super::link_letter::{LinkLetter, Topic};
 use super::link_purpose::Purpose;
 use super::links::{self, Link};
-use super::refusal::AccountRefusal;
 use super::{Diner, consent, diner, email, member_record, membership};
 use crate::base::clock::Moment;
 use crate::base::config::Config;
@@ -15,8 +14,8 @@ use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::services::feature::Features;
+use crate::services::jobs;
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::{jobs, mail};
 use crate::store::Tx;
 use crate::store::sql::schema::diners;
 
@@ -28,9 +27,7 @@ pub fn ask_to_confirm(
     address: &str,
     language: Language,
 ) -> Result<()> {
-    if !mail::is_set_up(config) {
-        return Err(AccountRefusal::NoMail.into());
-    }
+    email::ensure_mail_is_set_up(config)?;
     limits.spend(Limit::Mail, address)?;
     let link = Link {
         email: Some(address.to_owned()),

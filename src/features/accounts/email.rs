@@ -6,7 +6,9 @@ use std::collections::HashMap;
 
 use diesel::prelude::*;
 
+use super::refusal::AccountRefusal;
 use super::{Diner, invitations, language, links};
+use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::event::Event;
 use crate::base::i18n::{Language, Message, message};
@@ -21,6 +23,15 @@ use crate::store::{Sql, Tx};
 const MAX_LENGTH: usize = 254;
 /// A family may share an address. Any more accounts than this must be named by their handles.
 pub const MOST_OWNERS: usize = 5;
+
+/// For an act that is of no use without a letter.
+pub fn ensure_mail_is_set_up(config: &Config) -> Result<()> {
+    if mail::is_set_up(config) {
+        Ok(())
+    } else {
+        Err(AccountRefusal::NoMail.into())
+    }
+}
 
 /// For a new address, which any relay must be able to take.
 pub fn parse(text: &str) -> Result<String, Message> {

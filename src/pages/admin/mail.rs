@@ -11,7 +11,6 @@ use crate::base::error::{Error, InField, Problems};
 use crate::base::i18n::message;
 use crate::base::paging::{Cursor, Page};
 use crate::base::secrets;
-use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::summary::Summaries;
 use crate::features::accounts::{Admin, email};
 use crate::services::mail::failures::{self, Failure};
@@ -107,9 +106,7 @@ pub async fn send_test(
     limits: Data<Limits>,
 ) -> PageResult {
     let attempt = async {
-        if !mail::is_set_up(&press.config) {
-            return Err(AccountRefusal::NoMail.into());
-        }
+        email::ensure_mail_is_set_up(&press.config)?;
         let address = email::parse(&sent.email).in_field("email")?;
         press.refuse_repeat().await?;
         limits.spend(Limit::Account, admin.0)?;
@@ -159,9 +156,7 @@ struct Resending {
 
 #[post("/admin/mail/resend")]
 pub async fn resend(press: Press, admin: Admin, Form(sent): Form<Resending>) -> PageResult {
-    if !mail::is_set_up(&press.config) {
-        return Err(AccountRefusal::NoMail.into());
-    }
+    email::ensure_mail_is_set_up(&press.config)?;
     let resent = press.write(move |tx| {
         let count = failures::resend(tx, sent.first..=sent.last)?;
         if count == 0 {

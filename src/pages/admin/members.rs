@@ -18,8 +18,7 @@ use crate::data::members::listing;
 use crate::data::members::reading;
 use crate::data::members::sheets::Uploaded;
 use crate::features::accounts::mailing::{self, Mailing, PACES, Tally};
-use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Admin, invitations};
+use crate::features::accounts::{Admin, email, invitations};
 use crate::services::presses::{Answer, Press};
 use crate::services::{audit, jobs};
 use crate::web::forms::checkbox;
@@ -145,9 +144,7 @@ struct MailForm {
 
 #[post("/admin/members/mail")]
 pub async fn mail(press: Press, admin: Admin, Form(sent): Form<MailForm>) -> PageResult {
-    if !crate::services::mail::is_set_up(&press.config) {
-        return Err(AccountRefusal::NoMail.into());
-    }
+    email::ensure_mail_is_set_up(&press.config)?;
     let per_hour = sent.per_hour.unwrap_or(PACES[0]);
     if !PACES.contains(&per_hour) {
         return Err(Error::Malformed);

@@ -15,7 +15,7 @@ use crate::features::accounts::{Admin, Handle, email, language, membership};
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::{audit, jobs, mail};
+use crate::services::{audit, jobs};
 use crate::web::{Form, NoFields, PageResult};
 
 #[derive(Default, Deserialize)]
@@ -84,9 +84,7 @@ pub async fn mail_data(
     handle: Path<Handle>,
     limits: Data<Limits>,
 ) -> PageResult {
-    if !mail::is_set_up(&press.config) {
-        return Err(AccountRefusal::NoMail.into());
-    }
+    email::ensure_mail_is_set_up(&press.config)?;
     let shown = press.shown();
     let mailed = press.write(move |tx| {
         let diner = as_shown(tx.sql, &handle, &shown)?;

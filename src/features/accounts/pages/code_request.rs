@@ -7,11 +7,10 @@ use serde_json::json;
 use crate::base::clock::Moment;
 use crate::base::error::{Error, Problems, Result};
 use crate::features::accounts::mailed_code::{self, Asker, CodeRequest};
-use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{consent, email, profile};
+use crate::services::intents;
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::{intents, mail};
 use crate::store::Tx;
 use crate::web::forms::checkbox;
 use crate::web::refusal::FormRefusal;
@@ -83,9 +82,7 @@ impl CodeForm {
         limits: &Data<Limits>,
         ensure_worthwhile: impl Fn(&mut Tx) -> Result<()> + Send + 'static,
     ) -> PageResult {
-        if !mail::is_set_up(&press.config) {
-            return Err(AccountRefusal::NoMail.into());
-        }
+        email::ensure_mail_is_set_up(&press.config)?;
         limits.spend(Limit::CodeByAddress(press.site.choices.room), press.address)?;
         let applicant = self.parse(press)?;
         let request = CodeRequest {

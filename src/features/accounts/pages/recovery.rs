@@ -11,12 +11,11 @@ use crate::base::i18n::message;
 use crate::features::accounts::link_purpose::Purpose;
 use crate::features::accounts::password::Password;
 use crate::features::accounts::recovery::{self, MailReset};
-use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::accounts::{Diner, confirmation, email, links};
 use crate::services::feature::Features;
+use crate::services::jobs;
 use crate::services::presses::{Answer, Press};
 use crate::services::rate_limit::{Limit, Limits};
-use crate::services::{jobs, mail};
 use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
 #[derive(Template)]
@@ -47,9 +46,7 @@ pub async fn ask(press: Press, Form(sent): Form<Asked>, limits: Data<Limits>) ->
     let attempt = async {
         limits.spend(Limit::Reset, press.address)?;
         let address = email::parse_known(&sent.email).in_field("email")?;
-        if !mail::is_set_up(&press.config) {
-            return Err(AccountRefusal::NoMail.into());
-        }
+        email::ensure_mail_is_set_up(&press.config)?;
         let job = MailReset {
             address,
             language: press.language,

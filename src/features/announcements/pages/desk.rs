@@ -13,7 +13,6 @@ use crate::base::i18n::{Message, message};
 use crate::base::ids::NoteId;
 use crate::base::zones;
 use crate::features::accounts::email;
-use crate::features::accounts::refusal::AccountRefusal;
 use crate::features::announcements::announcement::{self, Announcement};
 use crate::features::announcements::announcing::{self, CalledOff};
 use crate::features::announcements::audience::Reach;
@@ -228,9 +227,7 @@ pub async fn send_trial(
     id: Path<NoteId>,
     limits: Data<Limits>,
 ) -> PageResult {
-    if !mail::is_set_up(&press.config) {
-        return Err(AccountRefusal::NoMail.into());
-    }
+    email::ensure_mail_is_set_up(&press.config)?;
     limits.spend(Limit::Account, manager.id)?;
     let (config, language) = (press.config.clone(), press.language);
     let queued = press.write(move |tx| {
