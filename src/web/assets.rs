@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::sync::LazyLock;
 
-use actix_web::http::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, VARY};
-use actix_web::{HttpRequest, HttpResponse, get, web};
+use actix_web::http::header::{AcceptEncoding, CACHE_CONTROL, CONTENT_ENCODING, Encoding, VARY};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, get, web};
 use flate2::Compression;
 use flate2::read::GzEncoder;
 use rust_embed::Embed;
@@ -81,11 +81,11 @@ pub async fn serve(request: HttpRequest, path: web::Path<(String, String)>) -> H
     response
         .content_type(asset.content_type)
         .insert_header((VARY, "Accept-Encoding"));
-    let accepted = request
-        .headers()
-        .get(ACCEPT_ENCODING)
-        .and_then(|header| header.to_str().ok());
-    if accepted.is_some_and(|encodings| encodings.contains("gzip")) {
+    let offered = [Encoding::gzip(), Encoding::identity()];
+    let chosen = request
+        .get_header::<AcceptEncoding>()
+        .and_then(|accepted| accepted.negotiate(offered.iter()));
+    if chosen == Some(Encoding::gzip()) {
         response
             .insert_header((CONTENT_ENCODING, "gzip"))
             .body(asset.gzipped.as_slice())

@@ -1,9 +1,9 @@
 //! One note, and its photos.
 
 use actix_web::http::StatusCode;
-use actix_web::http::header::{CACHE_CONTROL, ETAG, IF_NONE_MATCH};
+use actix_web::http::header::{CACHE_CONTROL, ETAG, IfNoneMatch};
 use actix_web::web::{Path, Query};
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, get};
 use askama::Template;
 
 use crate::base::caller::Caller;
@@ -135,10 +135,11 @@ pub async fn serve_photo(
 ) -> PageResult {
     let (id, file) = path.into_inner();
     let tag = format!("\"{file}\"");
-    let is_cached = request
-        .headers()
-        .get(IF_NONE_MATCH)
-        .is_some_and(|known| *known == tag);
+    // A proxy may have made the tag a weak one.
+    let is_cached = matches!(
+        request.get_header(),
+        Some(IfNoneMatch::Items(known)) if known.iter().any(|known| known.tag() == file)
+    );
     let found = store.read(move |db| {
         let note = note::readable(db.sql, id, reader)?;
         let is_unchanged = is_cached && note.photos.file_ids().contains(&file.as_str());
