@@ -30,7 +30,7 @@ const ROWS_SAMPLED: usize = 100;
 #[derive(Subcommand)]
 pub enum Command {
     /// Fields: handle, id, name, first_name, last_name, bio, email, password_hash, is_valid, is_invited, joined_at,
-    /// and the private member_number, phone, home_place, language, offers, refuses_offers.
+    /// and the private member_number, phone, home_place, language, offers, refuses_offers, stamps.
     /// They become public, unless --invited
     Diners {
         #[command(flatten)]
