@@ -279,4 +279,7 @@ fn a_cold_profile_is_under_sixty_kilobytes_and_its_assets_are_kept() {
             .sum::<usize>()
             < 60_000
     );
+    mei.headers = vec![("Accept-Encoding", "br, gzip;q=0".into())];
+    let script = mei.visit(&page.values("script", "src")[0]);
+    assert_eq!(script.header("Content-Encoding"), "");
 }

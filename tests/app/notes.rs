@@ -188,6 +188,9 @@ fn a_note_for_friends_and_its_photo_are_judged_at_each_reading() {
     tom.headers
         .push(("If-None-Match", served.header("ETag").to_owned()));
     assert_eq!(tom.get(&photo).status, 304);
+    let weakened = format!("\"another\", W/{}", served.header("ETag"));
+    tom.headers = vec![("If-None-Match", weakened)];
+    assert_eq!(tom.get(&photo).status, 304);
     mei.tap("/diners/tom", "unfollow");
     assert_eq!([tom.get(&note).status, tom.get(&photo).status], [404; 2]);
 }
