@@ -24,6 +24,7 @@ mod draws;
 mod feed;
 mod follows;
 mod format_2;
+mod freshness;
 mod guests;
 mod import_headers;
 mod imports;
