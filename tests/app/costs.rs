@@ -199,6 +199,7 @@ fn mysql_reads_few_rows_for_any_page() {
     let mysql = database::MySql::private("");
     let app = TestApp::with(&[("DATABASE_URL", &mysql.create())]);
     let mei = load(&app);
+    app.sql("INSERT INTO notes (author_id, audience, created_at, body, photos) SELECT 10, 0, 0, 'More', '[]' FROM diners");
     let rows_read = || {
         let status = mysql.query("SHOW GLOBAL STATUS LIKE 'Handler_read%'");
         status

@@ -61,12 +61,48 @@ fn someone_who_follows_hundreds_gets_the_same_feed_whether_they_are_busy_or_quie
         .filter(is_for_mei)
         .map(|id| format!("/notes/{id}"))
         .collect();
-    let mei = app.sign_in("mei");
-    assert_eq!(mei.notes("/feed"), expected);
+    assert_feed_both_ways(&app.sign_in("mei"), &expected);
+}
 
+#[test]
+fn a_feed_is_whole_however_its_notes_are_spread_among_dozens_of_authors() {
+    let app = TestApp::start();
+    let stars = numbered("star", 30);
+    app.load(
+        &format!("mei {}", stars.join(" ")),
+        &format!("mei {}", stars.join(", mei ")),
+    );
+    // All take turns, then one writes alone, then three. Every fifth note is for friends.
+    let author = |id: i64| match id % 150 {
+        0..70 => 2 + id * 7 % 30,
+        70..110 => 2 + id / 150,
+        _ => 1 + id % 3,
+    };
+    let row = |id| {
+        format!(
+            "({id}, {}, {}, 0, 'Lunch', '[]')",
+            author(id),
+            i64::from(id % 5 == 0)
+        )
+    };
+    app.sql(&format!(
+        "INSERT INTO notes (id, author_id, audience, created_at, body, photos) VALUES {}",
+        (1..520).map(row).collect::<Vec<_>>().join(",")
+    ));
+    let expected: Vec<_> = (1..520)
+        .rev()
+        .filter(|id| id % 5 != 0 || author(*id) == 1)
+        .map(|id| format!("/notes/{id}"))
+        .collect();
+    assert_feed_both_ways(&app.sign_in("mei"), &expected);
+}
+
+#[track_caller]
+fn assert_feed_both_ways(reader: &Visitor, expected: &[String]) {
+    assert_eq!(reader.notes("/feed"), expected);
     let (mut backward, mut previous) = (Vec::new(), Some("/feed?before=0_0".to_owned()));
     while let Some(path) = previous {
-        let page = mei.visit(&path);
+        let page = reader.visit(&path);
         backward.splice(..0, page.notes());
         previous = page.link("prev");
     }
