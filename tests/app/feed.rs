@@ -73,6 +73,7 @@ fn a_feed_is_whole_however_its_notes_are_spread_among_dozens_of_authors() {
         &format!("mei {}", stars.join(", mei ")),
     );
     // All take turns, then one writes alone, then three. Every fifth note is for friends.
+    // On MySQL, the pages with over 1,000 notes beyond them are found in another way than the rest.
     let author = |id: i64| match id % 150 {
         0..70 => 2 + id * 7 % 30,
         70..110 => 2 + id / 150,
@@ -87,9 +88,9 @@ fn a_feed_is_whole_however_its_notes_are_spread_among_dozens_of_authors() {
     };
     app.sql(&format!(
         "INSERT INTO notes (id, author_id, audience, created_at, body, photos) VALUES {}",
-        (1..520).map(row).collect::<Vec<_>>().join(",")
+        (1..1800).map(row).collect::<Vec<_>>().join(",")
     ));
-    let expected: Vec<_> = (1..520)
+    let expected: Vec<_> = (1..1800)
         .rev()
         .filter(|id| id % 5 != 0 || author(*id) == 1)
         .map(|id| format!("/notes/{id}"))

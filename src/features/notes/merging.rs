@@ -12,6 +12,8 @@ use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::notes;
 
 const INDEX: &str = "notes_of_author";
+/// Below this, listing every note's id costs MySQL less than looking into each author's span.
+const MANY_NOTES: usize = 1000;
 
 /// Where one author's notes lie, going away from the cursor.
 #[derive(Queryable)]
@@ -29,11 +31,54 @@ pub fn nearest_by(
     which: Condition,
     cursor: Cursor,
 ) -> QueryResult<Vec<Note>> {
+    let join = format!(
+        " {} ON author_id = account",
+        sql.forced_join("notes", INDEX)
+    );
+    let their_notes = authors.clone().within("", &join);
     if sql.is_sqlite() {
         // SQLite leaves an author at their first note that misses the page. MySQL would read on.
-        let join = format!("{} ON author_id = account", sql.forced_join("notes", INDEX));
-        return lists::nearest(sql, authors.within("", &format!(" {join}")), which, cursor);
+        return lists::nearest(sql, their_notes, which, cursor);
     }
+    match all_ids_if_few(sql, their_notes, which.clone(), cursor)? {
+        Some(ids) => load_nearest(sql, ids, cursor),
+        None => nearest_by_spans(sql, authors, which, cursor),
+    }
+}
+
+fn all_ids_if_few(
+    sql: &mut Sql,
+    their_notes: Tables,
+    which: Condition,
+    cursor: Cursor,
+) -> QueryResult<Option<Vec<i64>>> {
+    let (sign, _, edge) = lists::away_from(cursor);
+    let wanted = compare(notes::id, sign, edge).and_also(which);
+    let query: RawQuery<BigInt> = their_notes
+        .within("SELECT id FROM", "")
+        .followed_by(wanted.within("WHERE", &format!(" LIMIT {MANY_NOTES}")))
+        .into_statement();
+    let ids: Vec<i64> = each_dialect!(sql, |sql| query.load(sql))?;
+    Ok((ids.len() < MANY_NOTES).then_some(ids))
+}
+
+fn load_nearest(sql: &mut Sql, mut ids: Vec<i64>, cursor: Cursor) -> QueryResult<Vec<Note>> {
+    ids.sort_unstable();
+    if !cursor.is_backward() {
+        ids.reverse();
+    }
+    ids.truncate(ROWS_TO_LOAD as usize);
+    let rows = notes::table.filter(among(notes::id, &ids));
+    each_dialect!(sql, |sql| rows.select(Note::as_select()).load(sql))
+}
+
+/// Finds how far the page can reach, and reads only that far.
+fn nearest_by_spans(
+    sql: &mut Sql,
+    authors: Tables,
+    which: Condition,
+    cursor: Cursor,
+) -> QueryResult<Vec<Note>> {
     let spans = nearest_spans(sql, authors, &which, cursor)?;
     if spans.is_empty() {
         return Ok(Vec::new());
