@@ -34,7 +34,7 @@ pub fn run(mut config: Config, is_demo: bool) -> Result<()> {
     }
     if mail::is_set_up(&config) {
         // A wrong setting should stop the start, and not the first letter.
-        Mailer::of(&config, &Site::new(&config, Choices::default(), false))?;
+        Mailer::of(&config, &Site::new(&config, Choices::default()))?;
     }
     if let Err(error) = allow_many_connections() {
         tracing::warn!("cannot raise the limit on open files: {error}");

@@ -8,7 +8,7 @@ use super::pictures;
 use crate::base::config::Config;
 use crate::base::error::Result;
 use crate::base::secrets;
-use crate::store::sql::conditions::Fragment;
+use crate::store::sql::conditions::{Condition, Fragment};
 use crate::store::sql::schema::site_settings;
 use crate::store::sql::versions::setting_column;
 use crate::store::{Sql, Tx};
@@ -22,20 +22,27 @@ const SIGN_UPS: &str = "sign_ups";
 pub struct StoredSite {
     choices: Option<String>,
     sign_ups: Option<String>,
+    has_places: bool,
 }
+
+type SettingColumn = Fragment<Nullable<Text>>;
 
 impl StoredSite {
     /// For adding to another statement.
-    pub fn columns() -> (Fragment<Nullable<Text>>, Fragment<Nullable<Text>>) {
-        (setting_column(CHOICES), setting_column(SIGN_UPS))
+    pub fn columns() -> (SettingColumn, SettingColumn, Condition) {
+        (
+            setting_column(CHOICES),
+            setting_column(SIGN_UPS),
+            Condition::exists("places"),
+        )
     }
 
     pub fn parse(self, config: &Config) -> Result<Site> {
-        Ok(Site::new(
-            config,
-            parse_choices(self.choices.as_ref())?,
-            parse_sign_ups(self.sign_ups),
-        ))
+        Ok(Site {
+            sign_ups_are_open: parse_sign_ups(self.sign_ups),
+            has_places: self.has_places,
+            ..Site::new(config, parse_choices(self.choices.as_ref())?)
+        })
     }
 }
 

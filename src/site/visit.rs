@@ -60,7 +60,7 @@ pub async fn frame(
             (f, admitted)
         }
         Err(error) => {
-            let site = Site::new(&config, Choices::default(), false);
+            let site = Site::new(&config, Choices::default());
             (
                 Frame::new(request.request(), config, site, posted, store.now(), None),
                 Err(error),

@@ -147,11 +147,14 @@ pub struct Site {
     pub name: String,
     pub zone: TimeZone,
     pub sign_ups_are_open: bool,
+    /// Until it has, no page of a diner's links to them.
+    pub has_places: bool,
     pub choices: Choices,
 }
 
 impl Site {
-    pub fn new(config: &Config, choices: Choices, sign_ups_are_open: bool) -> Self {
+    /// With nothing that only SQL could tell: no sign-ups, and no places.
+    pub fn new(config: &Config, choices: Choices) -> Self {
         let name = if choices.name.is_empty() {
             &config.site_name
         } else {
@@ -161,7 +164,8 @@ impl Site {
         Self {
             name: name.clone(),
             zone,
-            sign_ups_are_open,
+            sign_ups_are_open: false,
+            has_places: false,
             choices,
         }
     }

@@ -99,7 +99,7 @@ impl<SqlType> Fragment<SqlType> {
 }
 
 impl Condition {
-    /// `rows` is a table with its `WHERE`, and binds nothing.
+    /// `rows` is a table with any `WHERE`, and binds nothing.
     pub fn exists(rows: &'static str) -> Self {
         Self::new(format!("EXISTS (SELECT 1 FROM {rows})"), Vec::new())
     }
