@@ -3,6 +3,7 @@
 use std::ops::{AddAssign, Index};
 
 use crate::base::columns::enum_column;
+use crate::web::site::Site;
 
 enum_column! {
     Figure { Joined = 0, AgreedToOffers = 1, Entered = 2, Visits = 3, Visitors = 4, CameBack = 5, VouchersGiven = 6, VouchersUsed = 7 }
@@ -26,6 +27,16 @@ impl Figure {
         Self::VouchersGiven,
         Self::VouchersUsed,
     ];
+
+    /// Those that can be above zero there.
+    pub fn of_site(site: &Site) -> Vec<Self> {
+        let is_in_use = |figure: &Self| match figure {
+            Self::Joined | Self::AgreedToOffers | Self::Entered => true,
+            Self::Visits | Self::Visitors | Self::CameBack => site.has_places,
+            Self::VouchersGiven | Self::VouchersUsed => site.choices.has_wallets,
+        };
+        Self::ALL.into_iter().filter(is_in_use).collect()
+    }
 
     pub fn names(self) -> FigureNames {
         let (label, meaning, column) = match self {

@@ -97,6 +97,7 @@ struct ReportPage<'a> {
     f: &'a Frame,
     filter: &'a Filter,
     year: &'a Year,
+    shown: Vec<Figure>,
     by_month: Vec<(Month, Figures)>,
     /// `None` for all of them.
     month: Option<Month>,
@@ -122,6 +123,7 @@ async fn view(
             .quick_read(move |db| Ok(letter::is_wanted(db.sql, me.id)?))
             .await?,
         has_address: me.diner.email.is_some(),
+        shown: Figure::of_site(&f.site),
         year,
         by_month: year.months.iter().map(with_sum).collect(),
         month: filter
