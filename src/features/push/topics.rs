@@ -9,6 +9,7 @@ use crate::base::ids::DinerId;
 use crate::store::sql::conditions::Condition;
 use crate::store::sql::schema::push_topics_off;
 use crate::store::{Reader, Sql, Tx};
+use crate::web::site::Site;
 
 enum_column! {
     Topic { Win = 0, Reply = 1, FanRequest = 2, Voucher = 3, Announcement = 4 }
@@ -31,6 +32,14 @@ impl Topic {
             Self::FanRequest => ("fan_request", "topic-fan-request"),
             Self::Voucher => ("voucher", "topic-voucher"),
             Self::Announcement => ("announcement", "topic-announcement"),
+        }
+    }
+
+    pub fn can_happen_on(self, site: &Site) -> bool {
+        match self {
+            Self::Win | Self::Reply | Self::FanRequest => true,
+            Self::Voucher => site.choices.has_wallets,
+            Self::Announcement => site.has_places,
         }
     }
 
