@@ -20,6 +20,7 @@ struct NewsPage<'a> {
     /// Those that she follows.
     places: Vec<DinerSummary>,
     muted: Vec<DinerId>,
+    has_address: bool,
 }
 
 #[get("/settings/news")]
@@ -45,5 +46,6 @@ pub async fn view(f: Frame, me: Viewer, store: Db) -> PageResult {
         topics_off,
         places,
         muted,
+        has_address: me.diner.email.is_some(),
     })
 }
