@@ -41,6 +41,15 @@ struct DeskPage<'a> {
     problems: &'a Problems,
 }
 
+impl DeskPage<'_> {
+    /// A week that has yet to open is skipped instead, and a finished lottery has nothing left to stop.
+    fn offers_to_cancel(&self) -> bool {
+        let is_skippable = self.series.may_change && self.lottery.series_id.is_some();
+        let is_finished = self.board.has_proof && !self.board.awaits_claims;
+        !self.lottery.is_cancelled() && !is_skippable && !is_finished
+    }
+}
+
 #[get("/admin/lotteries/{id}")]
 pub async fn view(
     f: Frame,
