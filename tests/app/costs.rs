@@ -40,20 +40,20 @@ fn load(app: &TestApp) -> Visitor {
 
 /// Each page, with its SQL statements and Redis round trips.
 const PAGES: [(&str, [usize; 2]); 14] = [
-    ("/diners/orchard", [15, 4]),
-    ("/diners/orchard/mentions", [8, 2]),
+    ("/diners/orchard", [12, 4]),
+    ("/diners/orchard/mentions", [7, 2]),
     ("/lotteries/2", [5, 1]),
-    ("/feed", [3, 1]),
-    ("/notes/2", [4, 1]),
-    ("/diners/star", [8, 2]),
-    ("/diners/star/fans", [5, 1]),
-    ("/diners/star/fans?after=9000000000000000_3000", [5, 1]),
-    ("/diners/star/following", [5, 1]),
-    ("/diners/star/known-fans", [3, 2]),
+    ("/feed", [2, 1]),
+    ("/notes/2", [3, 1]),
+    ("/diners/star", [6, 2]),
+    ("/diners/star/fans", [4, 1]),
+    ("/diners/star/fans?after=9000000000000000_3000", [4, 1]),
+    ("/diners/star/following", [4, 1]),
+    ("/diners/star/known-fans", [2, 2]),
     ("/lotteries/1", [5, 1]),
-    ("/lotteries/1/entrants?after=3000_3000", [5, 1]),
+    ("/lotteries/1/entrants?after=3000_3000", [4, 1]),
     ("/notifications", [3, 1]),
-    ("/diners?after=0_3000", [4, 1]),
+    ("/diners?after=0_3000", [3, 1]),
 ];
 
 #[test]
@@ -93,9 +93,11 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
         ["/readyz", "/lotteries/1/version"].map(cost),
         [[1 + more / 2, 1], [2 + more / 2, 1]]
     );
+    // MySQL lists a feed's ids before it loads the notes.
+    let more_for = |path| more + usize::from(path == "/feed" && database::is_mysql());
     assert_eq!(
         PAGES.map(|(path, _)| (path, cost(path))),
-        PAGES.map(|(path, [sql, redis])| (path, [sql + more, redis]))
+        PAGES.map(|(path, [sql, redis])| (path, [sql + more_for(path), redis]))
     );
 }
 
