@@ -35,7 +35,7 @@ fn a_change_to_a_diner_shows_on_another_servers_next_page() {
     assert_eq!(tom.notes("/feed"), [note.as_str()]);
     admin.act("/admin/diners/ana/suspend", &[("reason", "Spam")]);
     assert!(tom.notes("/feed").is_empty());
-    admin.act("/admin/diners/ana/restore", &[]);
+    admin.act("/admin/diners/ana/restore", &[("reason", "A mistake")]);
     assert_eq!(tom.notes("/feed"), [note.as_str()]);
     app.sign_in("ana")
         .act("/settings/delete", &[("password", PASSWORD)]);
