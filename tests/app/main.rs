@@ -60,6 +60,7 @@ mod schedules;
 mod sentinel;
 mod signing_in;
 mod site;
+mod small_sites;
 mod stale_forms;
 mod storage;
 mod suggestions;

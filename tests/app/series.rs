@@ -166,7 +166,9 @@ fn a_week_is_skipped_and_a_series_ended_in_one_step_but_only_within_reach() {
     admin.step(&first, "repeat", &[("weeks", "3"), ("also_at", "jingan")]);
     assert_eq!(admin.post(&format!("/admin{first}/skip"), &[]).status, 409);
 
-    let stale = admin.visit("/admin/lotteries/4").form("/end-series");
+    let upcoming = admin.visit("/admin/lotteries/4");
+    assert!(upcoming.texts("[action$='/cancel']").is_empty());
+    let stale = upcoming.form("/end-series");
     assert_eq!(admin.submit(&stale, &[]).status, 422, "no place is ticked");
     admin.step("/lotteries/2", "skip", &[]);
     assert!(
