@@ -564,7 +564,8 @@ fn press_the_forms_of_a_lottery(site: &mut Site, admin: &Visitor, mei: &Visitor)
         site.press_twice(admin, &format!("/redeem?code={code}"), "/redeem", &[])
             .says("✓ Confirmed")
     );
-    site.press_twice(admin, desk, "/cancel", &[("reason", "Flood")]);
+    let unfinished = format!("/admin{}", admin.publish(&[1], &[]));
+    site.press_twice(admin, &unfinished, "/cancel", &[("reason", "Flood")]);
 }
 
 fn press_the_forms_of_a_banquet(site: &mut Site, admin: &Visitor) {
