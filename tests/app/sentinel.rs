@@ -80,10 +80,9 @@ fn killing_the_primary_under_load_gives_no_wrong_page_and_loses_no_write() {
         let failover = scope.spawn(|| {
             let_presses_in();
             primary.process.kill();
+            // The replica can't be asked: a promotion cuts off all its clients.
             wait_for("a new primary", || {
-                replica
-                    .ask::<String>("INFO replication")
-                    .contains("role:master")
+                ask(ports[1], "SENTINEL get-master-addr-by-name diners").contains(&second)
             });
             app.settle();
             let_presses_in();
