@@ -242,7 +242,7 @@ fn the_weekly_letter_is_asked_for_has_only_the_weeks_notes_of_my_places_and_ends
     );
     mei.act(&inbox.next().path, &[]);
     assert!(
-        mei.visit("/settings")
+        mei.visit("/settings/news")
             .values("[name=weekly_letter][checked]", "name")
             .is_empty()
     );

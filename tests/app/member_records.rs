@@ -253,7 +253,7 @@ fn an_admin_stops_offers_and_has_a_link_mailed_that_they_never_see() {
     let (admin, emma) = (app.admin(), join(&app, &inbox, "emma@example.com", "Emma"));
     emma.act("/settings/offers", &[("offers", "on")]);
     admin.press("/admin/diners/emma", "Stop offers");
-    assert!(emma.visit("/settings").says("You are sent no offers"));
+    assert!(emma.visit("/settings/news").says("You are sent no offers"));
     let page = admin.press("/admin/diners/emma", "Email them a link");
     let (link, log) = (inbox.next().path, admin.visit("/admin/audit"));
     assert!(log.says("Stopped offers") && log.says("a link to their data"));

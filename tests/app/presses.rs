@@ -351,9 +351,8 @@ fn press_the_forms_of_a_mailed_code(site: &mut Site, admin: &Visitor, inbox: &In
     );
     site.submit_twice(&emma, &page.form("/account"), &[("name", "Emma")]);
     site.press_twice(&emma, "/settings", "/handle", &[("handle", "em")]);
-    for button in ["/offers", "/code"] {
-        site.press_twice(&emma, "/settings", button, &[]);
-    }
+    site.press_twice(&emma, "/settings/news", "/offers", &[]);
+    site.press_twice(&emma, "/settings", "/code", &[]);
     site.press_twice(
         admin,
         "/admin/members/letter",
@@ -465,7 +464,7 @@ fn press_the_forms_of_a_note(site: &mut Site, admin: &Visitor, mei: &Visitor) {
         "/edit",
         &[("body", "Good soup"), ("place", "orchard")],
     );
-    site.press_twice(mei, "/settings", "/letter", &[("weekly_letter", "on")]);
+    site.press_twice(mei, "/settings/news", "/letter", &[("weekly_letter", "on")]);
     site.app.sql("UPDATE weekly_letters SET token = 'known'");
     let unsubscribed = site.post_twice(&site.app.guest(), "/unsubscribe/known");
     assert_eq!(unsubscribed[0].texts("main"), unsubscribed[1].texts("main"));

@@ -118,7 +118,7 @@ fn nothing_counts_until_the_code_and_then_offers_are_kept_with_their_words() {
     );
     let offers = || admin.visit("/admin/members.csv").column("offers");
     assert_eq!(offers(), ["", "", "yes"]);
-    guest.press("/settings", "Stop offers");
+    guest.press("/settings/news", "Stop offers");
     assert_eq!(offers(), ["", "", "no"]);
 }
 

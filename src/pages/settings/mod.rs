@@ -9,7 +9,7 @@ mod two_step;
 use actix_web::web::ServiceConfig;
 
 pub fn routes(site: &mut ServiceConfig) {
-    site.service(news::view);
+    site.service((news::view, news::subscribe, news::set_offers));
     site.service((
         page::view,
         page::view_blocks,
@@ -19,8 +19,6 @@ pub fn routes(site: &mut ServiceConfig) {
     ));
     site.service((
         profile::privacy,
-        profile::subscribe,
-        profile::set_offers,
         profile::change_handle,
         security::ask_for_code,
         security::change_password,

@@ -8,12 +8,10 @@ use crate::base::error::{Problems, Result};
 use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Page};
-use crate::features::accounts::consent::{self, Consent};
 use crate::features::accounts::sessions::{self, Session};
 use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, Viewer, links, password, profile, two_step};
 use crate::features::follows::{blocks, graph};
-use crate::features::notes::letter;
 use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
 use crate::web::{Db, Frame, PageResult, show};
@@ -33,8 +31,6 @@ struct Account {
     sessions: Vec<Session>,
     /// An address that waits for its link to be opened.
     pending_email: Option<String>,
-    wants_letter: bool,
-    consent: Option<Consent>,
     has_password: bool,
     may_change_handle: bool,
     has_two_step: bool,
@@ -49,8 +45,6 @@ impl Account {
         Ok(Self {
             sessions,
             pending_email: links::pending_email(db.sql, db.now, id)?,
-            wants_letter: letter::is_wanted(db.sql, id)?,
-            consent: consent::of(db.sql, id)?,
             has_password: password::hash_of(db.sql, id)?.is_some(),
             may_change_handle: profile::may_change_handle(db.sql, id)?,
             has_two_step: two_step::is_on(db.sql, id)?,

@@ -1,4 +1,4 @@
-//! What others see of a diner, and what the diner is sent.
+//! What others see of a diner.
 
 use actix_web::post;
 use actix_web::web::Data;
@@ -6,10 +6,7 @@ use serde::Deserialize;
 
 use super::page::{Typed, saved, try_form};
 use crate::base::error::{Error, InField, Problems};
-use crate::base::i18n::message;
-use crate::features::accounts::consent::{self, ConsentSource};
 use crate::features::accounts::{Handle, Viewer, diner, profile};
-use crate::features::notes::letter;
 use crate::services::pictures::{self, Intake};
 use crate::services::presses::Press;
 use crate::services::rate_limit::{Limit, Limits};
@@ -142,49 +139,4 @@ pub async fn privacy(
         Ok(saved("notice-privacy-saved"))
     });
     chosen.await
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Subscription {
-    #[serde(deserialize_with = "checkbox")]
-    weekly_letter: bool,
-}
-
-#[post("/settings/letter")]
-pub async fn subscribe(press: Press, me: Viewer, Form(sent): Form<Subscription>) -> PageResult {
-    if sent.weekly_letter && me.diner.email.is_none() {
-        return Err(Error::invalid(
-            "weekly_letter",
-            message("letter-needs-address"),
-        ));
-    }
-    let chosen = press.write(move |tx| {
-        diner::ensure_active(tx, me.id)?;
-        letter::set_wanted(tx, me.id, sent.weekly_letter)?;
-        Ok(saved("notice-saved"))
-    });
-    chosen.await
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct OffersForm {
-    #[serde(deserialize_with = "checkbox")]
-    offers: bool,
-}
-
-#[post("/settings/offers")]
-pub async fn set_offers(press: Press, me: Viewer, Form(sent): Form<OffersForm>) -> PageResult {
-    let words = consent::question(&press);
-    let decided = press.write(move |tx| {
-        diner::ensure_active(tx, me.id)?;
-        consent::decide(tx, me.id, sent.offers, &words, ConsentSource::Settings)?;
-        Ok(saved(if sent.offers {
-            "notice-offers-on"
-        } else {
-            "notice-offers-off"
-        }))
-    });
-    decided.await
 }

@@ -145,7 +145,7 @@ fn one_reminder_comes_three_days_before_an_unused_voucher_expires() {
     }
     assert!(
         diners[1]
-            .visit("/settings")
+            .visit("/settings/news")
             .says("No offers, and no reminders")
     );
     diners[1].act("/settings/offers", &[]);
