@@ -153,7 +153,7 @@ fn every_form_can_be_pressed_twice() {
         "/languages",
         &[("language", "zh-Hans")],
     );
-    site.press_twice(&admin, "/admin", "/sign-ups", &[]);
+    site.press_twice(&admin, "/admin/site", "/sign-ups", &[]);
     site.press_twice(&admin, "/admin/diners/tom", "/role", &[("role", "staff")]);
     site.press_twice(&admin, "/admin/diners/tom", "/reset-link", &[]);
     site.press_twice(

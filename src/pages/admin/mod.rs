@@ -25,6 +25,7 @@ pub fn routes(site: &mut ServiceConfig) {
         site_look::view,
         site_look::set_look,
         site_languages::choose,
+        site_access::set_sign_ups,
         site_access::set_access,
         site_access::require_two_step,
         site_pages::page_form,
@@ -47,7 +48,7 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service(paper_stamps::add);
     site.service((invitation_letter::view, invitation_letter::save));
     site.service((mail::view, mail::send_test, mail::resend, mail::set_pace));
-    site.service((overview::view, overview::set_sign_ups, log::view));
+    site.service((overview::view, log::view));
     site.service((
         diners::find,
         diners::view,

@@ -1,5 +1,5 @@
+use actix_web::get;
 use actix_web::web::Query;
-use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
@@ -7,10 +7,9 @@ use super::first_steps::{self, Step};
 use crate::base::caller::Reach;
 use crate::base::clock;
 use crate::base::error::Result;
-use crate::base::i18n::message;
 use crate::base::ids::DinerId;
 use crate::data::activity::{self, Chart, PERIODS, USUAL_PERIOD};
-use crate::features::accounts::{Admin, Diner, roles, sign_up};
+use crate::features::accounts::{Admin, Diner, roles};
 use crate::features::keys::key;
 use crate::features::lotteries::State;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
@@ -19,11 +18,9 @@ use crate::features::lotteries::views::cards::{self, Card};
 use crate::features::moderation::reports;
 use crate::features::webhooks::webhook;
 use crate::services::mail::failures;
-use crate::services::presses::{Answer, Press};
 use crate::store::Reader;
-use crate::web::forms::checkbox;
 use crate::web::site::Site;
-use crate::web::{Db, Form, Frame, PageResult, show};
+use crate::web::{Db, Frame, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "admin/overview.html")]
@@ -104,19 +101,4 @@ impl Overview {
             failed_mail: failures::count_since(db.sql, db.now - clock::days(7))?,
         })
     }
-}
-
-#[derive(Deserialize)]
-struct SignUps {
-    #[serde(default, deserialize_with = "checkbox")]
-    open: bool,
-}
-
-#[post("/admin/sign-ups")]
-pub async fn set_sign_ups(press: Press, admin: Admin, Form(sent): Form<SignUps>) -> PageResult {
-    let saved = press.write(move |tx| {
-        sign_up::set_open(tx, sent.open, admin.actor())?;
-        Ok(Answer::new(message("notice-saved"), "/admin"))
-    });
-    saved.await
 }

@@ -1,4 +1,4 @@
-//! Who may see the site, and how its admins and managers sign in.
+//! Who may join and see the site, and how its admins and managers sign in.
 
 use actix_web::post;
 use serde::Deserialize;
@@ -6,12 +6,27 @@ use serde::Deserialize;
 use super::SITE_SETTINGS;
 use crate::base::i18n::message;
 use crate::features::accounts::refusal::AccountRefusal;
-use crate::features::accounts::{Admin, two_step};
+use crate::features::accounts::{Admin, sign_up, two_step};
 use crate::services::presses::{Answer, Press};
 use crate::services::{audit, site_settings};
 use crate::web::forms::checkbox;
 use crate::web::site::Room;
 use crate::web::{Form, PageResult};
+
+#[derive(Deserialize)]
+struct SignUps {
+    #[serde(default, deserialize_with = "checkbox")]
+    open: bool,
+}
+
+#[post("/admin/sign-ups")]
+pub async fn set_sign_ups(press: Press, admin: Admin, Form(sent): Form<SignUps>) -> PageResult {
+    let saved = press.write(move |tx| {
+        sign_up::set_open(tx, sent.open, admin.actor())?;
+        Ok(Answer::new(message("notice-saved"), SITE_SETTINGS))
+    });
+    saved.await
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
