@@ -1,5 +1,4 @@
 by-key = By the key “{ $name }”
-api = API
 api-description = The API's description, for programmers
 my-keys = Keys for apps
 my-keys-lead = An app that has your key can follow people and enter lotteries as you, and see the lists that you can. A new password ends all your keys.

@@ -1,5 +1,4 @@
 by-key = 通过密钥“{ $name }”
-api = API
 api-description = API 说明（供开发者使用）
 my-keys = 应用密钥
 my-keys-lead = 持有你的密钥的应用能以你的身份关注别人、参与抽奖，并查看你能看到的名单。更换密码后，你的所有密钥都会失效。

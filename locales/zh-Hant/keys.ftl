@@ -1,5 +1,4 @@
 by-key = 經金鑰「{ $name }」
-api = API
 api-description = API 說明（供開發人員使用）
 my-keys = 應用程式金鑰
 my-keys-lead = 持有你金鑰的應用程式，可以用你的身份追蹤別人、參加抽獎，並查看你看得到的名單。更換密碼後，你所有的金鑰都會失效。

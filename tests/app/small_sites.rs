@@ -61,7 +61,7 @@ fn saving_the_kinds_of_news_turns_off_none_that_is_not_shown() {
 fn a_site_without_mail_offers_nothing_that_needs_it() {
     let app = TestApp::start();
     let admin = app.admin();
-    assert!(!shows(&admin, "/admin", "a[href='/admin/mail']"));
+    assert!(!shows(&admin, "/admin/site", "a[href='/admin/mail']"));
     assert!(!shows(&admin, "/admin/lotteries/new", "[name=needs_email]"));
 
     let draft = admin.draft(&[1], &[("needs_email", "on")]);

@@ -68,4 +68,8 @@ impl Visit {
     pub fn is_in(&self, section: &str) -> bool {
         self.path == section || section != "/" && self.path.starts_with(section)
     }
+
+    pub fn is_in_any(&self, sections: &[&str]) -> bool {
+        sections.iter().any(|section| self.is_in(section))
+    }
 }
