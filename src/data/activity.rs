@@ -39,7 +39,7 @@ impl Chart {
 
 type Counter = fn(&mut Sql, from: Moment, until: Moment) -> QueryResult<i64>;
 
-pub fn charts(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<[Chart; 5]> {
+pub fn charts(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<Vec<Chart>> {
     let today = zone.to_datetime(db.now.timestamp()).date();
     let midnight = |ago: i64| {
         zone.to_timestamp(today.saturating_sub(ago.days()).into())
@@ -54,13 +54,18 @@ pub fn charts(db: &mut Reader, zone: &TimeZone, period: i64) -> Result<[Chart; 5
         }
         Ok(Chart { title, days })
     };
-    Ok([
+    let mut charts = vec![
         chart("chart-sign-ups", count_sign_ups)?,
-        chart("chart-imported", count_imported)?,
-        chart("chart-activated", count_activated)?,
         chart("chart-follows", growth::count_begun)?,
         chart("chart-entries", count_entries)?,
-    ])
+    ];
+    // Most sites import their members once, or never.
+    let of_imports = [
+        chart("chart-imported", count_imported)?,
+        chart("chart-activated", count_activated)?,
+    ];
+    charts.extend(of_imports.into_iter().filter(|chart| chart.total() > 0));
+    Ok(charts)
 }
 
 fn count_sign_ups(sql: &mut Sql, from: Moment, until: Moment) -> QueryResult<i64> {

@@ -85,8 +85,8 @@ fn standing_and_joining_dates_come_along_and_are_no_sign_ups() {
     );
     assert_eq!(app.guest().listed("/diners"), ["ana"]);
     assert_eq!(
-        app.admin().visit("/admin").texts("figcaption strong")[..3],
-        ["1", "2", "0"]
+        app.admin().visit("/admin").texts("figcaption"),
+        ["New sign-ups 1", "Follows 0", "Entries 0", "Imported 2"]
     );
 }
 

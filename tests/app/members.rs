@@ -137,8 +137,8 @@ fn an_invited_member_and_their_follows_are_seen_by_admins_alone_until_they_accep
     app.settle();
     assert_eq!((counts(), app.guest().get(&second).status), ([2, 1], 403));
     assert_eq!(
-        admin.visit("/admin?days=7").texts("figcaption strong")[..3],
-        ["1", "3", "1"]
+        admin.visit("/admin?days=7").texts("figcaption")[3..],
+        ["Imported 3", "Invitations accepted 1"]
     );
     app.run(&["index", "check"]);
 }

@@ -106,7 +106,7 @@ fn sign_ups_can_be_closed_and_opened() {
     app.diner("mei");
     assert_eq!(
         admin.visit("/admin").texts("figcaption strong"),
-        ["2", "0", "0", "0", "0"]
+        ["2", "0", "0"]
     );
 }
 

@@ -52,7 +52,7 @@ fn every_page_counts_the_same_entrants_and_from_the_close_on_they_are_the_fixed_
                 .filter(|row| row[4].is_empty())
                 .count(),
             figure(&format!("/admin{lottery}/report"), "dd", 0),
-            figure("/admin", "figcaption strong", 4),
+            figure("/admin", "figcaption strong", 2),
         ]
     };
     suspend(&admin, "fan1");

@@ -32,7 +32,7 @@ struct OverviewPage<'a> {
 
 struct Overview {
     first_steps: Vec<Step>,
-    charts: [Chart; 5],
+    charts: Vec<Chart>,
     attention: Attention,
     reports: i64,
     /// In the last week.
