@@ -2,6 +2,7 @@ period = Period
 last-days = Last { $n } days
 running = Open, or waiting for a draw
 team = Admins and staff
+last-admin-stays = This is the site's only admin. Until there is another, the account can't be demoted, suspended or erased.
 sign-ups-open = Anyone may sign up
 save = Save
 suspended = Suspended

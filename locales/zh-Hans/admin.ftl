@@ -4,6 +4,7 @@ chart-imported = 导入
 chart-activated = 接受邀请
 running = 进行中或待开奖
 team = 管理员与店员
+last-admin-stays = 这是网站唯一的管理员。任命另一位之前，不能更改此账号的角色，也不能停用或删除它。
 sign-ups-open = 开放注册
 save = 保存
 suspended = 已停用

@@ -2,6 +2,7 @@ period = 時段
 last-days = 最近 { $n } 天
 running = 進行中或等候抽出
 team = 管理員和員工
+last-admin-stays = 這是網站唯一的管理員。委任另一位之前，不能更改此帳戶的角色，也不能停用或刪除它。
 sign-ups-open = 任何人都可以註冊
 save = 儲存
 suspended = 已停用

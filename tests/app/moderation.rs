@@ -73,7 +73,14 @@ fn the_last_admin_cannot_go() {
     ] {
         assert_eq!(admin.post(path, &fields).status, 409, "{path}");
     }
+    let offered = || {
+        admin
+            .visit("/admin/diners/chef")
+            .values("main form", "action")
+    };
+    assert_eq!(offered(), ["/admin/diners/chef/reset-link"]);
     admin.act("/admin/diners/mei/role", &[("role", "admin")]);
+    assert!(offered().contains(&"/admin/diners/chef/suspend".to_owned()));
     admin.act("/admin/diners/chef/role", &fields);
     assert_eq!(
         [admin.get("/admin").status, mei.get("/admin").status],

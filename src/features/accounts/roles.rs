@@ -46,9 +46,13 @@ pub fn active_admins(sql: &mut Sql) -> QueryResult<Vec<DinerId>> {
         .collect())
 }
 
+pub fn is_last_admin(sql: &mut Sql, id: DinerId) -> QueryResult<bool> {
+    Ok(active_admins(sql)? == [id])
+}
+
 /// Refuses to go on if the site would be left with nobody to run it.
 pub fn ensure_not_last_admin(tx: &mut Tx, id: DinerId) -> Result<()> {
-    if active_admins(tx.sql)? == [id] {
+    if is_last_admin(tx.sql, id)? {
         Err(AccountRefusal::LastAdmin.into())
     } else {
         Ok(())

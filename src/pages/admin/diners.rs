@@ -103,6 +103,7 @@ struct Listed {
     home: Option<DinerSummary>,
     consent: Option<Consent>,
     has_confirmed_address: bool,
+    is_last_admin: bool,
     cards: Vec<Progress>,
     /// Those that are on a stamp card.
     stamping_places: Vec<DinerSummary>,
@@ -116,6 +117,7 @@ impl Listed {
             home: record.home_place_id.and_then(|place| places.get(place)),
             consent: consent::of(sql, diner.id())?,
             has_confirmed_address: email::confirmed(sql, diner)?.is_some(),
+            is_last_admin: roles::is_last_admin(sql, diner.id())?,
             cards: held::in_wallet(sql, diner.id())?,
             stamping_places: card::stamping_places(sql)?,
             record,
