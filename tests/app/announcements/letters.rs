@@ -92,6 +92,8 @@ fn a_manager_sends_herself_the_letter_and_no_fan_hears_of_it() {
         .press(&format!("{note}/announce"), "Send me the letter");
     assert_eq!(orchard.mailed(), ["lin"]);
     assert!(announced_to(&orchard.app.sign_in("mei")).is_empty());
+    let desk = orchard.admin.visit(&format!("{note}/announce"));
+    assert!(!desk.says("Send me the letter") && desk.says("first confirm an email address"));
     let without_address = orchard.admin.post(&format!("{note}/trial-letter"), &[]);
     assert!(without_address.says("first confirm an email address"));
 }

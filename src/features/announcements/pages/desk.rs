@@ -48,6 +48,8 @@ struct Desk {
     place: Place,
     stage: Stage,
     per_hour: usize,
+    /// Whether the manager can be sent a trial letter.
+    has_address: bool,
     /// The place's latest, with their notes.
     others: Vec<(Announcement, Note)>,
 }
@@ -109,6 +111,7 @@ impl Desk {
         Ok(Self {
             place: place::get(db.sql, note.author_id)?,
             per_hour: pace::per_hour(db.sql)? as usize,
+            has_address: email::of_diner(db.sql, manager.id)?.is_some(),
             note,
             stage,
             others,
