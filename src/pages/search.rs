@@ -159,7 +159,7 @@ impl Accounts {
     }
 
     fn people(db: &mut Reader, reader: Onlooker, sought: &str) -> Result<Self> {
-        let page = accounts::search::at_a_glance(db.sql, sought)?;
+        let page = accounts::search::quick_page(db.sql, sought)?;
         let mut rows = rows::load(db, reader.id(), &page.items)?;
         rows.retain(|row| !row.summary.is_place);
         let may_have_more = rows.len() > ACCOUNTS_SHOWN || page.next.is_some();

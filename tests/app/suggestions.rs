@@ -195,7 +195,7 @@ fn search_finds_any_part_of_a_name_with_exact_matches_first() {
 }
 
 #[test]
-fn a_search_that_takes_several_stretches_misses_nobody() {
+fn a_search_that_takes_several_chunks_misses_nobody() {
     let app = TestApp::start();
     let name = |id| {
         if [1, 999, 1000, 1001, 21_000].contains(&id) {

@@ -14,7 +14,7 @@ use crate::base::text;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Sql;
 use crate::store::sql::conditions::{Condition, among, seek};
-use crate::store::sql::scanning::{Stretch, Trigrams, anywhere};
+use crate::store::sql::scanning::{Chunk, Trigrams, anywhere};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
 
@@ -28,7 +28,7 @@ const ROWS_AFTER_WHOLE_HANDLE: i64 = 500;
 const WHOLE_HANDLE: i64 = 2 + EXACT_BONUS;
 /// When it runs out, the page ends early and its link carries on from there.
 const SCAN_TIME: Duration = Duration::from_secs(1);
-const SCAN_TIME_OF_A_GLANCE: Duration = Duration::from_millis(100);
+const QUICK_SCAN_TIME: Duration = Duration::from_millis(100);
 /// Whoever typed a whole handle or name should not wait long for others that only contain it.
 const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
 
@@ -44,9 +44,9 @@ pub fn page(
 }
 
 /// As the first [`page`], for a screen that has other things to search too.
-pub fn at_a_glance(sql: &mut Sql, query: &str) -> QueryResult<Page<DinerId>> {
+pub fn quick_page(sql: &mut Sql, query: &str) -> QueryResult<Page<DinerId>> {
     within(
-        SCAN_TIME_OF_A_GLANCE,
+        QUICK_SCAN_TIME,
         sql,
         query,
         Audience::Everyone,
@@ -204,9 +204,9 @@ impl Search<'_> {
         let trigrams =
             Trigrams::of(sql, "diner_trigrams", &self.words).filter(|_| !patience.is_zero());
         while keys.len() <= PAGE_SIZE {
-            let Stretch { ids, edge } = match &trigrams {
+            let Chunk { ids, edge } = match &trigrams {
                 Some(trigrams) => trigrams.candidates(sql, from, upward)?,
-                None => Stretch::of_rows(sql, "diners", from, upward, rows)?,
+                None => Chunk::of_rows(sql, "diners", from, upward, rows)?,
             };
             let found = self.matches(sql, ids, upward, ROWS_TO_LOAD + best.len() as i64)?;
             keys.extend(

@@ -15,7 +15,7 @@ use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page};
 use crate::base::text;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::sql::conditions::{Condition, among};
-use crate::store::sql::scanning::{Stretch, Trigrams, anywhere};
+use crate::store::sql::scanning::{Chunk, Trigrams, anywhere};
 use crate::store::sql::schema::{note_words, notes};
 use crate::store::{Sql, Tx};
 
@@ -50,9 +50,9 @@ pub fn page(
         && found.len() <= PAGE_SIZE
         && Instant::now() < deadline
     {
-        let Stretch { ids, edge } = match &trigrams {
+        let Chunk { ids, edge } = match &trigrams {
             Some(trigrams) => trigrams.candidates(sql, from, upward)?,
-            None => Stretch::of_rows(sql, "note_words", from, upward, ROWS_PER_SCAN)?,
+            None => Chunk::of_rows(sql, "note_words", from, upward, ROWS_PER_SCAN)?,
         };
         let matches = matching(sql, ids, &words, upward)?;
         onward = matches.get(MATCHES_AT_ONCE - 1).copied().or(edge);

@@ -1,4 +1,4 @@
-//! Looking through a table for rows that hold some words, a stretch at a time, so that a search can stop when time is up.
+//! Looking through a table for rows that hold some words, a chunk at a time, so that a search can stop when time is up.
 
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Text};
@@ -50,7 +50,7 @@ impl Trigrams {
     }
 
     /// The next rows past an id that have them all.
-    pub fn candidates(&self, sql: &mut Sql, from: i64, upward: bool) -> QueryResult<Stretch> {
+    pub fn candidates(&self, sql: &mut Sql, from: i64, upward: bool) -> QueryResult<Chunk> {
         let (index, (sign, order)) = (
             self.index,
             if upward { ('>', "ASC") } else { ('<', "DESC") },
@@ -63,7 +63,7 @@ impl Trigrams {
                 " ORDER BY rowid {order} LIMIT {CANDIDATES_AT_ONCE}"
             ));
         let ids: Vec<i64> = diesel::select(query).load(sql)?;
-        Ok(Stretch {
+        Ok(Chunk {
             edge: ids.get(CANDIDATES_AT_ONCE - 1).copied(),
             ids: among(ID, &ids),
         })
@@ -71,13 +71,13 @@ impl Trigrams {
 }
 
 /// The next rows to look through.
-pub struct Stretch {
+pub struct Chunk {
     pub ids: Condition,
     /// The last of them, unless the table ends here.
     pub edge: Option<i64>,
 }
 
-impl Stretch {
+impl Chunk {
     pub fn of_rows(
         sql: &mut Sql,
         table: &str,
