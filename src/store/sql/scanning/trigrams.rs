@@ -1,25 +1,13 @@
-//! Looking through a table for rows that hold some words, a chunk at a time, so that a search can stop when time is up.
-
 use diesel::prelude::*;
 use diesel::sql_types::{BigInt, Text};
 
-use super::conditions::{ColumnName, Condition, among, compare};
-use super::dialect::Sql;
+use super::chunk::{Chunk, ID};
+use crate::store::sql::conditions::among;
+use crate::store::sql::dialect::Sql;
 
 /// More would narrow the search no further.
 const MOST_TRIGRAMS: usize = 12;
 const CANDIDATES_AT_ONCE: usize = 64;
-const ID: ColumnName = ColumnName::qualified("id");
-
-/// A pattern for `LIKE`, with `!` as its escape.
-pub fn anywhere(text: &str) -> String {
-    format!(
-        "%{}%",
-        text.replace('!', "!!")
-            .replace('%', "!%")
-            .replace('_', "!_")
-    )
-}
 
 /// What a row must have in one of SQLite's indexes of runs of three characters, to hold each of some words.
 pub struct Trigrams {
@@ -66,39 +54,6 @@ impl Trigrams {
         Ok(Chunk {
             edge: ids.get(CANDIDATES_AT_ONCE - 1).copied(),
             ids: among(ID, &ids),
-        })
-    }
-}
-
-/// The next rows to look through.
-pub struct Chunk {
-    pub ids: Condition,
-    /// The last of them, unless the table ends here.
-    pub edge: Option<i64>,
-}
-
-impl Chunk {
-    pub fn of_rows(
-        sql: &mut Sql,
-        table: &str,
-        from: i64,
-        upward: bool,
-        rows: i64,
-    ) -> QueryResult<Self> {
-        let (past, up_to, order) = if upward {
-            (">", "<=", "ASC")
-        } else {
-            ("<", ">=", "DESC")
-        };
-        let rest = format!("ORDER BY id {order} LIMIT 1 OFFSET {rows}");
-        let edge = compare(ID, past, from)
-            .into_query::<BigInt>(&format!("SELECT id FROM {table}"), &rest)
-            .get_result(sql)
-            .optional()?;
-        let end = edge.unwrap_or(if upward { i64::MAX } else { 0 });
-        Ok(Self {
-            ids: compare(ID, past, from).and_also(compare(ID, up_to, end)),
-            edge,
         })
     }
 }
