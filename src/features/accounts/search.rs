@@ -14,7 +14,7 @@ use crate::base::text;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::Sql;
 use crate::store::sql::conditions::{Condition, among, seek};
-use crate::store::sql::scanning::{Chunk, Trigrams, anywhere};
+use crate::store::sql::scanning::{Chunk, Searchable, anywhere};
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::{Audience, Status};
 
@@ -22,7 +22,6 @@ use crate::store::sql::visibility::{Audience, Status};
 const MOST_BY_PREFIX: i64 = 100;
 /// Lifts an exact match above every match of a prefix.
 const EXACT_BONUS: i64 = 2;
-const ROWS_PER_SCAN: i64 = 20_000;
 /// Whoever typed a whole handle has found whom they sought. A small site's other matches still fit the page.
 const ROWS_AFTER_WHOLE_HANDLE: i64 = 500;
 const WHOLE_HANDLE: i64 = 2 + EXACT_BONUS;
@@ -31,6 +30,11 @@ const SCAN_TIME: Duration = Duration::from_secs(1);
 const QUICK_SCAN_TIME: Duration = Duration::from_millis(100);
 /// Whoever typed a whole handle or name should not wait long for others that only contain it.
 const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
+
+pub(super) static NAMES: Searchable = Searchable {
+    table: "diners",
+    trigrams: "diner_trigrams",
+};
 
 /// Exact matches, then prefixes, then the rest; within each, the newest diner first.
 /// An empty query lists everyone.
@@ -191,23 +195,23 @@ impl Search<'_> {
         best: &HashMap<DinerId, i64>,
         keys: &mut Vec<Key>,
     ) -> QueryResult<Option<i64>> {
-        let (patience, rows) = match keys.first().map_or(0, |key| key.rank) {
-            // "lee" may well be meant as part of a name too.
-            WHOLE_HANDLE if !self.name.chars().all(char::is_alphabetic) => {
-                (Duration::ZERO, ROWS_AFTER_WHOLE_HANDLE)
-            }
-            rank if rank > EXACT_BONUS => (SCAN_TIME_AFTER_EXACT, ROWS_PER_SCAN),
-            _ => (self.scan_time, ROWS_PER_SCAN),
+        let best_rank = keys.first().map_or(0, |key| key.rank);
+        // "lee" may well be meant as part of a name too.
+        let is_found = best_rank == WHOLE_HANDLE && !self.name.chars().all(char::is_alphabetic);
+        let (scan, time) = if is_found {
+            // Common trigrams have long lists, which take longer to merge than one short look takes.
+            (
+                NAMES.scan_every_row(ROWS_AFTER_WHOLE_HANDLE),
+                Duration::ZERO,
+            )
+        } else if best_rank > EXACT_BONUS {
+            (NAMES.scan(sql, &self.words), SCAN_TIME_AFTER_EXACT)
+        } else {
+            (NAMES.scan(sql, &self.words), self.scan_time)
         };
-        let deadline = Instant::now() + patience;
-        // Common trigrams have long lists, which take longer to merge than one short look takes.
-        let trigrams =
-            Trigrams::of(sql, "diner_trigrams", &self.words).filter(|_| !patience.is_zero());
+        let deadline = Instant::now() + time;
         while keys.len() <= PAGE_SIZE {
-            let Chunk { ids, edge } = match &trigrams {
-                Some(trigrams) => trigrams.candidates(sql, from, upward)?,
-                None => Chunk::of_rows(sql, "diners", from, upward, rows)?,
-            };
+            let Chunk { ids, edge } = scan.chunk_past(sql, from, upward)?;
             let found = self.matches(sql, ids, upward, ROWS_TO_LOAD + best.len() as i64)?;
             keys.extend(
                 found

@@ -15,16 +15,20 @@ use crate::base::paging::{Cursor, Key, PAGE_SIZE, Page};
 use crate::base::text;
 use crate::services::jobs::{self, Attempt, Job};
 use crate::store::sql::conditions::{Condition, among};
-use crate::store::sql::scanning::{Chunk, Trigrams, anywhere};
+use crate::store::sql::scanning::{Chunk, Searchable, anywhere};
 use crate::store::sql::schema::{note_words, notes};
 use crate::store::{Sql, Tx};
 
 /// When it runs out, the page ends early and its link carries on from there.
 const SCAN_TIME: Duration = Duration::from_millis(700);
-const ROWS_PER_SCAN: i64 = 20_000;
 const MATCHES_AT_ONCE: usize = 64;
 const INDEXED_PER_COMMIT: i64 = 200;
 const AROUND_IDEOGRAPH: char = '|';
+
+pub(super) static WORDS: Searchable = Searchable {
+    table: "note_words",
+    trigrams: "note_trigrams",
+};
 
 /// Each word of the query must be somewhere in a note, if only as a part of a longer one.
 pub fn page(
@@ -40,20 +44,14 @@ pub fn page(
     if words.is_empty() {
         return Ok(Page::empty());
     }
-    let (trigrams, upward) = (
-        Trigrams::of(sql, "note_trigrams", &words),
-        cursor.is_backward(),
-    );
+    let (scan, upward) = (WORDS.scan(sql, &words), cursor.is_backward());
     let (deadline, mut found) = (Instant::now() + SCAN_TIME, Vec::new());
     let mut onward = Some(cursor.key().map_or(i64::MAX, |key| key.id));
     while let Some(from) = onward
         && found.len() <= PAGE_SIZE
         && Instant::now() < deadline
     {
-        let Chunk { ids, edge } = match &trigrams {
-            Some(trigrams) => trigrams.candidates(sql, from, upward)?,
-            None => Chunk::of_rows(sql, "note_words", from, upward, ROWS_PER_SCAN)?,
-        };
+        let Chunk { ids, edge } = scan.chunk_past(sql, from, upward)?;
         let matches = matching(sql, ids, &words, upward)?;
         onward = matches.get(MATCHES_AT_ONCE - 1).copied().or(edge);
         if !matches.is_empty() {
