@@ -47,8 +47,8 @@ mod tests {
         declared.extend(catalogue::STORES_OWN);
         declared.sort_unstable();
         let mut stored = catalogue::table_names(&mut sql).unwrap();
-        // Only MySQL needs it.
-        stored.push("write_lock".to_owned());
+        // Only MySQL needs these.
+        stored.extend(["write_lock", "diner_packs", "note_packs"].map(String::from));
         stored.sort_unstable();
         assert_eq!(declared, stored);
 

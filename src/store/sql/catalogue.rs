@@ -8,12 +8,14 @@ use super::dialect::Sql;
 
 pub const MIGRATIONS: &str = "__diesel_schema_migrations";
 /// The tables that belong to no feature.
-pub const STORES_OWN: [&str; 5] = [
+pub const STORES_OWN: [&str; 7] = [
     MIGRATIONS,
     "change_log",
     "write_lock",
     "diner_trigrams",
     "note_trigrams",
+    "diner_packs",
+    "note_packs",
 ];
 
 pub struct TableShape {

@@ -1,0 +1,2 @@
+-- SQLite has indexes of trigrams instead. This keeps the two databases' versions in step.
+SELECT 0;
