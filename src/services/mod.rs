@@ -5,6 +5,7 @@ pub mod feature;
 pub mod intents;
 pub mod jobs;
 pub mod mail;
+pub mod packing;
 pub mod personal_data;
 pub mod pictures;
 pub mod presses;

@@ -43,8 +43,8 @@ pub use self::viewer::{Admin, Viewer};
 use crate::base::error::Result;
 use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
-use crate::services::pruning;
 use crate::services::tables::{Erase, Export, OwnedTable};
+use crate::services::{packing, pruning};
 use crate::store::Store;
 use crate::store::index::sets::Family;
 use crate::store::index::sets::family::{Filter, GONE, Hidden};
@@ -114,11 +114,18 @@ pub static FEATURE: Feature = Feature {
         JobKind::of::<recovery::MailReset>(),
         JobKind::of::<search::RefreshKeys>(),
     ],
-    chores: &[Chore {
-        name: "pruning sessions, links and codes",
-        every: pruning::EVERY,
-        run: |context| prune(&context.store),
-    }],
+    chores: &[
+        Chore {
+            name: "pruning sessions, links and codes",
+            every: pruning::EVERY,
+            run: |context| prune(&context.store),
+        },
+        Chore {
+            name: "packing names for search",
+            every: packing::EVERY,
+            run: |context| packing::catch_up(&context.store, &search::NAMES),
+        },
+    ],
     ..Feature::EMPTY
 };
 

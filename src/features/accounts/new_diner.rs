@@ -7,6 +7,7 @@ use diesel::prelude::*;
 use super::consent::{self, Consent};
 use super::member_record::{self, MemberRecord};
 use super::password::Hash;
+use super::search::NAMES;
 use super::{Handle, Role, invitations, profile, summary_cache};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
@@ -172,6 +173,9 @@ impl<'a> DinerColumns<'a> {
 }
 
 fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
+    // An id that the database gives is past every pack.
+    let chosen_ids: Vec<_> = new.iter().filter_map(NewDiner::id).collect();
+    NAMES.outdate(tx.sql, &chosen_ids)?;
     let (mut numbered, mut unnumbered) = (Vec::new(), Vec::new());
     for new in new {
         let columns = DinerColumns::of(new, tx.now);

@@ -6,6 +6,7 @@ use diesel::result::Error::DatabaseError;
 use serde_json::{Value, json};
 
 use super::refusal::AccountRefusal;
+use super::search::NAMES;
 use super::{Handle, PRIVATE, Role, diner, links, roles, sessions, summary_cache, two_step};
 use crate::base::error::{Error, Result};
 use crate::base::event::Event;
@@ -39,6 +40,7 @@ pub(super) fn set_handle(tx: &mut Tx, id: DinerId, handle: &Handle) -> Result<()
             .set(columns)
             .execute(tx.sql),
     )?;
+    NAMES.outdate(tx.sql, &[id])?;
     summary_cache::outdate(tx, id)?;
     tx.announce(&[Event::MemberChanged(id)])
 }
@@ -88,6 +90,7 @@ pub fn set_name_and_bio(tx: &mut Tx, id: DinerId, name: &str, bio: &str) -> Resu
     diesel::update(diners::table.find(id))
         .set(profile)
         .execute(tx.sql)?;
+    NAMES.outdate(tx.sql, &[id])?;
     summary_cache::outdate(tx, id)?;
     tx.announce(&[Event::MemberChanged(id)])
 }
@@ -174,6 +177,7 @@ pub fn erase(tx: &mut Tx, id: DinerId) -> Result<()> {
     diesel::update(diners::table.find(id))
         .set(blank)
         .execute(tx.sql)?;
+    NAMES.outdate(tx.sql, &[id])?;
     summary_cache::outdate(tx, id)?;
     Ok(())
 }

@@ -33,7 +33,9 @@ const SCAN_TIME_AFTER_EXACT: Duration = Duration::from_millis(20);
 
 pub(super) static NAMES: Searchable = Searchable {
     table: "diners",
+    words: "CONCAT_WS(' ', name_key, handle_key)",
     trigrams: "diner_trigrams",
+    packs: "diner_packs",
 };
 
 /// Exact matches, then prefixes, then the rest; within each, the newest diner first.
@@ -278,6 +280,7 @@ impl Job for RefreshKeys {
                     diesel::update(diners::table.find(id))
                         .set(diners::name_key.eq(key))
                         .execute(tx.sql)?;
+                    NAMES.outdate(tx.sql, &[*id])?;
                 }
             }
             match rows.last() {

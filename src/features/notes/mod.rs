@@ -25,8 +25,8 @@ use self::hidden_likers::HIDDEN_LIKERS;
 pub use self::note::Note;
 use crate::services::feature::Feature;
 use crate::services::jobs::{Chore, JobKind};
-use crate::services::pruning;
 use crate::services::tables::{Erase, Export, OwnedTable};
+use crate::services::{packing, pruning};
 use crate::store::index::sets::Family;
 use crate::store::index::sets::family::{Filter, Hidden, Owner};
 use crate::store::sql::conditions::ColumnName;
@@ -75,11 +75,18 @@ pub static FEATURE: Feature = Feature {
         JobKind::of::<search::IndexNotes>(),
         JobKind::of::<letter::WeeklyLetter>(),
     ],
-    chores: &[Chore {
-        name: "queueing weekly letters",
-        every: pruning::EVERY,
-        run: |context| letter::queue_those_due(&context.store),
-    }],
+    chores: &[
+        Chore {
+            name: "queueing weekly letters",
+            every: pruning::EVERY,
+            run: |context| letter::queue_those_due(&context.store),
+        },
+        Chore {
+            name: "packing notes for search",
+            every: packing::EVERY,
+            run: |context| packing::catch_up(&context.store, &search::WORDS),
+        },
+    ],
     listeners: &[hidden_likers::hear_visibility_changes, likes::hear_blocks],
     resumable: &[pages::buttons::LIKE],
     ..Feature::EMPTY

@@ -27,7 +27,9 @@ const AROUND_IDEOGRAPH: char = '|';
 
 pub(super) static WORDS: Searchable = Searchable {
     table: "note_words",
+    words: "words",
     trigrams: "note_trigrams",
+    packs: "note_packs",
 };
 
 /// Each word of the query must be somewhere in a note, if only as a part of a longer one.
@@ -121,12 +123,12 @@ pub(super) fn index(tx: &mut Tx, id: NoteId, body: &str, photos: &Photos) -> Que
     diesel::insert_into(note_words::table)
         .values((note_words::id.eq(id), note_words::words.eq(words)))
         .execute(tx.sql)?;
-    Ok(())
+    WORDS.outdate(tx.sql, &[id])
 }
 
 pub(super) fn forget(tx: &mut Tx, id: NoteId) -> QueryResult<()> {
     diesel::delete(note_words::table.find(id)).execute(tx.sql)?;
-    Ok(())
+    WORDS.outdate(tx.sql, &[id])
 }
 
 /// Works out the words of a batch of notes afresh, and queues the next. A migration queues the first.

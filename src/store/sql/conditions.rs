@@ -138,6 +138,15 @@ pub fn among_texts(
     in_padded_list(column.into(), texts.into_iter().map(Into::into).collect())
 }
 
+/// Each of `texts`, of which there must be one, is somewhere in the column.
+pub fn holds_each(column: ColumnName, texts: &[String]) -> Fragment<Bool, String> {
+    Fragment {
+        text: vec![format!("INSTR({column}, ?) > 0"); texts.len()].join(" AND "),
+        values: texts.to_vec(),
+        sql_type: PhantomData,
+    }
+}
+
 /// The list has one of a few lengths, so that few statements are prepared.
 fn in_padded_list<Value: Clone + Default>(
     column: ColumnName,

@@ -14,10 +14,23 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub fn of_rows(
+    pub(super) fn of_rows(
         sql: &mut Sql,
         table: &str,
         from: i64,
+        upward: bool,
+        rows: i64,
+    ) -> QueryResult<Self> {
+        let end = if upward { i64::MAX } else { 0 };
+        Self::of_rows_until(sql, table, from, end, upward, rows)
+    }
+
+    /// As if the table ended with the id `end`.
+    pub(super) fn of_rows_until(
+        sql: &mut Sql,
+        table: &str,
+        from: i64,
+        end: i64,
         upward: bool,
         rows: i64,
     ) -> QueryResult<Self> {
@@ -26,14 +39,14 @@ impl Chunk {
         } else {
             ("<", ">=", "DESC")
         };
+        let until = |end| compare(ID, past, from).and_also(compare(ID, up_to, end));
         let rest = format!("ORDER BY id {order} LIMIT 1 OFFSET {rows}");
-        let edge = compare(ID, past, from)
+        let edge = until(end)
             .into_query::<BigInt>(&format!("SELECT id FROM {table}"), &rest)
             .get_result(sql)
             .optional()?;
-        let end = edge.unwrap_or(if upward { i64::MAX } else { 0 });
         Ok(Self {
-            ids: compare(ID, past, from).and_also(compare(ID, up_to, end)),
+            ids: until(edge.unwrap_or(end)),
             edge,
         })
     }
