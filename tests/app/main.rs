@@ -44,6 +44,8 @@ mod moderation;
 mod notes;
 mod notifications;
 mod organiser;
+#[cfg(feature = "mysql")]
+mod packs;
 mod phones;
 mod pictures;
 mod places;
