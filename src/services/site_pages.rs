@@ -9,7 +9,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{acceptances, site_pages};
 use crate::store::{Reader, Sql, Tx};
 use crate::web::site::SitePage;
@@ -136,11 +136,11 @@ impl Agreement {
             };
             rows.extend(versions.iter().map(row));
         }
-        each_dialect!(tx.sql, |sql| diesel::insert_or_ignore_into(
-            acceptances::table
+        store_rows!(
+            tx.sql,
+            diesel::insert_or_ignore_into(acceptances::table),
+            rows
         )
-        .values(rows)
-        .execute(sql))
         .map(drop)
     }
 }

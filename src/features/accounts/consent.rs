@@ -13,7 +13,7 @@ use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::services::signing::{Recipient, Use};
 use crate::store::sql::conditions::{Condition, among};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::offer_consents;
 use crate::store::{Reader, Sql, Tx};
 use crate::web::Frame;
@@ -134,9 +134,7 @@ fn store(tx: &mut Tx, all: &[(DinerId, Consent)]) -> QueryResult<()> {
         .iter()
         .map(|(diner, consent)| (offer_consents::diner_id.eq(diner), consent))
         .collect();
-    each_dialect!(tx.sql, |sql| diesel::replace_into(offer_consents::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(offer_consents::table), rows)?;
     Ok(())
 }
 

@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::services::mail::failures;
 use crate::store::sql::conditions::among;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{diners, invitations};
 use crate::store::sql::visibility::Status;
 use crate::store::{Reader, Sql, Tx};
@@ -21,10 +21,7 @@ pub(super) fn add(tx: &mut Tx, invited: &[DinerId]) -> QueryResult<()> {
         .iter()
         .map(|id| invitations::diner_id.eq(id))
         .collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(invitations::table)
-        .values(rows)
-        .execute(sql))
-    .map(drop)
+    store_rows!(tx.sql, diesel::insert_into(invitations::table), rows).map(drop)
 }
 
 /// Those of `ids` who have yet to accept, whether or not they are suspended.

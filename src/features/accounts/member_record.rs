@@ -11,7 +11,7 @@ use crate::base::i18n::Language;
 use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::store::sql::conditions::among;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{each_dialect, store_rows};
 use crate::store::sql::schema::member_records;
 use crate::store::{Reader, Sql, Tx};
 
@@ -77,9 +77,7 @@ pub fn store(tx: &mut Tx, records: &[(DinerId, MemberRecord)]) -> QueryResult<()
             member_records::phone_key.eq(record.phone.as_deref().map(phone_key)),
         ));
     }
-    each_dialect!(tx.sql, |sql| diesel::replace_into(member_records::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(member_records::table), rows)?;
     Ok(())
 }
 

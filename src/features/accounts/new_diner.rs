@@ -16,7 +16,7 @@ use crate::base::ids::DinerId;
 use crate::base::text;
 use crate::store::Tx;
 use crate::store::index::sets::family::GONE;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::diners;
 use crate::store::sql::visibility::Status;
 
@@ -184,11 +184,9 @@ fn insert(tx: &mut Tx, new: &[NewDiner]) -> Result<()> {
             None => unnumbered.push(columns),
         }
     }
-    each_dialect!(tx.sql, |sql| {
-        let insert = || diesel::insert_into(diners::table);
-        profile::claiming_handle(insert().values(numbered).execute(sql))?;
-        profile::claiming_handle(insert().values(unnumbered).execute(sql))
-    })
+    let insert = || diesel::insert_into(diners::table);
+    profile::claiming_handle(store_rows!(tx.sql, insert(), numbered))?;
+    profile::claiming_handle(store_rows!(tx.sql, insert(), unnumbered))
 }
 
 fn ids_by_handle(tx: &mut Tx, created: &[NewDiner]) -> QueryResult<HashMap<String, DinerId>> {

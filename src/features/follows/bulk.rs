@@ -11,7 +11,7 @@ use super::{FANS, FOLLOWING, blocks};
 use crate::base::ids::DinerId;
 use crate::base::paging::Key;
 use crate::store::sql::conditions::{among, beyond};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{diners, follows};
 use crate::store::sql::visibility::{Audience, Status};
 use crate::store::{Sql, Tx};
@@ -106,9 +106,7 @@ pub fn apply(tx: &mut Tx, batch: &[Follow]) -> QueryResult<Vec<Verdict>> {
     if applied.is_empty() {
         return Ok(verdicts);
     }
-    each_dialect!(tx.sql, |sql| diesel::replace_into(follows::table)
-        .values(&applied)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(follows::table), &applied)?;
     let statuses = diners::table
         .filter(among(diners::id, &fans_in(&applied)))
         .select((diners::id, diners::status));

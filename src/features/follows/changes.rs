@@ -10,7 +10,7 @@ use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::features::accounts::summary::Summaries;
 use crate::store::sql::batch::{self, Outcomes};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::follows;
 use crate::store::{Sql, Tx};
 
@@ -126,9 +126,7 @@ pub fn apply_all(tx: &mut Tx, changes: &[FollowChange]) -> Result<Outcomes<Follo
         }
         outcomes.push(outcome);
     }
-    each_dialect!(tx.sql, |sql| diesel::replace_into(follows::table)
-        .values(&rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(follows::table), &rows)?;
     tx.announce(&events)?;
     Ok(outcomes)
 }

@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use crate::base::clock::days;
 use crate::base::error::Result;
 use crate::store::Tx;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{each_dialect, store_rows};
 use crate::store::sql::schema::api_answers;
 
 const LIFETIME: SignedDuration = days(1);
@@ -36,9 +36,7 @@ pub fn keep_all(tx: &mut Tx, answers: &[KeptAnswer]) -> QueryResult<()> {
     let expires_at = tx.now + LIFETIME;
     let row = |answer| (answer, api_answers::expires_at.eq(expires_at));
     let rows: Vec<_> = answers.iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::replace_into(api_answers::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(api_answers::table), rows)?;
     Ok(())
 }
 

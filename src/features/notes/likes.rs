@@ -17,7 +17,7 @@ use crate::features::notifications::standing;
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::batch::{Batch, Outcomes};
 use crate::store::sql::conditions::{Condition, among, among_pairs, unindexed};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{likes, notes};
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
@@ -93,9 +93,7 @@ fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
         Ok(())
     };
     let outcomes = notes.into_iter().zip(pairs).map(decide).collect();
-    each_dialect!(tx.sql, |sql| diesel::replace_into(likes::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(likes::table), rows)?;
     tx.announce(&events)?;
     for (note, author) in liked_again {
         announce_latest(tx, note, author)?;

@@ -12,7 +12,7 @@ use crate::base::ids::{DinerId, ReplyId};
 use crate::base::paging::{Cursor, Key, Page};
 use crate::services::personal_data::ROWS_AT_ONCE;
 use crate::store::sql::conditions::{Condition, among, among_pairs, compare, seek, unindexed};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{each_dialect, store_rows};
 use crate::store::sql::schema::{notification_marks, notifications};
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
@@ -71,10 +71,7 @@ pub fn notify_each(tx: &mut Tx, news: &[(DinerId, News)]) -> QueryResult<()> {
         )
     };
     let rows: Vec<_> = news.iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(notifications::table)
-        .values(rows)
-        .execute(sql))
-    .map(drop)
+    store_rows!(tx.sql, diesel::insert_into(notifications::table), rows).map(drop)
 }
 
 /// As [`notify_each`], in place of earlier news of the same subjects. The news must be of one kind, and each subject

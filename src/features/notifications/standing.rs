@@ -11,7 +11,7 @@ use super::news::{News, StoredNews};
 use crate::base::clock::{Moment, days};
 use crate::base::ids::DinerId;
 use crate::store::sql::conditions::{ColumnName, among, among_pairs};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{each_dialect, store_rows};
 use crate::store::sql::schema::notifications;
 use crate::store::{Sql, Tx};
 
@@ -86,14 +86,8 @@ pub fn change(tx: &mut Tx, changes: &[(DinerId, News, Standing)]) -> QueryResult
         diesel::delete(notifications::table.filter(among(notifications::id, &outdated)))
             .execute(tx.sql)?;
     }
-    each_dialect!(tx.sql, |sql| {
-        diesel::replace_into(notifications::table)
-            .values(kept)
-            .execute(sql)?;
-        diesel::insert_into(notifications::table)
-            .values(fresh)
-            .execute(sql)
-    })?;
+    store_rows!(tx.sql, diesel::replace_into(notifications::table), kept)?;
+    store_rows!(tx.sql, diesel::insert_into(notifications::table), fresh)?;
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use crate::base::ids::DinerId;
 use crate::services::site_settings;
 use crate::store::Tx;
 use crate::store::sql::batch::{Batch, Outcomes};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::visits;
 
 /// How long a guest has to join.
@@ -85,9 +85,7 @@ fn record_all(tx: &mut Tx, new: &[NewVisit]) -> Result<()> {
         codes.push(issued.code);
         events.push(Event::Visited { diner, place, day });
     }
-    each_dialect!(tx.sql, |sql| diesel::insert_into(visits::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(visits::table), rows)?;
     code::spend_all(tx, &codes)?;
     tx.announce(&events)
 }

@@ -12,7 +12,7 @@ use crate::base::event::Event;
 use crate::base::ids::{DinerId, LotteryId, VoucherId};
 use crate::services::site_settings;
 use crate::store::Tx;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::vouchers;
 
 /// Of what a voucher gives, in characters.
@@ -67,9 +67,7 @@ fn insert(tx: &mut Tx, new: &[NewVoucher]) -> Result<()> {
             vouchers::remind_at.eq(reminder_time(tx.now, expires_at)),
         ));
     }
-    each_dialect!(tx.sql, |sql| diesel::insert_into(vouchers::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(vouchers::table), rows)?;
     Ok(())
 }
 

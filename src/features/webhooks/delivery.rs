@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::paging::{Cursor, Key, Page};
 use crate::services::jobs::Retries;
 use crate::store::sql::conditions::{Condition, compare, seek};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{webhook_deliveries as deliveries, webhooks};
 use crate::store::{Sql, Tx};
 
@@ -132,9 +132,7 @@ fn queue(
         )
     };
     let rows: Vec<_> = events.into_iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(deliveries::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(deliveries::table), rows)?;
     Ok(())
 }
 

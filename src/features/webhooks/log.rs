@@ -12,7 +12,7 @@ use crate::base::i18n::message;
 use crate::base::ids::{DinerId, LotteryId};
 use crate::services::site_settings;
 use crate::store::sql::conditions::among;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{each_dialect, store_rows};
 use crate::store::sql::schema::events;
 use crate::store::{Sql, Tx};
 
@@ -57,9 +57,7 @@ pub fn append(tx: &mut Tx, happenings: &[Happening]) -> QueryResult<()> {
     for some in numbered.chunks(ROWS_AT_ONCE) {
         let row = |&(id, what): &(i64, _)| (events::id.eq(id), events::created_at.eq(now), what);
         let rows: Vec<(_, _, &Happening)> = some.iter().map(row).collect();
-        each_dialect!(tx.sql, |sql| diesel::insert_into(events::table)
-            .values(rows)
-            .execute(sql))?;
+        store_rows!(tx.sql, diesel::insert_into(events::table), rows)?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::store::sql::conditions::{ColumnName, Condition, among};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::jobs;
 use crate::store::sql::visibility::{Status, has_status};
 use crate::store::{Sql, Tx};
@@ -60,9 +60,7 @@ pub fn enqueue_stored(tx: &mut Tx, all: &[StoredJob], due_at: Moment) -> Result<
         (job, jobs::due_at.eq(due_at), stamp)
     };
     let rows: Vec<_> = all.iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(jobs::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(jobs::table), rows)?;
     Ok(())
 }
 

@@ -8,7 +8,7 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::services::pruning;
 use crate::store::sql::conditions::among_texts;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{each_dialect, store_rows};
 use crate::store::sql::schema::answers;
 use crate::store::{Sql, Store, Tx};
 use crate::web::refusal::FormRefusal;
@@ -63,9 +63,7 @@ pub(super) fn save(tx: &mut Tx, by_filling: Vec<(&str, &StoredAnswer)>) -> Resul
             answers::expires_at.eq(tx.now + lifetime),
         ));
     }
-    each_dialect!(tx.sql, |sql| diesel::replace_into(answers::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(answers::table), rows)?;
     Ok(())
 }
 

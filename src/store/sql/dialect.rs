@@ -34,6 +34,21 @@ macro_rules! each_dialect {
 }
 pub(crate) use each_dialect;
 
+/// Stores a list of rows in one statement. For an empty list, diesel would still send MySQL one that does nothing.
+macro_rules! store_rows {
+    ($sql:expr, $insert:expr, $rows:expr) => {{
+        let rows = $rows;
+        if rows.is_empty() {
+            Ok(0)
+        } else {
+            $crate::store::sql::dialect::each_dialect!($sql, |sql| $insert
+                .values(rows)
+                .execute(sql))
+        }
+    }};
+}
+pub(crate) use store_rows;
+
 impl Sql {
     pub fn is_sqlite(&self) -> bool {
         matches!(self, Self::Sqlite(_))

@@ -16,7 +16,7 @@ use crate::features::lotteries::{ENTRANTS, Lottery, State};
 use crate::services::site_pages::Agreement;
 use crate::store::Tx;
 use crate::store::sql::batch::{self, Batch, Outcomes};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{entries as rows, lotteries};
 
 pub struct EntryRequest {
@@ -219,9 +219,7 @@ fn insert_the_new(tx: &mut Tx, lottery: &Lottery, admitted: &[Admitted]) -> Resu
             .map(|admitted| admitted.diner.id())
             .collect::<Vec<_>>(),
     );
-    each_dialect!(tx.sql, |sql| diesel::insert_into(rows::table)
-        .values(values)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(rows::table), values)?;
     tx.sets.add(ENTRANTS.of(id), &diners);
     Ok(waivers::waive_if_lapsed(tx, lottery, &diners)?)
 }

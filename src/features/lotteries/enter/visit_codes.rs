@@ -11,7 +11,7 @@ use crate::features::lotteries::refusal::{EntryRefusal, StepRefusal};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::{Lottery, paths};
 use crate::services::audit::{self, Actor};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::visit_codes;
 use crate::store::{Reader, Sql, Tx};
 
@@ -69,9 +69,7 @@ pub fn issue(tx: &mut Tx, id: LotteryId, count: u32, actor: Actor) -> Result<i64
     };
     for numbers in numbers.chunks(ROWS_PER_INSERT) {
         let rows: Vec<_> = numbers.iter().map(row).collect();
-        each_dialect!(tx.sql, |sql| diesel::insert_into(visit_codes::table)
-            .values(rows)
-            .execute(sql))?;
+        store_rows!(tx.sql, diesel::insert_into(visit_codes::table), rows)?;
     }
     audit::act("audit-visit-codes")
         .on_lottery(id)

@@ -8,7 +8,7 @@ use crate::features::accounts::summary::DinerSummary;
 use crate::features::accounts::{Diner, diner};
 use crate::features::lotteries::Lottery;
 use crate::store::sql::conditions::{Condition, among};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::follow_waivers;
 use crate::store::{Sql, Tx};
 
@@ -36,9 +36,7 @@ pub fn waive_if_lapsed(tx: &mut Tx, lottery: &Lottery, diners: &[DinerId]) -> Qu
                 )
             })
             .collect();
-        each_dialect!(tx.sql, |sql| diesel::insert_into(follow_waivers::table)
-            .values(rows)
-            .execute(sql))?;
+        store_rows!(tx.sql, diesel::insert_into(follow_waivers::table), rows)?;
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::features::vouchers::claim::{self, Claim};
 use crate::store::sql::conditions::{Fragment, among, unindexed};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::awards;
 use crate::store::sql::schema::lotteries;
 use crate::store::sql::visibility::visible;
@@ -82,9 +82,7 @@ pub fn grant(tx: &mut Tx, lottery: &Lottery, prize: usize, winners: &[Number]) -
     let newest = awards::table.select(max(awards::id));
     let last_id = newest.first::<Option<i64>>(tx.sql)?.unwrap_or(0);
     let rows: Vec<_> = winners.iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(awards::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(awards::table), rows)?;
 
     if lottery.plan.has_guests() {
         return Ok(());

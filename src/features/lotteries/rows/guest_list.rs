@@ -11,7 +11,7 @@ use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::proof::stakes::Stake;
 use crate::features::lotteries::refusal::StepRefusal;
 use crate::store::sql::conditions::{MAX_IDS, among};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{guests, lotteries};
 use crate::store::{Sql, Tx};
 use crate::web::Frame;
@@ -56,9 +56,7 @@ pub fn set(tx: &mut Tx, id: LotteryId, list: &[Guest]) -> QueryResult<()> {
             .iter()
             .map(|guest| (guests::lottery_id.eq(id), guest))
             .collect();
-        each_dialect!(tx.sql, |sql| diesel::insert_into(guests::table)
-            .values(rows)
-            .execute(sql))?;
+        store_rows!(tx.sql, diesel::insert_into(guests::table), rows)?;
     }
     set_totals(tx, id, list)
 }

@@ -13,7 +13,7 @@ use crate::features::vouchers::giving;
 use crate::services::audit;
 use crate::store::Tx;
 use crate::store::sql::conditions::among;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{card_places, stamp_cards};
 
 pub fn create(tx: &mut Tx, terms: &Terms, places: &[DinerId], by: &Caller) -> Result<CardId> {
@@ -93,9 +93,7 @@ fn put_on(tx: &mut Tx, id: CardId, places: &[DinerId]) -> QueryResult<()> {
         )
     };
     let rows: Vec<_> = places.iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::replace_into(card_places::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(card_places::table), rows)?;
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use crate::features::accounts::diner;
 use crate::features::accounts::summary::DinerSummary;
 use crate::services::audit::{self, Actor};
 use crate::store::sql::conditions::among;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::listed_stamps;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql, Tx};
@@ -121,9 +121,7 @@ fn raised_rows(sql: &mut Sql, members: &[(DinerId, Listed)]) -> QueryResult<Vec<
 }
 
 fn store(tx: &mut Tx, rows: &[ListedRow]) -> QueryResult<()> {
-    each_dialect!(tx.sql, |sql| diesel::replace_into(listed_stamps::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::replace_into(listed_stamps::table), rows)?;
     Ok(())
 }
 

@@ -12,7 +12,7 @@ use crate::features::vouchers::giving::{self, NewVoucher};
 use crate::features::vouchers::voucher;
 use crate::store::Tx;
 use crate::store::sql::conditions::among;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::held_cards;
 
 #[derive(Clone, Copy)]
@@ -84,9 +84,7 @@ fn begin(tx: &mut Tx, begun: &[(DinerId, &Card)]) -> QueryResult<()> {
         )
     };
     let rows: Vec<_> = begun.iter().map(row).collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(held_cards::table)
-        .values(rows)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(held_cards::table), rows)?;
     Ok(())
 }
 

@@ -15,7 +15,7 @@ use crate::features::accounts::diner;
 use crate::features::visits::refusal::VisitRefusal;
 use crate::services::audit;
 use crate::store::sql::conditions::{among, seek};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::store_rows;
 use crate::store::sql::schema::{code_batches, place_codes};
 use crate::store::{Reader, Sql, Tx};
 
@@ -83,9 +83,7 @@ pub fn make(tx: &mut Tx, place: DinerId, size: u32, valid_days: u32, by: DinerId
     let numbers: Vec<_> = (1..=size).collect();
     for numbers in numbers.chunks(ROWS_PER_INSERT) {
         let rows: Vec<_> = numbers.iter().map(row).collect();
-        each_dialect!(tx.sql, |sql| diesel::insert_into(place_codes::table)
-            .values(rows)
-            .execute(sql))?;
+        store_rows!(tx.sql, diesel::insert_into(place_codes::table), rows)?;
     }
     audit::act("audit-visit-codes")
         .on_diner(place)

@@ -15,7 +15,7 @@ use crate::features::visits::{visit, voiding};
 use crate::store::Tx;
 use crate::store::sql::batch::{Batch, Outcomes};
 use crate::store::sql::conditions::among;
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{each_dialect, store_rows};
 use crate::store::sql::schema::{place_codes, receipts};
 
 /// Long enough to scan it at home, and too short to make receipts from the bin worth saving up.
@@ -104,12 +104,8 @@ fn store_all(tx: &mut Tx, new: &[Receipt]) -> QueryResult<()> {
         )
     };
     let codes: Vec<_> = new.iter().map(to_code).collect();
-    each_dialect!(tx.sql, |sql| diesel::insert_into(place_codes::table)
-        .values(codes)
-        .execute(sql))?;
-    each_dialect!(tx.sql, |sql| diesel::insert_into(receipts::table)
-        .values(new)
-        .execute(sql))?;
+    store_rows!(tx.sql, diesel::insert_into(place_codes::table), codes)?;
+    store_rows!(tx.sql, diesel::insert_into(receipts::table), new)?;
     Ok(())
 }
 
