@@ -33,19 +33,22 @@ impl<'a> Prose<'a> {
     }
 
     fn up_to(body: &'a str, end: usize) -> Self {
-        let mut finder = LinkFinder::new();
+        let is_cut_short = end < body.len();
         // Looking for addresses with no scheme is slow, and only "www." marks one.
         let may_lack_scheme = body.to_ascii_lowercase().contains("www.");
+        if !may_lack_scheme && !body.contains("://") {
+            let text = &body[..end];
+            return Self {
+                pieces: vec![Piece { text, link: None }],
+                is_cut_short,
+            };
+        }
+        let mut finder = LinkFinder::new();
         finder
             .kinds(&[LinkKind::Url])
             .url_must_have_scheme(!may_lack_scheme);
-        let runs = if may_lack_scheme || body.contains("://") {
-            runs(body)
-        } else {
-            vec![body]
-        };
         let (mut pieces, mut left) = (Vec::new(), end);
-        for span in runs.into_iter().flat_map(|run| finder.spans(run)) {
+        for span in runs(body).into_iter().flat_map(|run| finder.spans(run)) {
             let text = &span.as_str()[..span.as_str().len().min(left)];
             if text.is_empty() {
                 break;
@@ -58,7 +61,7 @@ impl<'a> Prose<'a> {
         }
         Self {
             pieces,
-            is_cut_short: end < body.len(),
+            is_cut_short,
         }
     }
 }
