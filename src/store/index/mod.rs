@@ -3,6 +3,7 @@
 mod breaker;
 pub mod change_log;
 pub mod check;
+mod empty_sets;
 pub mod keeper;
 pub mod keyspace;
 mod link;
@@ -22,6 +23,7 @@ use redis::{Cmd, FromRedisValue, Pipeline, RedisResult, Script, Value};
 
 use self::breaker::Breaker;
 use self::change_log::{Entry, Position};
+use self::empty_sets::EmptySets;
 use self::link::Links;
 use self::server::Server;
 use super::Sql;
@@ -36,6 +38,7 @@ const SHORT_LAG: i64 = 32;
 
 pub struct Index {
     pub breaker: Breaker,
+    empty_sets: EmptySets,
     links: Links,
     prefix: String,
 }
@@ -76,6 +79,7 @@ impl Index {
     pub fn of(config: &Config, connections: u32) -> anyhow::Result<Option<Self>> {
         Ok(Server::of(config)?.map(|server| Self {
             breaker: Breaker::default(),
+            empty_sets: EmptySets::default(),
             links: Links::new(server, connections),
             prefix: config.redis_prefix.clone(),
         }))

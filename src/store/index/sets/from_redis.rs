@@ -10,7 +10,47 @@ use crate::base::ids::DinerId;
 use crate::store::index::{Index, Mark, Urgency};
 
 /// The answers, and the mark that says whether to believe them.
+///
+/// Subtracting hidden diners takes a command for each set. That is left out where nobody was hidden last time, and the
+/// same MULTI says whether that is still so.
 pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answers)> {
+    let mut hidden_sets = Vec::new();
+    for [_, hidden] in questions.0.iter().filter_map(source_of_hidden) {
+        if !hidden_sets.contains(&hidden) {
+            hidden_sets.push(hidden);
+        }
+    }
+    let mut skipped = hidden_sets.clone();
+    skipped.retain(|set| index.empty_sets.has(set.family.name));
+
+    let reply = ask(index, questions, &hidden_sets, &skipped)?;
+    for set in hidden_sets {
+        index
+            .empty_sets
+            .note(set.family.name, !reply.not_empty.contains(&set));
+    }
+    let reply = if skipped.iter().any(|set| reply.not_empty.contains(set)) {
+        ask(index, questions, &[], &[])?
+    } else {
+        reply
+    };
+    Ok((reply.mark, reply.answers))
+}
+
+struct Reply {
+    mark: Mark,
+    answers: Answers,
+    /// Of the sets that were checked.
+    not_empty: Vec<Set>,
+}
+
+/// The answers have the members of the `skipped` sets of hidden diners left in.
+fn ask(
+    index: &Index,
+    questions: &Questions,
+    checked: &[Set],
+    skipped: &[Set],
+) -> RedisResult<Reply> {
     // Questions about one set come together, so looking back is quicker than hashing.
     let mut with_hidden: Vec<[Set; 2]> = Vec::new();
     let mut place_of = |sets| {
@@ -25,9 +65,17 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
     let sources: Vec<Option<usize>> = questions
         .0
         .iter()
-        .map(|question| source_of_hidden(question).map(&mut place_of))
+        .map(|question| {
+            source_of_hidden(question)
+                .filter(|[_, hidden]| !skipped.contains(hidden))
+                .map(&mut place_of)
+        })
         .collect();
-    let mut commands = Pipeline::with_capacity(with_hidden.len() + questions.0.len() + 1);
+    let mut commands =
+        Pipeline::with_capacity(checked.len() + with_hidden.len() + questions.0.len() + 1);
+    for set in checked {
+        commands.add_command(command(index, "EXISTS", &[*set]));
+    }
     for sets in &with_hidden {
         commands.add_command(command(index, "SINTER", sets));
     }
@@ -37,6 +85,8 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
     let (mark, replies) = index.read_marked(commands, Urgency::Request)?;
 
     let mut replies = replies.into_iter();
+    let mut not_empty = checked.to_vec();
+    not_empty.retain(|_| replies.next() != Some(Value::Int(0)));
     let hidden_in: Vec<HashSet<i64>> = (&mut replies)
         .take(with_hidden.len())
         .map(HashSet::from_redis_value)
@@ -50,7 +100,11 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
         }
         answers.push(answer);
     }
-    Ok((mark, Answers(answers)))
+    Ok(Reply {
+        mark,
+        answers: Answers(answers),
+        not_empty,
+    })
 }
 
 fn write(index: &Index, question: &Question, commands: &mut Pipeline) {
