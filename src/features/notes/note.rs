@@ -35,6 +35,8 @@ pub struct Note {
     pub repliers: Repliers,
     /// Some of them may be hidden from a reader.
     pub reply_count: i64,
+    /// It changes with its replies. It is random, as a count would repeat itself after a backup is restored.
+    pub thread_version: i64,
     pub is_pinned: bool,
     pub created_at: Moment,
     pub edited_at: Option<Moment>,

@@ -373,6 +373,7 @@ diesel::table! {
         photos -> Text,
         repliers -> SmallInt,
         reply_count -> BigInt,
+        thread_version -> BigInt,
     }
 }
 

@@ -182,7 +182,10 @@ fn erase(tx: &mut Tx, ids: &[ReplyId]) -> Result<()> {
 
 fn count_in(tx: &mut Tx, note: NoteId, more: i64) -> Result<()> {
     diesel::update(notes::table.find(note))
-        .set(notes::reply_count.eq(notes::reply_count + more))
+        .set((
+            notes::reply_count.eq(notes::reply_count + more),
+            notes::thread_version.eq(rand::random::<i64>()),
+        ))
         .execute(tx.sql)?;
     Ok(())
 }
