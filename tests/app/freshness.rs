@@ -48,6 +48,40 @@ fn a_change_to_a_diner_shows_on_another_servers_next_page() {
 }
 
 #[test]
+fn a_change_to_a_notes_replies_shows_in_another_servers_next_feed() {
+    let app = TestApp::start();
+    app.load("mei tom ana kim", "tom mei");
+    let [mei, ana, kim] = ["mei", "ana", "kim"].map(|handle| app.sign_in(handle));
+    let (admin, second) = (app.admin(), app.second_server());
+    let tom = app.sign_in("tom").at(&second.origin);
+    let note = mei.write("Who's in?", &[("replies", "everyone")]);
+    let reply = |writer: &Visitor, body| writer.act(&format!("{note}/replies"), &[("body", body)]);
+    let shown = || tom.visit("/feed").texts("[data-reply] > bdi");
+
+    reply(&ana, "Me");
+    assert_eq!(shown(), ["Me"]);
+    // The count of replies ends as it was.
+    ana.act("/replies/1/delete", &[]);
+    reply(&ana, "Not me");
+    assert_eq!(shown(), ["Not me"]);
+    reply(&kim, "Yes");
+    assert_eq!(shown(), ["Not me", "Yes"]);
+
+    admin.act("/admin/diners/kim/suspend", &[("reason", "Spam")]);
+    assert_eq!(shown(), ["Not me"]);
+    admin.act("/admin/diners/kim/restore", &[("reason", "A mistake")]);
+    for (blocker, other) in [(&ana, "tom"), (&mei, "ana"), (&app.sign_in("tom"), "ana")] {
+        // Lets the second server forget that ana was in a block.
+        ana.act("/settings/profile", &[("name", other)]);
+        assert_eq!(shown(), ["Not me", "Yes"]);
+        blocker.act(&format!("/diners/{other}/block"), &[]);
+        assert_eq!(shown(), ["Yes"]);
+        blocker.act(&format!("/diners/{other}/unblock"), &[]);
+        assert_eq!(shown(), ["Not me", "Yes"]);
+    }
+}
+
+#[test]
 fn one_diners_changes_leave_the_others_summaries_in_use_for_a_minute() {
     let app = TestApp::start();
     app.load("mei tom ana", "mei tom, ana tom");

@@ -33,7 +33,7 @@ pub mod sessions;
 pub mod sign_in;
 pub mod sign_up;
 pub mod summary;
-mod summary_cache;
+pub mod summary_cache;
 pub mod two_step;
 pub mod viewer;
 

@@ -13,7 +13,7 @@ use crate::store::{Reader, Tx};
 /// Each takes about 300 bytes.
 const DINERS: usize = 20_000;
 /// So that even a change that was made in SQL by hand shows in the end.
-const LIFETIME: SignedDuration = SignedDuration::from_mins(1);
+pub const LIFETIME: SignedDuration = SignedDuration::from_mins(1);
 
 pub(super) struct SummaryCache<Summary>(Cache<DinerId, Kept<Summary>>);
 
@@ -48,8 +48,9 @@ impl<Summary: Clone> SummaryCache<Summary> {
     }
 }
 
-/// For every write that changes a diner's summary or status. The next page, on any server, then reads it afresh.
-pub(super) fn outdate(tx: &mut Tx, id: DinerId) -> QueryResult<()> {
+/// For every write that changes a diner's summary or status, or puts them in a block.
+/// The next page, on any server, then reads afresh their summary and the threads that they have replied to.
+pub fn outdate(tx: &mut Tx, id: DinerId) -> QueryResult<()> {
     let mut versions = SummaryVersions::from(site_settings::get(tx.sql, SummaryVersions::SETTING)?);
     versions.renew(id);
     site_settings::set(tx, SummaryVersions::SETTING, &versions.to_stored())

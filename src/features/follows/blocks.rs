@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::base::paging::{Cursor, Key, Page};
-use crate::features::accounts::Diner;
 use crate::features::accounts::summary::Summaries;
+use crate::features::accounts::{Diner, summary_cache};
 use crate::store::sql::conditions::{among, among_pairs, seek};
 use crate::store::sql::dialect::each_dialect;
 use crate::store::sql::schema::{blocks, diners};
@@ -21,6 +21,8 @@ pub(super) fn add(tx: &mut Tx, diner: DinerId, other: DinerId) -> QueryResult<()
         diesel::insert_into(blocks::table)
             .values(row)
             .execute(tx.sql)?;
+        summary_cache::outdate(tx, diner)?;
+        summary_cache::outdate(tx, other)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::access::Onlooker;
 use super::prose::{self, Prose};
-use super::replies::{Reply, reply};
+use super::replies::{Reply, endings};
 use super::{LIKES, Note};
 use crate::base::clock::{Moment, days};
 use crate::base::error::Result;
@@ -13,13 +13,13 @@ use crate::base::ids::{DinerId, NoteId};
 use crate::base::paging::{Page, RowIds};
 use crate::features::accounts::summary::{DinerGroup, DinerSummary, Summaries};
 use crate::features::follows::FOLLOWING;
+use crate::store::Reader;
 use crate::store::index::sets::{Answers, CountKey, MembersKey, Questions};
-use crate::store::{Reader, Sql};
 
 /// A list shows this many characters of each note.
 const SHOWN_IN_LISTS: usize = 280;
 const LINES_IN_LISTS: usize = 8;
-const REPLIES_IN_LISTS: usize = 2;
+const REPLIES_IN_LISTS: usize = endings::LENGTH - 1;
 const SHOWN_OF_A_REPLY: usize = 70;
 const SHOWN_AS_TITLE: usize = 60;
 
@@ -136,7 +136,7 @@ impl NoteCards {
         answers: &Answers,
         summaries: &mut Summaries,
     ) -> Result<Vec<NoteCard>> {
-        let mut threads = self.latest_replies(db.sql)?;
+        let mut threads = self.latest_replies(db)?;
         let shown = threads
             .values()
             .flat_map(|thread| &thread[count_earlier(thread)..]);
@@ -170,16 +170,12 @@ impl NoteCards {
     }
 
     /// With more than are shown, if there are more.
-    fn latest_replies(&self, sql: &mut Sql) -> Result<HashMap<NoteId, Vec<Reply>>> {
-        let mut threads = HashMap::<_, Vec<_>>::new();
-        if self.shows_replies {
-            let notes: Vec<_> = self.asked.iter().map(|asked| &asked.note).collect();
-            for reply in reply::latest_of_each(sql, &notes, self.reader.id(), REPLIES_IN_LISTS + 1)?
-            {
-                threads.entry(reply.note_id).or_default().push(reply);
-            }
+    fn latest_replies(&self, db: &mut Reader) -> Result<HashMap<NoteId, Vec<Reply>>> {
+        if !self.shows_replies {
+            return Ok(HashMap::new());
         }
-        Ok(threads)
+        let notes: Vec<_> = self.asked.iter().map(|asked| &asked.note).collect();
+        Ok(endings::of_each(db, &notes, self.reader.id())?)
     }
 }
 

@@ -16,8 +16,6 @@ use crate::store::sql::schema::replies;
 use crate::store::sql::visibility::visible;
 use crate::store::{Reader, Sql};
 
-const SHORT_THREAD: i64 = 6;
-
 #[derive(Clone, Queryable, Selectable)]
 #[diesel(table_name = replies)]
 pub struct Reply {
@@ -48,6 +46,11 @@ fn is_shown(note: NoteId, author: DinerId, reader: Option<DinerId>) -> Condition
         .and_also(visible(replies::writer_id))
         .and_also(is_mine.or_else(queries::is_unblocked("writer_id", author)))
         .and_also(reader.map_or_else(anyone, |me| queries::is_unblocked("writer_id", me)))
+}
+
+/// [`is_shown`] holds whoever the author and the reader are. A new reason to hide a reply belongs in both.
+fn is_shown_to_all() -> Condition {
+    visible(replies::writer_id).and_also(queries::is_in_no_block("writer_id"))
 }
 
 /// With its note. One that is not for this reader is as one that does not exist.
@@ -116,74 +119,56 @@ pub fn page(
     Ok(page)
 }
 
-/// At least the last `count` that are shown of each note, the oldest first.
+/// The last `count` that are shown of each note, the oldest first.
 pub fn latest_of_each(
     sql: &mut Sql,
     notes: &[&Note],
     reader: Option<DinerId>,
     count: usize,
 ) -> QueryResult<Vec<Reply>> {
-    let mut latest = short_threads(sql, notes)?;
-    let is_left =
-        |note: &&Note| note.reply_count > 0 && latest.iter().all(|reply| reply.note_id != note.id);
-    let others: Vec<_> = notes.iter().copied().filter(is_left).collect();
-    latest.extend(ends_of_threads(sql, &others, reader, count)?);
-    Ok(latest)
-}
-
-/// Most notes have a few replies, which nobody has a reason to hide. Reading them all is quicker than choosing.
-fn short_threads(sql: &mut Sql, notes: &[&Note]) -> QueryResult<Vec<Reply>> {
-    let short = notes
-        .iter()
-        .filter(|note| (1..=SHORT_THREAD).contains(&note.reply_count));
-    let ids: Vec<_> = short.map(|note| note.id).collect();
-    if ids.is_empty() {
+    let Some(is_latest) = is_latest(notes, count, |note, author| is_shown(note, author, reader))
+    else {
         return Ok(Vec::new());
-    }
-    let is_shown_to_all =
-        visible(replies::writer_id).and_also(queries::is_in_no_block("writer_id"));
-    let theirs = replies::table
-        .filter(among(replies::note_id, &ids))
-        .order((replies::note_id, replies::id));
-    let rows: Vec<(Reply, bool)> = each_dialect!(sql, |sql| theirs
-        .select((Reply::as_select(), is_shown_to_all))
-        .load(sql))?;
-    let in_doubt: Vec<_> = rows
-        .iter()
-        .filter(|(_, is_shown)| !is_shown)
-        .map(|(reply, _)| reply.note_id)
-        .collect();
-    Ok(rows
-        .into_iter()
-        .map(|(reply, _)| reply)
-        .filter(|reply| !in_doubt.contains(&reply.note_id))
-        .collect())
+    };
+    let rows = replies::table.filter(is_latest).order(replies::id);
+    each_dialect!(sql, |sql| rows.select(Reply::as_select()).load(sql))
 }
 
-/// The last `count` that are shown of each note, in one statement.
-fn ends_of_threads(
+/// As [`latest_of_each`], shown or not. Each comes with whether it is sure to be shown to every reader of its note.
+pub(super) fn latest_unchecked(
     sql: &mut Sql,
     notes: &[&Note],
-    reader: Option<DinerId>,
     count: usize,
-) -> QueryResult<Vec<Reply>> {
-    let mut answered: Vec<_> = notes.iter().map(|note| (note.id, note.author_id)).collect();
-    if answered.is_empty() {
+) -> QueryResult<Vec<(Reply, bool)>> {
+    let Some(is_latest) = is_latest(notes, count, |note, _| {
+        compare(replies::note_id, "=", note.0)
+    }) else {
         return Ok(Vec::new());
-    }
+    };
+    let rows = replies::table.filter(is_latest).order(replies::id);
+    each_dialect!(sql, |sql| rows
+        .select((Reply::as_select(), is_shown_to_all()))
+        .load(sql))
+}
+
+/// For a query on `replies`: the last `count` of those that `of_note` picks for each note and its author.
+/// `None` if there are no notes.
+fn is_latest(
+    notes: &[&Note],
+    count: usize,
+    of_note: impl Fn(NoteId, DinerId) -> Condition,
+) -> Option<Condition> {
+    let mut answered: Vec<_> = notes.iter().map(|note| (note.id, note.author_id)).collect();
     // Few statements are prepared this way. No note has the id 0.
     answered.resize(answered.len().next_multiple_of(4), (NoteId(0), DinerId(0)));
-    let mut is_latest = Condition::new("id IN (SELECT id FROM (".to_owned(), Vec::new());
-    for (position, (note, author)) in answered.into_iter().enumerate() {
-        let union = if position == 0 { "" } else { "UNION ALL" };
-        let start = format!("{union} SELECT id FROM (SELECT id FROM replies WHERE");
-        let end = format!(" ORDER BY id DESC LIMIT {count}) of_one");
-        is_latest = is_latest.followed_by(is_shown(note, author, reader).within(&start, &end));
-    }
-    let rows = replies::table
-        .filter(is_latest.within("", ") of_all)"))
-        .order(replies::id);
-    each_dialect!(sql, |sql| rows.select(Reply::as_select()).load(sql))
+    let end = format!(" ORDER BY id DESC LIMIT {count}) of_one");
+    let of_all = answered
+        .into_iter()
+        .map(|(note, author)| {
+            of_note(note, author).within("SELECT id FROM (SELECT id FROM replies WHERE", &end)
+        })
+        .reduce(|earlier, next| earlier.followed_by(next.within("UNION ALL", "")))?;
+    Some(of_all.within("id IN (SELECT id FROM (", ") of_all)"))
 }
 
 pub fn export(db: &mut Reader, diner: DinerId, after: Option<Key>) -> Result<Vec<(Key, Value)>> {
