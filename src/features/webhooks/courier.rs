@@ -52,12 +52,16 @@ pub(super) fn dispatch(context: &Context) -> Result<()> {
 }
 
 fn with_work(db: &mut Reader) -> Result<Vec<i64>> {
-    let mut ids = Vec::new();
-    for webhook in webhook::all(db.sql)? {
-        if !webhook.is_sending() || db.now < webhook.busy_until.max(webhook.rests_until) {
-            continue;
-        }
-        if log::newest_id(db.sql)? > webhook.queued_through
+    let mut idle = webhook::all(db.sql)?;
+    idle.retain(|webhook| {
+        webhook.is_sending() && db.now >= webhook.busy_until.max(webhook.rests_until)
+    });
+    if idle.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (newest_event, mut ids) = (log::newest_id(db.sql)?, Vec::new());
+    for webhook in idle {
+        if newest_event > webhook.queued_through
             || !delivery::due(db.sql, webhook.id, db.now, 1)?.is_empty()
         {
             ids.push(webhook.id);
