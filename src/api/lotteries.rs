@@ -13,7 +13,8 @@ use crate::base::clock::Moment;
 use crate::base::error::Result;
 use crate::base::ids::LotteryId;
 use crate::features::accounts::summary::{DinerSummary, Summaries};
-use crate::features::lotteries::enter::entering::{self, EntryRequest};
+use crate::features::lotteries::enter::entering::EntryRequest;
+use crate::features::lotteries::enter::withdrawing;
 use crate::features::lotteries::proof::record::{Number, Prize};
 use crate::features::lotteries::rows::lottery;
 use crate::features::lotteries::rows::selection::{Listing, Selection};
@@ -261,7 +262,7 @@ pub async fn withdraw(
 ) -> Result<HttpResponse> {
     limits.spend(Limit::Enter, me)?;
     let withdrawn = writing.write(move |tx| {
-        entering::withdraw(tx, *id, me)?;
+        withdrawing::withdraw(tx, *id, me)?;
         Ok(ApiAnswer::empty(StatusCode::NO_CONTENT))
     });
     withdrawn.await

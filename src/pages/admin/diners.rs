@@ -18,7 +18,7 @@ use crate::features::accounts::{
     Admin, Diner, Handle, Role, diner, email, membership, recovery, roles, search,
 };
 use crate::features::lotteries::draw::holding;
-use crate::features::lotteries::enter::entering;
+use crate::features::lotteries::enter::withdrawing;
 use crate::features::places::pages::manage;
 use crate::features::places::place;
 use crate::features::visits::cards::card;
@@ -311,7 +311,7 @@ pub async fn make_place(
         let diner = diner::requested(tx.sql, &handle)?;
         shown.ensure_is_still(&diner.account_revision())?;
         place::convert(tx, &diner, admin.actor())?;
-        entering::withdraw_from_all(tx, diner.id())?;
+        withdrawing::withdraw_from_all(tx, diner.id())?;
         holding::follow_host(tx, diner.id())?;
         Ok(Answer::new(
             message("notice-place-created"),

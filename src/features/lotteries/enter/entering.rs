@@ -1,4 +1,4 @@
-//! Entering a lottery, and withdrawing.
+//! Entering a lottery.
 
 use diesel::prelude::*;
 
@@ -12,12 +12,12 @@ use crate::features::follows::changes::{self, FollowChange};
 use crate::features::lotteries::refusal::EntryRefusal;
 use crate::features::lotteries::rows::entries::{self, Entry, MailChoice, Standing};
 use crate::features::lotteries::rows::lottery::{self, Phase};
-use crate::features::lotteries::{ENTRANTS, Lottery, State};
+use crate::features::lotteries::{ENTRANTS, Lottery};
 use crate::services::site_pages::Agreement;
 use crate::store::Tx;
 use crate::store::sql::batch::{self, Batch, Outcomes};
 use crate::store::sql::dialect::store_rows;
-use crate::store::sql::schema::{entries as rows, lotteries};
+use crate::store::sql::schema::entries as rows;
 
 pub struct EntryRequest {
     pub lottery: LotteryId,
@@ -268,45 +268,8 @@ fn ensure_entry_code(lottery: &Lottery, typed: &str) -> Result<()> {
     Ok(())
 }
 
-/// Their visit codes stay spent, and count again if they enter again.
-pub fn withdraw(tx: &mut Tx, id: LotteryId, me: DinerId) -> Result<()> {
-    open(tx, id)?;
-    let entry = entries::find(tx.sql, id, me)?;
-    ensure_not_struck(entry.as_ref())?;
-    if let Some(entry) = entry {
-        diesel::delete(rows::table.find((id, me))).execute(tx.sql)?;
-        waivers::end(tx, id, me)?;
-        take_out_of_counts(tx, &entry)?;
-    }
-    Ok(())
-}
-
-/// For an account that becomes a place, and so could not collect a prize.
-pub fn withdraw_from_all(tx: &mut Tx, diner: DinerId) -> Result<()> {
-    let theirs = rows::table
-        .inner_join(lotteries::table)
-        .filter(rows::diner_id.eq(diner));
-    let standing = theirs
-        .filter(lotteries::state.eq(State::Open))
-        .filter(rows::standing.eq(Standing::Stands));
-    for id in standing.select(rows::lottery_id).load(tx.sql)? {
-        withdraw(tx, id, diner)?;
-    }
-    Ok(())
-}
-
-pub(super) fn take_out_of_counts(tx: &mut Tx, entry: &Entry) -> Result<()> {
-    tx.sets
-        .remove(ENTRANTS.of(entry.lottery_id), &[entry.diner_id]);
-    // A hidden diner's chances have left the count already.
-    if diner::get(tx.sql, entry.diner_id)?.is_active() {
-        chances::add_extra(tx, entry.lottery_id, 1 - entry.chances)?;
-    }
-    Ok(())
-}
-
 /// A struck entry can be neither renewed nor withdrawn, which would hide the strike.
-fn ensure_not_struck(entry: Option<&Entry>) -> Result<()> {
+pub(super) fn ensure_not_struck(entry: Option<&Entry>) -> Result<()> {
     match entry {
         Some(entry) if entry.standing == Standing::Struck => Err(EntryRefusal::Struck.into()),
         _ => Ok(()),
@@ -322,7 +285,7 @@ fn taking_entries(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
     Ok(lottery)
 }
 
-fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
+pub(super) fn open(tx: &mut Tx, id: LotteryId) -> Result<Lottery> {
     let lottery = lottery::published(tx.sql, id)?;
     match lottery.phase(&tx.now) {
         Phase::Upcoming | Phase::Open if lottery.plan.has_guests() => {

@@ -10,3 +10,4 @@ pub mod review;
 pub mod source_tallies;
 pub mod visit_codes;
 pub mod waivers;
+pub mod withdrawing;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use diesel::dsl::count_star;
 use diesel::prelude::*;
 
-use super::entering;
+use super::withdrawing;
 use crate::base::error::{InField, Result};
 use crate::base::event::Event;
 use crate::base::i18n::message;
@@ -106,7 +106,7 @@ pub fn strike(
     diesel::update(rows::table.find((id, entry.diner_id)))
         .set(struck)
         .execute(tx.sql)?;
-    entering::take_out_of_counts(tx, &entry)?;
+    withdrawing::take_out_of_counts(tx, &entry)?;
     tx.announce(&[Event::EntryStruck {
         lottery: id,
         diner: entry.diner_id,

@@ -12,6 +12,7 @@ use crate::features::accounts::pages::code_request::CodeForm;
 use crate::features::accounts::pages::proof::Proof;
 use crate::features::accounts::{Viewer, confirmation, email};
 use crate::features::lotteries::enter::entering::{self, Entered, EntryRequest};
+use crate::features::lotteries::enter::withdrawing;
 use crate::features::lotteries::paths;
 use crate::features::lotteries::rows::{entries, lottery};
 use crate::services::feature::Features;
@@ -151,7 +152,7 @@ pub async fn withdraw(
 ) -> PageResult {
     limits.spend(Limit::Enter, me.id)?;
     let withdrawn = press.write(move |tx| {
-        entering::withdraw(tx, *id, me.id)?;
+        withdrawing::withdraw(tx, *id, me.id)?;
         Ok(Answer::new(
             message("notice-withdrawn"),
             paths::lottery(*id),
