@@ -1,21 +1,17 @@
-//! Finding a diner, and what an admin may do about them.
+//! What an admin sees of a diner, and may do about them.
 
-use std::collections::HashMap;
-
-use actix_web::web::{Data, Path, Query};
+use actix_web::web::{Data, Path};
 use actix_web::{get, post};
 use askama::Template;
 use serde::Deserialize;
 
 use crate::base::error::{Error, Problems, Result};
 use crate::base::i18n::message;
-use crate::base::ids::DinerId;
-use crate::base::paging::{Cursor, Page};
 use crate::features::accounts::consent::{self, Consent};
 use crate::features::accounts::member_record::{self, MemberRecord};
 use crate::features::accounts::summary::{DinerSummary, Summaries};
 use crate::features::accounts::{
-    Admin, Diner, Handle, Role, diner, email, membership, recovery, roles, search,
+    Admin, Diner, Handle, Role, diner, email, membership, recovery, roles,
 };
 use crate::features::lotteries::draw::holding;
 use crate::features::lotteries::enter::withdrawing;
@@ -27,62 +23,10 @@ use crate::services::audit;
 use crate::services::feature::Features;
 use crate::services::presses::{Answer, CookieChange, Press};
 use crate::store::Sql;
-use crate::store::sql::visibility::{Audience, Status};
+use crate::store::sql::visibility::Audience;
 use crate::web::forms::ReasonForm;
 use crate::web::shown::Shown;
-use crate::web::{Db, Form, Frame, NoFields, PageResult, SearchQuery, show};
-
-#[derive(Template)]
-#[template(path = "admin/diners.html")]
-struct FindPage<'a> {
-    f: &'a Frame,
-    query: &'a SearchQuery,
-    /// Empty for all.
-    state: &'a str,
-    diners: Page<Diner>,
-    records: HashMap<DinerId, MemberRecord>,
-}
-
-/// Each one's value in the query is also the catalogue key of its label.
-const STATES: [(&str, Status); 3] = [
-    ("active", Status::Active),
-    ("invited", Status::Invited),
-    ("suspended", Status::Suspended),
-];
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Filter {
-    state: String,
-}
-
-#[get("/admin/diners")]
-pub async fn find(
-    f: Frame,
-    _: Admin,
-    query: Query<SearchQuery>,
-    filter: Query<Filter>,
-    Query(cursor): Query<Cursor>,
-    store: Db,
-) -> PageResult {
-    let text = query.q.clone();
-    let chosen = STATES.into_iter().find(|(state, _)| *state == filter.state);
-    let audience = chosen.map_or(Audience::Admins, |(_, status)| Audience::Seeking(status));
-    let found = store.scan(move |db| {
-        let ids = search::for_admins(db.sql, &text, audience, cursor)?;
-        let diners = ids.items.iter().map(|id| diner::get(db.sql, *id));
-        let diners = ids.with(diners.collect::<Result<_, _>>()?);
-        Ok((diners, member_record::of_each(db.sql, &ids.items)?))
-    });
-    let (diners, records) = found.await?;
-    show(&FindPage {
-        f: &f,
-        query: &query,
-        state: chosen.map_or("", |(state, _)| state),
-        diners,
-        records,
-    })
-}
+use crate::web::{Db, Form, Frame, NoFields, PageResult, show};
 
 #[derive(Template)]
 #[template(path = "admin/diner.html")]

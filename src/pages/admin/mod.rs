@@ -1,6 +1,7 @@
 //! Running the community. The organiser's pages are with the lotteries.
 
 mod diners;
+mod finding;
 mod first_steps;
 mod invitation_letter;
 mod log;
@@ -50,7 +51,7 @@ pub fn routes(site: &mut ServiceConfig) {
     site.service((mail::view, mail::send_test, mail::resend, mail::set_pace));
     site.service((overview::view, log::view));
     site.service((
-        diners::find,
+        finding::find,
         diners::view,
         diners::moderate,
         diners::set_role,
