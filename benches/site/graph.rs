@@ -102,3 +102,19 @@ pub fn cookies_of(app: &TestApp, diners: &[usize]) -> Vec<String> {
     };
     diners.iter().map(cookie).collect()
 }
+
+/// After an import, a server on MySQL takes about a minute to pack a million rows for search.
+pub fn wait_for_packs(app: &TestApp) {
+    if app.setting("DATABASE_URL").is_empty() {
+        return;
+    }
+    for (table, packs) in [("diners", "diner_packs"), ("note_words", "note_packs")] {
+        let last = format!("SELECT COALESCE(MAX(id), -1) FROM {packs}");
+        let wanted = app.number(&format!(
+            "SELECT COALESCE(MAX(id), 0) DIV 256 - 1 FROM {table}"
+        ));
+        while app.number(&last) < wanted {
+            std::thread::sleep(std::time::Duration::from_secs(1));
+        }
+    }
+}

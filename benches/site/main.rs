@@ -136,6 +136,7 @@ fn measure(mut app: TestApp, mysql: Option<&MySql>, diners: usize) {
     let crowd = graph::sign_in(&app);
     app.server.start();
     app.settle();
+    graph::wait_for_packs(&app);
     let admin = app.admin();
     (0..100).for_each(|_| drop(admin.publish(&[1, 3, 10], &[])));
     let site = load::Site {

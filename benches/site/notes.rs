@@ -29,6 +29,7 @@ pub fn measure(mut app: TestApp) {
     let crowd = graph::sign_in(&app);
     app.server.start();
     app.settle();
+    graph::wait_for_packs(&app);
     let site = Site {
         origin: app.server.origin.clone(),
         process: app.server.process.id(),
