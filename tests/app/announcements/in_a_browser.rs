@@ -69,14 +69,18 @@ fn offline_it_says_so_and_the_worker_keeps_no_private_page_and_no_script() {
     }
 
     admin.act("/admin/site", &[("name", "Lantern")]);
+    // It stays on this page meanwhile: under chromedriver, a navigation that meets a change of worker can hang.
+    browser.visit("/settings");
     wait_for("the next worker to replace what was kept", || {
-        browser.visit("/settings");
         browser.eval("return navigator.serviceWorker.getRegistration().then(found => found.update()).then(() => 0)");
         let offline_pages = "return caches.keys().then(async names => names.length + await (await caches.match('/offline')).text())";
         browser
             .eval(offline_pages)
             .as_str()
             .is_some_and(|kept| kept.starts_with('1') && kept.contains("Lantern"))
+    });
+    wait_for("it to take over", || {
+        browser.text("navigator.serviceWorker.controller.state") == "activated"
     });
 
     app.server.process.kill();
