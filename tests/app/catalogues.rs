@@ -201,10 +201,11 @@ fn every_message_is_used_and_every_used_one_exists() {
         ["src", "templates"].map(sources).concat(),
         shapes(&catalogue("en"), &mut Vec::new()),
     );
+    let quoted: std::collections::HashSet<_> = code.split('"').collect();
     assert_eq!(
         known
             .keys()
-            .filter(|key| !code.contains(&format!("\"{key}\"")))
+            .filter(|key| !quoted.contains(key.as_str()))
             .collect::<Vec<_>>(),
         STORED_KEYS
     );
