@@ -16,6 +16,7 @@ mod notes;
 mod photos;
 mod recall;
 mod scenes;
+mod search;
 #[expect(
     dead_code,
     unused_imports,
@@ -46,6 +47,7 @@ fn main() {
         for part in chosen(&[
             "1",
             "10",
+            "search",
             "notes",
             "chances",
             "crowds",
@@ -67,6 +69,7 @@ fn main() {
                 "visits" => visits::measure(app),
                 "announcements" => announcements::measure(app),
                 "api" => api::measure(app),
+                "search" => search::measure(app),
                 "notes" => notes::measure(app),
                 "chances" => chances::measure(app),
                 millions => measure(
@@ -152,7 +155,6 @@ fn measure(mut app: TestApp, mysql: Option<&MySql>, diners: usize) {
         usage::peak_megabytes(site.process),
         usage::peak_megabytes(app.redis.process.id())
     );
-    scenes::search(&site);
     scenes::writes(&app, &site);
 
     app.server.process.kill();

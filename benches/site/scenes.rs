@@ -96,22 +96,6 @@ pub fn pages(site: &Site, fans: usize, note: &str) {
     );
 }
 
-pub fn search(site: &Site) {
-    let searches = [
-        ("a handle", "diner99999", "diner99999"),
-        ("the start of a name", "meitom", "meitom"),
-        ("part of a name", "omwenk", "omwenk"),
-    ];
-    for (name, query, expected) in searches {
-        site.measure(&format!("Search: {name}"), A_WHILE, &|number| {
-            get(number, format!("/diners?q={query}"), expected)
-        });
-    }
-    site.measure("Search: no match", A_WHILE, &|number| {
-        get(number, "/diners?q=zzz", "Nobody")
-    });
-}
-
 pub fn writes(app: &TestApp, site: &Site) {
     site.measure("Mix, 90% reads", A_WHILE, &|number| match number % 10 {
         0 => toggle(number / 10),
