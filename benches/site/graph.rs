@@ -103,7 +103,7 @@ pub fn cookies_of(app: &TestApp, diners: &[usize]) -> Vec<String> {
     diners.iter().map(cookie).collect()
 }
 
-/// After an import, a server on MySQL takes about a minute to pack a million rows for search.
+/// After an import, a server on MySQL packs the new rows for search, which would disturb a measurement.
 pub fn wait_for_packs(app: &TestApp) {
     if app.setting("DATABASE_URL").is_empty() {
         return;
