@@ -140,3 +140,19 @@ fn nothing_is_told_of_a_reply_or_a_like_that_cannot_be_found() {
     admin.act("/admin/diners/tom/suspend", &[("reason", "Spam")]);
     assert!(mei.visit("/notifications").says("Nothing yet"));
 }
+
+#[test]
+fn of_the_earlier_repliers_only_the_last_is_told_of_a_reply() {
+    let Circle {
+        app: _app,
+        mei,
+        tom,
+        fay,
+        ..
+    } = Circle::gather();
+    let note = mei.write("Lunch", &[("replies", "everyone")]);
+    for (writer, body) in [(&fay, "Me"), (&tom, "Me too"), (&mei, "Noon")] {
+        reply(writer, &note, body);
+    }
+    assert_eq!([&fay, &tom].map(unread), ["1 unread", "1 unread"]);
+}
