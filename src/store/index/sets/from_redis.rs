@@ -23,21 +23,21 @@ pub fn answer(index: &Index, questions: &Questions) -> RedisResult<(Mark, Answer
     let mut skipped = hidden_sets.clone();
     skipped.retain(|set| index.empty_sets.has(set.family.name));
 
-    let reply = ask(index, questions, &hidden_sets, &skipped)?;
+    let found = ask(index, questions, &hidden_sets, &skipped)?;
     for set in hidden_sets {
         index
             .empty_sets
-            .note(set.family.name, !reply.not_empty.contains(&set));
+            .note(set.family.name, !found.not_empty.contains(&set));
     }
-    let reply = if skipped.iter().any(|set| reply.not_empty.contains(set)) {
+    let found = if skipped.iter().any(|set| found.not_empty.contains(set)) {
         ask(index, questions, &[], &[])?
     } else {
-        reply
+        found
     };
-    Ok((reply.mark, reply.answers))
+    Ok((found.mark, found.answers))
 }
 
-struct Reply {
+struct Findings {
     mark: Mark,
     answers: Answers,
     /// Of the sets that were checked.
@@ -50,7 +50,7 @@ fn ask(
     questions: &Questions,
     checked: &[Set],
     skipped: &[Set],
-) -> RedisResult<Reply> {
+) -> RedisResult<Findings> {
     // Questions about one set come together, so looking back is quicker than hashing.
     let mut with_hidden: Vec<[Set; 2]> = Vec::new();
     let mut place_of = |sets| {
@@ -85,8 +85,12 @@ fn ask(
     let (mark, replies) = index.read_marked(commands, Urgency::Request)?;
 
     let mut replies = replies.into_iter();
-    let mut not_empty = checked.to_vec();
-    not_empty.retain(|_| replies.next() != Some(Value::Int(0)));
+    let mut not_empty = Vec::new();
+    for set in checked {
+        if replies.next() != Some(Value::Int(0)) {
+            not_empty.push(*set);
+        }
+    }
     let hidden_in: Vec<HashSet<i64>> = (&mut replies)
         .take(with_hidden.len())
         .map(HashSet::from_redis_value)
@@ -100,7 +104,7 @@ fn ask(
         }
         answers.push(answer);
     }
-    Ok(Reply {
+    Ok(Findings {
         mark,
         answers: Answers(answers),
         not_empty,
