@@ -163,10 +163,14 @@ fn my_data_has_every_photo_and_fan_and_is_never_in_memory_whole() {
         .collect();
     app.load(&format!("mei {}", fans.join(" ")), &pairs.join(", "));
     let mei = app.sign_in("mei");
-    (0..20).for_each(|_| drop(mei.write_with_photo(&[])));
+    // Each thread that reads a picture keeps the room for one, so they are many and of a real photo's size.
+    let photo = one_pixel();
+    for _ in 0..50 {
+        mei.upload_all("/notes", &[("csrf", &mei.csrf())], &[&photo[..]; 4]);
+    }
     app.sql(&format!(
         "UPDATE picture_files SET bytes = {}",
-        database::zeros(3 << 20)
+        database::zeros(300 << 10)
     ));
     app.sql("INSERT INTO notes (author_id, audience, created_at, body, photos) SELECT id, 0, 0, 'Lunch', '[]' FROM diners WHERE id > 1");
     app.sql("INSERT INTO likes SELECT id, 1, 1, 0 FROM notes WHERE author_id > 1");
@@ -175,14 +179,18 @@ fn my_data_has_every_photo_and_fan_and_is_never_in_memory_whole() {
     let before = app.server.process.peak_megabytes();
     let data: serde_json::Value =
         serde_json::from_slice(&mei.visit("/settings/my-data.json").bytes).unwrap();
-    assert!(app.server.process.peak_megabytes() < before + 50);
+    let growth = app.server.process.peak_megabytes() - before;
+    assert!(growth < 50, "{growth} MB, for a download of 80");
     let list = |name: &str| data[name].as_array().unwrap();
     assert_eq!(
         ["fans", "following", "likes", "notifications"].map(|name| list(name).len()),
         [1100; 4]
     );
-    let lengths = list("notes")
+    let photos = list("notes")
         .iter()
-        .map(|note| note["photos"][0]["picture"].as_str().unwrap().len() >> 20);
-    assert_eq!(lengths.into_iter().collect::<Vec<_>>(), [4; 20]);
+        .flat_map(|note| note["photos"].as_array().unwrap());
+    let lengths: Vec<_> = photos
+        .map(|photo| photo["picture"].as_str().unwrap().len() >> 10)
+        .collect();
+    assert_eq!(lengths, [400; 200]);
 }
