@@ -1,5 +1,7 @@
 //! An answer from the site, and what can be read from it.
 
+use std::cell::OnceCell;
+
 use scraper::{ElementRef, Html, Selector};
 use ureq::http::HeaderMap;
 
@@ -13,16 +15,27 @@ pub struct Page {
     pub headers: HeaderMap,
     pub bytes: Vec<u8>,
     pub body: String,
+    parsed: OnceCell<Box<Html>>,
 }
 
 impl Page {
-    pub fn of_html(html: &str) -> Self {
+    pub fn new(status: u16, headers: HeaderMap, bytes: Vec<u8>) -> Self {
         Self {
-            status: 200,
-            headers: HeaderMap::new(),
-            bytes: html.into(),
-            body: html.to_owned(),
+            status,
+            headers,
+            body: String::from_utf8_lossy(&bytes).into(),
+            bytes,
+            parsed: OnceCell::new(),
         }
+    }
+
+    pub fn of_html(html: &str) -> Self {
+        Self::new(200, HeaderMap::new(), html.into())
+    }
+
+    pub fn html(&self) -> &Html {
+        self.parsed
+            .get_or_init(|| Box::new(Html::parse_document(&self.body)))
     }
 
     pub fn header(&self, name: &str) -> &str {
@@ -32,14 +45,11 @@ impl Page {
     }
 
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        Html::parse_document(&self.body)
-            .select(&css(selector))
-            .map(text_of)
-            .collect()
+        self.html().select(&css(selector)).map(text_of).collect()
     }
 
     pub fn values(&self, selector: &str, attribute: &str) -> Vec<String> {
-        Html::parse_document(&self.body)
+        self.html()
             .select(&css(selector))
             .filter_map(|found| Some(found.attr(attribute)?.to_owned()))
             .collect()
@@ -48,9 +58,9 @@ impl Page {
     /// The first form that is posted to an address that ends so.
     #[track_caller]
     pub fn form(&self, ending: &str) -> Form {
-        let html = Html::parse_document(&self.body);
         let selector = css(&format!("form[method=post][action$='{ending}']"));
-        let form = html
+        let form = self
+            .html()
             .select(&selector)
             .next()
             .unwrap_or_else(|| panic!("no form for {ending}"));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use scraper::{ElementRef, Html};
+use scraper::ElementRef;
 use ureq::http::Request;
 
 use super::page::{Form, Page, css, text_of};
@@ -99,12 +99,11 @@ impl Visitor {
                 .insert(name.to_owned(), value.to_owned());
         }
         let bytes = reply.body_mut().with_config().read_to_vec()?;
-        Ok(Page {
-            status: reply.status().as_u16(),
-            headers: reply.headers().clone(),
-            body: String::from_utf8_lossy(&bytes).into(),
+        Ok(Page::new(
+            reply.status().as_u16(),
+            reply.headers().clone(),
             bytes,
-        })
+        ))
     }
 
     pub fn try_get(&self, path: &str) -> Result<Page, ureq::Error> {
@@ -185,12 +184,13 @@ impl Visitor {
     /// Opens a page, presses the first button with this label, and follows the answer.
     #[track_caller]
     pub fn press(&self, path: &str, label: &str) -> Page {
-        let html = Html::parse_document(&self.visit(path).body);
+        let page = self.visit(path);
         let has_label = |form: &ElementRef| {
             form.select(&css("button"))
                 .any(|button| text_of(button).starts_with(label))
         };
-        let form = html
+        let form = page
+            .html()
             .select(&css("main form"))
             .find(has_label)
             .unwrap_or_else(|| panic!("no {label} on {path}"));
