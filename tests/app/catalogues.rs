@@ -209,7 +209,7 @@ fn every_message_is_used_and_every_used_one_exists() {
             .collect::<Vec<_>>(),
         STORED_KEYS
     );
-    let used = Regex::new(r#"\b(?:t|message|forbidden|conflict|act)\("([a-z-]+)"\)|"((?:notice|problem|refused|audit|error)-[a-z-]+)""#).unwrap();
+    let used = Regex::new(r#"(?-u:\b)(?:t|message|forbidden|conflict|act)\("([a-z-]+)"\)|"((?:notice|problem|refused|audit|error)-[a-z-]+)""#).unwrap();
     for (_, [key]) in used.captures_iter(&code).map(|found| found.extract()) {
         assert!(known.contains_key(key), "{key}");
     }

@@ -9,6 +9,8 @@ use ureq::http::Request;
 
 use super::page::{Form, Page, css, text_of};
 
+const HEADERS_ROOM: usize = 16 << 10;
+
 pub type Fields<'a> = &'a [(&'a str, &'a str)];
 
 pub struct Visitor {
@@ -74,7 +76,11 @@ impl Visitor {
         let config = ureq::config::Config::builder()
             .max_redirects(0)
             .http_status_as_error(false)
-            .proxy(None);
+            .proxy(None)
+            // The usual buffers take longer to clear than most requests take to answer.
+            .max_response_header_size(HEADERS_ROOM)
+            .input_buffer_size(HEADERS_ROOM)
+            .output_buffer_size(HEADERS_ROOM + path.len());
         let agent = config
             .timeout_global(Some(Duration::from_secs(60)))
             .build()
