@@ -1,6 +1,6 @@
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
 
@@ -220,19 +220,35 @@ fn a_wrong_data_folder_does_not_overwrite_a_backup() {
     assert!(!app.path("data").exists());
 }
 
-#[test]
-fn compacting_gives_back_the_room_of_deleted_pictures() {
-    let app = TestApp::start();
+fn compacting_gives_back_the_room_of_deleted_pictures(app: &TestApp, files: &[PathBuf]) {
+    let size = |file: &PathBuf| file.metadata().map_or(0, |file| file.len());
+    let room = || files.iter().map(size).sum::<u64>();
     let mei = app.diner("mei");
-    app.sql(&format!(
-        "INSERT INTO picture_files VALUES ('large', {}); DELETE FROM picture_files",
-        database::zeros(12 << 20)
-    ));
-    let before = app.bytes_for_pictures();
+    app.sql("DELETE FROM picture_files");
+    let before = room();
     app.run(&["compact"]);
-    assert!(app.bytes_for_pictures() + (10 << 20) < before);
+    assert!(room() + (10 << 20) < before);
     mei.write_with_photo(&[]);
     assert_eq!(app.guest().listed("/diners?q=mei"), ["mei"]);
+}
+
+#[test]
+fn sqlite_is_compacted() {
+    let app = TestApp::with(&[("DATABASE_URL", "")]);
+    app.sql("INSERT INTO picture_files VALUES ('large', ZEROBLOB(12 << 20))");
+    let files = ["data/potluck.db", "data/potluck.db-wal"].map(|file| app.path(file));
+    compacting_gives_back_the_room_of_deleted_pictures(&app, &files);
+}
+
+#[cfg(feature = "mysql")]
+#[test]
+fn mysql_is_compacted() {
+    let mysql = database::MySql::private("");
+    let url = mysql.create();
+    let app = TestApp::with(&[("DATABASE_URL", &url)]);
+    app.sql("INSERT INTO picture_files VALUES ('large', REPEAT(x'00', 12 << 20))");
+    let files = [mysql.file_of(&url, "picture_files")];
+    compacting_gives_back_the_room_of_deleted_pictures(&app, &files);
 }
 
 fn gzipped(text: &str) -> Vec<u8> {

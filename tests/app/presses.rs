@@ -2,9 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use regex::Regex;
-
-use crate::backups::text_of;
 use crate::support::*;
 use crate::two_step;
 
@@ -16,7 +13,7 @@ struct Site {
 }
 
 impl Site {
-    /// All that is stored, once the jobs that are due have run. Stored answers expire, so they are left out.
+    /// All that is stored, once the jobs that are due have run. Stored answers and the change log expire, so they are left out.
     fn contents(&self) -> String {
         let soon = jiff::Timestamp::now().as_microsecond() + 30_000_000;
         wait_for("the webhooks", || {
@@ -30,15 +27,7 @@ impl Site {
                 .count(&format!("jobs WHERE due_at < {soon} OR attempts > 0"))
                 == 0
         });
-        self.app.run(&["backup", &self.app.file("backup", "")]);
-        let text = text_of(&self.app.path("backup"));
-        let tables = text
-            .split("{\"table\":")
-            .skip(1)
-            .filter(|table| !table.starts_with("\"answers\""));
-        tables
-            .map(|table| table.split("{\"rows\"").next().unwrap())
-            .collect()
+        self.app.rows_outside(&["answers", "change_log"])
     }
 
     #[track_caller]
@@ -78,10 +67,11 @@ impl Site {
     }
 
     fn note_pressed(&mut self, action: &str) {
+        let steps: Vec<&str> = action.split('/').collect();
         let fits = |pattern: &&str| {
-            Regex::new(&format!("^{}$", pattern.replace('*', "[^/]+")))
-                .unwrap()
-                .is_match(action)
+            let wanted: Vec<&str> = pattern.split('/').collect();
+            let mut pairs = wanted.iter().zip(&steps);
+            wanted.len() == steps.len() && pairs.all(|(wanted, step)| [*step, "*"].contains(wanted))
         };
         self.pressed
             .extend(posted_routes().into_iter().filter(fits));
@@ -172,6 +162,9 @@ fn every_form_can_be_pressed_twice() {
     site.press_twice(&mei, "/", "/language", &[]);
 
     assert_eq!(site.pressed, posted_routes());
+    assert!(site.contents().contains("The Orchard"));
+    // A backup ends with a trial restore, and by now every feature has stored something.
+    site.app.run(&["backup", &site.app.file("backup", "")]);
 }
 
 fn press_the_buttons_on_diners(site: &mut Site, mei: &Visitor) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use diesel::RunQueryDsl;
 use diesel::connection::{Connection, SimpleConnection};
 use tempfile::TempDir;
 
@@ -14,9 +15,17 @@ use super::{Process, free_port, wait_for};
 /// A static is never dropped, so the server is tied to this process's end by its standard input.
 const TETHER: &str = r#"exec 3<&0; (read _ <&3; kill -9 $$; rm -rf "$FOLDER") & exec "$@""#;
 
-/// No test kills the shared server, so it need not wait for the disk.
-const RELAXED: &str =
-    "--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --innodb-flush-method=nosync";
+/// No test kills the shared server, so it need not wait for the disk. Tables in one file are quicker to make.
+const RELAXED: &str = "--innodb-flush-log-at-trx-commit=0 --innodb-doublewrite=0 --innodb-flush-method=nosync \
+                       --loose-debug-no-sync --innodb-file-per-table=0";
+
+/// Writes the SQL that gives each of SQLite's rows as a line.
+const SELECT_OF_EACH_TABLE: &str = "SELECT group_concat(one, ' UNION ALL ') FROM (
+    SELECT format('SELECT concat_ws('' '', %Q, %s) AS line FROM `%s`',
+                  tables.name, group_concat(format('quote(`%s`)', columns.name)), tables.name) AS one
+    FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
+    WHERE tables.type = 'table' AND tables.name NOT LIKE 'sqlite%' AND tables.name NOT IN ('LEFT_OUT')
+    GROUP BY tables.name)";
 
 pub static SHARED: LazyLock<MySql> = LazyLock::new(|| MySql::launch(TETHER, RELAXED));
 
@@ -106,8 +115,17 @@ impl MySql {
         format!("mysql://root@127.0.0.1:{}/{name}", self.port)
     }
 
+    pub fn file_of(&self, url: &str, table: &str) -> PathBuf {
+        let file = format!("data/{}/{table}.ibd", name_in(url));
+        self.folder.path().join(file)
+    }
+
     pub fn client(&self) -> Command {
-        let mut client = Command::new("mariadb");
+        self.program("mariadb")
+    }
+
+    fn program(&self, name: &str) -> Command {
+        let mut client = Command::new(name);
         client.args([
             "--no-defaults",
             "--default-character-set=utf8mb4",
@@ -118,20 +136,31 @@ impl MySql {
         client
     }
 
+    /// The SQL that would make this database again.
+    pub fn dump(&self, url: &str, options: &[&str]) -> String {
+        let mut dump = self.program("mariadb-dump");
+        dump.args(["--compact", "--hex-blob", "--single-transaction"]);
+        output_of(dump.args(options).arg(name_in(url)))
+    }
+
     #[track_caller]
     pub fn query(&self, sql: &str) -> String {
-        let output = self
-            .client()
-            .args(["--batch", "--skip-column-names", "-e", sql])
-            .output()
-            .unwrap();
-        assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        String::from_utf8(output.stdout).unwrap()
+        output_of(
+            self.client()
+                .args(["--batch", "--skip-column-names", "-e", sql]),
+        )
     }
+}
+
+#[track_caller]
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// A blob of this many bytes, in SQL.
@@ -161,7 +190,6 @@ impl super::TestApp {
 
     #[track_caller]
     pub fn number(&self, query: &str) -> i64 {
-        use diesel::RunQueryDsl;
         let query = format!("({query})");
         match self.setting("DATABASE_URL") {
             "" => {
@@ -182,14 +210,27 @@ impl super::TestApp {
         }
     }
 
-    /// The size of the files in which the database keeps pictures.
-    pub fn bytes_for_pictures(&self) -> u64 {
-        let size = |file: PathBuf| file.metadata().map_or(0, |file| file.len());
+    /// Every row of every table but these, as text.
+    pub fn rows_outside(&self, tables: &[&str]) -> String {
         match self.setting("DATABASE_URL") {
-            "" => size(self.path("data/potluck.db")) + size(self.path("data/potluck.db-wal")),
+            "" => {
+                let mut sql = sqlite(self.path("data"));
+                sql.batch_execute("PRAGMA busy_timeout = 9000").unwrap();
+                let mut text = |query: String| -> String {
+                    let query = diesel::dsl::sql::<diesel::sql_types::Text>(&format!("({query})"));
+                    diesel::select(query).get_result(&mut sql).unwrap()
+                };
+                let selects = text(SELECT_OF_EACH_TABLE.replace("LEFT_OUT", &tables.join("', '")));
+                text(format!(
+                    "SELECT group_concat(line, char(10)) FROM ({selects})"
+                ))
+            }
             url => {
-                let table = format!("data/{}/picture_files.ibd", name_in(url));
-                size(SHARED.folder.path().join(table))
+                let ignored = |table| format!("--ignore-table={}.{table}", name_in(url));
+                let options: Vec<String> = tables.iter().map(ignored).collect();
+                let mut options: Vec<&str> = options.iter().map(String::as_str).collect();
+                options.push("--no-create-info");
+                SHARED.dump(url, &options)
             }
         }
     }
