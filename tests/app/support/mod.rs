@@ -1,6 +1,7 @@
 //! A site of one's own for each test.
 
 pub mod begun;
+mod blank;
 pub mod bucket;
 pub mod certificate;
 pub mod chromium;
@@ -70,6 +71,9 @@ impl TestApp {
 
     pub fn with(settings: Fields) -> Self {
         let mut app = Self::stopped(settings);
+        if !settings.iter().any(|(name, _)| *name == "DATABASE_URL") {
+            blank::copy_into(&app);
+        }
         app.server.start();
         app.settle();
         app
