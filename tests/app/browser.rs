@@ -459,6 +459,7 @@ fn every_page_passes_axe_and_fits_a_phone_in_both_themes_and_languages() {
     let browser = Chromium::open(&app.server.origin, true);
     // Each change of language would install the worker afresh.
     browser.before_each_page("navigator.serviceWorker.register = async () => {}");
+    browser.keep_axe();
     let mut found = Vec::new();
     let mut sweep = |paths: &str| {
         for path in paths.split_whitespace() {

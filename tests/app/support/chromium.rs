@@ -1,5 +1,6 @@
 //! A real Chromium, driven by the keyboard, or by taps. Any error in its console fails the test.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use actix_web::rt::Runtime;
@@ -11,6 +12,11 @@ use super::{PASSWORD, Process, free_port, in_project, wait_for};
 
 const FLAGS: &str = "--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-dev-shm-usage \
                      --disable-background-networking --disable-component-update --disable-sync";
+
+static AXE: LazyLock<String> = LazyLock::new(|| {
+    let file = in_project("target/tools/node_modules/axe-core/axe.min.js");
+    std::fs::read_to_string(file).expect("run scripts/test")
+});
 
 pub struct Chromium {
     driver: WebDriver,
@@ -206,6 +212,11 @@ impl Chromium {
         self.press("Sign in", "Signed in");
     }
 
+    /// For a test that checks many pages: it is quicker than sending axe-core to each.
+    pub fn keep_axe(&self) {
+        self.before_each_page(&AXE);
+    }
+
     /// What axe-core finds against WCAG 2.2 AA and good practice, and whether the page scrolls sideways.
     pub fn violations(&self) -> String {
         self.run_axe("rules: {'target-size': {enabled: true}}")
@@ -217,11 +228,8 @@ impl Chromium {
     }
 
     fn run_axe(&self, options: &str) -> String {
-        let axe =
-            std::fs::read_to_string(in_project("target/tools/node_modules/axe-core/axe.min.js"))
-                .expect("run scripts/test");
         if self.eval("return !window.axe") == true {
-            self.eval(&axe);
+            self.eval(&AXE);
         }
         let script = "return axe.run({preload: false, resultTypes: ['violations'], OPTIONS}).then(found => JSON.stringify([
             ...found.violations.map(rule => rule.id + ' ' + rule.nodes[0].html),
