@@ -11,7 +11,7 @@ use crate::base::event::Event;
 use crate::base::ids::DinerId;
 use crate::base::secrets;
 use crate::store::sql::conditions::{Condition, among};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::columns_of;
 use crate::store::sql::schema::{diners, sessions};
 use crate::store::{Reader, Sql, Tx};
 
@@ -74,10 +74,10 @@ pub fn renew(tx: &mut Tx, session: i64) -> Result<()> {
 
 pub fn viewer(db: &mut Reader, token: &str) -> QueryResult<Option<Viewer>> {
     let session = with_diners().filter(sessions::token_hash.eq(secrets::sha(token)));
-    let found = each_dialect!(db.sql, |sql| session
-        .select(SignIn::as_select())
-        .first::<SignIn>(sql)
-        .optional())?;
+    let found: Option<SignIn> = session
+        .select(columns_of::<SignIn>())
+        .first(db.sql)
+        .optional()?;
     Ok(found.and_then(|sign_in| sign_in.viewer(db.now)))
 }
 

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::ids::DinerId;
 use crate::features::accounts::{Diner, diner};
 use crate::features::places::powers;
+use crate::store::sql::dialect::columns_of;
 use crate::store::sql::schema::{api_keys, diners};
 use crate::store::{Reader, Sql};
 
@@ -94,13 +95,13 @@ pub(super) fn with_makers() -> _ {
 
 pub fn find(sql: &mut Sql, id: i64) -> QueryResult<Option<ApiKey>> {
     let row = with_makers().filter(api_keys::id.eq(id));
-    row.select(ApiKey::as_select()).first(sql).optional()
+    row.select(columns_of::<ApiKey>()).first(sql).optional()
 }
 
 pub fn of_owner(sql: &mut Sql, owner: Owner) -> QueryResult<Vec<ApiKey>> {
     let rows = with_makers()
         .order(api_keys::id)
-        .select(ApiKey::as_select());
+        .select(columns_of::<ApiKey>());
     match owner.columns() {
         (_, Some(id)) => rows.filter(api_keys::owner_id.eq(id)).load(sql),
         (_, None) => rows.filter(api_keys::owner_id.is_null()).load(sql),
@@ -110,7 +111,7 @@ pub fn of_owner(sql: &mut Sql, owner: Owner) -> QueryResult<Vec<ApiKey>> {
 /// Whoever's they are.
 pub fn named(sql: &mut Sql, name: &str) -> QueryResult<Vec<ApiKey>> {
     let rows = with_makers().filter(api_keys::name.eq(name));
-    rows.select(ApiKey::as_select()).load(sql)
+    rows.select(columns_of::<ApiKey>()).load(sql)
 }
 
 /// The site's and every place's.
@@ -118,7 +119,7 @@ pub fn all_but_diners(sql: &mut Sql) -> QueryResult<Vec<ApiKey>> {
     with_makers()
         .filter(api_keys::kind.ne(KeyKind::Diner))
         .order((api_keys::owner_id, api_keys::id))
-        .select(ApiKey::as_select())
+        .select(columns_of::<ApiKey>())
         .load(sql)
 }
 

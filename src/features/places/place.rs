@@ -21,7 +21,7 @@ use crate::services::audit::{self, Actor};
 use crate::services::pictures;
 use crate::store::sql::conditions::among;
 use crate::store::sql::conditions::{Condition, MAX_IDS};
-use crate::store::sql::dialect::each_dialect;
+use crate::store::sql::dialect::{columns_of, each_dialect};
 use crate::store::sql::schema::{diners, places};
 use crate::store::sql::visibility::Audience;
 use crate::store::{Reader, Sql, Tx};
@@ -182,7 +182,7 @@ pub fn get(sql: &mut Sql, id: DinerId) -> QueryResult<Place> {
     places::table
         .find(id)
         .inner_join(diners::table)
-        .select(Place::as_select())
+        .select(columns_of::<Place>())
         .first(sql)
 }
 
@@ -197,7 +197,7 @@ pub fn all(sql: &mut Sql, audience: Audience) -> QueryResult<Vec<Place>> {
     let seen = places::table
         .inner_join(diners::table)
         .filter(seen_by(audience));
-    let mut all: Vec<Place> = seen.select(Place::as_select()).load(sql)?;
+    let mut all: Vec<Place> = seen.select(columns_of::<Place>()).load(sql)?;
     all.sort_by_cached_key(|place| {
         let city = &place.details.city;
         (

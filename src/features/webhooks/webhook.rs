@@ -8,6 +8,7 @@ use crate::base::columns::enum_column;
 use crate::base::error::{Error, Result};
 use crate::base::revision::Revision;
 use crate::features::accounts::{Diner, Role};
+use crate::store::sql::dialect::columns_of;
 use crate::store::sql::schema::{diners, webhooks};
 use crate::store::{Sql, Tx};
 
@@ -98,13 +99,13 @@ impl Webhook {
 pub fn all(sql: &mut Sql) -> QueryResult<Vec<Webhook>> {
     let rows = webhooks::table.inner_join(diners::table);
     rows.order(webhooks::id)
-        .select(Webhook::as_select())
+        .select(columns_of::<Webhook>())
         .load(sql)
 }
 
 pub fn find(sql: &mut Sql, id: i64) -> QueryResult<Option<Webhook>> {
     let row = webhooks::table.find(id).inner_join(diners::table);
-    row.select(Webhook::as_select()).first(sql).optional()
+    row.select(columns_of::<Webhook>()).first(sql).optional()
 }
 
 pub fn requested(sql: &mut Sql, id: i64) -> Result<Webhook> {

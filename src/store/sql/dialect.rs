@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use diesel::connection::{AnsiTransactionManager, SimpleConnection, TransactionManager};
-use diesel::dsl::sql;
+use diesel::dsl::{AsSelect, sql};
 use diesel::prelude::*;
 use diesel::sql_types::BigInt;
 
@@ -20,6 +20,11 @@ pub enum Sql {
 }
 
 pub type Backend = <Sql as Connection>::Backend;
+
+/// `T::as_select()`, for a `T` that embeds a joined table's row. Left to infer the back end, rustc takes seconds over each.
+pub fn columns_of<T: Selectable<Backend>>() -> AsSelect<T, Backend> {
+    T::as_select()
+}
 
 /// Compiles one body for each back end, for what `MultiConnection` lacks, such as batch inserts.
 /// The busiest reads use it too: `MultiConnection` spells a query out again at each of diesel's passes over it.
