@@ -1,6 +1,7 @@
 //! What a request knows apart from its own page: the language, the cookie, the posted form and the masthead.
 //! Templates have it as `f`.
 
+mod layout;
 mod look;
 mod navigation;
 mod visitor;
