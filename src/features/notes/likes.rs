@@ -63,8 +63,10 @@ fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
     let blocked = blocks::standing_between(tx.sql, &with_authors.collect::<Vec<_>>())?;
 
     let (mut rows, mut events, mut liked_again) = (Vec::new(), Vec::new(), Vec::new());
+    let mut first_liked = Vec::new();
     let decide = |(note, &(id, me)): (Result<Note>, &(NoteId, DinerId))| {
-        let author = note?.author_id;
+        let note = note?;
+        let author = note.author_id;
         let before = stored.iter().find(|(key, ..)| *key == (id, me));
         if before.is_some_and(|(_, is_valid, _)| *is_valid) {
             return Ok(());
@@ -89,16 +91,29 @@ fn like_all(tx: &mut Tx, pairs: &[(NoteId, DinerId)]) -> Result<Outcomes<()>> {
                 latest: Some(liked_at),
             });
         }
+        if !note.may_have_likes {
+            first_liked.push(id);
+        }
         tx.sets.add(LIKES.of(id), &[me]);
         Ok(())
     };
     let outcomes = notes.into_iter().zip(pairs).map(decide).collect();
     store_rows!(tx.sql, diesel::replace_into(likes::table), rows)?;
+    mark_as_liked(tx.sql, &first_liked)?;
     tx.announce(&events)?;
     for (note, author) in liked_again {
         announce_latest(tx, note, author)?;
     }
     Ok(outcomes)
+}
+
+fn mark_as_liked(sql: &mut Sql, ids: &[NoteId]) -> QueryResult<()> {
+    if !ids.is_empty() {
+        diesel::update(notes::table.filter(among(notes::id, ids)))
+            .set(notes::may_have_likes.eq(true))
+            .execute(sql)?;
+    }
+    Ok(())
 }
 
 pub fn unlike(tx: &mut Tx, me: DinerId, id: NoteId) -> Result<()> {

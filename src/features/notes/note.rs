@@ -37,6 +37,8 @@ pub struct Note {
     pub reply_count: i64,
     /// It changes with its replies. It is random, as a count would repeat itself after a backup is restored.
     pub thread_version: i64,
+    /// False until its first like, which spares a page its questions about them.
+    pub(super) may_have_likes: bool,
     pub is_pinned: bool,
     pub created_at: Moment,
     pub edited_at: Option<Moment>,

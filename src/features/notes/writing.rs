@@ -54,6 +54,7 @@ pub fn post(
             notes::photos.eq(serde_json::to_string(&content.photos)?),
         ),
         notes::created_at.eq(tx.now),
+        notes::may_have_likes.eq(false),
     );
     diesel::insert_into(notes::table)
         .values(row)

@@ -374,6 +374,7 @@ diesel::table! {
         repliers -> SmallInt,
         reply_count -> BigInt,
         thread_version -> BigInt,
+        may_have_likes -> Bool,
     }
 }
 
