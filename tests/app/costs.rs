@@ -102,6 +102,25 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
 }
 
 #[test]
+fn redis_is_asked_about_a_note_only_from_its_first_like() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    let note = mei.write("Dinner", &[]);
+    let likes_and_whether_asked = || {
+        app.settle();
+        app.redis.tell("CONFIG RESETSTAT");
+        let likes = mei.visit("/feed").count("likes");
+        let commands: String = app.redis.ask("INFO commandstats");
+        (likes, commands.contains("cmdstat_scard"))
+    };
+    assert_eq!(likes_and_whether_asked(), (0, false));
+    for (button, likes) in [("like", 1), ("unlike", 0), ("like", 1)] {
+        mei.tap(&note, button);
+        assert_eq!(likes_and_whether_asked(), (likes, true));
+    }
+}
+
+#[test]
 fn sqlite_plans_no_scan_or_sort_for_any_list() {
     let mut lists = plans_for(&PAGES.map(|(path, _)| path));
     // These merge the newest few notes of each author, which is a sort of bounded size.

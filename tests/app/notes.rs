@@ -333,7 +333,8 @@ fn a_deleted_notes_many_likes_are_swept() {
     app.load(&format!("mei {}", numbered("fan", 2100).join(" ")), "");
     let mei = app.sign_in("mei");
     let note = mei.write("Dumplings", &[]);
-    app.sql("INSERT INTO likes SELECT 1, id, 1, id FROM diners");
+    mei.tap(&note, "like");
+    app.sql("INSERT INTO likes SELECT 1, id, 1, id FROM diners WHERE id > 1");
     app.run(&["index", "rebuild"]);
     assert_eq!(mei.visit(&note).count("likes"), 2101);
     mei.tap(&note, "delete");

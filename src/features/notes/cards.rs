@@ -84,7 +84,7 @@ pub struct NoteCards {
 
 struct Asked {
     note: Note,
-    likes: CountKey,
+    likes: Option<CountKey>,
     me: Option<MembersKey>,
     followed: Option<MembersKey>,
 }
@@ -97,10 +97,18 @@ impl NoteCards {
     pub fn ask(questions: &mut Questions, reader: Onlooker, notes: Vec<Note>) -> Self {
         let me = reader.id();
         let ask = |note: Note| {
+            if !note.may_have_likes {
+                return Asked {
+                    note,
+                    likes: None,
+                    me: None,
+                    followed: None,
+                };
+            }
             let set = LIKES.of(note.id);
             Asked {
                 note,
-                likes: questions.count(set),
+                likes: Some(questions.count(set)),
                 me: me.map(|me| questions.among(set, &[me])),
                 followed: me.map(|me| questions.intersection(FOLLOWING.of(me), set)),
             }
@@ -157,7 +165,7 @@ impl NoteCards {
                     .place_id
                     .filter(|place| *place != note.author_id)
                     .and_then(|place| summaries.get(place)),
-                likes: answers[likes],
+                likes: likes.map_or(0, |likes| answers[likes]),
                 is_liked: !members(answers, me).is_empty(),
                 liked_by: DinerGroup::new(members(answers, followed), summaries),
                 age: age(note.created_at, db.now),
