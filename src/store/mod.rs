@@ -195,7 +195,7 @@ impl Store {
         &self,
         work: impl Fn(&mut Reader) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        match self.read_at_once(&work) {
+        match self.read_at_once(|db| db.in_snapshot(&work)) {
             Some(outcome) => outcome,
             None => self.read(work).await,
         }
@@ -208,7 +208,9 @@ impl Store {
         key: Key,
         look_up_all: fn(&mut Reader, &[Key]) -> Result<Vec<T>>,
     ) -> Result<T> {
-        if let Some(found) = self.read_at_once(|db| look_up_all(db, std::slice::from_ref(&key))) {
+        // One statement needs no snapshot.
+        let keys = std::slice::from_ref(&key);
+        if let Some(found) = self.read_at_once(|mut db| look_up_all(&mut db, keys)) {
             return Ok(found?.remove(0));
         }
         let store = self.clone();
@@ -221,10 +223,10 @@ impl Store {
     }
 
     /// `None` unless SQLite has a connection to spare.
-    fn read_at_once<T>(&self, work: impl FnOnce(&mut Reader) -> Result<T>) -> Option<Result<T>> {
+    fn read_at_once<T>(&self, work: impl FnOnce(Reader) -> Result<T>) -> Option<Result<T>> {
         self.shared
             .pool
-            .if_sqlite_is_idle(|sql| Reader::new(sql, None, self.now()).in_snapshot(work))
+            .if_sqlite_is_idle(|sql| work(Reader::new(sql, None, self.now())))
     }
 
     /// Reads on this thread, once, for as long as it takes.

@@ -87,11 +87,11 @@ fn each_page_makes_a_fixed_number_of_statements_and_round_trips() {
             .min()
             .unwrap()
     };
-    // SQLite also begins and ends a snapshot for the session, and another for the page.
-    let more = if database::is_mysql() { 0 } else { 4 };
+    // SQLite also begins and ends a snapshot.
+    let more = if database::is_mysql() { 0 } else { 2 };
     assert_eq!(
         ["/readyz", "/lotteries/1/version"].map(cost),
-        [[1 + more / 2, 1], [2 + more / 2, 1]]
+        [[1 + more, 1], [2 + more, 1]]
     );
     // MySQL lists a feed's ids before it loads the notes.
     let more_for = |path| more + usize::from(path == "/feed" && database::is_mysql());
