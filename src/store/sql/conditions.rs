@@ -292,7 +292,7 @@ where
 {
     fn walk_ast<'b>(&'b self, mut out: AstPass<'_, 'b, DB>) -> QueryResult<()> {
         let mut values = self.values.iter();
-        for text in self.text.split('?') {
+        for text in self.text.splitn(self.values.len() + 1, '?') {
             out.push_sql(text);
             if let Some(value) = values.next() {
                 out.push_bind_param::<Value::SqlType, _>(value)?;
