@@ -50,10 +50,15 @@ pub use self::uploads::{LongUpload, Upload};
 pub type PageResult = Result<HttpResponse>;
 pub type Db = actix_web::web::Data<crate::store::Store>;
 
+/// Most are smaller. Askama's own guess leaves out loops and nested templates.
+const ROOM_FOR_A_PAGE: usize = 32 << 10;
+
 pub fn show(page: &impl Template) -> PageResult {
+    let mut html = String::with_capacity(ROOM_FOR_A_PAGE);
+    page.render_into(&mut html)?;
     Ok(HttpResponse::Ok()
         .content_type(ContentType::html())
-        .body(page.render()?))
+        .body(html))
 }
 
 /// A GET changes no set and no summary, so all its reads can go by the versions that stood when it came.
