@@ -10,8 +10,10 @@ use thirtyfour::prelude::*;
 
 use super::{PASSWORD, Process, free_port, in_project, wait_for};
 
+/// The features that are turned off draw the address bar, which takes half the time of a start.
 const FLAGS: &str = "--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-dev-shm-usage \
-                     --disable-background-networking --disable-component-update --disable-sync";
+                     --disable-background-networking --disable-component-update --disable-sync \
+                     --disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
 
 static AXE: LazyLock<String> = LazyLock::new(|| {
     let file = in_project("target/tools/node_modules/axe-core/axe.min.js");
