@@ -54,7 +54,7 @@ pub fn change(tx: &mut Tx, changes: &[(DinerId, News, Standing)]) -> QueryResult
             fresh.extend(
                 standing
                     .since(None, tx.now)
-                    .map(|since| Row::unread(diner_id, news, since, Moment(0))),
+                    .map(|since| NotificationRow::unread(diner_id, news, since, Moment(0))),
             );
             continue;
         };
@@ -66,12 +66,12 @@ pub fn change(tx: &mut Tx, changes: &[(DinerId, News, Standing)]) -> QueryResult
         match standing.since(Some(row.created_at), tx.now) {
             Some(since) if since > row.created_at.max(seen_until) => {
                 outdated.push(state.id);
-                fresh.push(Row::unread(diner_id, news, since, seen_until));
+                fresh.push(NotificationRow::unread(diner_id, news, since, seen_until));
             }
             since => {
                 let created_at = since.unwrap_or(row.created_at);
                 let is_read = created_at <= seen_until;
-                let row = Row {
+                let row = NotificationRow {
                     created_at,
                     seen_until,
                     is_read,
@@ -103,7 +103,7 @@ impl Standing {
 
 #[derive(Clone, Copy, Queryable, Selectable, Insertable)]
 #[diesel(table_name = notifications, treat_none_as_default_value = false)]
-struct Row {
+struct NotificationRow {
     diner_id: DinerId,
     #[diesel(embed)]
     news: StoredNews,
@@ -113,7 +113,7 @@ struct Row {
     is_withdrawn: bool,
 }
 
-impl Row {
+impl NotificationRow {
     fn unread(diner_id: DinerId, news: News, created_at: Moment, seen_until: Moment) -> Self {
         Self {
             diner_id,
@@ -130,7 +130,7 @@ impl Row {
 fn load(
     sql: &mut Sql,
     changes: &[(DinerId, News, Standing)],
-) -> QueryResult<Vec<(ReadState, Row)>> {
+) -> QueryResult<Vec<(ReadState, NotificationRow)>> {
     let (mut by_actor, mut by_subject) = (Vec::new(), Vec::new());
     for &(diner, news, _) in changes {
         let StoredNews {
@@ -152,8 +152,8 @@ fn load(
                 notifications::table.filter(among_pairs((column, notifications::diner_id), &pairs));
             rows.extend(each_dialect!(sql, |sql| {
                 found
-                    .select((ageing::read_state(), Row::as_select()))
-                    .load::<(ReadState, Row)>(sql)
+                    .select((ageing::read_state(), NotificationRow::as_select()))
+                    .load::<(ReadState, NotificationRow)>(sql)
             })?);
         }
     }

@@ -26,12 +26,12 @@ static HEADERS: LazyLock<HashSet<String>> = LazyLock::new(|| {
         .collect()
 });
 
-pub struct Row<'a> {
+pub struct GuestRow<'a> {
     pub row: SheetRow,
     pub layout: &'a Layout,
 }
 
-impl Row<'_> {
+impl GuestRow<'_> {
     /// The catalogue key of the reason, if it holds no guest.
     pub fn why_nobody(&self) -> Result<Option<&'static str>, Message> {
         let name = self.name();

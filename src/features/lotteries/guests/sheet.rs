@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, ensure};
 
 use super::columns::Columns;
-use super::row::Row;
+use super::row::GuestRow;
 use crate::base::i18n::message;
 use crate::features::lotteries::proof::record::Number;
 use crate::features::lotteries::rows::guest_list::Guest;
@@ -53,7 +53,7 @@ impl GuestSheet {
         let (layout, mut sheet, mut table) = (&columns.layout, Self::default(), String::new());
         let mut first_lines = HashMap::new();
         for row in columns.rows()? {
-            let row = Row { row: row?, layout };
+            let row = GuestRow { row: row?, layout };
             let line = row.row.line;
             if line == layout.header_line {
                 continue;
