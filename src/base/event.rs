@@ -167,4 +167,10 @@ pub enum Event {
         successor: Option<DinerId>,
     },
     Cancelled(LotteryId),
+
+    /// Once for each admin who is to hear of it.
+    WebhookDied {
+        webhook: i64,
+        admin: DinerId,
+    },
 }

@@ -62,6 +62,7 @@ pub fn hear(tx: &mut Tx, events: &[Event]) -> Result<()> {
             Event::VoucherExpiring { voucher, diner, .. } => {
                 news.push((diner, News::VoucherExpiring(voucher)))
             }
+            Event::WebhookDied { webhook, admin } => news.push((admin, News::WebhookDied(webhook))),
             Event::ReplyDeleted(reply) => deleted_replies.push(reply),
             Event::NoteDeleted { note, author } => inbox::retract(tx, author, News::Liked(note))?,
             Event::ContentRemoved { removal, owner } => news.push((owner, News::Removed(removal))),

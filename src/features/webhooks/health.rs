@@ -8,9 +8,9 @@ use super::delivery::{self, Delivery};
 use super::webhook::{Webhook, WebhookState};
 use crate::base::clock::Moment;
 use crate::base::error::Result;
+use crate::base::event::Event;
 use crate::base::i18n::message;
 use crate::features::accounts::{email, roles};
-use crate::features::notifications::{News, inbox};
 use crate::services::mail::Letter;
 use crate::services::{audit, jobs};
 use crate::store::Tx;
@@ -95,8 +95,11 @@ fn turn_off(tx: &mut Tx, webhook: &Webhook, origin: Option<&str>) -> Result<()> 
         .set(webhooks::state.eq(WebhookState::Dead))
         .execute(tx.sql)?;
     let (admins, host) = (roles::active_admins(tx.sql)?, webhook.host());
-    inbox::notify(tx, &admins, News::WebhookDied(webhook.id))?;
     for admin in admins {
+        tx.announce(&[Event::WebhookDied {
+            webhook: webhook.id,
+            admin,
+        }])?;
         let (Some(origin), Some((address, language))) = (origin, email::of_diner(tx.sql, admin)?)
         else {
             continue;
