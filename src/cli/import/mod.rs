@@ -179,8 +179,8 @@ impl Source {
             announce(&layout)?;
             return Ok((Table { sheet, layout }, false));
         }
-        match EdgeList::find(&openings).filter(|_| choices.is_empty()) {
-            Some(list) if names_diners(&list.first_pair, store, naming)? => {
+        match EdgeList::find(&openings) {
+            Some(list) if choices.is_empty() && names_diners(&list.first_pair, store, naming)? => {
                 for line in list.title_lines {
                     println!("Line {line} is taken for a title.");
                 }

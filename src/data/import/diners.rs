@@ -52,7 +52,9 @@ pub fn import(store: &Store, table: &Table, options: &Options, report: &mut Repo
         import.note_refusals(&members)?;
         import.check_ids(&members)
     })?;
-    if let Some(highest) = highest_id.filter(|_| !report.is_dry_run) {
+    if let Some(highest) = highest_id
+        && !report.is_dry_run
+    {
         store.write_blocking(move |tx| lookup::reserve_ids(tx, highest))?;
     }
     for turn in turns {

@@ -141,5 +141,9 @@ pub fn confirmed_among(sql: &mut Sql, ids: &[DinerId]) -> QueryResult<Vec<DinerI
 /// Until a member accepts, their address is only a list's word, and may be a stranger's.
 pub fn confirmed(sql: &mut Sql, diner: &Diner) -> QueryResult<Option<String>> {
     let has_accepted = invitations::unaccepted_among(sql, &[diner.id()])?.is_empty();
-    Ok(diner.email.clone().filter(|_| has_accepted))
+    Ok(if has_accepted {
+        diner.email.clone()
+    } else {
+        None
+    })
 }

@@ -127,7 +127,10 @@ impl Job for AnnouncementLetter {
 impl AnnouncementLetter {
     fn write(self, tx: &mut Tx, config: &Config) -> Result<Clearance<Letter>> {
         let has_agreed = !audience::by_mail(tx.sql, tx.now, self.note, &[self.fan])?.is_empty();
-        let Some((to, language)) = email::of_diner(tx.sql, self.fan)?.filter(|_| has_agreed) else {
+        if !has_agreed {
+            return Ok(Clearance::Never);
+        }
+        let Some((to, language)) = email::of_diner(tx.sql, self.fan)? else {
             return Ok(Clearance::Never);
         };
         Ok(match audience::clear(tx, self.note, self.fan)? {

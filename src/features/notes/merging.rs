@@ -131,16 +131,21 @@ fn nearest_spans(
 
 /// The page is full once any one author has filled it, or once so many authors have had a note each.
 fn is_within_a_page(spans: &[Span], cursor: Cursor) -> Condition {
-    let fillings = spans.iter().filter_map(|span| span.filling);
+    let mut ends: Vec<i64> = spans.iter().filter_map(|span| span.filling).collect();
     let firsts = spans.iter().filter_map(|span| span.first);
-    let is_crowded = spans.len() as i64 == ROWS_TO_LOAD;
-    if cursor.is_backward() {
-        let end = fillings.chain(firsts.max().filter(|_| is_crowded)).min();
-        compare(notes::id, "<=", end.unwrap_or(far_end(cursor)))
-    } else {
-        let end = fillings.chain(firsts.min().filter(|_| is_crowded)).max();
-        compare(notes::id, ">=", end.unwrap_or(far_end(cursor)))
+    if spans.len() as i64 == ROWS_TO_LOAD {
+        ends.extend(if cursor.is_backward() {
+            firsts.max()
+        } else {
+            firsts.min()
+        });
     }
+    let (operator, nearest) = if cursor.is_backward() {
+        ("<=", ends.into_iter().min())
+    } else {
+        (">=", ends.into_iter().max())
+    };
+    compare(notes::id, operator, nearest.unwrap_or(far_end(cursor)))
 }
 
 fn far_end(cursor: Cursor) -> i64 {

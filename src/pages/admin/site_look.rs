@@ -92,8 +92,12 @@ impl Look {
 
     /// The pictures are new ones, if any were chosen.
     fn apply(self, choices: &mut Choices, logo: Option<String>, hero: Option<String>) {
-        choices.logo = logo.or(choices.logo.take().filter(|_| !self.remove_logo));
-        choices.hero = hero.or(choices.hero.take().filter(|_| !self.remove_hero));
+        if logo.is_some() || self.remove_logo {
+            choices.logo = logo;
+        }
+        if hero.is_some() || self.remove_hero {
+            choices.hero = hero;
+        }
         choices.name = self.name;
         choices.headline = self.headline;
         choices.accent = self.accent;

@@ -187,7 +187,10 @@ impl Index {
 
     /// Brings the sets up to a commit. Failing that, readers will see that they are behind.
     pub fn follow_commit(&self, sql: &mut Sql, before: Position, appended: &[Entry]) {
-        let Some(last) = appended.last().filter(|_| self.breaker.is_in_use()) else {
+        if !self.breaker.is_in_use() {
+            return;
+        }
+        let Some(last) = appended.last() else {
             return;
         };
         let mark = self

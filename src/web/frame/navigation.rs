@@ -23,7 +23,10 @@ impl Visit {
 
     /// Has the page's buttons, and Back, lead to this address with these rows in it, which [`Self::pinned_rows`] then gives.
     pub fn pin(&self, rows: &RowIds) {
-        let Some(location) = self.location.as_ref().filter(|_| !rows.0.is_empty()) else {
+        if rows.0.is_empty() {
+            return;
+        }
+        let Some(location) = &self.location else {
             return;
         };
         let separator = if location.contains('?') { '&' } else { '?' };

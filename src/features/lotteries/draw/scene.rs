@@ -103,11 +103,10 @@ impl Scene {
 
     /// The prize that the scene is about, unless it is about them all.
     pub fn prize(&self) -> Option<usize> {
-        let group = self
-            .groups
-            .first()
-            .filter(|_| matches!(self.kind, Kind::Reveal | Kind::OnePrize));
-        group.map(|group| group.prize)
+        match self.kind {
+            Kind::Reveal | Kind::OnePrize => self.groups.first().map(|group| group.prize),
+            _ => None,
+        }
     }
 }
 

@@ -64,9 +64,9 @@ impl Cards {
             .filter(|asked| asked.lottery.is_archived)
             .map(|asked| asked.lottery.id)
             .collect();
-        let entered_long_ago = match self.viewer.filter(|_| !archived.is_empty()) {
-            Some(me) => entries::standing_among(sql, me, &archived)?,
-            None => Vec::new(),
+        let entered_long_ago = match self.viewer {
+            Some(me) if !archived.is_empty() => entries::standing_among(sql, me, &archived)?,
+            _ => Vec::new(),
         };
         let bare = self
             .asked
