@@ -148,6 +148,11 @@ impl Summaries {
         self.by_id.get(&id)?.as_deref().cloned()
     }
 
+    /// As [`Self::get`], with no copy.
+    pub fn share(&self, id: DinerId) -> Option<Arc<DinerSummary>> {
+        self.by_id.get(&id)?.clone()
+    }
+
     pub fn in_order<'a>(&self, ids: impl IntoIterator<Item = &'a DinerId>) -> Vec<DinerSummary> {
         ids.into_iter().filter_map(|id| self.get(*id)).collect()
     }
@@ -155,7 +160,7 @@ impl Summaries {
 
 /// A few diners who stand for more: "Mei, Tom and 3 others".
 pub struct DinerGroup {
-    pub summaries: Vec<DinerSummary>,
+    pub summaries: Vec<Arc<DinerSummary>>,
     pub total: usize,
 }
 
@@ -166,8 +171,8 @@ impl DinerGroup {
     }
 
     pub fn new(ids: &[DinerId], summaries: &Summaries) -> Option<Self> {
-        let summaries: Vec<DinerSummary> = Self::named(ids)
-            .filter_map(|id| summaries.get(id))
+        let summaries: Vec<_> = Self::named(ids)
+            .filter_map(|id| summaries.share(id))
             .collect();
         (!summaries.is_empty()).then_some(Self {
             summaries,

@@ -1,6 +1,7 @@
 //! A note as it is shown, with its author and its likes.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::access::Onlooker;
 use super::prose::{self, Prose};
@@ -25,8 +26,8 @@ const SHOWN_AS_TITLE: usize = 60;
 
 pub struct NoteCard {
     pub note: Note,
-    pub author: DinerSummary,
-    pub place: Option<DinerSummary>,
+    pub author: Arc<DinerSummary>,
+    pub place: Option<Arc<DinerSummary>>,
     pub likes: u64,
     pub is_liked: bool,
     /// People whom the viewer follows that like it.
@@ -39,14 +40,14 @@ pub struct NoteCard {
 
 pub struct ReplyCard {
     pub reply: Reply,
-    pub writer: DinerSummary,
+    pub writer: Arc<DinerSummary>,
     pub age: Option<Message>,
 }
 
 impl ReplyCard {
     pub fn new(reply: Reply, summaries: &Summaries, now: Moment) -> Option<Self> {
         Some(Self {
-            writer: summaries.get(reply.writer_id)?,
+            writer: summaries.share(reply.writer_id)?,
             age: age(reply.created_at, now),
             reply,
         })
@@ -160,11 +161,11 @@ impl NoteCards {
             let earlier = count_earlier(&own);
             let to_card = |reply| ReplyCard::new(reply, summaries, db.now);
             Some(NoteCard {
-                author: summaries.get(note.author_id)?,
+                author: summaries.share(note.author_id)?,
                 place: note
                     .place_id
                     .filter(|place| *place != note.author_id)
-                    .and_then(|place| summaries.get(place)),
+                    .and_then(|place| summaries.share(place)),
                 likes: likes.map_or(0, |likes| answers[likes]),
                 is_liked: !members(answers, me).is_empty(),
                 liked_by: DinerGroup::new(members(answers, followed), summaries),
