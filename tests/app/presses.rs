@@ -27,7 +27,7 @@ impl Site {
                 .count(&format!("jobs WHERE due_at < {soon} OR attempts > 0"))
                 == 0
         });
-        self.app.rows_outside(&["answers", "change_log"])
+        self.app.contents_outside(&["answers", "change_log"])
     }
 
     #[track_caller]
@@ -162,7 +162,9 @@ fn every_form_can_be_pressed_twice() {
     site.press_twice(&mei, "/", "/language", &[]);
 
     assert_eq!(site.pressed, posted_routes());
-    assert!(site.contents().contains("The Orchard"));
+    let before = site.contents();
+    admin.act("/admin/diners/tom/role", &[("role", "diner")]);
+    assert_ne!(site.contents(), before);
     // A backup ends with a trial restore, and by now every feature has stored something.
     site.app.run(&["backup", &site.app.file("backup", "")]);
 }

@@ -13,7 +13,7 @@ static SQLITE_FILE: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 static MYSQL_DUMP: LazyLock<String> = LazyLock::new(|| {
-    let dump = SHARED.dump(migrated().setting("DATABASE_URL"), &[]);
+    let dump = SHARED.dump(migrated().setting("DATABASE_URL"));
     format!("SET foreign_key_checks = 0; {dump}")
 });
 

@@ -137,10 +137,9 @@ impl MySql {
     }
 
     /// The SQL that would make this database again.
-    pub fn dump(&self, url: &str, options: &[&str]) -> String {
+    pub fn dump(&self, url: &str) -> String {
         let mut dump = self.program("mariadb-dump");
-        dump.args(["--compact", "--hex-blob", "--single-transaction"]);
-        output_of(dump.args(options).arg(name_in(url)))
+        output_of(dump.args(["--compact", name_in(url)]))
     }
 
     #[track_caller]
@@ -210,8 +209,8 @@ impl super::TestApp {
         }
     }
 
-    /// Every row of every table but these, as text.
-    pub fn rows_outside(&self, tables: &[&str]) -> String {
+    /// Text that changes with any row, except those of these tables.
+    pub fn contents_outside(&self, tables: &[&str]) -> String {
         match self.setting("DATABASE_URL") {
             "" => {
                 let mut sql = sqlite(self.path("data"));
@@ -226,11 +225,12 @@ impl super::TestApp {
                 ))
             }
             url => {
-                let ignored = |table| format!("--ignore-table={}.{table}", name_in(url));
-                let options: Vec<String> = tables.iter().map(ignored).collect();
-                let mut options: Vec<&str> = options.iter().map(String::as_str).collect();
-                options.push("--no-create-info");
-                SHARED.dump(url, &options)
+                let all = SHARED.query(&format!("SHOW TABLES FROM {}", name_in(url)));
+                let wanted = all.lines().filter(|table| !tables.contains(table));
+                let names: Vec<_> = wanted
+                    .map(|table| format!("{}.{table}", name_in(url)))
+                    .collect();
+                SHARED.query(&format!("CHECKSUM TABLE {}", names.join(", ")))
             }
         }
     }
