@@ -286,3 +286,14 @@ fn the_weekly_letter_is_asked_for_has_only_the_weeks_notes_of_my_places_and_ends
     assert_eq!(app.count("weekly_letters WHERE due_at IS NOT NULL"), 0);
     assert!(inbox.is_empty());
 }
+
+#[test]
+fn the_feeds_tab_is_marked_on_its_later_pages_too() {
+    let app = TestApp::start();
+    let mei = app.diner("mei");
+    let marked = |path| mei.visit(path).texts(".sections [aria-current]").concat();
+    assert_eq!(
+        ["/", "/feed", "/lotteries"].map(marked),
+        ["Feed", "Feed", "Lotteries"]
+    );
+}
