@@ -192,8 +192,7 @@ impl super::TestApp {
         let query = format!("({query})");
         match self.setting("DATABASE_URL") {
             "" => {
-                let mut sql = sqlite(self.path("data"));
-                sql.batch_execute("PRAGMA busy_timeout = 9000").unwrap();
+                let mut sql = self.patient_sqlite();
                 diesel::select(diesel::dsl::sql::<diesel::sql_types::BigInt>(&query))
                     .get_result(&mut sql)
                     .unwrap()
@@ -213,8 +212,7 @@ impl super::TestApp {
     pub fn contents_outside(&self, tables: &[&str]) -> String {
         match self.setting("DATABASE_URL") {
             "" => {
-                let mut sql = sqlite(self.path("data"));
-                sql.batch_execute("PRAGMA busy_timeout = 9000").unwrap();
+                let mut sql = self.patient_sqlite();
                 let mut text = |query: String| -> String {
                     let query = diesel::dsl::sql::<diesel::sql_types::Text>(&format!("({query})"));
                     diesel::select(query).get_result(&mut sql).unwrap()
@@ -235,12 +233,17 @@ impl super::TestApp {
         }
     }
 
+    /// It waits for the server's writes.
+    fn patient_sqlite(&self) -> diesel::SqliteConnection {
+        let mut sql = sqlite(self.path("data"));
+        sql.batch_execute("PRAGMA busy_timeout = 9000").unwrap();
+        sql
+    }
+
     /// Runs SQL behind the site's back.
     pub fn sql(&self, sql: &str) {
         match self.setting("DATABASE_URL") {
-            "" => sqlite(self.path("data"))
-                .batch_execute(&format!("PRAGMA busy_timeout = 9000; {sql}"))
-                .unwrap(),
+            "" => self.patient_sqlite().batch_execute(sql).unwrap(),
             #[cfg(feature = "mysql")]
             url => diesel::MysqlConnection::establish(url)
                 .unwrap()
