@@ -56,8 +56,9 @@ fn save_record(app: &TestApp, lottery: &str) {
 
 /// Runs the page's own text on the saved files, and gives what it prints.
 fn run_recipe(app: &TestApp, lottery: &str) -> Result<String, String> {
-    let page = scraper::Html::parse_document(&app.guest().visit(&format!("{lottery}/proof")).body);
+    let page = app.guest().visit(&format!("{lottery}/proof"));
     let recipe: String = page
+        .html()
         .select(&scraper::Selector::parse(".recipe").unwrap())
         .flat_map(|found| found.text())
         .collect();
